@@ -1,0 +1,15 @@
+import type { Environment } from '../core/shell.js';
+
+export function currentEnvironment(): Environment {
+  return process.env;
+}
+
+/** These describe the driver's own pane, so the target shell's values would be wrong here. */
+const OWN_PANE = new Set(['TMUX', 'TMUX_PANE', 'TERM', 'COLUMNS', 'LINES']);
+
+/** A pane that tmux starts lacks the user's exports, so the driver takes those of its target shell. */
+export function adoptEnvironment(shellEnvironment: Environment): void {
+  for (const [name, value] of Object.entries(shellEnvironment)) {
+    if (value !== undefined && !OWN_PANE.has(name)) process.env[name] = value;
+  }
+}

@@ -1,0 +1,51 @@
+import * as z from 'zod';
+import { MODES } from '../core/approval.js';
+
+const positive = (): z.ZodInt => z.int().positive();
+
+/** Every key of config.toml. The descriptions become the reference in docs/. */
+export const settingsSchema = z.strictObject({
+  version: z.literal(1).default(1).describe('The format of this file.'),
+  model: z.string().min(1).optional().describe('The model. Unset, an installed Ollama chat model is picked.'),
+  mode: z.enum(MODES).default('confirm').describe('How much is asked before a command runs.'),
+  max_steps: positive().default(20).describe('Model requests in one turn.'),
+  command_timeout: positive().default(300).describe('Seconds that a command of `panemate ask` may run.'),
+  ollama: z
+    .strictObject({
+      host: z.string().optional().describe("The server's address, in any spelling of `OLLAMA_HOST`."),
+      num_ctx: positive()
+        .optional()
+        .describe("The window in tokens. Unset, it is sized from the model's limit and the memory."),
+      think: z.boolean().optional().describe('Let a model think before it answers. Unset, it does so only on a GPU.'),
+    })
+    .prefault({}),
+  download: z
+    .strictObject({
+      source: z
+        .enum(['auto', 'ollama', 'huggingface'])
+        .default('auto')
+        .describe("Where a model comes from. `auto` tries Ollama's registry, then Hugging Face."),
+      huggingface_model: z.string().optional().describe('The repository to import, in place of the default.'),
+      huggingface_url: z.string().default('https://huggingface.co').describe('Hugging Face, or a mirror of it.'),
+      ollama_release_url: z
+        .string()
+        .default('https://github.com/ollama/ollama/releases/latest/download')
+        .describe("The folder of Ollama's release archives."),
+    })
+    .prefault({}),
+  commands: z
+    .strictObject({
+      allow: z.array(z.string()).default([]).describe('Patterns of commands that run without asking.'),
+      deny: z.array(z.string()).default([]).describe('Patterns of commands that are always refused.'),
+    })
+    .prefault({}),
+  undo: z
+    .strictObject({
+      max_copy_mb: positive().default(500).describe('The largest copy made before one command.'),
+      max_total_mb: positive().default(2000).describe('All copies together. The oldest go first.'),
+      max_age_days: positive().default(7).describe('How long a copy is kept.'),
+    })
+    .prefault({}),
+});
+
+export type Settings = z.output<typeof settingsSchema>;

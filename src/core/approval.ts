@@ -1,0 +1,48 @@
+import type { Place } from './shell.js';
+
+export type Risk = 'read' | 'change' | 'danger';
+
+export const MODES = ['confirm', 'auto', 'plan'] as const;
+export type Mode = (typeof MODES)[number];
+
+/** What a tool asks the user to approve. */
+export type Proposal =
+  | { kind: 'command'; command: string; reason?: string }
+  /** `before` is absent for a new file. */
+  | { kind: 'edit'; path: string; before?: string; after: string }
+  | { kind: 'send'; destination: string; text: string }
+  | { kind: 'other'; summary: string; risk?: Risk };
+
+export type Choice =
+  | 'approve'
+  | 'decline'
+  /** Replace the command, or the text to send. A new card follows. */
+  | 'edit'
+  | 'insert'
+  /** Approve, and stop asking about `read` commands in this conversation. */
+  | 'allow_reads'
+  /** Approve, to run in a scratch pane. */
+  | 'scratch'
+  | 'approve_without_undo';
+
+export type Answer =
+  | { choice: Exclude<Choice, 'edit'> }
+  | { choice: 'edit'; text: string }
+  /** The surface has nobody to ask. */
+  | { choice: 'unanswered' };
+
+/** A proposal with all that the user needs to judge it. */
+export interface Card {
+  id: string;
+  /** Absent when the host itself asks, as /undo does. */
+  callId?: string;
+  proposal: Proposal;
+  risk: Risk;
+  place?: Place;
+  /** What is at stake, each a short phrase: `deletes 214 files, 31 MB`, `can be undone`. */
+  notes: string[];
+  /** What deserves a second look, each a sentence. */
+  warnings: string[];
+  /** Empty when the mode or a flag has approved it already, and the card is only shown. */
+  choices: Choice[];
+}

@@ -1,0 +1,38 @@
+import type { Answer, Mode } from './approval.js';
+import type { CopilotEvent, DoneReason, Status } from './events.js';
+
+/** A conversation as a surface sees it: events come out, requests and answers go in. */
+export interface Copilot {
+  readonly status: Status;
+  /** Returns the function that ends the subscription. */
+  subscribe(listener: (event: CopilotEvent) => void): () => void;
+  /** Runs one turn, after any that is under way. Never rejects: a failure is an `error` event. */
+  send(request: string): Promise<DoneReason>;
+  /** An answer to a card that is no longer open is ignored. */
+  answer(cardId: string, answer: Answer): void;
+  /** Ends the turn at once. A command that runs in the user's shell goes on. */
+  stop(): void;
+  /** Stops waiting for the running command, and gives the model its output so far. */
+  handOver(): void;
+  /** Sends the running command Ctrl-C. */
+  interrupt(): void;
+  setMode(mode: Mode): void;
+  /** Starts a new conversation. */
+  clear(): void;
+}
+
+export interface SlashCommand {
+  /** Without the slash. */
+  name: string;
+  /** Such as `[confirm|auto|plan]`. */
+  argumentHint?: string;
+  summary: string;
+  /** Resolves to what should be shown, and throws a `Failure` for bad input. May raise cards meanwhile. */
+  run(argument: string): Promise<SlashReply | undefined>;
+}
+
+export interface SlashReply {
+  text: string;
+  /** `diff` is a unified diff, to be coloured. The default is plain text. */
+  format?: 'diff';
+}

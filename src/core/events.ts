@@ -1,0 +1,54 @@
+import type { Answer, Card, Mode } from './approval.js';
+import type { ToolCall } from './messages.js';
+import type { ModelPhase, ReplyPiece } from './model.js';
+import type { Wait } from './shell.js';
+
+/** `error` is a command that failed too; `refused` is the host's no, and `declined` the user's. */
+export type ToolStatus = 'ok' | 'error' | 'declined' | 'refused' | 'cancelled';
+
+export type DoneReason =
+  | 'complete'
+  /** The user declined a card, or took the command to their own prompt. */
+  | 'declined'
+  | 'needs_approval'
+  | 'interrupted'
+  | 'error';
+
+export interface Status {
+  /** Absent until a model has been chosen. */
+  model?: string;
+  mode: Mode;
+  /** The target pane, such as `%3`. */
+  target?: string;
+  /** In tokens. */
+  context?: { used: number; window: number };
+  /** The other machines that this conversation may send to. */
+  sendsTo: string[];
+}
+
+export interface PlanStep {
+  text: string;
+  state: 'done' | 'current' | 'pending';
+}
+
+export type CopilotEvent =
+  /** A turn begins. Its last event is `done`. */
+  | { type: 'request'; text: string }
+  /** What the model does before its first piece. */
+  | { type: 'phase'; phase: ModelPhase }
+  | ReplyPiece
+  /** Closes the pieces of one reply. `cut` when it was stopped, or broke off. */
+  | { type: 'reply_end'; cut: boolean }
+  | { type: 'plan'; steps: PlanStep[] }
+  | { type: 'tool_call'; call: ToolCall }
+  | { type: 'proposal'; card: Card }
+  /** Closes a card. `withdrawn` when the turn was stopped first. */
+  | { type: 'answer'; id: string; choice: Answer['choice'] | 'withdrawn' }
+  /** An approved command is under way, until the `tool_result` of its call. */
+  | { type: 'waiting'; callId: string; wait: Wait }
+  /** `summary` tells the step to the user in plain words; `output` is what the model gets. */
+  | { type: 'tool_result'; callId: string; name: string; status: ToolStatus; summary: string; output: string }
+  | { type: 'notice'; message: string }
+  | { type: 'error'; message: string }
+  | { type: 'status'; status: Status }
+  | { type: 'done'; reason: DoneReason };

@@ -1,0 +1,32 @@
+export type FailureKind =
+  /** The command line or a setting is wrong. */
+  | 'usage'
+  | 'unreachable'
+  | 'model_missing'
+  /** The request does not fit the model's window. */
+  | 'context_overflow'
+  /** The server's own parser rejected a tool call that the model wrote. */
+  | 'call_unreadable'
+  /** The reply stopped before its end. */
+  | 'reply_cut'
+  | 'failed';
+
+/** An expected failure. Its message names the cause and the cure, and is shown as it is, with no stack trace. */
+export class Failure extends Error {
+  readonly kind: FailureKind;
+
+  constructor(kind: FailureKind, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.name = 'Failure';
+    this.kind = kind;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `ENOENT`-style code of a system error. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
