@@ -1,0 +1,154 @@
+import { Failure } from '../core/failure.js';
+import type { ToolSpec } from '../core/messages.js';
+import type { ReplyEnd, ReplyPiece, Usage } from '../core/model.js';
+import { type Fields, isFields, parseJson } from './json-value.js';
+import { MAX_LINE_CHARACTERS, tooLong } from './limits.js';
+import { type ParserOptions, type ReplyDelta, ReplyParser } from './reply-parser.js';
+
+/** Ollama passes on the words of its tool parsers, and of Go's JSON and XML decoders beneath them. */
+const TOOL_PARSER_ERRORS = [
+  /\b(pars(e|ing)|invalid|malformed|incomplete|unterminated)\b.{0,40}\b(tool|function)[ _-]?(call|arg)/i,
+  /\b(tool|function)[ _-]?call.{0,40}\bpars(e|er|ing)\b/i,
+  /XML syntax error|expected element type/,
+  /unexpected end of JSON input|invalid character '.{1,6}' (in|after|looking for) /,
+];
+
+/** Whether an error text from Ollama means that its own parser rejected a call that the model wrote. */
+export function isToolParserError(message: string): boolean {
+  return TOOL_PARSER_ERRORS.some((pattern) => pattern.test(message));
+}
+
+/**
+ * Reads the body of a streamed `/api/chat` reply. It ends with one `end` event, or yields the prose that it held back
+ * and throws: a `Failure`, or whatever the body threw.
+ */
+export async function* readOllamaReply(
+  body: AsyncIterable<Uint8Array | string>,
+  tools: readonly ToolSpec[],
+  options?: ParserOptions,
+): AsyncGenerator<ReplyPiece | ReplyEnd> {
+  const reply = new OllamaReply(tools, options);
+  try {
+    for await (const chunk of body) {
+      yield* reply.push(chunk);
+      if (reply.done) return;
+    }
+    yield* reply.close();
+  } catch (error) {
+    yield* reply.abandon();
+    throw error;
+  }
+}
+
+type ReplyEvents = Generator<ReplyPiece | ReplyEnd, void>;
+
+/** One reply in Ollama's wire format. `push` and `close` throw a `Failure`, after which `abandon` gives the rest. */
+export class OllamaReply {
+  readonly #parser: ReplyParser;
+  readonly #decoder = new TextDecoder();
+  #line = '';
+  done = false;
+
+  constructor(tools: readonly ToolSpec[], options?: ParserOptions) {
+    this.#parser = new ReplyParser(tools, options);
+  }
+
+  /** Takes a part of the body, split anywhere, or one line that is already parsed. */
+  *push(chunk: unknown): ReplyEvents {
+    if (typeof chunk === 'string') yield* this.#readText(chunk);
+    else if (chunk instanceof Uint8Array) yield* this.#readText(this.#decoder.decode(chunk, { stream: true }));
+    else yield* this.#readLine(chunk);
+  }
+
+  /** Reads the last line now if it is whole, although no newline has ended it. */
+  *flush(): ReplyEvents {
+    if (this.#line.trimEnd().endsWith('}') && parseJson(this.#line) !== undefined) yield* this.#readText('\n');
+  }
+
+  *close(): ReplyEvents {
+    yield* this.flush();
+    if (this.done) return;
+    throw new Failure(
+      'reply_cut',
+      'The reply from Ollama stopped before its end. Ask again; if it repeats, restart Ollama with `ollama serve`.',
+    );
+  }
+
+  abandon(): ReplyPiece[] {
+    if (this.done) return [];
+    this.done = true;
+    return this.#parser.finish('broken').pieces;
+  }
+
+  *#readText(text: string): ReplyEvents {
+    for (const [index, part] of text.split('\n').entries()) {
+      if (index > 0) {
+        const line = this.#line.trim();
+        this.#line = '';
+        if (line !== '') yield* this.#readLine(parseJson(line));
+      }
+      if (this.done) return;
+      this.#line += part;
+      if (this.#line.length > MAX_LINE_CHARACTERS) throw tooLong();
+    }
+  }
+
+  *#readLine(line: unknown): ReplyEvents {
+    if (this.done) return;
+    if (!isFields(line)) {
+      throw new Failure(
+        'reply_cut',
+        'The reply from Ollama held a broken line, so it is not whole. Ask again; if it repeats, check that ' +
+          'OLLAMA_HOST names an Ollama server and restart it with `ollama serve`.',
+      );
+    }
+    if (line.error) throw failureOf(line.error);
+    if (isFields(line.message)) yield* this.#parser.feed(deltaOf(line.message));
+    if (line.done !== true) return;
+    const reason = line.done_reason === 'length' ? 'length' : 'stop';
+    const { pieces, calls, problems } = this.#parser.finish(reason);
+    this.done = true;
+    yield* pieces;
+    yield { type: 'end', reason, calls, problems, ...usageOf(line) };
+  }
+}
+
+function deltaOf({ content, thinking, tool_calls: calls }: Fields): ReplyDelta {
+  return {
+    text: typeof content === 'string' ? content : '',
+    thinking: typeof thinking === 'string' ? thinking : '',
+    calls: (Array.isArray(calls) ? calls : []).map((call) => {
+      const { name, arguments: args } = call?.function ?? call ?? {};
+      return { name, args };
+    }),
+  };
+}
+
+function usageOf(line: Fields): { usage?: Usage } {
+  const number = (key: string): number | undefined => (typeof line[key] === 'number' ? line[key] : undefined);
+  const [prompt, reply] = [number('prompt_eval_count'), number('eval_count')];
+  if (prompt === undefined && reply === undefined) return {};
+  const usage: Usage = { promptTokens: prompt ?? 0, replyTokens: reply ?? 0 };
+  const [readingNs, writingNs] = [number('prompt_eval_duration'), number('eval_duration')];
+  if (readingNs !== undefined) usage.readingMs = readingNs / 1e6;
+  if (writingNs !== undefined) usage.writingMs = writingNs / 1e6;
+  return { usage };
+}
+
+function failureOf(error: unknown): Failure {
+  const words = isFields(error) ? error.message : error;
+  const text = typeof words === 'string' ? words : 'no reason given';
+  // Its own words are left out here: they quote the broken call.
+  if (isToolParserError(text)) {
+    const message = 'Ollama could not read the tool call that the model wrote. Ask again, or try another model.';
+    return new Failure('call_unreadable', message, { cause: text });
+  }
+  const cause = text
+    .slice(0, 300)
+    .replace(/\s+/g, ' ')
+    .replace(/[. ]+$/, '');
+  return new Failure(
+    'failed',
+    `Ollama failed during the reply: ${cause}. Ask again; if it repeats, restart Ollama with \`ollama serve\` or try a smaller model.`,
+  );
+}
