@@ -1,0 +1,95 @@
+import { codeOf } from '../../core/failure.js';
+import type { ChatModel, ChatRequest, ModelEvent } from '../../core/model.js';
+import { readOllamaReply } from '../../stream/ollama-stream.js';
+import { asPlainText } from '../text-protocol.js';
+import type { ModelFacts } from './catalog.js';
+import { familyOf } from './families.js';
+import { connectionLost } from './faults.js';
+import { type LoadRequest, watchPhases } from './phases.js';
+import type { OllamaServer } from './server.js';
+import { toWire } from './wire.js';
+
+/** In tokens. A small model that starts to repeat itself never stops. */
+const MAX_REPLY = { plain: 4096, thinking: 16_384 };
+
+export interface ChatChoices {
+  window: number;
+  think: boolean;
+  recover: boolean;
+  sampling?: { temperature?: number; seed?: number };
+}
+
+export class OllamaModel implements ChatModel {
+  readonly provider = 'ollama';
+  readonly name: string;
+  readonly contextWindow: number;
+  readonly destination?: string;
+  readonly #server: OllamaServer;
+  readonly #facts: ModelFacts;
+  readonly #choices: ChatChoices;
+
+  constructor(server: OllamaServer, facts: ModelFacts, choices: ChatChoices) {
+    this.name = facts.name;
+    this.contextWindow = choices.window;
+    this.destination = facts.cloudHost ?? (server.address.isLocal ? undefined : new URL(server.address.url).host);
+    this.#server = server;
+    this.#facts = facts;
+    this.#choices = choices;
+  }
+
+  async *chat(request: ChatRequest, signal: AbortSignal): AsyncGenerator<ModelEvent> {
+    signal.throwIfAborted();
+    const connection = new AbortController();
+    const waiting = new AbortController();
+    const hangUp = (): void => connection.abort();
+    const stopWaiting = (): void => waiting.abort();
+    signal.addEventListener('abort', hangUp);
+    try {
+      const opening = this.#server.open('/api/chat', this.#body(request), connection.signal);
+      opening.then(stopWaiting, stopWaiting);
+      const phases = this.#facts.cloudHost
+        ? (['reading'] as const)
+        : watchPhases(this.#server, this.#load(), waiting.signal);
+      for await (const phase of phases) yield { type: 'phase', phase };
+      for await (const event of readOllamaReply(await opening, request.tools, { recover: this.#choices.recover })) {
+        signal.throwIfAborted();
+        yield event;
+      }
+    } catch (error) {
+      signal.throwIfAborted();
+      throw codeOf(error) ? connectionLost(error) : error;
+    } finally {
+      signal.removeEventListener('abort', hangUp);
+      // Ollama goes on writing for as long as the connection is open.
+      hangUp();
+    }
+  }
+
+  #load(): LoadRequest {
+    // Without `shift: false`, a reply that reaches the end of the window pushes the prompt out of it.
+    return { model: this.name, shift: false, options: { num_ctx: this.contextWindow } };
+  }
+
+  #body(request: ChatRequest): Record<string, unknown> {
+    const { think, recover, sampling } = this.#choices;
+    const family = familyOf(this.#facts.family, this.name);
+    const callsAsText = recover && (family.callsAsText || !this.#facts.canCallTools);
+    const familySampling = (think && family.thinkingSampling) || family.sampling;
+    const load = this.#load();
+    return {
+      ...load,
+      ...toWire(callsAsText ? asPlainText(request) : request),
+      stream: true,
+      // Otherwise Ollama drops the oldest messages, the user's goal first, and does not say so.
+      truncate: false,
+      think: this.#facts.canThink ? (family.thinkLevels?.[think ? 'on' : 'off'] ?? think) : undefined,
+      options: {
+        ...load.options,
+        ...familySampling,
+        temperature: sampling?.temperature ?? familySampling.temperature,
+        seed: sampling?.seed,
+        num_predict: Math.min(MAX_REPLY[think ? 'thinking' : 'plain'], Math.ceil(this.contextWindow / (think ? 2 : 4))),
+      },
+    };
+  }
+}

@@ -1,0 +1,58 @@
+import type { Settings } from '../../config/settings-schema.js';
+import { Failure } from '../../core/failure.js';
+import type { ChatModel } from '../../core/model.js';
+import type { Environment } from '../../core/shell.js';
+import { settledWindow } from '../../store/windows.js';
+import { parseOllamaHost } from './address.js';
+import { describeModel, fullName, listModels, type ModelFacts } from './catalog.js';
+import { type ChatChoices, OllamaModel } from './chat-model.js';
+import { chooseModel, DEFAULT_MODEL } from './choose.js';
+import { type Hardware, thisHardware, UNKNOWN_HARDWARE } from './hardware.js';
+import { OllamaServer } from './server.js';
+import { sizeWindow } from './window.js';
+
+export interface OllamaOptions {
+  settings: Settings;
+  environment: Environment;
+  /** The flag, which beats `settings.model`. */
+  model?: string;
+  /** False turns off the text protocol and the recovery of calls written as text. */
+  recover?: boolean;
+  sampling?: ChatChoices['sampling'];
+}
+
+export async function connectOllama(options: OllamaOptions, signal: AbortSignal): Promise<ChatModel> {
+  const { settings, environment, model = settings.model, recover = true, sampling } = options;
+  const server = new OllamaServer(parseOllamaHost(settings.ollama.host));
+  const hardware = server.address.isLocal ? thisHardware() : UNKNOWN_HARDWARE;
+  const facts = model ? await describeChatModel(server, model, signal) : await chooseModel(server, hardware, signal);
+  const wanted =
+    settings.ollama.num_ctx ??
+    settledWindow(environment, server.address.url, fullName(facts.name), sizeWindow(facts, hardware.memoryBytes));
+  const window = Math.min(wanted, facts.contextLimit ?? wanted);
+  const think = facts.canThink && (settings.ollama.think ?? (await runsOnGpu(server, facts, hardware, signal)));
+  return new OllamaModel(server, facts, { window, think, recover, sampling });
+}
+
+async function describeChatModel(server: OllamaServer, name: string, signal: AbortSignal): Promise<ModelFacts> {
+  const facts = await describeModel(server, name, signal);
+  if (facts.canChat) return facts;
+  throw new Failure(
+    'failed',
+    `The model ${name} cannot chat. Choose another with --model, or get one with \`ollama pull ${DEFAULT_MODEL}\`.`,
+  );
+}
+
+/** Where Ollama has put a model is better evidence than this machine's devices, which its build may not use. */
+async function runsOnGpu(
+  server: OllamaServer,
+  facts: ModelFacts,
+  hardware: Hardware,
+  signal: AbortSignal,
+): Promise<boolean> {
+  if (facts.cloudHost) return true;
+  const loaded = await listModels(server, 'loaded', signal).catch(() => []);
+  signal.throwIfAborted();
+  const placed = loaded.find(({ name }) => fullName(name) === fullName(facts.name)) ?? loaded[0];
+  return placed ? (placed.size_vram ?? 0) > (placed.size ?? 0) * 0.9 : hardware.hasGpu;
+}
