@@ -1,0 +1,132 @@
+import { KnownValues } from './known-values.js';
+import { type Finding, findByPatterns } from './patterns.js';
+import { canonicalPlaceholder, newPlaceholder, PLACEHOLDER } from './placeholder.js';
+import { findPrivateKeys, linesOfKey } from './private-keys.js';
+import { spellInCommand } from './shell-quoting.js';
+import { findWrapped } from './wrapped.js';
+
+export interface Restored {
+  text: string;
+  /** The placeholders that were replaced. Never the values. */
+  restored: string[];
+  /** Placeholders that this process did not make. They stay in the text. */
+  unresolved: string[];
+}
+
+export interface RestoredCommand extends Restored {
+  /** Placeholders whose value could turn into syntax where they stand. They stay in the text. */
+  unquotable: string[];
+}
+
+/** A replacement changes word boundaries and line lengths, which can bring another secret to light. */
+const MOST_PASSES = 4;
+
+/** Swaps secrets for placeholders and back. The values live in this object only. */
+export class SecretVault {
+  readonly #placeholders = new Map<string, string>();
+  readonly #values = new Map<string, string>();
+  readonly #known = new KnownValues();
+
+  constructor(ownKeys: Iterable<string> = []) {
+    for (const key of ownKeys) this.addKey(key);
+  }
+
+  /** Hides this value from now on, whatever it looks like. */
+  addKey(value: string): void {
+    for (const line of value.split('\n')) this.#known.add(line.trim());
+  }
+
+  redact(text: string): { text: string; count: number } {
+    const result = { text, count: 0 };
+    for (let pass = 0; pass < MOST_PASSES; pass++) {
+      const recognised = recognise(result.text);
+      for (const { value } of recognised) {
+        for (const part of value.includes('PRIVATE KEY') ? linesOfKey(value) : [value]) this.#known.add(part);
+      }
+      const findings = mergeOverlaps(result.text, recognised.concat(this.#findKnown(result.text)));
+      if (findings.length === 0) break;
+      result.text = this.#replace(result.text, findings);
+      result.count += findings.length;
+    }
+    return result;
+  }
+
+  /** Whether the text holds a secret itself. A placeholder is none. */
+  holdsSecret(text: string): boolean {
+    return this.#findKnown(text).length > 0 || recognise(text).length > 0;
+  }
+
+  /** For text that no shell reads, such as a file's. */
+  restore(text: string): Restored {
+    const { unquotable: _, ...restored } = this.#restore(text, (value) => value);
+    return restored;
+  }
+
+  /** Quotes each value for its place. Run the result only when `unresolved` and `unquotable` are both empty. */
+  restoreInCommand(command: string, shell: string): RestoredCommand {
+    return this.#restore(command, (value, position) => spellInCommand(value, command, position, shell));
+  }
+
+  #restore(text: string, spell: (value: string, position: number) => string | undefined): RestoredCommand {
+    const [restored, unresolved, unquotable] = [new Set<string>(), new Set<string>(), new Set<string>()];
+    const result = text.replace(PLACEHOLDER, (found: string, position: number) => {
+      const value = this.#values.get(canonicalPlaceholder(found));
+      const spelled = value === undefined ? undefined : spell(value, position);
+      if (value === undefined) unresolved.add(found);
+      else (spelled === undefined ? unquotable : restored).add(found);
+      return spelled ?? found;
+    });
+    return { text: result, restored: [...restored], unresolved: [...unresolved], unquotable: [...unquotable] };
+  }
+
+  #findKnown(text: string): Finding[] {
+    return outsidePlaceholders(text, this.#known.find(text));
+  }
+
+  #replace(text: string, findings: Finding[]): string {
+    let [result, position] = ['', 0];
+    for (const { start, end, value } of findings) {
+      result += text.slice(position, start) + this.#placeholderFor(value);
+      position = end;
+    }
+    return result + text.slice(position);
+  }
+
+  #placeholderFor(value: string): string {
+    let placeholder = this.#placeholders.get(value);
+    if (placeholder) return placeholder;
+    do placeholder = newPlaceholder();
+    while (this.#values.has(placeholder));
+    this.#placeholders.set(value, placeholder);
+    this.#values.set(placeholder, value);
+    return placeholder;
+  }
+}
+
+function recognise(text: string): Finding[] {
+  const whole = findByPatterns(text);
+  return outsidePlaceholders(text, whole.concat(findWrapped(text, whole), findPrivateKeys(text)));
+}
+
+function outsidePlaceholders(text: string, findings: Finding[]): Finding[] {
+  if (findings.length === 0) return findings;
+  const isTaken = new Uint8Array(text.length);
+  for (const match of text.matchAll(PLACEHOLDER)) isTaken.fill(1, match.index, match.index + match[0].length);
+  const takenBefore = new Uint32Array(text.length + 1);
+  isTaken.forEach((taken, index) => {
+    takenBefore[index + 1] = (takenBefore[index] ?? 0) + taken;
+  });
+  return findings.filter(({ start, end }) => takenBefore[start] === takenBefore[end]);
+}
+
+/** In order, and apart. Of two that overlap in part, one finding is made, so that no piece of either shows. */
+function mergeOverlaps(text: string, findings: Finding[]): Finding[] {
+  const merged: Finding[] = [];
+  for (const finding of findings.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = merged.at(-1);
+    if (!last || finding.start >= last.end) merged.push({ ...finding });
+    else if (finding.end > last.end)
+      Object.assign(last, { end: finding.end, value: text.slice(last.start, finding.end) });
+  }
+  return merged;
+}
