@@ -1,0 +1,116 @@
+import { fstatSync, statSync } from 'node:fs';
+import { isatty } from 'node:tty';
+import { Failure } from '../../core/failure.js';
+import type { Environment } from '../../core/shell.js';
+import type { Tmux } from '../tmux.js';
+import { runTogether, setMark, unsetMarkIf } from './commands.js';
+import { isRunning } from './is-running.js';
+import { isListening, type Letter, openMailbox, readLetter, removeMailbox, visit } from './mailbox.js';
+import { listPanes, type Pane, survey } from './panes.js';
+
+export interface Claim {
+  /** The opener's. Absent when the tmux key opened the copilot, or the driver was started by hand. */
+  environment?: Environment;
+  /** Throws a `Failure`, and keeps the old target, if the new one is absent or has a driver. */
+  retarget(paneId: string): Promise<void>;
+  release(): Promise<void>;
+}
+
+interface Hold {
+  target: Pane;
+  /** The pane that this process runs in, if it is on the target's server. */
+  own?: Pane;
+}
+
+const TARGET_CHECK_MS = 500;
+
+/**
+ * Makes this process the one driver of a pane. `onQuestion` gets the opener's question and each later one, and may be
+ * called before the promise resolves.
+ */
+export async function claimTarget(tmux: Tmux, target: string, onQuestion: (text: string) => void): Promise<Claim> {
+  const receive = ({ question }: Letter): void => {
+    if (question) onQuestion(question);
+  };
+  const mailbox = await openMailbox((socket) => void readLetter(socket).then(receive));
+  let hold = await takeHold(tmux, target, mailbox.address).catch((error: unknown) => {
+    mailbox.close();
+    throw error;
+  });
+  const opener = await visit(hold.own?.opener ?? '');
+  const letter = opener ? await readLetter(opener) : {};
+  receive(letter);
+  let stopWatching = endIfOrphaned(tmux, hold);
+
+  // The pane or the whole server may be gone, and the mark with it.
+  const letGo = (pane: Pane): Promise<unknown> =>
+    tmux.run(unsetMarkIf(pane.id, 'driver', mailbox.address)).catch(() => {});
+
+  return {
+    environment: letter.environment,
+    async retarget(paneId) {
+      const earlier = hold.target;
+      hold = await takeHold(tmux, paneId, mailbox.address);
+      stopWatching();
+      stopWatching = endIfOrphaned(tmux, hold);
+      if (earlier.id !== hold.target.id) await letGo(earlier);
+    },
+    async release() {
+      stopWatching();
+      mailbox.close();
+      await letGo(hold.target);
+      if (hold.own?.state === '') await tmux.run(setMark(hold.own.id, 'target', undefined)).catch(() => {});
+    },
+  };
+}
+
+async function takeHold(tmux: Tmux, name: string, address: string): Promise<Hold> {
+  let { pane: target, panes } = await survey(tmux, name);
+  const own = panes.find(isOwnTerminal);
+  if (own?.id === target.id || target.state !== '') {
+    throw new Failure('usage', `Pane ${target.id} holds the copilot itself. Name the pane of a shell.`);
+  }
+  while (target.driver !== address) {
+    const stale = target.driver;
+    if (await isListening(stale)) {
+      throw new Failure('failed', `Pane ${target.id} already has a copilot. Use that one, or /quit it first.`);
+    }
+    if (stale) removeMailbox(stale);
+    // Of two drivers that race here, tmux lets only the first set the option.
+    ({ pane: target, panes } = await survey(tmux, target.id, [
+      ...(stale ? [unsetMarkIf(target.id, 'driver', stale)] : []),
+      ['set-option', '-poq', '-t', target.id, '@panemate_driver', address],
+    ]));
+  }
+  const leftBehind = panes.filter((pane) => pane.target === target.id && pane.state === '');
+  const marks = [
+    ...leftBehind.map((pane) => setMark(pane.id, 'target', undefined)),
+    ...(own && (own.state === '' || own.target !== target.id) ? [setMark(own.id, 'target', target.id)] : []),
+  ];
+  if (marks.length > 0) await runTogether(tmux, marks);
+  return { target, own };
+}
+
+/** TMUX_PANE would not do: a terminal that was started from a pane inherits it. */
+function isOwnTerminal(pane: Pane): boolean {
+  return pane.dead !== '1' && isatty(0) && statSync(pane.tty, { throwIfNoEntry: false })?.rdev === fstatSync(0).rdev;
+}
+
+/** Nobody could reach a hidden copilot whose target has closed, so its pane is closed too. Returns how to stop. */
+function endIfOrphaned(tmux: Tmux, { target, own }: Hold): () => void {
+  if (!own?.state) return () => {};
+  let pid = target.pid;
+  const check = async (): Promise<void> => {
+    const panes = await listPanes(tmux);
+    const respawned = panes.find(({ id, dead }) => id === target.id && dead !== '1');
+    if (respawned) {
+      pid = respawned.pid;
+      return;
+    }
+    clearInterval(timer);
+    if (panes.some(({ id, state }) => id === own.id && state === 'hidden')) await tmux.run(['kill-pane', '-t', own.id]);
+  };
+  // tmux has no hook for one pane's end, and this costs one system call.
+  const timer = setInterval(() => isRunning(pid) || check().catch(() => {}), TARGET_CHECK_MS).unref();
+  return () => clearInterval(timer);
+}
