@@ -1,0 +1,190 @@
+import type { Answer, Card } from '../../core/approval.js';
+import type { Key } from '../screen/keyboard.js';
+import { paragraph } from '../text/columns.js';
+import { CURSOR } from '../text/exact-rows.js';
+import { type Approval, isApproval, keyHint, keyRows, offerHints, offersOf, promptQuestionRows } from './card-keys.js';
+import { bodyRows, type CardLook, fieldRows, headerRows } from './card-view.js';
+import { Pager } from './pager.js';
+import { editField, type TextField } from './text-field.js';
+
+export type KeyOutcome =
+  | { to: 'card'; answer?: Answer }
+  /** `before` is text that the card had taken for the start of `yes`, and now gives back. */
+  | { to: 'editor'; before: string };
+
+const TAKEN: KeyOutcome = { to: 'card' };
+const CONFIRMATION = 'yes';
+const MIN_WIDTH = 20;
+
+const SCROLLS = new Map<string, [number, 'rows' | 'pages']>([
+  ['space', [1, 'pages']],
+  ['pageDown', [1, 'pages']],
+  ['pageUp', [-1, 'pages']],
+  ['down', [1, 'rows']],
+  ['up', [-1, 'rows']],
+]);
+
+/** An open card: decides which keys are its own and what they answer. It has no clock and does no I/O. */
+export class CardDialog {
+  readonly card: Card;
+  private readonly look: CardLook;
+  private readonly pager = new Pager();
+  /** The keyboard has been quiet at some time since the card was drawn. */
+  private noticed = false;
+  /** No key has gone to the editor since the keyboard was last quiet. */
+  private calm = false;
+  /** Tab has moved the keys here, although the editor holds text. */
+  private tabbed = false;
+  private typed = '';
+  private manner: Approval = 'approve';
+  private field: TextField | undefined;
+  private viewingWhole = false;
+  private body: { width: number; rows: string[] } | undefined;
+
+  constructor(card: Card, look: CardLook) {
+    this.card = card;
+    this.look = look;
+  }
+
+  /** To be called when no key has come for 300 ms since the card was drawn. */
+  keyboardIsQuiet(): void {
+    this.noticed = true;
+    this.calm = true;
+  }
+
+  hasKeys(editorHasText: boolean): boolean {
+    return this.tabbed ? this.noticed : this.calm && !editorHasText;
+  }
+
+  get isEditing(): boolean {
+    return this.field !== undefined;
+  }
+
+  press(key: Key, editorHasText: boolean): KeyOutcome {
+    if (this.field) return this.pressInField(this.field, key);
+    if (key.name === 'escape') return { to: 'card', answer: { choice: 'decline' } };
+    if (key.name === 'tab' && editorHasText && !key.burst) {
+      this.tabbed = !this.tabbed;
+      return TAKEN;
+    }
+    return (this.hasKeys(editorHasText) && this.pressOnCard(key)) || this.giveToEditor();
+  }
+
+  render(width: number, height: number, editorHasText: boolean): string[] {
+    const { theme } = this.look;
+    const header = headerRows(this.card, width, this.look);
+    if (this.field) return this.renderField(this.field, header, width, height);
+
+    const body = this.bodyAt(width);
+    const footer = (isRead: boolean, paging: string[]): string[] => this.footer(width, isRead, paging, editorHasText);
+    const paging = (position: string): string[] => [keyHint('space', `more ${theme.dim(position)}`, theme)];
+    const fits = header.length + body.length + footer(true, []).length <= height;
+    const widestPaging = paging(`${body.length}-${body.length} of ${body.length}`);
+    const room = fits ? body.length : height - header.length - footer(true, widestPaging).length;
+    if (width < MIN_WIDTH || (!fits && room < 1)) {
+      return paragraph('Enlarge the pane to see the card. Esc declines it.', width, ' ', theme.yellow);
+    }
+    const page = this.pager.show(body, room);
+    return [...header, ...page, ...footer(this.pager.hasShownAll, fits ? [] : paging(this.pager.position))];
+  }
+
+  private giveToEditor(): KeyOutcome {
+    const before = this.typed;
+    this.typed = '';
+    this.manner = 'approve';
+    this.calm = false;
+    this.tabbed = false;
+    return { to: 'editor', before };
+  }
+
+  private pressOnCard(key: Key): KeyOutcome | undefined {
+    if (key.name === 'paste') return undefined;
+    if (this.card.risk === 'danger' && (this.typed || key.text === 'y')) return this.confirm(key);
+    if (key.burst) return undefined;
+    const scroll = SCROLLS.get(key.name);
+    if (scroll && this.pager.isPaged) {
+      this.pager.scroll(...scroll);
+      return TAKEN;
+    }
+    const pressed = key.name === 'enter' ? 'y' : key.text;
+    const action = offersOf(this.card).find((offer) => offer.key === pressed)?.action;
+    if (action === undefined) return undefined;
+    if (action === 'view') this.toggleView();
+    else if (action === 'edit') this.startEditing();
+    else if (isApproval(action) && this.card.risk === 'danger') this.chooseManner(key, action);
+    else if (!isApproval(action) || this.pager.hasShownAll) return { to: 'card', answer: { choice: action } };
+    return TAKEN;
+  }
+
+  private chooseManner(key: Key, manner: Approval): void {
+    if (key.name !== 'enter') this.manner = this.manner === manner ? 'approve' : manner;
+  }
+
+  /** A slow link can deliver the word in one piece, so a burst counts here when it holds nothing else. */
+  private confirm(key: Key): KeyOutcome | undefined {
+    if (key.burst && !`${CONFIRMATION}\r`.includes(key.burst)) return undefined;
+    if (key.name === 'enter') {
+      const confirmed = this.typed === CONFIRMATION && this.card.choices.includes(this.manner);
+      this.typed = '';
+      return confirmed && this.pager.hasShownAll ? { to: 'card', answer: { choice: this.manner } } : TAKEN;
+    }
+    if (key.name === 'backspace') this.typed = this.typed.slice(0, -1);
+    else if (key.text && CONFIRMATION.startsWith(this.typed + key.text)) this.typed += key.text;
+    else return undefined;
+    return TAKEN;
+  }
+
+  private toggleView(): void {
+    this.viewingWhole = !this.viewingWhole;
+    this.body = undefined;
+  }
+
+  private startEditing(): void {
+    const { proposal } = this.card;
+    if (proposal.kind !== 'command' && proposal.kind !== 'send') return;
+    const text = proposal.kind === 'command' ? proposal.command : proposal.text;
+    this.field = { text, cursor: text.length };
+  }
+
+  private pressInField(field: TextField, key: Key): KeyOutcome {
+    if (key.name === 'enter') {
+      return field.text.trim() ? { to: 'card', answer: { choice: 'edit', text: field.text } } : TAKEN;
+    }
+    this.field = key.name === 'escape' ? undefined : editField(field, key);
+    return TAKEN;
+  }
+
+  private bodyAt(width: number): string[] {
+    if (this.body?.width !== width) {
+      this.body = { width, rows: bodyRows(this.card, width, this.look.theme, this.viewingWhole) };
+      this.pager.rewind();
+    }
+    return this.body.rows;
+  }
+
+  private footer(width: number, isRead: boolean, paging: string[], editorHasText: boolean): string[] {
+    const { theme } = this.look;
+    const hasKeys = this.hasKeys(editorHasText);
+    const keys = keyRows([...offerHints(this.card, this.manner, isRead, theme), ...paging], width);
+    return [
+      ...promptQuestionRows(this.card, width, theme),
+      ...(hasKeys ? keys : keys.map((row) => theme.dim(row))),
+      ...(this.typed ? [` ${theme.red('›')} ${theme.bold(this.typed)}${CURSOR}`] : []),
+    ];
+  }
+
+  private renderField(field: TextField, header: string[], width: number, height: number): string[] {
+    const { theme } = this.look;
+    const hints = [
+      keyHint('enter', 'done', theme),
+      keyHint('esc', 'back', theme),
+      keyHint('ctrl-j', 'new line', theme),
+    ];
+    const footer = keyRows(hints, width);
+    const rows = fieldRows(this.card, field, width, theme);
+    const room = Math.max(1, height - header.length - footer.length);
+    const cursorRow = rows.findIndex((row) => row.includes(CURSOR));
+    const top = Math.max(0, Math.min(cursorRow - Math.floor(room / 2), rows.length - room));
+    return [...header, ...rows.slice(top, top + room), ...footer];
+  }
+}

@@ -1,0 +1,67 @@
+import type { Card, Choice } from '../../core/approval.js';
+import { pack, paragraph } from '../text/columns.js';
+import type { Theme } from '../text/theme.js';
+
+export type Approval = Exclude<Choice, 'decline' | 'edit' | 'insert'>;
+
+export interface Offer {
+  key: string;
+  label: string;
+  action: Choice | 'view';
+}
+
+const VERBS = { command: 'run', edit: 'apply', send: 'send', other: 'go ahead' } as const;
+
+/** How each approval ends the sentence `type yes to run`. */
+const MANNERS: Record<Approval, string> = {
+  approve: '',
+  allow_reads: ' and allow reads',
+  scratch: ' in a scratch pane',
+  approve_without_undo: ' without undo',
+};
+
+export function isApproval(action: Offer['action']): action is Approval {
+  return action in MANNERS;
+}
+
+/** The keys of a card, in the order of its key line. */
+export function offersOf({ proposal, choices }: Card): Offer[] {
+  const verb = VERBS[proposal.kind];
+  const offers: Offer[] = [
+    { key: 'y', label: verb, action: 'approve' },
+    { key: 'v', label: 'view', action: 'view' },
+    { key: 'e', label: 'edit', action: 'edit' },
+    { key: 'i', label: 'insert', action: 'insert' },
+    { key: 'n', label: 'no', action: 'decline' },
+    { key: 'a', label: 'allow reads', action: 'allow_reads' },
+    { key: 's', label: 'scratch pane', action: 'scratch' },
+    { key: 'u', label: `${verb} without undo`, action: 'approve_without_undo' },
+  ];
+  return offers.filter(({ action }) => (action === 'view' ? proposal.kind === 'send' : choices.includes(action)));
+}
+
+export function keyHint(key: string, label: string, theme: Theme): string {
+  return `${theme.cyan(`[${key}]`)} ${label}`;
+}
+
+/** `manner` is the approval that a typed `yes` would give. Approvals are left out until the card has been read. */
+export function offerHints(card: Card, manner: Approval, isRead: boolean, theme: Theme): string[] {
+  return offersOf(card)
+    .filter(({ action }) => isRead || !isApproval(action))
+    .map(({ key, label, action }) =>
+      action === 'approve' && card.risk === 'danger'
+        ? `type ${theme.red.bold('yes')} to ${label}${MANNERS[manner]}`
+        : keyHint(key, label, theme),
+    );
+}
+
+export function keyRows(hints: string[], width: number): string[] {
+  return pack(hints, '  ', width);
+}
+
+/** With no hooks, panemate cannot see whether the pane is at a prompt, so the approval has to vouch for that too. */
+export function promptQuestionRows({ proposal, place }: Card, width: number, theme: Theme): string[] {
+  if (proposal.kind !== 'command' || place?.kind !== 'hookless') return [];
+  const question = `Run it only if a shell prompt is waiting in that pane.`;
+  return paragraph(question, width, theme.yellow.bold(' ? '), theme.yellow);
+}

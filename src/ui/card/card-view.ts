@@ -1,0 +1,115 @@
+import { structuredPatch } from 'diff';
+import type { Card, Proposal } from '../../core/approval.js';
+import type { Place } from '../../core/shell.js';
+import { oneLine, paragraph } from '../text/columns.js';
+import { diffRows } from '../text/diff-rows.js';
+import { exactRows } from '../text/exact-rows.js';
+import type { Theme } from '../text/theme.js';
+import type { TextField } from './text-field.js';
+
+export interface CardLook {
+  theme: Theme;
+  /** The user's home folder, which is shown as `~`. */
+  home: string | undefined;
+}
+
+const INDENT = '   ';
+const SEND_PREVIEW_ROWS = 3;
+/** Past this many changed lines a minimal diff takes too long, and the whole file is shown as replaced. */
+const MAX_DIFF_EDITS = 2000;
+
+/** A card with no key line: one that is only shown, or has been answered. */
+export function cardRows(card: Card, width: number, look: CardLook): string[] {
+  return [...headerRows(card, width, look), ...bodyRows(card, width, look.theme, false)];
+}
+
+export function headerRows(card: Card, width: number, { theme, home }: CardLook): string[] {
+  const label = card.proposal.kind === 'send' && card.risk !== 'danger' ? 'send' : card.risk;
+  const colour = { read: theme.green, change: theme.yellow, danger: theme.red, send: theme.magenta }[label];
+  const parts = [label, ...whereabouts(card, home)].filter((part) => part !== undefined);
+  return paragraph(parts.map(oneLine).join(' · '), width).map((row, index) =>
+    index === 0 ? colour.bold(row.slice(0, label.length + 1)) + theme.dim(row.slice(label.length + 1)) : theme.dim(row),
+  );
+}
+
+/** `whole` shows all of a text to be sent, in place of its first rows. */
+export function bodyRows(card: Card, width: number, theme: Theme, whole: boolean): string[] {
+  const reason = card.proposal.kind === 'command' && card.proposal.reason?.trim();
+  return [
+    ...subjectRows(card, width, theme, whole),
+    ...(reason ? paragraph(oneLine(reason), width, INDENT, theme.dim.italic) : []),
+    ...(card.notes.length > 0 ? paragraph(card.notes.map(oneLine).join(' · '), width, INDENT) : []),
+    ...card.warnings.flatMap((warning) => paragraph(warning, width, theme.yellow.bold(' ! '), theme.yellow)),
+  ];
+}
+
+export function fieldRows(card: Card, { text, cursor }: TextField, width: number, theme: Theme): string[] {
+  return exactRows(text, { width, theme, gutters: guttersOf(card, theme), cursor });
+}
+
+function whereabouts({ proposal, place }: Card, home: string | undefined): (string | undefined)[] {
+  if (proposal.kind === 'send') return [`to ${proposal.destination}`, byteSize(proposal.text)];
+  if (proposal.kind === 'edit') {
+    return [`${proposal.before === undefined ? 'create' : 'edit'} ${abbreviate(proposal.path, home)}`];
+  }
+  return place ? placeParts(place, home) : [];
+}
+
+function placeParts({ kind, program, user, host, via, cwd, remote }: Place, home?: string): (string | undefined)[] {
+  return [
+    kind === 'repl' ? `input to ${program}` : undefined,
+    user && host ? `${user}@${host}` : (host ?? user),
+    cwd && abbreviate(cwd, remote ? undefined : home),
+    via && `via ${via}`,
+  ];
+}
+
+function abbreviate(path: string, home: string | undefined): string {
+  return home && `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+}
+
+function byteSize(text: string): string {
+  const bytes = Buffer.byteLength(text);
+  if (bytes < 1000) return bytes === 1 ? '1 byte' : `${bytes} bytes`;
+  return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+function subjectRows(card: Card, width: number, theme: Theme, whole: boolean): string[] {
+  const { proposal } = card;
+  const layout = { width, theme, gutters: guttersOf(card, theme) };
+  switch (proposal.kind) {
+    case 'command':
+      return exactRows(proposal.command, { ...layout, style: theme.bold });
+    case 'edit':
+      return diffRows(changedLines(proposal), width, theme);
+    case 'other':
+      return paragraph(proposal.summary, width, INDENT, theme.bold);
+    case 'send': {
+      const rows = exactRows(proposal.text, layout);
+      if (whole || rows.length <= SEND_PREVIEW_ROWS + 1) return rows;
+      const rest = paragraph(`… ${rows.length - SEND_PREVIEW_ROWS} more lines`, width, INDENT, theme.dim);
+      return [...rows.slice(0, SEND_PREVIEW_ROWS), ...rest];
+    }
+  }
+}
+
+function guttersOf({ proposal, place }: Card, theme: Theme): [string, string] {
+  const nextLine = theme.dim(' │ ');
+  if (proposal.kind !== 'command') return [nextLine, nextLine];
+  return [theme.dim(place?.kind === 'repl' ? ' » ' : ' $ '), nextLine];
+}
+
+function changedLines({ before = '', after }: Extract<Proposal, { kind: 'edit' }>): string[] {
+  const patch = structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: MAX_DIFF_EDITS });
+  if (!patch) return [...markLines('-', before), ...markLines('+', after)];
+  return patch.hunks.flatMap(({ newStart, lines }) => [`@@ line ${newStart}`, ...lines]);
+}
+
+function markLines(mark: string, text: string): string[] {
+  return text
+    ? text
+        .replace(/\n$/, '')
+        .split('\n')
+        .map((line) => mark + line)
+    : [];
+}

@@ -1,0 +1,52 @@
+import type { Card } from '../../core/approval.js';
+import type { Copilot } from '../../core/copilot.js';
+import type { CardLook } from '../card/card-view.js';
+import type { Terminal } from './terminal.js';
+
+/** Asks about open cards on the terminal, one at a time. */
+export class CardQueue {
+  private readonly copilot: Copilot;
+  private readonly terminal: Terminal;
+  private readonly look: CardLook;
+  private waiting: Card[] = [];
+  private asking: { id: string; takeBack(): void } | undefined;
+
+  constructor(copilot: Copilot, terminal: Terminal, look: CardLook) {
+    this.copilot = copilot;
+    this.terminal = terminal;
+    this.look = look;
+  }
+
+  add(card: Card): void {
+    this.waiting.push(card);
+    void this.askNext();
+  }
+
+  remove(id: string): void {
+    this.waiting = this.waiting.filter((card) => card.id !== id);
+    if (this.asking?.id === id) this.takeBack();
+    if (this.waiting.length > 0) void this.askNext();
+  }
+
+  close(): void {
+    this.waiting = [];
+    this.takeBack();
+  }
+
+  private takeBack(): void {
+    this.asking?.takeBack();
+    this.asking = undefined;
+  }
+
+  private async askNext(): Promise<void> {
+    const { askCard } = await import('./ask-card.js');
+    const card = this.asking ? undefined : this.waiting.shift();
+    if (!card) return;
+    const takeBack = askCard(card, this.terminal, this.look, (answer) => {
+      this.asking = undefined;
+      if (answer === 'interrupted') this.copilot.stop();
+      else this.copilot.answer(card.id, answer);
+    });
+    this.asking = { id: card.id, takeBack };
+  }
+}

@@ -1,0 +1,41 @@
+import type { CopilotEvent } from '../../core/events.js';
+
+/** JSON leaves DEL, C1 controls, and bidirectional and other invisible characters as they are. */
+const UNSAFE_ON_A_TERMINAL = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+
+/** The line that `--json` prints for an event. Empty for one that is not part of that contract. */
+export function jsonLine(event: CopilotEvent): string {
+  const fields = publicFields(event);
+  if (!fields) return '';
+  return `${JSON.stringify({ type: event.type, ...fields }).replace(UNSAFE_ON_A_TERMINAL, escapeUnits)}\n`;
+}
+
+function publicFields(event: CopilotEvent): object | undefined {
+  switch (event.type) {
+    case 'text':
+    case 'thinking':
+      return { text: event.text };
+    case 'tool_call':
+      return { call_id: event.call.id, name: event.call.name, args: event.call.args };
+    case 'proposal': {
+      const { id, callId = null, proposal, risk, notes, warnings } = event.card;
+      const command = proposal.kind === 'command' ? proposal.command : undefined;
+      return { id, call_id: callId, kind: proposal.kind, command, risk, notes, warnings };
+    }
+    case 'answer':
+      return { id: event.id, choice: event.choice };
+    case 'tool_result':
+      return { call_id: event.callId, name: event.name, status: event.status, output: event.output };
+    case 'notice':
+    case 'error':
+      return { message: event.message };
+    case 'done':
+      return { reason: event.reason };
+    default:
+      return undefined;
+  }
+}
+
+function escapeUnits(character: string): string {
+  return character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}

@@ -1,0 +1,108 @@
+import type { Writable } from 'node:stream';
+import { WriteStream } from 'node:tty';
+import type { Card } from '../../core/approval.js';
+import type { CopilotEvent } from '../../core/events.js';
+import { type CardLook, cardRows } from '../card/card-view.js';
+import { sizeOf } from '../screen/live-region.js';
+import { cutRows, errorRows, noticeRows, planRows, stepRows } from '../text/event-rows.js';
+import { PrintableStream } from '../text/printable-stream.js';
+import { PHASE_LABELS, SPINNER_FRAME_MS, spinnerRow } from '../text/spinner.js';
+
+const ERASE_ROW = '\r\x1b[2K';
+const UNWRAPPED = Number.POSITIVE_INFINITY;
+
+/** Prints the answer on stdout and everything else on stderr. */
+export class PlainPrinter {
+  private readonly stdout: Writable;
+  private readonly stderr: Writable;
+  private readonly look: CardLook;
+  private readonly reply = new PrintableStream();
+  private replyBegun = false;
+  private midLine = false;
+  private spinner: { label: string; timer: NodeJS.Timeout } | undefined;
+
+  constructor(stdout: Writable, stderr: Writable, look: CardLook) {
+    this.stdout = stdout;
+    this.stderr = stderr;
+    this.look = look;
+  }
+
+  print(event: CopilotEvent): void {
+    const { theme } = this.look;
+    switch (event.type) {
+      case 'phase':
+        this.spin(PHASE_LABELS[event.phase]);
+        break;
+      case 'thinking':
+        this.spin('thinking');
+        break;
+      case 'text':
+        this.writeAnswer(this.reply.feed(event.text));
+        break;
+      case 'reply_end':
+        this.endReply(event.cut);
+        break;
+      case 'plan':
+        this.tell(planRows(event.steps, UNWRAPPED, theme));
+        break;
+      case 'tool_result':
+        this.tell(stepRows(event.status, event.summary, UNWRAPPED, theme));
+        break;
+      case 'notice':
+        this.tell(noticeRows(event.message, UNWRAPPED, theme));
+        break;
+      case 'error':
+        this.tell(errorRows(event.message, UNWRAPPED, theme));
+        break;
+      case 'proposal':
+      case 'waiting':
+      case 'done':
+        this.endReply(false);
+    }
+  }
+
+  showCard(card: Card): void {
+    this.tell(cardRows(card, this.stderr instanceof WriteStream ? sizeOf(this.stderr).width : UNWRAPPED, this.look));
+  }
+
+  /** Leaves the terminal at the start of an empty row. */
+  endReply(cut: boolean): void {
+    this.stopSpinner();
+    this.writeAnswer(this.reply.finish());
+    if (this.midLine) this.writeAnswer('\n');
+    if (cut && this.replyBegun) this.tell(cutRows(UNWRAPPED, this.look.theme));
+    this.replyBegun = false;
+  }
+
+  private writeAnswer(text: string): void {
+    if (!text) return;
+    this.stopSpinner();
+    this.stdout.write(text);
+    this.replyBegun = true;
+    this.midLine = !text.endsWith('\n');
+  }
+
+  private tell(rows: string[]): void {
+    const sharesRow = this.midLine && this.stdout instanceof WriteStream && this.stderr instanceof WriteStream;
+    if (sharesRow) this.writeAnswer('\n');
+    this.stderr.write(`${this.spinner ? ERASE_ROW : ''}${rows.map((row) => `${row}\n`).join('')}`);
+  }
+
+  private spin(label: string): void {
+    const screen = this.stderr;
+    if (!(screen instanceof WriteStream) || this.midLine || this.spinner?.label === label) return;
+    this.stopSpinner();
+    const since = performance.now();
+    const draw = (): void => {
+      screen.write(ERASE_ROW + spinnerRow(label, performance.now() - since, sizeOf(screen).width - 1, this.look.theme));
+    };
+    this.spinner = { label, timer: setInterval(draw, SPINNER_FRAME_MS).unref() };
+  }
+
+  private stopSpinner(): void {
+    if (!this.spinner) return;
+    clearInterval(this.spinner.timer);
+    this.spinner = undefined;
+    this.stderr.write(ERASE_ROW);
+  }
+}

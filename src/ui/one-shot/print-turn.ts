@@ -1,0 +1,57 @@
+import type { Writable } from 'node:stream';
+import { WriteStream } from 'node:tty';
+import type { Card } from '../../core/approval.js';
+import type { Copilot } from '../../core/copilot.js';
+import type { Environment } from '../../core/shell.js';
+import type { CardLook } from '../card/card-view.js';
+import { themeFor } from '../text/theme.js';
+import { CardQueue } from './card-queue.js';
+import { jsonLine } from './json-events.js';
+import { PlainPrinter } from './plain-printer.js';
+import type { Terminal } from './terminal.js';
+
+export interface PrinterOptions {
+  json: boolean;
+  stdout: Writable;
+  stderr: Writable;
+  /** Where cards are asked. Without it they go unanswered. */
+  terminal?: Terminal;
+  environment: Environment;
+}
+
+/** Prints one turn and answers its cards. Returns the function that ends this and restores the terminal. */
+export function attachPrinter(copilot: Copilot, options: PrinterOptions): () => void {
+  const { json, stdout, stderr, terminal, environment } = options;
+  const lookOn = (stream: Writable): CardLook => ({
+    theme: themeFor(environment, stream instanceof WriteStream),
+    home: environment.HOME,
+  });
+  const plain = new PlainPrinter(stdout, stderr, lookOn(stderr));
+  const cards = terminal && new CardQueue(copilot, terminal, lookOn(terminal.output));
+  let done = false;
+
+  function present(card: Card): void {
+    if (card.choices.length === 0) {
+      if (!json) plain.showCard(card);
+    } else if (cards) {
+      cards.add(card);
+    } else {
+      plain.showCard(card);
+      // Every listener must see the proposal before its answer.
+      queueMicrotask(() => copilot.answer(card.id, { choice: 'unanswered' }));
+    }
+  }
+
+  const unsubscribe = copilot.subscribe((event) => {
+    if (event.type === 'answer') cards?.remove(event.id);
+    if (!json) plain.print(event);
+    else if (!done) stdout.write(jsonLine(event));
+    if (event.type === 'proposal') present(event.card);
+    done ||= event.type === 'done';
+  });
+  return () => {
+    unsubscribe();
+    cards?.close();
+    plain.endReply(true);
+  };
+}

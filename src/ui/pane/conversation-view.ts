@@ -1,0 +1,147 @@
+import type { Card } from '../../core/approval.js';
+import type { SlashReply } from '../../core/copilot.js';
+import type { CopilotEvent, PlanStep } from '../../core/events.js';
+import { CardDialog } from '../card/card-dialog.js';
+import { type CardLook, cardRows } from '../card/card-view.js';
+import { clip, oneLine, paragraph } from '../text/columns.js';
+import { diffRows } from '../text/diff-rows.js';
+import { errorRows, noticeRows, planRows, stepRows } from '../text/event-rows.js';
+import { type Activity, activityRows, nextActivity } from './activity.js';
+import { ReplyView } from './reply-view.js';
+import { Transcript } from './transcript.js';
+
+/** A pasted log is sent whole, but not shown whole. */
+const MAX_REQUEST_ROWS = 12;
+
+/** Turns events into what the pane shows above its editor. It does no I/O, and is told the time. */
+export class ConversationView {
+  readonly transcript = new Transcript();
+  readonly reply: ReplyView;
+  /** Requests that wait for the turn to end. */
+  readonly queued = new Set<{ text: string }>();
+  activity: Activity | undefined;
+  private readonly look: CardLook;
+  private dialogs: CardDialog[] = [];
+  private plan: PlanStep[] = [];
+
+  constructor(look: CardLook) {
+    this.look = look;
+    this.reply = new ReplyView(this.transcript, look.theme);
+  }
+
+  get dialog(): CardDialog | undefined {
+    return this.dialogs[0];
+  }
+
+  apply(event: CopilotEvent, now: number): void {
+    const { transcript } = this;
+    const { theme } = this.look;
+    this.activity = nextActivity(this.activity, event, now);
+    switch (event.type) {
+      case 'request':
+        this.beginTurn(event.text);
+        break;
+      case 'text':
+      case 'thinking':
+        this.reply.feed(event, now);
+        break;
+      case 'reply_end':
+        this.reply.end(event.cut, now);
+        break;
+      case 'plan':
+        this.plan = event.steps;
+        break;
+      case 'proposal':
+        if (event.card.choices.length > 0) this.dialogs.push(new CardDialog(event.card, this.look));
+        else this.settleCard(event.card);
+        break;
+      case 'answer':
+        this.closeCard(event.id, event.choice !== 'edit');
+        break;
+      case 'tool_result':
+        transcript.add('steps', (width) => stepRows(event.status, event.summary, width, theme));
+        break;
+      case 'notice':
+        transcript.add('steps', (width) => noticeRows(event.message, width, theme));
+        break;
+      case 'error':
+        this.showError(event.message);
+        break;
+      case 'done':
+        this.endTurn(event.reason === 'interrupted', now);
+    }
+  }
+
+  /** An edited card leaves no trace: the one that follows takes its place. */
+  closeCard(id: string, keep: boolean): void {
+    const closed = this.dialogs.find(({ card }) => card.id === id);
+    this.dialogs = this.dialogs.filter((dialog) => dialog !== closed);
+    if (closed && keep) this.settleCard(closed.card);
+  }
+
+  showRequest(text: string): void {
+    const { theme } = this.look;
+    this.transcript.begin('request', (width) => {
+      const rows = paragraph(text, width, theme.cyan.bold(' › '), theme.bold);
+      if (rows.length <= MAX_REQUEST_ROWS + 1) return rows;
+      return [...rows.slice(0, MAX_REQUEST_ROWS), theme.dim(`   … ${rows.length - MAX_REQUEST_ROWS} more lines`)];
+    });
+  }
+
+  showError(message: string): void {
+    this.transcript.add('steps', (width) => errorRows(message, width, this.look.theme));
+  }
+
+  showSlashReply({ text, format }: SlashReply): void {
+    const shown = text.trimEnd();
+    this.transcript.add('alone', (width) =>
+      format === 'diff' ? diffRows(shown.split('\n'), width, this.look.theme) : paragraph(shown, width),
+    );
+  }
+
+  /** At most `height` rows. An open card comes first, and the rest gives way from the top. */
+  liveRows(
+    width: number,
+    height: number,
+    editorHasText: boolean,
+    activity: Activity | undefined,
+    now: number,
+  ): string[] {
+    const { theme } = this.look;
+    const queued = [...this.queued].map(({ text }) => theme.dim(clip(` queued: ${oneLine(text)}`, width)));
+    const plan = this.plan.length > 0 ? ['', ...planRows(this.plan, width, theme)] : [];
+    if (this.dialog) {
+      const card = this.dialog.render(width, height, editorHasText);
+      const fuller = [
+        [...plan, '', ...card, ...queued],
+        ['', ...card, ...queued],
+        ['', ...card],
+      ];
+      return fuller.find((rows) => rows.length <= height) ?? card;
+    }
+    const gap = activity?.command && plan.length === 0 ? this.transcript.gapBefore('steps') : [''];
+    const progress = activity ? [...gap, ...activityRows(activity, now, width, theme)] : [''];
+    const rows = [...this.reply.liveRows(width), ...plan, ...progress, ...queued];
+    return rows.slice(Math.max(0, rows.length - height));
+  }
+
+  private beginTurn(text: string): void {
+    const waiting = [...this.queued].find((request) => request.text === text);
+    if (waiting) this.queued.delete(waiting);
+    this.showRequest(text);
+  }
+
+  private settleCard(card: Card): void {
+    this.transcript.begin('steps', (width) => cardRows(card, width, this.look));
+  }
+
+  private endTurn(interrupted: boolean, now: number): void {
+    const { plan, transcript } = this;
+    const { theme } = this.look;
+    // A reply that nothing has closed is not known to be whole.
+    this.reply.end(true, now);
+    if (plan.length > 0) transcript.add('alone', (width) => planRows(plan, width, theme));
+    if (interrupted) transcript.add('steps', () => [theme.dim(' ■ stopped')]);
+    this.plan = [];
+  }
+}

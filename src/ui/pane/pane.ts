@@ -1,0 +1,178 @@
+import { type Answer, MODES } from '../../core/approval.js';
+import type { Copilot, SlashCommand } from '../../core/copilot.js';
+import type { CopilotEvent } from '../../core/events.js';
+import type { CardDialog } from '../card/card-dialog.js';
+import type { CardLook } from '../card/card-view.js';
+import type { Key } from '../screen/keyboard.js';
+import type { Screen } from '../screen/live-region.js';
+import { clip } from '../text/columns.js';
+import { type Activity, waitsForUser } from './activity.js';
+import { ConversationView } from './conversation-view.js';
+import { greetingRows } from './help.js';
+import { type KeyAction, type KeyContext, routeKey } from './pane-keys.js';
+import { RequestEditor } from './request-editor.js';
+import { SlashRunner } from './slash-runner.js';
+import { statusRows } from './status-line.js';
+
+/** What the pane needs from whoever owns the terminal and the clock. */
+export interface PaneHost {
+  screen: Screen;
+  redraw(): void;
+  /** Prints the whole transcript again. */
+  repaint(): void;
+  quit(): void;
+}
+
+/** Joins the keys, the copilot and the views. */
+export class Pane {
+  readonly view: ConversationView;
+  private readonly copilot: Copilot;
+  private readonly look: CardLook;
+  private readonly host: PaneHost;
+  private readonly slash: SlashRunner;
+  private readonly editor: RequestEditor;
+  private quitOffered = false;
+  /** Whoever types `yes` on a card that wants only `y` leaves `es` behind, which is no request. */
+  private justApproved = false;
+
+  constructor(copilot: Copilot, commands: SlashCommand[], look: CardLook, host: PaneHost) {
+    const { theme } = look;
+    const { screen, redraw, quit } = host;
+    this.copilot = copilot;
+    this.look = look;
+    this.host = host;
+    this.view = new ConversationView(look);
+    this.slash = new SlashRunner(commands, this.view, theme, { clear: () => this.clear(), quit, redraw });
+    this.editor = new RequestEditor({
+      commands: this.slash.commands,
+      screen,
+      theme,
+      onSubmit: (text) => this.submit(text),
+      onChange: redraw,
+    });
+    this.greet();
+  }
+
+  get isAnimated(): boolean {
+    return this.activity !== undefined && !waitsForUser(this.activity) && !this.view.dialog;
+  }
+
+  private get activity(): Activity | undefined {
+    return this.view.activity ?? this.slash.activity;
+  }
+
+  apply(event: CopilotEvent): void {
+    if (event.type === 'request') {
+      this.editor.remember(event.text);
+      this.quitOffered = false;
+    }
+    this.view.apply(event, performance.now());
+  }
+
+  press(key: Key): void {
+    const actions = routeKey(key.name, this.keyContext());
+    this.quitOffered = false;
+    for (const action of actions) this.act(action, key);
+  }
+
+  liveRows(width: number, height: number): string[] {
+    const { theme } = this.look;
+    const { dialog } = this.view;
+    const { hasText } = this.editor;
+    const cardHasKeys = dialog?.hasKeys(hasText) ?? false;
+    const placeholder = cardHasKeys && !dialog?.isEditing ? 'or type a correction' : '';
+    const hint = this.hint(cardHasKeys);
+    const bottom = [
+      ...this.editor.render(width, !cardHasKeys, placeholder),
+      ...(hint ? [theme.yellow(clip(` ${hint}`, width))] : statusRows(this.copilot.status, width, theme)),
+    ];
+    return [...this.view.liveRows(width, height - bottom.length, hasText, this.activity, performance.now()), ...bottom];
+  }
+
+  private hint(cardHasKeys: boolean): string | undefined {
+    if (this.quitOffered) return 'Press ctrl-c again to quit';
+    if (!this.view.dialog || cardHasKeys || !this.editor.hasText) return undefined;
+    return 'tab: to the card · enter: send instead';
+  }
+
+  private keyContext(): KeyContext {
+    const { dialog, activity } = this.view;
+    const turn = activity?.command ? 'command' : 'model';
+    const card = dialog?.isEditing ? 'editing' : 'open';
+    return {
+      editorHasText: this.editor.hasText,
+      completing: this.editor.isCompleting,
+      card: dialog ? card : 'none',
+      turn: activity ? turn : 'none',
+      quitOffered: this.quitOffered,
+    };
+  }
+
+  private act(action: KeyAction, key: Key): void {
+    const { copilot, editor, host, view } = this;
+    const handlers: Record<KeyAction, () => void> = {
+      quit: host.quit,
+      repaint: host.repaint,
+      offer_quit: () => {
+        this.quitOffered = true;
+      },
+      clear_editor: () => editor.clear(),
+      stop: () => copilot.stop(),
+      interrupt: () => copilot.interrupt(),
+      hand_over: () => copilot.handOver(),
+      cycle_mode: () => copilot.setMode(MODES[MODES.indexOf(copilot.status.mode) + 1] ?? MODES[0]),
+      toggle_thinking: () => {
+        view.reply.thinkingUnfolded = !view.reply.thinkingUnfolded;
+        host.repaint();
+      },
+      card: () => view.dialog && this.pressOnCard(view.dialog, key),
+      editor: () => editor.press(key),
+    };
+    handlers[action]();
+  }
+
+  private pressOnCard(dialog: CardDialog, key: Key): void {
+    const outcome = dialog.press(key, this.editor.hasText);
+    if (outcome.to === 'editor') {
+      this.editor.insert(outcome.before);
+      this.editor.press(key);
+    } else if (outcome.answer) {
+      this.justApproved = key.text === 'y';
+      this.answer(dialog, outcome.answer);
+    }
+  }
+
+  private answer({ card }: CardDialog, answer: Answer): void {
+    this.view.closeCard(card.id, answer.choice !== 'edit');
+    this.copilot.answer(card.id, answer);
+  }
+
+  private submit(text: string): void {
+    const isRestOfYes = this.justApproved && text === 'es';
+    this.justApproved = false;
+    if (!text || isRestOfYes) return;
+    this.editor.remember(text);
+    if (this.slash.take(text)) return;
+
+    const { dialog, activity, queued } = this.view;
+    const request = { text };
+    if (dialog) this.answer(dialog, { choice: 'decline' });
+    else if (activity?.command) this.copilot.stop();
+    else if (activity) queued.add(request);
+    void this.copilot.send(text).then(() => {
+      if (queued.delete(request)) this.host.redraw();
+    });
+  }
+
+  private clear(): void {
+    this.copilot.clear();
+    this.view.reply.end(false, performance.now());
+    this.view.transcript.clear();
+    this.greet();
+    this.host.repaint();
+  }
+
+  private greet(): void {
+    this.view.transcript.add('alone', (width) => greetingRows(width, this.look.theme));
+  }
+}

@@ -1,0 +1,104 @@
+import { type AutocompleteProvider, Editor, type TUI } from '@earendil-works/pi-tui';
+import type { SlashCommand } from '../../core/copilot.js';
+import { printable } from '../../privacy/control-characters.js';
+import type { Key } from '../screen/keyboard.js';
+import type { Screen } from '../screen/live-region.js';
+import { clip } from '../text/columns.js';
+import { CURSOR } from '../text/exact-rows.js';
+import type { Theme } from '../text/theme.js';
+
+export interface RequestEditorOptions {
+  commands: SlashCommand[];
+  screen: Screen;
+  theme: Theme;
+  onSubmit(text: string): void;
+  /** Completions arrive after the key that asked for them. */
+  onChange(): void;
+}
+
+const PROMPT_WIDTH = 3;
+/** Given to the library as the colour of its borders, to tell them from the user's text. */
+const BORDER = '\x01';
+// biome-ignore lint/suspicious/noControlCharactersInRegex: the library paints its own cursor, in reverse video
+const PAINTED_CURSOR = /\x1b\[7m(.*?)\x1b\[0m/;
+
+/** The line where requests are typed: pi-tui's editor, with a prompt in place of its box, and the real cursor. */
+export class RequestEditor {
+  private readonly editor: Editor;
+  private readonly theme: Theme;
+
+  constructor({ commands, screen, theme, onSubmit, onChange }: RequestEditorOptions) {
+    // The editor wants only these two from its host. The library's own host would lay out the whole transcript for
+    // every frame.
+    const host = { terminal: screen, requestRender: onChange } as unknown as TUI;
+    const { cyan, dim } = theme;
+    const selectList = { selectedPrefix: cyan, selectedText: cyan, description: dim, scrollInfo: dim, noMatch: dim };
+    this.theme = theme;
+    this.editor = new Editor(host, { borderColor: (border) => BORDER + border, selectList });
+    this.editor.setAutocompleteProvider(completeCommands(commands));
+    this.editor.onSubmit = onSubmit;
+  }
+
+  get hasText(): boolean {
+    return this.editor.getText() !== '';
+  }
+
+  get isCompleting(): boolean {
+    return this.editor.isShowingAutocomplete();
+  }
+
+  press({ name, bytes, text }: Key): void {
+    if (name === 'paste') this.editor.handleInput(`\x1b[200~${printable(text)}\x1b[201~`);
+    else if (text) this.editor.handleInput(printable(text));
+    else if (!/[\x7f-\x9f]/.test(bytes) || name) this.editor.handleInput(bytes);
+  }
+
+  insert(text: string): void {
+    this.editor.insertTextAtCursor(text);
+  }
+
+  clear(): void {
+    this.editor.setText('');
+  }
+
+  remember(request: string): void {
+    this.editor.addToHistory(printable(request));
+  }
+
+  render(width: number, focused: boolean, placeholder: string): string[] {
+    const { theme } = this;
+    const [top = '', ...rest] = this.editor.render(width - PROMPT_WIDTH);
+    const bottom = rest.findIndex((row) => row.startsWith(BORDER));
+    const outOfSight = `${top} ${rest[bottom]}`.match(/[↑↓] \d+ more/g)?.join(' ');
+    const rule = clip(outOfSight ? `── ${outOfSight} ` : '', width).padEnd(width, '─');
+    const prompt = (focused ? theme.cyan.bold : theme.dim)(' › ');
+    const indent = ' '.repeat(PROMPT_WIDTH);
+    const typed = rest
+      .slice(0, bottom)
+      .map((row) => row.replace(PAINTED_CURSOR, focused ? `${CURSOR}$1` : '$1').trimEnd());
+    if (!this.hasText) typed[0] += theme.dim(clip(placeholder, width - PROMPT_WIDTH));
+    return [
+      theme.dim(rule),
+      ...typed.map((row, index) => (index === 0 ? prompt : indent) + row),
+      ...rest.slice(bottom + 1).map((row) => ` ${row.trimEnd()}`),
+    ];
+  }
+}
+
+function completeCommands(commands: SlashCommand[]): AutocompleteProvider {
+  const items = commands
+    .map(({ name, summary }) => ({ value: `/${name}`, label: `/${name}`, description: summary }))
+    .sort((a, b) => a.value.localeCompare(b.value));
+  return {
+    getSuggestions: async (lines) => {
+      const prefix = lines.join('\n');
+      const matching = items.filter(({ value }) => prefix && value.startsWith(prefix));
+      return matching.length > 0 ? { items: matching, prefix } : null;
+    },
+    // After fast typing the list can be behind the text, and must not replace it.
+    applyCompletion: (lines, cursorLine, cursorCol, { value }) =>
+      value.startsWith(lines.join('\n'))
+        ? { lines: [`${value} `], cursorLine: 0, cursorCol: value.length + 1 }
+        : { lines, cursorLine, cursorCol },
+  };
+}

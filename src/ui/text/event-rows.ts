@@ -1,0 +1,32 @@
+import type { PlanStep, ToolStatus } from '../../core/events.js';
+import { paragraph } from './columns.js';
+import type { Theme } from './theme.js';
+
+export function stepRows(status: ToolStatus, summary: string, width: number, theme: Theme): string[] {
+  const failed = status === 'error' || status === 'refused';
+  const mark = status === 'ok' ? theme.green('✓') : (failed ? theme.red : theme.dim)('✗');
+  return paragraph(summary, width, ` ${mark} `, failed ? String : theme.dim);
+}
+
+export function noticeRows(message: string, width: number, theme: Theme): string[] {
+  return paragraph(message, width, theme.yellow(' • '));
+}
+
+export function errorRows(message: string, width: number, theme: Theme): string[] {
+  return paragraph(message, width, theme.red(' ✗ '), theme.red);
+}
+
+export function cutRows(width: number, theme: Theme): string[] {
+  return paragraph('[the reply was cut off here]', width, ' ', theme.yellow);
+}
+
+export function planRows(steps: PlanStep[], width: number, theme: Theme): string[] {
+  const looks = {
+    done: { mark: theme.green('✓'), style: theme.dim },
+    current: { mark: theme.cyan('▸'), style: theme.bold },
+    pending: { mark: theme.dim('○'), style: String },
+  };
+  return steps.flatMap(({ text, state }, index) =>
+    paragraph(text, width, ` ${looks[state].mark} ${theme.dim(`${index + 1}.`)} `, looks[state].style),
+  );
+}
