@@ -1,0 +1,105 @@
+import { readlinkSync, type Stats } from 'node:fs';
+import { dirname } from 'node:path';
+import { childOf, namesInFolder, selfAndAncestors, statsAt } from './scope.js';
+
+/** What a command touches cannot be told. The message completes "cannot be undone: ...". */
+export class Unknowable extends Error {}
+export class OutOfTime extends Error {}
+
+export const DEPENDS = 'its targets depend on an earlier part of the line';
+
+export type Kind = 'file' | 'folder' | 'link' | 'special' | 'absent';
+/** What an earlier part of the line leaves at a path. `unknown` may be or hold anything, links included. */
+export type Outcome = 'file' | 'folder' | 'absent' | 'unknown' | { copyOf: string };
+
+const MOST_LINKS = 40;
+
+export function kindOf(stats: Stats | undefined): Kind {
+  if (!stats) return 'absent';
+  if (stats.isFile()) return 'file';
+  if (stats.isDirectory()) return 'folder';
+  return stats.isSymbolicLink() ? 'link' : 'special';
+}
+
+/**
+ * The files as a command will find them, after the earlier parts of its line. Those may fail, so their outcomes are
+ * only guesses. That is safe because each such path is saved whole: a wrong guess can lead outside it only through a
+ * link or a listing, and both are refused.
+ */
+export class Disk {
+  readonly deadline: number;
+  private readonly outcomes = new Map<string, { outcome: Outcome; step: number }[]>();
+  private readonly alteredFolders = new Map<string, number>();
+  private step = 0;
+
+  constructor(deadline: number) {
+    this.deadline = deadline;
+  }
+
+  checkTime(): void {
+    if (performance.now() > this.deadline) throw new OutOfTime();
+  }
+
+  /** Outcomes count from the next step on. */
+  nextStep(): void {
+    this.step++;
+  }
+
+  expect(path: string, outcome: Outcome): void {
+    this.outcomes.set(path, [...(this.outcomes.get(path) ?? []), { outcome, step: this.step }]);
+    if (!this.alteredFolders.has(dirname(path))) this.alteredFolders.set(dirname(path), this.step);
+  }
+
+  isGuess(path: string): boolean {
+    return this.outcomesOver(path, this.step).length > 0;
+  }
+
+  kindAt(path: string, step = this.step): Kind {
+    this.checkTime();
+    const onDisk = kindOf(statsAt(path));
+    const guesses = this.outcomesOver(path, step).map(({ outcome, rest, step: earlier }): Kind => {
+      if (typeof outcome === 'object') return this.kindAt(outcome.copyOf + rest, earlier);
+      if (outcome === 'unknown') return 'link';
+      return rest ? 'absent' : outcome;
+    });
+    if (guesses.length > 0 && [onDisk, ...guesses].some((kind) => kind === 'link' || kind === 'special')) {
+      throw new Unknowable(DEPENDS);
+    }
+    return guesses.at(-1) ?? onDisk;
+  }
+
+  /** Nothing for what is no folder. */
+  list(folder: string): string[] {
+    const isAltered = (this.alteredFolders.get(folder) ?? this.step) < this.step;
+    if (isAltered || this.isGuess(folder)) throw new Unknowable(DEPENDS);
+    return this.kindAt(folder) === 'folder' ? namesInFolder(folder) : [];
+  }
+
+  /** As the kernel reads a path: `..` after a link leaves the link's target, and a last `/` follows a link. */
+  resolve(path: string, cwd: string | undefined, followsLast: boolean): string {
+    if (cwd === undefined && !path.startsWith('/')) throw new Unknowable('the folder that it runs in is unknown');
+    const pending = (path.startsWith('/') ? path : `${cwd}/${path}`).split('/').reverse();
+    let [at, links] = ['/', 0];
+    for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+      if (name === '' || name === '.') continue;
+      const next = name === '..' ? dirname(at) : childOf(at, name);
+      if ((pending.length === 0 && !followsLast) || this.kindAt(next) !== 'link') {
+        at = next;
+        continue;
+      }
+      if (++links > MOST_LINKS) throw new Unknowable(`${path} is a loop of links`);
+      const target = readlinkSync(next);
+      if (target.startsWith('/')) at = '/';
+      pending.push(...target.split('/').reverse());
+    }
+    return at;
+  }
+
+  private outcomesOver(path: string, before: number): { outcome: Outcome; step: number; rest: string }[] {
+    if (this.outcomes.size === 0) return [];
+    return [...selfAndAncestors(path)]
+      .flatMap((at) => this.outcomes.get(at)?.map((found) => ({ ...found, rest: path.slice(at.length) })) ?? [])
+      .filter(({ step }) => step < before)
+      .sort((a, b) => a.step - b.step);
+  }
+}

@@ -1,0 +1,61 @@
+import { execFile } from 'node:child_process';
+import { delimiter, isAbsolute } from 'node:path';
+import type { Environment } from '../../core/shell.js';
+
+/** A repository's own settings must not make our look at it run a program or fetch anything. */
+const INERT_SETTINGS = ['core.fsmonitor=', 'core.hooksPath=/dev/null', 'protocol.allow=never', 'core.quotePath=false'];
+
+/** These would point git at another repository than the folder's. */
+export const RELOCATING_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR'];
+
+export class GitError extends Error {
+  readonly status: number | undefined;
+  readonly timedOut: boolean;
+
+  constructor(message: string, status: number | undefined, timedOut: boolean) {
+    super(message);
+    this.status = status;
+    this.timedOut = timedOut;
+  }
+}
+
+export interface GitCall {
+  folder: string;
+  environment: Environment;
+  /** In the time of `performance.now()`. */
+  deadline?: number;
+  settings?: string[];
+}
+
+export function git({ folder, environment, deadline, settings = [] }: GitCall, ...args: string[]): Promise<string> {
+  const env = {
+    ...Object.fromEntries(Object.entries(environment).filter(([name]) => !RELOCATING_VARIABLES.includes(name))),
+    PATH: environment.PATH?.split(delimiter).filter(isAbsolute).join(delimiter),
+    LC_ALL: 'C',
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_NO_LAZY_FETCH: '1',
+  };
+  const timeout = deadline === undefined ? 0 : Math.max(1, Math.ceil(deadline - performance.now()));
+  const options = [...INERT_SETTINGS, ...settings].flatMap((setting) => ['-c', setting]);
+  return new Promise((resolve, reject) => {
+    execFile('git', ['-C', folder, ...options, ...args], { env, timeout, maxBuffer: 2 ** 28 }, (error, out, said) => {
+      if (!error) return resolve(out);
+      const status = typeof error.code === 'number' ? error.code : undefined;
+      reject(new GitError(said.trim().split('\n')[0] || error.message, status, error.killed === true));
+    });
+  });
+}
+
+/** For the queries that answer "there is none" with status 1. */
+export async function gitLine(call: GitCall, ...args: string[]): Promise<string | undefined> {
+  try {
+    return (await git(call, ...args)).replace(/\n$/, '');
+  } catch (error) {
+    if (error instanceof GitError && error.status === 1) return undefined;
+    throw error;
+  }
+}
+
+export function nulSeparated(output: string): string[] {
+  return output.split('\0').slice(0, -1);
+}
