@@ -1,23 +1,13 @@
-import { rmSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+// The bundle and its type declarations.
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { bundle } from './bundle.js';
+import { fail, root } from './checkout.js';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
-
-rmSync(`${root}dist`, { recursive: true, force: true });
-await build({
-  absWorkingDir: root,
-  entryPoints: { main: 'src/cli/main.ts' },
-  outdir: 'dist',
-  bundle: true,
-  // Each dynamic import becomes a chunk, so a command loads only what it uses.
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  external: ['node-pty', 'koffi', 'esbuild'],
-  banner: {
-    js: "import { createRequire as __require_from } from 'node:module'; const require = __require_from(import.meta.url);",
-  },
-  logLevel: 'warning',
+await bundle();
+const tsc = join(root, 'node_modules/typescript/bin/tsc');
+const { status } = spawnSync(process.execPath, [tsc, '-p', 'tsconfig.types.json'], {
+  cwd: root,
+  stdio: ['ignore', 2, 2],
 });
+if (status !== 0) fail('The type declarations could not be written. `npm run typecheck` tells why.');

@@ -1,5 +1,3 @@
-import { execFileSync } from 'node:child_process';
+import { bundle } from '../../scripts/bundle.js';
 
-export default function buildOnce() {
-  execFileSync(process.execPath, ['scripts/build.js'], { stdio: 'inherit' });
-}
+export default bundle;

@@ -36,6 +36,13 @@ export class OllamaServer {
     return reply as Reply;
   }
 
+  /** Sends a file, unless Ollama has it: it would then answer without reading, and break the connection. */
+  async upload(path: string, file: Readable, signal: AbortSignal): Promise<void> {
+    const known = await this.#send('HEAD', path, undefined, signal).catch((error) => this.#fail(error, signal));
+    known.destroy();
+    if (known.statusCode !== 200) (await this.open(path, file, signal)).destroy();
+  }
+
   /** Resolves when the headers of a successful reply arrive. Without a body the request is a GET. */
   async open(
     path: string,
@@ -43,7 +50,9 @@ export class OllamaServer {
     signal: AbortSignal,
     silenceMs?: number,
   ): Promise<IncomingMessage> {
-    const response = await this.#send(path, body, signal, silenceMs).catch((error) => this.#fail(error, signal));
+    const response = await this.#send(body ? 'POST' : 'GET', path, body, signal, silenceMs).catch((error) =>
+      this.#fail(error, signal),
+    );
     this.#hasAnswered = true;
     const status = response.statusCode ?? 0;
     if (status >= 200 && status < 300 && !response.headers['content-type']?.includes('html')) return response;
@@ -53,6 +62,7 @@ export class OllamaServer {
   }
 
   async #send(
+    method: string,
     path: string,
     body: JsonBody | Readable | undefined,
     signal: AbortSignal,
@@ -63,7 +73,7 @@ export class OllamaServer {
     signal.throwIfAborted();
     return new Promise((resolve, reject) => {
       const request = send(url, {
-        method: body ? 'POST' : 'GET',
+        method,
         auth: this.address.auth,
         // A connection of its own: a pooled one may have been closed by a restart of the server.
         agent: false,

@@ -1,0 +1,4 @@
+import { ensurePackages, requireSupportedNode } from './checkout.js';
+
+requireSupportedNode();
+ensurePackages();

@@ -1,0 +1,51 @@
+import { Failure } from '../../core/failure.js';
+import { parseJson } from '../../stream/json-value.js';
+import type { SetupContext } from '../context.js';
+import type { RemoteFile } from '../download/download-file.js';
+import { httpGetText } from '../download/http-get.js';
+
+interface TreeEntry {
+  path: string;
+  size: number;
+  oid: string;
+  lfs?: { oid: string };
+}
+
+/** The usual balance of size and quality first. A split GGUF, which Ollama cannot import, matches none. */
+const GGUF_CHOICES = [/q4_k_m\.gguf$/i, /q4_0\.gguf$/i, /q8_0\.gguf$/i, /(?<!-of-\d+)\.gguf$/i];
+const WEIGHTS = /^model(-\d+-of-\d+)?\.safetensors$/;
+const BESIDE_WEIGHTS =
+  /^((generation_|tokenizer_)?config|tokenizer|special_tokens_map|added_tokens)\.json$|^tokenizer\.model$|^chat_template\.jinja$/;
+
+/** The files of a Hugging Face repository that Ollama needs: one GGUF, or else the safetensors and their tokenizer. */
+export async function listModelFiles(repository: string, context: SetupContext): Promise<RemoteFile[]> {
+  if (!/^\w[\w.-]*\/\w[\w.-]*$/.test(repository)) {
+    const cure = 'Set `download.huggingface_model` to one like HuggingFaceTB/SmolLM2-1.7B-Instruct.';
+    throw new Failure('failed', `${JSON.stringify(repository)} is not the name of a repository. ${cure}`);
+  }
+  const hub = context.settings.download.huggingface_url.replace(/\/+$/, '');
+  const tree = parseJson(await httpGetText(`${hub}/api/models/${repository}/tree/main`, context));
+  if (!Array.isArray(tree)) {
+    throw new Failure('failed', `${hub} sent no list of files. Check \`download.huggingface_url\` and any proxy.`);
+  }
+  const entries = filesToImport((tree as TreeEntry[]).filter((entry) => typeof entry?.path === 'string'));
+  if (entries.length === 0) {
+    throw new Failure('failed', `${repository} holds neither a GGUF file nor safetensors. Choose another repository.`);
+  }
+  return entries.map(({ path, size, oid, lfs }) => ({
+    url: `${hub}/${repository}/resolve/main/${encodeURIComponent(path)}`,
+    name: path,
+    size,
+    checksum: lfs ? { kind: 'sha256', hex: lfs.oid } : { kind: 'git-blob', hex: oid },
+  }));
+}
+
+function filesToImport(entries: TreeEntry[]): TreeEntry[] {
+  for (const choice of GGUF_CHOICES) {
+    const gguf = entries.find(({ path }) => choice.test(path) && !/mmproj|imatrix/i.test(path));
+    if (gguf) return [gguf];
+  }
+  const weights = entries.filter(({ path }) => WEIGHTS.test(path));
+  // The small files go first, so that a refusal comes before the long wait.
+  return weights.length > 0 ? [...entries.filter(({ path }) => BESIDE_WEIGHTS.test(path)), ...weights] : [];
+}

@@ -1,0 +1,38 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { basename } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { Failure, messageOf } from '../../core/failure.js';
+import type { SetupContext } from '../context.js';
+
+const KEPT_CHARACTERS = 2000;
+const QUOTED_LINES = 4;
+
+/** Runs a program that may take minutes, with its latest line as progress. A failure quotes the end of its output. */
+export async function runStep(program: string, args: readonly string[], context: SetupContext): Promise<void> {
+  const { environment, guide, signal } = context;
+  const name = basename(program);
+  const child = spawn(program, args, { env: environment, signal, stdio: ['ignore', 'pipe', 'pipe'] });
+  let tail = '';
+  for (const output of [child.stdout, child.stderr]) {
+    output.setEncoding('utf8').on('data', (text: string) => {
+      tail = (tail + text).slice(-KEPT_CHARACTERS);
+      guide.progress(`${name}: ${lastLines(tail, 1)}`);
+    });
+  }
+  const [status] = await once(child, 'close').catch((error) => {
+    signal.throwIfAborted();
+    throw new Failure('failed', `${name} could not be run (${messageOf(error)}).`);
+  });
+  if (status !== 0)
+    throw new Failure('failed', `${name} failed: ${lastLines(tail, QUOTED_LINES) || 'it gave no reason.'}`);
+}
+
+export function lastLines(output: string, count: number): string {
+  const lines = stripVTControlCharacters(output).split(/[\r\n]+/);
+  return lines
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .slice(-count)
+    .join('\n');
+}
