@@ -1,5 +1,5 @@
 import { codeOf } from '../../core/failure.js';
-import type { ChatModel, ChatRequest, ModelEvent } from '../../core/model.js';
+import type { ChatModel, ChatRequest, ModelEvent, ReplyEnd } from '../../core/model.js';
 import { readOllamaReply } from '../../stream/ollama-stream.js';
 import { asPlainText } from '../text-protocol.js';
 import type { ModelFacts } from './catalog.js';
@@ -11,6 +11,9 @@ import { toWire } from './wire.js';
 
 /** In tokens. A small model that starts to repeat itself never stops. */
 const MAX_REPLY = { plain: 4096, thinking: 16_384 };
+
+/** In tokens. A reply of blanks is shorter. */
+const SHORTEST_CALL = 12;
 
 export interface ChatChoices {
   window: number;
@@ -51,9 +54,12 @@ export class OllamaModel implements ChatModel {
         ? (['reading'] as const)
         : watchPhases(this.#server, this.#load(), waiting.signal);
       for await (const phase of phases) yield { type: 'phase', phase };
-      for await (const event of readOllamaReply(await opening, request.tools, { recover: this.#choices.recover })) {
+      const { recover } = this.#choices;
+      let hasSpoken = false;
+      for await (const event of readOllamaReply(await opening, request.tools, { recover })) {
         signal.throwIfAborted();
-        yield event;
+        yield event.type === 'end' && recover && !hasSpoken ? noteDroppedCall(event) : event;
+        hasSpoken = true;
       }
     } catch (error) {
       signal.throwIfAborted();
@@ -92,4 +98,11 @@ export class OllamaModel implements ChatModel {
       },
     };
   }
+}
+
+/** Ollama's parser passes on nothing of a call that is malformed, or names an unknown tool. Only the count shows it. */
+function noteDroppedCall(end: ReplyEnd): ReplyEnd {
+  if (end.calls.length > 0 || end.problems.length > 0 || (end.usage?.replyTokens ?? 0) < SHORTEST_CALL) return end;
+  const message = 'Your tool call could not be read. Call one of the listed tools, with valid JSON arguments.';
+  return { ...end, problems: [{ kind: 'unreadable', message }] };
 }

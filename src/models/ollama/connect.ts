@@ -26,10 +26,11 @@ export async function connectOllama(options: OllamaOptions, signal: AbortSignal)
   const server = new OllamaServer(parseOllamaHost(settings.ollama.host));
   const hardware = server.address.isLocal ? thisHardware() : UNKNOWN_HARDWARE;
   const facts = model ? await describeChatModel(server, model, signal) : await chooseModel(server, hardware, signal);
-  const wanted =
-    settings.ollama.num_ctx ??
-    settledWindow(environment, server.address.url, fullName(facts.name), sizeWindow(facts, hardware.memoryBytes));
-  const window = Math.min(wanted, facts.contextLimit ?? wanted);
+  const withinLimit = (tokens: number): number => Math.min(tokens, facts.contextLimit ?? tokens);
+  const sized = withinLimit(sizeWindow(facts, hardware.memoryBytes));
+  const window = withinLimit(
+    settings.ollama.num_ctx ?? settledWindow(environment, server.address.url, fullName(facts.name), sized),
+  );
   const think = facts.canThink && (settings.ollama.think ?? (await runsOnGpu(server, facts, hardware, signal)));
   return new OllamaModel(server, facts, { window, think, recover, sampling });
 }
