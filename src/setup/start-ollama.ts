@@ -58,7 +58,7 @@ export async function startOllama(program: string, server: OllamaServer, context
   closeSync(log);
   let fault: string | undefined;
   child.on('error', ({ message }) => (fault = message)).unref();
-  child.on('exit', () => (fault = lastLines(readFileSync(logPath, 'utf8'), 1) || 'it exited at once'));
+  child.on('exit', () => (fault = 'it exited at once'));
 
   guide.progress('Starting Ollama');
   for (const deadline = Date.now() + START_MS; !fault && Date.now() < deadline; await pause(POLL_MS, 0, { signal })) {
@@ -68,7 +68,7 @@ export async function startOllama(program: string, server: OllamaServer, context
     }
   }
   child.kill();
-  const cause = fault ?? 'it does not answer';
+  const cause = fault ? lastLines(readFileSync(logPath, 'utf8'), 1) || fault : 'it does not answer';
   throw new Failure(
     'unreachable',
     `Ollama did not start (${cause}). Read ${logPath}, or run \`ollama serve\` to see why.`,
