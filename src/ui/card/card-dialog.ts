@@ -63,8 +63,8 @@ export class CardDialog {
   press(key: Key, editorHasText: boolean): KeyOutcome {
     if (this.field) return this.pressInField(this.field, key);
     if (key.name === 'escape') return { to: 'card', answer: { choice: 'decline' } };
-    if (key.name === 'tab' && editorHasText && !key.burst) {
-      this.tabbed = !this.tabbed;
+    if (key.name === 'tab' && !key.burst) {
+      this.tabbed = editorHasText && !this.tabbed;
       return TAKEN;
     }
     return (this.hasKeys(editorHasText) && this.pressOnCard(key)) || this.giveToEditor();

@@ -17,6 +17,10 @@ export class CardQueue {
     this.look = look;
   }
 
+  get isAsking(): boolean {
+    return this.asking !== undefined;
+  }
+
   add(card: Card): void {
     this.waiting.push(card);
     void this.askNext();

@@ -2,6 +2,7 @@ import type { Writable } from 'node:stream';
 import { WriteStream } from 'node:tty';
 import type { Card } from '../../core/approval.js';
 import type { Copilot } from '../../core/copilot.js';
+import type { CopilotEvent } from '../../core/events.js';
 import type { Environment } from '../../core/shell.js';
 import type { CardLook } from '../card/card-view.js';
 import { themeFor } from '../text/theme.js';
@@ -28,7 +29,15 @@ export function attachPrinter(copilot: Copilot, options: PrinterOptions): () => 
   });
   const plain = new PlainPrinter(stdout, stderr, lookOn(stderr));
   const cards = terminal && new CardQueue(copilot, terminal, lookOn(terminal.output));
+  const unprinted: CopilotEvent[] = [];
   let done = false;
+
+  function print(event: CopilotEvent): void {
+    if (!json) plain.print(event);
+    else if (!done) stdout.write(jsonLine(event));
+    if (event.type === 'proposal') present(event.card);
+    done ||= event.type === 'done';
+  }
 
   function present(card: Card): void {
     if (card.choices.length === 0) {
@@ -44,10 +53,10 @@ export function attachPrinter(copilot: Copilot, options: PrinterOptions): () => 
 
   const unsubscribe = copilot.subscribe((event) => {
     if (event.type === 'answer') cards?.remove(event.id);
-    if (!json) plain.print(event);
-    else if (!done) stdout.write(jsonLine(event));
-    if (event.type === 'proposal') present(event.card);
-    done ||= event.type === 'done';
+    if (event.type === 'done') cards?.close();
+    unprinted.push(event);
+    // Anything printed now would land in the middle of the open card.
+    if (!cards?.isAsking) unprinted.splice(0).forEach(print);
   });
   return () => {
     unsubscribe();

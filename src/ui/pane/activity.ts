@@ -41,7 +41,7 @@ export function nextActivity(current: Activity | undefined, event: CopilotEvent,
     case 'answer':
       return current && { label: 'working', since: now };
     case 'waiting':
-      return { ...doing('running'), command: { callId: event.callId, wait: event.wait } };
+      return current && { ...doing('running'), command: { callId: event.callId, wait: event.wait } };
     case 'tool_result':
       return current?.command?.callId === event.callId ? doing('working') : current;
     case 'done':

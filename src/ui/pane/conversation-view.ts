@@ -52,6 +52,7 @@ export class ConversationView {
         this.plan = event.steps;
         break;
       case 'proposal':
+        this.closeCard(event.card.id, false);
         if (event.card.choices.length > 0) this.dialogs.push(new CardDialog(event.card, this.look));
         else this.settleCard(event.card);
         break;

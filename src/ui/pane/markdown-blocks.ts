@@ -66,11 +66,12 @@ export class MarkdownBlocks {
   }
 
   private addTableRow(line: string): void {
+    if (this.table.length >= MAX_TABLE_ROWS) {
+      const heading = this.table.slice(0, 2);
+      this.endTable();
+      this.table = heading;
+    }
     this.table.push(line.trim());
-    if (this.table.length < MAX_TABLE_ROWS) return;
-    const heading = this.table.slice(0, 2);
-    this.endTable();
-    this.table = heading;
   }
 
   private addPlain(line: string): void {

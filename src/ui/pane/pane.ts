@@ -80,7 +80,7 @@ export class Pane {
     const { dialog } = this.view;
     const { hasText } = this.editor;
     const cardHasKeys = dialog?.hasKeys(hasText) ?? false;
-    const placeholder = cardHasKeys && !dialog?.isEditing ? 'or type a correction' : '';
+    const placeholder = cardHasKeys && !dialog?.isEditing ? 'waiting for your answer' : '';
     const hint = this.hint(cardHasKeys);
     const bottom = [
       ...this.editor.render(width, !cardHasKeys, placeholder),

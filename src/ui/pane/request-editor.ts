@@ -50,7 +50,7 @@ export class RequestEditor {
   press({ name, bytes, text }: Key): void {
     if (name === 'paste') this.editor.handleInput(`\x1b[200~${printable(text)}\x1b[201~`);
     else if (text) this.editor.handleInput(printable(text));
-    else if (!/[\x7f-\x9f]/.test(bytes) || name) this.editor.handleInput(bytes);
+    else if (name) this.editor.handleInput(bytes);
   }
 
   insert(text: string): void {
@@ -86,13 +86,13 @@ export class RequestEditor {
 }
 
 function completeCommands(commands: SlashCommand[]): AutocompleteProvider {
-  const items = commands
-    .map(({ name, summary }) => ({ value: `/${name}`, label: `/${name}`, description: summary }))
-    .sort((a, b) => a.value.localeCompare(b.value));
+  const items = commands.map(({ name, summary }) => ({ value: `/${name}`, label: `/${name}`, description: summary }));
   return {
     getSuggestions: async (lines) => {
       const prefix = lines.join('\n');
       const matching = items.filter(({ value }) => prefix && value.startsWith(prefix));
+      // A bare slash keeps the given order, so that Enter on it is a harmless /help.
+      if (prefix !== '/') matching.sort((a, b) => a.value.length - b.value.length);
       return matching.length > 0 ? { items: matching, prefix } : null;
     },
     // After fast typing the list can be behind the text, and must not replace it.

@@ -1,0 +1,169 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { CardDialog } from '../../../src/ui/card/card-dialog.js';
+import { commandCard, keysOf, look, pasted } from '../samples.js';
+
+const ALL_CHOICES = ['approve', 'edit', 'insert', 'decline', 'allow_reads', 'scratch', 'approve_without_undo'];
+const HARMLESS = ['decline', 'edit', 'insert'];
+const SOME_KEYS = ['y', 'e', 's', 'a', 'u', 'n', 'i', '\r', '\t', ' ', '\x7f', 'yes\r', pasted('yes'), pasted('y\r')];
+const someKeys = (pool) => fc.array(fc.constantFrom(...pool), { maxLength: 12 });
+
+function opened(card, { quiet = true, height = 20 } = {}) {
+  const dialog = new CardDialog(card, look);
+  const state = { editor: '', answers: [], dialog };
+  state.draw = (width = 60) => dialog.render(width, height, state.editor !== '').join('\n');
+  state.press = (...chunks) => {
+    for (const key of keysOf(...chunks)) {
+      const outcome = dialog.press(key, state.editor !== '');
+      if (outcome.to === 'editor') state.editor += outcome.before + key.text;
+      else if (outcome.answer) state.answers.push(outcome.answer);
+    }
+    return state;
+  };
+  state.draw();
+  if (quiet) dialog.keyboardIsQuiet();
+  return state;
+}
+
+const approvals = ({ answers }) => answers.filter(({ choice }) => !HARMLESS.includes(choice));
+
+test.each([
+  ['y', 'approve'],
+  ['\r', 'approve'],
+  ['n', 'decline'],
+  ['\x1b', 'decline'],
+  ['i', 'insert'],
+  ['a', 'allow_reads'],
+  ['s', 'scratch'],
+  ['u', 'approve_without_undo'],
+])('%j answers %s', (key, choice) => {
+  expect(opened(commandCard('ls', { choices: ALL_CHOICES })).press(key).answers).toEqual([{ choice }]);
+});
+
+test('a key that the card does not offer is text', () => {
+  expect(opened(commandCard('ls')).press('a', 'n', 'y')).toMatchObject({ answers: [], editor: 'any' });
+});
+
+describe('typed-ahead and pasted text', () => {
+  test('approves nothing before the keyboard has been quiet', () => {
+    const property = fc.property(someKeys(SOME_KEYS), fc.constantFrom('change', 'danger'), (keys, risk) => {
+      const card = opened(commandCard('ls', { risk, choices: ALL_CHOICES }), { quiet: false });
+      expect(card.press(...keys).answers).toEqual([]);
+    });
+    fc.assert(property, { seed: 1 });
+  });
+
+  test('keeps the keys while the editor holds it, until Tab', () => {
+    const card = opened(commandCard('ls'), { quiet: false }).press('w', 'h');
+    card.dialog.keyboardIsQuiet();
+    expect(card.press('y')).toMatchObject({ answers: [], editor: 'why' });
+    expect(card.press('\t', 'y').answers).toEqual([{ choice: 'approve' }]);
+  });
+
+  test('needs a new pause after the editor has been emptied', () => {
+    const card = opened(commandCard('ls')).press('x');
+    card.editor = '';
+    expect(card.press('y').answers).toEqual([]);
+  });
+
+  test.each([pasted('y'), pasted('\r'), pasted('yes\r'), 'yarn build\r', '\ry', '\r\r', 'use rg'])(
+    '%j in one piece is not an answer',
+    (chunk) => {
+      for (const risk of ['change', 'danger']) {
+        expect(opened(commandCard('ls', { risk, choices: ALL_CHOICES })).press(chunk).answers).toEqual([]);
+      }
+    },
+  );
+});
+
+describe('a danger card', () => {
+  const danger = () => opened(commandCard('rm -rf ~', { risk: 'danger', choices: ALL_CHOICES }));
+
+  test.each([
+    [['y', 'e', 's', '\r'], 'approve'],
+    [['yes\r'], 'approve'],
+    [['y', 'e', '\x7f', 'e', 's', '\r'], 'approve'],
+    [['s', 'yes', '\r'], 'scratch'],
+    [['u', 'yes', '\r'], 'approve_without_undo'],
+    [['u', 'u', 'yes', '\r'], 'approve'],
+  ])('%j answers %s', (keys, choice) => {
+    expect(danger().press(...keys).answers).toEqual([{ choice }]);
+  });
+
+  test('is approved by no keys that lack the word', () => {
+    const pool = SOME_KEYS.filter((key) => key !== 'e' && key !== 'yes\r');
+    const property = fc.property(someKeys(pool), (keys) => {
+      expect(approvals(danger().press(...keys))).toEqual([]);
+    });
+    fc.assert(property, { seed: 2 });
+  });
+
+  test('gives a longer word back to the editor', () => {
+    expect(danger().press(...'yesterday\r')).toMatchObject({ answers: [], editor: 'yesterday' });
+  });
+});
+
+describe('editing', () => {
+  test('starts at the end and keeps every other byte', () => {
+    const command = '  cat <<-EOF\n\tone 日本語 \nEOF\n';
+    const card = opened(commandCard(command)).press('e', '#', '😀', '\x1b[D', '\t', pasted('a\rb'), '\r');
+    expect(card.answers).toEqual([{ choice: 'edit', text: `${command}#\ta\nb😀` }]);
+  });
+
+  test.each([
+    [['\x17'], 'ls -l\ncat '],
+    [['\x15', 'x'], 'ls -l\nx'],
+    [['\x7f'], 'ls -l\ncat a'],
+    [['\x1b[A', '\x05', 'a'], 'ls -la\ncat a👍🏽'],
+    [['\x01', '\x1b[3~', '\n'], 'ls -l\n\nat a👍🏽'],
+    [['\x1bb', '\x0b'], 'ls -l\ncat '],
+  ])('%j gives %j', (keys, text) => {
+    expect(opened(commandCard('ls -l\ncat a👍🏽')).press('e', ...keys, '\r').answers).toEqual([
+      { choice: 'edit', text },
+    ]);
+  });
+
+  test('Esc goes back to the card as it was', () => {
+    const card = opened(commandCard('ls')).press('e', 'x', '\x1b');
+    expect(card.answers).toEqual([]);
+    expect(card.draw()).toMatch(/\$ ls\n \[y\] run/);
+  });
+});
+
+describe('a command taller than the pane', () => {
+  const lines = Array.from({ length: 30 }, (_, index) => `echo line-${index}.`);
+  const tall = (risk = 'change') =>
+    opened(commandCard(lines.join('\n'), { risk, choices: ALL_CHOICES }), { height: 9 });
+
+  test('can be approved once every line has been drawn', () => {
+    const card = tall();
+    let seen = card.draw();
+    while (!seen.includes('[y] run')) {
+      expect(card.press('y', '\r', 'a', 's', 'u').answers).toEqual([]);
+      const page = card.press(' ').draw();
+      expect(page.split('\n').length).toBeLessThanOrEqual(9);
+      seen += page;
+    }
+    for (const line of lines) expect(seen).toContain(line);
+    expect(card.press('y').answers).toEqual([{ choice: 'approve' }]);
+  });
+
+  test('skips no page when keys outrun the screen', () => {
+    const card = tall('danger').press(...' '.repeat(20));
+    expect(card.draw()).not.toContain('line-29');
+    expect(card.press('yes\r').answers).toEqual([]);
+  });
+
+  test('cannot be approved in a pane too small to show it', () => {
+    const card = opened(commandCard('ls'), { height: 2 });
+    expect(card.draw()).toContain('Enlarge the pane');
+    expect(card.press('y').answers).toEqual([]);
+  });
+});
+
+test('v shows all of a text to be sent', () => {
+  const proposal = { kind: 'send', destination: 'api.example.com', text: 'a\nb\nc\nd\ne\nlast' };
+  const card = opened(commandCard('', { proposal }));
+  expect(card.draw()).not.toContain('last');
+  expect(card.press('v').draw()).toContain('last');
+});

@@ -1,0 +1,58 @@
+import { KeyParser } from '../../src/ui/screen/keyboard.js';
+import { themeFor } from '../../src/ui/text/theme.js';
+
+export const plain = themeFor({ NO_COLOR: '1' }, true);
+export const coloured = themeFor({}, true);
+export const look = { theme: plain, home: '/home/alice' };
+
+export const place = {
+  kind: 'hooked',
+  program: 'bash',
+  remote: false,
+  user: 'alice',
+  host: 'laptop',
+  cwd: '/home/alice/site',
+  identity: 'one',
+};
+
+export function commandCard(command, rest = {}) {
+  const choices = ['approve', 'edit', 'insert', 'decline'];
+  const proposal = { kind: 'command', command };
+  return { id: 'p1', callId: 'c1', proposal, risk: 'change', place, notes: [], warnings: [], choices, ...rest };
+}
+
+/** The keys in what a terminal sent. Each argument arrives in one piece. */
+export function keysOf(...chunks) {
+  const keys = [];
+  const parser = new KeyParser((key) => keys.push(key));
+  // A lone Esc is only reported after a pause, and this spelling of it at once.
+  for (const chunk of chunks) parser.feed(chunk === '\x1b' ? '\x1b[27u' : chunk);
+  parser.close();
+  return keys;
+}
+
+export const pasted = (text) => `\x1b[200~${text}\x1b[201~`;
+
+/** Stands where the agent would, and records what a surface asks of it. */
+export function recordingCopilot() {
+  const listeners = new Set();
+  const calls = [];
+  const copilot = {
+    status: { model: 'tiny:1b', mode: 'confirm', target: '%0', sendsTo: [] },
+    calls,
+    emit: (...events) => {
+      for (const event of events) for (const listener of listeners) listener(event);
+    },
+    subscribe: (listener) => {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+  };
+  for (const name of ['send', 'answer', 'stop', 'handOver', 'interrupt', 'setMode', 'clear']) {
+    copilot[name] = (...args) => {
+      calls.push([name, ...args]);
+      return new Promise(() => {});
+    };
+  }
+  return copilot;
+}
