@@ -11,7 +11,8 @@ export type Proposal =
   /** `before` is absent for a new file. */
   | { kind: 'edit'; path: string; before?: string; after: string }
   | { kind: 'send'; destination: string; text: string }
-  | { kind: 'other'; summary: string; risk?: Risk };
+  /** `verb` names the approval on the card, as in `[y] restore`. */
+  | { kind: 'other'; summary: string; risk?: Risk; verb?: string };
 
 export type Choice =
   | 'approve'
@@ -21,6 +22,10 @@ export type Choice =
   | 'insert'
   /** Approve, and stop asking about `read` commands in this conversation. */
   | 'allow_reads'
+  /** Approve, and stop asking about this destination or tool in this conversation. */
+  | 'allow_conversation'
+  /** The same, for good. */
+  | 'allow_always'
   /** Approve, to run in a scratch pane. */
   | 'scratch'
   | 'approve_without_undo';

@@ -19,6 +19,8 @@ export interface Copilot {
   setMode(mode: Mode): void;
   /** Starts a new conversation. */
   clear(): void;
+  /** A request is likely soon: the pane has opened or gained focus, or a key was typed. Called often. */
+  showIntent?(): void;
 }
 
 export interface SlashCommand {
@@ -28,7 +30,19 @@ export interface SlashCommand {
   argumentHint?: string;
   summary: string;
   /** Resolves to what should be shown, and throws a `Failure` for bad input. May raise cards meanwhile. */
-  run(argument: string): Promise<SlashReply | undefined>;
+  run(argument: string, ui: SlashUi): Promise<SlashReply | undefined>;
+  /** Whole arguments that `prefix` could become. Those that do not start with it are dropped. */
+  complete?(prefix: string): string[] | Promise<string[]>;
+}
+
+/** What a running /command may ask of the screen. */
+export interface SlashUi {
+  /** Reads a line that is neither shown nor kept in history. Undefined when the user gives none. */
+  askHidden(prompt: string): Promise<string | undefined>;
+  /** Opens the file in `$VISUAL` or `$EDITOR`. Throws a `Failure` when the editor fails. */
+  editFile(path: string): Promise<void>;
+  /** Aborted by Esc. */
+  signal: AbortSignal;
 }
 
 export interface SlashReply {

@@ -24,6 +24,11 @@ export interface Status {
   context?: { used: number; window: number };
   /** The other machines that this conversation may send to. */
   sendsTo: string[];
+  /** How fast the last reply was written. */
+  tokensPerSecond?: number;
+  /** What the loaded model takes. `gpuShare` runs from 0 to 1. */
+  memory?: { bytes: number; gpuShare: number };
+  watching?: boolean;
 }
 
 export interface PlanStep {
@@ -36,9 +41,15 @@ export type CopilotEvent =
   | { type: 'request'; text: string }
   /** What the model does before its first piece. */
   | { type: 'phase'; phase: ModelPhase }
+  /** The next reply is not the main model's, but that of `source`, a cloud model. */
+  | { type: 'reply_from'; source: string }
   | ReplyPiece
   /** Closes the pieces of one reply. `cut` when it was stopped, or broke off. */
-  | { type: 'reply_end'; cut: boolean }
+  | { type: 'reply_end'; cut: boolean; tokens?: { prompt: number; reply: number } }
+  /** A wait before a retry. `untilMs` is its end, on the clock of `Date.now()`. */
+  | { type: 'countdown'; message: string; untilMs: number }
+  /** Offers to send `request` at the press of one key. With no `text`, takes the offer back. */
+  | { type: 'hint'; text?: string; request?: string }
   | { type: 'plan'; steps: PlanStep[] }
   | { type: 'tool_call'; call: ToolCall }
   | { type: 'proposal'; card: Card }

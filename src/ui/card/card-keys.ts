@@ -16,6 +16,8 @@ const VERBS = { command: 'run', edit: 'apply', send: 'send', other: 'go ahead' }
 const MANNERS: Record<Approval, string> = {
   approve: '',
   allow_reads: ' and allow reads',
+  allow_conversation: ' and stop asking in this conversation',
+  allow_always: ' and never ask again',
   scratch: ' in a scratch pane',
   approve_without_undo: ' without undo',
 };
