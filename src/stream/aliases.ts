@@ -1,0 +1,52 @@
+const words = (list: string): string[] => list.trim().split(/\s+/);
+
+/** Names that models learnt from other agents. Case, `_` and `-` do not matter, and nothing matches by nearness. */
+export const TOOL_ALIASES: Record<string, string[]> = {
+  run_command: words(`
+    bash sh zsh shell terminal cmd command run exec execute container.exec local_shell run_cmd run_bash run_shell
+    run_bash_command run_shell_command run_terminal_cmd run_terminal_command run_in_terminal bash_command shell_command
+    terminal_command shell_exec exec_command execute_command execute_bash execute_shell execute_shell_command`),
+  read_file: words('read cat view open_file view_file cat_file file_read get_file read_text_file get_file_contents'),
+  edit_file: words('edit str_replace replace_in_file file_edit'),
+  web_search: words('search search_web internet_search google_search brave_search duckduckgo_search browser.search'),
+  above_my_paygrade: words('escalate ask_expert'),
+};
+
+/** What models put before a tool's name. */
+export const NAMESPACE = /^(?:(?:functions?|tools?|default_api|api|call)[.:/])+/i;
+
+export const ARGUMENT_ALIASES: Record<string, string[]> = {
+  command: words('cmd commands command_line shell_command bash_command script code'),
+  reason: words('explanation description justification why'),
+  path: words('file file_path filename absolute_path relative_path target_file'),
+  start_line: words('start line_start from_line first_line'),
+  end_line: words('end line_end to_line last_line'),
+  old_text: words('old old_string old_str'),
+  new_text: words('new new_string new_str'),
+  query: words('q search search_query search_term keywords question'),
+  question: words('query prompt problem'),
+};
+
+/** An argument that a tool lacks is dropped, except these: without them the call would do something else. */
+export const WEIGHTY_ARGUMENTS = words(
+  'args argv arguments flags options cwd dir directory workdir working_dir working_directory env stdin host user sudo',
+);
+
+/** The keys of a call written as JSON. */
+export const ENVELOPE = {
+  names: words('name tool tool_name function function_name action recipient_name'),
+  arguments: words('arguments parameters args params input tool_input action_input tool_args kwargs'),
+  /** These hold a call, or a list of them. */
+  wrappers: words('tool_calls tool_call function_call function tool_use tool_uses calls tool action'),
+  /** These say nothing about what to do. */
+  remarks: words('type id call_id tool_call_id index strict role content thought thoughts reasoning explanation'),
+};
+
+/** The spelling under which names are compared. */
+export function fold(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]/g, '');
+}
+
+export function aliasesOf(table: Record<string, string[]>, name: string): string[] {
+  return (Object.hasOwn(table, name) && table[name]) || [];
+}

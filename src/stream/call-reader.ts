@@ -1,0 +1,193 @@
+import { type Draft, draftsOf, EnvelopeWatcher } from './envelope.js';
+import { CALL_FENCES, DATA_FENCES, OPENING_FENCE } from './formats.js';
+import { isFields } from './json-value.js';
+import { readLineArgument, readTaggedArguments } from './raw-arguments.js';
+import { BLANK, type Reading, type Source, SPACE } from './source.js';
+import { keyAt } from './string-end.js';
+import { ValueReader } from './value-reader.js';
+import { JOINERS, LEADS, type Vocabulary } from './vocabulary.js';
+
+/** The most leads or joiners in a row. It bounds how often one stretch of text is read. */
+const MOST_MARKS = 8;
+
+/** The backticks or tildes at `from`, and the label after them. */
+export function* fenceAt(source: Source, from: number): Reading<{ marks: string; label: string; end: number }> {
+  const marksEnd = yield* source.skip(from, (yield* source.at(from)) === '~' ? /~/ : /`/);
+  const marks = source.slice(from, marksEnd);
+  if (marks.length < 3) return { marks, label: '', end: marksEnd };
+  const labelStart = yield* source.skip(marksEnd, BLANK, 1);
+  const end = yield* source.skip(labelStart, /[\w+#-]/, 40);
+  return { marks, label: source.slice(labelStart, end).toLowerCase(), end };
+}
+
+/** Reads the calls that start at the source's position, and keeps what it saw for a verdict on them. */
+export class CallReader {
+  readonly #source: Source;
+  readonly #vocabulary: Vocabulary;
+  readonly #startsLine: boolean;
+  readonly drafts: Draft[] = [];
+  /** Markup has shown that a call is meant. */
+  isMarked = false;
+  /** The arguments, or the JSON, have begun. */
+  hasBegun = false;
+  isParenthesized = false;
+  /** The marks of a fence that is still open. */
+  fence = '';
+  #inList = false;
+  #showsCall: (isCut: boolean) => boolean = () => false;
+
+  constructor(source: Source, vocabulary: Vocabulary, startsLine: boolean) {
+    this.#source = source;
+    this.#vocabulary = vocabulary;
+    this.#startsLine = startsLine;
+  }
+
+  /** After a failure: whether the text so far was a call, even if no markup says so. */
+  showsCall(isCut: boolean): boolean {
+    return this.#showsCall(isCut);
+  }
+
+  *read(): Reading<void> {
+    do {
+      this.#showsCall = () => false;
+      yield* this.#skipLeads();
+      if ((yield* this.#source.at(this.#source.position)) === '{') yield* this.#readEnvelope();
+      else yield* this.#readNamed();
+    } while (yield* this.skipTrailer());
+  }
+
+  /** Skips what closes or separates calls, and tells whether another belongs with them. */
+  *skipTrailer(): Reading<boolean> {
+    const source = this.#source;
+    let isClosed = false;
+    for (;;) {
+      const index = yield* source.skip(source.position, SPACE);
+      const character = source.seen(index);
+      const boundary = yield* this.#vocabulary.boundaries.match(source, index);
+      if (boundary?.meaning === 'closer') {
+        source.position = boundary.end;
+        isClosed = this.isMarked = true;
+      } else if (this.fence && (yield* source.has(index, this.fence.slice(0, 3)))) {
+        source.position = yield* source.skip(index, /[`~]/);
+        this.fence = '';
+      } else if (/[}\]),;]/.test(character)) {
+        source.position = index + 1;
+        if (character === ']') this.#inList = false;
+      } else {
+        if (character === '' || boundary?.meaning === 'other') return false;
+        const isListed = this.#inList && source.seen(source.position - 1) === ',';
+        return this.fence !== '' || isListed || (character === '{' && this.isMarked && !isClosed);
+      }
+    }
+  }
+
+  *#skipLeads(): Reading<void> {
+    const source = this.#source;
+    for (let count = 0; count < MOST_MARKS; count++) {
+      source.position = yield* source.skip(source.position, SPACE);
+      const lead = yield* LEADS.match(source, source.position);
+      if (lead) {
+        source.position = lead.end;
+        this.isMarked ||= lead.meaning === 'opener';
+      } else if (source.seen(source.position) === '[' && !this.#inList) {
+        source.position++;
+        this.#inList = true;
+      } else if (!(yield* this.#skipFence(source.position))) return;
+    }
+  }
+
+  *#skipFence(from: number): Reading<boolean> {
+    if (this.fence) return false;
+    const { marks, label, end } = yield* fenceAt(this.#source, from);
+    if (marks.length < 3 || !(CALL_FENCES.has(label) || DATA_FENCES.has(label) || label === OPENING_FENCE))
+      return false;
+    this.#source.position = end;
+    this.fence = marks;
+    this.isMarked ||= CALL_FENCES.has(label);
+    return true;
+  }
+
+  *#readEnvelope(): Reading<void> {
+    const watcher = this.isMarked ? undefined : new EnvelopeWatcher(this.#vocabulary);
+    if (watcher) this.#showsCall = (isCut) => watcher.showsCall(isCut);
+    this.hasBegun = true;
+    const value = yield* new ValueReader(this.#source, this.#vocabulary, { inList: this.#inList, watcher }).value();
+    const drafts = draftsOf(value, this.#vocabulary);
+    for (const draft of drafts.length > 0 ? drafts : [{ name: undefined, args: value }]) this.drafts.push(draft);
+  }
+
+  *#readNamed(): Reading<void> {
+    const source = this.#source;
+    const start = yield* source.skip(source.position, /["'`<]/, 1);
+    const end = yield* source.skip(start, /[\w.-]/, 128);
+    if (end === start) yield* source.fail(start);
+    const name = source.slice(start, end);
+    const found = this.#vocabulary.find(name);
+    source.position = start > source.position ? yield* source.skip(end, /["'`]/, 1) : end;
+    const values = new ValueReader(source, this.#vocabulary, { inList: this.#inList });
+    this.#showsCall = (isCut) => found !== undefined && values.metString && (isCut || !found.byAlias);
+    if ((yield* source.at(source.position)) !== '(') {
+      this.drafts.push({ name, args: yield* this.#readArguments(values, found !== undefined) });
+      return;
+    }
+    if (!found && !this.isMarked && this.drafts.length === 0) yield* source.fail(end);
+    this.hasBegun = this.isParenthesized = true;
+    const { named, unnamed } = yield* values.items(')');
+    const isObject = unnamed.length === 1 && isFields(unnamed[0]) && Object.keys(named).length === 0;
+    this.drafts.push(isObject ? { name, args: unnamed[0] } : { name, args: named, unnamed });
+  }
+
+  *#readArguments(values: ValueReader, isTool: boolean): Reading<unknown> {
+    const source = this.#source;
+    const nameEnd = source.position;
+    const takesLine = yield* this.#skipJoiners();
+    const start = yield* source.skip(source.position, this.#gap);
+    const character = source.seen(start);
+    const isObject = character === '{' && (!takesLine || (yield* opensObject(source, start)));
+    const isTagged = !takesLine && (yield* this.#vocabulary.argumentTags.match(source, start)) !== undefined;
+    const isEmpty = (yield* this.#vocabulary.boundaries.match(source, start))?.meaning === 'closer';
+    const isAttached = start === nameEnd && source.seen(nameEnd) === '{';
+    const isPossible = this.isMarked || isTool || isAttached;
+    if (!isPossible || !(isObject || isTagged || takesLine || (isEmpty && this.isMarked))) {
+      const cutAt = yield* this.#vocabulary.argumentTags.endInside(source, start);
+      return yield* source.fail(cutAt ?? start);
+    }
+    this.hasBegun = true;
+    if (isTagged) {
+      this.isMarked = true;
+      return yield* readTaggedArguments(source, this.#vocabulary);
+    }
+    if (isObject) return yield* values.value();
+    return takesLine ? yield* readLineArgument(source, this.#vocabulary) : {};
+  }
+
+  /** A name in the middle of a sentence has nothing to do with the next line. */
+  get #gap(): RegExp {
+    return this.isMarked || this.#startsLine ? SPACE : BLANK;
+  }
+
+  /** Tells whether the argument may be plain text. */
+  *#skipJoiners(): Reading<boolean> {
+    const source = this.#source;
+    for (let count = 0; count < MOST_MARKS; count++) {
+      const index = yield* source.skip(source.position, this.#gap);
+      const joiner = yield* JOINERS.match(source, index);
+      if (!joiner) {
+        if (yield* this.#skipFence(index)) continue;
+        break;
+      }
+      source.position = joiner.meaning === 'id' ? yield* source.skip(joiner.end, /\w/, 64) : joiner.end;
+      if (joiner.meaning !== 'line') continue;
+      this.isMarked = true;
+      yield* this.#skipFence(yield* source.skip(source.position, SPACE));
+      return true;
+    }
+    return false;
+  }
+}
+
+/** In a line of shell, `{` may open a group of commands instead. */
+function* opensObject(source: Source, brace: number): Reading<boolean> {
+  const next = yield* source.skip(brace + 1, SPACE);
+  return /^["'}]?$/.test(source.seen(next)) || (yield* keyAt(source, next)) !== undefined;
+}

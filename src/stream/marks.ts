@@ -1,0 +1,51 @@
+import type { Reading, Source } from './source.js';
+
+interface Branch<T> {
+  next: Map<string, Branch<T>>;
+  meaning?: T;
+}
+
+/** A set of markers, each with a meaning. Matching ignores case and waits for no more text than it must. */
+export class Marks<T> {
+  readonly #root: Branch<T> = { next: new Map() };
+
+  /** A marker that is added twice keeps its first meaning. */
+  add(markers: Iterable<string>, meaning: T): this {
+    for (const marker of markers) {
+      let branch = this.#root;
+      for (const character of marker.toLowerCase().split('')) {
+        const next = branch.next.get(character) ?? { next: new Map() };
+        branch.next.set(character, next);
+        branch = next;
+      }
+      branch.meaning ??= meaning;
+    }
+    return this;
+  }
+
+  mayStartWith(character: string): boolean {
+    return this.#root.next.has(character.toLowerCase());
+  }
+
+  /** The longest marker at `from`. */
+  *match(source: Source, from: number): Reading<{ meaning: T; end: number } | undefined> {
+    let found: { meaning: T; end: number } | undefined;
+    let branch: Branch<T> | undefined = this.#root;
+    for (let end = from + 1; branch && branch.next.size > 0; end++) {
+      branch = branch.next.get((yield* source.at(end - 1)).toLowerCase());
+      if (branch?.meaning !== undefined) found = { meaning: branch.meaning, end };
+    }
+    return found;
+  }
+
+  /** Where the text ends, if it ends in the middle of a marker that starts at `from`. */
+  *endInside(source: Source, from: number): Reading<number | undefined> {
+    let branch: Branch<T> | undefined = this.#root;
+    for (let index = from; branch && branch.next.size > 0; index++) {
+      const character = yield* source.at(index);
+      if (character === '') return index;
+      branch = branch.next.get(character.toLowerCase());
+    }
+    return undefined;
+  }
+}

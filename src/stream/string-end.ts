@@ -1,0 +1,133 @@
+import { BLANK, type Reading, type Source, SPACE } from './source.js';
+import type { Vocabulary } from './vocabulary.js';
+
+export const CLOSING_BRACKET = /[}\])]/;
+const KEY_QUOTES: Record<string, string> = { '"': '"', "'": "'", '“': '”', '‘': '’' };
+const PLAIN_KEY = /^\p{L}[\p{L}\d_. -]*$/u;
+/** How far a key, a comment or the rest of a line is followed. */
+const REACH = 300;
+
+/** Where a string stands. */
+export interface Surroundings {
+  source: Source;
+  vocabulary: Vocabulary;
+  /** The closing brackets that are due, outermost first. */
+  due: readonly string[];
+  /** It is an argument with no name. */
+  positional: boolean;
+}
+
+/** Skips white space, and comments that follow it. */
+export function* skipGap(source: Source, from: number): Reading<number> {
+  let index = yield* source.skip(from, SPACE);
+  for (let comments = 0; comments < 8 && index > from; comments++) {
+    const isBlock = yield* source.has(index, '/* ');
+    if (!isBlock && !(yield* source.has(index, '//')) && !(yield* source.has(index, '# '))) break;
+    const end = yield* source.skip(index + 2, isBlock ? /[^/]/ : /[^\n]/, REACH);
+    if ((yield* source.at(end)) !== (isBlock ? '/' : '\n')) break;
+    index = yield* source.skip(end + 1, SPACE);
+  }
+  return index;
+}
+
+/** The key at `from`, quoted or bare, with the end of the `:` or `=` after it. */
+export function* keyAt(
+  source: Source,
+  from: number,
+): Reading<{ key: string; quoted: boolean; end: number } | undefined> {
+  const close = KEY_QUOTES[yield* source.at(from)];
+  let end = close ? from + 1 : yield* source.skip(from, /[\w-]/, REACH);
+  for (; close && (yield* source.at(end)) !== close; end++) {
+    if (end - from > REACH || /^\n?$/.test(source.seen(end))) return undefined;
+    if (source.seen(end) === '\\') end++;
+  }
+  if (end === from) return undefined;
+  const separator = yield* source.skip(close ? end + 1 : end, close ? SPACE : BLANK, REACH);
+  if (!/[:=]/.test(yield* source.at(separator))) return undefined;
+  return { key: source.slice(close ? from + 1 : from, end), quoted: close !== undefined, end: separator + 1 };
+}
+
+export interface Candidate {
+  /** Just past the quote. */
+  after: number;
+  quote: string;
+  /** The quote stands where a command would open one, so it takes more to believe that it ends the string. */
+  doubtful: boolean;
+  /** The string already holds a quote that was not escaped. */
+  repaired: boolean;
+}
+
+/** Whether the rest of a call follows a quote. `sealed` means that brackets and then closing markup follow it. */
+export function* structureAfter(place: Surroundings, candidate: Candidate): Reading<'sealed' | 'yes' | 'no'> {
+  const { source, vocabulary, due } = place;
+  const run = yield* punctuationAfter(source, candidate.after);
+  if (yield* vocabulary.boundaries.match(source, run.end)) {
+    if (run.brackets > 0) return 'sealed';
+    return candidate.doubtful ? 'no' : 'yes';
+  }
+  const container = due[due.length - 1 - run.brackets];
+  let fits: boolean;
+  if (source.seen(run.end) === '') {
+    const isSound = container === undefined && !candidate.repaired;
+    fits = isSound || (run.brackets > 0 && !run.comma && source.stopped && !candidate.doubtful);
+  } else if (container === undefined) fits = yield* callEnds(source, run, candidate);
+  else fits = yield* itemFollows(place, container, run, candidate);
+  return fits ? 'yes' : 'no';
+}
+
+interface Punctuation {
+  brackets: number;
+  /** These three describe what stands after the last bracket. */
+  comma: boolean;
+  spaced: boolean;
+  newline: boolean;
+  end: number;
+}
+
+function* punctuationAfter(source: Source, from: number): Reading<Punctuation> {
+  let [brackets, comma, index] = [0, false, from];
+  for (;;) {
+    const end = yield* skipGap(source, index);
+    const character = yield* source.at(end);
+    if (CLOSING_BRACKET.test(character)) [brackets, comma] = [brackets + 1, false];
+    else if (character === ',') comma = true;
+    else return { brackets, comma, spaced: end > index, newline: source.slice(index, end).includes('\n'), end };
+    index = end + 1;
+  }
+}
+
+/** Every bracket is closed. They were the call's own, unless the line goes on to close them again. */
+function* callEnds(source: Source, run: Punctuation, { quote, doubtful, repaired }: Candidate): Reading<boolean> {
+  if (!run.spaced && /["']/.test(source.seen(run.end))) return false;
+  if (run.newline || !(doubtful || repaired)) return true;
+  const next = yield* source.skip(run.end, /[;\s]/, REACH);
+  if (/[{(]/.test(yield* source.at(yield* source.skip(next, /[\w.]/, REACH)))) return true;
+  for (let index = run.end; index < run.end + REACH; index++) {
+    const character = yield* source.at(index);
+    if (character === '') return source.stopped && !source.slice(run.end, index).includes(quote);
+    if (character === '\n') break;
+    if (character === quote && CLOSING_BRACKET.test(yield* source.at(index + 1))) return false;
+  }
+  return true;
+}
+
+function* itemFollows(
+  { source, vocabulary, positional }: Surroundings,
+  container: string,
+  run: Punctuation,
+  { doubtful, repaired }: Candidate,
+): Reading<boolean> {
+  const next = source.seen(run.end);
+  if (run.comma && (container === ']' || (next === '{' && run.brackets > 0))) return true;
+  if (!run.comma && doubtful) return false;
+  if (!run.comma && run.brackets > 0 && (run.newline || /[{;]/.test(next))) return true;
+  const field = yield* keyAt(source, run.end);
+  if (!field) {
+    const start = next + (yield* source.at(run.end + 1));
+    return positional && run.comma && run.spaced && /^(\d|No|["'][\p{L}\d])/u.test(start);
+  }
+  if (!run.comma && !run.spaced && run.brackets === 0) return false;
+  if (vocabulary.knowsKey(field.key)) return true;
+  if (field.quoted) return PLAIN_KEY.test(field.key) || (run.comma && !doubtful && !repaired);
+  return run.comma && !doubtful;
+}
