@@ -1,14 +1,38 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
+const REAL_MODEL_TESTS = 'tests/**/real-model*.test.ts';
+
+function project(name, options) {
+  return {
+    // Standard decorators must be compiled away: Node cannot run them yet.
+    esbuild: { target: 'node20' },
+    test: {
+      name,
+      // Limits on a hang, not on speed: tests wait on conditions.
+      testTimeout: 90_000,
+      hookTimeout: 90_000,
+      expect: { poll: { timeout: 30_000, interval: 25 } },
+      ...options,
+    },
+  };
+}
+
 export default defineConfig({
-  // Standard decorators must be compiled away: Node cannot run them yet.
-  esbuild: { target: 'node20' },
   test: {
-    include: ['tests/**/*.test.ts'],
     globalSetup: ['tests/support/build.ts'],
-    // Limits on a hang, not on speed: tests wait on conditions.
-    testTimeout: 90_000,
-    hookTimeout: 90_000,
-    expect: { poll: { timeout: 30_000, interval: 25 } },
+    // vitest would leave one core of two idle, and tests in tmux spend much of their time waiting.
+    maxWorkers: Math.min(availableParallelism() + 1, 8),
+    projects: [
+      project('main', { include: ['tests/**/*.test.ts'], exclude: [REAL_MODEL_TESTS] }),
+      // Last and alone, since a model's threads wait for each other and crawl when they share a core. The first of
+      // these tests downloads 270 MB.
+      project('real-model', {
+        include: [REAL_MODEL_TESTS],
+        sequence: { groupOrder: 1 },
+        maxWorkers: 1,
+        testTimeout: 480_000,
+      }),
+    ],
   },
 });

@@ -7,7 +7,8 @@ export const PANEMATE = join(ROOT, 'bin/panemate.js');
 export const SHELLS = ['bash', 'zsh', 'fish'];
 
 export function which(program) {
-  return process.env.PATH.split(delimiter)
+  // Debian keeps sshd off an ordinary user's PATH.
+  return [...process.env.PATH.split(delimiter), '/usr/sbin']
     .map((folder) => join(folder, program))
     .find((path) => {
       try {
@@ -28,5 +29,7 @@ export function lacking(what, isPresent) {
 }
 
 export function missing(...programs) {
+  // bubblewrap exists for Linux only, so elsewhere not even CI can have it.
+  if (process.platform !== 'linux' && programs.includes('bwrap')) return true;
   return programs.some((program) => lacking(program, which(program)));
 }
