@@ -4,7 +4,6 @@ import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
 import type { Tmux } from '../tmux.js';
 import { runTogether, setMark, unsetMarkIf } from './commands.js';
-import { isRunning } from './is-running.js';
 import { isListening, type Letter, openMailbox, readLetter, removeMailbox, visit } from './mailbox.js';
 import { listPanes, type Pane, survey } from './panes.js';
 
@@ -13,6 +12,8 @@ export interface Claim {
   environment?: Environment;
   /** Throws a `Failure`, and keeps the old target, if the new one is absent or has a driver. */
   retarget(paneId: string): Promise<void>;
+  /** Call when the target has ended. Nobody could reach a hidden copilot any more, so that hangs up this process. */
+  targetClosed(): Promise<void>;
   release(): Promise<void>;
 }
 
@@ -21,8 +22,6 @@ interface Hold {
   /** The pane that this process runs in, if it is on the target's server. */
   own?: Pane;
 }
-
-const TARGET_CHECK_MS = 500;
 
 /**
  * Makes this process the one driver of a pane. `onQuestion` gets the opener's question and each later one, and may be
@@ -40,7 +39,6 @@ export async function claimTarget(tmux: Tmux, target: string, onQuestion: (text:
   const opener = await visit(hold.own?.opener ?? '');
   const letter = opener ? await readLetter(opener) : {};
   receive(letter);
-  let stopWatching = endIfOrphaned(tmux, hold);
 
   // The pane or the whole server may be gone, and the mark with it.
   const letGo = (pane: Pane): Promise<unknown> =>
@@ -51,12 +49,16 @@ export async function claimTarget(tmux: Tmux, target: string, onQuestion: (text:
     async retarget(paneId) {
       const earlier = hold.target;
       hold = await takeHold(tmux, paneId, mailbox.address);
-      stopWatching();
-      stopWatching = endIfOrphaned(tmux, hold);
       if (earlier.id !== hold.target.id) await letGo(earlier);
     },
+    async targetClosed() {
+      const panes = await listPanes(tmux).catch(() => []);
+      const hidden = panes.find(({ id, state }) => id === hold.own?.id && state === 'hidden');
+      if (!hidden) return;
+      mailbox.close();
+      await tmux.run(['kill-pane', '-t', hidden.id]).catch(() => {});
+    },
     async release() {
-      stopWatching();
       mailbox.close();
       await letGo(hold.target);
       if (hold.own?.state === '') await tmux.run(setMark(hold.own.id, 'target', undefined)).catch(() => {});
@@ -94,23 +96,4 @@ async function takeHold(tmux: Tmux, name: string, address: string): Promise<Hold
 /** TMUX_PANE would not do: a terminal that was started from a pane inherits it. */
 function isOwnTerminal(pane: Pane): boolean {
   return pane.dead !== '1' && isatty(0) && statSync(pane.tty, { throwIfNoEntry: false })?.rdev === fstatSync(0).rdev;
-}
-
-/** Nobody could reach a hidden copilot whose target has closed, so its pane is closed too. Returns how to stop. */
-function endIfOrphaned(tmux: Tmux, { target, own }: Hold): () => void {
-  if (!own?.state) return () => {};
-  let pid = target.pid;
-  const check = async (): Promise<void> => {
-    const panes = await listPanes(tmux);
-    const respawned = panes.find(({ id, dead }) => id === target.id && dead !== '1');
-    if (respawned) {
-      pid = respawned.pid;
-      return;
-    }
-    clearInterval(timer);
-    if (panes.some(({ id, state }) => id === own.id && state === 'hidden')) await tmux.run(['kill-pane', '-t', own.id]);
-  };
-  // tmux has no hook for one pane's end, and this costs one system call.
-  const timer = setInterval(() => isRunning(pid) || check().catch(() => {}), TARGET_CHECK_MS).unref();
-  return () => clearInterval(timer);
 }
