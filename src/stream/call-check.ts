@@ -66,7 +66,7 @@ function badArguments({ name, parameters }: ToolSpec, fault: string): Finding {
 /** The arguments as named fields, out of whatever strings and wrappers they came in. */
 function fieldsOf({ args, unnamed = [] }: Draft, schema: JsonSchema, decode: Decoder): Fields | undefined {
   const keys = Object.keys(schema.properties ?? {});
-  let value = args ?? {};
+  let value: unknown = args ?? {};
   for (let layers = 0; layers < 6; layers++) {
     if (typeof value === 'string') {
       if (value.trim() === '') value = {};
