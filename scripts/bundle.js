@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { root } from './checkout.js';
@@ -10,9 +10,14 @@ const ENTRY_POINTS = {
   'first-run': 'src/setup/first-run.ts',
 };
 
+const DIST = join(root, 'dist');
+const OLD_CHUNK_MS = 7 * 24 * 60 * 60 * 1000;
+
+/** Keeps the bundle out of a plain `npm pack`, where it could be older than the sources beside it. */
+export const UNPACKED = { path: join(DIST, '.npmignore'), contents: '*\n' };
+
 export async function bundle() {
-  rmSync(join(root, 'dist'), { recursive: true, force: true });
-  const { metafile } = await build({
+  const { metafile, outputFiles } = await build({
     absWorkingDir: root,
     entryPoints: Object.fromEntries(Object.entries(ENTRY_POINTS).filter(([, path]) => existsSync(join(root, path)))),
     outdir: 'dist',
@@ -29,9 +34,29 @@ export async function bundle() {
       js: "import { createRequire as __require_from } from 'node:module'; const require = __require_from(import.meta.url);",
     },
     metafile: true,
+    write: false,
     logLevel: 'warning',
   });
-  writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), licenceNotices(Object.keys(metafile.inputs)));
+  const notices = {
+    path: join(DIST, 'THIRD-PARTY-NOTICES.txt'),
+    contents: licenceNotices(Object.keys(metafile.inputs)),
+  };
+  replaceDist([UNPACKED, notices, ...outputFiles]);
+}
+
+/** Safe beside another build, and beside an open copilot, which may yet load the chunks of an older one. */
+function replaceDist(files) {
+  mkdirSync(DIST, { recursive: true });
+  // main.js goes last: it is the sign of a whole build.
+  const isMain = ({ path }) => path === join(DIST, 'main.js');
+  for (const { path, contents } of files.toSorted((a, b) => isMain(a) - isMain(b))) {
+    writeFileSync(`${path}.${process.pid}`, contents);
+    renameSync(`${path}.${process.pid}`, path);
+  }
+  for (const path of readdirSync(DIST).map((name) => join(DIST, name))) {
+    const writtenAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+    if (writtenAt < Date.now() - OLD_CHUNK_MS) rmSync(path, { recursive: true, force: true });
+  }
 }
 
 /** The licence of each package that has code in the bundle. */

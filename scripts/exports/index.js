@@ -1,0 +1,3 @@
+import { loadBundle } from '../load-bundle.js';
+
+export const { getToolHandler, loadSecrets, parseOllamaStream, processOllamaChunk, tool } = await loadBundle('index');

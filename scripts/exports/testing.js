@@ -1,0 +1,3 @@
+import { loadBundle } from '../load-bundle.js';
+
+export const { injectChunks } = await loadBundle('testing');

@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+
+/**
+ * Imports an entry point of the bundle, which a new install builds here on its first use. No npm script can do that:
+ * `npm install -g GIT_URL` breaks on any package with a `build`, `prepare`, `prepack` or install script.
+ */
+export async function loadBundle(entry) {
+  if (!existsSync(new URL('../dist/main.js', import.meta.url))) await buildOrExplain();
+  return import(new URL(`../dist/${entry}.js`, import.meta.url));
+}
+
+async function buildOrExplain() {
+  const { fail, requireSupportedNode, root } = await import('./checkout.js');
+  requireSupportedNode();
+  try {
+    await (await import('./bundle.js')).bundle();
+  } catch (error) {
+    const cure = ['EACCES', 'EROFS', 'EPERM'].includes(error.code)
+      ? 'Run `panemate --version` once as the user who installed it, as with sudo.'
+      : `Run \`npm start\` in ${root}, or install it again.`;
+    fail(`panemate could not build itself (${error.message.split('\n')[0]}). ${cure}`);
+  }
+}
