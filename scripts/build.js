@@ -1,10 +1,10 @@
 // The bundle and its type declarations.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { bundle } from './bundle.js';
 import { fail, root } from './checkout.js';
+import { buildOrExplain } from './load-bundle.js';
 
-await bundle();
+await buildOrExplain();
 const tsc = join(root, 'node_modules/typescript/bin/tsc');
 const { status } = spawnSync(process.execPath, [tsc, '-p', 'tsconfig.types.json'], {
   cwd: root,

@@ -9,15 +9,17 @@ export async function loadBundle(entry) {
   return import(new URL(`../dist/${entry}.js`, import.meta.url));
 }
 
-async function buildOrExplain() {
+export async function buildOrExplain() {
   const { fail, requireSupportedNode, root } = await import('./checkout.js');
   requireSupportedNode();
   try {
     await (await import('./bundle.js')).bundle();
   } catch (error) {
+    // esbuild has printed each of these already.
+    if (error.errors?.length) fail(`panemate could not be built. Put right the errors above, in ${root}.`);
     const cure = ['EACCES', 'EROFS', 'EPERM'].includes(error.code)
       ? 'Run `panemate --version` once as the user who installed it, as with sudo.'
-      : `Run \`npm start\` in ${root}, or install it again.`;
+      : 'Install it again, or in a clone run `npm start`.';
     fail(`panemate could not build itself (${error.message.split('\n')[0]}). ${cure}`);
   }
 }

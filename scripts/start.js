@@ -1,10 +1,11 @@
 // `npm start [-- [--yes] ARGUMENTS]`: installs, builds, offers what the machine lacks, and runs panemate.
 import { join } from 'node:path';
 import { ensurePackages, isBuildStale, removeNpmVariables, requireSupportedNode, root } from './checkout.js';
+import { buildOrExplain } from './load-bundle.js';
 
 requireSupportedNode();
 ensurePackages();
-if (isBuildStale()) await (await import('./bundle.js')).bundle();
+if (isBuildStale()) await buildOrExplain();
 
 // After a command's name, --yes is that command's own flag.
 const acceptsAll = ['--yes', '-y'].includes(process.argv[2]);

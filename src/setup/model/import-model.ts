@@ -2,6 +2,7 @@ import { createReadStream, rmSync } from 'node:fs';
 import type { OllamaServer } from '../../models/ollama/server.js';
 import type { SetupContext } from '../context.js';
 import { downloadFile, type LocalFile, type RemoteFile } from '../download/download-file.js';
+import type { Guide } from '../guide.js';
 import { toolTemplateFor } from './chat-template.js';
 import { runOllamaJob } from './ollama-job.js';
 
@@ -24,8 +25,7 @@ export async function importModel(
   context: SetupContext,
 ): Promise<string> {
   const { guide, signal } = context;
-  const files: LocalFile[] = [];
-  for (const file of remoteFiles) files.push(await downloadFile(file, context));
+  const files = await downloadAll(repository, remoteFiles, context);
 
   guide.progress('Handing the files to Ollama');
   for (const { path, sha256 } of files) {
@@ -34,7 +34,7 @@ export async function importModel(
   }
 
   const model = importedName(repository);
-  const weightBytes = files.reduce((sum, { name, size }) => sum + (name.endsWith('.safetensors') ? size : 0), 0);
+  const weightBytes = sizeOf(files.filter(({ name }) => name.endsWith('.safetensors')));
   const recipe = {
     model,
     files: Object.fromEntries(files.map(({ name, sha256 }) => [name, `sha256:${sha256}`])),
@@ -46,4 +46,25 @@ export async function importModel(
   }
   for (const { path } of files) rmSync(path, { force: true });
   return model;
+}
+
+/** One bar for the whole repository, since most of its files are tiny. */
+async function downloadAll(
+  repository: string,
+  remoteFiles: readonly RemoteFile[],
+  context: SetupContext,
+): Promise<LocalFile[]> {
+  const files: LocalFile[] = [];
+  const progress: Guide['progress'] = (_step, bytes) =>
+    context.guide.progress(
+      `Downloading ${repository}`,
+      bytes && { done: sizeOf(files) + bytes.done, total: sizeOf(remoteFiles) },
+    );
+  const withOneBar = { ...context, guide: { ...context.guide, progress } };
+  for (const file of remoteFiles) files.push(await downloadFile(file, withOneBar));
+  return files;
+}
+
+function sizeOf(files: readonly { size?: number }[]): number {
+  return files.reduce((sum, { size = 0 }) => sum + size, 0);
 }

@@ -34,8 +34,11 @@ export async function installProgram(program: Program, context: SetupContext): P
     try {
       const path = await install(folder, context);
       if (!path || !isRunnable(path)) throw new Failure('failed', `That left no ${program} to run.`);
-      guide.say(`Installed ${path}.`);
-      return findProgram(program, environment) ?? link(path, join(linksFolder(environment), program));
+      const links = linksFolder(environment);
+      const found = findProgram(program, environment) ?? link(path, join(links, program));
+      const hint = dirname(found) === links ? ' To run it yourself, add that folder to your PATH.' : '';
+      guide.say(`Installed ${found}.${hint}`);
+      return found;
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       guide.say(error.message);
