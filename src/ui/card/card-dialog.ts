@@ -1,20 +1,34 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Answer, Card } from '../../core/approval.js';
-import type { Key } from '../screen/keyboard.js';
+import { asksForEditor, type Key } from '../screen/keyboard.js';
 import { paragraph } from '../text/columns.js';
 import { CURSOR } from '../text/exact-rows.js';
-import { type Approval, isApproval, keyHint, keyRows, offerHints, offersOf, promptQuestionRows } from './card-keys.js';
+import {
+  type Approval,
+  isApproval,
+  keyHint,
+  keyRows,
+  LASTING_CONSENTS,
+  offerHints,
+  offersOf,
+  promptQuestionRows,
+} from './card-keys.js';
 import { bodyRows, type CardLook, fieldRows, headerRows } from './card-view.js';
 import { Pager } from './pager.js';
 import { editField, type TextField } from './text-field.js';
 
 export type KeyOutcome =
   | { to: 'card'; answer?: Answer }
-  /** `before` is text that the card had taken for the start of `yes`, and now gives back. */
-  | { to: 'editor'; before: string };
+  /** `before` is text that the card had taken for the start of an answer, and now gives back. */
+  | { to: 'editor'; before: string }
+  /** The text is to be edited in $EDITOR. If that fails, the card has it in its own field. */
+  | { to: 'outside'; text: string };
 
 const TAKEN: KeyOutcome = { to: 'card' };
 const CONFIRMATION = 'yes';
 const MIN_WIDTH = 20;
+/** A text to send that is longer than this is edited in $EDITOR. */
+const MAX_IN_PLACE = { characters: 400, lines: 4 };
 
 const SCROLLS = new Map<string, [number, 'rows' | 'pages']>([
   ['space', [1, 'pages']],
@@ -23,6 +37,11 @@ const SCROLLS = new Map<string, [number, 'rows' | 'pages']>([
   ['down', [1, 'rows']],
   ['up', [-1, 'rows']],
 ]);
+
+/** An edit that leaves nothing is no answer. */
+export function editedTo(text: string): Answer | undefined {
+  return text.trim() ? { choice: 'edit', text } : undefined;
+}
 
 /** An open card: decides which keys are its own and what they answer. It has no clock and does no I/O. */
 export class CardDialog {
@@ -38,6 +57,7 @@ export class CardDialog {
   private typed = '';
   private manner: Approval = 'approve';
   private field: TextField | undefined;
+  private previousInField = '';
   private viewingWhole = false;
   private body: { width: number; rows: string[] } | undefined;
 
@@ -50,6 +70,12 @@ export class CardDialog {
   keyboardIsQuiet(): void {
     this.noticed = true;
     this.calm = true;
+  }
+
+  /** The keys have been elsewhere, so the next ones are type-ahead again. */
+  lookedAway(): void {
+    this.noticed = false;
+    this.giveToEditor();
   }
 
   hasKeys(editorHasText: boolean): boolean {
@@ -101,6 +127,7 @@ export class CardDialog {
     if (key.name === 'paste') return undefined;
     if (this.card.risk === 'danger' && (this.typed || key.text === 'y')) return this.confirm(key);
     if (key.burst) return undefined;
+    if (this.typed) return this.confirmLasting(key);
     const scroll = SCROLLS.get(key.name);
     if (scroll && this.pager.isPaged) {
       this.pager.scroll(...scroll);
@@ -109,10 +136,25 @@ export class CardDialog {
     const pressed = key.name === 'enter' ? 'y' : key.text;
     const action = offersOf(this.card).find((offer) => offer.key === pressed)?.action;
     if (action === undefined) return undefined;
+    if (action === 'edit') return this.startEditing();
     if (action === 'view') this.toggleView();
-    else if (action === 'edit') this.startEditing();
-    else if (isApproval(action) && this.card.risk === 'danger') this.chooseManner(key, action);
-    else if (!isApproval(action) || this.pager.hasShownAll) return { to: 'card', answer: { choice: action } };
+    else if (!isApproval(action)) return { to: 'card', answer: { choice: action } };
+    else if (this.card.risk === 'danger') this.chooseManner(key, action);
+    else if (this.pager.hasShownAll) return this.approve(key, action);
+    return TAKEN;
+  }
+
+  private approve(key: Key, choice: Approval): KeyOutcome {
+    if (!LASTING_CONSENTS[choice]) return { to: 'card', answer: { choice } };
+    this.typed = key.text;
+    this.manner = choice;
+    return TAKEN;
+  }
+
+  private confirmLasting(key: Key): KeyOutcome | undefined {
+    if (key.name === 'enter' || key.text === 'y') return { to: 'card', answer: { choice: this.manner } };
+    if (key.name !== 'backspace') return undefined;
+    this.typed = '';
     return TAKEN;
   }
 
@@ -139,17 +181,20 @@ export class CardDialog {
     this.body = undefined;
   }
 
-  private startEditing(): void {
+  private startEditing(): KeyOutcome {
     const { proposal } = this.card;
-    if (proposal.kind !== 'command' && proposal.kind !== 'send') return;
+    if (proposal.kind !== 'command' && proposal.kind !== 'send') return TAKEN;
     const text = proposal.kind === 'command' ? proposal.command : proposal.text;
     this.field = { text, cursor: text.length };
+    const isLong = text.length > MAX_IN_PLACE.characters || text.split('\n').length > MAX_IN_PLACE.lines;
+    return proposal.kind === 'send' && isLong ? { to: 'outside', text } : TAKEN;
   }
 
   private pressInField(field: TextField, key: Key): KeyOutcome {
-    if (key.name === 'enter') {
-      return field.text.trim() ? { to: 'card', answer: { choice: 'edit', text: field.text } } : TAKEN;
-    }
+    const previous = this.previousInField;
+    this.previousInField = key.name;
+    if (asksForEditor(key.name, previous)) return { to: 'outside', text: field.text };
+    if (key.name === 'enter') return { to: 'card', answer: editedTo(field.text) };
     this.field = key.name === 'escape' ? undefined : editField(field, key);
     return TAKEN;
   }
@@ -165,10 +210,15 @@ export class CardDialog {
   private footer(width: number, isRead: boolean, paging: string[], editorHasText: boolean): string[] {
     const { theme } = this.look;
     const hasKeys = this.hasKeys(editorHasText);
+    const question = this.typed && this.card.risk !== 'danger' && LASTING_CONSENTS[this.manner];
+    if (question) {
+      const hints = [keyHint('enter', 'yes', theme), keyHint('backspace', 'back', theme)];
+      return [...paragraph(question, width, theme.yellow.bold(' ? '), theme.yellow), ...keyRows(hints, width)];
+    }
     const keys = keyRows([...offerHints(this.card, this.manner, isRead, theme), ...paging], width);
     return [
       ...promptQuestionRows(this.card, width, theme),
-      ...(hasKeys ? keys : keys.map((row) => theme.dim(row))),
+      ...(hasKeys ? keys : keys.map((row) => theme.dim(stripVTControlCharacters(row)))),
       ...(this.typed ? [` ${theme.red('›')} ${theme.bold(this.typed)}${CURSOR}`] : []),
     ];
   }
@@ -179,6 +229,7 @@ export class CardDialog {
       keyHint('enter', 'done', theme),
       keyHint('esc', 'back', theme),
       keyHint('ctrl-j', 'new line', theme),
+      keyHint('ctrl-g', '$EDITOR', theme),
     ];
     const footer = keyRows(hints, width);
     const rows = fieldRows(this.card, field, width, theme);

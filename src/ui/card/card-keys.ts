@@ -1,5 +1,5 @@
 import type { Card, Choice } from '../../core/approval.js';
-import { pack, paragraph } from '../text/columns.js';
+import { clip, oneLine, pack, paragraph } from '../text/columns.js';
 import type { Theme } from '../text/theme.js';
 
 export type Approval = Exclude<Choice, 'decline' | 'edit' | 'insert'>;
@@ -11,13 +11,14 @@ export interface Offer {
 }
 
 const VERBS = { command: 'run', edit: 'apply', send: 'send', other: 'go ahead' } as const;
+const MAX_VERB_WIDTH = 14;
 
 /** How each approval ends the sentence `type yes to run`. */
 const MANNERS: Record<Approval, string> = {
   approve: '',
   allow_reads: ' and allow reads',
-  allow_conversation: ' and stop asking in this conversation',
-  allow_always: ' and never ask again',
+  allow_conversation: ' all conversation',
+  allow_always: ' always',
   scratch: ' in a scratch pane',
   approve_without_undo: ' without undo',
 };
@@ -26,9 +27,15 @@ export function isApproval(action: Offer['action']): action is Approval {
   return action in MANNERS;
 }
 
+/** Consent that outlasts the card takes a second key: a sentence that starts with the first must not give it. */
+export const LASTING_CONSENTS: Partial<Record<Approval, string>> = {
+  allow_conversation: 'Allow this for the rest of the conversation?',
+  allow_always: 'Allow this for good?',
+};
+
 /** The keys of a card, in the order of its key line. */
 export function offersOf({ proposal, choices }: Card): Offer[] {
-  const verb = VERBS[proposal.kind];
+  const verb = clip(oneLine((proposal.kind === 'other' && proposal.verb) || VERBS[proposal.kind]), MAX_VERB_WIDTH);
   const offers: Offer[] = [
     { key: 'y', label: verb, action: 'approve' },
     { key: 'v', label: 'view', action: 'view' },
@@ -36,6 +43,8 @@ export function offersOf({ proposal, choices }: Card): Offer[] {
     { key: 'i', label: 'insert', action: 'insert' },
     { key: 'n', label: 'no', action: 'decline' },
     { key: 'a', label: 'allow reads', action: 'allow_reads' },
+    { key: 'c', label: 'this conversation', action: 'allow_conversation' },
+    { key: choices.includes('allow_reads') ? 'w' : 'a', label: 'always', action: 'allow_always' },
     { key: 's', label: 'scratch pane', action: 'scratch' },
     { key: 'u', label: `${verb} without undo`, action: 'approve_without_undo' },
   ];

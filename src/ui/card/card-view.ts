@@ -1,6 +1,7 @@
 import { structuredPatch } from 'diff';
 import type { Card, Proposal } from '../../core/approval.js';
 import type { Place } from '../../core/shell.js';
+import { byteSize } from '../text/byte-size.js';
 import { oneLine, paragraph } from '../text/columns.js';
 import { diffRows } from '../text/diff-rows.js';
 import { exactRows } from '../text/exact-rows.js';
@@ -48,7 +49,7 @@ export function fieldRows(card: Card, { text, cursor }: TextField, width: number
 }
 
 function whereabouts({ proposal, place }: Card, home: string | undefined): (string | undefined)[] {
-  if (proposal.kind === 'send') return [`to ${proposal.destination}`, byteSize(proposal.text)];
+  if (proposal.kind === 'send') return [`to ${proposal.destination}`, byteSize(Buffer.byteLength(proposal.text))];
   if (proposal.kind === 'edit') {
     return [`${proposal.before === undefined ? 'create' : 'edit'} ${abbreviate(proposal.path, home)}`];
   }
@@ -66,12 +67,6 @@ function placeParts({ kind, program, user, host, via, cwd, remote }: Place, home
 
 function abbreviate(path: string, home: string | undefined): string {
   return home && `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
-}
-
-function byteSize(text: string): string {
-  const bytes = Buffer.byteLength(text);
-  if (bytes < 1000) return bytes === 1 ? '1 byte' : `${bytes} bytes`;
-  return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
 function subjectRows(card: Card, width: number, theme: Theme, whole: boolean): string[] {

@@ -1,9 +1,13 @@
 import type { Answer, Card } from '../../core/approval.js';
-import { CardDialog } from '../card/card-dialog.js';
+import { messageOf } from '../../core/failure.js';
+import type { Environment } from '../../core/shell.js';
+import { CardDialog, editedTo } from '../card/card-dialog.js';
 import { type CardLook, cardRows } from '../card/card-view.js';
 import { QuietTimer } from '../card/quiet-timer.js';
-import { readKeys } from '../screen/keyboard.js';
+import { editText, runEditor } from '../screen/external-editor.js';
+import { type Key, readKeys } from '../screen/keyboard.js';
 import { LiveRegion, sizeOf } from '../screen/live-region.js';
+import { errorRows } from '../text/event-rows.js';
 import { CURSOR } from '../text/exact-rows.js';
 import type { Terminal } from './terminal.js';
 
@@ -15,6 +19,7 @@ export function askCard(
   card: Card,
   { input, output }: Terminal,
   look: CardLook,
+  environment: Environment,
   onEnd: (answer: Answer | 'interrupted') => void,
 ): () => void {
   const dialog = new CardDialog(card, look);
@@ -23,15 +28,54 @@ export function askCard(
     dialog.keyboardIsQuiet();
     draw();
   });
-  // There is no editor here, so what the card does not take is dropped.
-  const releaseKeys = readKeys(input, output, (key) => {
-    if (key.name === 'ctrl+c') return end('interrupted');
-    if (key.name === 'ctrl+d' && !dialog.isEditing) return end({ choice: 'decline' });
+  const closed = new AbortController();
+  /** Unset while the user's editor has the terminal. */
+  let releaseKeys: (() => void) | undefined;
+
+  // There is no request line here, so what the card does not take is dropped.
+  function press(key: Key): void {
+    const gaveUp = key.name === 'ctrl+d' && !dialog.isEditing;
+    if (key.name === 'ctrl+c' || gaveUp) {
+      end(gaveUp ? { choice: 'decline' } : 'interrupted');
+      return;
+    }
     const outcome = dialog.press(key, false);
-    if (outcome.to === 'card' && outcome.answer) return end(outcome.answer);
-    quiet.restart();
+    if (outcome.to === 'outside') void editOutside(outcome.text);
+    else if (outcome.to === 'card' && outcome.answer) end(outcome.answer);
+    else {
+      quiet.restart();
+      draw();
+    }
+  }
+
+  async function editOutside(text: string): Promise<void> {
+    releaseTerminal([]);
+    const answer = await editText(text, (path) => runEditor(path, environment, closed.signal)).then(
+      editedTo,
+      (error) => {
+        if (!closed.signal.aborted) region.close(errorRows(messageOf(error), sizeOf(output).width, look.theme));
+      },
+    );
+    if (closed.signal.aborted) return;
+    if (answer) end(answer);
+    else takeTerminal();
+  }
+
+  function takeTerminal(): void {
+    releaseKeys = readKeys(input, output, press);
+    output.on('resize', draw);
     draw();
-  });
+    quiet.restart();
+  }
+
+  function releaseTerminal(settled: string[]): void {
+    if (!releaseKeys) return;
+    quiet.cancel();
+    output.off('resize', draw);
+    region.close(settled);
+    releaseKeys();
+    releaseKeys = undefined;
+  }
 
   function draw(): void {
     const { width, height } = sizeOf(output);
@@ -41,10 +85,8 @@ export function askCard(
   }
 
   function close(keepCard: boolean): void {
-    quiet.cancel();
-    output.off('resize', draw);
-    region.close(keepCard ? cardRows(card, sizeOf(output).width, look) : []);
-    releaseKeys();
+    closed.abort();
+    releaseTerminal(keepCard ? cardRows(card, sizeOf(output).width, look) : []);
     input.off('end', nobodyThere).off('error', nobodyThere);
   }
 
@@ -58,8 +100,6 @@ export function askCard(
   }
 
   input.on('end', nobodyThere).on('error', nobodyThere);
-  output.on('resize', draw);
-  draw();
-  quiet.restart();
+  takeTerminal();
   return () => close(true);
 }

@@ -1,5 +1,6 @@
 import type { Card } from '../../core/approval.js';
 import type { Copilot } from '../../core/copilot.js';
+import type { Environment } from '../../core/shell.js';
 import type { CardLook } from '../card/card-view.js';
 import type { Terminal } from './terminal.js';
 
@@ -8,13 +9,15 @@ export class CardQueue {
   private readonly copilot: Copilot;
   private readonly terminal: Terminal;
   private readonly look: CardLook;
+  private readonly environment: Environment;
   private waiting: Card[] = [];
   private asking: { id: string; takeBack(): void } | undefined;
 
-  constructor(copilot: Copilot, terminal: Terminal, look: CardLook) {
+  constructor(copilot: Copilot, terminal: Terminal, look: CardLook, environment: Environment) {
     this.copilot = copilot;
     this.terminal = terminal;
     this.look = look;
+    this.environment = environment;
   }
 
   get isAsking(): boolean {
@@ -46,7 +49,7 @@ export class CardQueue {
     const { askCard } = await import('./ask-card.js');
     const card = this.asking ? undefined : this.waiting.shift();
     if (!card) return;
-    const takeBack = askCard(card, this.terminal, this.look, (answer) => {
+    const takeBack = askCard(card, this.terminal, this.look, this.environment, (answer) => {
       this.asking = undefined;
       if (answer === 'interrupted') this.copilot.stop();
       else this.copilot.answer(card.id, answer);

@@ -18,9 +18,9 @@ function publicFields(event: CopilotEvent): object | undefined {
     case 'tool_call':
       return { call_id: event.call.id, name: event.call.name, args: event.call.args };
     case 'proposal': {
-      const { id, callId = null, proposal, risk, notes, warnings } = event.card;
+      const { id, callId = null, proposal, risk } = event.card;
       const command = proposal.kind === 'command' ? proposal.command : undefined;
-      return { id, call_id: callId, kind: proposal.kind, command, risk, notes, warnings };
+      return { id, call_id: callId, kind: proposal.kind, command, risk };
     }
     case 'answer':
       return { id: event.id, choice: event.choice };

@@ -4,9 +4,9 @@ import type { Card } from '../../core/approval.js';
 import type { CopilotEvent } from '../../core/events.js';
 import { type CardLook, cardRows } from '../card/card-view.js';
 import { sizeOf } from '../screen/live-region.js';
-import { cutRows, errorRows, noticeRows, planRows, stepRows } from '../text/event-rows.js';
+import { cutRows, errorRows, noticeRows, planRows, sourceRows, stepRows, tokenRows } from '../text/event-rows.js';
 import { PrintableStream } from '../text/printable-stream.js';
-import { PHASE_LABELS, SPINNER_FRAME_MS, spinnerRow } from '../text/spinner.js';
+import { countdownRow, PHASE_LABELS, SPINNER_FRAME_MS, spinnerRow, timeLeft } from '../text/spinner.js';
 
 const ERASE_ROW = '\r\x1b[2K';
 const UNWRAPPED = Number.POSITIVE_INFINITY;
@@ -18,6 +18,7 @@ export class PlainPrinter {
   private readonly look: CardLook;
   private readonly reply = new PrintableStream();
   private replyBegun = false;
+  private fromCloud = false;
   private midLine = false;
   private spinner: { label: string; timer: NodeJS.Timeout } | undefined;
 
@@ -41,6 +42,15 @@ export class PlainPrinter {
         break;
       case 'reply_end':
         this.endReply(event.cut);
+        if (this.fromCloud && event.tokens) this.tell(tokenRows(event.tokens, UNWRAPPED, theme));
+        this.fromCloud = false;
+        break;
+      case 'reply_from':
+        this.tell(sourceRows(event.source, UNWRAPPED, theme));
+        this.fromCloud = true;
+        break;
+      case 'countdown':
+        this.countDown(event.message, event.untilMs);
         break;
       case 'plan':
         this.tell(planRows(event.steps, UNWRAPPED, theme));
@@ -88,13 +98,26 @@ export class PlainPrinter {
     this.stderr.write(`${this.spinner ? ERASE_ROW : ''}${rows.map((row) => `${row}\n`).join('')}`);
   }
 
+  private countDown(message: string, untilMs: number): void {
+    const { theme } = this.look;
+    const row = (width: number): string => countdownRow(untilMs - Date.now(), width, theme);
+    this.stopSpinner();
+    this.tell(noticeRows(message, UNWRAPPED, theme));
+    if (this.stderr instanceof WriteStream) this.animate('retry', row);
+    else this.tell([`   trying again in ${timeLeft(untilMs - Date.now())}`]);
+  }
+
   private spin(label: string): void {
+    const since = performance.now();
+    this.animate(label, (width) => spinnerRow(label, performance.now() - since, width, this.look.theme));
+  }
+
+  private animate(label: string, row: (width: number) => string): void {
     const screen = this.stderr;
     if (!(screen instanceof WriteStream) || this.midLine || this.spinner?.label === label) return;
     this.stopSpinner();
-    const since = performance.now();
     const draw = (): void => {
-      screen.write(ERASE_ROW + spinnerRow(label, performance.now() - since, sizeOf(screen).width - 1, this.look.theme));
+      screen.write(ERASE_ROW + row(sizeOf(screen).width - 1));
     };
     this.spinner = { label, timer: setInterval(draw, SPINNER_FRAME_MS).unref() };
   }

@@ -2,15 +2,16 @@ import type { CopilotEvent } from '../../core/events.js';
 import type { Wait } from '../../core/shell.js';
 import { keyHint, keyRows } from '../card/card-keys.js';
 import { paragraph, widthOf } from '../text/columns.js';
-import { PHASE_LABELS, spinnerRow } from '../text/spinner.js';
+import { noticeRows } from '../text/event-rows.js';
+import { countdownRow, PHASE_LABELS, spinnerRow } from '../text/spinner.js';
 import type { Theme } from '../text/theme.js';
 
 /** What the user is waiting for. */
 export interface Activity {
   label: string;
   since: number;
-  /** Esc does not end it. */
-  unstoppable?: boolean;
+  /** Set while a request that failed waits to be made again. */
+  retry?: { message: string; at: number };
   /** Set while an approved command is under way. */
   command?: { callId: string; wait: Wait };
 }
@@ -33,6 +34,10 @@ export function nextActivity(current: Activity | undefined, event: CopilotEvent,
       return { label: 'working', since: now };
     case 'phase':
       return current && doing(PHASE_LABELS[event.phase]);
+    case 'countdown': {
+      const retry = { message: event.message, at: now + event.untilMs - Date.now() };
+      return current && { label: 'trying again', since: retry.at, retry };
+    }
     case 'thinking':
       return current && doing('thinking');
     case 'text':
@@ -56,15 +61,15 @@ export function waitsForUser(activity: Activity): boolean {
 }
 
 export function activityRows(activity: Activity, now: number, width: number, theme: Theme): string[] {
-  const { label, since, command, unstoppable } = activity;
+  const { label, since, command, retry } = activity;
   if (command && command.wait !== 'running') {
     const message = `The shell is waiting for you: ${WAITS_FOR_USER[command.wait]}.`;
     return paragraph(message, width, theme.yellow.bold(' ? '), theme.yellow);
   }
-  const spinner = spinnerRow(label, now - since, width, theme);
+  const spinner = retry ? countdownRow(retry.at - now, width, theme) : spinnerRow(label, now - since, width, theme);
   if (!command) {
     const hinted = spinner + theme.dim(' · esc stops');
-    return [!unstoppable && widthOf(hinted) <= width ? hinted : spinner];
+    return [...(retry ? noticeRows(retry.message, width, theme) : []), widthOf(hinted) <= width ? hinted : spinner];
   }
   if (now - since < OFFER_KEYS_AFTER_MS) return [spinner];
   const hints = [

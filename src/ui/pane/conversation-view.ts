@@ -2,8 +2,9 @@ import type { Card } from '../../core/approval.js';
 import type { SlashReply } from '../../core/copilot.js';
 import type { CopilotEvent, PlanStep } from '../../core/events.js';
 import { CardDialog } from '../card/card-dialog.js';
+import { keyHint } from '../card/card-keys.js';
 import { type CardLook, cardRows } from '../card/card-view.js';
-import { clip, oneLine, paragraph } from '../text/columns.js';
+import { clip, oneLine, paragraph, widthOf } from '../text/columns.js';
 import { diffRows } from '../text/diff-rows.js';
 import { errorRows, noticeRows, planRows, stepRows } from '../text/event-rows.js';
 import { type Activity, activityRows, nextActivity } from './activity.js';
@@ -12,6 +13,12 @@ import { Transcript } from './transcript.js';
 
 /** A pasted log is sent whole, but not shown whole. */
 const MAX_REQUEST_ROWS = 12;
+const MIN_HINT_WIDTH = 6;
+
+interface Hint {
+  text: string;
+  request: string;
+}
 
 /** Turns events into what the pane shows above its editor. It does no I/O, and is told the time. */
 export class ConversationView {
@@ -20,6 +27,9 @@ export class ConversationView {
   /** Requests that wait for the turn to end. */
   readonly queued = new Set<{ text: string }>();
   activity: Activity | undefined;
+  /** The command of the last card that had one. */
+  lastCommand = '';
+  private hint: Hint | undefined;
   private readonly look: CardLook;
   private dialogs: CardDialog[] = [];
   private plan: PlanStep[] = [];
@@ -31,6 +41,11 @@ export class ConversationView {
 
   get dialog(): CardDialog | undefined {
     return this.dialogs[0];
+  }
+
+  /** A hint that comes during a turn waits for its end. */
+  get shownHint(): Hint | undefined {
+    return this.activity || this.dialog ? undefined : this.hint;
   }
 
   apply(event: CopilotEvent, now: number): void {
@@ -46,15 +61,19 @@ export class ConversationView {
         this.reply.feed(event, now);
         break;
       case 'reply_end':
-        this.reply.end(event.cut, now);
+        this.reply.end(event, now);
+        break;
+      case 'reply_from':
+        this.reply.beginFromCloud(event.source, now);
+        break;
+      case 'hint':
+        this.hint = event.text && event.request ? { text: event.text, request: event.request } : undefined;
         break;
       case 'plan':
         this.plan = event.steps;
         break;
       case 'proposal':
-        this.closeCard(event.card.id, false);
-        if (event.card.choices.length > 0) this.dialogs.push(new CardDialog(event.card, this.look));
-        else this.settleCard(event.card);
+        this.openCard(event.card);
         break;
       case 'answer':
         this.closeCard(event.id, event.choice !== 'edit');
@@ -93,6 +112,22 @@ export class ConversationView {
     this.transcript.add('steps', (width) => errorRows(message, width, this.look.theme));
   }
 
+  showStopped(): void {
+    this.transcript.add('steps', () => [this.look.theme.dim(' ■ stopped')]);
+  }
+
+  dropHint(): void {
+    this.hint = undefined;
+  }
+
+  clear(now: number): void {
+    this.reply.end({ cut: false }, now);
+    this.reply.lastAnswer = '';
+    this.lastCommand = '';
+    this.dropHint();
+    this.transcript.clear();
+  }
+
   showSlashReply({ text, format }: SlashReply): void {
     const shown = text.trimEnd();
     this.transcript.add('alone', (width) =>
@@ -122,11 +157,29 @@ export class ConversationView {
     }
     const gap = activity?.command && plan.length === 0 ? this.transcript.gapBefore('steps') : [''];
     const progress = activity ? [...gap, ...activityRows(activity, now, width, theme)] : [''];
-    const rows = [...this.reply.liveRows(width), ...plan, ...progress, ...queued];
+    const rows = [...this.reply.liveRows(width), ...plan, ...progress, ...queued, ...this.hintRows(width)];
     return rows.slice(Math.max(0, rows.length - height));
   }
 
+  private hintRows(width: number): string[] {
+    const { shownHint } = this;
+    const { theme } = this.look;
+    if (!shownHint) return [];
+    const key = keyHint('ctrl-o', 'ask why', theme);
+    const room = width - widthOf(key) - 5;
+    if (room < MIN_HINT_WIDTH) return [` ${theme.cyan('[ctrl-o]')} ${clip('ask why', width - 10)}`];
+    return [`${theme.red(' ✗ ')}${clip(oneLine(shownHint.text), room)}  ${key}`];
+  }
+
+  private openCard(card: Card): void {
+    if (card.proposal.kind === 'command') this.lastCommand = card.proposal.command;
+    this.closeCard(card.id, false);
+    if (card.choices.length > 0) this.dialogs.push(new CardDialog(card, this.look));
+    else this.settleCard(card);
+  }
+
   private beginTurn(text: string): void {
+    this.dropHint();
     const waiting = [...this.queued].find((request) => request.text === text);
     if (waiting) this.queued.delete(waiting);
     this.showRequest(text);
@@ -140,9 +193,9 @@ export class ConversationView {
     const { plan, transcript } = this;
     const { theme } = this.look;
     // A reply that nothing has closed is not known to be whole.
-    this.reply.end(true, now);
+    this.reply.end({ cut: true }, now);
     if (plan.length > 0) transcript.add('alone', (width) => planRows(plan, width, theme));
-    if (interrupted) transcript.add('steps', () => [theme.dim(' ■ stopped')]);
+    if (interrupted) this.showStopped();
     this.plan = [];
   }
 }

@@ -7,12 +7,13 @@ type Item = [name: string, meaning: string];
 const KEYS: Item[] = [
   ['enter', 'Send the request'],
   ['ctrl-j', 'Start a new line'],
+  ['ctrl-g', 'Write the request in $EDITOR'],
   ['up, down', 'Recall earlier requests'],
   ['esc', 'Stop the model, or decline a card'],
-  ['tab', 'Complete a /command, or move between your text and a card'],
+  ['tab', 'Complete a /command or an @path, or move between your text and a card'],
   ['shift-tab', 'Change the mode'],
   ['ctrl-t', 'Unfold or fold thinking'],
-  ['ctrl-o', "Hand a running command's output to the model"],
+  ['ctrl-o', "Ask why a command failed, or hand over a running one's output"],
   ['ctrl-c', 'Interrupt; twice to quit'],
 ];
 

@@ -1,9 +1,15 @@
+import { asksForEditor } from '../screen/keyboard.js';
+
 /** What decides the meaning of a key. */
 export interface KeyContext {
   editorHasText: boolean;
   completing: boolean;
   card: 'none' | 'open' | 'editing';
   turn: 'none' | 'model' | 'command';
+  /** A failed command's hint is on the screen. */
+  hinting: boolean;
+  /** The name of the key before this one. */
+  previous: string;
   /** The key before this one was a Ctrl-C that offered to quit. */
   quitOffered: boolean;
 }
@@ -15,6 +21,8 @@ export type KeyAction =
   | 'stop'
   | 'interrupt'
   | 'hand_over'
+  | 'take_hint'
+  | 'edit_outside'
   | 'cycle_mode'
   | 'toggle_thinking'
   | 'repaint'
@@ -29,12 +37,14 @@ const ANYWHERE = new Map<string, KeyAction>([
 ]);
 
 export function routeKey(name: string, context: KeyContext): KeyAction[] {
-  const { editorHasText, completing, card, turn } = context;
+  const { editorHasText, completing, card, turn, hinting, previous } = context;
   const anywhere = ANYWHERE.get(name);
   if (anywhere) return [anywhere];
   if (name === 'ctrl+c') return routeControlC(context);
   if (name === 'ctrl+d' && !editorHasText && card !== 'editing') return ['quit'];
   if (name === 'ctrl+o' && turn === 'command') return ['hand_over'];
+  if (name === 'ctrl+o' && hinting) return ['take_hint'];
+  if (card !== 'editing' && asksForEditor(name, previous)) return ['edit_outside'];
   if (card !== 'none') return completing && (name === 'tab' || name === 'escape') ? ['editor'] : ['card'];
   return name === 'escape' && turn !== 'none' ? ['stop', 'editor'] : ['editor'];
 }

@@ -1,13 +1,17 @@
 import { type Answer, MODES } from '../../core/approval.js';
 import type { Copilot, SlashCommand } from '../../core/copilot.js';
 import type { CopilotEvent } from '../../core/events.js';
-import type { CardDialog } from '../card/card-dialog.js';
+import { messageOf } from '../../core/failure.js';
+import { type CardDialog, editedTo } from '../card/card-dialog.js';
 import type { CardLook } from '../card/card-view.js';
+import { type EditFile, editText } from '../screen/external-editor.js';
 import type { Key } from '../screen/keyboard.js';
 import type { Screen } from '../screen/live-region.js';
 import { clip } from '../text/columns.js';
 import { type Activity, waitsForUser } from './activity.js';
+import type { CompletePath } from './completion.js';
 import { ConversationView } from './conversation-view.js';
+import { type Copy, copyCommand } from './copy-command.js';
 import { greetingRows } from './help.js';
 import { type KeyAction, type KeyContext, routeKey } from './pane-keys.js';
 import { RequestEditor } from './request-editor.js';
@@ -21,6 +25,10 @@ export interface PaneHost {
   /** Prints the whole transcript again. */
   repaint(): void;
   quit(): void;
+  editFile: EditFile;
+  /** Without it there is no /copy. */
+  copy?: Copy;
+  completePath?: CompletePath;
 }
 
 /** Joins the keys, the copilot and the views. */
@@ -32,19 +40,22 @@ export class Pane {
   private readonly slash: SlashRunner;
   private readonly editor: RequestEditor;
   private quitOffered = false;
+  private previousKey = '';
   /** Whoever types `yes` on a card that wants only `y` leaves `es` behind, which is no request. */
   private justApproved = false;
 
   constructor(copilot: Copilot, commands: SlashCommand[], look: CardLook, host: PaneHost) {
     const { theme } = look;
-    const { screen, redraw, quit } = host;
+    const { screen, redraw, quit, editFile, copy, completePath } = host;
     this.copilot = copilot;
     this.look = look;
     this.host = host;
     this.view = new ConversationView(look);
-    this.slash = new SlashRunner(commands, this.view, theme, { clear: () => this.clear(), quit, redraw });
+    const offered = copy ? [...commands, copyCommand(this.view, copy)] : commands;
+    this.slash = new SlashRunner(offered, this.view, theme, { clear: () => this.clear(), quit, redraw, editFile });
     this.editor = new RequestEditor({
       commands: this.slash.commands,
+      completePath,
       screen,
       theme,
       onSubmit: (text) => this.submit(text),
@@ -66,11 +77,23 @@ export class Pane {
       this.editor.remember(event.text);
       this.quitOffered = false;
     }
+    if (!this.view.activity) this.slash.follow(event, performance.now());
     this.view.apply(event, performance.now());
   }
 
+  close(): void {
+    this.slash.abort();
+    this.view.reply.end({ cut: true }, performance.now());
+  }
+
   press(key: Key): void {
+    if (this.slash.hiddenPrompt) {
+      this.view.dialog?.lookedAway();
+      this.slash.hiddenPrompt.press(key);
+      return;
+    }
     const actions = routeKey(key.name, this.keyContext());
+    this.previousKey = key.name;
     this.quitOffered = false;
     for (const action of actions) this.act(action, key);
   }
@@ -78,25 +101,28 @@ export class Pane {
   liveRows(width: number, height: number): string[] {
     const { theme } = this.look;
     const { dialog } = this.view;
-    const { hasText } = this.editor;
+    const { hiddenPrompt } = this.slash;
+    const hasText = this.editor.hasText || hiddenPrompt !== undefined;
     const cardHasKeys = dialog?.hasKeys(hasText) ?? false;
     const placeholder = cardHasKeys && !dialog?.isEditing ? 'waiting for your answer' : '';
-    const hint = this.hint(cardHasKeys);
+    const advice = this.advice(cardHasKeys);
     const bottom = [
-      ...this.editor.render(width, !cardHasKeys, placeholder),
-      ...(hint ? [theme.yellow(clip(` ${hint}`, width))] : statusRows(this.copilot.status, width, theme)),
+      ...(hiddenPrompt?.render(width, theme) ?? this.editor.render(width, !cardHasKeys, placeholder)),
+      ...(advice ? [theme.yellow(clip(` ${advice}`, width))] : []),
+      ...statusRows(this.copilot.status, width, theme),
     ];
     return [...this.view.liveRows(width, height - bottom.length, hasText, this.activity, performance.now()), ...bottom];
   }
 
-  private hint(cardHasKeys: boolean): string | undefined {
+  private advice(cardHasKeys: boolean): string | undefined {
     if (this.quitOffered) return 'Press ctrl-c again to quit';
     if (!this.view.dialog || cardHasKeys || !this.editor.hasText) return undefined;
     return 'tab: to the card · enter: send instead';
   }
 
   private keyContext(): KeyContext {
-    const { dialog, activity } = this.view;
+    const { dialog, shownHint } = this.view;
+    const { activity } = this;
     const turn = activity?.command ? 'command' : 'model';
     const card = dialog?.isEditing ? 'editing' : 'open';
     return {
@@ -104,6 +130,8 @@ export class Pane {
       completing: this.editor.isCompleting,
       card: dialog ? card : 'none',
       turn: activity ? turn : 'none',
+      hinting: shownHint !== undefined,
+      previous: this.previousKey,
       quitOffered: this.quitOffered,
     };
   }
@@ -116,26 +144,53 @@ export class Pane {
       offer_quit: () => {
         this.quitOffered = true;
       },
-      clear_editor: () => editor.clear(),
-      stop: () => copilot.stop(),
+      clear_editor: () => {
+        editor.text = '';
+      },
+      stop: () => {
+        this.slash.abort();
+        copilot.stop();
+      },
       interrupt: () => copilot.interrupt(),
       hand_over: () => copilot.handOver(),
+      take_hint: () => view.shownHint && this.send(view.shownHint.request),
+      edit_outside: () =>
+        this.editOutside(editor.text, (text) => {
+          editor.text = text;
+        }),
       cycle_mode: () => copilot.setMode(MODES[MODES.indexOf(copilot.status.mode) + 1] ?? MODES[0]),
       toggle_thinking: () => {
         view.reply.thinkingUnfolded = !view.reply.thinkingUnfolded;
         host.repaint();
       },
       card: () => view.dialog && this.pressOnCard(view.dialog, key),
-      editor: () => editor.press(key),
+      editor: () => this.pressInEditor(key),
     };
     handlers[action]();
+  }
+
+  private pressInEditor(key: Key): void {
+    // Enter brings the request itself, and a warm-up would only stand in its way.
+    if (key.name !== 'enter') this.copilot.showIntent?.();
+    this.editor.press(key);
+  }
+
+  private editOutside(text: string, onEdited: (text: string) => void): void {
+    void editText(text, this.host.editFile)
+      .then(onEdited, (error) => this.view.showError(messageOf(error)))
+      .then(this.host.redraw);
   }
 
   private pressOnCard(dialog: CardDialog, key: Key): void {
     const outcome = dialog.press(key, this.editor.hasText);
     if (outcome.to === 'editor') {
       this.editor.insert(outcome.before);
-      this.editor.press(key);
+      this.pressInEditor(key);
+    } else if (outcome.to === 'outside') {
+      this.editOutside(outcome.text, (text) => {
+        const answer = editedTo(text);
+        if (answer) this.answer(dialog, answer);
+      });
     } else if (outcome.answer) {
       this.justApproved = key.text === 'y';
       this.answer(dialog, outcome.answer);
@@ -152,8 +207,11 @@ export class Pane {
     this.justApproved = false;
     if (!text || isRestOfYes) return;
     this.editor.remember(text);
-    if (this.slash.take(text)) return;
+    if (!this.slash.take(text)) this.send(text);
+  }
 
+  private send(text: string): void {
+    this.view.dropHint();
     const { dialog, activity, queued } = this.view;
     const request = { text };
     if (dialog) this.answer(dialog, { choice: 'decline' });
@@ -166,8 +224,7 @@ export class Pane {
 
   private clear(): void {
     this.copilot.clear();
-    this.view.reply.end(false, performance.now());
-    this.view.transcript.clear();
+    this.view.clear(performance.now());
     this.greet();
     this.host.repaint();
   }

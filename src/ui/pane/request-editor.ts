@@ -1,4 +1,4 @@
-import { type AutocompleteProvider, Editor, type TUI } from '@earendil-works/pi-tui';
+import { Editor, type TUI } from '@earendil-works/pi-tui';
 import type { SlashCommand } from '../../core/copilot.js';
 import { printable } from '../../privacy/control-characters.js';
 import type { Key } from '../screen/keyboard.js';
@@ -6,9 +6,11 @@ import type { Screen } from '../screen/live-region.js';
 import { clip } from '../text/columns.js';
 import { CURSOR } from '../text/exact-rows.js';
 import type { Theme } from '../text/theme.js';
+import { COMMAND_NAME, type CompletePath, completion } from './completion.js';
 
 export interface RequestEditorOptions {
   commands: SlashCommand[];
+  completePath?: CompletePath;
   screen: Screen;
   theme: Theme;
   onSubmit(text: string): void;
@@ -17,6 +19,8 @@ export interface RequestEditorOptions {
 }
 
 const PROMPT_WIDTH = 3;
+const TAB = '\t';
+const ESCAPE = '\x1b';
 /** Given to the library as the colour of its borders, to tell them from the user's text. */
 const BORDER = '\x01';
 // biome-ignore lint/suspicious/noControlCharactersInRegex: the library paints its own cursor, in reverse video
@@ -26,8 +30,10 @@ const PAINTED_CURSOR = /\x1b\[7m(.*?)\x1b\[0m/;
 export class RequestEditor {
   private readonly editor: Editor;
   private readonly theme: Theme;
+  /** The last key moved through the list of completions. */
+  private choosing = false;
 
-  constructor({ commands, screen, theme, onSubmit, onChange }: RequestEditorOptions) {
+  constructor({ commands, completePath, screen, theme, onSubmit, onChange }: RequestEditorOptions) {
     // The editor wants only these two from its host. The library's own host would lay out the whole transcript for
     // every frame.
     const host = { terminal: screen, requestRender: onChange } as unknown as TUI;
@@ -35,7 +41,7 @@ export class RequestEditor {
     const selectList = { selectedPrefix: cyan, selectedText: cyan, description: dim, scrollInfo: dim, noMatch: dim };
     this.theme = theme;
     this.editor = new Editor(host, { borderColor: (border) => BORDER + border, selectList });
-    this.editor.setAutocompleteProvider(completeCommands(commands));
+    this.editor.setAutocompleteProvider(completion(commands, completePath));
     this.editor.onSubmit = onSubmit;
   }
 
@@ -43,22 +49,32 @@ export class RequestEditor {
     return this.editor.getText() !== '';
   }
 
+  /** With long pastes spelled out. */
+  get text(): string {
+    return this.editor.getExpandedText();
+  }
+
+  set text(text: string) {
+    this.editor.setText(printable(text));
+  }
+
   get isCompleting(): boolean {
     return this.editor.isShowingAutocomplete();
   }
 
   press({ name, bytes, text }: Key): void {
-    if (name === 'paste') this.editor.handleInput(`\x1b[200~${printable(text)}\x1b[201~`);
+    const chosen = this.choosing;
+    this.choosing = this.isCompleting && (name === 'up' || name === 'down');
+    if (name === 'enter' && this.isCompleting && !COMMAND_NAME.test(this.editor.getText())) {
+      // The library would put in the first item, which the user may never have looked at.
+      for (const key of chosen ? [TAB] : [ESCAPE, bytes]) this.editor.handleInput(key);
+    } else if (name === 'paste') this.editor.handleInput(`\x1b[200~${printable(text)}\x1b[201~`);
     else if (text) this.editor.handleInput(printable(text));
     else if (name) this.editor.handleInput(bytes);
   }
 
   insert(text: string): void {
     this.editor.insertTextAtCursor(text);
-  }
-
-  clear(): void {
-    this.editor.setText('');
   }
 
   remember(request: string): void {
@@ -83,22 +99,4 @@ export class RequestEditor {
       ...rest.slice(bottom + 1).map((row) => ` ${row.trimEnd()}`),
     ];
   }
-}
-
-function completeCommands(commands: SlashCommand[]): AutocompleteProvider {
-  const items = commands.map(({ name, summary }) => ({ value: `/${name}`, label: `/${name}`, description: summary }));
-  return {
-    getSuggestions: async (lines) => {
-      const prefix = lines.join('\n');
-      const matching = items.filter(({ value }) => prefix && value.startsWith(prefix));
-      // A bare slash keeps the given order, so that Enter on it is a harmless /help.
-      if (prefix !== '/') matching.sort((a, b) => a.value.length - b.value.length);
-      return matching.length > 0 ? { items: matching, prefix } : null;
-    },
-    // After fast typing the list can be behind the text, and must not replace it.
-    applyCompletion: (lines, cursorLine, cursorCol, { value }) =>
-      value.startsWith(lines.join('\n'))
-        ? { lines: [`${value} `], cursorLine: 0, cursorCol: value.length + 1 }
-        : { lines, cursorLine, cursorCol },
-  };
 }

@@ -1,11 +1,15 @@
 import type { Copilot, SlashCommand } from '../../core/copilot.js';
+import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
 import type { CardDialog } from '../card/card-dialog.js';
 import { QuietTimer } from '../card/quiet-timer.js';
-import { readKeys } from '../screen/keyboard.js';
+import { runEditor } from '../screen/external-editor.js';
+import { type Key, readKeys } from '../screen/keyboard.js';
 import { LiveRegion, sizeOf } from '../screen/live-region.js';
 import { SPINNER_FRAME_MS } from '../text/spinner.js';
-import { themeFor } from '../text/theme.js';
+import { type ThemeName, themeFor } from '../text/theme.js';
+import type { CompletePath } from './completion.js';
+import type { Copy } from './copy-command.js';
 import { Pane } from './pane.js';
 
 export interface PaneOptions {
@@ -13,6 +17,11 @@ export interface PaneOptions {
   commands: SlashCommand[];
   environment: Environment;
   signal: AbortSignal;
+  theme?: ThemeName;
+  /** Completes what follows an `@`. */
+  completePath?: CompletePath;
+  /** Without it there is no /copy. */
+  copy?: Copy;
 }
 
 const MIN_FRAME_MS = 16;
@@ -20,12 +29,21 @@ const MIN_FRAME_MS = 16;
 const MIN_WIDTH = 12;
 
 /** Runs the pane on this process's terminal. Resolves when the user leaves or the signal fires, with it restored. */
-export function runPane({ copilot, commands, environment, signal }: PaneOptions): Promise<void> {
+export function runPane(options: PaneOptions): Promise<void> {
+  const { copilot, commands, environment, signal, theme, completePath, copy } = options;
   if (signal.aborted) return Promise.resolve();
   const { stdin, stdout } = process;
   const region = new LiveRegion(stdout);
-  const look = { theme: themeFor(environment, stdout.isTTY), home: environment.HOME };
-  const pane = new Pane(copilot, commands, look, { screen: stdout, redraw, repaint, quit });
+  const look = { theme: themeFor(environment, stdout.isTTY, theme), home: environment.HOME };
+  const pane = new Pane(copilot, commands, look, {
+    screen: stdout,
+    redraw,
+    repaint,
+    quit,
+    editFile,
+    completePath,
+    copy,
+  });
   const quiet = new QuietTimer(() => {
     drawnDialog?.keyboardIsQuiet();
     draw();
@@ -34,6 +52,8 @@ export function runPane({ copilot, commands, environment, signal }: PaneOptions)
   let frame: { timer: NodeJS.Timeout; due: number } | undefined;
   let drawnAt = 0;
   let mustRepaint = false;
+  /** Unset while another program has the terminal. */
+  let releaseKeys: (() => void) | undefined;
   let finish: (() => void) | undefined;
 
   function layoutWidth(): number {
@@ -41,7 +61,7 @@ export function runPane({ copilot, commands, environment, signal }: PaneOptions)
   }
 
   function drawAt(due: number): void {
-    if (!finish || (frame && frame.due <= due)) return;
+    if (!releaseKeys || (frame && frame.due <= due)) return;
     clearTimeout(frame?.timer);
     frame = { timer: setTimeout(draw, Math.max(0, due - performance.now())), due };
   }
@@ -75,24 +95,48 @@ export function runPane({ copilot, commands, environment, signal }: PaneOptions)
     pane.apply(event);
     redraw();
   });
-  const releaseKeys = readKeys(stdin, stdout, (key) => {
-    if (drawnDialog) quiet.restart();
-    pane.press(key);
-    redraw();
-  });
+
+  function takeTerminal(): void {
+    const onKey = (key: Key): void => {
+      if (drawnDialog) quiet.restart();
+      pane.press(key);
+      redraw();
+    };
+    releaseKeys = readKeys(stdin, stdout, onKey, () => copilot.showIntent?.());
+    draw();
+  }
+
+  function releaseTerminal(): void {
+    if (!releaseKeys) return;
+    clearTimeout(frame?.timer);
+    quiet.cancel();
+    region.close(pane.view.transcript.takeUnprinted(layoutWidth()));
+    releaseKeys();
+    releaseKeys = undefined;
+  }
+
+  async function editFile(path: string): Promise<void> {
+    if (!releaseKeys) throw new Failure('failed', 'The terminal is in use by an editor. Close that one first.');
+    releaseTerminal();
+    try {
+      await runEditor(path, environment, signal);
+    } finally {
+      pane.view.dialog?.lookedAway();
+      drawnDialog = undefined;
+      mustRepaint = true;
+      if (finish) takeTerminal();
+    }
+  }
 
   function quit(): void {
     const resolve = finish;
     if (!resolve) return;
     finish = undefined;
-    clearTimeout(frame?.timer);
-    quiet.cancel();
     unsubscribe();
     signal.removeEventListener('abort', quit);
     stdout.off('resize', repaint);
-    pane.view.reply.end(true, performance.now());
-    region.close(pane.view.transcript.takeUnprinted(layoutWidth()));
-    releaseKeys();
+    pane.close();
+    releaseTerminal();
     resolve();
   }
 
@@ -102,6 +146,7 @@ export function runPane({ copilot, commands, environment, signal }: PaneOptions)
     // The error listeners stay: on a terminal that has hung up, restoring it fails too, and later.
     stdin.once('end', quit).on('error', quit);
     stdout.on('resize', repaint).on('error', quit);
-    draw();
+    takeTerminal();
+    copilot.showIntent?.();
   });
 }

@@ -1,25 +1,35 @@
 import { existsSync } from 'node:fs';
 import type { SlashCommand } from '../../core/copilot.js';
+import type { CopilotEvent } from '../../core/events.js';
 import { messageOf } from '../../core/failure.js';
+import type { EditFile } from '../screen/external-editor.js';
 import type { Theme } from '../text/theme.js';
-import type { Activity } from './activity.js';
+import { type Activity, nextActivity } from './activity.js';
 import type { ConversationView } from './conversation-view.js';
 import { helpRows } from './help.js';
+import { HiddenPrompt } from './hidden-prompt.js';
 import { readSubmission } from './submission.js';
 
 export interface PaneControls {
   clear(): void;
   quit(): void;
   redraw(): void;
+  editFile: EditFile;
+}
+
+interface Run {
+  activity: Activity;
+  controller: AbortController;
 }
 
 /** The pane's own /commands and those it was given. */
 export class SlashRunner {
   readonly commands: SlashCommand[];
-  /** Set while a command is at work. */
-  activity: Activity | undefined;
+  /** Set while a command waits for a secret. */
+  hiddenPrompt: HiddenPrompt | undefined;
   private readonly view: ConversationView;
   private readonly controls: PaneControls;
+  private runs: Run[] = [];
 
   constructor(given: SlashCommand[], view: ConversationView, theme: Theme, controls: PaneControls) {
     const help = (): void => view.transcript.add('alone', (width) => helpRows(this.commands, width, theme));
@@ -33,6 +43,17 @@ export class SlashRunner {
     ];
   }
 
+  /** Set while a command is at work. */
+  get activity(): Activity | undefined {
+    return this.hiddenPrompt ? undefined : this.runs.at(-1)?.activity;
+  }
+
+  /** A command can ask a model or run something with no turn around it, and its progress shows all the same. */
+  follow(event: CopilotEvent, now: number): void {
+    const run = this.runs.at(-1);
+    if (run) run.activity = nextActivity(run.activity, event, now) ?? run.activity;
+  }
+
   /** False when the text is a request for the model. */
   take(text: string): boolean {
     const names = this.commands.map(({ name }) => name);
@@ -44,17 +65,37 @@ export class SlashRunner {
     return true;
   }
 
+  abort(): void {
+    for (const { controller } of this.runs) controller.abort();
+    this.hiddenPrompt?.cancel();
+  }
+
   private async run(name: string, argument: string): Promise<void> {
-    const activity = { label: `/${name}`, since: performance.now(), unstoppable: true };
-    this.activity = activity;
+    const run = { activity: { label: `/${name}`, since: performance.now() }, controller: new AbortController() };
+    const { signal } = run.controller;
+    const ui = { signal, editFile: this.controls.editFile, askHidden: (prompt: string) => this.ask(prompt, signal) };
+    this.runs.push(run);
     try {
-      const reply = await this.commands.find((command) => command.name === name)?.run(argument);
+      const reply = await this.commands.find((command) => command.name === name)?.run(argument, ui);
       if (reply) this.view.showSlashReply(reply);
     } catch (error) {
-      this.view.showError(messageOf(error));
+      if (signal.aborted) this.view.showStopped();
+      else this.view.showError(messageOf(error));
     }
-    if (this.activity === activity) this.activity = undefined;
+    this.runs = this.runs.filter((other) => other !== run);
     this.controls.redraw();
+  }
+
+  private async ask(prompt: string, signal: AbortSignal): Promise<string | undefined> {
+    if (signal.aborted) return undefined;
+    this.hiddenPrompt?.cancel();
+    return new Promise((resolve) => {
+      this.hiddenPrompt = new HiddenPrompt(prompt, (secret) => {
+        this.hiddenPrompt = undefined;
+        resolve(secret);
+      });
+      this.controls.redraw();
+    });
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Status } from '../../core/events.js';
+import { byteSize } from '../text/byte-size.js';
 import { clip, oneLine, pack, paragraph, widthOf } from '../text/columns.js';
 import type { Theme } from '../text/theme.js';
 
@@ -6,23 +7,43 @@ const SEPARATOR = ' · ';
 const NEARLY_FULL = 0.8;
 const MIN_MODEL_WIDTH = 10;
 
-/** A narrow pane shortens the model's name. Where the conversation may be sent is never left out. */
-export function statusRows({ model, mode, target, context, sendsTo }: Status, width: number, theme: Theme): string[] {
+/**
+ * A narrow pane drops the memory, then the speed, and then shortens the context and the model's name. Where the
+ * conversation may be sent is never left out.
+ */
+export function statusRows(status: Status, width: number, theme: Theme): string[] {
+  const separator = theme.dim(SEPARATOR);
+  const items = essentials(status, width, theme);
+  const sends = status.sendsTo.length > 0 ? `sends to ${oneLine(status.sendsTo.join(', '))}` : '';
+  const sendsItem = sends && widthOf(sends) < width ? [theme.magenta(sends)] : [];
+  const rowsWith = (extras: string[]): string[] => pack([...items, ...extras, ...sendsItem], separator, width);
+  const fewest = rowsWith([]);
+  const extras = measurements(status).map((extra) => theme.dim(extra));
+  const isAsCompact = (rows: string[]): boolean =>
+    rows.length === fewest.length && rows.every((row) => widthOf(row) <= width);
+  const rows = [extras, extras.slice(0, 1)].map(rowsWith).find(isAsCompact) ?? fewest;
+  return sends && sendsItem.length === 0 ? [...rows, ...paragraph(sends, width, ' ', theme.magenta)] : rows;
+}
+
+function essentials({ model, mode, target, context, watching }: Status, width: number, theme: Theme): string[] {
   const name = oneLine(model ?? 'no model yet');
   const facts = (brief: boolean): string[] => [
     { confirm: theme.dim, auto: theme.yellow, plan: theme.cyan }[mode](mode),
     ...(target ? [theme.dim(oneLine(target))] : []),
     ...(context ? [contextUse(context, brief, theme)] : []),
+    ...(watching ? [theme.cyan('watching')] : []),
   ];
   const roomBeside = (parts: string[]): number => width - 1 - widthOf(['', ...parts].join(SEPARATOR));
   const parts = facts(roomBeside(facts(false)) < widthOf(name));
-  const items = [theme.dim(clip(name, Math.max(MIN_MODEL_WIDTH, roomBeside(parts)))), ...parts];
-  const separator = theme.dim(SEPARATOR);
-  if (sendsTo.length === 0) return pack(items, separator, width);
+  return [theme.dim(clip(name, Math.max(MIN_MODEL_WIDTH, roomBeside(parts)))), ...parts];
+}
 
-  const sends = `sends to ${oneLine(sendsTo.join(', '))}`;
-  if (widthOf(sends) < width) return pack([...items, theme.magenta(sends)], separator, width);
-  return [...pack(items, separator, width), ...paragraph(sends, width, ' ', theme.magenta)];
+function measurements({ tokensPerSecond: speed, memory }: Status): string[] {
+  const processor = memory?.gpuShare ? `${Math.round(memory.gpuShare * 100)}% GPU` : 'CPU';
+  return [
+    ...(speed ? [`${speed.toFixed(speed < 10 ? 1 : 0)} tok/s`] : []),
+    ...(memory ? [`${byteSize(memory.bytes)} ${processor}`] : []),
+  ];
 }
 
 function contextUse({ used, window }: NonNullable<Status['context']>, brief: boolean, theme: Theme): string {

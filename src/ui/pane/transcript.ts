@@ -25,6 +25,11 @@ export class Transcript {
     this.lastGroup = group;
   }
 
+  /** Whatever comes next stands apart. */
+  endGroup(): void {
+    this.lastGroup = 'alone';
+  }
+
   gapBefore(group: Group): string[] {
     return this.lastGroup === undefined || (group === this.lastGroup && group !== 'alone') ? [] : [''];
   }

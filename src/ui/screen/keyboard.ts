@@ -18,23 +18,39 @@ export interface Key {
 const MARK_PASTES = '\x1b[?2004h';
 const STOP_MARKING_PASTES = '\x1b[?2004l';
 const TWO_CHARACTERS_OR_LINES = /\P{Cc}\p{Cc}*\P{Cc}|[\r\n]./su;
+const REPORT_FOCUS = '\x1b[?1004h';
+const STOP_REPORTING_FOCUS = '\x1b[?1004l';
+const FOCUS_GAINED = '\x1b[I';
+const FOCUS_LOST = '\x1b[O';
+
+/** Ctrl-G, or the shells' Ctrl-X Ctrl-E. */
+export function asksForEditor(name: string, previous: string): boolean {
+  return name === 'ctrl+g' || (name === 'ctrl+e' && previous === 'ctrl+x');
+}
 
 /** Takes the terminal's keys until the returned function is called, which leaves the terminal as it was. */
-export function readKeys(input: ReadStream, screen: Screen, onKey: (key: Key) => void): () => void {
+export function readKeys(
+  input: ReadStream,
+  screen: Screen,
+  onKey: (key: Key) => void,
+  onFocus?: () => void,
+): () => void {
   const parser = new KeyParser((key) => {
-    if (reading) onKey(key);
+    if (!reading || key.bytes === FOCUS_LOST) return;
+    if (key.bytes === FOCUS_GAINED) onFocus?.();
+    else onKey(key);
   });
   const feed = (chunk: Buffer | string): void => parser.feed(chunk);
   const wasRaw = input.isRaw;
   let reading = true;
   if (input.isTTY) input.setRawMode(true);
-  screen.write(MARK_PASTES);
+  screen.write(MARK_PASTES + (onFocus ? REPORT_FOCUS : ''));
   input.on('data', feed).resume();
   return () => {
     reading = false;
     parser.close();
     input.off('data', feed).pause();
-    screen.write(STOP_MARKING_PASTES);
+    screen.write(STOP_MARKING_PASTES + (onFocus ? STOP_REPORTING_FOCUS : ''));
     if (input.isTTY && !input.destroyed) input.setRawMode(wasRaw);
   };
 }

@@ -1,5 +1,5 @@
 import type { PlanStep, ToolStatus } from '../../core/events.js';
-import { paragraph } from './columns.js';
+import { oneLine, paragraph } from './columns.js';
 import type { Theme } from './theme.js';
 
 export function stepRows(status: ToolStatus, summary: string, width: number, theme: Theme): string[] {
@@ -18,6 +18,14 @@ export function errorRows(message: string, width: number, theme: Theme): string[
 
 export function cutRows(width: number, theme: Theme): string[] {
   return paragraph('[the reply was cut off here]', width, ' ', theme.yellow);
+}
+
+export function sourceRows(source: string, width: number, theme: Theme): string[] {
+  return paragraph(`cloud · ${oneLine(source)}`, width, ' ', theme.magenta.bold);
+}
+
+export function tokenRows(tokens: { prompt: number; reply: number }, width: number, theme: Theme): string[] {
+  return paragraph(`${tokens.prompt} tokens sent · ${tokens.reply} received`, width, ' ', theme.dim);
 }
 
 export function planRows(steps: PlanStep[], width: number, theme: Theme): string[] {

@@ -7,9 +7,22 @@ const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 export const PHASE_LABELS = { loading: 'loading the model', reading: 'reading' } as const;
 
 export function spinnerRow(label: string, elapsedMs: number, width: number, theme: Theme): string {
-  const frame = FRAMES.charAt(Math.floor(elapsedMs / SPINNER_FRAME_MS) % FRAMES.length);
-  const time = duration(elapsedMs);
+  return timedRow(label, elapsedMs, duration(elapsedMs), width, theme);
+}
+
+/** Counts down to a retry, and then up for as long as its answer takes. */
+export function countdownRow(leftMs: number, width: number, theme: Theme): string {
+  if (leftMs <= 0) return spinnerRow('trying again', -leftMs, width, theme);
+  return timedRow('trying again in', -leftMs, timeLeft(leftMs), width, theme);
+}
+
+function timedRow(label: string, clockMs: number, time: string, width: number, theme: Theme): string {
+  const frame = FRAMES.at(Math.floor(clockMs / SPINNER_FRAME_MS) % FRAMES.length);
   return ` ${theme.cyan(frame)} ${clip(label, width - time.length - 4)} ${theme.dim(time)}`;
+}
+
+export function timeLeft(ms: number): string {
+  return duration(Math.max(0, Math.ceil(ms / 1000)) * 1000);
 }
 
 export function duration(ms: number): string {

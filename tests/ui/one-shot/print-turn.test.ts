@@ -64,8 +64,6 @@ test('JSON has the promised events and fields, with done last', () => {
       kind: 'command',
       command: 'ls',
       risk: 'change',
-      notes: [],
-      warnings: [],
     },
     { type: 'answer', id: 'p1', choice: 'approve' },
     { type: 'tool_result', call_id: 'c1', name: 'run_command', status: 'ok', output: 'a' },
