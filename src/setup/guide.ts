@@ -7,8 +7,8 @@ export interface Guide {
   /** Resolves to whether the user accepts the offer. */
   offer(question: string): Promise<boolean>;
   say(message: string): void;
-  /** Replaces the last report. `bytes` is absent for a step of unknown length. */
-  progress(step: string, bytes?: { done: number; total: number }): void;
+  /** Replaces the last report. `bytes` is absent for a step of unknown length. A log is spared the `detail`. */
+  progress(step: string, bytes?: { done: number; total: number }, detail?: string): void;
 }
 
 const REDRAW_MS = 100;
@@ -33,12 +33,13 @@ export function terminalGuide({ acceptsAll }: { acceptsAll: boolean }): Guide {
       say(`${question} No: there is no terminal to ask at. \`npm start -- --yes\` accepts every offer.`);
       return false;
     },
-    progress(step, bytes) {
+    progress(step, bytes, detail) {
       // A log gets a line for each tenth; a terminal gets one line, drawn again.
       const key = stderr.isTTY || !bytes ? step : `${step} ${Math.floor((bytes.done / bytes.total) * 10)}`;
       if (key === shown.key && (!stderr.isTTY || Date.now() - shown.at < REDRAW_MS)) return;
       shown = { key, at: Date.now() };
-      const line = `  ${bytes ? `${describeBytes(bytes)}  ` : ''}${printable(step).replaceAll('\n', ' ')}`;
+      const text = stderr.isTTY && detail ? `${step}: ${detail}` : step;
+      const line = `  ${bytes ? `${describeBytes(bytes)}  ` : ''}${printable(text).replace(/\s+/g, ' ')}`;
       stderr.write(stderr.isTTY ? `\r${line.slice(0, (stderr.columns || 80) - 1)}\x1b[K` : `${line}\n`);
     },
   };

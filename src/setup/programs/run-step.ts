@@ -17,7 +17,7 @@ export async function runStep(program: string, args: readonly string[], context:
   for (const output of [child.stdout, child.stderr]) {
     output.setEncoding('utf8').on('data', (text: string) => {
       tail = (tail + text).slice(-KEPT_CHARACTERS);
-      guide.progress(`${name}: ${lastLines(tail, 1)}`);
+      guide.progress(`Running ${name}`, undefined, lastLines(tail, 1));
     });
   }
   const [status] = await once(child, 'close').catch((error) => {
