@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises';
+import { setTimeout as pause } from 'node:timers/promises';
 import { Failure } from '../core/failure.js';
 import { printable } from '../privacy/control-characters.js';
 
@@ -13,6 +14,7 @@ export interface Guide {
 
 const REDRAW_MS = 100;
 const BAR_CELLS = 20;
+const TYPED_AHEAD_MS = 100;
 
 /** Writes to stderr only, so that stdout holds nothing but the answer of the command that follows. */
 export function terminalGuide({ acceptsAll }: { acceptsAll: boolean }): Guide {
@@ -63,6 +65,9 @@ function describeBytes({ done, total }: { done: number; total: number }): string
 }
 
 async function askAtTerminal(question: string): Promise<boolean> {
+  // An Enter that was pressed during the last long step must not accept this offer.
+  process.stdin.setRawMode(true).resume();
+  await pause(TYPED_AHEAD_MS);
   const lines = createInterface({ input: process.stdin, output: process.stderr });
   // Ctrl-C and Ctrl-D both close the interface, and leave the question pending.
   const closed = new Promise<undefined>((resolve) => lines.once('close', resolve));
