@@ -22,6 +22,8 @@ export interface Word {
   /** Equal to `text`, and present only when the word holds nothing to expand. */
   value?: string;
   parts: WordPart[];
+  /** Where it ends in the line. Absent for a word that comes from an alias, braces or a quoted script. */
+  end?: number;
 }
 
 export interface Assignment {
@@ -101,6 +103,8 @@ export interface CommandLine {
   commands: SimpleCommand[];
   /** Syntax errors and passed limits. With any, `commands` is only what could be made out. */
   errors: string[];
+  /** A limit was passed, so the rest of the line was not looked at. */
+  cutShort?: boolean;
   /** What may run more than `commands` shows, such as the syntax of zsh or fish. Each is a short phrase. */
   doubts: string[];
   /** The functions that the line defines. */

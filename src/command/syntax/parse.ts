@@ -10,34 +10,21 @@ import {
   type SyntaxNode,
   type TestBinaryExpression,
 } from 'unbash';
+import { expandAlias, mayUseGlobalAlias } from './aliases.js';
 import { expandBraces } from './braces.js';
 import type { Assignment, CommandLine, Context, SimpleCommand, Word } from './command.js';
 import { commentsIn } from './comments.js';
 import { decodePart, decodeWord, type WordScope } from './decode.js';
+import { deeper, LimitPassed, type Position, within } from './position.js';
 import { decodeRedirect, redirected } from './redirects.js';
 import { textPart, withPlaceholder, wordOf } from './word.js';
 import { unwrap, type Wrapped } from './wrappers.js';
 
 export const MAX_LENGTH = 100_000;
-export const MAX_NESTING = 64;
 export const MAX_COMMANDS = 1000;
 export const MAX_WORDS = 10_000;
 
 const NUMERIC_TESTS = /^-(eq|ne|lt|le|gt|ge)$/;
-
-/** Where the walk is. */
-interface Position {
-  context: Context;
-  /** The text that the nodes' offsets index. */
-  source: string;
-  /** Whether that text is the line itself. */
-  inLine: boolean;
-  aliases?: ReadonlyMap<string, string>;
-  placeholder?: string;
-  depth: number;
-}
-
-class LimitPassed extends Error {}
 
 /** Lists every simple command in a line of bash, without running anything. Never throws. */
 export function parseCommandLine(source: string, aliases?: ReadonlyMap<string, string>): CommandLine {
@@ -49,17 +36,9 @@ export function parseCommandLine(source: string, aliases?: ReadonlyMap<string, s
   } catch (error) {
     if (!(error instanceof LimitPassed || error instanceof RangeError)) throw error;
     walk.line.errors.push(error instanceof LimitPassed ? error.message : 'nested too deeply');
+    walk.line.cutShort = true;
   }
   return walk.line;
-}
-
-function within(at: Position, context: Partial<Context>): Position {
-  return { ...at, context: { ...at.context, ...context } };
-}
-
-function deeper(at: Position): Position {
-  if (at.depth >= MAX_NESTING) throw new LimitPassed(`nested more than ${MAX_NESTING} deep`);
-  return { ...at, depth: at.depth + 1 };
 }
 
 class Walk {
@@ -200,23 +179,13 @@ class Walk {
   }
 
   private alias(node: Command, at: Position): boolean {
-    const expansionOf = (text: string): string | undefined =>
-      at.context.aliases.includes(text) ? undefined : at.aliases?.get(text);
-    const args = node.args.map((word) => word.text);
-    if (args.some((text) => /^\s*\d?[|;&<>]/.test(expansionOf(text) ?? '')))
-      this.doubt('may use a global alias of zsh');
-    const name = node.name?.text ?? '';
-    let text = expansionOf(name);
-    if (text === undefined) return false;
-    const used = [name];
-    // After an alias that ends in a space, the next word may be one too.
-    while (text.endsWith(' ') && expansionOf(args[0] ?? '') !== undefined) {
-      used.push(args.shift() as string);
-      text += expansionOf(used.at(-1) as string);
-    }
-    const assignments = node.prefix.flatMap((item) => (item.type === 'Assignment' ? item.text : []));
-    const position = within(this.redirectOnly(node.redirects, at), { aliases: [...at.context.aliases, ...used] });
-    this.reread([...assignments, text, ...args].join(' '), position);
+    if (mayUseGlobalAlias(node, at)) this.doubt('may use a global alias of zsh');
+    const expanded = expandAlias(node, at);
+    if (!expanded) return false;
+    const position = within(this.redirectOnly(node.redirects, at), {
+      aliases: [...at.context.aliases, ...expanded.used],
+    });
+    this.reread(expanded.source, position);
     return true;
   }
 
@@ -294,7 +263,8 @@ class Walk {
     const words = expandBraces(word);
     this.wordCount += words.length;
     if (this.wordCount > MAX_WORDS) throw new LimitPassed(`more than ${MAX_WORDS} words`);
-    return words.map((expanded) => decodeWord(expanded, this.scope(at)));
+    const end = at.inLine && words[0] === word ? { end: word.end } : {};
+    return words.map((expanded) => ({ ...decodeWord(expanded, this.scope(at)), ...end }));
   }
 
   private evaluate(node: SyntaxNode, at: Position): void {
