@@ -21,6 +21,11 @@ export function commandCard(command, rest = {}) {
   return { id: 'p1', callId: 'c1', proposal, risk: 'change', place, notes: [], warnings: [], choices, ...rest };
 }
 
+export function sendCard(text, choices = ['approve', 'edit', 'decline']) {
+  const proposal = { kind: 'send', destination: 'api.example.com', text };
+  return commandCard('', { proposal, place: undefined, notes: ['2 secrets withheld'], choices });
+}
+
 /** The keys in what a terminal sent. Each argument arrives in one piece. */
 export function keysOf(...chunks) {
   const keys = [];
@@ -34,7 +39,7 @@ export function keysOf(...chunks) {
 export const pasted = (text) => `\x1b[200~${text}\x1b[201~`;
 
 /** Stands where the agent would, and records what a surface asks of it. */
-export function recordingCopilot() {
+export function recordingCopilot(onCall = () => {}) {
   const listeners = new Set();
   const calls = [];
   const copilot = {
@@ -51,6 +56,7 @@ export function recordingCopilot() {
   for (const name of ['send', 'answer', 'stop', 'handOver', 'interrupt', 'setMode', 'clear']) {
     copilot[name] = (...args) => {
       calls.push([name, ...args]);
+      onCall([name, ...args]);
       return new Promise(() => {});
     };
   }

@@ -1,8 +1,8 @@
 import { structuredPatch } from 'diff';
+import { sizeInWords } from '../../command/effects/wording.js';
 import type { Card, Proposal } from '../../core/approval.js';
 import type { Place } from '../../core/shell.js';
-import { byteSize } from '../text/byte-size.js';
-import { oneLine, paragraph } from '../text/columns.js';
+import { oneLine, paragraph, phrases } from '../text/columns.js';
 import { diffRows } from '../text/diff-rows.js';
 import { exactRows } from '../text/exact-rows.js';
 import type { Theme } from '../text/theme.js';
@@ -28,7 +28,7 @@ export function headerRows(card: Card, width: number, { theme, home }: CardLook)
   const label = card.proposal.kind === 'send' && card.risk !== 'danger' ? 'send' : card.risk;
   const colour = { read: theme.green, change: theme.yellow, danger: theme.red, send: theme.magenta }[label];
   const parts = [label, ...whereabouts(card, home)].filter((part) => part !== undefined);
-  return paragraph(parts.map(oneLine).join(' · '), width).map((row, index) =>
+  return phrases(parts, width).map((row, index) =>
     index === 0 ? colour.bold(row.slice(0, label.length + 1)) + theme.dim(row.slice(label.length + 1)) : theme.dim(row),
   );
 }
@@ -39,7 +39,7 @@ export function bodyRows(card: Card, width: number, theme: Theme, whole: boolean
   return [
     ...subjectRows(card, width, theme, whole),
     ...(reason ? paragraph(oneLine(reason), width, INDENT, theme.dim.italic) : []),
-    ...(card.notes.length > 0 ? paragraph(card.notes.map(oneLine).join(' · '), width, INDENT) : []),
+    ...phrases(card.notes, width, INDENT),
     ...card.warnings.flatMap((warning) => paragraph(warning, width, theme.yellow.bold(' ! '), theme.yellow)),
   ];
 }
@@ -49,7 +49,7 @@ export function fieldRows(card: Card, { text, cursor }: TextField, width: number
 }
 
 function whereabouts({ proposal, place }: Card, home: string | undefined): (string | undefined)[] {
-  if (proposal.kind === 'send') return [`to ${proposal.destination}`, byteSize(Buffer.byteLength(proposal.text))];
+  if (proposal.kind === 'send') return [`to ${proposal.destination}`, sizeInWords(Buffer.byteLength(proposal.text))];
   if (proposal.kind === 'edit') {
     return [`${proposal.before === undefined ? 'create' : 'edit'} ${abbreviate(proposal.path, home)}`];
   }

@@ -165,9 +165,9 @@ export class ConversationView {
     const { shownHint } = this;
     const { theme } = this.look;
     if (!shownHint) return [];
-    const key = keyHint('ctrl-o', 'ask why', theme);
+    const key = keyHint('ctrl-o', 'why?', theme);
     const room = width - widthOf(key) - 5;
-    if (room < MIN_HINT_WIDTH) return [` ${theme.cyan('[ctrl-o]')} ${clip('ask why', width - 10)}`];
+    if (room < MIN_HINT_WIDTH) return [theme.cyan(clip(' [ctrl-o] why?', width))];
     return [`${theme.red(' ✗ ')}${clip(oneLine(shownHint.text), room)}  ${key}`];
   }
 

@@ -1,6 +1,6 @@
+import { sizeInWords } from '../../command/effects/wording.js';
 import type { Status } from '../../core/events.js';
-import { byteSize } from '../text/byte-size.js';
-import { clip, oneLine, pack, paragraph, widthOf } from '../text/columns.js';
+import { clip, oneLine, pack, phrases, widthOf } from '../text/columns.js';
 import type { Theme } from '../text/theme.js';
 
 const SEPARATOR = ' · ';
@@ -12,26 +12,27 @@ const MIN_MODEL_WIDTH = 10;
  * conversation may be sent is never left out.
  */
 export function statusRows(status: Status, width: number, theme: Theme): string[] {
-  const separator = theme.dim(SEPARATOR);
-  const items = essentials(status, width, theme);
-  const sends = status.sendsTo.length > 0 ? `sends to ${oneLine(status.sendsTo.join(', '))}` : '';
-  const sendsItem = sends && widthOf(sends) < width ? [theme.magenta(sends)] : [];
-  const rowsWith = (extras: string[]): string[] => pack([...items, ...extras, ...sendsItem], separator, width);
-  const fewest = rowsWith([]);
+  const rowsOf = (items: string[]): string[] => pack(items, theme.dim(SEPARATOR), width);
+  const fitsOneRow = (items: string[]): boolean => widthOf(items.join(SEPARATOR)) < width;
+  const facts = essentials(status, width, theme);
   const extras = measurements(status).map((extra) => theme.dim(extra));
-  const isAsCompact = (rows: string[]): boolean =>
-    rows.length === fewest.length && rows.every((row) => widthOf(row) <= width);
-  const rows = [extras, extras.slice(0, 1)].map(rowsWith).find(isAsCompact) ?? fewest;
-  return sends && sendsItem.length === 0 ? [...rows, ...paragraph(sends, width, ' ', theme.magenta)] : rows;
+  const withExtras = (last: string[]): string[] | undefined =>
+    [extras, extras.slice(0, 1), []].map((kept) => [...facts, ...kept, ...last]).find(fitsOneRow);
+  const standing = [
+    ...(status.watching ? ['watching'] : []),
+    ...(status.sendsTo.length > 0 ? [`sends to ${oneLine(status.sendsTo.join(', '))}`] : []),
+  ];
+  const all = withExtras(standing.map((item) => theme.magenta(item)));
+  if (all) return rowsOf(all);
+  return [...rowsOf(withExtras([]) ?? facts), ...phrases(standing, width).map((row) => theme.magenta(row))];
 }
 
-function essentials({ model, mode, target, context, watching }: Status, width: number, theme: Theme): string[] {
+function essentials({ model, mode, target, context }: Status, width: number, theme: Theme): string[] {
   const name = oneLine(model ?? 'no model yet');
   const facts = (brief: boolean): string[] => [
     { confirm: theme.dim, auto: theme.yellow, plan: theme.cyan }[mode](mode),
     ...(target ? [theme.dim(oneLine(target))] : []),
     ...(context ? [contextUse(context, brief, theme)] : []),
-    ...(watching ? [theme.cyan('watching')] : []),
   ];
   const roomBeside = (parts: string[]): number => width - 1 - widthOf(['', ...parts].join(SEPARATOR));
   const parts = facts(roomBeside(facts(false)) < widthOf(name));
@@ -42,7 +43,7 @@ function measurements({ tokensPerSecond: speed, memory }: Status): string[] {
   const processor = memory?.gpuShare ? `${Math.round(memory.gpuShare * 100)}% GPU` : 'CPU';
   return [
     ...(speed ? [`${speed.toFixed(speed < 10 ? 1 : 0)} tok/s`] : []),
-    ...(memory ? [`${byteSize(memory.bytes)} ${processor}`] : []),
+    ...(memory ? [`${sizeInWords(memory.bytes)} ${processor}`] : []),
   ];
 }
 

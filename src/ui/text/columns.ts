@@ -37,6 +37,12 @@ export function paragraph(text: string, width: number, mark = ' ', style: Style 
     .map((row, index) => (index === 0 ? mark : indent) + style(row));
 }
 
+/** Foreign phrases with a dot between them. A row ends inside a phrase only when that phrase is too long for one. */
+export function phrases(parts: string[], width: number, indent = ' '): string[] {
+  const pieces = parts.map(oneLine).flatMap((part) => wrapLine(part, width - indent.length));
+  return pack(pieces, ' · ', width - indent.length + 1).map((row) => indent + row.slice(1));
+}
+
 /** Fills rows with items that are safe and short already, and never splits one. */
 export function pack(items: string[], separator: string, width: number): string[] {
   const rows: string[] = [];

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CardDialog } from '../../../src/ui/card/card-dialog.js';
-import { commandCard, keysOf, look, pasted } from '../samples.js';
+import { commandCard, keysOf, look, pasted, sendCard } from '../samples.js';
 
 const ALL_CHOICES = ['approve', 'edit', 'insert', 'decline', 'allow_reads', 'scratch', 'approve_without_undo'];
 const HARMLESS = ['decline', 'edit', 'insert'];
@@ -42,6 +42,35 @@ test.each([
 
 test('a key that the card does not offer is text', () => {
   expect(opened(commandCard('ls')).press('a', 'n', 'y')).toMatchObject({ answers: [], editor: 'any' });
+});
+
+describe('lasting consent', () => {
+  const card = sendCard('query', ['approve', 'decline', 'allow_conversation', 'allow_always']);
+
+  test.each([
+    ['c', 'allow_conversation', 'rest of the conversation?'],
+    ['a', 'allow_always', 'for good?'],
+  ])('%s asks, and Enter gives %s', (key, choice, question) => {
+    const asked = opened(card);
+    expect(asked.draw()).toMatch(/\[c\] this conversation\s+\[a\] always/);
+    expect(asked.press(key).draw()).toContain(question);
+    expect(asked.answers).toEqual([]);
+    expect(asked.press('\r').answers).toEqual([{ choice }]);
+  });
+
+  test.each(['can you', 'ask me', 'any other'])('is not given by typing “%s”', (sentence) => {
+    expect(opened(card).press(...sentence, '\r')).toMatchObject({ answers: [], editor: sentence });
+  });
+
+  test('can be taken back for a single approval', () => {
+    expect(opened(card).press('a', '\x7f', 'y').answers).toEqual([{ choice: 'approve' }]);
+  });
+});
+
+test('after the keys were elsewhere, a card needs a new pause', () => {
+  const card = opened(commandCard('ls'));
+  card.dialog.lookedAway();
+  expect(card.press('\r', 'y', '\t', 'y').answers).toEqual([]);
 });
 
 describe('typed-ahead and pasted text', () => {

@@ -48,8 +48,19 @@ test('an edit is a coloured diff', () => {
 test('a card for sending has the destination and the size', () => {
   const proposal = { kind: 'send', destination: 'api.example.com', text: 'line\n'.repeat(400) };
   const rows = open(commandCard('', { proposal, choices: ['approve', 'edit', 'decline'] }));
-  expect(rows[0]).toBe(' send · to api.example.com · 2.0 KB');
+  expect(rows[0]).toBe(' send · to api.example.com · 2 kB');
   expect(rows.at(-1)).toBe(' [y] send  [v] view  [e] edit  [n] no');
+});
+
+test('another kind of card names its own verb', () => {
+  const keyLine = (verb) =>
+    open(commandCard('', { proposal: { kind: 'other', summary: 'Undo', verb }, choices: ['approve'] })).at(-1);
+  expect([keyLine('restore'), keyLine(), keyLine('a\x1b\nb')]).toEqual([' [y] restore', ' [y] go ahead', ' [y] a^[ b']);
+});
+
+test('a narrow card breaks between its notes', () => {
+  const rows = open(commandCard('rm a', { notes: ['deletes 214 files, 31 MB', 'can be undone'] }), 40);
+  expect(rows.slice(2, 4)).toEqual(['   deletes 214 files, 31 MB', '   can be undone']);
 });
 
 test('no field of a card can drive the terminal or overflow it', () => {

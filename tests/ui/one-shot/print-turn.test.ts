@@ -76,6 +76,21 @@ test('JSON has the promised events and fields, with done last', () => {
   expect(stderr).toBe('');
 });
 
+test('a cloud reply and a retry are told on stderr, and are no JSON events', () => {
+  const events = [
+    { type: 'countdown', message: 'It is busy.', untilMs: 0 },
+    { type: 'reply_from', source: 'big' },
+    { type: 'text', text: 'Far' },
+    { type: 'reply_end', cut: false, tokens: { prompt: 120, reply: 8 } },
+    { type: 'hint', text: 'failed', request: 'why' },
+  ];
+  expect(print(events, false)).toMatchObject({
+    stdout: 'Far\n',
+    stderr: ' • It is busy.\n   trying again in 0s\n cloud · big\n 120 tokens sent · 8 received\n',
+  });
+  expect(print(events, true).stdout).toBe('{"type":"text","text":"Far"}\n');
+});
+
 test.each([false, true])('with no terminal a card is shown and goes unanswered (json: %s)', async (json) => {
   const { stderr, calls } = print([{ type: 'proposal', card: commandCard('rm a') }], json);
   expect(stderr).toBe(' change · alice@laptop · ~/site\n $ rm a\n');

@@ -2,37 +2,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { Failure } from '../../../src/core/failure.js';
 import { activityRows } from '../../../src/ui/pane/activity.js';
-import { Pane } from '../../../src/ui/pane/pane.js';
 import { widthOf } from '../../../src/ui/text/columns.js';
-import { CURSOR } from '../../../src/ui/text/exact-rows.js';
-import { commandCard, keysOf, look, pasted, plain, recordingCopilot } from '../samples.js';
-
-const REQUEST = { type: 'request', text: 'why' };
-const RUNNING = { type: 'waiting', callId: 'c1', wait: 'running' };
-const PROPOSAL = { type: 'proposal', card: commandCard('ls') };
-
-function paneWith(events = [], commands = []) {
-  const copilot = recordingCopilot();
-  const quit = () => copilot.calls.push(['quit']);
-  const host = { screen: { columns: 80, rows: 24 }, redraw() {}, repaint() {}, quit };
-  const pane = new Pane(copilot, commands, look, host);
-  const screen = (width = 80, height = 24) => {
-    pane.view.transcript.rewind();
-    const rows = [...pane.view.transcript.takeUnprinted(width), ...pane.liveRows(width, height)];
-    return rows.join('\n').replace(CURSOR, '');
-  };
-  const apply = (...more) => {
-    for (const event of more) pane.apply(event);
-    return screen();
-  };
-  const press = (...chunks) => {
-    for (const key of keysOf(...chunks)) pane.press(key);
-    return copilot.calls;
-  };
-  apply(...events);
-  pane.view.dialog?.keyboardIsQuiet();
-  return { pane, screen, apply, press };
-}
+import { commandCard, pasted, plain } from '../samples.js';
+import { PROPOSAL, paneWith, REQUEST, RUNNING } from './pane-with.js';
 
 describe('keys', () => {
   const declined = ['answer', 'p1', { choice: 'decline' }];
@@ -92,6 +64,44 @@ describe('/commands', () => {
   });
 });
 
+describe('a hint', () => {
+  const HINT = { type: 'hint', text: 'make failed', request: 'why did make fail' };
+
+  test('takes no typed key, and sends its request on Ctrl-O', () => {
+    const { press, screen, pane } = paneWith([HINT]);
+    expect(press('y', '?')).toEqual([]);
+    expect(screen()).toContain(' ✗ make failed  [ctrl-o] why?');
+    expect(pane.isAnimated).toBe(false);
+    expect(press('\x0f', '\x0f')).toEqual([['send', 'why did make fail']]);
+    expect(screen()).toContain('› y?');
+  });
+
+  test.each([[[{ type: 'hint' }]], [[REQUEST, { type: 'done', reason: 'complete' }]]])('goes after %j', (events) => {
+    const { press, screen } = paneWith([HINT, ...events]);
+    expect(screen()).not.toContain('make failed');
+    expect(press('\x0f')).toEqual([]);
+  });
+
+  test.each([12, 24, 40])('is one safe line at %i columns, with its key', (width) => {
+    const rows = paneWith([{ ...HINT, text: '\x1b[2J\n'.repeat(40) }]).pane.view.liveRows(
+      width,
+      20,
+      false,
+      undefined,
+      0,
+    );
+    expect(rows).toEqual(['', expect.stringMatching(/^\P{Cc}*\[ctrl-o\]\P{Cc}*$/u)]);
+    expect(widthOf(rows[1])).toBeLessThanOrEqual(width);
+  });
+});
+
+test('advice never hides where the conversation is sent', () => {
+  const { copilot, press, screen } = paneWith();
+  copilot.status.sendsTo = ['api.example.com'];
+  press('\x03');
+  expect(screen()).toMatch(/ctrl-c again.*\n.*sends to api.example.com/);
+});
+
 describe('a turn', () => {
   test('tells its phases apart, and animates only while there is one', () => {
     const { pane, apply } = paneWith([REQUEST]);
@@ -138,6 +148,24 @@ describe('a turn', () => {
     expect(apply({ type: 'done', reason: 'complete' }, { type: 'request', text: 'next' })).not.toContain('queued');
   });
 
+  test('marks a cloud reply and counts its tokens, and no other', () => {
+    const end = { type: 'reply_end', cut: false, tokens: { prompt: 120, reply: 8 } };
+    const { apply } = paneWith([REQUEST, { type: 'reply_from', source: 'big' }]);
+    expect(apply({ type: 'text', text: 'Far' })).toContain(' cloud · big\n ┃ Far');
+    expect(apply(end, { type: 'text', text: 'Near' }, end)).toMatch(/ 120 tokens sent · 8 received\n\n Near\n\n/);
+  });
+
+  test('counts down to a retry, until the model is heard from', () => {
+    const retry = { message: 'It is busy.', at: 7000 };
+    const at = (now) => activityRows({ retry }, now, 80, plain).join('\n');
+    expect(at(100)).toMatch(/It is busy.\n . trying again in 7s/);
+    expect(at(6500)).toMatch(/trying again in 1s/);
+    expect(at(9000)).toMatch(/trying again 2s/);
+    const { apply } = paneWith([REQUEST]);
+    expect(apply({ type: 'countdown', message: 'It is busy.', untilMs: Date.now() + 630_000 })).toMatch(/in 10m/);
+    expect(apply({ type: 'text', text: 'So' })).not.toContain('busy');
+  });
+
   test('keeps an answered card without its keys', () => {
     const shown = paneWith([REQUEST, PROPOSAL]).apply({ type: 'answer', id: 'p1', choice: 'withdrawn' });
     expect(shown).toContain('$ ls');
@@ -163,6 +191,7 @@ test.each([12, 24, 40, 80])('foreign text stays text and fits %i columns', (widt
   const text = '\x1b]0;x\x07\x9b\u202e\t日本語のテキスト and some more words to wrap';
   const { press, screen } = paneWith([
     { type: 'request', text },
+    { type: 'reply_from', source: text },
     { type: 'thinking', text },
     { type: 'text', text },
     { type: 'reply_end', cut: true },
@@ -171,6 +200,7 @@ test.each([12, 24, 40, 80])('foreign text stays text and fits %i columns', (widt
     { type: 'tool_result', status: 'ok', summary: text },
     { type: 'notice', message: text },
     { type: 'error', message: text },
+    { type: 'countdown', message: text, untilMs: Date.now() + 90_000 },
   ]);
   press('\x14', '/help\r', pasted(text), '\r', pasted(text), '\u202e', '\x9b');
   for (const row of screen(width, 60).split('\n')) {
