@@ -16,6 +16,8 @@ export interface RunSetting {
 
 type Ending = { state: 'finished'; exitCode: number } | { state: 'interrupted' | 'timed_out' };
 
+/** What a full-screen program that was cut short leaves on: its screen, mouse reports, a hidden cursor, colours. */
+const RESET_SCREEN = '\x1b[?1047l\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?25h\x1b[0m';
 const KILLED_STATUS = 137;
 const INTERRUPTED_STATUS = 130;
 /** A longer timer would fire at once. */
@@ -57,7 +59,7 @@ export class SubprocessRun {
     try {
       options.onWait('running');
       const ending = await this.waitForEnd(job, options);
-      this.endOutput();
+      this.endOutput(ending);
       return { ...ending, durationMs: Math.round(performance.now() - started), output: await this.capture.text() };
     } finally {
       process.off('exit', killGroup);
@@ -116,10 +118,12 @@ export class SubprocessRun {
     }
   }
 
-  private endOutput(): void {
+  private endOutput({ state }: Ending): void {
     this.marks.finish();
     this.hasEnded = true;
     this.lines?.finish();
-    if (this.isMidLine) this.setting.terminal?.output.write('\r\n');
+    const screen = this.lines ? undefined : this.setting.terminal?.output;
+    if (state !== 'finished') screen?.write(RESET_SCREEN);
+    if (this.isMidLine) screen?.write('\r\n');
   }
 }

@@ -1,3 +1,4 @@
+import xterm from '@xterm/headless';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startShell, userTerminal } from './running.js';
 
@@ -44,4 +45,16 @@ test.each([
   const terminal = userTerminal();
   expect(await startShell({ terminal }).run('test -t 1 || echo piped')).toMatchObject({ output: 'piped\n' });
   expect(terminal.shown()).toBe('piped\n');
+});
+
+test('gives the main screen back when a full-screen program is cut short', async () => {
+  const terminal = userTerminal();
+  const abort = new AbortController();
+  const outcome = startShell({ terminal }).run(`printf 'before\\n\\033[?1049hfull'; read`, { signal: abort.signal });
+  await expect.poll(terminal.shown).toContain('full');
+  abort.abort();
+  await outcome;
+  const screen = new xterm.Terminal({ allowProposedApi: true });
+  await new Promise((resolve) => screen.write(terminal.shown(), resolve));
+  expect(screen.buffer.active.getLine(0).translateToString(true)).toBe('before');
 });
