@@ -16,13 +16,16 @@ end
 if not type -q ai; and not abbr -q ai
     function ai --description 'Ask the panemate copilot'
         set -l question "$argv"
-        if not set -q argv[1]
+        if not isatty stdin
+            _panemate_cli ask -- $question
+            return
+        else if not set -q argv[1]
             read --prompt-str 'ai> ' question; or return
         end
 
         if test -z "$question"
             _panemate_cli open
-        else if test -n "$TMUX"; and test -t 0
+        else if test -n "$TMUX"
             _panemate_cli open -- $question
         else
             _panemate_cli ask -- $question

@@ -23,7 +23,10 @@ _panemate_cli() {
 _panemate_ai() {
   local IFS=' '
   local question="${*-}"
-  if [ $# -eq 0 ]; then
+  if [ ! -t 0 ]; then
+    _panemate_cli ask -- "$question"
+    return
+  elif [ $# -eq 0 ]; then
     if [ -n "${ZSH_VERSION-}" ]; then
       read -r 'question?ai> ' || return
     else
@@ -33,7 +36,7 @@ _panemate_ai() {
 
   if [ -z "$question" ]; then
     _panemate_cli open
-  elif [ -n "${TMUX-}" ] && [ -t 0 ]; then
+  elif [ -n "${TMUX-}" ]; then
     _panemate_cli open -- "$question"
   else
     _panemate_cli ask -- "$question"

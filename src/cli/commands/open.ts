@@ -16,19 +16,14 @@ export async function open({ target, question, toggle, driverArgs }: OpenOptions
   const environment = currentEnvironment();
   const tmux = new Tmux(environment);
   const request: OpenRequest = {
-    pane: target,
+    // tmux's own "current" pane is the one with the focus, which may have moved on.
+    pane: target ?? environment.TMUX_PANE,
     toggle,
     question: question?.trim() || undefined,
     // The key runs with the tmux server's environment, which is not the user's.
     environment: toggle ? undefined : environment,
-    driverCommand: (pane) => [
-      process.execPath,
-      shippedFile('bin/panemate.js'),
-      'drive',
-      '--target',
-      pane,
-      ...driverArgs,
-    ],
+    driverCommand: (pane) => [process.execPath, shippedFile('bin/panemate.js'), 'drive', '--target', pane],
+    driverFlags: driverArgs,
   };
   if (!environment.TMUX && target === undefined) return openInNewSession(tmux, request);
   await openCopilot(tmux, request);

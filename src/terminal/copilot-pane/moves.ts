@@ -6,6 +6,8 @@ import { parseSize, splitFlags, unzoomedSize } from './placement.js';
 export interface Launch {
   /** The driver's whole command line. */
   driver: readonly string[];
+  /** The value of the pane's `flags` mark. */
+  flags: string;
   folder: string;
   /** Where the driver collects its letter, if it has one. */
   opener?: string;
@@ -16,9 +18,12 @@ export function start(target: Pane, panes: readonly Pane[], launch: Launch): Com
   return [
     ['split-window', '-t', target.id, ...splitFlags(unzoomedSize(target)), ...paneCommand(launch)],
     ['set-option', '-p', 'remain-on-exit', 'off'],
+    // Else the shells of a synchronized window would run each question as a command.
+    ['set-option', '-p', 'synchronize-panes', 'off'],
     setMark(undefined, 'target', target.id),
     setMark(undefined, 'state', 'shown'),
     setMark(undefined, 'opener', launch.opener),
+    setMark(undefined, 'flags', launch.flags),
     setMark(undefined, 'zoomed', zoomedPane(target, panes)),
     ['select-window', '-t', target.id],
   ];
@@ -30,6 +35,7 @@ export function restart(copilot: Pane, panes: readonly Pane[], launch: Launch): 
     ['respawn-pane', '-k', '-t', copilot.id, ...paneCommand(launch)],
     setMark(copilot.id, 'state', 'shown'),
     setMark(copilot.id, 'opener', launch.opener),
+    setMark(copilot.id, 'flags', launch.flags),
     ...focus(copilot, panes),
   ];
 }

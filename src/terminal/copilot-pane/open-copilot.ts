@@ -13,6 +13,7 @@ export interface OpenRequest extends Letter {
   /** Hide the copilot if `pane` is its own. */
   toggle?: boolean;
   driverCommand(target: string): string[];
+  driverFlags: readonly string[];
 }
 
 interface Plan {
@@ -58,6 +59,15 @@ async function plan({ pane, folder, panes }: Survey, request: OpenRequest, opene
   const hasDriver = await isListening(target.driver);
   const copilots = panes.filter((candidate) => candidate.target === target.id);
   const copilot = copilots.find(({ state }) => (state === '' ? hasDriver : state !== 'failed'));
+  const flags = Buffer.from(request.driverFlags.join('\0')).toString('hex');
+  // A question must not go to another model, or under another mode, than the one that was named.
+  if ((copilot || hasDriver) && flags && flags !== copilot?.flags) {
+    throw new Failure(
+      'failed',
+      `Pane ${target.id} already has a copilot, which was not started with ${request.driverFlags.join(' ')}. ` +
+        'Leave that out, or /quit the copilot first.',
+    );
+  }
   if (copilot) {
     const isAway = copilot.state !== '' && copilot.window !== target.window;
     return { target: target.id, commands: isAway ? show(copilot, target, panes) : focus(copilot, panes) };
@@ -70,7 +80,12 @@ async function plan({ pane, folder, panes }: Survey, request: OpenRequest, opene
     );
   }
 
-  const launch: Launch = { driver: request.driverCommand(target.id), folder, opener };
+  const launch: Launch = {
+    driver: [...request.driverCommand(target.id), ...request.driverFlags],
+    flags,
+    folder,
+    opener,
+  };
   const failed = copilots.find(({ state }) => state === 'failed');
   const commands = failed ? restart(failed, panes, launch) : start(target, panes, launch);
   return { target: target.id, commands, startsDriver: true };

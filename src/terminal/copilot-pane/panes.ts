@@ -5,7 +5,6 @@ import { type Command, runTogether } from './commands.js';
 /** All that is known of copilots lives in tmux's pane options, and so goes when the panes do. Unset is ''. */
 const FIELDS = {
   id: 'pane_id',
-  pid: 'pane_pid',
   tty: 'pane_tty',
   dead: 'pane_dead',
   active: 'pane_active',
@@ -20,6 +19,8 @@ const FIELDS = {
   state: '@panemate_state',
   /** On a pane whose driver is starting: the address of the opener. */
   opener: '@panemate_opener',
+  /** The flags that the driver was started with, in hex. */
+  flags: '@panemate_flags',
   /** The pane to zoom again when the copilot leaves. */
   zoomed: '@panemate_zoomed',
   /** The copilot's size when it was hidden, as `COLUMNSxROWS`. */
