@@ -1,3 +1,4 @@
+import { turnsPagerOff } from '../pagers.js';
 import type { SimpleCommand, Word } from '../syntax/command.js';
 import { type Arguments, type FlagSyntax, namesIn, readFlags } from '../syntax/flags.js';
 import { commandsIn, plainWord } from '../syntax/word.js';
@@ -25,7 +26,8 @@ const MAX_SUBCOMMANDS = 5;
 
 export function callOf(name: string, given: Word[], command: SimpleCommand, site: Site): Call {
   const [program = '', ...implied] = canonicalName(name).split(' ');
-  const words = [...implied.map(plainWord), ...withDash(program, given)];
+  const own = turnsPagerOff(program, given[0]?.text ?? '') ? given.slice(1) : given;
+  const words = [...implied.map(plainWord), ...withDash(program, own)];
   const leading = readFlags(program === 'git' ? words : [], GIT_LEADING);
   const rest = program === 'git' ? leading.operands : words;
   const subcommand = readFlags(rest, { ...syntaxOf(program), stopAtOperand: true }).operands[0]?.text;

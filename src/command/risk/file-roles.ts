@@ -49,8 +49,12 @@ export const inputs: Pick = ({ program, args }) => {
     .slice((program === 'git' ? 1 : 0) + (args.has(hasNoScript) ? 0 : 1));
 };
 
+export function printsMatches({ args }: Call): boolean {
+  return !args.has('-l -c -q --files-with-matches --files-without-match --count --quiet --files');
+}
+
 const searched: Pick = (call) => {
-  if (call.args.has('-l -L -c -q --files-with-matches --files-without-match --count --quiet --files')) return [];
+  if (!printsMatches(call)) return [];
   return [
     ...inputs(call),
     ...call.args.valuesOf('--include -g --glob --iglob').filter(({ text }) => !text.startsWith('!')),

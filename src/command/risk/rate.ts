@@ -1,6 +1,11 @@
 import type { Risk } from '../../core/approval.js';
 import type { ShellFacts } from '../../core/shell.js';
+import type { CommandLine } from '../syntax/command.js';
+import { fragmentsOf, mayRunComments } from '../syntax/fragments.js';
 import { parseCommandLine } from '../syntax/parse.js';
+import { change, type Finding } from './finding.js';
+import { rateLine } from './rate-line.js';
+import { firstSite } from './site.js';
 
 export interface Rating {
   risk: Risk;
@@ -8,8 +13,44 @@ export interface Rating {
   reasons: string[];
 }
 
+const HARSHEST_FIRST: Risk[] = ['danger', 'change', 'read'];
+const MAX_REASONS = 6;
+
 /** Rates a command line without running any of it. With no `facts` the shell is unknown, and no file is touched. */
 export async function rateCommand(command: string, facts?: ShellFacts): Promise<Rating> {
-  const { commands } = parseCommandLine(command, facts?.aliases);
-  return { risk: 'change', reasons: commands.flatMap(({ program }) => (program ? `runs ${program}` : [])) };
+  const line = parseCommandLine(command, facts?.aliases);
+  return summarise([
+    ...(await rateLine(line, firstSite(facts))),
+    ...(await dangersInFragments(command, line, facts)),
+    ...(await rateCommentsAsWords(command, line, facts)),
+  ]);
+}
+
+async function dangersInFragments(command: string, line: CommandLine, facts?: ShellFacts): Promise<Finding[]> {
+  if (line.cutShort || line.errors.length + line.doubts.length === 0) return [];
+  const findings: Finding[][] = [];
+  for (const fragment of fragmentsOf(command, facts?.aliases))
+    findings.push(await rateLine(fragment, firstSite(facts)));
+  return findings.flat().filter((finding) => finding.risk === 'danger');
+}
+
+async function rateCommentsAsWords(command: string, line: CommandLine, facts?: ShellFacts): Promise<Finding[]> {
+  if (line.cutShort || !mayRunComments(line, facts?.program)) return [];
+  // A line that starts with `#` only fails to find a program of that name.
+  const asWords = command.replace(/^([ \t]*)#/gm, '$1: ').replace(/(?<=[\s;&|])#/g, '\\#');
+  const reread = parseCommandLine(asWords, facts?.aliases);
+  const findings = await rateLine({ ...reread, errors: [] }, firstSite(facts));
+  const plain = new Set((await rateLine(line, firstSite(facts))).map(({ reason }) => reason));
+  const added = findings.filter(({ risk, reason }) => risk !== 'read' && !plain.has(reason));
+  if (added.length === 0) return [];
+  return [change('holds a comment that zsh may run'), ...(facts ? added : [])];
+}
+
+function summarise(findings: Finding[]): Rating {
+  const risk = HARSHEST_FIRST.find((level) => findings.some((finding) => finding.risk === level)) ?? 'read';
+  const levels = HARSHEST_FIRST.filter((level) => level !== 'read' || risk === 'read');
+  const reasons = levels.flatMap((level) =>
+    findings.filter((finding) => finding.risk === level).map(({ reason }) => reason),
+  );
+  return { risk, reasons: reasons.length > 0 ? [...new Set(reasons)].slice(0, MAX_REASONS) : ['runs no program'] };
 }

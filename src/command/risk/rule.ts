@@ -47,16 +47,27 @@ export function isConditional({ flags, unless, only, operand, when }: Rule): boo
   return [flags, unless, only, operand, when].some((condition) => condition !== undefined);
 }
 
+/** The rules that name the program. */
+export function rulesFor(rules: Rule[], program: string): Rule[] {
+  return rules.filter(
+    ({ on }) => on.includes(program) && formsOf(on).some(([programs]) => programs?.includes(program)),
+  );
+}
+
 const formsByText = new Map<string, string[][][]>();
 
-/** Whether the call is of one of these forms. With `sure`, no unknown flag may stand before its subcommands. */
-export function isOn(on: string, call: Call, sure = false): boolean {
-  if (!on.includes(call.program)) return false;
+function formsOf(on: string): string[][][] {
   const forms =
     formsByText.get(on) ??
     on.split(',').map((form) => namesIn(form.replace(/\|\s+/g, '|')).map((step) => step.split('|')));
   formsByText.set(on, forms);
-  return forms.some(
+  return forms;
+}
+
+/** Whether the call is of one of these forms. With `sure`, no unknown flag may stand before its subcommands. */
+export function isOn(on: string, call: Call, sure = false): boolean {
+  if (!on.includes(call.program)) return false;
+  return formsOf(on).some(
     ([programs, ...steps]) =>
       programs?.includes(call.program) &&
       steps.every((choices, index) => {
