@@ -69,9 +69,9 @@ function fieldsOf({ args, unnamed = [] }: Draft, schema: JsonSchema, decode: Dec
   let value: unknown = args ?? {};
   for (let layers = 0; layers < 6; layers++) {
     if (typeof value === 'string') {
-      if (value.trim() === '') value = {};
-      else if (/^\s*("?\{\s*(\\*["'}]|\w+\s*:|$)|\[\s*["{]|"")/.test(value)) value = decode(value);
-      else return soleArgument(value, schema);
+      const encoded = encodedIn(value.trim(), keys);
+      if (encoded === undefined) return soleArgument(value, schema);
+      value = decode(encoded);
     } else if (Array.isArray(value) && value.length <= 1) value = value[0] ?? {};
     else if (isFields(value)) {
       const inner = wrappedIn(value, keys);
@@ -83,6 +83,14 @@ function fieldsOf({ args, unnamed = [] }: Draft, schema: JsonSchema, decode: Dec
   const named = value;
   const placed = unnamed.map((item, index) => [keys[index] ?? '', item] as const);
   return placed.some(([key]) => key in named) ? undefined : { ...Object.fromEntries(placed), ...named };
+}
+
+/** The JSON that a text holds or starts. Undefined when it is the plain value of an argument. */
+function encodedIn(text: string, keys: string[]): string | undefined {
+  if (text === '' || keys.includes(/^\w+(?= ?[=:])/.exec(text)?.[0] ?? '')) return `{${text}}`;
+  if (text.startsWith('```')) return text.replace(/^```\w*|```$/g, '');
+  const startsValue = /^("?\{\s*(\\*["'}]|\w+\s*:|\w*$)|\[\s*["{]|"")/.test(text);
+  return startsValue || typeof parseJson(text) === 'string' ? text : undefined;
 }
 
 function soleArgument(text: string, { required = [], properties = {} }: JsonSchema): Fields | undefined {

@@ -1,9 +1,10 @@
+import type { ToolSpec } from '../core/messages.js';
 import { type Draft, draftsOf, EnvelopeWatcher } from './envelope.js';
 import { CALL_FENCES, DATA_FENCES, OPENING_FENCE } from './formats.js';
-import { isFields } from './json-value.js';
-import { readLineArgument, readTaggedArguments } from './raw-arguments.js';
+import { type Fields, isFields } from './json-value.js';
+import { readAttributes, readElement, readLineArgument, readTaggedArguments } from './raw-arguments.js';
 import { BLANK, type Reading, type Source, SPACE } from './source.js';
-import { keyAt } from './string-end.js';
+import { keyAt, skipGap } from './string-end.js';
 import { ValueReader } from './value-reader.js';
 import { JOINERS, LEADS, type Vocabulary } from './vocabulary.js';
 
@@ -61,7 +62,7 @@ export class CallReader {
     const source = this.#source;
     let isClosed = false;
     for (;;) {
-      const index = yield* source.skip(source.position, SPACE);
+      const index = yield* this.#skipAsides();
       const character = source.seen(index);
       const boundary = yield* this.#vocabulary.boundaries.match(source, index);
       if (boundary?.meaning === 'closer') {
@@ -70,6 +71,8 @@ export class CallReader {
       } else if (this.fence && (yield* source.has(index, this.fence.slice(0, 3)))) {
         source.position = yield* source.skip(index, /[`~]/);
         this.fence = '';
+      } else if (character === '<' && (yield* this.#skipLastMarker(index, boundary))) {
+        return false;
       } else if (/[}\]),;]/.test(character)) {
         source.position = index + 1;
         if (character === ']') this.#inList = false;
@@ -81,10 +84,36 @@ export class CallReader {
     }
   }
 
+  /** A reply may end in half a marker, or write an opener for its last closer. */
+  *#skipLastMarker(index: number, whole?: { meaning: string; end: number }): Reading<boolean> {
+    const source = this.#source;
+    if (whole?.meaning === 'other') return false;
+    const end = whole
+      ? yield* source.skip(whole.end, SPACE)
+      : yield* this.#vocabulary.boundaries.endInside(source, index);
+    if (end === undefined || source.seen(end) !== '' || (whole && !source.stopped)) return false;
+    source.position = end;
+    return true;
+  }
+
+  /** The end of white space. In a fence of calls, that takes in comments, `result =` and `print(result)`. */
+  *#skipAsides(): Reading<number> {
+    const source = this.#source;
+    if (!this.fence || !this.isMarked) return yield* source.skip(source.position, SPACE);
+    for (;;) {
+      const start = yield* skipGap(source, source.position);
+      const isPrint = yield* source.has(start, 'print(');
+      const end = yield* source.skip(isPrint ? start + 'print('.length : start, /\w/, 64);
+      const tail = isPrint ? ')' : ' = ';
+      if (end === start || !(yield* source.has(end, tail))) return start;
+      source.position = end + tail.length;
+    }
+  }
+
   *#skipLeads(): Reading<void> {
     const source = this.#source;
     for (let count = 0; count < MOST_MARKS; count++) {
-      source.position = yield* source.skip(source.position, SPACE);
+      source.position = yield* this.#skipAsides();
       const lead = yield* LEADS.match(source, source.position);
       if (lead) {
         source.position = lead.end;
@@ -124,10 +153,13 @@ export class CallReader {
     const name = source.slice(start, end);
     const found = this.#vocabulary.find(name);
     source.position = start > source.position ? yield* source.skip(end, /["'`]/, 1) : end;
+    // `Action: [name]`
+    if (found && this.#inList && (yield* source.has(end, ']\n'))) [source.position, this.#inList] = [end + 1, false];
     const values = new ValueReader(source, this.#vocabulary, { inList: this.#inList });
     this.#showsCall = (isCut) => found !== undefined && values.metString && (isCut || !found.byAlias);
     if ((yield* source.at(source.position)) !== '(') {
-      this.drafts.push({ name, args: yield* this.#readArguments(values, found !== undefined) });
+      const inTag = found && (yield* this.#readInTag(start, end, found.tool));
+      this.drafts.push({ name, args: inTag ?? (yield* this.#readArguments(values, found !== undefined)) });
       return;
     }
     if (!found && !this.isMarked && this.drafts.length === 0) yield* source.fail(end);
@@ -135,6 +167,24 @@ export class CallReader {
     const { named, unnamed } = yield* values.items(')');
     const isObject = unnamed.length === 1 && isFields(unnamed[0]) && Object.keys(named).length === 0;
     this.drafts.push(isObject ? { name, args: unnamed[0] } : { name, args: named, unnamed });
+  }
+
+  /** `<read_file path="a"/>` and `<read_file>a</read_file>`, given where the name stands. */
+  *#readInTag(start: number, end: number, { parameters }: ToolSpec): Reading<Fields | undefined> {
+    const source = this.#source;
+    const isTag = source.seen(start - 1) === '<' && this.#startsLine;
+    if (!isTag && !this.isMarked) return undefined;
+    let args = yield* readAttributes(source);
+    const [key, ...others] = parameters.required ?? [];
+    if (!args && isTag && source.seen(end) === '>' && key !== undefined && others.length === 0) {
+      const first = yield* source.skip(end + 1, SPACE);
+      if (/^[<{]?$/.test(source.seen(first)) || source.seen(end + 1) === ' ') return undefined;
+      source.position = end + 1;
+      this.isMarked = this.hasBegun = true;
+      args = { [key]: yield* readElement(source, this.#vocabulary, key, `</${source.slice(start, end)}>`) };
+    }
+    if (args) this.isMarked = this.hasBegun = true;
+    return args;
   }
 
   *#readArguments(values: ValueReader, isTool: boolean): Reading<unknown> {
@@ -169,6 +219,16 @@ export class CallReader {
   /** Tells whether the argument may be plain text. */
   *#skipJoiners(): Reading<boolean> {
     const source = this.#source;
+    if (this.isMarked) source.position = yield* source.skip(source.position, /[=,]/, 1);
+    const closer = yield* this.#vocabulary.boundaries.match(source, source.position);
+    // `<function>name</function>{...}`
+    if (
+      closer?.meaning === 'closer' &&
+      source.seen(source.position) === '<' &&
+      (yield* source.at(closer.end)) === '{'
+    ) {
+      source.position = closer.end;
+    }
     for (let count = 0; count < MOST_MARKS; count++) {
       const index = yield* source.skip(source.position, this.#gap);
       const joiner = yield* JOINERS.match(source, index);

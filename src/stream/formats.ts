@@ -25,7 +25,7 @@ export interface CallFormat {
 
 export const FORMATS: Record<string, CallFormat> = {
   hermes: {
-    openers: ['<tool_call>', '<tool_calls>', '<toolcall>', '<tool_use>'],
+    openers: ['<tool_call>', '<tool_calls>', '<toolcall>', '<tool_use>', '<tool_call name='],
     labels: ['<tools>', '<tool>', '<response>', '<json>'],
     fillers: ['<name>', '<tool_name>'],
     joiners: ['</name>', '</tool_name>', '<arguments>', '<parameters>'],
@@ -36,22 +36,36 @@ export const FORMATS: Record<string, CallFormat> = {
     results: ['<tool_response>', '<tool_result>'],
     tokens: ['<|im_end|>', '<|im_start|>assistant', '<|endoftext|>'],
   },
-  qwenXml: { openers: ['<function=', '<function name='], joiners: ['>'], closers: ['</function>'] },
+  qwenXml: {
+    openers: ['<function=', '<function name='],
+    fillers: ['function='],
+    joiners: ['>'],
+    closers: ['</function>'],
+  },
+  qwenAgent: { openers: ['✿FUNCTION✿:'], joiners: ['✿ARGS✿:'], results: ['✿RESULT✿'] },
+  glm: { results: ['<|observation|>'], tokens: ['<|user|>', '<|assistant|>'] },
   invoke: {
     openers: ['<function_calls>', '<invoke name=', '<minimax:tool_call>', '<seed:tool_call>'],
     closers: ['</invoke>', '</function_calls>', '</minimax:tool_call>', '</seed:tool_call>'],
   },
-  mistral: { openers: ['[TOOL_CALLS]'], joiners: ['[ARGS]'], idJoiners: ['[CALL_ID]'], results: ['[TOOL_RESULTS]'] },
+  mistral: {
+    openers: ['[TOOL_CALLS]', '[TOOL_CALL]', '[TOOL_REQUEST]'],
+    joiners: ['[ARGS]'],
+    idJoiners: ['[CALL_ID]'],
+    closers: ['[/TOOL_CALLS]', '[/TOOL_CALL]', '[END_TOOL_REQUEST]', '</s>'],
+    results: ['[TOOL_RESULTS]'],
+  },
   llama: {
     openers: ['<|python_tag|>', '<|python_start|>'],
-    closers: ['<|python_end|>'],
-    tokens: ['<|eom_id|>', '<|eot_id|>', '<|eom|>', '<|eot|>'],
+    labels: ['<function>'],
+    closers: ['<|python_end|>', '<function>', '></function>'],
+    tokens: ['<|eom_id|>', '<|eot_id|>', '<|eom|>', '<|eot|>', '<|start_header_id|>assistant<|end_header_id|>'],
   },
   pythonic: { hints: ['print(', 'default_api.', 'functions.'] },
   gemma: {
-    openers: ['<start_function_call>', '<|tool_call>'],
+    openers: ['<start_function_call>', '<|tool_call>', '<tool_code>'],
     hints: ['call:'],
-    closers: ['<end_function_call>', '<tool_call|>'],
+    closers: ['<end_function_call>', '<tool_call|>', '</tool_code>'],
     results: ['<|tool_response>', '<start_function_response>', '```tool_output'],
     tokens: ['<end_of_turn>', '<turn|>'],
   },
@@ -66,23 +80,27 @@ export const FORMATS: Record<string, CallFormat> = {
     results: ['<|start|>functions.'],
     tokens: [
       ...['<|start|>assistant', '<|start|>', '<|channel|>final', '<|channel|>commentary', '<|channel|>'],
-      ...['<|message|>', '<|end|>', '<|return|>'],
+      ...['<|message|>', '<|end|>', '<|return|>', '<|constrain|>json '],
     ],
   },
   deepseek: {
     openers: ['<｜tool▁calls▁begin｜>', '<｜tool▁call▁begin｜>', '<｜DSML｜function_calls>', '<｜DSML｜invoke name='],
-    fillers: ['function<｜tool▁sep｜>'],
+    hints: ['function<｜tool▁sep｜>'],
     joiners: ['<｜tool▁sep｜>'],
     closers: ['<｜tool▁call▁end｜>', '<｜tool▁calls▁end｜>', '</｜DSML｜invoke>', '</｜DSML｜function_calls>'],
     results: ['<｜tool▁outputs▁begin｜>'],
     tokens: ['<｜end▁of▁sentence｜>'],
   },
   granite: {
-    openers: ['<|tool_call|>', '<function_call>'],
-    closers: ['</function_call>'],
+    openers: ['<|tool_call|>', '<function_call>', '<functioncall>'],
+    closers: ['</function_call>', '</functioncall>'],
     tokens: ['<|end_of_text|>'],
   },
-  phi: { openers: ['<|tool_calls|>'], hints: ['functools'], closers: ['<|/tool_call|>', '<|/tool_calls|>'] },
+  phi: {
+    openers: ['<|tool_calls|>'],
+    hints: ['functools', 'functools '],
+    closers: ['<|/tool_call|>', '<|/tool_calls|>'],
+  },
   lfm: { openers: ['<|tool_call_start|>'], closers: ['<|tool_call_end|>'], results: ['<|tool_response_start|>'] },
   kimi: {
     openers: ['<|tool_calls_section_begin|>', '<|tool_call_begin|>'],
@@ -92,7 +110,8 @@ export const FORMATS: Record<string, CallFormat> = {
   },
   commandR: { openers: ['<|START_ACTION|>'], closers: ['<|END_ACTION|>'] },
   react: {
-    labels: ['Action:', '**Action:**', '**Action**:'],
+    labels: ['Action:', '**Action:**', '**Action**:', 'Tool:'],
+    joiners: ['Arguments:', 'Parameters:', 'Input:'],
     lineJoiners: ['Action Input:', 'Action_Input:', '**Action Input:**', '**Action Input**:'],
     results: ['Observation:', '**Observation:**'],
   },
@@ -136,8 +155,16 @@ export const QUOTINGS: Quoting[] = [
 ];
 
 export const THINKING = {
-  openers: ['<think>', '<thinking>', '<thought>', '[THINK]', '<|channel>thought', '<|channel|>analysis<|message|>'],
-  closers: ['</think>', '</thinking>', '</thought>', '[/THINK]', '<channel|>'],
+  openers: [
+    '<think>',
+    '<thinking>',
+    '<thought>',
+    '<reasoning>',
+    '[THINK]',
+    '<|channel>thought',
+    '<|channel|>analysis<|message|>',
+  ],
+  closers: ['</think>', '</thinking>', '</thought>', '</reasoning>', '[/THINK]', '<channel|>'],
 };
 
 /** Labels of code fences that always hold a call, and of those that may. Any other fence is prose. */

@@ -6,6 +6,13 @@ export const MAX_REPLY_CHARACTERS = 4_000_000;
 export const MAX_LINE_CHARACTERS = 4 * MAX_REPLY_CHARACTERS;
 export const MAX_NESTING = 64;
 
+/** Doubtful text is read more than once. This cap on the average keeps the time linear, whatever the text. */
+export const MAX_READS_PER_CHARACTER = 100;
+
+export function tooTangled(): Failure {
+  return new Failure('failed', 'The reply is a tangle of broken tool calls. Ask again, or try another model.');
+}
+
 export function tooLong(): Failure {
   const limit = MAX_REPLY_CHARACTERS.toLocaleString('en-US');
   return new Failure('failed', `The reply passed the limit of ${limit} characters. Ask for less at a time.`);

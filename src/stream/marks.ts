@@ -5,6 +5,11 @@ interface Branch<T> {
   meaning?: T;
 }
 
+/** DeepSeek's markers also arrive with plain bars and underscores. */
+function plain(character: string): string {
+  return character === '｜' ? '|' : character === '▁' ? '_' : character.toLowerCase();
+}
+
 /** A set of markers, each with a meaning. Matching ignores case and waits for no more text than it must. */
 export class Marks<T> {
   readonly #root: Branch<T> = { next: new Map() };
@@ -13,7 +18,7 @@ export class Marks<T> {
   add(markers: Iterable<string>, meaning: T): this {
     for (const marker of markers) {
       let branch = this.#root;
-      for (const character of marker.toLowerCase().split('')) {
+      for (const character of marker.split('').map(plain)) {
         const next = branch.next.get(character) ?? { next: new Map() };
         branch.next.set(character, next);
         branch = next;
@@ -24,7 +29,7 @@ export class Marks<T> {
   }
 
   mayStartWith(character: string): boolean {
-    return this.#root.next.has(character.toLowerCase());
+    return this.#root.next.has(plain(character));
   }
 
   /** The longest marker at `from`. */
@@ -32,7 +37,7 @@ export class Marks<T> {
     let found: { meaning: T; end: number } | undefined;
     let branch: Branch<T> | undefined = this.#root;
     for (let end = from + 1; branch && branch.next.size > 0; end++) {
-      branch = branch.next.get((yield* source.at(end - 1)).toLowerCase());
+      branch = branch.next.get(plain(yield* source.at(end - 1)));
       if (branch?.meaning !== undefined) found = { meaning: branch.meaning, end };
     }
     return found;
@@ -44,7 +49,7 @@ export class Marks<T> {
     for (let index = from; branch && branch.next.size > 0; index++) {
       const character = yield* source.at(index);
       if (character === '') return index;
-      branch = branch.next.get(character.toLowerCase());
+      branch = branch.next.get(plain(character));
     }
     return undefined;
   }

@@ -40,6 +40,8 @@ export async function* readOllamaReply(
   }
 }
 
+const SHORT_LINE = 2000;
+
 type ReplyEvents = Generator<ReplyPiece | ReplyEnd, void>;
 
 /** One reply in Ollama's wire format. `push` and `close` throw a `Failure`, after which `abandon` gives the rest. */
@@ -47,6 +49,7 @@ export class OllamaReply {
   readonly #parser: ReplyParser;
   readonly #decoder = new TextDecoder();
   #line = '';
+  #lastPartLength = 0;
   done = false;
 
   constructor(tools: readonly ToolSpec[], options?: ParserOptions) {
@@ -62,11 +65,12 @@ export class OllamaReply {
 
   /** Reads the last line now if it is whole, although no newline has ended it. */
   *flush(): ReplyEvents {
-    if (this.#line.trimEnd().endsWith('}') && parseJson(this.#line) !== undefined) yield* this.#readText('\n');
+    // Trying a long line again after each small chunk would be quadratic.
+    if (this.#line.length <= SHORT_LINE + this.#lastPartLength) yield* this.#readIfWhole();
   }
 
   *close(): ReplyEvents {
-    yield* this.flush();
+    yield* this.#readIfWhole();
     if (this.done) return;
     throw new Failure(
       'reply_cut',
@@ -80,6 +84,10 @@ export class OllamaReply {
     return this.#parser.finish('broken').pieces;
   }
 
+  *#readIfWhole(): ReplyEvents {
+    if (this.#line.trimEnd().endsWith('}') && parseJson(this.#line) !== undefined) yield* this.#readText('\n');
+  }
+
   *#readText(text: string): ReplyEvents {
     for (const [index, part] of text.split('\n').entries()) {
       if (index > 0) {
@@ -89,6 +97,7 @@ export class OllamaReply {
       }
       if (this.done) return;
       this.#line += part;
+      this.#lastPartLength = part.length;
       if (this.#line.length > MAX_LINE_CHARACTERS) throw tooLong();
     }
   }

@@ -39,8 +39,7 @@ export async function parseOllamaStream(
   const reading = readingOf(state);
   try {
     for await (const chunk of chunksOf(source)) {
-      reading.take((reply) => reply.push(asLine(chunk)));
-      if (reading.state.done) break;
+      if (processOllamaChunk(chunk, state).done) break;
     }
     reading.take((reply) => reply.close());
   } catch (error) {

@@ -1,3 +1,4 @@
+import { COMMAND_KEYS, SENTENCE_KEYS } from './aliases.js';
 import { QUOTINGS, type Quoting } from './formats.js';
 import { Marks } from './marks.js';
 import { ShellState } from './shell-state.js';
@@ -11,14 +12,19 @@ const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '"': '"', '
 /** JSON has these too, but so have grep and sed. They are decoded only in a string whose every escape is JSON's. */
 const CONTESTED_ESCAPES: Record<string, string> = { b: '\b', f: '\f', '/': '/' };
 const ESCAPE = /\\(u[\da-fA-F]{4}|.)/gs;
+/** In these arguments, `\b` beside a word is a pattern's boundary: nobody searches for a backspace. */
+const PATTERN_KEYS = [...COMMAND_KEYS, 'pattern'];
+const WORD_BOUNDARY = /(?<!\\)\\b[\w([]|[\w)\]+]\\b/;
 
 /** Decodes a string's escapes. One that is unknown keeps its backslash. */
-export function decodeEscapes(text: string, quote: string): string {
+export function decodeEscapes(text: string, quote: string, key = ''): string {
   const known = (code: string): string | undefined => {
     if (code.length > 1) return String.fromCharCode(Number.parseInt(code.slice(1), 16));
     return code === quote[0] ? code : ESCAPES[code];
   };
-  const isJson = [...text.matchAll(ESCAPE)].every(([, code = '']) => known(code) ?? CONTESTED_ESCAPES[code]);
+  const isPattern = PATTERN_KEYS.includes(key) && WORD_BOUNDARY.test(text);
+  const isJson =
+    !isPattern && [...text.matchAll(ESCAPE)].every(([, code = '']) => known(code) ?? CONTESTED_ESCAPES[code]);
   return text.replace(ESCAPE, (whole, code) => known(code) ?? (isJson ? CONTESTED_ESCAPES[code] : whole) ?? whole);
 }
 
@@ -32,7 +38,7 @@ export function* readString(place: Surroundings, { close, raw }: Quoting, strict
   const end = close.length === 1 && !strict ? yield* weighedEnd(place, close) : yield* firstEnd(source, close, strict);
   source.position = end + close.length;
   const text = source.slice(start, end);
-  return raw ? text : decodeEscapes(text, close);
+  return raw ? text : decodeEscapes(text, close, place.key);
 }
 
 function* firstEnd(source: Source, close: string, strict: boolean): Reading<number> {
@@ -52,6 +58,8 @@ function* firstEnd(source: Source, close: string, strict: boolean): Reading<numb
 function* weighedEnd(place: Surroundings, quote: string): Reading<number> {
   const { source } = place;
   const inside = new Inside();
+  // A sentence may hold a lone quote, as in `3.5" disk`.
+  const isSentence = SENTENCE_KEYS.includes(place.key);
   for (let index = source.position; ; index++) {
     const character = yield* source.at(index);
     if (character === '') return yield* source.fail(index);
@@ -66,8 +74,10 @@ function* weighedEnd(place: Surroundings, quote: string): Reading<number> {
       const { repaired, isBusy, doubtful } = inside;
       const verdict = yield* structureAfter(place, { after: index + 1, quote, doubtful, repaired });
       if (verdict !== 'no' && !(repaired && isBusy)) return index;
+      if (verdict === 'sealed' && isSentence) return index;
       const isUnpaired = verdict === 'sealed' && inside.shell.quote === quote;
-      if (isUnpaired || (!isBusy && !doubtful && (yield* looksLikeAnEnd(source, index, inside.shell.word)))) {
+      const mayEnd = !isBusy && !doubtful && !isSentence;
+      if (isUnpaired || (mayEnd && (yield* looksLikeAnEnd(source, index, inside.shell.word)))) {
         // If the reply stops before any bracket, it was cut rather than miswritten.
         const rest = yield* source.skip(index + 1, /[\s,}\])]/);
         return yield* source.fail(source.seen(rest) === '' ? rest : index);

@@ -1,11 +1,9 @@
-import { ARGUMENT_ALIASES } from './aliases.js';
-import type { ArgumentTag } from './formats.js';
+import { COMMAND_KEYS } from './aliases.js';
+import { ARGUMENT_TAGS, type ArgumentTag } from './formats.js';
 import type { Fields } from './json-value.js';
 import { ShellState } from './shell-state.js';
 import { BLANK, type Reading, type Source, SPACE } from './source.js';
 import { STEPS, type Vocabulary } from './vocabulary.js';
-
-const COMMAND_KEYS = ['command', ...(ARGUMENT_ALIASES.command ?? [])];
 
 /** Reads arguments written as tags. Their values are raw text, less one newline at each end. */
 export function* readTaggedArguments(source: Source, vocabulary: Vocabulary): Reading<Fields> {
@@ -14,42 +12,76 @@ export function* readTaggedArguments(source: Source, vocabulary: Vocabulary): Re
     const start = yield* source.skip(source.position, SPACE);
     const found = yield* vocabulary.argumentTags.match(source, start);
     if (!found) {
-      const isCut = source.seen(start) === '' && !source.stopped;
-      return isCut ? yield* source.fail(start) : Object.fromEntries(fields);
+      const cutAt = yield* vocabulary.argumentTags.endInside(source, start);
+      return cutAt === undefined || source.stopped ? Object.fromEntries(fields) : yield* source.fail(cutAt);
     }
     source.position = found.end;
     const tag = found.meaning === 'element' ? undefined : found.meaning;
     const key = tag ? yield* readKey(source, tag) : source.slice(start + 1, found.end - 1);
-    const valueStart = source.position;
-    const valueEnd = yield* findValueEnd(source, vocabulary, tag?.end ?? `</${key}>`, COMMAND_KEYS.includes(key));
-    const value = source.slice(valueStart, valueEnd).replace(/^\r?\n|\r?\n$/g, '');
+    const value = yield* readElement(source, vocabulary, key, tag?.end ?? `</${key}>`);
     if ((fields.get(key) ?? value) !== value) yield* source.fail(source.position);
     fields.set(key, value);
+  }
+}
+
+/** Reads the value of `key`, from just inside its tag. */
+export function* readElement(source: Source, vocabulary: Vocabulary, key: string, endTag: string): Reading<string> {
+  const start = source.position;
+  const text = source.slice(start, yield* findValueEnd(source, vocabulary, key, endTag));
+  return text.replace(text.startsWith('\r\n') ? /^\r\n|\r?\n$/g : /^\n|\n$/g, '');
+}
+
+/** Reads `key="value" ... />`, or gives undefined when no attribute follows. A value ends at its first quote. */
+export function* readAttributes(source: Source): Reading<Fields | undefined> {
+  const fields = new Map<string, string>();
+  for (;;) {
+    const start = yield* source.skip(source.position, SPACE);
+    const keyEnd = yield* source.skip(start, /\w/, 64);
+    const quote = start > source.position && source.seen(keyEnd) === '=' ? yield* source.at(keyEnd + 1) : '';
+    if (!/["']/.test(quote)) {
+      if (fields.size === 0) return undefined;
+      if (!(yield* source.has(start, '/>')) && !(yield* source.has(start, '></'))) yield* source.fail(start);
+      source.position = start + (source.seen(start) === '/' ? 2 : 1);
+      return Object.fromEntries(fields);
+    }
+    const end = yield* source.skip(keyEnd + 2, quote === '"' ? /[^"]/ : /[^']/);
+    if (source.seen(end) === '') yield* source.fail(end);
+    fields.set(source.slice(start, keyEnd), source.slice(keyEnd + 2, end));
+    source.position = end + 1;
   }
 }
 
 function* readKey(source: Source, tag: ArgumentTag): Reading<string> {
   const end = yield* source.skip(source.position, /[^<>]/, 200);
   const key = /[\w.-]+/.exec(source.slice(source.position, end))?.[0];
-  if (key === undefined || !(yield* source.has(end, tag.keyEnd))) return yield* source.fail(end);
-  source.position = end + tag.keyEnd.length;
-  if (tag.valueStart) {
-    const start = yield* source.skip(source.position, SPACE);
-    if (!(yield* source.has(start, tag.valueStart))) return yield* source.fail(start);
-    source.position = start + tag.valueStart.length;
-  }
-  return key;
+  const isEnded = yield* source.has(end, tag.keyEnd);
+  source.position = isEnded ? end + tag.keyEnd.length : end;
+  // One of the two tags between a key and its value may be missing.
+  const start = tag.valueStart ? yield* source.skip(source.position, SPACE) : end;
+  if (tag.valueStart && (yield* source.has(start, tag.valueStart))) source.position = start + tag.valueStart.length;
+  return key === undefined || source.position === end ? yield* source.fail(end) : key;
+}
+
+interface End {
+  end: number;
+  /** Where reading goes on. */
+  resume: number;
 }
 
 /** A value may hold tags itself, and may lack its `endTag`. This leaves the position after that tag, if it is there. */
-function* findValueEnd(source: Source, vocabulary: Vocabulary, endTag: string, isCommand: boolean): Reading<number> {
+function* findValueEnd(source: Source, vocabulary: Vocabulary, key: string, endTag: string): Reading<number> {
+  const isCommand = COMMAND_KEYS.includes(key);
+  const start = source.position;
   const shell = new ShellState();
   /** The first tag that could be the end. It is believed only if no better one comes. */
-  let fallback: { end: number; resume: number } | undefined;
-  for (let index = source.position; ; index++) {
+  let fallback: End | undefined;
+  let isInNextCall = false;
+  for (let index = start; ; index++) {
     const character = yield* source.at(index);
     let isOver = character === '';
-    if (isOver && !(fallback && source.stopped)) return yield* source.fail(index);
+    // A file's text may hold any tag, so only the model's own stop shows that no better end was coming.
+    const isSettled = isOver && fallback && (source.stopped || isCommand || isOneLine(source, start, fallback.end));
+    if (isOver && !isSettled) return yield* source.fail(index);
     if (character === '<' && !shell.inHeredoc) {
       const startsLine = source.seen(index - 1) === '\n';
       if (yield* source.has(index, endTag)) {
@@ -66,7 +98,9 @@ function* findValueEnd(source: Source, vocabulary: Vocabulary, endTag: string, i
         if (isNextArgument || (boundary === 'closer' && isCallTag(source, index))) {
           fallback ??= { end: index, resume: index };
         }
-        isOver = isNextArgument || boundary === 'opener';
+        fallback ??= yield* wrongEndAt(source, vocabulary, index, key);
+        isInNextCall ||= fallback !== undefined && boundary === 'opener';
+        isOver = isNextArgument || (isInNextCall && (isCommand || tag !== undefined));
       }
     }
     if (isOver && fallback) {
@@ -75,6 +109,19 @@ function* findValueEnd(source: Source, vocabulary: Vocabulary, endTag: string, i
     }
     if (isCommand) shell.push(character);
   }
+}
+
+function isOneLine(source: Source, from: number, to: number): boolean {
+  return !source.slice(from, to).trim().includes('\n');
+}
+
+/** Models also end `<parameter=path>` with `</path>`, or with the end tag of another format. */
+function* wrongEndAt(source: Source, vocabulary: Vocabulary, end: number, key: string): Reading<End | undefined> {
+  for (const tag of [`</${key}>`, ...ARGUMENT_TAGS.map((other) => other.end)]) {
+    const resume = end + tag.length;
+    if ((yield* source.has(end, tag)) && (yield* endsValue(source, vocabulary, resume, false))) return { end, resume };
+  }
+  return undefined;
 }
 
 /** Of the closers, only these stand in for a missing end tag: the likes of `</search>` are also HTML. */

@@ -1,3 +1,8 @@
+import { MAX_READS_PER_CHARACTER, tooTangled } from './limits.js';
+
+/** So that a short reply never meets the cap on reads. */
+const SPARE_CHARACTERS = 10_000;
+
 /** A step of parsing. It pauses whenever it needs text that has not arrived, so chunking cannot change its result. */
 export type Reading<T> = Generator<void, T, void>;
 
@@ -19,6 +24,8 @@ export class Source {
   // An array, because a string that grows by `+=` is copied whole at its next indexing.
   readonly #characters: string[] = [];
   #ending: 'stop' | 'cut' | undefined;
+  #reads = 0;
+  #furthest = 0;
   position = 0;
 
   append(text: string): void {
@@ -36,6 +43,8 @@ export class Source {
 
   /** The character at `index`, or '' past the end. */
   *at(index: number): Reading<string> {
+    if (index > this.#furthest) this.#furthest = index;
+    if (++this.#reads > MAX_READS_PER_CHARACTER * (this.#furthest + SPARE_CHARACTERS)) throw tooTangled();
     while (index >= this.#characters.length && !this.#ending) yield;
     return this.seen(index);
   }

@@ -1,3 +1,4 @@
+import { ENVELOPE } from './aliases.js';
 import { BLANK, type Reading, type Source, SPACE } from './source.js';
 import type { Vocabulary } from './vocabulary.js';
 
@@ -15,6 +16,8 @@ export interface Surroundings {
   due: readonly string[];
   /** It is an argument with no name. */
   positional: boolean;
+  /** The name of the field whose value it is. */
+  key: string;
 }
 
 /** Skips white space, and comments that follow it. */
@@ -39,12 +42,24 @@ export function* keyAt(
   let end = close ? from + 1 : yield* source.skip(from, /[\w-]/, REACH);
   for (; close && (yield* source.at(end)) !== close; end++) {
     if (end - from > REACH || /^\n?$/.test(source.seen(end))) return undefined;
+    if (source.seen(end) === '{' && namesArguments(source, from + 1, end)) return argumentsAt(end);
     if (source.seen(end) === '\\') end++;
   }
   if (end === from) return undefined;
   const separator = yield* source.skip(close ? end + 1 : end, close ? SPACE : BLANK, REACH);
-  if (!/[:=]/.test(yield* source.at(separator))) return undefined;
+  const character = yield* source.at(separator);
+  if (close && character === '{' && namesArguments(source, from + 1, end)) return argumentsAt(separator);
+  if (!/[:=]/.test(character)) return undefined;
   return { key: source.slice(close ? from + 1 : from, end), quoted: close !== undefined, end: separator + 1 };
+}
+
+/** Llama drops the colon after this key, and at times its closing quote too. */
+function namesArguments(source: Source, from: number, to: number): boolean {
+  return ENVELOPE.arguments.includes(source.slice(from, to).replace(/[:= ]{1,2}$/, ''));
+}
+
+function argumentsAt(end: number): { key: string; quoted: boolean; end: number } {
+  return { key: 'arguments', quoted: true, end };
 }
 
 export interface Candidate {
@@ -68,7 +83,7 @@ export function* structureAfter(place: Surroundings, candidate: Candidate): Read
   const container = due[due.length - 1 - run.brackets];
   let fits: boolean;
   if (source.seen(run.end) === '') {
-    const isSound = container === undefined && !candidate.repaired;
+    const isSound = container === undefined && !candidate.repaired && (source.stopped || !candidate.doubtful);
     fits = isSound || (run.brackets > 0 && !run.comma && source.stopped && !candidate.doubtful);
   } else if (container === undefined) fits = yield* callEnds(source, run, candidate);
   else fits = yield* itemFollows(place, container, run, candidate);

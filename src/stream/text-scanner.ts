@@ -117,7 +117,7 @@ export class TextScanner {
   }
 
   *#scanToken(meaning: Sign, end: number): Reading<boolean> {
-    const isSpecial = /[|｜]|tool_/.test(this.#source.slice(this.#at, end));
+    const isSpecial = /[|｜]|tool_/i.test(this.#source.slice(this.#at, end));
     const followsCall = this.ledger.hasFindings && this.#mode === 'text';
     if (meaning === 'closer' && !isSpecial && !followsCall) return false;
     if (meaning === 'result' && !(followsCall && (isSpecial || this.#startsLine))) {

@@ -57,7 +57,7 @@ export class ValueReader {
     source.position = opening.end;
     this.metString = true;
     const positional = key === undefined && this.#due.at(-1) === ')';
-    const place = { source, vocabulary: this.#vocabulary, due: this.#due, positional };
+    const place = { source, vocabulary: this.#vocabulary, due: this.#due, positional, key: key ?? '' };
     const text = yield* readString(place, opening.meaning, this.#watcher?.isLenient === false);
     this.#watcher?.sawString(key, text);
     return text;

@@ -1,5 +1,5 @@
 import type { ToolSpec } from '../core/messages.js';
-import { ARGUMENT_ALIASES, aliasesOf, ENVELOPE, fold, NAMESPACE, TOOL_ALIASES } from './aliases.js';
+import { ARGUMENT_ALIASES, aliasesOf, ENVELOPE, fold, NAME_TAIL, NAMESPACE, TOOL_ALIASES } from './aliases.js';
 import { ARGUMENT_TAGS, type ArgumentTag, type CallFormat, FORMATS, REACT_STEPS, THINKING } from './formats.js';
 import { Marks } from './marks.js';
 
@@ -19,6 +19,11 @@ export const JOINERS = new Marks<'plain' | 'id' | 'line'>()
   .add(all('lineJoiners'), 'line');
 
 export const STEPS = new Marks<true>().add([...REACT_STEPS, ...all('labels'), ...all('results')], true);
+
+interface Named {
+  tool: ToolSpec;
+  byAlias: boolean;
+}
 
 /** The markers and names that mean something in a reply, given the tools on offer. */
 export class Vocabulary {
@@ -44,7 +49,7 @@ export class Vocabulary {
     this.signs
       .add(all('openers'), 'opener')
       .add(all('hints'), 'hint')
-      .add([...spellings, ...names.map((name) => `<${name}>`)], 'name')
+      .add([...spellings, ...names.map((name) => `<${name}`)], 'name')
       .add([...all('labels'), ...aliases], 'label')
       .add(['{', '['], 'json')
       .add(closers, 'closer')
@@ -66,7 +71,11 @@ export class Vocabulary {
   }
 
   /** The tool that a model means by `written`. A real name beats an alias. */
-  find(written: string): { tool: ToolSpec; byAlias: boolean } | undefined {
+  find(written: string): Named | undefined {
+    return this.#findWhole(written) ?? this.#findWhole(written.replace(NAME_TAIL, ''));
+  }
+
+  #findWhole(written: string): Named | undefined {
     const cleaned = written.trim().replace(/(?:[<[({]|:\d).*/s, '');
     const bare = cleaned.replace(NAMESPACE, '');
     const exact = [written, cleaned, bare].map((name) => this.tools.find((tool) => tool.name === name)).find(Boolean);

@@ -1,8 +1,28 @@
 import { readFileSync } from 'node:fs';
+import { expect } from 'vitest';
 import { FIXED_TOOLS } from '../../src/stream/fixed-tools.js';
 import { ReplyParser } from '../../src/stream/reply-parser.js';
 
-export const TOOLS = FIXED_TOOLS;
+const TEXT = { type: 'string' };
+
+function tool(name, required, optional = {}) {
+  const properties = { ...required, ...optional };
+  return { name, description: '', parameters: { type: 'object', properties, required: Object.keys(required) } };
+}
+
+export const TOOLS = [
+  ...FIXED_TOOLS,
+  tool('write_file', { path: TEXT, content: TEXT }),
+  tool('list_files', {}, { path: TEXT }),
+  tool('search_files', { pattern: TEXT }, { path: TEXT }),
+  tool('web_read', { url: TEXT }),
+  tool('remember', { fact: TEXT }),
+  tool(
+    'git-hub__create_issue',
+    { title: TEXT },
+    { labels: { type: 'array', items: TEXT }, draft: { type: 'boolean' }, name: TEXT, description: TEXT },
+  ),
+];
 
 export const SAMPLES = readFileSync(new URL('../fixtures/streams.jsonl', import.meta.url), 'utf8')
   .trim()
@@ -20,6 +40,17 @@ export function parse(reply, { reason = 'stop', tools = TOOLS, recover = true } 
   const { pieces, calls, problems } = parser.finish(reason);
   const all = [...fed, ...pieces];
   return { text: textOf(all), thinking: textOf(all, 'thinking'), calls, problems };
+}
+
+/** Parses a text whole, and checks that one character at a time gives the same. */
+export function parseBothWays(reply, options = {}) {
+  const whole = parse(reply, options);
+  expect(parse(reply.split(''), options)).toEqual(whole);
+  return whole;
+}
+
+export function call(name, args) {
+  return { name, args };
 }
 
 export function run(command, more = {}) {

@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { parseOllamaStream } from '../../src/stream/public.js';
 import { bodyOf, SAMPLES, TOOLS } from './replies.js';
 
-const tools = TOOLS.filter((tool) => !['edit_file', 'request_tools'].includes(tool.name));
+const tools = TOOLS.filter(({ name }) =>
+  ['run_command', 'read_file', 'web_search', 'above_my_paygrade'].includes(name),
+);
 
 function splitMessages(messages, split) {
   return messages.flatMap((message) => {
