@@ -17,7 +17,8 @@ export async function runEditor(path: string, environment: Environment, signal?:
   const heedInterrupts = ignoreInterrupts();
   try {
     // The setting is a command line, such as `code --wait`. The path is an argument, and is never expanded.
-    const args = ['-c', `${editor} "$1"`, 'sh', resolve(path)];
+    // A shell left in between would take the signals that are meant for the editor.
+    const args = ['-c', `exec env ${editor} "$1"`, 'sh', resolve(path)];
     const child = spawn('/bin/sh', args, { env: environment, stdio: [terminal, terminal, terminal], signal });
     const [status, killedBy] = await once(child, 'exit');
     if (status === NOT_FOUND) {

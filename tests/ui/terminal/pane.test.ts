@@ -129,6 +129,18 @@ describe.skipIf(missing('tmux'))('the pane in tmux', () => {
       expect(readFileSync(join(pane.tmux.home, name), 'utf8')).toBe('new\n');
     });
 
+    test('gets Ctrl-C, and ends with the pane', async () => {
+      const editor = 'trap "echo caught" INT; trap "echo ended; exit" TERM; echo editing; while :; do sleep 0.1; done';
+      const pane = await startSurface('pane', { files: { editor }, env: { EDITOR: 'sh ~/editor' } });
+      pane.press('C-g');
+      await pane.waitFor('editing');
+      pane.press('C-c');
+      await pane.waitFor('caught');
+      expect(pane.screen()).not.toMatch(/tiny:1b|restored/);
+      pane.emit('leave');
+      await pane.waitFor('ended');
+    });
+
     test('that is missing leaves the text as it was', async () => {
       const pane = await startSurface('pane', { env: { VISUAL: 'no-such-editor', EDITOR: 'true' } });
       pane.type('draft\x07');

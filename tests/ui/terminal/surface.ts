@@ -29,7 +29,7 @@ export async function startSurface(surface, { redirect = '', ...options } = {}) 
   const socketPath = join(folder, 'events.sock');
   const server = createServer().listen(socketPath);
   onTestFinished(() => void server.close());
-  const script = `was=$(stty -g); "$@" ${redirect}; [ "$was" = "$(stty -g)" ] && echo restored; exec cat`;
+  const script = `trap : INT; was=$(stty -g); "$@" ${redirect}; [ "$was" = "$(stty -g)" ] && echo restored; exec cat`;
   const command = ['sh', '-c', script, 'sh', process.execPath, join(folder, 'program.mjs'), socketPath, surface];
   const tmux = startTmux({ command, columns: 80, rows: 24, config: 'set -g status off', ...options });
   const [socket] = await once(server, 'connection');
