@@ -4,6 +4,11 @@ import { childOf, namesInFolder, selfAndAncestors, statsAt } from './scope.js';
 
 /** What a command touches cannot be told. The message completes "cannot be undone: ...". */
 export class Unknowable extends Error {}
+export class UnknownProgram extends Unknowable {
+  constructor(name: string) {
+    super(`${name} is not a program whose changes are known`);
+  }
+}
 export class OutOfTime extends Error {}
 
 export const DEPENDS = 'its targets depend on an earlier part of the line';
@@ -11,6 +16,12 @@ export const DEPENDS = 'its targets depend on an earlier part of the line';
 export type Kind = 'file' | 'folder' | 'link' | 'special' | 'absent';
 /** What an earlier part of the line leaves at a path. `unknown` may be or hold anything, links included. */
 export type Outcome = 'file' | 'folder' | 'absent' | 'unknown' | { copyOf: string };
+
+interface Guess {
+  outcome: Outcome;
+  step: number;
+  isLikely: boolean;
+}
 
 const MOST_LINKS = 40;
 
@@ -27,8 +38,8 @@ export function kindOf(stats: Stats | undefined): Kind {
  * link or a listing, and both are refused.
  */
 export class Disk {
-  readonly deadline: number;
-  private readonly outcomes = new Map<string, { outcome: Outcome; step: number }[]>();
+  private deadline: number;
+  private readonly outcomes = new Map<string, Guess[]>();
   private readonly alteredFolders = new Map<string, number>();
   private step = 0;
 
@@ -40,13 +51,23 @@ export class Disk {
     if (performance.now() > this.deadline) throw new OutOfTime();
   }
 
+  /** Waits for work that has a limit of its own. */
+  async offTheClock<Result>(work: () => Promise<Result>): Promise<Result> {
+    const start = performance.now();
+    try {
+      return await work();
+    } finally {
+      this.deadline += performance.now() - start;
+    }
+  }
+
   /** Outcomes count from the next step on. */
   nextStep(): void {
     this.step++;
   }
 
-  expect(path: string, outcome: Outcome): void {
-    this.outcomes.set(path, [...(this.outcomes.get(path) ?? []), { outcome, step: this.step }]);
+  expect(path: string, outcome: Outcome, isLikely: boolean): void {
+    this.outcomes.set(path, [...(this.outcomes.get(path) ?? []), { outcome, step: this.step, isLikely }]);
     if (!this.alteredFolders.has(dirname(path))) this.alteredFolders.set(dirname(path), this.step);
   }
 
@@ -57,7 +78,8 @@ export class Disk {
   kindAt(path: string, step = this.step): Kind {
     this.checkTime();
     const onDisk = kindOf(statsAt(path));
-    const guesses = this.outcomesOver(path, step).map(({ outcome, rest, step: earlier }): Kind => {
+    const outcomes = this.outcomesOver(path, step);
+    const guesses = outcomes.map(({ outcome, rest, step: earlier }): Kind => {
       if (typeof outcome === 'object') return this.kindAt(outcome.copyOf + rest, earlier);
       if (outcome === 'unknown') return 'link';
       return rest ? 'absent' : outcome;
@@ -65,7 +87,7 @@ export class Disk {
     if (guesses.length > 0 && [onDisk, ...guesses].some((kind) => kind === 'link' || kind === 'special')) {
       throw new Unknowable(DEPENDS);
     }
-    return guesses.at(-1) ?? onDisk;
+    return guesses[outcomes.findLastIndex(({ isLikely }) => isLikely)] ?? onDisk;
   }
 
   /** Nothing for what is no folder. */
@@ -95,7 +117,7 @@ export class Disk {
     return at;
   }
 
-  private outcomesOver(path: string, before: number): { outcome: Outcome; step: number; rest: string }[] {
+  private outcomesOver(path: string, before: number): (Guess & { rest: string })[] {
     if (this.outcomes.size === 0) return [];
     return [...selfAndAncestors(path)]
       .flatMap((at) => this.outcomes.get(at)?.map((found) => ({ ...found, rest: path.slice(at.length) })) ?? [])

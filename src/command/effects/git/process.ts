@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { delimiter, isAbsolute } from 'node:path';
-import type { Environment } from '../../core/shell.js';
+import type { Environment } from '../../../core/shell.js';
 
 /** A repository's own settings must not make our look at it run a program or fetch anything. */
 const INERT_SETTINGS = ['core.fsmonitor=', 'core.hooksPath=/dev/null', 'protocol.allow=never', 'core.quotePath=false'];
