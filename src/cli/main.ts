@@ -1,1 +1,35 @@
-export {};
+import { CommanderError } from 'commander';
+import { currentEnvironment, extendPath } from '../config/environment.js';
+import { codeOf, messageOf } from '../core/failure.js';
+import { printable } from '../privacy/control-characters.js';
+import { pathAdditions } from '../setup/programs/program-path.js';
+import { EXIT, exitStatusOf } from './exit-status.js';
+import { buildProgram, withDefaultCommand } from './program.js';
+
+async function main(args: string[]): Promise<number> {
+  extendPath(pathAdditions(currentEnvironment()));
+  let exitStatus: number = EXIT.done;
+  const program = buildProgram((status) => {
+    exitStatus = status;
+  });
+  try {
+    await program.parseAsync(withDefaultCommand(args), { from: 'user' });
+    return exitStatus;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
+    process.stderr.write(`panemate: ${printable(messageOf(error))}\n`);
+    return exitStatusOf(error);
+  }
+}
+
+function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
+  return new Promise((resolve) => stream.write('', resolve));
+}
+
+for (const stream of [process.stdout, process.stderr]) {
+  // A reader that has seen enough, as `head` does, is no failure.
+  stream.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? EXIT.done : EXIT.failed));
+}
+const exitStatus = await main(process.argv.slice(2));
+await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
+process.exit(exitStatus);

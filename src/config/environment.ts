@@ -1,3 +1,4 @@
+import { delimiter } from 'node:path';
 import type { Environment } from '../core/shell.js';
 
 export function currentEnvironment(): Environment {
@@ -12,4 +13,9 @@ export function adoptEnvironment(shellEnvironment: Environment): void {
   for (const [name, value] of Object.entries(shellEnvironment)) {
     if (value !== undefined && !OWN_PANE.has(name)) process.env[name] = value;
   }
+}
+
+/** Appends folders to the PATH, for this process and those that it starts. */
+export function extendPath(folders: readonly string[]): void {
+  if (folders.length > 0) process.env.PATH = [process.env.PATH, ...folders].filter(Boolean).join(delimiter);
 }

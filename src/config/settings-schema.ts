@@ -10,6 +10,13 @@ export const settingsSchema = z.strictObject({
   mode: z.enum(MODES).default('confirm').describe('How much is asked before a command runs.'),
   max_steps: positive().default(20).describe('Model requests in one turn.'),
   command_timeout: positive().default(300).describe('Seconds that a command of `panemate ask` may run.'),
+  save_conversations: z.boolean().default(true).describe('Save conversations, for `--continue` and `--resume`.'),
+  offline: z.boolean().default(false).describe('Turn off everything that would leave this machine.'),
+  warm_up: z.boolean().default(true).describe('Have a local model read the prompt while you type in the pane.'),
+  theme: z
+    .enum(['terminal', 'light', 'dark'])
+    .default('terminal')
+    .describe("`terminal` uses the terminal's own colours."),
   ollama: z
     .strictObject({
       host: z.string().optional().describe("The server's address, in any spelling of `OLLAMA_HOST`."),

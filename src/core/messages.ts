@@ -29,5 +29,17 @@ export interface ToolCall extends RequestedCall {
 /** History in panemate's own form. Each provider adapts it on the way out. */
 export type Message =
   | { role: 'user'; content: string }
-  | { role: 'assistant'; content: string; thinking?: string; calls: ToolCall[] }
+  /** `signature` is opaque: the provider that wrote the reply wants it back, and any other passes it over. */
+  | { role: 'assistant'; content: string; thinking?: string; calls: ToolCall[]; signature?: string }
   | { role: 'tool'; callId: string; name: string; content: string };
+
+/** A message with what compaction needs to know about it. */
+export interface Entry {
+  message: Message;
+  /** The user's own words, when this is their request. */
+  request?: string;
+  /** The lines that stand for it once it has been compacted away. */
+  gist: string[];
+  /** On the entry that compaction leaves: the conversation's first request. */
+  goal?: string;
+}

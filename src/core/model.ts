@@ -27,13 +27,26 @@ export interface ReplyEnd {
   calls: RequestedCall[];
   problems: CallProblem[];
   usage?: Usage;
+  /** For the assistant message. */
+  signature?: string;
 }
 
 export type ModelPhase = 'loading' | 'reading';
 
 export type ReplyPiece = { type: 'text'; text: string } | { type: 'thinking'; text: string };
 
-export type ModelEvent = { type: 'phase'; phase: ModelPhase } | ReplyPiece | ReplyEnd;
+export type ModelEvent =
+  | { type: 'phase'; phase: ModelPhase }
+  /** A wait before a retry, until that time of `Date.now()`. */
+  | { type: 'countdown'; message: string; untilMs: number }
+  | ReplyPiece
+  | ReplyEnd;
+
+/** The provider is Ollama unless named. With no model, the provider's default is meant. */
+export interface ModelChoice {
+  provider?: string;
+  model?: string;
+}
 
 export interface ChatModel {
   readonly provider: string;
@@ -44,4 +57,8 @@ export interface ChatModel {
   readonly destination?: string;
   /** Ends with one `end` event, or throws: a `Failure`, or the signal's reason as soon as it is aborted. */
   chat(request: ChatRequest, signal: AbortSignal): AsyncIterable<ModelEvent>;
+  /** Loads the model and has it read the request, with no reply. Only a model on this machine has it. */
+  warm?(request: ChatRequest, signal: AbortSignal): Promise<Usage | undefined>;
+  /** What the loaded model takes. `gpuShare` runs from 0 to 1. */
+  measureMemory?(signal: AbortSignal): Promise<{ bytes: number; gpuShare: number } | undefined>;
 }

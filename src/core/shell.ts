@@ -103,6 +103,8 @@ export interface Shell {
   /** Hands over each record once. A command whose end `run` has reported is not among them. */
   takeActivity(): Promise<PaneActivity[]>;
   run(command: string, options: RunOptions): Promise<RunOutcome>;
+  /** The file on this machine that `path` means there, for a shell that sees only part of it. Throws for the rest. */
+  locate?(path: string): Promise<string>;
   /** Puts the command on the user's prompt, unrun. Absent where there is no prompt. */
   insert?(command: string, place: Place): Promise<NotTyped | undefined>;
 }

@@ -28,3 +28,9 @@ function spellOut(character: string): string {
 function codePoint(character: string): string {
   return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}`;
 }
+
+/** `JSON.stringify` leaves DEL, C1 controls, and bidirectional and other invisible characters as they are. */
+export function printableJson(value: unknown): string {
+  const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (found) => found.replace(/./gs, escapeUnit));
+}

@@ -1,8 +1,8 @@
 import { codeOf } from '../../core/failure.js';
-import type { ChatModel, ChatRequest, ModelEvent, ReplyEnd } from '../../core/model.js';
+import type { ChatModel, ChatRequest, ModelEvent, ReplyEnd, Usage } from '../../core/model.js';
 import { readOllamaReply } from '../../stream/ollama-stream.js';
 import { asPlainText } from '../text-protocol.js';
-import type { ModelFacts } from './catalog.js';
+import { fullName, listModels, type ModelFacts } from './catalog.js';
 import { familyOf } from './families.js';
 import { connectionLost } from './faults.js';
 import { type LoadRequest, watchPhases } from './phases.js';
@@ -19,6 +19,8 @@ export interface ChatChoices {
   window: number;
   think: boolean;
   recover: boolean;
+  /** How long Ollama keeps the model loaded, in place of its own default. */
+  keepAlive?: string;
   sampling?: { temperature?: number; seed?: number };
 }
 
@@ -71,13 +73,27 @@ export class OllamaModel implements ChatModel {
     }
   }
 
+  async warm(request: ChatRequest, signal: AbortSignal): Promise<Usage | undefined> {
+    const response = await this.#server.open('/api/chat', this.#body(request, 1), signal);
+    for await (const event of readOllamaReply(response, request.tools, { recover: false })) {
+      if (event.type === 'end') return event.usage;
+    }
+    return undefined;
+  }
+
+  async measureMemory(signal: AbortSignal): Promise<{ bytes: number; gpuShare: number } | undefined> {
+    const loaded = await listModels(this.#server, 'loaded', signal);
+    const { size, size_vram = 0 } = loaded.find(({ name }) => fullName(name) === fullName(this.name)) ?? {};
+    return size ? { bytes: size, gpuShare: size_vram / size } : undefined;
+  }
+
   #load(): LoadRequest {
     // Without `shift: false`, a reply that reaches the end of the window pushes the prompt out of it.
     return { model: this.name, shift: false, options: { num_ctx: this.contextWindow } };
   }
 
-  #body(request: ChatRequest): Record<string, unknown> {
-    const { think, recover, sampling } = this.#choices;
+  #body(request: ChatRequest, replyTokens?: number): Record<string, unknown> {
+    const { think, recover, sampling, keepAlive } = this.#choices;
     const family = familyOf(this.#facts.family, this.name);
     const callsAsText = recover && (family.callsAsText || !this.#facts.canCallTools);
     const familySampling = (think && family.thinkingSampling) || family.sampling;
@@ -86,6 +102,7 @@ export class OllamaModel implements ChatModel {
       ...load,
       ...toWire(callsAsText ? asPlainText(request) : request),
       stream: true,
+      keep_alive: keepAlive,
       // Otherwise Ollama drops the oldest messages, the user's goal first, and does not say so.
       truncate: false,
       think: this.#facts.canThink ? (family.thinkLevels?.[think ? 'on' : 'off'] ?? think) : undefined,
@@ -94,7 +111,9 @@ export class OllamaModel implements ChatModel {
         ...familySampling,
         temperature: sampling?.temperature ?? familySampling.temperature,
         seed: sampling?.seed,
-        num_predict: Math.min(MAX_REPLY[think ? 'thinking' : 'plain'], Math.ceil(this.contextWindow / (think ? 2 : 4))),
+        num_predict:
+          replyTokens ??
+          Math.min(MAX_REPLY[think ? 'thinking' : 'plain'], Math.ceil(this.contextWindow / (think ? 2 : 4))),
       },
     };
   }

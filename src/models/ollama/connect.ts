@@ -11,6 +11,8 @@ import { type Hardware, thisHardware, UNKNOWN_HARDWARE } from './hardware.js';
 import { OllamaServer } from './server.js';
 import { sizeWindow } from './window.js';
 
+const PANE_KEEP_ALIVE = '30m';
+
 export interface OllamaOptions {
   settings: Settings;
   environment: Environment;
@@ -19,6 +21,8 @@ export interface OllamaOptions {
   /** False turns off the text protocol and the recovery of calls written as text. */
   recover?: boolean;
   sampling?: ChatChoices['sampling'];
+  /** For the pane, where the next question may come after a long command. */
+  staysLoaded?: boolean;
 }
 
 export async function connectOllama(options: OllamaOptions, signal: AbortSignal): Promise<ChatModel> {
@@ -32,7 +36,8 @@ export async function connectOllama(options: OllamaOptions, signal: AbortSignal)
     settings.ollama.num_ctx ?? settledWindow(environment, server.address.url, fullName(facts.name), sized),
   );
   const think = facts.canThink && (settings.ollama.think ?? (await runsOnGpu(server, facts, hardware, signal)));
-  return new OllamaModel(server, facts, { window, think, recover, sampling });
+  const keepAlive = options.staysLoaded && !environment.OLLAMA_KEEP_ALIVE ? PANE_KEEP_ALIVE : undefined;
+  return new OllamaModel(server, facts, { window, think, recover, sampling, keepAlive });
 }
 
 async function describeChatModel(server: OllamaServer, name: string, signal: AbortSignal): Promise<ModelFacts> {

@@ -1,0 +1,18 @@
+import type { Place } from '../core/shell.js';
+import type { TurnScope } from './scope.js';
+
+/** Adds to what the model is told with a request. One that throws gives a notice, and the request goes on. */
+export interface Adviser {
+  /**
+   * Texts that hold whatever is asked, such as project notes, each under a key of its own. They are pinned: sent
+   * once, again when they change, and kept through compaction. Called for warm-ups too, so it must be quick.
+   */
+  standing?(place: Place, scope: TurnScope): Promise<Record<string, string>>;
+  forRequest?(request: string, place: Place, scope: TurnScope): Promise<Advice | undefined>;
+}
+
+export interface Advice {
+  text?: string;
+  /** Tools, or groups of them, that the request plainly needs. */
+  tools?: string[];
+}

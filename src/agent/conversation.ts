@@ -1,0 +1,255 @@
+import type { Settings } from '../config/settings-schema.js';
+import type { Answer, Mode } from '../core/approval.js';
+import type { Copilot } from '../core/copilot.js';
+import type { CopilotEvent, DoneReason, Status } from '../core/events.js';
+import { messageOf } from '../core/failure.js';
+import type { RequestedCall } from '../core/messages.js';
+import type { Shell } from '../core/shell.js';
+import { Exit } from '../outbound/exit.js';
+import type { SecretVault } from '../privacy/secrets/vault.js';
+import { Archive } from '../store/archive.js';
+import { auditRecordOf } from '../store/audit-log.js';
+import type { UndoStore } from '../store/undo/store.js';
+import type { Adviser } from './adviser.js';
+import { CardDesk } from './gate/card-desk.js';
+import type { Permissions } from './gate/policy.js';
+import { ModelSeat, type ModelSources } from './model-seat.js';
+import { keepUnsent, Opening } from './opening.js';
+import type { TurnScope, WaitControls } from './scope.js';
+import { failOver } from './switching.js';
+import { Thread } from './thread.js';
+import { Toolbox } from './toolbox.js';
+import { Turn } from './turn.js';
+import { Warmer } from './warmer.js';
+
+export interface ConversationOptions extends ModelSources {
+  shell: Shell;
+  settings: Settings;
+  vault: SecretVault;
+  /** Without it, nothing is saved. */
+  stateFolder?: string;
+  openUndo?(): Promise<UndoStore>;
+  advisers?: readonly Adviser[];
+  /** The target pane's id. */
+  target?(): string;
+  /** Offer exactly these tools. */
+  tools?: readonly string[];
+  yes?: boolean;
+  online?: boolean;
+  dryRun?: boolean;
+  raw?: boolean;
+}
+
+/** One copilot: it runs turns one after another, and tells its listeners all that happens. */
+export class Conversation implements Copilot {
+  readonly models: ModelSeat;
+  readonly exit: Exit;
+  readonly opening: Opening;
+  readonly archive: Archive | undefined;
+  thread: Thread;
+  private readonly options: ConversationOptions;
+  private readonly listeners = new Set<(event: CopilotEvent) => void>();
+  private readonly desk = new CardDesk((event) => this.emit(event));
+  private readonly warmer: Warmer;
+  private readonly yielders = [(): void => this.warmer.cancel()];
+  private readonly permissions: Permissions;
+  private readings: Pick<Status, 'memory' | 'watching'> = {};
+  private queue: Promise<unknown> = Promise.resolve();
+  private queued = 0;
+  private current = new AbortController();
+  private wait: WaitControls | undefined;
+
+  constructor(options: ConversationOptions) {
+    const { settings, stateFolder, vault, advisers = [], yes = false, online = false } = options;
+    this.options = options;
+    this.permissions = { mode: settings.mode, yes, online, reads: false };
+    if (stateFolder) {
+      this.archive = new Archive({
+        stateFolder,
+        saveConversations: settings.save_conversations && !options.dryRun,
+        redact: (text) => vault.redact(text).text,
+        notify: (message) => this.emit({ type: 'notice', message }),
+      });
+    }
+    this.exit = new Exit(vault, this.archive, settings.offline);
+    this.models = new ModelSeat(options, this.exit, () => this.fitThreadToModel());
+    this.opening = new Opening(advisers);
+    this.warmer = new Warmer(this.opening);
+    this.thread = this.newThread();
+  }
+
+  get status(): Status {
+    const { budget, request } = this.thread;
+    const model = this.models.current;
+    return {
+      model: model?.name,
+      mode: this.permissions.mode,
+      target: this.options.target?.(),
+      context: model && { used: budget.tokensIn(request), window: model.contextWindow },
+      sendsTo: [...new Set([...(model?.destination ? [model.destination] : []), ...this.exit.consents])],
+      tokensPerSecond: budget.writingSpeed,
+      ...this.readings,
+    };
+  }
+
+  get isBusy(): boolean {
+    return this.queued > 0;
+  }
+
+  subscribe(listener: (event: CopilotEvent) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** `pipedInput` is given to the model as data. With `firstCall`, the turn starts as if the model had made it. */
+  send(request: string, pipedInput?: string, firstCall?: RequestedCall): Promise<DoneReason> {
+    return this.inTurn(async (scope) => {
+      this.emit({ type: 'request', text: request });
+      const reason = await this.runTurn(request, pipedInput, firstCall, scope).catch((error: unknown): DoneReason => {
+        if (scope.signal.aborted) return 'interrupted';
+        this.emit({ type: 'error', message: messageOf(error) });
+        return 'error';
+      });
+      const [model, speed] = [this.models.current, this.thread.budget.readingSpeed];
+      if (model && speed) this.archive?.saveReadingSpeed(model.name, speed);
+      this.models.setStandIn(undefined);
+      this.announceStatus();
+      this.emit({ type: 'done', reason });
+      return reason;
+    });
+  }
+
+  /** Runs work when no turn is under way, and holds later requests back until it ends. `stop` aborts its signal. */
+  inTurn<T>(work: (scope: TurnScope) => Promise<T>): Promise<T> {
+    for (const giveWay of this.yielders) giveWay();
+    this.queued++;
+    const result = this.queue
+      .then(() => {
+        this.current = new AbortController();
+        return work(this.scopeFor(this.current.signal));
+      })
+      .finally(() => this.queued--);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  /** `giveWay` is called whenever new work is queued, so that work in the background can make room. */
+  onDemand(giveWay: () => void): void {
+    this.yielders.push(giveWay);
+  }
+
+  showIntent(): void {
+    if (this.isBusy || !this.options.settings.warm_up) return;
+    this.warmer.poke((signal) => ({ ...this.scopeFor(signal), emit: () => {} }));
+  }
+
+  answer(cardId: string, answer: Answer): void {
+    this.desk.answer(cardId, answer);
+  }
+
+  stop(): void {
+    this.current.abort();
+  }
+
+  handOver(): void {
+    this.wait?.handOver.abort();
+  }
+
+  interrupt(): void {
+    this.wait?.interrupt.abort();
+  }
+
+  setMode(mode: Mode): void {
+    this.permissions.mode = mode;
+    this.announceStatus();
+  }
+
+  clear(): void {
+    this.stop();
+    void this.inTurn(async () => {
+      this.archive?.startNew();
+      this.startThread();
+    });
+  }
+
+  /** Goes on with a saved conversation: the one with that id, or the latest. */
+  resume(id?: string): void {
+    const saved = this.archive?.resume(id);
+    this.startThread();
+    if (saved) this.thread.restore(saved);
+    this.announceStatus();
+  }
+
+  /** Stops the turn, and lets go of the conversation's file once the last result is in it. */
+  close(): Promise<void> {
+    this.stop();
+    return this.inTurn(async () => this.archive?.close());
+  }
+
+  /** `readings` are the parts of the status that others measure. */
+  announceStatus(readings: Conversation['readings'] = {}): void {
+    Object.assign(this.readings, readings);
+    this.emit({ type: 'status', status: this.status });
+  }
+
+  emit(event: CopilotEvent): void {
+    const record = auditRecordOf(event);
+    if (record) this.archive?.audit(record);
+    for (const listener of this.listeners) listener(event);
+    if (event.type === 'tool_result') this.announceStatus();
+  }
+
+  private async runTurn(
+    request: string,
+    pipedInput: string | undefined,
+    firstCall: RequestedCall | undefined,
+    scope: TurnScope,
+  ): Promise<DoneReason> {
+    const { dryRun } = this.options;
+    try {
+      // The window decides how much of the pane's output the request can bring.
+      await this.models
+        .ready(scope.signal)
+        .catch((error) => (dryRun || firstCall ? Promise.reject(error) : failOver(error, scope)));
+    } catch (error) {
+      if (!firstCall && pipedInput === undefined) keepUnsent(request, this.thread);
+      if (!firstCall) throw error;
+    }
+    await this.opening.addRequest(request, pipedInput, scope);
+    const turn = new Turn(scope);
+    return dryRun ? turn.rehearse() : turn.run(firstCall);
+  }
+
+  private scopeFor(signal: AbortSignal): TurnScope {
+    const { shell, settings, vault, openUndo, stateFolder, raw = false } = this.options;
+    const { thread, desk, permissions, models, exit } = this;
+    const startWait = (): WaitControls => {
+      this.wait = { handOver: new AbortController(), interrupt: new AbortController() };
+      return this.wait;
+    };
+    const emit = (event: CopilotEvent): void => this.emit(event);
+    const parts = { thread, desk, permissions, models, exit };
+    return { shell, settings, vault, openUndo, stateFolder, raw, ...parts, signal, startWait, emit };
+  }
+
+  private newThread(): Thread {
+    const withheld = (): string[] => [
+      ...(this.models.canEscalate ? [] : ['above_my_paygrade']),
+      ...(this.exit.isOffline ? ['web'] : []),
+    ];
+    return new Thread(new Toolbox(this.options.tools, withheld), this.archive);
+  }
+
+  private startThread(): void {
+    this.permissions.reads = false;
+    this.exit.startConversation();
+    this.thread = this.newThread();
+    this.fitThreadToModel();
+  }
+
+  private fitThreadToModel(): void {
+    const model = this.models.current;
+    if (model) this.thread.budget.fitTo(model, this.archive?.readingSpeedOf(model.name));
+    this.announceStatus({ memory: undefined });
+  }
+}

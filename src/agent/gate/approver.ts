@@ -1,0 +1,184 @@
+import type { Answer, Choice, Proposal } from '../../core/approval.js';
+import { Failure } from '../../core/failure.js';
+import type { ToolResult } from '../../registry/contract.js';
+import type { Snapshot } from '../../store/undo/store.js';
+import type { TurnScope } from '../scope.js';
+import { oneLine } from '../wording/request.js';
+import { CommandRun } from './command-run.js';
+import { decide } from './policy.js';
+import { type Refusal, type Review, reviewOther } from './review.js';
+import { reviewSend } from './send-review.js';
+import { cancelled, mistake, type Verdict } from './verdict.js';
+
+export interface Pending {
+  callId: string;
+  proposal: Proposal;
+  mustAsk: boolean;
+  /** For something to send: no earlier consent covers it, and none is on offer. */
+  asksEveryTime?: boolean;
+  isEdited?: boolean;
+  /** Why the card is drawn again. */
+  setback?: string;
+  copyHasFailed?: boolean;
+}
+
+type Execute = (approved: Proposal, run: CommandRun | undefined) => Promise<ToolResult>;
+/** A `Pending` calls for another card. */
+type Outcome = ToolResult | Verdict | Pending;
+
+/** Takes proposals from review, through as many cards as it takes, to a result or a no. One serves a turn. */
+export class Approver {
+  private readonly scope: TurnScope;
+  private hasSentBack = false;
+
+  constructor(scope: TurnScope) {
+    this.scope = scope;
+  }
+
+  async handle(first: Pending, execute: Execute): Promise<ToolResult | Verdict> {
+    let pending = first;
+    for (;;) {
+      const outcome = await this.ask(pending, execute);
+      if (!('callId' in outcome)) return outcome;
+      pending = { ...outcome, mustAsk: true };
+    }
+  }
+
+  private async ask(pending: Pending, execute: Execute): Promise<Outcome> {
+    const { desk, permissions, signal } = this.scope;
+    const { proposal, callId, setback } = pending;
+    const review = await this.review(pending);
+    if ('refusal' in review) return refused(proposal, review);
+    const decision = decide({ ...review, mustAsk: review.mustAsk || pending.mustAsk }, permissions);
+    if (decision.action === 'refuse') return refused(proposal, { refusal: decision.reason });
+    if (review.faults.length > 0 && !this.hasSentBack && !pending.isEdited && !setback) {
+      this.hasSentBack = true;
+      const summary = `Sent back ${nameOf(proposal)}: ${review.warnings[0]?.replace(/\.$/, '')}`;
+      const output = `This was not run. ${review.faults.join('\n')}\nCorrect the command.`;
+      return { ...mistake(summary, output), breaksSequence: true };
+    }
+    this.hasSentBack = false;
+
+    const { risk, notes, runs } = review;
+    const warnings = [...new Set(setback ? [setback, ...review.warnings] : review.warnings)];
+    const choices = decision.action === 'ask' ? this.choicesFor(review, pending) : [];
+    const card = { callId, proposal: review.proposal, risk, place: runs?.place, notes, warnings, choices };
+    const answer = await desk.present(card, signal);
+    return this.actOn(answer, { ...pending, proposal: review.proposal, setback: undefined }, review, execute);
+  }
+
+  /** Rating, pre-flight and preview are the heavy part, and load on first use. */
+  private async review({ proposal, isEdited = false, asksEveryTime = false }: Pending): Promise<Review | Refusal> {
+    switch (proposal.kind) {
+      case 'command':
+        return (await import('./command-review.js')).reviewCommand(proposal, isEdited, this.scope);
+      case 'edit':
+        return (await import('./edit-review.js')).reviewEdit(proposal, this.scope);
+      case 'send':
+        return reviewSend(proposal, asksEveryTime, this.scope);
+      case 'other':
+        return reviewOther(proposal);
+    }
+  }
+
+  private choicesFor({ kind, risk, runs, undo, mustAsk }: Review, pending: Pending): Choice[] {
+    const canConsent = kind === 'send' && !pending.asksEveryTime;
+    const offers: [Choice, boolean | undefined][] = [
+      ['approve', true],
+      ['edit', kind === 'command' || kind === 'send'],
+      ['insert', runs && this.scope.shell.insert !== undefined],
+      ['decline', true],
+      ['allow_reads', kind === 'command' && risk === 'read' && !mustAsk],
+      ['allow_conversation', canConsent],
+      ['allow_always', canConsent],
+      ['scratch', runs?.place.busy !== undefined && runs.place.kind === 'hooked'],
+      ['approve_without_undo', undo && (undo.isCostly || pending.copyHasFailed)],
+    ];
+    return offers.filter(([, isOffered]) => isOffered).map(([choice]) => choice);
+  }
+
+  private async actOn(answer: Answer, pending: Pending, review: Review, execute: Execute): Promise<Outcome> {
+    const { permissions, exit } = this.scope;
+    const { proposal } = pending;
+    const { choice } = answer;
+    if (choice === 'unanswered') return cancelled('it needs an approval that nobody could give', 'needs_approval');
+    if (choice === 'decline' || (choice === 'edit' && !answer.text.trim())) {
+      const summary = `Declined ${nameOf(proposal)}`;
+      return { status: 'declined', summary, output: 'The user declined this.', stop: 'declined' };
+    }
+    if (choice === 'edit') return { ...pending, proposal: edited(proposal, answer.text), isEdited: true };
+    if (choice === 'insert') return this.insert(pending, review);
+
+    // The mode may have changed while the card was open.
+    const decision = decide(review, permissions);
+    if (decision.action === 'refuse') return refused(proposal, { refusal: decision.reason });
+    if (choice === 'allow_reads') permissions.reads = true;
+    if (proposal.kind === 'send') {
+      exit.noteAnswer(proposal.destination, choice);
+      exit.record(proposal);
+    }
+
+    const copy = choice === 'approve_without_undo' ? undefined : await this.copyForUndo(pending, review);
+    if (copy && 'callId' in copy) return copy;
+    const run = this.runFor(pending, review, choice === 'scratch');
+    try {
+      const result = await execute({ ...proposal }, run);
+      return run?.setback ? { ...pending, setback: run.setback } : result;
+    } finally {
+      await (run && !run.ending ? copy?.discard() : copy?.seal());
+    }
+  }
+
+  private async copyForUndo(pending: Pending, { undo }: Review): Promise<Snapshot | Pending | undefined> {
+    const store = undo && (await this.scope.openUndo?.());
+    if (!undo || !store) return undefined;
+    const scope = await undo.scopeNow();
+    if (!scope) return { ...pending, setback: 'The files have changed, and this can no longer be undone.' };
+    const { proposal } = pending;
+    try {
+      return await store.save(scope, proposal.kind === 'command' ? proposal.command : nameOf(proposal));
+    } catch (error) {
+      if (error instanceof Failure) return { ...pending, setback: error.message, copyHasFailed: true };
+      throw error;
+    }
+  }
+
+  private runFor(
+    { callId, proposal, isEdited = false }: Pending,
+    { runs }: Review,
+    scratch: boolean,
+  ): CommandRun | undefined {
+    if (proposal.kind !== 'command' || !runs) return undefined;
+    return new CommandRun({ callId, shown: proposal.command, runs, isEdited, scratch }, this.scope);
+  }
+
+  private async insert(pending: Pending, { runs }: Review): Promise<Verdict | Pending> {
+    const notTyped = runs && (await this.scope.shell.insert?.(runs.command, runs.place));
+    if (notTyped) return { ...pending, setback: `Nothing was typed: ${notTyped.reason}.` };
+    const output = 'The user took the command to their own prompt. It has not been run.';
+    return { status: 'ok', summary: `Put ${nameOf(pending.proposal)} on your prompt`, output, stop: 'declined' };
+  }
+}
+
+function edited(proposal: Proposal, text: string): Proposal {
+  if (proposal.kind === 'command') return { kind: 'command', command: text };
+  return proposal.kind === 'send' ? { ...proposal, text } : proposal;
+}
+
+function refused(proposal: Proposal, { refusal }: Refusal): Verdict {
+  const output = `Refused: ${refusal}. Asking again will not change that.`;
+  return { status: 'refused', summary: `Refused ${nameOf(proposal)}: ${refusal}`, output, breaksSequence: true };
+}
+
+function nameOf(proposal: Proposal): string {
+  switch (proposal.kind) {
+    case 'command':
+      return `\`${oneLine(proposal.command)}\``;
+    case 'edit':
+      return `the edit of ${proposal.path}`;
+    case 'send':
+      return `sending to ${proposal.destination}`;
+    case 'other':
+      return `"${oneLine(proposal.summary)}"`;
+  }
+}

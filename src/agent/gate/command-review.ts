@@ -1,0 +1,96 @@
+import { previewCommand } from '../../command/effects/preview.js';
+import { MEGABYTE } from '../../command/effects/scope.js';
+import { withoutPager } from '../../command/pagers.js';
+import { applyPatterns } from '../../command/patterns.js';
+import { preflight } from '../../command/preflight/preflight.js';
+import { type Rating, rateCommand } from '../../command/risk/rate.js';
+import { whyUnfit } from '../../command/unfit.js';
+import type { Proposal } from '../../core/approval.js';
+import type { Place, ShellFacts } from '../../core/shell.js';
+import type { TurnScope } from '../scope.js';
+import type { Refusal, Review, UndoPlan } from './review.js';
+
+const MAX_REASONS = 3;
+
+type CommandProposal = Extract<Proposal, { kind: 'command' }>;
+
+/** `isUsersOwn` for a command that they edited: it stays as they wrote it. */
+export async function reviewCommand(
+  proposed: CommandProposal,
+  isUsersOwn: boolean,
+  scope: TurnScope,
+): Promise<Review | Refusal> {
+  const { shell, vault, settings } = scope;
+  const unfit = whyUnfit(proposed.command);
+  if (unfit) return { refusal: unfit };
+  // In this order, a move between the two makes the approval lapse.
+  const place = await shell.place();
+  const isKnown = place.kind === 'hooked' || place.kind === 'subprocess';
+  const facts = isKnown && !place.remote ? await shell.facts() : undefined;
+
+  const canPage = !isUsersOwn && (place.kind === 'hooked' || place.kind === 'hookless');
+  const proposal = canPage ? { ...proposed, command: withoutPager(proposed.command, place.program) } : proposed;
+  const { text: command, restored, unresolved, unquotable } = vault.restoreInCommand(proposal.command, place.program);
+  if (unresolved[0]) return { refusal: `${unresolved[0]} stands for a secret whose value is no longer known` };
+  if (unquotable[0]) {
+    return { refusal: `the value of ${unquotable[0]} cannot be quoted safely there. Put it in single quotes` };
+  }
+  const holdsSecret = restored.length > 0 || vault.holdsSecret(command);
+
+  const [{ risk, reasons }, checks] = await Promise.all([
+    rate(command, place, facts),
+    facts && !scope.raw ? preflight(command, facts) : { faults: [], doubts: [] },
+  ]);
+  const { notes, undo } = risk === 'read' ? { notes: [] } : await foresee(command, place, facts, scope);
+  const secretWarning =
+    restored.length > 0 ? `The secret behind ${restored.join(', ')} is put back when it runs.` : 'It holds a secret.';
+  return {
+    proposal,
+    kind: 'command',
+    risk,
+    pattern: applyPatterns(command, settings.commands, facts),
+    mustAsk: holdsSecret || !facts,
+    runs: { command, place },
+    undo,
+    notes: risk === 'read' ? [] : [...reasons.slice(0, MAX_REASONS), ...notes],
+    warnings: [
+      ...checks.faults.map(({ message }) => message),
+      ...checks.doubts,
+      ...(holdsSecret ? [secretWarning] : []),
+      ...(place.busy ? [`Nothing can be typed there yet: ${place.busy}.`] : []),
+    ],
+    faults: checks.faults.map(({ message, help }) => [message, help].filter(Boolean).join('\n')),
+  };
+}
+
+async function rate(command: string, place: Place, facts: ShellFacts | undefined): Promise<Rating> {
+  if (place.kind !== 'repl') return rateCommand(command, facts);
+  // Rated as that program's argument, `DROP TABLE` at a psql prompt is as dangerous as in a shell.
+  const rating = await rateCommand(`${place.program} -c '${command.replaceAll("'", "'\\''")}'`);
+  return rating.risk === 'danger' ? rating : { risk: 'change', reasons: [] };
+}
+
+/** What is at stake, and whether it can be taken back. */
+async function foresee(
+  command: string,
+  place: Place,
+  facts: ShellFacts | undefined,
+  { settings, openUndo }: TurnScope,
+): Promise<{ notes: string[]; undo?: UndoPlan }> {
+  if (!facts) {
+    const why = place.remote ? 'the shell is remote' : 'what this prompt will do is not known';
+    return { notes: [`cannot be undone: ${why}`] };
+  }
+  // In eval nobody reads the card, and git must not be run on a tree that a model wrote unreviewed.
+  if (!openUndo) return { notes: [] };
+  const preview = (): ReturnType<typeof previewCommand> =>
+    previewCommand(command, facts, { maxCopyBytes: settings.undo.max_copy_mb * MEGABYTE });
+  const { stakes, undo } = await preview();
+  const notes = [...stakes, undo.note];
+  if (!undo.possible) return { notes };
+  const scopeNow: UndoPlan['scopeNow'] = async () => {
+    const now = (await preview()).undo;
+    return now.possible ? now.scope : undefined;
+  };
+  return { notes, undo: { isCostly: undo.isCostly, scopeNow } };
+}

@@ -1,0 +1,69 @@
+import type { ToolResult } from '../../registry/contract.js';
+import type { TurnScope } from '../scope.js';
+import { describeEnding, type Ending, hasFailed } from '../wording/outcome.js';
+import type { Runnable } from './review.js';
+
+export interface RunTerms {
+  callId: string;
+  /** As the card showed it. */
+  shown: string;
+  runs: Runnable;
+  scratch: boolean;
+  isEdited: boolean;
+}
+
+/** One approval of one command: it can run that command, once, and no other. */
+export class CommandRun {
+  ending: Ending | undefined;
+  /** Why nothing was typed. The approval is then spent, and the user is asked again. */
+  setback: string | undefined;
+  private readonly terms: RunTerms;
+  private readonly scope: TurnScope;
+  private isUsed = false;
+
+  constructor(terms: RunTerms, scope: TurnScope) {
+    this.terms = terms;
+    this.scope = scope;
+  }
+
+  get command(): string {
+    return this.terms.shown;
+  }
+
+  async run(): Promise<ToolResult> {
+    if (this.isUsed) return { action: 'error', message: 'An approval runs its command only once.' };
+    this.isUsed = true;
+    const { callId, runs, scratch } = this.terms;
+    const { shell, signal, emit, startWait } = this.scope;
+    signal.throwIfAborted();
+    const { handOver, interrupt } = startWait();
+    const outcome = await shell.run(runs.command, {
+      place: runs.place,
+      scratch,
+      signal: AbortSignal.any([signal, handOver.signal]),
+      interrupt: interrupt.signal,
+      onWait: (wait) => emit({ type: 'waiting', callId, wait }),
+    });
+    if (!('output' in outcome)) {
+      this.setback = `${outcome.state === 'moved' ? 'The approval lapsed' : 'Nothing was typed'}: ${outcome.reason}.`;
+      return { action: 'error', message: this.setback };
+    }
+    this.ending = outcome;
+    const text = this.tell(outcome);
+    if (hasFailed(outcome)) this.scope.thread.noteFailure(this.command, describeEnding(outcome), outcome.output);
+    return hasFailed(outcome) ? { action: 'error', message: text } : { action: 'result', output: text };
+  }
+
+  private tell(ending: Ending): string {
+    const { shelf, budget } = this.scope.thread;
+    const { shown, isEdited, scratch } = this.terms;
+    return [
+      isEdited && `[The user edited the command to: ${shown}]`,
+      scratch && "[It ran in a scratch pane, not in the user's shell.]",
+      shelf.clip(ending.output.trimEnd(), budget.terminalBytes) || '[no output]',
+      `[${describeEnding(ending)}]`,
+    ]
+      .filter(Boolean)
+      .join('\n');
+  }
+}

@@ -1,0 +1,48 @@
+import type { Mode, Proposal, Risk } from '../../core/approval.js';
+
+/** What the user has allowed in advance. */
+export interface Permissions {
+  mode: Mode;
+  /** The --yes flag. */
+  yes: boolean;
+  /** The --online flag. */
+  online: boolean;
+  /** The `[a]` key of a `read` card. */
+  reads: boolean;
+}
+
+export interface Judged {
+  kind: Proposal['kind'];
+  risk: Risk;
+  /** The user's own pattern that covers the command. */
+  pattern?: { verdict: 'allow' } | { verdict: 'deny'; pattern: string };
+  /** For something to send: the user has allowed its destination. */
+  hasConsent?: boolean;
+  /** For an edit: git tracks the file, and it is no dotfile. */
+  isRoutineEdit?: boolean;
+  /** No mode, flag or pattern may answer for the user. */
+  mustAsk: boolean;
+}
+
+export type Decision = { action: 'run' | 'ask' } | { action: 'refuse'; reason: string };
+
+export function decide(
+  { kind, risk, pattern, mustAsk, hasConsent, isRoutineEdit }: Judged,
+  permissions: Permissions,
+): Decision {
+  if (pattern?.verdict === 'deny') {
+    return { action: 'refuse', reason: `the user's settings deny \`${pattern.pattern}\`` };
+  }
+  if (permissions.mode === 'plan' && risk !== 'read' && kind !== 'send') {
+    return { action: 'refuse', reason: 'plan mode allows only commands that read' };
+  }
+  if (risk === 'danger' || mustAsk || kind === 'other') return { action: 'ask' };
+  if (kind === 'send') return { action: permissions.online || hasConsent ? 'run' : 'ask' };
+  const readsRun = permissions.mode === 'auto' || permissions.reads;
+  const isCovered =
+    permissions.yes ||
+    pattern?.verdict === 'allow' ||
+    (risk === 'read' && readsRun) ||
+    (isRoutineEdit && permissions.mode === 'auto');
+  return { action: isCovered ? 'run' : 'ask' };
+}

@@ -1,0 +1,73 @@
+import { Failure } from '../core/failure.js';
+import type { ChatModel, ModelChoice } from '../core/model.js';
+import type { Exit } from '../outbound/exit.js';
+
+export interface ModelSources {
+  /** With no choice, the main model. Called again until it succeeds, so that a server can be started meanwhile. */
+  connect(signal: AbortSignal, choice?: ModelChoice): Promise<ChatModel>;
+  /** Who takes over when the main model fails. */
+  fallback?: ModelChoice;
+  /** Who `above_my_paygrade` asks. Throws a `Failure` with the cure when nobody can be asked. */
+  escalation?(): ModelChoice;
+}
+
+/** Which model a conversation is talking to. */
+export class ModelSeat {
+  readonly sources: ModelSources;
+  private readonly exit: Exit;
+  private readonly onChange: () => void;
+  private main: ChatModel | undefined;
+  /** The fallback, until the turn ends. */
+  private standIn: ChatModel | undefined;
+  private isUsersChoice = false;
+
+  constructor(sources: ModelSources, exit: Exit, onChange: () => void) {
+    this.sources = sources;
+    this.exit = exit;
+    this.onChange = onChange;
+  }
+
+  get current(): ChatModel | undefined {
+    return this.standIn ?? this.main;
+  }
+
+  get canEscalate(): boolean {
+    try {
+      return !this.exit.isOffline && this.sources.escalation?.() !== undefined;
+    } catch {
+      return false;
+    }
+  }
+
+  async ready(signal: AbortSignal): Promise<ChatModel> {
+    if (this.current) return this.current;
+    const connected = this.exit.guard(await this.sources.connect(signal));
+    this.main ??= connected;
+    this.onChange();
+    return this.main;
+  }
+
+  /** Connects without sending it anything of the conversation. */
+  async reach(choice: ModelChoice, signal: AbortSignal): Promise<ChatModel> {
+    return this.exit.guard(await this.sources.connect(signal, choice));
+  }
+
+  choose(model: ChatModel): void {
+    this.main = model;
+    this.isUsersChoice = true;
+    this.onChange();
+  }
+
+  /** Who may take over after this error, if anyone. A model that the user has switched to is never replaced. */
+  fallbackFor(error: unknown): ModelChoice | undefined {
+    const isModelsFault =
+      error instanceof Failure && !['usage', 'context_overflow', 'call_unreadable'].includes(error.kind);
+    return isModelsFault && !this.standIn && !this.isUsersChoice ? this.sources.fallback : undefined;
+  }
+
+  setStandIn(model: ChatModel | undefined): void {
+    if (model === this.standIn) return;
+    this.standIn = model;
+    this.onChange();
+  }
+}

@@ -1,0 +1,138 @@
+import { Failure, messageOf } from '../core/failure.js';
+import type { Entry } from '../core/messages.js';
+import type { PaneActivity, Place } from '../core/shell.js';
+import type { Adviser } from './adviser.js';
+import type { TurnScope } from './scope.js';
+import type { Thread } from './thread.js';
+import { describeActivity, describeGap, describeSetting, fence, oneLine } from './wording/request.js';
+
+const MAX_WAITING_RECORDS = 50;
+
+interface Draft {
+  place: Place;
+  /** The start of the next user message, whatever its request will be. */
+  text: string;
+  pins: [key: string, text: string][];
+}
+
+/** What the model has not been told yet. A warm-up sends the same text that the request will start with. */
+export class Opening {
+  private readonly advisers: readonly Adviser[];
+  private activities: PaneActivity[] = [];
+  /** Kept, since the cap on its size moves with each measurement of the model. */
+  private described: { thread: Thread; text: string } | undefined;
+
+  constructor(advisers: readonly Adviser[]) {
+    this.advisers = advisers;
+  }
+
+  get hasNews(): boolean {
+    return this.activities.length > 0;
+  }
+
+  async draft(scope: TurnScope): Promise<Draft> {
+    const { shell, thread } = scope;
+    const [place] = await Promise.all([shell.place(), shell.takeActivity().then((news) => this.absorb(news))]);
+    const standing = await this.consult(scope, (adviser) => adviser.standing?.(place, scope));
+    const pins = standing.flatMap(Object.entries<string>).filter(([key, text]) => text && !thread.hasPinned(key, text));
+    if (this.described?.thread !== thread) {
+      const clip = (text: string, maxBytes: number): string => thread.shelf.clip(text, maxBytes);
+      this.described = {
+        thread,
+        text: describeActivity(this.activities, place.cwd, thread.budget.terminalBytes, clip),
+      };
+    }
+    const parts = [
+      ...pins.map(([, text]) => text),
+      describeSetting(place, process.platform, new Date()),
+      this.described.text,
+    ];
+    return { place, pins, text: parts.filter(Boolean).join('\n') };
+  }
+
+  /** Adds the user's request to the thread, after all that the model has not seen yet. The request comes last. */
+  async addRequest(request: string, pipedInput: string | undefined, scope: TurnScope): Promise<void> {
+    const { thread, emit } = scope;
+    refuseIfTooLong(request, thread);
+    const draft = await this.draft(scope);
+    const gap = describeGap(this.activities);
+    if (gap) emit({ type: 'notice', message: gap });
+    const advice = await this.consult(scope, (adviser) => adviser.forRequest?.(request, draft.place, scope));
+    const ran = this.commit(draft, thread);
+
+    const piped = pipedInput?.trimEnd();
+    if (piped) thread.evidence = { title: 'The piped input', text: piped };
+    const input = piped && fence('input', thread.shelf.clip(piped, thread.budget.askedBytes));
+    const parts = [draft.text, ...advice.map(({ text }) => text), input].filter(Boolean);
+    thread.addTools(advice.flatMap(({ tools = [] }) => tools));
+    thread.add(requestEntry(request, `${parts.join('\n')}\n\n${request}`, ran));
+  }
+
+  /** Counts the draft as sent. Returns the lines that stand for it after compaction. */
+  commit({ pins }: Draft, thread: Thread): string[] {
+    for (const [key, text] of pins) thread.pin(key, text);
+    const records = this.activities.flatMap(({ commands }) => commands);
+    const failed = records.findLast(({ exitCode }) => exitCode);
+    if (failed) thread.noteFailure(failed.command, `exit code ${failed.exitCode}`, failed.output);
+    this.forget();
+    return records
+      .slice(-3)
+      .map(({ command, exitCode }) => `The user ran \`${oneLine(command)}\`: exit code ${exitCode ?? 'not known'}`);
+  }
+
+  forget(): void {
+    this.activities = [];
+    this.described = undefined;
+  }
+
+  private absorb(news: readonly PaneActivity[]): void {
+    for (const { pane, commands, screen } of news) {
+      if (commands.length === 0 && !screen?.trim()) continue;
+      const waiting = this.activities.find((activity) => activity.pane === pane);
+      // A command that was still running is told again when it has more to show.
+      const earlier = (waiting?.commands ?? []).filter(
+        ({ exitCode }) => exitCode !== undefined || commands.length === 0,
+      );
+      const merged = {
+        pane,
+        commands: [...earlier, ...commands].slice(-MAX_WAITING_RECORDS),
+        screen: screen ?? waiting?.screen,
+      };
+      if (waiting) Object.assign(waiting, merged);
+      else this.activities.push(merged);
+      this.described = undefined;
+    }
+  }
+
+  private async consult<T>(
+    { emit }: TurnScope,
+    ask: (adviser: Adviser) => Promise<T | undefined> | undefined,
+  ): Promise<T[]> {
+    const answers: T[] = [];
+    for (const settled of await Promise.allSettled(this.advisers.map(async (adviser) => ask(adviser)))) {
+      if (settled.status === 'rejected') emit({ type: 'notice', message: messageOf(settled.reason) });
+      else if (settled.value !== undefined) answers.push(settled.value);
+    }
+    return answers;
+  }
+}
+
+/** Keeps a request that no model could be found for, so that "try again" means something. */
+export function keepUnsent(request: string, thread: Thread): void {
+  if (Buffer.byteLength(request) <= thread.budget.askedBytes) thread.add(requestEntry(request, request, []));
+}
+
+function requestEntry(request: string, content: string, ran: string[]): Entry {
+  return { message: { role: 'user', content }, request, gist: [...ran, `User: ${oneLine(request, 160)}`] };
+}
+
+function refuseIfTooLong(request: string, { budget, request: sent }: Thread): void {
+  const bytes = Buffer.byteLength(request);
+  const limit = Math.max(budget.roomForMessages(sent), budget.askedBytes);
+  if (bytes <= limit) return;
+  throw new Failure(
+    'failed',
+    `The request has ${bytes} bytes, and the model's window takes about ${limit}. ` +
+      'Shorten it, pipe the long part to `panemate ask`, or raise `ollama.num_ctx` in the settings.',
+  );
+}

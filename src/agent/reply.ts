@@ -1,0 +1,79 @@
+import { Failure } from '../core/failure.js';
+import type { ChatModel, ChatRequest, ReplyEnd } from '../core/model.js';
+import type { TurnScope } from './scope.js';
+import { failOver } from './switching.js';
+
+export interface Reply extends ReplyEnd {
+  text: string;
+  thinking: string;
+}
+
+const MAX_OVERFLOWS = 3;
+export const CUT_MARK = '[This reply was cut off.]';
+
+/** One streamed reply to the thread as it stands, which is compacted first when it would not fit. */
+export async function requestReply(scope: TurnScope, canRetry: boolean): Promise<Reply> {
+  const { thread, models, signal } = scope;
+  for (let overflows = 0; ; ) {
+    try {
+      const model = await models.ready(signal);
+      if (!thread.budget.fits(thread.request)) compactWithNotice(scope, false);
+      return await replyToThread(model, scope);
+    } catch (error) {
+      if (!canRetry) throw error;
+      if (error instanceof Failure && error.kind === 'context_overflow' && overflows++ < MAX_OVERFLOWS) {
+        thread.budget.noteOverflow();
+        if (!compactWithNotice(scope, true)) throw error;
+      } else {
+        await failOver(error, scope);
+      }
+    }
+  }
+}
+
+function compactWithNotice({ thread, emit }: TurnScope, lastStepOnly: boolean): boolean {
+  const hasShrunk = thread.compact({ lastStepOnly });
+  const message = "Compacted the conversation to fit the model's window. Your goal is kept.";
+  if (hasShrunk) emit({ type: 'notice', message });
+  return hasShrunk;
+}
+
+async function replyToThread(model: ChatModel, scope: TurnScope): Promise<Reply> {
+  const { thread } = scope;
+  const { request } = thread;
+  const written = { text: '', thinking: '' };
+  try {
+    const reply = await streamReply(model, request, scope, written);
+    if (reply.usage) thread.budget.learn(request, reply.usage);
+    return reply;
+  } catch (error) {
+    if (written.text.trim()) {
+      thread.add({ message: { role: 'assistant', content: `${written.text}\n${CUT_MARK}`, calls: [] }, gist: [] });
+    }
+    throw error;
+  }
+}
+
+/** Shows a reply as it comes. `written` holds what had come when it throws. */
+export async function streamReply(
+  model: ChatModel,
+  request: ChatRequest,
+  { signal, emit }: TurnScope,
+  written = { text: '', thinking: '' },
+): Promise<Reply> {
+  try {
+    for await (const event of model.chat(request, signal)) {
+      if (event.type === 'end') {
+        const tokens = event.usage && { prompt: event.usage.promptTokens, reply: event.usage.replyTokens };
+        emit({ type: 'reply_end', cut: event.reason === 'length', tokens });
+        return { ...event, ...written };
+      }
+      if (event.type === 'text' || event.type === 'thinking') written[event.type] += event.text;
+      emit(event);
+    }
+    throw new Failure('reply_cut', `${model.name} stopped before the end of its reply. Ask again.`);
+  } catch (error) {
+    emit({ type: 'reply_end', cut: written.text !== '' || written.thinking !== '' });
+    throw error;
+  }
+}

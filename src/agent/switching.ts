@@ -1,0 +1,72 @@
+import type { Answer } from '../core/approval.js';
+import { messageOf } from '../core/failure.js';
+import type { ChatModel, ChatRequest, ModelChoice } from '../core/model.js';
+import type { TurnScope } from './scope.js';
+
+/** Makes that model the main one, with the whole history. Undefined when the user would not have it sent there. */
+export async function switchModel(choice: ModelChoice, scope: TurnScope): Promise<ChatModel | undefined> {
+  const { models, exit, signal } = scope;
+  const model = await models.reach(choice, signal);
+  const { destination } = model;
+  if (destination && !exit.hasConsent(destination)) {
+    const answer = await askToSend(
+      destination,
+      `From now on ${model.name} gets this conversation and your pane's output.`,
+      scope,
+      true,
+    );
+    if (!isYes(answer)) return undefined;
+    exit.noteAnswer(destination, answer === 'allow_always' ? answer : 'allow_conversation');
+  }
+  models.choose(model);
+  return model;
+}
+
+/** Seats the fallback for the rest of the turn. Throws the first error again when nobody can take over. */
+export async function failOver(error: unknown, scope: TurnScope): Promise<ChatModel> {
+  const { models, thread, signal, emit } = scope;
+  const choice = signal.aborted ? undefined : models.fallbackFor(error);
+  if (!choice) throw error;
+  const model = await models.reach(choice, signal).catch((second: unknown) => {
+    signal.throwIfAborted();
+    emit({ type: 'notice', message: `The fallback cannot take over. ${messageOf(second)}` });
+    throw error;
+  });
+  emit({ type: 'notice', message: `${messageOf(error)} Falling back on ${model.name}.` });
+  if (model.destination && !thread.mayFailOver) {
+    const warning = `Whenever the main model fails, ${model.name} gets this conversation.`;
+    if (!isYes(await askToSend(model.destination, warning, scope))) throw error;
+    thread.mayFailOver = true;
+  }
+  models.setStandIn(model);
+  return model;
+}
+
+/** The card for a model on another machine, with the history as it would leave. */
+export async function askToSend(
+  destination: string,
+  warning: string,
+  { desk, exit, thread, permissions, signal }: TurnScope,
+  offersAlways = false,
+): Promise<Answer['choice']> {
+  const { text, notes } = exit.prepare(asText(thread.request));
+  const choices = permissions.online
+    ? []
+    : (['approve', 'decline', ...(offersAlways ? (['allow_always'] as const) : [])] as const);
+  const proposal = { kind: 'send', destination, text } as const;
+  const card = { proposal, risk: 'change' as const, notes, warnings: [warning], choices: [...choices] };
+  return (await desk.present(card, signal)).choice;
+}
+
+export function isYes(choice: Answer['choice']): boolean {
+  return choice === 'approve' || choice === 'allow_always';
+}
+
+function asText({ system, messages }: ChatRequest): string {
+  const parts = messages.map((message) => {
+    const calls = message.role === 'assistant' ? message.calls : [];
+    const lines = [message.content, ...calls.map(({ name, args }) => `${name} ${JSON.stringify(args)}`)];
+    return `[${message.role}]\n${lines.filter(Boolean).join('\n')}`;
+  });
+  return [`[system]\n${system}`, ...parts].join('\n\n');
+}

@@ -1,0 +1,88 @@
+import type { Entry } from '../core/messages.js';
+import type { ChatRequest } from '../core/model.js';
+import type { Archive } from '../store/archive.js';
+import type { SavedConversation } from '../store/conversation-file.js';
+import { Budget } from './context/budget.js';
+import { compact } from './context/compaction.js';
+import { OutputShelf } from './context/output-shelf.js';
+import type { Toolbox } from './toolbox.js';
+import { SYSTEM_PROMPT } from './wording/system-prompt.js';
+
+/** What the model has been told so far. It only grows at its end, until it is compacted. */
+export class Thread {
+  readonly budget = new Budget();
+  readonly shelf = new OutputShelf();
+  readonly toolbox: Toolbox;
+  private readonly archive: Archive | undefined;
+  /** The piped input or the last failure, uncut, for a brief to a stronger model. */
+  evidence: { title: string; text: string } | undefined;
+  /** The user has agreed that the fallback gets this conversation. */
+  mayFailOver = false;
+  private entries: Entry[] = [];
+  private pins = new Map<string, string>();
+
+  constructor(toolbox: Toolbox, archive: Archive | undefined) {
+    this.toolbox = toolbox;
+    this.archive = archive;
+  }
+
+  get history(): readonly Entry[] {
+    return this.entries;
+  }
+
+  get request(): ChatRequest {
+    return { system: SYSTEM_PROMPT, tools: this.toolbox.specs, messages: this.entries.map(({ message }) => message) };
+  }
+
+  add(entry: Entry): void {
+    this.entries.push(entry);
+    this.archive?.save({ type: 'entry', ...entry });
+  }
+
+  addTools(names: string[]): void {
+    const before = this.toolbox.specs.length;
+    this.toolbox.add(names);
+    if (this.toolbox.specs.length > before) this.archive?.save({ type: 'tools', names });
+  }
+
+  /** Has compaction keep a text that the model has been told, in place of the last one under that key. */
+  pin(key: string, text: string): void {
+    this.pins.set(key, text);
+    this.archive?.save({ type: 'pin', key, text });
+  }
+
+  hasPinned(key: string, text: string): boolean {
+    return this.pins.get(key) === text;
+  }
+
+  noteFailure(command: string, ending: string, output: string): void {
+    this.evidence = { title: 'The last command that failed', text: `$ ${command}\n${output.trimEnd()}\n[${ending}]` };
+  }
+
+  restore({ entries, tools, pins }: SavedConversation): void {
+    this.pins = new Map(Object.entries(pins));
+    this.entries = entries;
+    this.toolbox.add(tools);
+    // A crash can leave calls without results. Providers refuse those, and nothing may run again.
+    const lastReply = entries.findLastIndex(({ message }) => message.role !== 'tool');
+    const reply = entries[lastReply]?.message;
+    const unanswered = reply?.role === 'assistant' ? reply.calls.slice(entries.length - lastReply - 1) : [];
+    for (const { id, name } of unanswered) {
+      const content = 'panemate stopped before this call had a result. It may or may not have run.';
+      this.add({ message: { role: 'tool', callId: id, name, content }, gist: [] });
+    }
+  }
+
+  /** Keeps the latest steps whole, or with `lastStepOnly` just the one. Tells whether it became shorter. */
+  compact({ lastStepOnly = false } = {}): boolean {
+    const compacted = compact(this.entries, this.budget.roomForMessages(this.request), lastStepOnly, [
+      ...this.pins.values(),
+    ]);
+    const sizeOf = (entries: Entry[]): number => JSON.stringify(entries.map(({ message }) => message)).length;
+    if (sizeOf(compacted) >= sizeOf(this.entries)) return false;
+    this.entries = compacted;
+    this.budget.forgetCount();
+    this.archive?.save({ type: 'compaction', entries: compacted });
+    return true;
+  }
+}

@@ -1,0 +1,69 @@
+import { Failure } from '../core/failure.js';
+import type { ToolSpec } from '../core/messages.js';
+import { nearest } from '../core/nearest.js';
+import { registeredTools, specOf, type Tool } from '../registry/registry.js';
+
+const STARTING_TOOLS = ['run_command', 'read_file', 'request_tools', 'above_my_paygrade'];
+
+/** The tools on offer in one conversation. They are only ever appended to, which keeps the prompt's order. */
+export class Toolbox {
+  private readonly exactly: readonly string[] | undefined;
+  private readonly withheld: () => readonly string[];
+  private readonly offered = new Map<string, { tool: Tool; spec: ToolSpec }>();
+
+  /** With `exactly`, those tools are offered and no others. Else all can be had but the `withheld` tools and groups. */
+  constructor(exactly?: readonly string[], withheld: () => readonly string[] = () => []) {
+    this.exactly = exactly;
+    this.withheld = withheld;
+    this.add(exactly ?? STARTING_TOOLS);
+    const asking = this.offered.get('request_tools');
+    const groups = Object.keys(this.groupsLeft());
+    if (asking && groups.length > 0) asking.spec.description += ` Groups: ${groups.join(', ')}.`;
+  }
+
+  /** Every tool that this conversation can come to have. A key or a server may be added along the way. */
+  private get reachable(): Tool[] {
+    if (this.exactly) return this.exactly.map(toolNamed);
+    const withheld = this.withheld();
+    return registeredTools().filter(({ name, group }) => !withheld.includes(name) && !withheld.includes(group));
+  }
+
+  get specs(): ToolSpec[] {
+    return [...this.offered.values()].map(({ spec }) => spec);
+  }
+
+  find(name: string): Tool | undefined {
+    return this.offered.get(name)?.tool;
+  }
+
+  /** Takes the names of tools or groups, and passes over unknown ones. */
+  add(names: readonly string[]): void {
+    const reachable = names.length > 0 ? this.reachable : [];
+    for (const name of names) {
+      for (const tool of reachable) {
+        const isMeant = tool.name === name || tool.group === name;
+        if (isMeant && !this.offered.has(tool.name)) this.offered.set(tool.name, { tool, spec: specOf(tool) });
+      }
+    }
+  }
+
+  groupsLeft(): Record<string, string[]> {
+    const groups: Record<string, string[]> = {};
+    for (const { name, group } of this.reachable) {
+      if (!this.offered.has(name)) groups[group] = [...(groups[group] ?? []), name];
+    }
+    return groups;
+  }
+}
+
+function toolNamed(name: string): Tool {
+  const tools = registeredTools();
+  const found = tools.find((tool) => tool.name === name);
+  if (found) return found;
+  const names = tools.map((tool) => tool.name);
+  const guess = nearest(name, names);
+  throw new Failure(
+    'usage',
+    `There is no tool ${name}. ${guess ? `Did you mean ${guess}?` : `The tools are ${names.join(', ')}.`}`,
+  );
+}

@@ -1,0 +1,216 @@
+import { randomBytes } from 'node:crypto';
+import type { DoneReason } from '../core/events.js';
+import { Failure } from '../core/failure.js';
+import type { RequestedCall, ToolCall } from '../core/messages.js';
+import { soleShellBlock } from '../stream/shell-block.js';
+import { Gate } from './gate/gate.js';
+import { notRun, type Verdict } from './gate/verdict.js';
+import { checklist, findPlan } from './plan.js';
+import { CUT_MARK, type Reply, requestReply } from './reply.js';
+import type { TurnScope } from './scope.js';
+import { oneLine } from './wording/request.js';
+
+const MAX_CORRECTIONS = 2;
+const FAILURES_BEFORE_HINT = 2;
+const MAX_CALLS_IN_A_REPLY = 16;
+
+/** How a step left the turn: ended, gone wrong in a way that the model can correct, or neither. */
+interface Step {
+  done?: DoneReason;
+  stumble?: string;
+}
+
+/** The steps from a request to its answer: ask the model, pass its calls through the gate, and ask again. */
+export class Turn {
+  private readonly scope: TurnScope;
+  private readonly gate: Gate;
+  private plan = { steps: [] as string[], doneCount: 0 };
+
+  private failures = 0;
+  private hasHinted = false;
+
+  constructor(scope: TurnScope) {
+    this.scope = scope;
+    this.gate = new Gate(scope);
+  }
+
+  async run(firstCall?: RequestedCall): Promise<DoneReason> {
+    const { settings, models, raw, emit } = this.scope;
+    let stumbles = 0;
+    for (let count = 0; count < settings.max_steps; count++) {
+      const { done, stumble } = await (firstCall && count === 0 ? this.callForModel([firstCall], false) : this.step());
+      if (done) return done;
+      stumbles = stumble ? stumbles + 1 : 0;
+      if (!stumble) continue;
+      if (raw || stumbles > MAX_CORRECTIONS) {
+        const message = `${models.current?.name} gave no usable reply in ${stumbles} tries. ${stumble} Reword the request, or use a larger model.`;
+        this.suggestEscalation();
+        throw new Failure('failed', message);
+      }
+      emit({ type: 'notice', message: `Asking the model again. ${stumble}` });
+    }
+    throw new Failure(
+      'failed',
+      `Stopped after ${settings.max_steps} steps. Ask to go on, or raise \`max_steps\` in the settings.`,
+    );
+  }
+
+  /** One request, whose calls are reported and not run. */
+  async rehearse(): Promise<DoneReason> {
+    const { emit } = this.scope;
+    const reply = await requestReply(this.scope, false);
+    for (const call of reply.calls.map(withId)) {
+      const checked = this.gate.check(call);
+      emit(
+        'tool' in checked
+          ? { type: 'tool_call', call: { ...call, args: checked.args } }
+          : { type: 'notice', message: checked.correction },
+      );
+    }
+    for (const { message } of reply.problems) emit({ type: 'notice', message });
+    if (reply.reason === 'length') emit({ type: 'notice', message: 'The reply was cut off at its length limit.' });
+    return 'complete';
+  }
+
+  private async step(): Promise<Step> {
+    let reply: Reply;
+    try {
+      reply = await requestReply(this.scope, true);
+    } catch (error) {
+      if (!(error instanceof Failure && error.kind === 'call_unreadable')) throw error;
+      return this.correct('The tool call could not be parsed.', 'Write it again, with valid JSON arguments.');
+    }
+
+    const block = this.offeredBlock(reply);
+    const calls = (block ? [block] : reply.calls.slice(0, MAX_CALLS_IN_A_REPLY)).map(withId);
+    this.remember(reply, calls);
+    const problems = reply.problems
+      .slice(0, 3)
+      .map(({ message }) => message)
+      .join(' ');
+    if (calls.length > 0) {
+      this.adoptPlan(reply.text);
+      const step = await this.passCalls(calls, block !== undefined);
+      if (problems && !step.done) this.correct(problems, 'That call did not run.');
+      return step;
+    }
+    if (problems) return this.correct(problems, 'Nothing was run.');
+    if (reply.reason === 'length') {
+      throw new Failure(
+        'reply_cut',
+        'The reply was cut off at its length limit. Ask for the rest, or for less at once.',
+      );
+    }
+    return reply.text.trim()
+      ? { done: 'complete' }
+      : this.correct('The reply was empty.', 'Call a tool, or answer in words.');
+  }
+
+  /** Small models often answer with a code block where they should have made a call. */
+  private offeredBlock({ text, calls, problems, reason }: Reply): RequestedCall | undefined {
+    const { raw, thread } = this.scope;
+    if (raw || calls.length > 0 || problems.length > 0 || reason !== 'stop' || !thread.toolbox.find('run_command'))
+      return undefined;
+    const command = soleShellBlock(text);
+    // A closing summary often quotes the command that has just run.
+    return command && !this.gate.hasRun(command) ? { name: 'run_command', args: { command } } : undefined;
+  }
+
+  private remember({ text, thinking, reason, signature }: Reply, calls: ToolCall[]): void {
+    if (!text.trim() && calls.length === 0) return;
+    const content = reason === 'length' ? `${text}\n${CUT_MARK}` : text;
+    const gist = calls.length === 0 ? [`You: ${oneLine(text, 120)}`] : [];
+    this.scope.thread.add({
+      message: { role: 'assistant', content, thinking: thinking || undefined, calls, signature },
+      gist,
+    });
+  }
+
+  private correct(fault: string, advice: string): Step {
+    this.scope.thread.add({ message: { role: 'user', content: `[panemate: ${fault} ${advice}]` }, gist: [] });
+    return { stumble: fault };
+  }
+
+  /** Every call gets a result, also those after one that stopped the turn. */
+  private async passCalls(calls: ToolCall[], mustAsk: boolean): Promise<Step> {
+    const verdicts: Verdict[] = [];
+    for (const batch of this.inBatches(calls)) {
+      const skipped = notRun(verdicts);
+      const passed = await Promise.all(batch.map((call) => this.gate.pass(call, { mustAsk, skipped })));
+      for (const [index, call] of batch.entries()) this.report(call, passed[index] as Verdict);
+      verdicts.push(...passed);
+    }
+    // A code block that may not run was only advice, and the answer stands.
+    if (mustAsk && verdicts[0]?.status === 'refused' && !verdicts[0].isMistake) return { done: 'complete' };
+    if (verdicts.every(({ status }) => status === 'ok')) this.advancePlan();
+    const done = verdicts.find(({ stop }) => stop)?.stop;
+    const suggested = verdicts.flatMap((verdict) => verdict.suggested ?? []);
+    if (!done && suggested.length > 0) return this.offerSuggested(suggested);
+    this.failures = verdicts.some(({ status }) => status === 'error' || status === 'refused')
+      ? this.failures + 1
+      : this.failures;
+    if (!done && this.failures === FAILURES_BEFORE_HINT) this.suggestEscalation();
+    return { done, stumble: verdicts.every(({ isMistake }) => isMistake) ? `${verdicts[0]?.summary}.` : undefined };
+  }
+
+  /** Calls that the host makes go into the history as the model's own, so that it can carry on from them. */
+  private callForModel(requested: RequestedCall[], mustAsk: boolean): Promise<Step> {
+    const calls = requested.map(withId);
+    this.scope.thread.add({ message: { role: 'assistant', content: '', calls }, gist: [] });
+    return this.passCalls(calls, mustAsk);
+  }
+
+  /** They were read out of code blocks, so each asks. With nobody to ask, the model carries on from the advice. */
+  private async offerSuggested(commands: string[]): Promise<Step> {
+    if (!this.scope.thread.toolbox.find('run_command')) return {};
+    const { done } = await this.callForModel(
+      commands.map((command) => ({ name: 'run_command', args: { command } })),
+      true,
+    );
+    return done === 'declined' || done === 'interrupted' ? { done } : {};
+  }
+
+  /** A small model rarely knows that it is stuck. */
+  private suggestEscalation(): void {
+    const { models, thread, emit } = this.scope;
+    if (this.hasHinted || !models.canEscalate || !thread.toolbox.find('above_my_paygrade')) return;
+    this.hasHinted = true;
+    const message =
+      'The model seems stuck. In the pane, /escalate asks a stronger one, and shows first what would be sent.';
+    emit({ type: 'notice', message });
+  }
+
+  /** Read-only calls that follow each other form one batch. Any other call is a batch alone. */
+  private inBatches(calls: ToolCall[]): ToolCall[][] {
+    const isReadOnly = (call?: ToolCall): boolean =>
+      this.scope.thread.toolbox.find(call?.name ?? '')?.readOnly === true;
+    const batches: ToolCall[][] = [];
+    for (const call of calls) {
+      const last = batches.at(-1);
+      if (last && isReadOnly(last[0]) && isReadOnly(call)) last.push(call);
+      else batches.push([call]);
+    }
+    return batches;
+  }
+
+  private report({ id: callId, name }: ToolCall, { status, summary, output }: Verdict): void {
+    this.scope.thread.add({ message: { role: 'tool', callId, name, content: output }, gist: [summary] });
+    this.scope.emit({ type: 'tool_result', callId, name, status, summary, output });
+  }
+
+  private adoptPlan(text: string): void {
+    const steps = this.plan.steps.length === 0 ? findPlan(text) : [];
+    if (steps.length === 0) return;
+    this.plan = { steps, doneCount: 0 };
+    this.scope.emit({ type: 'plan', steps: checklist(steps, 0) });
+  }
+
+  private advancePlan(): void {
+    if (this.plan.doneCount === this.plan.steps.length) return;
+    this.scope.emit({ type: 'plan', steps: checklist(this.plan.steps, ++this.plan.doneCount) });
+  }
+}
+
+function withId(call: RequestedCall): ToolCall {
+  return { ...call, id: `call_${randomBytes(4).toString('hex')}` };
+}

@@ -1,0 +1,57 @@
+import type { Opening } from './opening.js';
+import type { TurnScope } from './scope.js';
+
+/** Keys come faster than a pane changes. */
+const MIN_GAP_MS = 400;
+/** After this long the server may have unloaded the model, or served someone else. */
+const STALE_MS = 120_000;
+
+/** Has a local model read the prompt while the user is still typing, so that Enter leaves only the question. */
+export class Warmer {
+  private readonly opening: Opening;
+  private running: AbortController | undefined;
+  private triedAt = Number.NEGATIVE_INFINITY;
+  private warmed: { key: string; at: number } | undefined;
+
+  constructor(opening: Opening) {
+    this.opening = opening;
+  }
+
+  /** On a sign of intent, between turns. `scopeFor` gives a scope that tells the user nothing. */
+  poke(scopeFor: (signal: AbortSignal) => TurnScope): void {
+    if (this.running || performance.now() - this.triedAt < MIN_GAP_MS) return;
+    const running = new AbortController();
+    this.running = running;
+    this.warm(scopeFor(running.signal))
+      // The request itself will report what is wrong.
+      .catch(() => {})
+      .finally(() => {
+        this.triedAt = performance.now();
+        if (this.running === running) this.running = undefined;
+      });
+  }
+
+  /** The server keeps what it has read so far, and has one slot: the request must not queue behind a warm-up. */
+  cancel(): void {
+    this.running?.abort();
+    this.running = undefined;
+  }
+
+  private async warm(scope: TurnScope): Promise<void> {
+    const { models, thread, signal } = scope;
+    const model = await models.ready(signal);
+    if (!model.warm) return;
+    const { text } = await this.opening.draft(scope);
+    signal.throwIfAborted();
+    const sent = thread.request;
+    const request = { ...sent, messages: [...sent.messages, { role: 'user', content: text } as const] };
+    const key = [model.name, sent.tools.length, sent.messages.length, text].join('\n');
+    const isFresh = this.warmed?.key === key && Date.now() - this.warmed.at < STALE_MS;
+    if (isFresh || !thread.budget.fits(request)) return;
+    this.warmed = { key, at: Date.now() };
+    thread.budget.isPartlyRead = true;
+    const usage = await model.warm(request, signal);
+    thread.budget.isPartlyRead = false;
+    if (usage) thread.budget.learn(request, usage);
+  }
+}

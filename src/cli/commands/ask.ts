@@ -1,0 +1,32 @@
+import { Failure, messageOf } from '../../core/failure.js';
+import { EXIT_BY_REASON, exitStatusOf } from '../exit-status.js';
+import type { AskFlags } from '../flags.js';
+import { withoutPane } from '../one-shot.js';
+import { readPipedInput } from '../piped-input.js';
+import { resumeIfAsked } from '../wiring.js';
+
+export async function ask(question: string, flags: AskFlags): Promise<number> {
+  try {
+    return await askOnce(question.trim(), flags);
+  } catch (error) {
+    if (!flags.json) throw error;
+    // A script gets its closing event also when the turn never began.
+    const events = [
+      { type: 'error', message: messageOf(error) },
+      { type: 'done', reason: 'error' },
+    ];
+    process.stdout.write(events.map((event) => `${JSON.stringify(event)}\n`).join(''));
+    return exitStatusOf(error);
+  }
+}
+
+async function askOnce(question: string, flags: AskFlags): Promise<number> {
+  const piped = await readPipedInput(!question);
+  const request = question || piped;
+  if (!request)
+    throw new Failure('usage', 'There is no question. Give one, as in: panemate ask "what fills this disk?"');
+  return withoutPane(flags, async (conversation) => {
+    resumeIfAsked(conversation, flags);
+    return EXIT_BY_REASON[await conversation.send(request, question ? piped : undefined)];
+  });
+}

@@ -1,0 +1,44 @@
+import '../../tools/built-in.js';
+import { Conversation, type ConversationOptions } from '../agent/conversation.js';
+import { stateFolder } from '../config/paths.js';
+import { loadSecrets } from '../config/secrets.js';
+import type { Settings } from '../config/settings-schema.js';
+import type { Environment } from '../core/shell.js';
+import { connectModel, escalationChoice } from '../models/connect.js';
+import { SecretVault } from '../privacy/secrets/vault.js';
+import type { AskFlags } from './flags.js';
+
+export interface Surroundings extends Pick<ConversationOptions, 'shell' | 'target'> {
+  environment: Environment;
+  settings: Settings;
+}
+
+export function buildConversation(
+  flags: AskFlags,
+  { environment, settings, shell, target }: Surroundings,
+): Conversation {
+  const { provider, model } = flags;
+  const vault = new SecretVault(Object.values(loadSecrets(environment)));
+  const surroundings = { settings, environment, staysLoaded: target !== undefined };
+  return new Conversation({
+    connect: (signal, choice = { provider, model }) => connectModel(choice, surroundings, signal),
+    escalation: () => escalationChoice(surroundings),
+    advisers: [],
+    shell,
+    target,
+    settings: { ...settings, mode: flags.mode ?? settings.mode },
+    vault,
+    stateFolder: stateFolder(environment),
+    openUndo: async () =>
+      new (await import('../store/undo/store.js')).UndoStore(stateFolder(environment), settings.undo),
+    tools: flags.tools?.split(/[\s,]+/).filter(Boolean),
+    yes: flags.yes,
+    online: flags.online,
+    dryRun: flags.dryRun,
+  });
+}
+
+/** Call it once a surface listens, since resuming may give a notice. */
+export function resumeIfAsked(conversation: Conversation, flags: AskFlags): void {
+  if (flags.continue || flags.resume !== undefined) conversation.resume(flags.resume);
+}

@@ -1,0 +1,35 @@
+import type { Proposal } from '../core/approval.js';
+
+export type ToolResult =
+  /** A plain string is a proposal of kind `other`. */
+  | { action: 'propose'; proposal: Proposal | string }
+  | { action: 'result'; output: string }
+  /** `selected` names tools, or groups of them. */
+  | { action: 'add_tools'; selected: string[]; message: string }
+  | { action: 'error'; message: string };
+
+export interface LineRange {
+  /** From 1. */
+  startLine?: number;
+  /** Inclusive. */
+  endLine?: number;
+}
+
+export interface ToolContext {
+  /** The folder of the user's shell. */
+  cwd: string;
+  /** Aborted when the user stops the turn. */
+  signal: AbortSignal;
+  /** When `execute` is true: the proposal as the user approved it, edits included. */
+  approved?: Proposal;
+  /** Runs the approved command, once, and tells how it ended. */
+  runApproved(): Promise<ToolResult>;
+  /** Lines of a text file, bounded to what the model can take. A credential file gives a proposal first. */
+  readFile(path: string, range?: LineRange): Promise<ToolResult>;
+}
+
+export type ToolHandler<Args = Record<string, unknown>, Context extends ToolContext = ToolContext> = (
+  args: Args,
+  context: Context,
+  execute: boolean,
+) => ToolResult | Promise<ToolResult>;

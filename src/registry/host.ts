@@ -1,0 +1,23 @@
+import type { FileCapabilities } from './capabilities/files.js';
+import type { ToolContext, ToolResult } from './contract.js';
+
+export interface Capabilities {
+  files: FileCapabilities;
+  manual: {
+    /** The part of a program's installed manual page that is about `topic`. */
+    read(program: string, topic?: string): Promise<ToolResult>;
+  };
+  escalation: {
+    /** The proposal to send a brief that ends in this question. */
+    propose(question: string): Promise<ToolResult>;
+    sendApproved(): Promise<ToolResult>;
+  };
+}
+
+/** What the built-in tools get beside the documented context. It is no part of the package's interface. */
+export interface HostContext extends ToolContext {
+  /** Each loads on first use. */
+  use<Name extends keyof Capabilities>(name: Name): Promise<Capabilities[Name]>;
+  /** The groups that the model has not been offered yet, each with its tools' names. */
+  toolGroups(): Record<string, string[]>;
+}

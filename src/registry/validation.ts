@@ -1,0 +1,34 @@
+import * as z from 'zod';
+import type { ToolResult } from './contract.js';
+import type { Tool } from './registry.js';
+
+export function checkArguments(tool: Tool, args: unknown): { args: Record<string, unknown> } | { correction: string } {
+  const parsed = tool.schema.safeParse(args);
+  if (parsed.success) return { args: parsed.data };
+  return { correction: `Bad arguments for ${tool.name}: ${listIssues(parsed.error)}.` };
+}
+
+const proposal = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('command'), command: z.string(), reason: z.string().optional() }),
+  z.object({ kind: z.literal('edit'), path: z.string(), before: z.string().optional(), after: z.string() }),
+  z.object({ kind: z.literal('send'), destination: z.string(), text: z.string() }),
+  z.object({ kind: z.literal('other'), summary: z.string(), risk: z.enum(['change', 'danger']).optional() }),
+]);
+
+const result = z.discriminatedUnion('action', [
+  z.object({ action: z.literal('propose'), proposal: z.union([z.string(), proposal]) }),
+  z.object({ action: z.literal('result'), output: z.string() }),
+  z.object({ action: z.literal('add_tools'), selected: z.array(z.string()), message: z.string() }),
+  z.object({ action: z.literal('error'), message: z.string() }),
+]);
+
+/** A copy of what a handler returned, so that it cannot change a proposal later. Anything malformed becomes an error. */
+export function checkResult(tool: Tool, returned: unknown): ToolResult {
+  const parsed = result.safeParse(returned);
+  if (parsed.success) return parsed.data;
+  return { action: 'error', message: `The tool ${tool.name} returned no valid result (${listIssues(parsed.error)}).` };
+}
+
+function listIssues(error: z.ZodError): string {
+  return error.issues.map(({ path, message }) => (path.length ? `${path.join('.')}: ${message}` : message)).join('; ');
+}

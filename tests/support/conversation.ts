@@ -1,0 +1,32 @@
+import '../../tools/built-in.js';
+import { onTestFinished } from 'vitest';
+import { buildConversation } from '../../src/cli/wiring.js';
+import { loadSettings } from '../../src/config/settings.js';
+import { SubprocessShell } from '../../src/terminal/subprocess/subprocess-shell.js';
+import { testHome } from './home.js';
+import { scriptedOllama } from './scripted-ollama.js';
+
+/**
+ * The real loop, tools and bash, against a scripted Ollama. `answers` are given to the cards that ask, in order:
+ * a choice, an answer, or a function of the card that returns one.
+ */
+export async function converse(replies, { answers = [], flags = {}, files, env: extraEnv, ...serverOptions } = {}) {
+  const ollama = await scriptedOllama(replies, serverOptions);
+  const { home, env } = testHome(files);
+  const environment = { ...env, OLLAMA_HOST: ollama.url, ...extraEnv };
+  const shell = new SubprocessShell({ environment, cwd: home, timeoutMs: 60_000 });
+  const conversation = buildConversation(flags, { environment, settings: loadSettings(environment), shell });
+  onTestFinished(() => conversation.close());
+
+  const events = [];
+  conversation.subscribe((event) => {
+    events.push(event);
+    if (event.type !== 'proposal' || event.card.choices.length === 0) return;
+    const next = answers.shift() ?? 'unanswered';
+    const answer = typeof next === 'function' ? next(event.card) : next;
+    if (answer) conversation.answer(event.card.id, typeof answer === 'string' ? { choice: answer } : answer);
+  });
+  const of = (type) => events.filter((event) => event.type === type);
+  const cards = () => of('proposal').map(({ card }) => card);
+  return { conversation, ollama, home, environment, events, of, cards };
+}

@@ -1,0 +1,42 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { converse } from '../support/conversation.js';
+import { calls, says } from '../support/scripted-ollama.js';
+
+const files = {
+  'five.txt': 'a\r\nb\r\n\tc\r\nd\r\ne',
+  'latin.txt': Buffer.from('café au lait\n', 'latin1'),
+  'wide.txt': Buffer.from('\ufeffnaïve\n', 'utf16le'),
+  'empty.txt': '',
+  'long.txt': 'some words\n'.repeat(50_000),
+  'minified.js': 'x'.repeat(1_000_000),
+  'image.png': Buffer.from([0x89, 0x50, 0, 0, 1]),
+  'folder/inner': '',
+};
+
+test.each([
+  [{ path: 'five.txt' }, 'ok', /^a\nb\n\tc\nd\ne$/],
+  [{ path: 'five.txt', start_line: 2, end_line: 3 }, 'ok', /^b\n\tc$/],
+  [{ path: 'five.txt', start_line: 0, end_line: -1 }, 'ok', /^a\n[\s\S]*e$/],
+  [{ path: 'latin.txt' }, 'ok', /^café au lait$/],
+  [{ path: 'wide.txt' }, 'ok', /^naïve$/],
+  [{ path: 'empty.txt' }, 'ok', /is empty/],
+  [
+    { path: 'long.txt' },
+    'ok',
+    /^(some words\n){100,2000}\[Lines 1 to \d+\. For more, read again with start_line \d+\.\]$/,
+  ],
+  [{ path: 'minified.js' }, 'ok', /^x{1000,20000} \[the rest of this long line is cut\]$/],
+  [{ path: 'five.txt', start_line: 9 }, 'error', /only 5 lines/],
+  [{ path: 'five.txt', start_line: 3, end_line: 2 }, 'error', /comes before/],
+  [{ path: 'image.png' }, 'error', /binary file of 5 bytes/],
+  [{ path: 'folder' }, 'error', /is a folder/],
+  [{ path: 'pipe' }, 'error', /not an ordinary file/],
+  [{ path: 'absent' }, 'error', /no such file/],
+])('read_file %o', async (args, status, output) => {
+  const { conversation, home, of, cards } = await converse([calls('read_file', args), says('Read.')], { files });
+  execFileSync('mkfifo', ['pipe'], { cwd: home });
+  await conversation.send('go');
+  expect(of('tool_result')).toMatchObject([{ status, output: expect.stringMatching(output) }]);
+  expect(cards()).toEqual([]);
+});
