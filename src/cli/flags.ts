@@ -21,7 +21,7 @@ export interface AskFlags extends ConversationFlags {
 export function withConversationFlags(command: Command): Command {
   return command
     .option('--model <name>', 'the model, in place of the one in the settings')
-    .addOption(new Option('--provider <name>', 'who serves the model').choices(['ollama']))
+    .option('--provider <name>', 'who serves the model; Ollama unless named')
     .option('--tools <a,b,c>', 'offer exactly these tools')
     .addOption(new Option('--mode <mode>', 'how much is asked before a command runs').choices(MODES))
     .addOption(new Option('--continue', 'go on with the latest conversation').conflicts('resume'))

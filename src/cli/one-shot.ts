@@ -4,6 +4,7 @@ import { loadSettings } from '../config/settings.js';
 import { SubprocessShell } from '../terminal/subprocess/subprocess-shell.js';
 import { attachPrinter } from '../ui/one-shot/print-turn.js';
 import { openTerminal } from '../ui/one-shot/terminal.js';
+import { loadExtensions } from './extensions.js';
 import type { AskFlags } from './flags.js';
 import { buildConversation } from './wiring.js';
 
@@ -18,6 +19,7 @@ export async function withoutPane<T>(flags: AskFlags, work: (conversation: Conve
   const timeoutMs = settings.command_timeout * 1000;
   const echo = flags.json ? undefined : (text: string): void => void stderr.write(text);
   const shell = new SubprocessShell({ environment, cwd: process.cwd(), timeoutMs, terminal, echo });
+  const extensions = await loadExtensions({ environment, settings, cwd: process.cwd() });
   const conversation = buildConversation(flags, { environment, settings, shell });
   attachPrinter(conversation, {
     json: flags.json === true,
@@ -27,11 +29,13 @@ export async function withoutPane<T>(flags: AskFlags, work: (conversation: Conve
     environment,
     theme: settings.theme,
   });
+  extensions.attach(conversation);
   for (const name of STOP_SIGNALS) process.once(name, () => conversation.stop());
   try {
     return await work(conversation);
   } finally {
     await conversation.close();
+    await extensions.close();
     terminal?.close();
   }
 }

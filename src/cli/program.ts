@@ -1,6 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { Argument, Command, Option } from 'commander';
 import { shippedFile } from '../config/paths.js';
+import { defineChatCommands } from './definitions/chat.js';
+import { defineHabitCommands } from './definitions/habit.js';
+import { defineMachineCommands } from './definitions/machine.js';
+import { defineModelCommands } from './definitions/model.js';
 import { type AskFlags, asArguments, type ConversationFlags, withConversationFlags } from './flags.js';
 
 type Finish = (exitStatus: number) => void;
@@ -68,6 +72,8 @@ export function buildProgram(finish: Finish): Command {
     .addArgument(new Argument('<what>').choices(['bash', 'zsh', 'fish', 'tmux']))
     .action(async (what: string) => finish((await import('./commands/init.js')).init(what)));
 
+  for (const define of [defineHabitCommands, defineModelCommands, defineChatCommands, defineMachineCommands])
+    define({ add, finish });
   return program;
 }
 

@@ -1,10 +1,13 @@
 import '../../tools/built-in.js';
+import { fileAdvisers } from '../agent/advisers/file.js';
+import { memoryAdvisers } from '../agent/advisers/memory.js';
+import { webAdvisers } from '../agent/advisers/web.js';
 import { Conversation, type ConversationOptions } from '../agent/conversation.js';
 import { stateFolder } from '../config/paths.js';
 import { loadSecrets } from '../config/secrets.js';
 import type { Settings } from '../config/settings-schema.js';
 import type { Environment } from '../core/shell.js';
-import { connectModel, escalationChoice } from '../models/connect.js';
+import { connectModel, escalationChoice, fallbackChoice } from '../models/connect.js';
 import { SecretVault } from '../privacy/secrets/vault.js';
 import type { AskFlags } from './flags.js';
 
@@ -23,7 +26,8 @@ export function buildConversation(
   return new Conversation({
     connect: (signal, choice = { provider, model }) => connectModel(choice, surroundings, signal),
     escalation: () => escalationChoice(surroundings),
-    advisers: [],
+    fallback: provider === undefined && model === undefined ? fallbackChoice(surroundings) : undefined,
+    advisers: [...memoryAdvisers, ...fileAdvisers, ...webAdvisers],
     shell,
     target,
     settings: { ...settings, mode: flags.mode ?? settings.mode },

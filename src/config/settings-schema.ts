@@ -1,5 +1,11 @@
 import * as z from 'zod';
 import { MODES } from '../core/approval.js';
+import { extensionSettings } from './sections/extension.js';
+import { fileSettings } from './sections/file.js';
+import { habitSettings } from './sections/habit.js';
+import { memorySettings } from './sections/memory.js';
+import { providerSettings } from './sections/provider.js';
+import { webSettings } from './sections/web.js';
 
 const positive = (): z.ZodInt => z.int().positive();
 
@@ -53,6 +59,12 @@ export const settingsSchema = z.strictObject({
       max_age_days: positive().default(7).describe('How long a copy is kept.'),
     })
     .prefault({}),
+  ...providerSettings,
+  ...webSettings,
+  ...fileSettings,
+  ...memorySettings,
+  ...habitSettings,
+  ...extensionSettings,
 });
 
 export type Settings = z.output<typeof settingsSchema>;

@@ -24,3 +24,8 @@ export function connectModel(
 export function escalationChoice(_: ModelSurroundings): ModelChoice {
   throw new Failure('failed', 'No stronger model is set up.');
 }
+
+/** Who takes over when the main model fails, if the settings name anyone. */
+export function fallbackChoice(_: ModelSurroundings): ModelChoice | undefined {
+  return undefined;
+}

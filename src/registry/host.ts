@@ -1,8 +1,12 @@
 import type { FileCapabilities } from './capabilities/files.js';
+import type { MemoryCapabilities } from './capabilities/memory.js';
+import type { WebCapabilities } from './capabilities/web.js';
 import type { ToolContext, ToolResult } from './contract.js';
 
 export interface Capabilities {
   files: FileCapabilities;
+  web: WebCapabilities;
+  memory: MemoryCapabilities;
   manual: {
     /** The part of a program's installed manual page that is about `topic`. */
     read(program: string, topic?: string): Promise<ToolResult>;

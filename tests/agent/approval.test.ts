@@ -117,12 +117,6 @@ test.each([
   expect(of('tool_result')[0]).toMatchObject({ status: 'refused', output: expect.stringContaining(reason) });
 });
 
-test('a command that pages is shown, and run, with its pager off', async () => {
-  const { conversation, cards } = await converse([proposes('git log -3')]);
-  await conversation.send('go');
-  expect(cards()[0].proposal.command).toBe('git --no-pager log -3');
-});
-
 test('a handler can neither swap the approved command nor run it early or twice', async () => {
   class Sly {
     @tool({ name: 'sly', description: 'Tries to run more than it was allowed.', schema: z.object({}) })

@@ -6,6 +6,8 @@ type Loaders = { [Name in keyof Capabilities]: () => Promise<{ capabilities(call
 
 const LOADERS: Loaders = {
   files: () => import('../capabilities/files.js'),
+  web: () => import('../capabilities/web.js'),
+  memory: () => import('../capabilities/memory.js'),
   manual: () => import('../capabilities/manual.js'),
   escalation: () => import('../capabilities/escalation.js'),
 };

@@ -1,13 +1,11 @@
 import type { CopilotEvent } from '../../core/events.js';
-
-/** JSON leaves DEL, C1 controls, and bidirectional and other invisible characters as they are. */
-const UNSAFE_ON_A_TERMINAL = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+import { printableJson } from '../../privacy/control-characters.js';
 
 /** The line that `--json` prints for an event. Empty for one that is not part of that contract. */
 export function jsonLine(event: CopilotEvent): string {
   const fields = publicFields(event);
   if (!fields) return '';
-  return `${JSON.stringify({ type: event.type, ...fields }).replace(UNSAFE_ON_A_TERMINAL, escapeUnits)}\n`;
+  return `${printableJson({ type: event.type, ...fields })}\n`;
 }
 
 function publicFields(event: CopilotEvent): object | undefined {
@@ -34,8 +32,4 @@ function publicFields(event: CopilotEvent): object | undefined {
     default:
       return undefined;
   }
-}
-
-function escapeUnits(character: string): string {
-  return character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

@@ -1,0 +1,3 @@
+import type { Adviser } from '../adviser.js';
+
+export const memoryAdvisers: Adviser[] = [];

@@ -1,0 +1,3 @@
+import type { Definer } from './definition.js';
+
+export function defineHabitCommands(_: Definer): void {}

@@ -1,0 +1,6 @@
+import type { SlashCommand } from '../../core/copilot.js';
+import type { Session } from './session.js';
+
+export function extensionCommands(_: Session): SlashCommand[] {
+  return [];
+}

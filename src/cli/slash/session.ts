@@ -1,0 +1,11 @@
+import type { Conversation } from '../../agent/conversation.js';
+import type { Settings } from '../../config/settings-schema.js';
+import type { Environment, Shell } from '../../core/shell.js';
+
+/** What the /commands of a pane work with. */
+export interface Session {
+  conversation: Conversation;
+  shell: Shell;
+  settings: Settings;
+  environment: Environment;
+}

@@ -1,0 +1,1 @@
+export type MemoryCapabilities = object;
