@@ -20,7 +20,9 @@ const MAX_TAG_LENGTH = 200;
 export function readRoff(source: string, pageName: string): Entry[] {
   const reader = new Reader(pageName);
   let inDefinition = false;
-  for (const raw of source.replace(/(?<!\\)\\\r?\n/g, '').split(/\r?\n/)) {
+  for (const raw of withOwnDashes(source)
+    .replace(/(?<!\\)\\\r?\n/g, '')
+    .split(/\r?\n/)) {
     const line = raw.replace(/(?<!\\)\\["#].*/, '');
     const [, macro, rest = ''] = /^[.']\s*(\S*)\s*(.*)/.exec(line) ?? [];
     if (inDefinition) inDefinition = macro !== '.';
@@ -29,6 +31,12 @@ export function readRoff(source: string, pageName: string): Entry[] {
     else reader.request(macro, argumentsOf(rest));
   }
   return reader.finish();
+}
+
+/** Some pages define a string for the dashes of a flag, and write `\*=dry-run`. */
+function withOwnDashes(source: string): string {
+  const [, name, dashes = ''] = /^\.ds (\S) ((?:\\[-^]){1,4})$/m.exec(source) ?? [];
+  return name ? source.replaceAll(`\\*${name}`, dashes) : source;
 }
 
 class Reader {

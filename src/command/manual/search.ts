@@ -9,7 +9,7 @@ const FILLER = new Set(
 export function flagsIn(text: string): string[] {
   return (
     text
-      .replace(/--\[(no-?|\w+-)\]([\w-]+)/g, '--$1$2 --$2')
+      .replace(/(--?)\[(no-?|\w+-)\]([\w-]+)/g, '$1$2$3 $1$3')
       .match(/(?<![\w-])(?:--?[a-z\d](?:[\w+-]|\.(?=\w))*|-[?@#%,](?![\w-]))/gi) ?? []
   );
 }
@@ -52,7 +52,7 @@ function matchers(topic: string, entries: Entry[]): Matcher[] {
 }
 
 function flagMatcher(flag: string): Matcher {
-  const names = (text: string): boolean => text.includes(flag) && flagsIn(text).includes(flag);
+  const names = (text: string): boolean => flagsIn(text).includes(flag);
   return ({ tag, text }) => (names(tag) ? 10 : Number(names(text)));
 }
 

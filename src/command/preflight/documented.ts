@@ -46,11 +46,14 @@ function read(entries: Entry[]): Documented {
   const clustered = [...synopsis.matchAll(/\[ ?-([\w@%,]{2,}) ?\]/g)].flatMap(([, letters = '']) => [...letters]);
   const words = [...listed.keys()].filter((flag) => /^-[a-z]{3}/i.test(flag));
   const hasWordFlags = words.length >= 3 && words.length * 10 >= listed.size;
+  // Among flags of one letter, `-ftype` is `-f` and its value.
+  const glued = hasWordFlags ? [] : words.map((word) => word.slice(0, 2));
+  for (const flag of glued) listed.set(flag, true);
   const aboutOptions = prose.split(/\.\s/).filter((sentence) => /\b(options|flags)\b/i.test(sentence));
   const references = aboutOptions.flatMap((sentence) => sentence.match(/(?<![\w-])[\w-]+(?= ?\([178]\))/g) ?? []);
   return {
     listed,
-    named: new Set([...flagsIn(prose), ...(hasWordFlags ? [] : clustered.map((letter) => `-${letter}`))]),
+    named: new Set([...flagsIn(prose), ...glued, ...(hasWordFlags ? [] : clustered.map((letter) => `-${letter}`))]),
     hasWordFlags,
     handsOn: !synopsis || HANDS_ON.test(synopsis) || entries.some(({ section }) => /COMMANDS$/.test(section)),
     isPartial: PARTIAL.test(prose),

@@ -14,9 +14,12 @@ export interface Habit {
 
 const HABITS: [programs: string, habit: Habit][] = [
   // Any word is data to these, or goes on to another program.
-  ['[ echo expr getopt kill printf test yes cc c++ gcc g++ clang clang++ ld', { accepts: /^/ }],
+  ['[ echo expr getopt kill printf test yes cc c++ gcc g++ clang clang++ ld ar', { accepts: /^/ }],
   ['chmod', { accepts: /^-[rwxXstugo]+([,+=-].*)?$/ }],
   ['killall pkill pgrep fuser skill', { accepts: /^-[A-Z]{2,}[\d+]*$/ }],
+  ['dpkg', { accepts: /^--(no-force|force|refuse)-/ }],
+  // The name of any digest or cipher is a flag.
+  ['openssl', { accepts: /^-(sha|md\d|aes|des|blake|chacha|camellia)/ }],
   // It falls back on the BSD meaning of each letter.
   ['ps', { accepts: /^-[a-z]+$/i }],
   ['find gfind', { wholeWords: true, accepts: /^-(newer[aBcm][aBcmt]|O\d|[EHLPXdsx]+)$/ }],

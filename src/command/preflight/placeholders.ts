@@ -20,13 +20,14 @@ const SIGNS: { pattern: RegExp; weak?: boolean }[] = [
       'i',
     ),
   },
+  { pattern: /^\{[a-z]+_[a-z_]+\}$/, weak: true },
   { pattern: /\b(?:REPLACE_?ME|(?:[A-Z]+_){0,3}(?:TOKEN|KEY|PASSWORD|NAME|URL|ID)_HERE)\b/ },
   { pattern: new RegExp(`<(?:[a-z]+[ _-]){0,3}(?:${NOUNS})>(?!.*</)`, 'is'), weak: true },
 ];
 
 /** Words of a synopsis. To a shell they are globs of one letter, which nobody writes so. */
 const BRACKETED =
-  /^\[(options?|flags?|args?|arguments?|command|pattern|directory|(file|user|host)_?(name)?|[a-z]{3,}_[a-z_]{3,})(\.\.\.)?\](\.\.\.)?$/i;
+  /^\[(options?|flags?|args?|arguments?|command|pattern|directory|pid|port|(file|user|host)_?(name)?|[a-z]{3,}_[a-z_]{3,})(\.\.\.)?\](\.\.\.)?$/i;
 
 /** Their first operand is a pattern or a script, which may well be looking for a placeholder. */
 const SEARCHERS = /^([efz]?grep|rg|ag|ack|fd|g?sed|[gm]?awk|jq|perl|tr)$/;
@@ -82,7 +83,9 @@ function inWords(command: SimpleCommand, exists: (path: string) => boolean): Sus
     const upToMatch = text.slice(0, match.index) + match[0].replace(/(?<=path\/to)\/.*/, '');
     const folder = upToMatch + (/^[^/]*/.exec(text.slice(upToMatch.length))?.[0] ?? '');
     if (!context.remote && exists(folder.replace(/^[\w-]+=/, ''))) return [];
-    return placeholder(match[0], !sign.weak && !isText(word));
+    // In a name such as `fix-your-name-bug`, the words are only words.
+    const isInName = /^[a-z-]+-$/.test(text.slice(0, match.index)) && !/key|token/i.test(match[0]);
+    return placeholder(match[0], !sign.weak && !isInName && !isText(word));
   });
 }
 

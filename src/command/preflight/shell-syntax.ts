@@ -10,6 +10,8 @@ interface Checker {
   args: string[];
   /** Finds the complaint. The exit status is no guide: `zsh -n` fails `! true`, and bash passes a broken `[[ ]]`. */
   complaint: RegExp;
+  /** Node gives a child a socket as its input, which fish 3 takes for a folder. */
+  needsPipe?: boolean;
 }
 
 const POSIX_COMPLAINT = /^.*?\d+: (.*(?:syntax error|unexpected|conditional).*)/im;
@@ -20,18 +22,29 @@ const CHECKERS = new Map<string, Checker>([
   ['sh', { args: ['-n'], complaint: POSIX_COMPLAINT }],
   // zsh also expands some words, and what it says of those depends on variables that it lacks here.
   ['zsh', { args: ['-f', '-n'], complaint: /^.*?: ((?:parse error|unmatched|condition expected).*)/m }],
-  ['fish', { args: ['--no-config', '--no-execute'], complaint: /^(?:fish|.*\(line \d+\)): (.*)\n.*\n *\^/m }],
+  [
+    'fish',
+    {
+      args: ['--no-config', '--no-execute'],
+      complaint: /^(?:fish|.*\(line \d+\)): (Expected .*|.*(?=\n.*\n *\^))/m,
+      needsPipe: true,
+    },
+  ],
 ]);
 
 const TIMEOUT_MS = 3000;
+const THROUGH_PIPE = 'command -p cat | "$0" "$@"';
 
 /** Asks the user's own shell whether the line parses. Says nothing when that shell cannot be asked. */
 export async function checkSyntax(source: string, facts: ShellFacts): Promise<Suspicion[]> {
   const checker = CHECKERS.get(facts.program);
   const shell = checker && shellFile(facts);
   if (!checker || !shell) return [];
+  const [file, args] = checker.needsPipe
+    ? ['/bin/sh', ['-c', THROUGH_PIPE, shell, ...checker.args]]
+    : [shell, checker.args];
   const ask = async (text: string): Promise<string | undefined> => {
-    const stderr = await stderrOf(shell, checker.args, text, facts);
+    const stderr = await stderrOf(file, args, text, facts);
     return stderr === undefined ? undefined : (checker.complaint.exec(stderr)?.[1] ?? '');
   };
 
@@ -41,7 +54,7 @@ export async function checkSyntax(source: string, facts: ShellFacts): Promise<Su
     return [{ sure: true, message, help: facts.program === 'fish' ? fishSpellings(source) : undefined }];
   }
   // A shell lets the end of its input close a heredoc, but a prompt would wait. Only an open one swallows a stray `)`.
-  if (source.includes('<<') && (await ask(`${source}\n\n)\n`)) === '') {
+  if (facts.program !== 'fish' && source.includes('<<') && (await ask(`${source}\n\n)\n`)) === '') {
     const help = 'End it with its delimiter alone on a line, with no spaces around it.';
     return [{ sure: true, message: 'A heredoc is never closed.', help }];
   }
