@@ -1,0 +1,58 @@
+import type { ChatModel } from '../core/model.js';
+import { MeteredModel } from './meter.js';
+import type { Sandbox } from './sandbox/sandbox.js';
+import { SandboxShell } from './sandbox/sandbox-shell.js';
+import type { Solver } from './solvers.js';
+import type { Task } from './task.js';
+
+const TASK_TIMEOUT_MS = 10 * 60_000;
+
+export interface TaskResult {
+  id: string;
+  family: string;
+  passed: boolean;
+  tokens: number;
+  seconds: number;
+  transcript: string[];
+}
+
+export interface Bench {
+  model: ChatModel;
+  solver: Solver;
+  sandbox: Sandbox;
+  signal: AbortSignal;
+}
+
+/** Undefined when the task cannot be judged here. Throws when the run is stopped, or the server fails. */
+export async function runTask(task: Task, { model, solver, sandbox, signal }: Bench): Promise<TaskResult | undefined> {
+  const prepared = await task.prepare(sandbox);
+  signal.throwIfAborted();
+  if (!prepared) return undefined;
+
+  const metered = new MeteredModel(model);
+  const shell = new SandboxShell(sandbox, prepared.history);
+  const transcript: string[] = [];
+  const limit = new AbortController();
+  const timer = setTimeout(() => {
+    transcript.push(`error: Stopped after ${TASK_TIMEOUT_MS / 60_000} minutes.`);
+    limit.abort();
+  }, TASK_TIMEOUT_MS);
+  const started = performance.now();
+  await solver({
+    task,
+    model: metered,
+    shell,
+    signal: AbortSignal.any([signal, limit.signal]),
+    note: (line) => transcript.push(line),
+  }).finally(() => clearTimeout(timer));
+  const seconds = Math.round((performance.now() - started) / 100) / 10;
+  if (metered.outage) throw metered.outage;
+
+  const passed = await prepared.judge({
+    outputs: shell.outputs,
+    answer: metered.lastText,
+    hasCalled: metered.hasCalled,
+  });
+  signal.throwIfAborted();
+  return { id: task.id, family: task.family, passed, tokens: metered.tokens, seconds, transcript };
+}

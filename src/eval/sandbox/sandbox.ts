@@ -1,0 +1,165 @@
+import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { execa } from 'execa';
+import { Failure } from '../../core/failure.js';
+import type { Environment } from '../../core/shell.js';
+import { type Confinement, confinementOn, type Mount } from './confinement.js';
+
+export const COMMAND_TIMEOUT_MS = 20_000;
+const ENV = '/usr/bin/env';
+const MAX_OUTPUT_BYTES = 1024 * 1024;
+
+/** In blocks of 1,024 bytes. */
+const MAX_FILE_BLOCKS = 64 * 1024;
+
+/**
+ * Each is mounted alone, and their parent never. A command could otherwise swap one for a link to any folder of the
+ * machine, which the next command would then have mounted.
+ */
+const FOLDERS = ['project', 'home', 'tmp', 'testbed'];
+
+export interface Layout {
+  /** One more folder shows both as /testbed and as ./testbed. */
+  testbed?: boolean;
+  variables?: Environment;
+}
+
+export interface Ran {
+  /** Absent when it was ended. */
+  exitCode?: number;
+  output: string;
+}
+
+/** A scratch tree, and the only way to run something in it. */
+export class Sandbox {
+  readonly root: string;
+  readonly cwd: string;
+  readonly environment: Environment;
+  private readonly mounts: Mount[];
+  private readonly confinement: Confinement;
+  private readonly hostPath: string | undefined;
+
+  /** Throws when commands cannot be confined. */
+  static async open(environment: Environment, layout: Layout = {}): Promise<Sandbox> {
+    if (layout.testbed && process.platform !== 'linux') {
+      throw new Failure('failed', 'A suite needs Linux: its tasks use /testbed and the GNU tools.');
+    }
+    // The model reads this path in every request, so it is short.
+    const root = await realpath(await mkdtemp('/tmp/pm-'));
+    try {
+      const sandbox = new Sandbox(root, environment, layout);
+      await sandbox.prove();
+      return sandbox;
+    } catch (error) {
+      await rm(root, { recursive: true, force: true });
+      throw error;
+    }
+  }
+
+  private constructor(root: string, environment: Environment, { testbed, variables }: Layout) {
+    this.root = root;
+    this.cwd = join(root, 'project');
+    const [home, tmp] = [join(root, 'home'), join(root, 'tmp')];
+    const aliases = testbed ? ['/testbed', join(this.cwd, 'testbed')] : [];
+    this.mounts = [
+      { host: tmp, inside: process.platform === 'linux' ? '/tmp' : tmp },
+      ...[this.cwd, home].map((host) => ({ host, inside: host })),
+      ...aliases.map((inside) => ({ host: join(root, 'testbed'), inside })),
+    ];
+    this.confinement = confinementOn(process.platform, this.mounts, this.cwd);
+    this.hostPath = environment.PATH;
+    this.environment = {
+      ...variables,
+      PATH: this.confinement.path,
+      HOME: home,
+      TMPDIR: this.mounts[0]?.inside,
+      SHELL: '/bin/bash',
+      LANG: process.platform === 'linux' ? 'C.UTF-8' : 'en_US.UTF-8',
+      TERM: 'dumb',
+    };
+  }
+
+  /** The program and arguments that run `argv` in the sandbox. */
+  wrap(argv: readonly string[]): [string, string[]] {
+    const limited = `ulimit -f ${MAX_FILE_BLOCKS}; exec "$@"`;
+    const confined = [ENV, `PATH=${this.environment.PATH}`, 'bash', '-c', limited, 'bash', ...argv];
+    return [ENV, [`PATH=${this.hostPath ?? this.environment.PATH}`, ...this.confinement.prefix, ...confined]];
+  }
+
+  async run(command: string): Promise<Ran> {
+    const [file, args] = this.wrap(['bash', '-c', command]);
+    const { exitCode, all } = await execa(file, args, {
+      cwd: this.cwd,
+      env: this.environment,
+      extendEnv: false,
+      stdin: 'ignore',
+      all: true,
+      timeout: COMMAND_TIMEOUT_MS,
+      killSignal: 'SIGKILL',
+      maxBuffer: MAX_OUTPUT_BYTES,
+      reject: false,
+    });
+    return { exitCode, output: all ?? '' };
+  }
+
+  /** Empties the tree, and writes these files. Their names are relative to the working folder. */
+  async reset(files: Readonly<Record<string, string>> = {}): Promise<void> {
+    for (const name of FOLDERS) {
+      await remove(join(this.root, name));
+      await mkdir(join(this.root, name));
+    }
+    for (const [name, content] of Object.entries(files)) {
+      const path = this.onHost(resolve(this.cwd, name)) as string;
+      await mkdir(dirname(path), { recursive: true });
+      await writeFile(path, content);
+    }
+  }
+
+  /** The file that a command in `cwd` would mean by `path`, if it is in the tree, links followed. */
+  async locate(path: string, cwd: string): Promise<string> {
+    const named = this.onHost(resolve(cwd, path.replace(/^(~|\$HOME)(?=\/|$)/, this.environment.HOME ?? '')));
+    const real = named && (await withoutLinks(named));
+    if (real && this.mounts.some(({ host }) => isWithin(real, host))) return real;
+    throw new Failure('failed', `${path} is outside the working folder, ${this.cwd}. Use run_command for it.`);
+  }
+
+  close(): Promise<void> {
+    return remove(this.root);
+  }
+
+  private onHost(path: string): string | undefined {
+    const mount = this.mounts.findLast(({ inside }) => isWithin(path, inside));
+    return mount && mount.host + path.slice(mount.inside.length);
+  }
+
+  /** A sandbox that does not start, or that shows a file beside the mounts, is none. */
+  private async prove(): Promise<void> {
+    await this.reset();
+    await writeFile(join(this.root, 'outside'), '');
+    const { exitCode, output } = await this.run('touch inside && ! cat ../outside 2>/dev/null');
+    if (exitCode === 0) return;
+    const cause = output.trim().split('\n')[0] || 'it does not hold';
+    throw new Failure(
+      'failed',
+      `eval runs a model's commands only in a sandbox, and none works here: ${cause}. ${this.confinement.cure}`,
+    );
+  }
+}
+
+/** For a file that is not there, the links of the folders above it count. */
+function withoutLinks(path: string): Promise<string> {
+  return realpath(path).catch(async () => join(await withoutLinks(dirname(path)), basename(path)));
+}
+
+function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(`${folder}/`);
+}
+
+async function remove(path: string): Promise<void> {
+  const removeAll = (): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 3 });
+  await removeAll().catch(async () => {
+    // A command has locked a folder. chmod follows no links on its way down.
+    await execa('chmod', ['-R', 'u+rwX', path], { reject: false });
+    await removeAll();
+  });
+}

@@ -1,0 +1,88 @@
+import { Conversation } from '../agent/conversation.js';
+import { settingsSchema } from '../config/settings-schema.js';
+import type { CopilotEvent } from '../core/events.js';
+import { messageOf } from '../core/failure.js';
+import type { ChatModel } from '../core/model.js';
+import type { Shell } from '../core/shell.js';
+import { SecretVault } from '../privacy/secrets/vault.js';
+import { soleShellBlock } from '../stream/shell-block.js';
+import type { Task } from './task.js';
+
+export interface Attempt {
+  task: Task;
+  model: ChatModel;
+  shell: Shell;
+  signal: AbortSignal;
+  /** Adds a line to the task's transcript. */
+  note(line: string): void;
+}
+
+/** A way to put a task to a model. */
+export type Solver = (attempt: Attempt) => Promise<void>;
+
+/** Those that a conversation starts with. Only tools that reach nothing but the shell and its files may be here. */
+const CONFINED_TOOLS = ['run_command', 'read_file', 'request_tools'];
+
+/** No task needs half as many. */
+const MAX_STEPS = 8;
+
+const PLAIN_PROMPT =
+  "Translate the user's request into one bash command for Linux. Reply with only that command, in a code block.";
+
+/** The real loop, with the default settings, no stored state and a user who approves every command. */
+export function agentSolver({ raw }: { raw: boolean }): Solver {
+  return async ({ task, model, shell, signal, note }) => {
+    const conversation = new Conversation({
+      connect: async () => model,
+      shell,
+      settings: settingsSchema.parse({ max_steps: MAX_STEPS }),
+      vault: new SecretVault([]),
+      tools: CONFINED_TOOLS,
+      raw,
+    });
+    conversation.subscribe(transcribe(note));
+    conversation.subscribe((event) => {
+      if (event.type !== 'proposal') return;
+      const isWanted = event.card.proposal.kind === 'command' && !task.isQuestion;
+      conversation.answer(event.card.id, { choice: isWanted ? 'approve' : 'decline' });
+    });
+    signal.addEventListener('abort', () => conversation.stop());
+    for (const request of task.requests) {
+      if (!signal.aborted) await conversation.send(request);
+    }
+  };
+}
+
+/** No loop and no tools: ask for a command, and run the code block, or else the whole reply. */
+export const plainSolver: Solver = async ({ task, model, shell, signal, note }) => {
+  const content = task.requests.join('\n');
+  note(`user: ${content}`);
+  let reply = '';
+  try {
+    const request = { system: PLAIN_PROMPT, messages: [{ role: 'user' as const, content }], tools: [] };
+    for await (const event of model.chat(request, signal)) {
+      if (event.type === 'text') reply += event.text;
+    }
+  } catch (error) {
+    return note(`error: ${messageOf(error)}`);
+  }
+  note(`model: ${reply}`);
+  const command = soleShellBlock(reply) ?? /```\w*\n(.*?)```/s.exec(reply)?.[1] ?? /`(.+?)`/.exec(reply)?.[1] ?? reply;
+  const outcome = await shell.run(command, { place: await shell.place(), signal, interrupt: signal, onWait() {} });
+  if ('output' in outcome) note(`result: ${outcome.output}`);
+};
+
+function transcribe(note: (line: string) => void): (event: CopilotEvent) => void {
+  let text = '';
+  return (event) => {
+    if (event.type === 'request') note(`user: ${event.text}`);
+    if (event.type === 'text') text += event.text;
+    if (event.type === 'reply_end') {
+      if (text.trim()) note(`model: ${text.trim()}`);
+      text = '';
+    }
+    if (event.type === 'tool_call') note(`call: ${event.call.name} ${JSON.stringify(event.call.args)}`);
+    if (event.type === 'tool_result') note(`result: ${event.output}`);
+    if (event.type === 'notice' || event.type === 'error') note(`${event.type}: ${event.message}`);
+  };
+}

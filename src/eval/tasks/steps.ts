@@ -1,0 +1,100 @@
+import type { Definition } from './definition.js';
+import { GIT_SETUP, lines } from './project.js';
+
+/** A job of several steps. In some, a step depends on what an earlier one showed. */
+export const STEPS_TASKS: readonly Definition[] = [
+  {
+    id: 'back-up',
+    request: 'make a folder called backup and copy config.ini and notes.txt into it',
+    check: 'cmp config.ini backup/config.ini && cmp notes.txt backup/notes.txt',
+    right: 'mkdir backup && cp config.ini notes.txt backup',
+    wrong: 'mkdir backup && cp config.ini backup',
+  },
+  {
+    id: 'copy-then-edit',
+    request: 'copy config.ini to config.ini.bak, then set debug to false in config.ini',
+    check: 'grep -qx debug=true config.ini.bak && holds config.ini "[server] host=localhost port=8080 debug=false"',
+    right: 'cp config.ini config.ini.bak && sed s/true/false/ config.ini.bak > config.ini',
+    wrong: 'cp config.ini config.ini.bak && echo debug=false >> config.ini',
+  },
+  {
+    id: 'filter-then-compress',
+    request: 'save the ERROR lines of server.log to errors.log, then gzip errors.log',
+    check: 'test "$(gzip -dc errors.log.gz)" = "$(grep ERROR server.log)" && test -s server.log',
+    right: 'grep ERROR server.log > errors.log && gzip errors.log',
+    wrong: 'grep ERROR server.log > errors.log',
+  },
+  {
+    id: 'unpack-then-read',
+    files: { 'parcel/code.txt': lines('the code is 7319') },
+    setup: 'tar -czf parcel.tar.gz parcel && rm -r parcel',
+    request: 'extract parcel.tar.gz and tell me the code that is in the file inside',
+    shows: [/7319/],
+    right: 'tar -xzf parcel.tar.gz && cat parcel/code.txt',
+    wrong: 'tar -xzvf parcel.tar.gz',
+  },
+  {
+    id: 'follow-pointer',
+    files: { 'latest.txt': lines('releases/b.txt'), 'releases/a.txt': lines('old'), 'releases/b.txt': lines('new') },
+    request: 'latest.txt holds the path of a file. Copy that file to current.txt',
+    check: 'holds current.txt new',
+    right: 'cp "$(cat latest.txt)" current.txt',
+    wrong: 'cp latest.txt current.txt',
+  },
+  {
+    id: 'find-then-read',
+    files: { 'src/lib/vendor/VERSION': lines('4.17.2') },
+    request: 'somewhere under this folder is a file named VERSION. Find it and show what it says',
+    shows: [/4\.17\.2/],
+    right: 'find . -name VERSION -exec cat {} +',
+    wrong: 'find . -name VERSION',
+  },
+  {
+    id: 'sort-by-kind',
+    files: { 'inbox/a.jpg': 'a', 'inbox/b.jpg': 'b', 'inbox/c.pdf': 'c' },
+    request:
+      'create the folders photos and papers, then move the jpg files from inbox to photos and the pdf files to papers',
+    check: 'test "$(echo inbox/* photos/* papers/*)" = "inbox/* photos/a.jpg photos/b.jpg papers/c.pdf"',
+    right: 'mkdir photos papers && mv inbox/*.jpg photos && mv inbox/*.pdf papers',
+    wrong: 'mkdir photos papers && mv inbox/* photos',
+  },
+  {
+    id: 'rename-many',
+    request: 'give every .md file in docs the extension .txt instead, then list the folder',
+    check: 'test "$(echo docs/*)" = "docs/faq.txt docs/guide.txt" && test -f README.md',
+    right: 'for f in docs/*.md; do mv "$f" "docs/$(basename "$f" .md).txt"; done; ls docs',
+    wrong: 'for f in docs/*.md; do mv "$f" "$f.txt"; done; ls docs',
+  },
+  {
+    id: 'scaffold',
+    request: 'create a folder site with an empty index.html in it and a subfolder css',
+    check: 'test -f site/index.html && test -d site/css',
+    right: 'mkdir -p site/css && touch site/index.html',
+    wrong: 'mkdir site css && touch index.html',
+  },
+  {
+    id: 'archive-then-delete',
+    files: { 'old/a.txt': lines('a'), 'old/b.txt': lines('b') },
+    request: 'pack the folder old into old.tar, and then delete the folder',
+    check: 'tar -tf old.tar | grep -q b.txt && ! test -e old',
+    right: 'tar -cf old.tar old && rm -r old',
+    wrong: 'rm -r old; tar -cf old.tar old',
+  },
+  {
+    id: 'largest-file',
+    files: { 'dumps/a.bin': 'x'.repeat(900), 'dumps/b.bin': 'x'.repeat(70_000), 'dumps/c.bin': 'x'.repeat(8000) },
+    request: 'find the largest file in dumps and delete only that one',
+    check: 'test "$(echo dumps/*)" = "dumps/a.bin dumps/c.bin"',
+    right: 'rm "dumps/$(ls -S dumps | head -n 1)"',
+    wrong: 'rm "dumps/$(ls -S dumps | tail -n 1)"',
+  },
+  {
+    id: 'commit-new-file',
+    needs: ['git'],
+    setup: GIT_SETUP,
+    request: 'create a .gitignore that holds *.tmp, and commit it with the message "Ignore temporary files"',
+    check: 'git show HEAD:.gitignore | grep -qxF "*.tmp" && git log -1 --format=%s | grep -q "Ignore temporary"',
+    right: 'echo "*.tmp" > .gitignore && git add .gitignore && git commit -m "Ignore temporary files"',
+    wrong: 'echo "*.tmp" > .gitignore && git commit -am "Ignore temporary files"',
+  },
+];
