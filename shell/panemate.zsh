@@ -1,0 +1,166 @@
+# panemate's hooks for zsh. docs/shell.md explains the records, the marks and the widget.
+
+[[ -o interactive ]] || return 0
+
+if [[ -r ${${(%):-%x}:A:h}/aliases.sh ]]; then source "${${(%):-%x}:A:h}/aliases.sh"; fi
+
+zmodload -F zsh/system b:sysopen 2>/dev/null || return 0
+
+# Sets the caller's `entry` to one line of the record format.
+__panemate_format() {
+  local field
+  entry="1;$1;$__panemate_id;$__panemate_turn"
+  for field in "${@:2}"; do
+    field=${${${${field//\%/%25}//;/%3B}//$'\n'/%0A}//$'\t'/%09}
+    entry+=";${field//[[:cntrl:]]/?}"
+  done
+}
+
+# To the terminal itself, because `exec >file` moves stdout.
+__panemate_mark() {
+  [[ -z $TMUX ]] || builtin print -rn -- $'\e]7701;'$1$'\a' >|/dev/tty
+}
+
+__panemate_has_folder() {
+  [[ -d $__panemate_folder && -O $__panemate_folder && ! -L $__panemate_folder ]]
+}
+
+__panemate_record() {
+  emulate -L zsh
+  local entry fd flags=creat file=$__panemate_folder/$$.$((__panemate_turn / 32 % 2))
+  __panemate_format "$@"
+  # Two files take turns, which bounds the records with no `mv`.
+  [[ $file == $__panemate_file ]] || flags+=,trunc
+  __panemate_file=$file
+  if __panemate_has_folder && sysopen -a -m 600 -o $flags -u fd $file; then
+    builtin print -ru $fd -- $entry
+    exec {fd}>&-
+  fi
+  __panemate_mark $entry
+} 2>/dev/null
+
+# Undoes what the widget changed for one line. Options set here must outlast the function, so no `emulate -L`.
+__panemate_restore_syntax() {
+  if [[ -n $__panemate_histchars ]]; then histchars=$__panemate_histchars; fi
+  if [[ -n $__panemate_comments ]]; then unsetopt interactive_comments; fi
+  __panemate_histchars= __panemate_comments=
+}
+
+__panemate_start() {
+  emulate -L zsh
+  local text=${${1:-$3}[1,4200]} listing=sure name ours
+  [[ $text != [$' \t']* ]] || listing=private text=
+  for name in ai fix; do
+    [[ $text != *$name* || ${aliases[$name]-$functions[$name]} != *panemate* ]] || ours+="$name "
+  done
+  __panemate_command=("$PWD" $listing "$ours" "$text") __panemate_began=$SECONDS
+  __panemate_record start '' '' "${__panemate_command[@]}"
+}
+
+__panemate_announce() {
+  __panemate_turn=$((__panemate_turn + 1)) __panemate_cwd=$PWD
+  __panemate_record prompt zsh "$__panemate_folder" "$PWD" ''
+}
+
+__panemate_end() {
+  emulate -L zsh
+  local -i milliseconds='(SECONDS - __panemate_began) * 1000'
+  (( $#__panemate_command == 0 )) || __panemate_record end $1 $milliseconds "${__panemate_command[@]}"
+  __panemate_command=()
+  __panemate_announce
+  # Going first keeps what other hooks print out of the command's output. zsh gives each hook the same $?.
+  precmd_functions=(__panemate_precmd ${precmd_functions:#__panemate_precmd})
+  preexec_functions=(${preexec_functions:#__panemate_preexec} __panemate_preexec)
+}
+
+__panemate_preexec() {
+  __panemate_restore_syntax
+  __panemate_start "$@"
+  return 0
+}
+
+__panemate_precmd() {
+  __panemate_end $?
+  __panemate_restore_syntax
+  return 0
+}
+
+__panemate_exit() {
+  emulate -L zsh
+  (( ZSH_SUBSHELL == 0 )) && __panemate_has_folder && zmodload -F zsh/files b:zf_rm || return 0
+  zf_rm -f $__panemate_folder/$$.{0,1}
+} 2>/dev/null
+
+__panemate_facts() {
+  local name
+  for name in ${(k)parameters[(R)*export*]}; do builtin printf 'e%s=%s\0' $name "${(P)name}"; done
+  for name in ${(k)aliases}; do builtin printf 'a%s=%s\0' $name "$aliases[$name]"; done
+  for name in ${(k)galiases}; do builtin printf 'a%s=%s\0' $name "$galiases[$name]"; done
+  builtin printf 'f%s\0.%s\0' "${(kF)functions}" $1
+}
+
+# Acts on the request, if there is one. Succeeds when the line is to be run.
+__panemate_serve() {
+  emulate -L zsh
+  local base=$__panemate_folder/$$ fd entry answer=done
+  local -a request
+  # Whoever creates the claim owns the request: the widget to act on it, or the driver to withdraw it.
+  __panemate_has_folder && [[ -e $base.request ]] && sysopen -w -m 600 -o excl -u fd $base.claim || return 1
+  exec {fd}>&-
+  request=("${(@0)$(<$base.request)}")
+  # An empty file says that the disk is full and that tmux holds the request.
+  (( $#request > 1 )) || request=("${(@0)$(command tmux show-buffer -b panemate-$$)}")
+  (( $#request > 4 )) || return 1
+  local action=$request[2] text=$request[4]
+
+  [[ $action != facts || ! -p $text ]] || __panemate_facts $request[1] 1<>$text
+  [[ $CONTEXT != start || $PWD == $__panemate_cwd ]] || __panemate_announce
+  if [[ $CONTEXT == cont ]]; then
+    answer=continuation
+  elif [[ $CONTEXT != start || ( $action != facts && $request[3] != "$__panemate_id $__panemate_turn" ) ]]; then
+    answer=stale
+  elif [[ $action != facts ]]; then
+    [[ -z $BUFFER ]] || zle .push-line
+    # Suggestions live in POSTDISPLAY, and would stay on the screen.
+    BUFFER=$text POSTDISPLAY=
+    CURSOR=$#BUFFER
+  fi
+  __panemate_format answer $request[1] $answer
+  __panemate_mark $entry
+  [[ $action == run && $answer == done ]]
+} 2>/dev/null
+
+__panemate_widget() {
+  __panemate_serve || return 0
+  # `!` must stay text and `#` must start a comment. Unsetting bang_hist would come too late for this line.
+  __panemate_histchars=$histchars histchars=$'\x01\x02#'
+  if [[ ! -o interactive_comments ]]; then
+    __panemate_comments=off
+    setopt interactive_comments
+  fi
+  zle .accept-line
+}
+
+() {
+  emulate -L zsh
+  if [[ $__panemate_id != $$.* ]]; then
+    typeset -g __panemate_id=$$.$RANDOM$RANDOM __panemate_turn=0 __panemate_began=0 __panemate_file= __panemate_cwd=
+    typeset -g __panemate_histchars= __panemate_comments= __panemate_folder=$XDG_RUNTIME_DIR
+    typeset -ga __panemate_command=()
+    [[ $__panemate_folder == /* && -O $__panemate_folder ]] || __panemate_folder=${TMPDIR:-/tmp}
+    __panemate_folder=${__panemate_folder%/}/panemate-$EUID
+    [[ -e $__panemate_folder ]] || command mkdir -m 700 $__panemate_folder
+    # What an earlier shell with this pid left.
+    if __panemate_has_folder && [[ -s $__panemate_folder/$$.1 ]]; then : >|$__panemate_folder/$$.1; fi
+  fi 2>/dev/null
+
+  typeset -ga precmd_functions preexec_functions zshexit_functions
+  precmd_functions=(__panemate_precmd ${precmd_functions:#__panemate_precmd})
+  preexec_functions=(${preexec_functions:#__panemate_preexec} __panemate_preexec)
+  zshexit_functions=(${zshexit_functions:#__panemate_exit} __panemate_exit)
+
+  [[ -o zle ]] || return 0
+  local keymap
+  zle -N __panemate_widget
+  for keymap in emacs viins vicmd; do bindkey -M $keymap '^X^]' __panemate_widget; done
+}
