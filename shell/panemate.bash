@@ -80,9 +80,11 @@ __panemate_end() {
 }
 
 __panemate_announce() {
-  local entry listing=unsure
+  local entry listing=unsure tail=${PS1-}
   __panemate_turn=$((__panemate_turn + 1)) __panemate_cwd=${PWD-}
-  __panemate_record prompt bash "$__panemate_folder" "$__panemate_cwd" "${__panemate_stash:+stashed}"
+  # Where the prompt ends is how the driver sees that a line on the screen began with a space.
+  ((${#tail} <= 48)) || tail=${tail: -48}
+  __panemate_record prompt bash "$__panemate_folder" "$__panemate_cwd" "${__panemate_stash[0]+stashed}" "$tail"
   [[ -o history ]] || listing=private
   __panemate_format start '' '' "$__panemate_cwd" "$listing" '' ''
   __panemate_start=("${TMUX:+$'\e]7701;'$entry$'\a'}")
@@ -128,7 +130,7 @@ __panemate_facts() {
   local name IFS=$'\n'
   for name in $(builtin compgen -e); do builtin printf 'e%s=%s\0' "$name" "${!name-}"; done
   for name in "${!BASH_ALIASES[@]}"; do builtin printf 'a%s=%s\0' "$name" "${BASH_ALIASES[$name]}"; done
-  builtin printf 'f%s\0.%s\0' "$(builtin compgen -A function)" "$1"
+  builtin printf 'f%s\0.\0' "$(builtin compgen -A function)"
 }
 
 # Whoever creates this file owns the request: the widget to act on it, or the driver to withdraw it.
@@ -138,9 +140,14 @@ __panemate_claim() {
   : >"$1"
 }
 
-# bash runs each line as it is read, so an open quote on the last one would be found too late.
+# bash runs each line as it is read, and waits for more after an open quote, so the whole is parsed first.
+# Only inside braces does an open heredoc or a last backslash count as an error. Sets the caller's `detail`.
 __panemate_parses() {
-  [[ $1 != *$'\n'* ]] || (builtin printf '%s\n' "$1" | BASH_ENV='' "$BASH" -O extglob -n)
+  builtin printf '{ :\n%s\n}\n' "$1" | BASH_ENV='' "$BASH" -O extglob -n && return
+  detail=$(builtin printf '%s\n' "$1" | BASH_ENV='' "$BASH" -O extglob -n 2>&1) || :
+  detail=${detail%%$'\n'*}
+  detail=${detail#*: }
+  return 1
 }
 
 # Acts on the caller's `request` and sets its `answer`.
@@ -150,13 +157,14 @@ __panemate_serve() {
   if [[ -n $__panemate_entry ]]; then
     answer=stale
   elif [[ $action == facts ]]; then
-    [[ ! -p $text ]] || (__panemate_facts "${request[0]}") 1<>"$text"
+    [[ ! -p $text ]] || (__panemate_facts) 1<>"$text"
   fi
   # Only a continuation prompt reads a line with no prompt command before it.
   if [[ $answer == 'done' ]] && ((BASH_LINENO[-1] > __panemate_line + 1)); then answer=continuation; fi
   [[ $answer == 'done' ]] || return 0
-  if [[ -n $__panemate_stash && -z $READLINE_LINE ]]; then
-    READLINE_LINE=$__panemate_stash READLINE_POINT=$__panemate_point __panemate_stash=
+  if [[ -n ${__panemate_stash[0]-} && -z $READLINE_LINE ]]; then
+    READLINE_LINE=${__panemate_stash[0]} READLINE_POINT=${__panemate_stash[1]}
+    __panemate_stash=("${__panemate_stash[@]:2}")
   fi
   [[ ${PWD-} == "$__panemate_cwd" ]] || __panemate_announce
   [[ $action == run || $action == insert ]] || return 0
@@ -166,7 +174,7 @@ __panemate_serve() {
   elif [[ $action == run ]] && ! __panemate_parses "$text"; then
     answer=syntax
   else
-    [[ -z $READLINE_LINE ]] || __panemate_stash=$READLINE_LINE __panemate_point=$READLINE_POINT
+    [[ -z $READLINE_LINE ]] || __panemate_stash=("$READLINE_LINE" "$READLINE_POINT" "${__panemate_stash[@]}")
     # The point counts bytes in bash 4, and readline stops it at the line's end.
     READLINE_LINE=$text READLINE_POINT=$((${#text} * 4))
     [[ $action == run ]] || return 0
@@ -185,7 +193,7 @@ __panemate_follow_with() {
 }
 
 __panemate_widget() {
-  local base=$__panemate_folder/$$ request=() answer entry
+  local base=$__panemate_folder/$$ request=() answer detail='' entry
   __panemate_follow_with '""'
   __panemate_has_folder && [[ -e $base.request ]] && __panemate_claim "$base.claim" || return 0
   builtin mapfile -d '' request <"$base.request" || return 0
@@ -195,7 +203,7 @@ __panemate_widget() {
   # Before a widget bash wipes the prompt's row, and with it output that had no final newline.
   builtin printf '%s' "${request[4]}" >|/dev/tty
   __panemate_serve
-  __panemate_format answer "${request[0]}" "$answer"
+  __panemate_format answer "${request[0]}" "$answer" "$detail"
   __panemate_mark "$entry"
 } 2>/dev/null
 
@@ -203,7 +211,7 @@ __panemate_begin() {
   local keymap file pid
   __panemate_id=$$.$RANDOM$RANDOM __panemate_turn=0 __panemate_status=-1 __panemate_began=0 __panemate_line=0
   __panemate_entry='' __panemate_newest='' __panemate_file='' __panemate_cwd='' __panemate_expands=''
-  __panemate_stash='' __panemate_point=0 __panemate_start=('')
+  __panemate_stash=() __panemate_start=('')
 
   __panemate_folder=${XDG_RUNTIME_DIR-}
   [[ $__panemate_folder == /* && -O $__panemate_folder ]] || __panemate_folder=${TMPDIR:-/tmp}

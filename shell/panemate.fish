@@ -88,7 +88,7 @@ function __panemate_facts
     # An abbreviation is no alias here: the widget's commands are never expanded.
     printf f
     functions --all --names
-    printf '\0.%s\0' $argv[1]
+    printf '\0.\0'
 end
 
 function __panemate_widget
@@ -104,7 +104,7 @@ function __panemate_widget
     set -l answer done
 
     if test $action = facts -a -p "$request[4]"
-        __panemate_facts $request[1] >$request[4]
+        __panemate_facts >$request[4]
     end
     test $PWD = "$__panemate_cwd"; or __panemate_announce
     if set -q __panemate_command[1]
@@ -115,7 +115,7 @@ function __panemate_widget
         set answer stale
     else
         set -l typed (commandline | string collect)
-        test -z "$typed"; or set -g __panemate_stash $typed (commandline --cursor)
+        test -z "$typed"; or set -g __panemate_stash $typed (commandline --cursor) $__panemate_stash
         commandline --replace -- $request[4]
         if test $action = run
             __panemate_execute; or set answer syntax
@@ -146,7 +146,7 @@ function __panemate_unstash
     test -z "$typed"; or return 0
     commandline --replace -- $__panemate_stash[1]
     commandline --cursor $__panemate_stash[2]
-    set -g __panemate_stash
+    set -e __panemate_stash[1..2]
 end
 
 if not string match -q "$fish_pid.*" -- "$__panemate_id"

@@ -96,11 +96,23 @@ __panemate_facts() {
   for name in ${(k)parameters[(R)*export*]}; do builtin printf 'e%s=%s\0' $name "${(P)name}"; done
   for name in ${(k)aliases}; do builtin printf 'a%s=%s\0' $name "$aliases[$name]"; done
   for name in ${(k)galiases}; do builtin printf 'a%s=%s\0' $name "$galiases[$name]"; done
-  builtin printf 'f%s\0.%s\0' "${(kF)functions}" $1
+  builtin printf 'f%s\0.\0' "${(kF)functions}"
+}
+
+# After an open quote zsh would wait for more. Defining a function parses the text, aliases included, and runs nothing.
+# Only inside braces does an open heredoc or a last backslash count as an error.
+__panemate_parses() {
+  (
+    setopt interactive_comments $user_options
+    functions[__panemate_parsed]=$'{ :\n'$1$'\n}' && (( $+functions[__panemate_parsed] ))
+  )
 }
 
 # Acts on the request, if there is one. Succeeds when the line is to be run.
 __panemate_serve() {
+  local -a user_options
+  [[ ! -o ksh_glob ]] || user_options+=(ksh_glob)
+  [[ ! -o extended_glob ]] || user_options+=(extended_glob)
   emulate -L zsh
   local base=$__panemate_folder/$$ fd entry answer=done
   local -a request
@@ -113,12 +125,14 @@ __panemate_serve() {
   (( $#request > 4 )) || return 1
   local action=$request[2] text=$request[4]
 
-  [[ $action != facts || ! -p $text ]] || __panemate_facts $request[1] 1<>$text
+  [[ $action != facts || ! -p $text ]] || __panemate_facts 1<>$text
   [[ $CONTEXT != start || $PWD == $__panemate_cwd ]] || __panemate_announce
   if [[ $CONTEXT == cont ]]; then
     answer=continuation
   elif [[ $CONTEXT != start || ( $action != facts && $request[3] != "$__panemate_id $__panemate_turn" ) ]]; then
     answer=stale
+  elif [[ $action == run ]] && ! __panemate_parses $text; then
+    answer=syntax
   elif [[ $action != facts ]]; then
     [[ -z $BUFFER ]] || zle .push-line
     # Suggestions live in POSTDISPLAY, and would stay on the screen.

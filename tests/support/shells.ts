@@ -22,7 +22,8 @@ const START = {
 };
 
 const SET_PROMPT = {
-  bash: `PS1='${PROMPT} '`,
+  // Otherwise bash writes its history while the test's home is being removed.
+  bash: `PS1='${PROMPT} '; unset HISTFILE`,
   zsh: `PS1='${PROMPT} '; bindkey -e`,
   fish: `set fish_greeting; set fish_autosuggestion_enabled 0; function fish_prompt; echo -n '${PROMPT} '; end`,
   sh: `PS1='${PROMPT} '`,

@@ -1,0 +1,74 @@
+import type { CommandRecord, PaneActivity } from '../../core/shell.js';
+import type { Turn } from './hooks/turn.js';
+import type { Spot } from './locate.js';
+import { withoutPrivateCommands } from './sight/prompts.js';
+import type { PaneStream } from './stream/pane-stream.js';
+
+type Pending = CommandRecord | Promise<CommandRecord | undefined>;
+
+const MAX_UNREAD = 20;
+const ROWS_ABOVE = 500;
+const MAX_SCREEN_LINES = 60;
+
+/** What a pane has done that has not been handed over yet. */
+export class Activity {
+  private readonly stream: PaneStream;
+  private unread: Pending[] = [];
+  private last: Promise<CommandRecord | undefined> = Promise.resolve(undefined);
+  /** The stream's count of pieces when a running command or the screen was last handed over. */
+  private shownAt = -1;
+  private forgotten: Promise<ReadonlySet<string>> = Promise.resolve(new Set());
+
+  constructor(stream: PaneStream) {
+    this.stream = stream;
+  }
+
+  add(record: Pending, isUnread: boolean): void {
+    const before = this.last;
+    this.last = Promise.resolve(record).then((found) => found ?? before);
+    if (isUnread) this.unread = [...this.unread, record].slice(-MAX_UNREAD);
+  }
+
+  lastCommand(): Promise<CommandRecord | undefined> {
+    return this.last;
+  }
+
+  markShown(): void {
+    this.shownAt = this.stream.pieces;
+  }
+
+  async take(spot: Spot | undefined, turn: Turn | undefined): Promise<PaneActivity[]> {
+    const pending = this.unread;
+    this.unread = [];
+    const hasNews = spot !== undefined && this.shownAt !== this.stream.pieces;
+    this.markShown();
+    const running = hasNews && turn?.recording && !turn.end && !turn.isAwaited ? turn : undefined;
+    const isTold = spot?.kind === 'hooked' && !running?.isGuessedRunning;
+    if (running && isTold) pending.push(running.record());
+
+    const commands = (await Promise.all(pending)).filter((record) => record !== undefined);
+    const screen = hasNews && !isTold && !(await running?.isPrivate()) ? await this.screen() : '';
+    if (screen) return [{ commands, screen }];
+    return commands.length > 0 ? [{ commands }] : [];
+  }
+
+  forget(): void {
+    this.unread = [];
+    this.last = Promise.resolve(undefined);
+    this.markShown();
+    this.forgotten = this.lines().then((lines) => new Set(lines));
+  }
+
+  private async screen(): Promise<string> {
+    const [lines, forgotten] = await Promise.all([this.lines(), this.forgotten]);
+    const firstNew = lines.findIndex((line) => !forgotten.has(line));
+    return firstNew < 0 ? '' : lines.slice(firstNew).join('\n');
+  }
+
+  /** A private command may have scrolled off while its output shows, so the rows above are read too. */
+  private async lines(): Promise<string[]> {
+    const text = await this.stream.pane.text(ROWS_ABOVE).catch(() => '');
+    const lines = withoutPrivateCommands(text).split('\n').slice(-MAX_SCREEN_LINES);
+    return lines.map((line) => line.trimEnd());
+  }
+}

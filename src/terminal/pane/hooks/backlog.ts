@@ -1,0 +1,37 @@
+import type { CommandRecord } from '../../../core/shell.js';
+import type { Mark } from '../stream/marks.js';
+import { findOutput } from './old-output.js';
+import { type CommandNote, commandNote, promptNote } from './records.js';
+import { isOwnCommand, typedAfterPrompt } from './typed-line.js';
+
+/** How far back the scrollback is searched. */
+export const SCROLLBACK_ROWS = 2000;
+
+/** The latest commands that ended with nobody watching, oldest first, with what the screen still shows of them. */
+export function backlogOf(records: readonly Mark[], screen: string, limit: number): CommandRecord[] {
+  const prompt = records.findLast(({ kind }) => kind === 'prompt');
+  const lines = screen.split('\n');
+  const found: CommandRecord[] = [];
+  let hidesLater = false;
+  for (const mark of records.toReversed()) {
+    if (found.length === limit || !prompt) break;
+    if (mark.kind === 'prompt') continue;
+    const note = commandNote(mark);
+    const isListed = note.listing !== 'private' && note.text !== '';
+    if (mark.kind === 'end' && isListed && !isOwnCommand(note.text, note.ownNames)) {
+      const shown = findOutput(lines, note.text, prompt.turn - mark.turn, hidesLater);
+      // The screen tells a repeat from a private command, which bash's history cannot.
+      const isRepeat = shown?.isWhole && typedAfterPrompt(`${shown.prompt}.`, promptNote(prompt).promptTail) === '.';
+      if (note.listing === 'sure' || isRepeat) {
+        found.unshift(toRecord(note, shown?.output ?? '', shown ? (shown.isWhole ? 'whole' : 'partial') : 'missing'));
+      }
+    }
+    hidesLater ||= note.listing !== 'sure';
+  }
+  return found;
+}
+
+export function toRecord(note: CommandNote, output: string, outputSeen: CommandRecord['outputSeen']): CommandRecord {
+  const { text: command, cwd, exitCode, durationMs } = note;
+  return { command, cwd, ...(exitCode === undefined ? {} : { exitCode, durationMs }), output, outputSeen };
+}

@@ -1,0 +1,122 @@
+import { PROMPT_SIGNS } from '../sight/prompts.js';
+
+export interface OldOutput {
+  /** What stood before the command on its line. */
+  prompt: string;
+  output: string;
+  isWhole: boolean;
+}
+
+interface Typed {
+  prompt: string;
+  /** The lines after the command. */
+  below: string[];
+}
+
+/** Where a prompt begins in a line, or -1. */
+type PromptFinder = (line: string) => number;
+
+const MAX_CANDIDATES = 40;
+/** Enough to know a command by. */
+const KEY_LENGTH = 12;
+
+/**
+ * Finds what a command printed in a screen that has no marks. The command's text can also stand in output, and output
+ * can look like a prompt, so a reading counts as whole only if it finds as many later prompts as the shell has drawn.
+ * If one of those took a private command (`hidesLater`), nothing less will do.
+ */
+export function findOutput(
+  lines: readonly string[],
+  command: string,
+  laterPrompts: number,
+  hidesLater: boolean,
+): OldOutput | undefined {
+  let guess: OldOutput | undefined;
+  for (const { prompt, below } of whereTyped(lines, command)) {
+    for (const finder of promptFinders(prompt)) {
+      const count = below.filter((line) => finder(line) >= 0).length;
+      if (count === laterPrompts) return { prompt, output: outputBefore(below, finder), isWhole: true };
+      if (count > 0 && !hidesLater) guess ??= { prompt, output: outputBefore(below, finder), isWhole: false };
+    }
+  }
+  return guess;
+}
+
+/** What a command that still runs has printed. */
+export function findOutputSoFar(lines: readonly string[], command: string): Omit<OldOutput, 'isWhole'> | undefined {
+  const endsAsPrompt = new RegExp(`[${PROMPT_SIGNS}] *$|^[^ -~]`, 'u');
+  for (const { prompt, below } of whereTyped(lines, command)) {
+    if (endsAsPrompt.test(prompt)) return { prompt, output: below.map((line) => `${line.trimEnd()}\n`).join('') };
+  }
+  return undefined;
+}
+
+/** From the bottom up. Line editors wrap and indent as they please, so spaces and line ends do not count. */
+function* whereTyped(lines: readonly string[], command: string): Generator<Typed> {
+  const key = (command.split('\n')[0] ?? '').trim().slice(0, KEY_LENGTH);
+  let left = MAX_CANDIDATES;
+  for (let row = lines.length - 1; row >= 0 && left > 0 && key; row--) {
+    const line = lines[row] ?? '';
+    for (let column = line.indexOf(key, 1); column > 0; column = line.indexOf(key, column + 1)) {
+      const prompt = line.slice(0, column);
+      const lastRow = /\S/.test(prompt) && !/\w$/.test(prompt) ? rowWhereEnds(lines, row, column, command) : -1;
+      if (lastRow < 0) continue;
+      left--;
+      yield { prompt, below: lines.slice(lastRow + 1) };
+    }
+  }
+}
+
+function rowWhereEnds(lines: readonly string[], first: number, column: number, command: string): number {
+  let rest = squeeze(command);
+  for (let row = first; row < lines.length; row++) {
+    const whole = (lines[row] ?? '').slice(row === first ? column : 0);
+    // The row may also hold a prompt on the right, or one for a continuation.
+    const readings = [whole, whole.replace(/ {3,}\S+(?: {1,2}\S+)* *$/, ''), whole.replace(/^[a-z ]*> /, '')];
+    const part = readings.map(squeeze).find((reading) => rest.startsWith(reading));
+    if (part === undefined) return -1;
+    rest = rest.slice(part.length);
+    if (rest === '') return row;
+  }
+  return -1;
+}
+
+/** From the strictest reading to the loosest: a prompt changes with the folder, the time and the last status. */
+function promptFinders(prompt: string): PromptFinder[] {
+  const text = prompt.trimEnd();
+  const sign = [...text].at(-1) ?? '';
+  const head = shapeOf(text).slice(0, /^[ -~]/.test(text) ? 3 : 1);
+  const hasSign = (line: string): boolean => `${line} `.includes(`${sign} `);
+  return [
+    (line) => (`${line} `.startsWith(prompt) ? 0 : -1),
+    // bash draws its prompt straight after output that has no last newline.
+    (line) => `${line} `.indexOf(prompt),
+    (line) => (shapeOf(line).startsWith(head) && (head.length === 1 || hasSign(line)) ? 0 : -1),
+    (line) => (PROMPT_SIGNS.includes(sign) && hasSign(line) ? 0 : -1),
+  ];
+}
+
+function outputBefore(below: readonly string[], finder: PromptFinder): string {
+  let output = '';
+  for (const line of below) {
+    const column = finder(line);
+    if (column >= 0)
+      return (
+        output +
+        line
+          .slice(0, column)
+          .replace(/[%#⏎] {2,}$/, '')
+          .trimEnd()
+      );
+    output += `${line.trimEnd()}\n`;
+  }
+  return output;
+}
+
+function shapeOf(text: string): string {
+  return text.slice(0, 16).replace(/\d/g, '0');
+}
+
+function squeeze(text: string): string {
+  return text.replace(/\s+/g, '');
+}

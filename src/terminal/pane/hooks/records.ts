@@ -1,0 +1,101 @@
+import { lstatSync, readdirSync, readFileSync, rmSync, type Stats } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import type { Environment } from '../../../core/shell.js';
+import { isRunning } from '../../copilot-pane/is-running.js';
+import { startingEnvironment } from '../sight/processes.js';
+import { decodeField, type Mark, parseMark } from '../stream/marks.js';
+
+/** What the hooks say before each prompt. */
+export interface PromptNote {
+  program: string;
+  /** Where this shell keeps its records and looks for requests. */
+  folder: string;
+  cwd: string;
+  /** A half-typed line is waiting to be put back. */
+  hasStash: boolean;
+  /** bash only: the end of PS1, unexpanded. */
+  promptTail: string;
+}
+
+/** What the hooks say at the start and at the end of a command. */
+export interface CommandNote {
+  exitCode?: number;
+  durationMs?: number;
+  cwd: string;
+  /** `unsure`: bash's history did not take the command, so `text` may be an earlier one's. */
+  listing: string;
+  /** Which of `ai` and `fix` are panemate's in this shell. */
+  ownNames: string[];
+  text: string;
+}
+
+export function promptNote({ fields }: Mark): PromptNote {
+  const [program = '', folder = '', cwd = '', stash, promptTail = ''] = fields.map(decodeField);
+  return { program, folder, cwd, hasStash: Boolean(stash), promptTail };
+}
+
+export function commandNote({ kind, fields }: Mark): CommandNote {
+  const [status, duration, cwd = '', listing = '', names = '', text = ''] = fields.map(decodeField);
+  const note = { cwd, listing, ownNames: names.split(' ').filter(Boolean), text: text.trimEnd() };
+  return kind === 'end' ? { ...note, exitCode: Number(status), durationMs: Number(duration) || 0 } : note;
+}
+
+export function pidOf(shellId: string): number {
+  return Number.parseInt(shellId, 10);
+}
+
+/** A shell's records, oldest first. Its folder follows from its own environment, which may differ from this one. */
+export function findRecords(pid: number, environment: Environment): Mark[] {
+  const bases = [environment, startingEnvironment(pid) ?? {}].flatMap((from) => [from.XDG_RUNTIME_DIR, from.TMPDIR]);
+  for (const base of new Set([...bases, `/run/user/${process.geteuid?.()}`, '/tmp'])) {
+    const records = base ? readRecords(join(base, `panemate-${process.geteuid?.()}`), pid) : [];
+    if (records.length > 0) return records;
+  }
+  return [];
+}
+
+export function readRecords(folder: string, pid: number): Mark[] {
+  if (!isPrivateFolder(folder)) return [];
+  const files = [0, 1].map((half) =>
+    readLines(join(folder, `${pid}.${half}`)).flatMap((line) => parseMark(line) ?? []),
+  );
+  const records = files.sort((one, other) => (one[0]?.turn ?? 0) - (other[0]?.turn ?? 0)).flat();
+  // After `exec`, one pid has had two shells. The later one starts its first file afresh.
+  const latest = files.flat().findLast(({ turn }) => turn === 1)?.id ?? records.at(-1)?.id;
+  return records.filter(({ id }) => id === latest);
+}
+
+/** Any program can print a mark. Only a shell of this user on this machine also has a record file. */
+export function isLocalShell(folder: string, pid: number): boolean {
+  return isPrivateFolder(folder) && isRunning(String(pid)) && Boolean(statOf(join(folder, `${pid}.0`)));
+}
+
+/** Removes what shells that have ended left behind. */
+export function sweepRecords(folder: string): void {
+  for (const name of isPrivateFolder(folder) ? readdirSync(folder) : []) {
+    const pid = /^(\d+)\.(?:[01]|scratch|request|draft|claim)$/.exec(name)?.[1];
+    if (pid && !isRunning(pid)) rmSync(join(folder, name), { force: true });
+  }
+}
+
+function isPrivateFolder(folder: string): boolean {
+  const stat = isAbsolute(folder) ? statOf(folder) : undefined;
+  return Boolean(stat?.isDirectory() && stat.uid === process.geteuid?.() && (stat.mode & 0o022) === 0);
+}
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A last line with no end is still being written, or met a full disk. */
+function readLines(file: string): string[] {
+  try {
+    return readFileSync(file, 'utf8').split('\n').slice(0, -1);
+  } catch {
+    return [];
+  }
+}

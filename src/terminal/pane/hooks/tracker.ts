@@ -1,0 +1,120 @@
+import type { CommandRecord } from '../../../core/shell.js';
+import type { Pane } from '../pane.js';
+import { type Process, processTree } from '../sight/processes.js';
+import { readModes } from '../sight/tty.js';
+import type { Mark } from '../stream/marks.js';
+import type { PaneStream } from '../stream/pane-stream.js';
+import { backlogOf, SCROLLBACK_ROWS } from './backlog.js';
+import { findRecords, isLocalShell, pidOf, promptNote, readRecords, sweepRecords } from './records.js';
+import { Turn } from './turn.js';
+
+const MAX_BACKLOG = 5;
+const MAX_SHELLS = 32;
+
+export interface TrackerListener {
+  prompt(turn: Turn): void;
+  end(turn: Turn): void;
+}
+
+/** Follows the hooked shells of a pane by their marks. A shell that is started from another takes over until it ends. */
+export class Tracker {
+  /** The latest turn of the shell that spoke last. */
+  turn: Turn | undefined;
+  /** Output with no last newline, on the row where the prompt then began. */
+  leftOnRow = '';
+  private readonly stream: PaneStream;
+  private readonly listener: TrackerListener;
+  private readonly latest = new Map<string, Turn>();
+
+  constructor(stream: PaneStream, listener: TrackerListener) {
+    this.stream = stream;
+    this.listener = listener;
+    stream.listen({
+      bytes: (chunk) => this.turn?.write(chunk),
+      mark: (mark) => this.take(mark),
+      gap: () => this.catchUp(),
+    });
+  }
+
+  /** Picks up from the records, and returns the commands that have already ended. */
+  async join(): Promise<CommandRecord[]> {
+    const { pane } = this.stream;
+    const records = await recordsOfPane(pane);
+    const prompt = records.findLast(({ kind }) => kind === 'prompt');
+    if (!prompt) return [];
+    const turn = this.open(prompt);
+    for (const mark of records.slice(records.indexOf(prompt) + 1)) {
+      if (mark.kind === 'start') turn.begin(mark);
+      else turn.finish(mark);
+    }
+    const [screen, isRunning] = await Promise.all([pane.text(SCROLLBACK_ROWS), this.seemsRunning(turn)]);
+    turn.joinLate(screen, isRunning);
+    sweepRecords(turn.prompt.folder);
+    return backlogOf(records, screen, MAX_BACKLOG);
+  }
+
+  /** What looked like a command may have been a prompt that was slow to draw. */
+  async checkGuess(): Promise<void> {
+    const { turn } = this;
+    if (!turn?.isGuessedRunning || (await this.seemsRunning(turn))) return;
+    const screen = await this.stream.pane.text(0);
+    if (turn.isGuessedRunning) turn.joinLate(screen, false);
+  }
+
+  private async seemsRunning(turn: Turn): Promise<boolean> {
+    if (turn.start || turn.prompt.program !== 'bash') return Boolean(turn.start);
+    const [modes, [shell]] = await Promise.all([readModes(this.stream.pane.tty), processTree(turn.pid)]);
+    return !(shell?.isForeground && isSameProgram(shell, turn) && modes && !modes.isCanonical && !modes.mapsReturn);
+  }
+
+  /** Numbers only grow, so a mark that is printed again, say from a log, changes nothing. */
+  private take(mark: Mark): void {
+    const known = this.latest.get(mark.id);
+    if (mark.kind === 'prompt') {
+      if (known ? mark.turn <= known.number : !isLocalShell(promptNote(mark).folder, pidOf(mark.id))) return;
+      if (this.turn && !this.turn.end) this.turn.hasGap = true;
+      this.listener.prompt(this.open(mark));
+    } else if (known && known.number === mark.turn && !known.end) {
+      if (mark.kind === 'start') known.begin(mark);
+      if (mark.kind !== 'end') return;
+      this.leftOnRow = known.recording?.openLine ?? '';
+      known.finish(mark);
+      this.turn = known;
+      this.listener.end(known);
+    }
+  }
+
+  private open(prompt: Mark): Turn {
+    if (!this.turn?.end) this.leftOnRow = '';
+    this.turn = new Turn(prompt, this.stream.pane.columns, this.latest.get(prompt.id)?.shellSeenAt);
+    this.latest.delete(prompt.id);
+    this.latest.set(prompt.id, this.turn);
+    for (const id of [...this.latest.keys()].slice(0, -MAX_SHELLS)) this.latest.delete(id);
+    return this.turn;
+  }
+
+  private catchUp(): void {
+    const { turn } = this;
+    if (!turn) return;
+    turn.hasGap ||= !turn.isAtPrompt;
+    for (const mark of readRecords(turn.prompt.folder, turn.pid)) {
+      const isMissed = mark.kind !== 'prompt' && mark.turn === this.turn?.number && this.turn.isAtPrompt;
+      if (isMissed && this.turn) this.turn.hasGap = true;
+      this.take(mark);
+    }
+  }
+}
+
+/** The records of the innermost hooked shell in a pane. */
+export async function recordsOfPane(pane: Pane): Promise<Mark[]> {
+  for (const { pid, name, isStopped } of (await processTree(pane.pid)).toReversed()) {
+    const records = /sh/.test(name) && !isStopped ? findRecords(pid, pane.tmux.environment) : [];
+    if (records.length > 0) return records;
+  }
+  return [];
+}
+
+/** False once `exec` has put another program in the shell's place. */
+export function isSameProgram({ name }: Process, turn: Turn): boolean {
+  return name.includes(turn.prompt.program) && !turn.isReplaced;
+}

@@ -1,0 +1,129 @@
+import { randomUUID } from 'node:crypto';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { PRIVATE_FILE } from '../../../config/paths.js';
+import { codeOf } from '../../../core/failure.js';
+import { readModes } from '../sight/tty.js';
+import { decodeField } from '../stream/marks.js';
+import type { PaneStream } from '../stream/pane-stream.js';
+import type { Tracker } from './tracker.js';
+import type { Turn } from './turn.js';
+
+export interface Request {
+  action: 'run' | 'insert' | 'facts' | 'restore';
+  text?: string;
+  signal?: AbortSignal;
+  /** Called at the moment that the shell agrees, before any later mark is read. */
+  onDone?(): void;
+}
+
+export interface Answer {
+  /** `stale`: the shell is past that prompt. `silent`: the request was withdrawn, and can never be acted on. */
+  word: 'done' | 'stale' | 'continuation' | 'syntax' | 'silent';
+  detail: string;
+}
+
+/** Ctrl-X Ctrl-], which does nothing in a line editor that has no hooks. */
+const CHORD = '\x18\x1d';
+const PATIENCE_MS = 4000;
+/** For a shell that has taken the request up and so will answer. */
+const CLAIMED_PATIENCE_MS = 30_000;
+
+/** Talks to the widget in a hooked shell's line editor, one request at a time. */
+export class Widget {
+  private readonly stream: PaneStream;
+  private readonly tracker: Tracker;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(stream: PaneStream, tracker: Tracker) {
+    this.stream = stream;
+    this.tracker = tracker;
+  }
+
+  ask(turn: Turn, request: Request): Promise<Answer> {
+    const answer = this.queue.then(() => this.exchange(turn, request));
+    this.queue = answer.catch(() => {});
+    return answer;
+  }
+
+  /** Resolves when no request is under way. */
+  async idle(): Promise<void> {
+    await this.queue;
+  }
+
+  private async exchange(turn: Turn, { action, text = '', signal, onDone }: Request): Promise<Answer> {
+    const { stream } = this;
+    const isPast = (): boolean => this.tracker.turn !== turn || !turn.isAtPrompt;
+    const isListening = await this.editorListens(turn, isPast, signal);
+    if (isPast()) return { word: 'stale', detail: '' };
+    if (!isListening || signal?.aborted) return { word: 'silent', detail: '' };
+
+    const nonce = randomUUID();
+    const base = `${turn.prompt.folder}/${turn.pid}`;
+    const leftOnRow = turn.isOnOneRow ? this.tracker.leftOnRow : '';
+    let answer: Answer | undefined;
+    const stopListening = stream.listen({
+      mark({ kind, fields: [answered, word, detail] }): void {
+        if (kind !== 'answer' || answered !== nonce) return;
+        answer = { word: word as Answer['word'], detail: decodeField(detail) };
+        if (word === 'done') onDone?.();
+      },
+    });
+    let buffer: string | undefined;
+    try {
+      const fields = [nonce, action, `${turn.shellId} ${turn.number}`, text, leftOnRow];
+      buffer = await this.post(turn, base, `${fields.join('\0')}\0`);
+      await stream.pane.type(CHORD);
+      await stream.until(() => answer || isPast(), PATIENCE_MS, signal);
+      if (!answer && !claim(base)) await stream.until(() => answer, CLAIMED_PATIENCE_MS);
+    } catch {
+      // The request could not be stored, or the pane has gone.
+    } finally {
+      stopListening();
+      // The claim stays, so a chord that is read late finds nothing to do.
+      rmSync(`${base}.request`, { force: true });
+      if (buffer) await stream.pane.attempt(['delete-buffer', '-b', buffer]);
+    }
+    turn.isDeaf = !answer && !isPast() && !signal?.aborted;
+    return answer ?? { word: isPast() ? 'stale' : 'silent', detail: '' };
+  }
+
+  /** The prompt's mark comes before the editor takes the terminal, which until then would echo the chord. */
+  private async editorListens(turn: Turn, isPast: () => boolean, signal?: AbortSignal): Promise<boolean> {
+    const { stream } = this;
+    while (!turn.showsEditor && !isPast()) {
+      const { pieces } = stream;
+      if ((await readModes(stream.pane.tty))?.isCanonical === false) return true;
+      if (!(await stream.until(() => stream.pieces > pieces, PATIENCE_MS, signal))) {
+        turn.isDeaf = !signal?.aborted;
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** On a full disk the file is left empty and tmux holds the request, in the buffer whose name is returned. */
+  private async post(turn: Turn, base: string, request: string): Promise<string | undefined> {
+    const draft = `${base}.draft`;
+    let buffer: string | undefined;
+    try {
+      writeFileSync(draft, request, { mode: PRIVATE_FILE });
+    } catch {
+      buffer = `panemate-${turn.pid}`;
+      writeFileSync(draft, '', { mode: PRIVATE_FILE });
+      await this.stream.pane.tmux.run(['load-buffer', '-b', buffer, '-'], request);
+    }
+    renameSync(draft, `${base}.request`);
+    rmSync(`${base}.claim`, { force: true });
+    return buffer;
+  }
+}
+
+/** Whoever creates this file owns the request: the widget to act on it, or the driver to withdraw it. */
+function claim(base: string): boolean {
+  try {
+    writeFileSync(`${base}.claim`, '', { flag: 'wx', mode: PRIVATE_FILE });
+    return true;
+  } catch (error) {
+    return codeOf(error) !== 'EEXIST';
+  }
+}

@@ -1,0 +1,165 @@
+import { EventEmitter } from 'node:events';
+import { Failure } from '../../core/failure.js';
+import type {
+  CommandRecord,
+  Environment,
+  NotTyped,
+  PaneActivity,
+  Place,
+  RunOptions,
+  RunOutcome,
+  Shell,
+  ShellFacts,
+} from '../../core/shell.js';
+import type { Tmux } from '../tmux.js';
+import { Pane } from './pane.js';
+import { attachPane, type PaneShell } from './pane-shell.js';
+
+export interface PaneListing {
+  id: string;
+  /** As tmux names it: `session:window.pane`. */
+  position: string;
+  program: string;
+  cwd: string;
+  /** Whether it has been added, and so is read. */
+  isAdded: boolean;
+}
+
+interface Events {
+  close: [];
+  output: [];
+  commandEnd: [CommandRecord];
+}
+
+const LISTING =
+  '#{pane_id}\t#{@panemate_target}\t#{session_name}:#{window_index}.#{pane_index}\t#{pane_current_command}\t#{pane_current_path}';
+
+/** A target pane, where commands run, and other panes that are only read. Listeners follow the target. */
+export class PaneSet implements Shell {
+  private readonly tmux: Tmux;
+  private readonly added = new Map<string, PaneShell>();
+  private readonly events = new EventEmitter<Events>();
+  private current: PaneShell;
+
+  private constructor(tmux: Tmux, target: PaneShell) {
+    this.tmux = tmux;
+    this.current = target;
+    this.follow(target);
+  }
+
+  static async attach(tmux: Tmux, paneId: string): Promise<PaneSet> {
+    return new PaneSet(tmux, await attachPane(tmux, paneId));
+  }
+
+  get target(): PaneShell {
+    return this.current;
+  }
+
+  /** The panes other than the target and copilots. Nothing that they show is read. */
+  async list(): Promise<PaneListing[]> {
+    const rows = (await this.tmux.run(['list-panes', '-a', '-F', LISTING])).split('\n').map((row) => row.split('\t'));
+    const others = rows.filter(([id = '', serves]) => /^%\d+$/.test(id) && id !== this.current.id && !serves);
+    const listings = others.map(([id = '', , position = '', program = '', cwd = '']) => ({
+      id,
+      position,
+      program,
+      cwd,
+      isAdded: this.added.has(id),
+    }));
+    // A window that is linked into two sessions is listed twice.
+    return [...new Map(listings.map((listing) => [listing.id, listing])).values()];
+  }
+
+  async add(name: string): Promise<void> {
+    const id = await this.resolve(name);
+    if (id !== this.current.id && !this.added.has(id)) this.added.set(id, this.follow(await attachPane(this.tmux, id)));
+  }
+
+  async remove(name: string): Promise<void> {
+    const id = this.added.has(name) ? name : await this.resolve(name);
+    const shell = this.added.get(id);
+    if (!shell) throw new Failure('usage', `The pane ${name} has not been added. /panes lists the panes.`);
+    this.added.delete(id);
+    await shell.detach();
+  }
+
+  /** The old target is no longer read. */
+  async retarget(name: string): Promise<void> {
+    const id = await this.resolve(name);
+    const old = this.current;
+    if (id === old.id) return;
+    this.current = this.added.get(id) ?? this.follow(await attachPane(this.tmux, id));
+    this.added.delete(id);
+    await old.detach();
+  }
+
+  onClose(listener: () => void): () => void {
+    this.events.on('close', listener);
+    return () => this.events.off('close', listener);
+  }
+
+  onOutput(listener: () => void): () => void {
+    this.events.on('output', listener);
+    return () => this.events.off('output', listener);
+  }
+
+  onCommandEnd(listener: (record: CommandRecord) => void): () => void {
+    this.events.on('commandEnd', listener);
+    return () => this.events.off('commandEnd', listener);
+  }
+
+  place(): Promise<Place> {
+    return this.current.place();
+  }
+
+  facts(): Promise<ShellFacts | undefined> {
+    return this.current.facts();
+  }
+
+  environment(): Promise<Environment | undefined> {
+    return this.current.environment();
+  }
+
+  lastCommand(): Promise<CommandRecord | undefined> {
+    return this.current.lastCommand();
+  }
+
+  run(command: string, options: RunOptions): Promise<RunOutcome> {
+    return this.current.run(command, options);
+  }
+
+  insert(command: string, place: Place): Promise<NotTyped | undefined> {
+    return this.current.insert(command, place);
+  }
+
+  async takeActivity(): Promise<PaneActivity[]> {
+    const others = [...this.added].map(async ([pane, shell]) =>
+      (await shell.takeActivity()).map((activity) => ({ ...activity, pane })),
+    );
+    return (await Promise.all([this.current.takeActivity(), ...others])).flat();
+  }
+
+  forget(): void {
+    for (const shell of [this.current, ...this.added.values()]) shell.forget();
+  }
+
+  async detach(): Promise<void> {
+    await Promise.all([this.current, ...this.added.values()].map((shell) => shell.detach()));
+    this.added.clear();
+  }
+
+  private async resolve(name: string): Promise<string> {
+    const pane = await Pane.find(this.tmux, name);
+    const [serves] = (await pane.describe(['@panemate_target'])) ?? [];
+    if (serves) throw new Failure('usage', `The pane ${name} is a copilot. /panes lists the panes that can be read.`);
+    return pane.id;
+  }
+
+  private follow(shell: PaneShell): PaneShell {
+    const isTarget = (): boolean => shell === this.current;
+    shell.onOutput(() => isTarget() && this.events.emit('output'));
+    shell.onCommandEnd((record) => isTarget() && this.events.emit('commandEnd', record));
+    shell.onClose(() => (isTarget() ? this.events.emit('close') : this.added.delete(shell.id)));
+    return shell;
+  }
+}

@@ -1,0 +1,248 @@
+import { EventEmitter } from 'node:events';
+import { Failure } from '../../core/failure.js';
+import type {
+  CommandRecord,
+  Environment,
+  NotTyped,
+  PaneActivity,
+  Place,
+  RunOptions,
+  RunOutcome,
+  Shell,
+  ShellFacts,
+} from '../../core/shell.js';
+import { findHiddenCharacter } from '../../privacy/control-characters.js';
+import { isRunning } from '../copilot-pane/is-running.js';
+import type { Tmux } from '../tmux.js';
+import { Activity } from './activity.js';
+import { askFacts } from './hooks/facts.js';
+import { Tracker } from './hooks/tracker.js';
+import type { Turn } from './hooks/turn.js';
+import { Widget } from './hooks/widget.js';
+import { hookedSpot, type Spot, spotOf } from './locate.js';
+import { Pane } from './pane.js';
+import { ringIfAway } from './run/attention.js';
+import { refusalOf, runHooked } from './run/hooked.js';
+import { CLEAR_LINE, HooklessRunner } from './run/hookless.js';
+import { runInRepl } from './run/repl.js';
+import { runInScratch } from './run/scratch.js';
+import { LONG_COMMAND_MS, notStarted } from './run/supervise.js';
+import { foregroundJob, processTree, startingEnvironment } from './sight/processes.js';
+import { isPanemate } from './sight/programs.js';
+import { lookAt } from './sight/sight.js';
+import { PaneStream } from './stream/pane-stream.js';
+
+/** For a prompt that is on its way: after a command's end, or after the `ai` that opened the copilot. */
+const PROMPT_PATIENCE_MS = 3000;
+
+export async function attachPane(tmux: Tmux, paneId: string): Promise<PaneShell> {
+  const shell = new PaneShell(await PaneStream.open(await Pane.find(tmux, paneId)));
+  try {
+    await shell.join();
+  } catch (error) {
+    await shell.detach();
+    throw error;
+  }
+  return shell;
+}
+
+/** The user's own shell, or whatever else is in a tmux pane. Each `on` method returns the way to stop listening. */
+export class PaneShell implements Shell {
+  readonly id: string;
+  private readonly stream: PaneStream;
+  private readonly tracker: Tracker;
+  private readonly widget: Widget;
+  private readonly hookless: HooklessRunner;
+  private readonly activity: Activity;
+  private readonly events = new EventEmitter<{ commandEnd: [CommandRecord] }>();
+  private asked: { turn: Turn; facts: Promise<ShellFacts | undefined> } | undefined;
+  private isInUse = false;
+
+  constructor(stream: PaneStream) {
+    this.id = stream.pane.id;
+    this.stream = stream;
+    this.tracker = new Tracker(stream, { prompt: (turn) => this.restoreLine(turn), end: (turn) => this.noteEnd(turn) });
+    this.widget = new Widget(stream, this.tracker);
+    this.hookless = new HooklessRunner(stream);
+    this.activity = new Activity(stream);
+  }
+
+  async join(): Promise<void> {
+    for (const record of await this.tracker.join()) this.activity.add(record, true);
+    this.stream.flow();
+  }
+
+  onClose(listener: () => void): () => void {
+    if (this.stream.isClosed) queueMicrotask(listener);
+    return this.stream.listen({ close: listener });
+  }
+
+  onOutput(listener: () => void): () => void {
+    return this.stream.listen({ bytes: () => listener() });
+  }
+
+  /** For the user's own commands, less the private ones. */
+  onCommandEnd(listener: (record: CommandRecord) => void): () => void {
+    this.events.on('commandEnd', listener);
+    return () => this.events.off('commandEnd', listener);
+  }
+
+  async place(): Promise<Place> {
+    const spot = await this.findSpot();
+    if (spot) return spot.place;
+    throw new Failure('failed', `The pane ${this.id} has closed. Open panemate again beside another shell.`);
+  }
+
+  /** While a command runs the shell cannot be asked, and what it said last stands. */
+  async facts(): Promise<ShellFacts | undefined> {
+    const spot = await this.findSpot(true);
+    if (spot?.kind !== 'hooked') return undefined;
+    const { turn } = spot;
+    if (turn.isAtPrompt && this.asked?.turn !== turn) this.asked = { turn, facts: askFacts(this.widget, turn) };
+    const { asked } = this;
+    const facts = asked?.turn.shellId === turn.shellId ? await asked.facts : undefined;
+    if (!facts && this.asked === asked) this.asked = undefined;
+    return (
+      facts && { ...facts, cwd: (this.tracker.turn?.shellId === turn.shellId ? this.tracker.turn : turn).prompt.cwd }
+    );
+  }
+
+  /** The shell's exports. Where it cannot be asked, those that the running command was given, on Linux. */
+  async environment(): Promise<Environment | undefined> {
+    const exported = (await this.facts())?.environment;
+    if (exported) return exported;
+    const tree = await processTree(this.stream.pane.pid);
+    return [...foregroundJob(tree), ...tree].map(({ pid }) => startingEnvironment(pid)).find(Boolean);
+  }
+
+  async takeActivity(): Promise<PaneActivity[]> {
+    return this.activity.take(await this.findSpot(), this.tracker.turn);
+  }
+
+  /** The last command that ended. It stays to be handed over. */
+  lastCommand(): Promise<CommandRecord | undefined> {
+    return this.activity.lastCommand();
+  }
+
+  forget(): void {
+    this.activity.forget();
+    if (!this.tracker.turn?.isAwaited) this.tracker.turn?.forget();
+  }
+
+  async run(command: string, options: RunOptions): Promise<RunOutcome> {
+    const unfit = whyUnfit(command);
+    if (unfit) return notStarted(unfit);
+    if (options.scratch) return this.runAside(command, options);
+    const { stream, tracker, widget } = this;
+    const outcome = await this.atPlace(options.place, (spot) => {
+      if (spot.kind === 'hooked') return runHooked({ stream, tracker, widget }, spot.turn, command, options);
+      return spot.kind === 'repl'
+        ? runInRepl(stream, spot, command, options)
+        : this.hookless.run(spot, command, options);
+    });
+    if ('output' in outcome) this.activity.markShown();
+    return outcome;
+  }
+
+  async insert(command: string, place: Place): Promise<NotTyped | undefined> {
+    const unfit = whyUnfit(command);
+    if (unfit) return { state: 'busy', reason: unfit };
+    return this.atPlace(place, async (spot): Promise<NotTyped | undefined> => {
+      if (spot.kind === 'hooked')
+        return refusalOf(await this.widget.ask(spot.turn, { action: 'insert', text: command }));
+      if (/[\n\t]/.test(command)) return { state: 'busy', reason: 'with no hooks, a newline or tab would be acted on' };
+      await this.stream.pane.type(CLEAR_LINE + command);
+      return undefined;
+    });
+  }
+
+  async detach(): Promise<void> {
+    // A half-typed line that is on its way back must get there.
+    await this.findSpot().catch(() => {});
+    await this.widget.idle();
+    this.events.removeAllListeners();
+    await this.stream.detach();
+  }
+
+  /** Acts only if the pane is at the approved place and free. */
+  private async atPlace<Result extends RunOutcome | undefined>(
+    approved: Place,
+    act: (spot: Spot) => Promise<Result>,
+  ): Promise<Result | NotTyped> {
+    if (this.isInUse) return { state: 'busy', reason: 'another approved command is running' };
+    this.isInUse = true;
+    try {
+      const spot = await this.findSpot(true);
+      if (!spot || spot.place.identity !== approved.identity) return moved(spot);
+      if (spot.place.busy) return { state: 'busy', reason: spot.place.busy };
+      const result = await act(spot);
+      // The widget may be the first to find that a key binding has changed the folder.
+      const now = result?.state === 'busy' ? await this.findSpot() : spot;
+      return now?.place.identity === approved.identity ? result : moved(now);
+    } finally {
+      this.isInUse = false;
+    }
+  }
+
+  private async runAside(command: string, options: RunOptions): Promise<RunOutcome> {
+    const spot = await this.findSpot();
+    if (!spot || spot.place.identity !== options.place.identity) return moved(spot);
+    const { program, cwd, remote, kind } = spot.place;
+    if (remote || kind === 'repl' || !cwd)
+      return { state: 'busy', reason: 'a scratch pane can stand in only for a shell on this machine' };
+    const aliases = (await this.facts())?.aliases ?? new Map();
+    return runInScratch(
+      this.stream.pane,
+      { program, cwd, aliases, environment: (await this.environment()) ?? {} },
+      command,
+      options,
+    );
+  }
+
+  /** At a hooked prompt this starts no process. Undefined when the pane has closed. */
+  private async findSpot(needsPrompt = false): Promise<Spot | undefined> {
+    const { stream, tracker } = this;
+    await tracker.checkGuess();
+    await stream.until(() => !tracker.turn?.end, PROMPT_PATIENCE_MS);
+    if (stream.isClosed) return undefined;
+    const { turn } = tracker;
+    if (turn?.isAtPrompt && !turn.isDeaf && isRunning(String(turn.pid))) return hookedSpot(turn);
+
+    const wasOver = Boolean(turn?.end);
+    await this.hookless.promptDrawn();
+    const sight = await lookAt(stream.pane);
+    if (tracker.turn !== turn || Boolean(turn?.end) !== wasOver) return this.findSpot(needsPrompt);
+    if (!sight) {
+      await stream.close();
+      return undefined;
+    }
+    if (turn && sight.job.some(isPanemate)) {
+      if (!needsPrompt) return hookedSpot(turn);
+      if (await stream.until(() => tracker.turn !== turn, PROMPT_PATIENCE_MS)) return this.findSpot();
+    }
+    return spotOf(sight, turn, (relay) => this.hookless.behind(relay));
+  }
+
+  private restoreLine(turn: Turn): void {
+    if (turn.prompt.hasStash) void this.widget.ask(turn, { action: 'restore' });
+  }
+
+  private noteEnd(turn: Turn): void {
+    const record = turn.record();
+    this.activity.add(record, !turn.isAwaited);
+    if (turn.approved === undefined) void record.then((found) => found && this.events.emit('commandEnd', found));
+    else if (!turn.isAwaited && (turn.end?.durationMs ?? 0) >= LONG_COMMAND_MS) void ringIfAway(this.stream.pane);
+  }
+}
+
+function whyUnfit(command: string): string | undefined {
+  if (command.trim() === '') return 'it is empty';
+  const hidden = findHiddenCharacter(command);
+  return hidden && `it holds the control or invisible character ${hidden}`;
+}
+
+function moved(spot: Spot | undefined): NotTyped {
+  if (!spot) return { state: 'moved', reason: 'the pane has closed' };
+  const { program, via, cwd } = spot.place;
+  return { state: 'moved', reason: `the pane is now at ${via ?? program}${cwd ? ` in ${cwd}` : ''}` };
+}

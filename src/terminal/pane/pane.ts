@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { Failure } from '../../core/failure.js';
+import { asArguments, type Command, runTogether } from '../copilot-pane/commands.js';
+import type { Tmux } from '../tmux.js';
+
+export interface View {
+  /** The cursor's row, up to the cursor. */
+  cursorLine: string;
+  isAlternate: boolean;
+  folder: string;
+}
+
+/** One tmux pane: what it shows, and a way to type there. */
+export class Pane {
+  readonly tmux: Tmux;
+  readonly id: string;
+  /** The pane's first process. */
+  readonly pid: number;
+  readonly tty: string;
+  /** As last seen. */
+  columns: number;
+
+  private constructor(tmux: Tmux, [id = '', pid, tty = '', columns]: readonly string[]) {
+    this.tmux = tmux;
+    this.id = id;
+    this.pid = Number(pid);
+    this.tty = tty;
+    this.columns = Number(columns);
+  }
+
+  static async find(tmux: Tmux, name: string): Promise<Pane> {
+    const fields = await describe(tmux, name, ['pane_id', 'pane_pid', 'pane_tty', 'pane_width']);
+    if (fields) return new Pane(tmux, fields);
+    throw new Failure('failed', `tmux has no live pane ${name}. \`tmux list-panes -a\` shows the panes.`);
+  }
+
+  /** The values of tmux's variables. Undefined when the pane is gone. */
+  describe(variables: readonly string[]): Promise<string[] | undefined> {
+    return describe(this.tmux, this.id, variables);
+  }
+
+  /** A paste, unlike send-keys, passes copy mode, ignores synchronize-panes and is never read as a key name. */
+  async type(text: string): Promise<void> {
+    const buffer = `panemate-${randomUUID()}`;
+    const load = ['load-buffer', '-b', buffer, '-'];
+    try {
+      await this.tmux.run(asArguments([load, ['paste-buffer', '-dr', '-b', buffer, '-t', this.id]]), text);
+    } catch (error) {
+      await this.attempt(['delete-buffer', '-b', buffer]);
+      throw error;
+    }
+  }
+
+  async view(): Promise<View> {
+    const reply = await runTogether(this.tmux, [
+      ['capture-pane', '-p', '-t', this.id],
+      this.display('#{cursor_x} #{cursor_y} #{alternate_on} #{pane_width} #{pane_current_path}'),
+    ]);
+    const rows = reply.split('\n');
+    const [x, y, alternate, columns, ...folder] = (rows.pop() ?? '').split(' ');
+    this.columns = Number(columns) || this.columns;
+    const cursorLine = [...(rows[Number(y)] ?? '')].slice(0, Number(x)).join('').padEnd(Number(x));
+    return { cursorLine, isAlternate: alternate === '1', folder: folder.join(' ') };
+  }
+
+  /** The screen and that many rows above it, with wrapped lines joined. */
+  async text(rowsAbove: number): Promise<string> {
+    const text = await this.tmux.run(['capture-pane', '-pJ', '-S', String(-rowsAbove), '-t', this.id]);
+    return text.replace(/\n\s*$/, '');
+  }
+
+  /** For what no longer matters if the pane has gone meanwhile. */
+  async attempt(...commands: Command[]): Promise<string | undefined> {
+    return runTogether(this.tmux, commands).catch(() => undefined);
+  }
+
+  display(format: string): Command {
+    return ['display-message', '-p', '-t', this.id, format];
+  }
+}
+
+async function describe(tmux: Tmux, name: string, variables: readonly string[]): Promise<string[] | undefined> {
+  const format = ['pane_dead', ...variables].map((variable) => `#{${variable}}`).join(' ');
+  try {
+    const reply = await runTogether(tmux, [
+      // display-message accepts a pane that is absent, and this does not.
+      ['has-session', '-t', name],
+      ['display-message', '-p', '-t', name, format],
+    ]);
+    const [dead, ...values] = reply.split(' ');
+    return dead === '0' ? values : undefined;
+  } catch (error) {
+    // Only an error that tmux itself reported has a cause.
+    if (error instanceof Failure && error.cause) return undefined;
+    throw error;
+  }
+}

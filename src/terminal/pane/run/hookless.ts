@@ -1,0 +1,122 @@
+import { randomBytes } from 'node:crypto';
+import { hostname } from 'node:os';
+import type { RunOptions, RunOutcome } from '../../../core/shell.js';
+import type { Spot } from '../locate.js';
+import { lookAt, type Sight } from '../sight/sight.js';
+import type { Mark } from '../stream/marks.js';
+import type { PaneStream } from '../stream/pane-stream.js';
+import { Recording } from '../stream/recording.js';
+import { MarkedRun } from './marked-run.js';
+import { type Ending, notStarted, supervise } from './supervise.js';
+import { type Guard, isFishReply, probeLine, readFinish, type Whereabouts, wrapCommand } from './wrapper.js';
+
+type HooklessSpot = Extract<Spot, { kind: 'hookless' }>;
+
+/** To the end of the line, then erase it: anything left there would become part of the command. */
+export const CLEAR_LINE = '\x05\x15';
+const PATIENCE_MS = 10_000;
+const PROMPT_PATIENCE_MS = 2000;
+
+/** Runs commands at a prompt that has no hooks, and remembers what the far side says of itself. */
+export class HooklessRunner {
+  private readonly stream: PaneStream;
+  private learned: { relay: number; place: Whereabouts } | undefined;
+  /** What has been printed since a line of ours ended, until it holds a prompt. */
+  private afterwards: Recording | undefined;
+
+  constructor(stream: PaneStream) {
+    this.stream = stream;
+    stream.listen({
+      mark: ({ kind }) => {
+        if (kind === 'finish' || kind === 'probe') this.afterwards = new Recording(stream.pane.columns);
+      },
+      bytes: (chunk) => {
+        this.afterwards?.write(chunk);
+        if (/\S $|[$#>]$/.test(this.afterwards?.openLine ?? '')) this.afterwards = undefined;
+      },
+    });
+  }
+
+  behind(relay: number): Whereabouts | undefined {
+    return this.learned?.relay === relay ? this.learned.place : undefined;
+  }
+
+  async run(spot: HooklessSpot, command: string, options: RunOptions): Promise<RunOutcome> {
+    const { stream } = this;
+    const { place, leader } = spot;
+    const known = this.behind(leader.pid);
+    const isFish = place.remote && !known ? await this.probe() : place.program === 'fish';
+    if (isFish === undefined) return { state: 'busy', reason: 'no shell answered at that prompt' };
+    const isStillThere = (await lookAt(stream.pane))?.job[0]?.pid === leader.pid;
+    if (!isStillThere) return { state: 'moved', reason: `${leader.name} is no longer in the foreground` };
+    if (options.signal.aborted) return { state: 'busy', reason: 'the request was withdrawn' };
+
+    const run = new MarkedRun(stream);
+    try {
+      await stream.pane.type(`${CLEAR_LINE}${wrapCommand(command, run.nonce, guardOf(spot, known), isFish)}\r`);
+      if (!(await stream.until(() => run.hasBegun || run.finish, PATIENCE_MS + command.length))) {
+        // Ctrl-C also discards input that has not been read, so the line cannot run later.
+        await stream.pane.type('\x03').catch(() => {});
+        if (!run.hasBegun) return this.unanswered(spot);
+      }
+      const job = {
+        recording: run.recording,
+        ending: run.ending,
+        endingSeen: (now: Sight, isQuiet: boolean) => endingSeen(spot, run, now, isQuiet),
+      };
+      const outcome = run.hasBegun ? await supervise(stream, job, options) : undefined;
+      if (run.finish) this.learned = { relay: leader.pid, place: readFinish(run.finish).place };
+      const now = this.learned?.place;
+      return outcome ?? { state: 'moved', reason: `the shell there is now ${now?.user}@${now?.host} in ${now?.cwd}` };
+    } finally {
+      run.stop();
+    }
+  }
+
+  /** After a command's last mark, the prompt takes a moment to be drawn. */
+  async promptDrawn(): Promise<void> {
+    await this.stream.until(() => !this.afterwards, PROMPT_PATIENCE_MS);
+    this.afterwards = undefined;
+  }
+
+  private unanswered({ leader }: HooklessSpot): RunOutcome {
+    this.learned = undefined;
+    return notStarted(`${leader.name} did not take it for a shell command, so it was cancelled`);
+  }
+
+  /** Whether the shell is fish. Undefined if what reads the keyboard is no shell. */
+  private async probe(): Promise<boolean | undefined> {
+    const { stream } = this;
+    const nonce = randomBytes(4).toString('hex');
+    let reply: Mark | undefined;
+    const stopListening = stream.listen({
+      mark(mark): void {
+        if (mark.id === nonce) reply = mark;
+      },
+    });
+    await stream.pane.type(`${CLEAR_LINE}${probeLine(nonce)}\r`);
+    await stream.until(() => reply, PATIENCE_MS);
+    stopListening();
+    await this.promptDrawn();
+    return reply && isFishReply(reply);
+  }
+}
+
+function guardOf({ place, leader, sight }: HooklessSpot, known: Whereabouts | undefined): Guard {
+  if (!place.remote) return { only: { pid: String(leader.pid), host: hostname(), cwd: sight.folder } };
+  // If the connection drops at this moment, the line falls to the shell that started it.
+  return known ? { only: known } : { not: { pid: String(leader.parent), host: hostname() } };
+}
+
+/** Ctrl-C, `exit` and `exec` all skip the last mark. */
+function endingSeen(spot: HooklessSpot, run: MarkedRun, now: Sight, isQuiet: boolean): Ending | undefined {
+  const { leader, sight: before } = spot;
+  const same = now.tree.find(({ pid }) => pid === leader.pid);
+  if (same?.name !== leader.name) return { state: 'shell_gone', reason: `${leader.name} has ended` };
+  if (!isQuiet || now.job[0]?.pid !== leader.pid) return undefined;
+  if (run.recording.showsInterrupt) {
+    return now.cursorLine.endsWith(before.cursorLine.slice(-2)) ? { state: 'interrupted' } : undefined;
+  }
+  if (now.cursorLine !== before.cursorLine) return undefined;
+  return { state: 'shell_gone', reason: 'a prompt is back with no exit code, so another shell may have taken over' };
+}

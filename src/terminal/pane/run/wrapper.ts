@@ -1,0 +1,74 @@
+import { quoteFish, quotePosix } from '../../subprocess/quoting.js';
+import { type Mark, markFormat } from '../stream/marks.js';
+
+/** What a shell with no hooks said of itself after its last command. */
+export interface Whereabouts {
+  program: string;
+  pid: string;
+  user: string;
+  host: string;
+  cwd: string;
+}
+
+/** The shell that the command must run in, or one that it must not. */
+export type Guard = { only: Pick<Whereabouts, 'pid' | 'host' | 'cwd'> } | { not: Pick<Whereabouts, 'pid' | 'host'> };
+
+/** A terminal with no line editor drops what is past about a thousand bytes on a line. */
+const PIECE_LENGTH = 400;
+
+/** A line for any shell that runs nothing of the user's. fish reads two backslashes in single quotes as one. */
+export function probeLine(nonce: string): string {
+  return `printf ${markFormat('probe', nonce, 1)} '\\\\'`;
+}
+
+export function isFishReply({ fields }: Mark): boolean {
+  return fields[0] === '\\';
+}
+
+/**
+ * A line that checks the place, prints a mark, runs the command and prints a mark with its status and the new place.
+ * Through `eval`, a comment, a trailing `&` or a syntax error cannot take the last mark with it.
+ */
+export function wrapCommand(command: string, nonce: string, guard: Guard, isFish: boolean): string {
+  const quote = isFish ? quoteFish : quotePosix;
+  const pid = isFish ? '$fish_pid' : '$$';
+  const of = (inner: string): string => (isFish ? `(${inner})` : `"$(${inner})"`);
+  const word = (text: string): string => {
+    const isPlain = /^[ -~]*$/.test(text) && text.length <= PIECE_LENGTH;
+    return isPlain
+      ? quote(text)
+      : of(`printf %b ${pieces(text).map(quote).join('\\\r')}${isFish ? ' | string collect' : ''}`);
+  };
+  const test =
+    'only' in guard
+      ? `${pid}:${of('uname -n')}:${of('pwd -P')} = ${word(`${guard.only.pid}:${guard.only.host}:${guard.only.cwd}`)}`
+      : `${pid}:${of('uname -n')} != ${word(`${guard.not.pid}:${guard.not.host}`)}`;
+  const begin = `printf ${markFormat('begin', nonce)}`;
+  const place = `${pid} ${of('id -un')} ${of('uname -n')} ${of('pwd -P')}`;
+  const finish = `printf ${markFormat('finish', nonce, 6)} ${isFish ? '$status fish' : '$? "$0"'} ${place}`;
+  // A space keeps a leading dash from being read as an option of eval.
+  const text = word(command.startsWith('-') ? ` ${command}` : command);
+  if (isFish) return `if [ ${test} ]; ${begin}; eval ${text}; end; ${finish}`;
+  // dash needs `command` to outlive a syntax error, and zsh would look for a program named eval.
+  return `if [ ${test} ]; then ${begin}; $([ "\${ZSH_VERSION-}" ] || echo command) eval ${text}; fi; ${finish}`;
+}
+
+export function readFinish({ fields }: Mark): { exitCode: number; place: Whereabouts } {
+  const [status, program = '', pid = '', user = '', host = '', ...cwd] = fields;
+  return {
+    exitCode: Number(status),
+    place: { program: program.replace(/^.*\/|^-/, ''), pid, user, host, cwd: cwd.join(';') },
+  };
+}
+
+/** Printable ASCII for `printf %b`: a line editor would act on a tab, and may drop what its locale does not know. */
+function pieces(text: string): string[] {
+  const result = [''];
+  for (const byte of Buffer.from(text)) {
+    const character = String.fromCharCode(byte);
+    const spelled = /[^ -~]|[\\!']/.test(character) ? `\\0${byte.toString(8).padStart(3, '0')}` : character;
+    const last = result.pop() ?? '';
+    result.push(...(last.length < PIECE_LENGTH ? [last + spelled] : [last, spelled]));
+  }
+  return result;
+}
