@@ -122,6 +122,6 @@ export class Disk {
     return [...selfAndAncestors(path)]
       .flatMap((at) => this.outcomes.get(at)?.map((found) => ({ ...found, rest: path.slice(at.length) })) ?? [])
       .filter(({ step }) => step < before)
-      .sort((a, b) => a.step - b.step);
+      .sort((a, b) => a.step - b.step || b.rest.length - a.rest.length);
   }
 }

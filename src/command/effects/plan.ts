@@ -1,8 +1,9 @@
 import { codeOf } from '../../core/failure.js';
 import { Disk, type Outcome, Unknowable } from './disk.js';
-import type { Target } from './scope.js';
+import { statsAt, type Target } from './scope.js';
 
 export type Verb =
+  | 'deletes'
   | 'discards changes in'
   | 'overwrites'
   | 'edits'
@@ -52,7 +53,7 @@ export class Plan {
   /** The file's own bytes can change. A folder there only makes the command fail. */
   write(path: string): void {
     const kind = this.disk.kindAt(path);
-    if (kind === 'special') throw new Unknowable(`${path} is not a regular file`);
+    if (kind === 'special') this.obstacles.push(`${path} is not a regular file`);
     this.save({ path, deep: false, contents: true });
     if (kind === 'file' || this.disk.isGuess(path)) this.ways.add('in place');
     if (kind !== 'folder') this.disk.expect(path, 'file', this.isLikely);
@@ -71,10 +72,12 @@ export class Plan {
     this.ways.add('unlinks');
     this.disk.expect(path, 'absent', this.isLikely);
     if (this.isLikely) this.deleted.push(target);
+    // What an earlier part of the line puts there cannot be counted yet.
+    if (!statsAt(path) && this.disk.isGuess(path) && this.disk.kindAt(path) !== 'absent') this.say('deletes', path);
   }
 
   save(target: Target): void {
-    if (KERNEL_FILE.test(target.path)) throw new Unknowable(`${target.path} is not a regular file`);
+    if (KERNEL_FILE.test(target.path)) this.obstacles.push(`${target.path} is not a regular file`);
     this.targets.push(target);
     this.progress = 'changed';
   }

@@ -11,6 +11,7 @@ import { counted, shownPath, sizeInWords } from './wording.js';
 
 /** The gravest first. A file is told of once, under the first that applies to it. */
 const VERBS: Verb[] = [
+  'deletes',
   'discards changes in',
   'overwrites',
   'moves',

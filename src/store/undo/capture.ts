@@ -73,7 +73,8 @@ async function differenceAt(
   if (!before || !after || !sameShape(before, after)) return 'real';
   const isSurelyUntouched = before.ctimeMs === after.ctimeMs && before.ctimeMs < savedAtMs - COARSEST_CLOCK_MS;
   if (isSurelyUntouched && before.inode === after.inode) return 'none';
-  if (!(await matchesCopy(level, before, path))) return 'real';
+  const isNewHardLink = after.kind === 'file' && after.links > 1 && before.inode !== after.inode;
+  if (isNewHardLink || !(await matchesCopy(level, before, path))) return 'real';
   if (sameTime(before, after)) return 'none';
   // Only `touch` means to change a time. A `sed -i` that matched nothing does so in passing.
   return before.modeOnly ? 'real' : 'incidental';

@@ -23,7 +23,8 @@ export async function gitEffects(call: Call): Promise<void> {
   if (name === '--no-pager' || name === '-P') return gitEffects({ ...call, args });
   if (name === '-C') return gitEffects({ ...call, args: args.slice(1), cwd: followed(call, single(args[0])) });
   const subcommand = SUBCOMMANDS.get(name);
-  if (await onlyReads(call)) return;
+  // A fetch changes what a later `origin/main` means.
+  if (name !== 'fetch' && (await onlyReads(call))) return;
   if (!subcommand) throw new UnknownProgram(`git ${name}`.trim());
   await subcommand({ ...call, program: `git ${name}`, args, isBsd: false }, await Repository.open(call));
 }

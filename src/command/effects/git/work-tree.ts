@@ -41,9 +41,9 @@ export async function rewrite(repository: Repository, { source, pathspecs = [], 
     .map((entry) => childOf(top, entry.slice(3)));
   const lost = new Set(discards === 'nothing' ? [] : edited);
   const tracked = new Set(tagged.map((entry) => childOf(top, entry.slice(2))));
-  const kept = new Set(edited);
+  const staged = new Set(status.filter((entry) => entry[0] !== ' ').map((entry) => childOf(top, entry.slice(3))));
   for (const path of lost) plan.say('discards changes in', path);
-  for (const path of differing.filter((path) => !lost.has(path) && !kept.has(path))) {
+  for (const path of differing.filter((path) => !lost.has(path) && !staged.has(path))) {
     const isUntracked = !tracked.has(path) && statsAt(path)?.isFile();
     plan.say(isUntracked && discards !== 'nothing' ? 'overwrites' : 'updates', path);
   }

@@ -1,6 +1,6 @@
+import { inspectSed } from '../../risk/scripts/sed.js';
 import { type Argument, type Call, followed, knownFlags, pathsIn, single, unfollowed } from '../call.js';
 import { Unknowable, UnknownProgram } from '../disk.js';
-import { onlyEditsText } from './sed-script.js';
 
 const SED_SWITCHES = '-n -E -r -s -u -z --quiet --silent --regexp-extended --separate --null-data --posix';
 /** One substitution that holds no code, and uses no variable but its own groups. */
@@ -17,7 +17,9 @@ export function sed(call: Call): void {
   );
   const given = read.valuesOf('-e --expression');
   const script = (given.length > 0 ? given : read.operands.slice(0, 1)).map(single).join('\n');
-  if (!onlyEditsText(script)) call.plan.obstacles.push('its sed script may write other files or run commands');
+  const { writes, runs, unproven } = inspectSed(script);
+  if (unproven || writes.length + runs.length > 0)
+    call.plan.obstacles.push('its sed script may write other files or run commands');
   if (!read.has('-i -I --in-place')) return;
   const suffix = read.valuesOf('-i -I --in-place').map(single);
   editInPlace(call, read.operands.slice(given.length > 0 ? 0 : 1), suffix, read.has('--follow-symlinks'));

@@ -1,6 +1,7 @@
 import { namesIn } from '../../syntax/flags.js';
 import type { Effects } from '../call.js';
 import { gitEffects } from '../git/effects.js';
+import { gzip, tar } from './archive.js';
 import { perl, sed } from './edit.js';
 import { find } from './find.js';
 import { rm, rmdir } from './remove.js';
@@ -10,7 +11,7 @@ import { chmod, dd, mkdir, sort, tee, touch, truncate, uniq } from './write.js';
 export const PROGRAMS = new Map<string, Effects>(
   Object.entries({
     ...{ rm, rmdir, unlink: rm, mv, cp, ln, mkdir, touch, chmod, find },
-    ...{ tee, truncate, dd, sort, uniq, sed, gsed: sed, perl, git: gitEffects },
+    ...{ tee, truncate, dd, sort, uniq, sed, gsed: sed, perl, gzip, gunzip: gzip, tar, git: gitEffects },
   }),
 );
 

@@ -18,6 +18,7 @@ export function mv(call: Call): Promise<void> {
     const isThere = plan.disk.kindAt(from) !== 'absent';
     if (from === to || !(isThere || plan.disk.isGuess(from))) return;
     const isTaken = plan.disk.kindAt(to) !== 'absent';
+    if (isTaken && from.toLowerCase() === to.toLowerCase()) plan.obstacles.push('its two names differ only in case');
     if (isThere && !(isTaken && read.has(KEEPS))) plan.say('moves', from, true);
     if (isThere && isTaken && !read.has(KEEPS)) sayArrival(call, to);
     plan.replace(from, 'absent');

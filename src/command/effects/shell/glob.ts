@@ -1,4 +1,4 @@
-import { type Disk, Unknowable } from '../disk.js';
+import { DEPENDS, type Disk, Unknowable } from '../disk.js';
 import { fits, fitsInAnyLocale, literalTokens, patternTokens } from './pattern.js';
 
 export interface Piece {
@@ -23,7 +23,9 @@ export function glob(pieces: Piece[], at: Globbing): string[] {
     found = found.flatMap((prefix) => continuations(prefix, segment, isLast, at).map((rest) => prefix + rest));
   }
   const exists = (path: string): boolean => {
-    const kind = at.disk.kindAt(at.disk.resolve(path, at.cwd, false));
+    const real = at.disk.resolve(path, at.cwd, false);
+    if (at.disk.isGuess(real)) throw new Unknowable(DEPENDS);
+    const kind = at.disk.kindAt(real);
     return path.endsWith('/') ? kind === 'folder' : kind !== 'absent';
   };
   return found.filter((path) => path !== '' && exists(path)).sort();

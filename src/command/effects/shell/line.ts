@@ -3,7 +3,6 @@ import { isBuiltin } from '../../preflight/builtins.js';
 import type { CommandLine, SimpleCommand, Word } from '../../syntax/command.js';
 import { parseCommandLine } from '../../syntax/parse.js';
 import { wordOf } from '../../syntax/word.js';
-import { assignmentIn } from '../../syntax/wrappers.js';
 import { type Argument, type Call, single } from '../call.js';
 import { Unknowable, UnknownProgram } from '../disk.js';
 import { obstacleIn, type Plan } from '../plan.js';
@@ -16,6 +15,7 @@ import { fedFiles } from './feed.js';
 import { isBsd, nameDoubt } from './names.js';
 import { ShellState } from './state.js';
 
+const LOCALE_VARIABLE = /^(LC_\w+|LANG|TZ)$/;
 const OPEN_LOOP = /\b(while|until|select)\s|\bfor\s*\(\(/;
 
 /** Adds to the plan what each command of the line does, in their order. */
@@ -24,7 +24,7 @@ export async function followLine(source: string, facts: ShellFacts, plan: Plan):
   const aliases = new Set(line.commands.flatMap(({ context }) => context.aliases));
   const texts = [source, ...[...aliases].map((name) => facts.aliases.get(name) ?? '')];
   plan.obstacles.push(...lineDoubts(line, texts, facts.program));
-  if (line.errors.length > 0) return;
+  if (line.errors.length > 0) return plan.remark('its targets are unknown');
   const state = new ShellState(facts, plan.disk, texts.every(isChain));
   await new Follower(facts, plan, state).commands(line.commands);
 }
@@ -121,17 +121,13 @@ class Follower {
 
   private assignments(command: SimpleCommand): void {
     const [folder, ...others] = this.state.foldersOf(command);
-    const exported = command.program === 'export' ? command.args.flatMap((word) => assignmentIn(word) ?? []) : [];
-    for (const { name, values } of [...command.assignments, ...exported]) {
+    for (const { name, values } of command.assignments) {
+      if (command.name && LOCALE_VARIABLE.test(name)) continue;
+      if (command.name) throw new Unknowable(`it sets ${name}`);
       const [value] = values;
-      const isKnown =
-        !command.name && value && values.length === 1 && others.length === 0 && this.state.isSure(command);
-      const text = isKnown
-        ? unlessUnknowable(() => expandToText(value, this.expansion(command, folder, false)))
-        : undefined;
-      // `A=1 command` holds for that command only.
-      if (command.name && command.program !== 'export' && /^(LC_\w+|LANG|TZ)$/.test(name)) continue;
-      this.state.assign(name, text, command);
+      const isKnown = value && values.length === 1 && others.length === 0 && this.state.isSure(command);
+      const at = this.expansion(command, folder, false);
+      this.state.assign(name, isKnown ? unlessUnknowable(() => expandToText(value, at)) : undefined, command);
     }
   }
 
@@ -208,7 +204,6 @@ function isLoopHead({ name, context, assignments }: SimpleCommand): boolean {
 function isOnlyShellWork({ program = '', args, wraps }: SimpleCommand): boolean {
   if (program === 'printf') return args[0]?.value !== undefined && !args[0].text.startsWith('-v');
   if (program === 'set') return args.length > 0 && args.every(({ text }) => /^(-[euxo]+|pipefail)$/.test(text));
-  if (program === 'export') return args.every((word) => assignmentIn(word));
   return INERT.has(program) || (wraps && program !== 'find');
 }
 

@@ -44,7 +44,7 @@ export class ShellState {
   }
 
   assign(name: string, value: string | undefined, command: SimpleCommand): void {
-    if (STEERING.test(name)) throw new Unknowable(`it sets ${name}`);
+    if (STEERING.test(name) || name in this.facts.environment) throw new Unknowable(`it sets ${name}`);
     this.ownFrame(command).variables.set(name, value);
   }
 
@@ -80,7 +80,8 @@ export class ShellState {
 
   /** zsh runs the end of a pipeline in the shell itself, and fish all of it. */
   private ownFrame({ context }: SimpleCommand): Frame {
-    if (context.input.pipedFrom.length > 0 || (this.facts.program === 'fish' && context.subshells.length > 0)) {
+    const isFish = this.facts.program === 'fish' && !context.wrappers.some(({ script }) => script);
+    if (context.input.pipedFrom.length > 0 || (isFish && context.subshells.length > 0)) {
       throw new Unknowable('shells differ on what outlasts a pipe');
     }
     return this.frameOf(context.subshells);
