@@ -4,7 +4,7 @@ import type { PaneActivity, Place } from '../core/shell.js';
 import type { Adviser } from './adviser.js';
 import type { TurnScope } from './scope.js';
 import type { Thread } from './thread.js';
-import { describeActivity, describeGap, describeSetting, fence, oneLine } from './wording/request.js';
+import { describeActivity, describeGap, describeSetting, fence, oneLine, USER_RAN } from './wording/request.js';
 
 const MAX_WAITING_RECORDS = 50;
 
@@ -77,7 +77,7 @@ export class Opening {
     this.forget();
     return records
       .slice(-3)
-      .map(({ command, exitCode }) => `The user ran \`${oneLine(command)}\`: exit code ${exitCode ?? 'not known'}`);
+      .map(({ command, exitCode }) => `${USER_RAN}\`${oneLine(command)}\`: exit code ${exitCode ?? 'not known'}`);
   }
 
   forget(): void {

@@ -4,6 +4,7 @@ import type { Archive } from '../store/archive.js';
 import type { SavedConversation } from '../store/conversation-file.js';
 import { Budget } from './context/budget.js';
 import { compact } from './context/compaction.js';
+import { withoutTerminalText } from './context/forgetting.js';
 import { OutputShelf } from './context/output-shelf.js';
 import type { Toolbox } from './toolbox.js';
 import { SYSTEM_PROMPT } from './wording/system-prompt.js';
@@ -59,6 +60,13 @@ export class Thread {
     this.evidence = { title: 'The last command that failed', text: `$ ${command}\n${output.trimEnd()}\n[${ending}]` };
   }
 
+  /** Takes what the panes and commands printed out of the history. Requests and answers stay. */
+  forgetTerminal(): void {
+    this.evidence = undefined;
+    this.shelf.clear();
+    this.rewrite(this.entries.map(withoutTerminalText));
+  }
+
   restore({ entries, tools, pins }: SavedConversation): void {
     this.pins = new Map(Object.entries(pins));
     this.entries = entries;
@@ -80,9 +88,14 @@ export class Thread {
     ]);
     const sizeOf = (entries: Entry[]): number => JSON.stringify(entries.map(({ message }) => message)).length;
     if (sizeOf(compacted) >= sizeOf(this.entries)) return false;
-    this.entries = compacted;
-    this.budget.forgetCount();
-    this.archive?.save({ type: 'compaction', entries: compacted });
+    this.rewrite(compacted);
     return true;
+  }
+
+  private rewrite(entries: Entry[]): void {
+    if (this.entries.length === 0) return;
+    this.entries = entries;
+    this.budget.forgetCount();
+    this.archive?.save({ type: 'compaction', entries });
   }
 }

@@ -34,6 +34,14 @@ export function buildProgram(finish: Finish): Command {
       finish(await open({ target: flags.target, toggle: flags.toggle, question, driverArgs: asArguments(flags) }));
     });
 
+  withConversationFlags(
+    add('drive', 'run the copilot in this terminal, attached to a pane', 'panemate drive --target %3'),
+  )
+    .requiredOption('--target <pane>', 'the pane to work with')
+    .action(async (flags: ConversationFlags & { target: string }) => {
+      finish(await (await import('./commands/drive.js')).drive(flags.target, flags));
+    });
+
   const askExamples = [
     'panemate ask "which process holds port 3000?"',
     'journalctl -u app | panemate ask "what broke"',
@@ -71,6 +79,20 @@ export function buildProgram(finish: Finish): Command {
   )
     .addArgument(new Argument('<what>').choices(['bash', 'zsh', 'fish', 'tmux']))
     .action(async (what: string) => finish((await import('./commands/init.js')).init(what)));
+
+  add(
+    'eval',
+    'score a model at this job, in a sandbox',
+    'panemate eval --sample 20',
+    'panemate eval --model llama3.2 --raw',
+  )
+    .option('--model <name>', 'the model, in place of the one in the settings')
+    .option('--raw', 'the baseline: no recovery, pre-flight or retries')
+    .option('--json', 'print the results as JSON')
+    .option('--suite <file>', 'run an InterCode-ALFA file in place of the built-in tasks')
+    .option('--sample <count>', 'run only that many tasks, drawn by the seed')
+    .option('--seed <number>', 'for the sample and the model')
+    .action(async (flags) => finish(await (await import('./commands/eval.js')).evaluate(flags)));
 
   for (const define of [defineHabitCommands, defineModelCommands, defineChatCommands, defineMachineCommands])
     define({ add, finish });

@@ -17,5 +17,6 @@ export function adoptEnvironment(shellEnvironment: Environment): void {
 
 /** Appends folders to the PATH, for this process and those that it starts. */
 export function extendPath(folders: readonly string[]): void {
-  if (folders.length > 0) process.env.PATH = [process.env.PATH, ...folders].filter(Boolean).join(delimiter);
+  const missing = folders.filter((folder) => !process.env.PATH?.split(delimiter).includes(folder));
+  if (missing.length > 0) process.env.PATH = [process.env.PATH, ...missing].filter(Boolean).join(delimiter);
 }

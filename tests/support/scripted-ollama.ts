@@ -8,16 +8,20 @@ export const proposes = (command) => calls('run_command', { command });
 /**
  * An Ollama on loopback whose chat replies are scripted, in order. A reply is a list of `message` chunks, or a
  * function of the request's body and the response that returns such a list, or else writes the response itself.
- * `requests` holds the chat bodies, warm-ups aside.
+ * `requests` holds the chat bodies, and `warmUps` those that ask for no reply.
  */
-export async function scriptedOllama(replies = [], { models = [{ name: 'scripted:1b' }], loaded = true } = {}) {
+export async function scriptedOllama(
+  replies = [],
+  { models = [{ name: 'scripted:1b' }], loaded = true, warmUp = [] } = {},
+) {
   const script = [...replies];
   const requests = [];
+  const warmUps = [];
 
   async function chat(body, response) {
     const isWarmUp = body.messages.length === 0 || body.options?.num_predict === 1;
-    if (!isWarmUp) requests.push(body);
-    const reply = isWarmUp ? [] : script.shift();
+    (isWarmUp ? warmUps : requests).push(body);
+    const reply = isWarmUp ? warmUp : script.shift();
     if (!reply) return sendJson(response, 500, { error: 'the script has no reply left' });
     const chunks = typeof reply === 'function' ? await reply(body, response) : reply;
     if (!Array.isArray(chunks)) return;
@@ -49,7 +53,7 @@ export async function scriptedOllama(replies = [], { models = [{ name: 'scripted
     server.close();
   };
   onTestFinished(close);
-  return { url: `http://127.0.0.1:${server.address().port}`, requests, script, close };
+  return { url: `http://127.0.0.1:${server.address().port}`, requests, warmUps, script, close };
 }
 
 export function chatLine(message, rest = { done: false }) {

@@ -17,6 +17,10 @@ export class OutputShelf {
     return `${clipped}\n[For the lines that are cut, call read_file with path "${name}" and a start_line.]`;
   }
 
+  clear(): void {
+    this.outputs.clear();
+  }
+
   find(name: string): string | undefined {
     return this.outputs.get(name);
   }
