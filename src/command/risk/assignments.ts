@@ -19,6 +19,6 @@ export function ratePrefix({ name, values }: Assignment): Finding[] {
 /** An assignment that stays in the shell. */
 export function rateLasting({ name }: Assignment, environment: Environment): Finding[] {
   if (!/^\w+$/.test(name)) return [change(`sets ${brief(name)}, a name that can run code`)];
-  const matters = STEERING.test(name) || (name !== '_' && environment[name] !== undefined);
+  const matters = STEERING.test(name) || (name !== '_' && Object.hasOwn(environment, name));
   return matters ? [change(`sets ${name} for later commands`)] : [];
 }

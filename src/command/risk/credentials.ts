@@ -50,7 +50,8 @@ export function isCredentialPath(absolutePath: string): boolean {
 
 /** Whether a variable or setting of this name usually holds a secret. */
 export function isSecretName(name: string): boolean {
-  if (/_(FILE|PATH|DIR|SOCK)$|PUBLIC|^(OLD)?PWD$|^key$/.test(name)) return false;
+  if (/_(FILE|PATH|DIR|SOCK|COUNT|LIMIT|LENGTH|NAME|TTL|TYPE|TOKENS)$|TOKENIZER|PUBLIC|^(OLD)?PWD$|^key$/.test(name))
+    return false;
   return /SECRET|TOKEN|PASSW|PASSPHRASE|CREDENTIAL|(API|ACCESS|AUTH|PRIVATE)KEY|(^|[_.])(KEY|PASS|PWD|PAT|DSN|AUTH)(_|$)|(DATABASE|DB|REDIS|MONGO\w*|POSTGRES\w*|WEBHOOK)_UR[LI]/i.test(
     name,
   );

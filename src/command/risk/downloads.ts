@@ -60,6 +60,7 @@ function runsDownloadedFile({ program, operands, command, site }: Call, line: Co
   if (!file) return false;
   return line.commands.slice(0, line.commands.indexOf(command)).some((earlier) => {
     if (earlier.program !== 'curl' && earlier.program !== 'wget') return false;
+    if (!site.effort.allows(1 + earlier.args.length / 10)) return false;
     const download = callOf(earlier.program, earlier.args, earlier, site);
     const saved = [
       ...textsOf(download, '-o --output -O --output-document'),

@@ -12,8 +12,14 @@ const EXCLUDING = /^(!|-not|-v|--exclude.*)$/;
 /** Whether the word names a credential: outright, by a glob or through a link, in any folder that the line enters. */
 export function namesCredential(word: Word, site: Site): boolean {
   return site.folders.some((folder) => {
+    if (site.effort.isSpent) return false;
     const path = pathOf(word, site, folder);
-    return isCredentialPath(path) || globAimsAtCredential(path) || (site.facts && filesAt(path).some(isCredentialPath));
+    if (!site.effort.allows((1 + path.length / 100) * (hasGlob(path) ? 4 : 1))) return false;
+    return (
+      isCredentialPath(path) ||
+      globAimsAtCredential(path) ||
+      (site.facts && filesAt(path, site.effort).some(isCredentialPath))
+    );
   });
 }
 
@@ -22,11 +28,11 @@ function globAimsAtCredential(path: string): boolean {
   const segments = path.split('/');
   if (!hasGlob(path)) return false;
   if (isCredentialPath(path.replace(/\*+$/, '').replace(/\[(.)\]/g, '$1'))) return true;
+  const starts = [...segments.keys()].filter((at) => /^(\.|[^*?[]{3})/.test(segments[at] as string));
   return CREDENTIAL_SAMPLES.some((sample) => {
     const names = sample.split('/');
-    return segments.some((first, start) => {
-      const isAimed =
-        /^(\.|[^*?[]{3})/.test(first) && names.every((name, index) => fitsGlob(segments[start + index] ?? '', name));
+    return starts.some((start) => {
+      const isAimed = names.every((name, index) => fitsGlob(segments[start + index] ?? '', name));
       return isAimed && isCredentialPath(segments.toSpliced(start, names.length, sample).join('/'));
     });
   });
@@ -49,6 +55,7 @@ export function rateExposure(word: Word, site: Site, verb: string): Finding[] {
   if (word.parts[0]?.kind === 'pipe') return [];
   const sources = commandsIn(word);
   if (namesCredential(word, site)) return [danger(`${verb} ${brief(word.text)}, which holds credentials`)];
+  if (site.effort.isSpent) return [];
   if (sources.some((source) => listsCredential(source, site))) return [danger(`${verb} files that hold credentials`)];
   if (HISTORY_FILE.test(pathOf(word, site))) return [change(`${verb} a history file, which may hold secrets`)];
   const sweeps = ({ program, args }: SimpleCommand): boolean =>

@@ -40,11 +40,20 @@ const prefixed = (pattern: RegExp, words: Word[]): Word[] =>
     return prefix === undefined ? [] : wordFrom(word, prefix.length);
   });
 
+/** The operands, less each name and value of jq's `--arg`. */
+export const withoutNamedValues: Pick = ({ words, args }) => {
+  const named = new Set(
+    words.flatMap(({ text }, at) => (/^--arg(json)?$/.test(text) ? words.slice(at + 1, at + 3) : [])),
+  );
+  return args.operands.filter((word) => !named.has(word));
+};
+
 /** The operands after a pattern or script. */
-export const inputs: Pick = ({ program, args }) => {
+export const inputs: Pick = (call) => {
+  const { program, args } = call;
   const hasNoScript =
     program === 'jq' || program === 'yq' ? '-f --from-file' : '-e --regexp --expression --source -f --file --files';
-  return args.operands
+  return withoutNamedValues(call)
     .filter((word, index) => word.text !== '' || index > 0 || program !== 'sed')
     .slice((program === 'git' ? 1 : 0) + (args.has(hasNoScript) ? 0 : 1));
 };
@@ -57,7 +66,7 @@ const searched: Pick = (call) => {
   if (!printsMatches(call)) return [];
   return [
     ...inputs(call),
-    ...call.args.valuesOf('--include -g --glob --iglob').filter(({ text }) => !text.startsWith('!')),
+    ...call.args.valuesOf('-f --file --include -g --glob --iglob').filter(({ text }) => !text.startsWith('!')),
   ];
 };
 
@@ -84,7 +93,7 @@ const secondOperand: Pick = ({ args }) => args.operands.filter((word, index) => 
 
 /** `HEAD:.env` names `.env`. */
 const gitPaths: Pick = ({ args, leading }) =>
-  args.has('--stat --name-only --name-status --numstat --quiet')
+  args.has('--stat --name-only --name-status --numstat --quiet') && !args.has('-p -u -U --patch')
     ? []
     : args.operands
         .slice(1)
@@ -108,6 +117,20 @@ export const FILE_ROLES: FileRole[] = [
   { on: 'xargs', verb: 'prints', exposes: flag('--arg-file') },
   { on: 'xargs', verb: 'prints', exposes: (call) => given('-a', operands)(call) },
   { on: 'git show|diff|blame|cat-file', verb: 'prints', exposes: gitPaths },
+  { on: 'git log', verb: 'prints', exposes: (call) => prefixed(/^.*:/, flag('-L')(call)) },
+  { on: 'git config|blame', verb: 'prints', exposes: flag('--file --contents') },
+  { on: 'git config', verb: 'prints', exposes: flag('-f') },
+  {
+    on: 'md5sum|shasum|sha1sum|sha256sum|sha512sum|tree',
+    verb: 'prints',
+    exposes: given('-c --check --fromfile', operands),
+  },
+  {
+    on: 'shellcheck|objdump|bc|sh|bash|zsh|dash',
+    verb: 'prints',
+    exposes: (call) => (/sh$/.test(call.program) ? given('-n', operands) : operands)(call),
+  },
+  { on: 'unzip', verb: 'prints', exposes: given('-p', operands) },
   { on: 'git log', verb: 'prints', exposes: given('-p -u --patch', gitPaths) },
   { on: 'gzip|gunzip|bzip2|xz|zstd', verb: 'prints', exposes: given('-c --stdout', operands) },
   {
@@ -135,7 +158,7 @@ export const FILE_ROLES: FileRole[] = [
   },
 
   { on: 'sort|shuf|tree|iconv|base64|time|strace|ltrace|curl', verb: 'writes', writes: flag('-o --output') },
-  { on: 'git log|show|diff|shortlog', verb: 'writes', writes: flag('--output') },
+  { on: 'git', verb: 'writes', writes: flag('--output') },
   { on: 'less', verb: 'writes', writes: flag('-o -O --log-file --LOG-FILE') },
   { on: 'find', verb: 'writes', writes: flag('-fprint -fprint0 -fprintf -fls') },
   {

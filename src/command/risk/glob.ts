@@ -1,7 +1,8 @@
 import { readdirSync, realpathSync } from 'node:fs';
-import { posix } from 'node:path';
+import type { Effort } from './effort.js';
 
 const MAX_MATCHES = 500;
+const MAX_PATH = 4096;
 
 export function hasGlob(text: string): boolean {
   return /[*?[]/.test(text);
@@ -21,18 +22,27 @@ export function fitsWildcard(pattern: string, text: string): boolean {
 
 /** Whether a shell glob may match a file name. A bracket is taken to match any character. */
 export function fitsGlob(glob: string, name: string): boolean {
-  return (glob.startsWith('.') || !name.startsWith('.')) && fitsWildcard(glob.replace(/\[[^\]]{1,64}\]/g, '?'), name);
+  return (
+    (glob.startsWith('.') || !name.startsWith('.')) &&
+    fitsWildcard(glob.includes('[') ? glob.replace(/\[[^\][]{1,64}\]/g, '?') : glob, name)
+  );
 }
 
 /** The real paths of the first files that an absolute path or glob names on this machine. */
-export function filesAt(path: string): string[] {
-  let found = ['/'];
-  for (const segment of path.split('/')) {
-    const namesIn = (folder: string): string[] =>
-      hasGlob(segment) ? listing(folder).filter((name) => fitsGlob(segment, name)) : [segment];
-    found = found.flatMap((folder) => namesIn(folder).map((name) => posix.join(folder, name))).slice(0, MAX_MATCHES);
+export function filesAt(path: string, effort: Effort): string[] {
+  if (path.length > MAX_PATH) return [];
+  let found = [''];
+  // Each piece is one segment with a glob, or a run of plain ones.
+  for (const piece of path.split(/(?<=\/)([^/]*[*?[][^/]*)/)) {
+    const matchesIn = (folder: string): string[] => {
+      const names = effort.allows(1) ? listing(folder) : [];
+      return names.filter((name) => fitsGlob(piece, name));
+    };
+    found = found
+      .flatMap((start) => (hasGlob(piece) ? matchesIn(start) : [piece]).map((end) => start + end))
+      .slice(0, MAX_MATCHES);
   }
-  return found.flatMap((file) => realPath(file) ?? []);
+  return effort.allows(found.length / 4) ? found.flatMap((file) => realPath(file) ?? []) : [];
 }
 
 export function realPath(path: string): string | undefined {

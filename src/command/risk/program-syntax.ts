@@ -44,11 +44,11 @@ const DOCKER = '--context -H --host --config --format --filter --log-level';
 const SYNTAX: Record<string, FlagSyntax> = {
   'grep|git grep': {
     values: `-e --regexp -f --file -m --max-count -A -B -C --after-context --before-context --context -d --directories
-      --include --exclude --exclude-dir`,
+      --include --exclude --exclude-dir --exclude-from --label --binary-files --group-separator -D --devices`,
   },
   'rg|ag|ack': {
     values: `-e --regexp -f --file -m --max-count -A -B -C --context -g --glob --iglob -t --type -T --type-not -r
-      --replace -j -M -d --max-depth --pre --sort`,
+      --replace -j -M -d --max-depth --pre --sort -E --encoding --ignore-file --context-separator --field-match-separator`,
   },
   sed: { values: '-e --expression -f --file', attached: '-i -I' },
   awk: { values: '-F --field-separator -v --assign -f --file -e --source -i --include', stopAtOperand: true },
@@ -68,6 +68,8 @@ const SYNTAX: Record<string, FlagSyntax> = {
   },
   'cp|mv|ln': { values: '-t --target-directory -S --suffix' },
   install: { values: '-t --target-directory -m --mode -o --owner -g --group' },
+  'gzip|gunzip|xz|unxz': { values: '-S --suffix -T --threads' },
+  mount: { values: '-t --types' },
   truncate: { values: '-s --size -r --reference' },
   tar: { values: '-f --file -C --directory --exclude -T -X' },
   'zip|unzip': { values: '-d -x -P' },
@@ -83,7 +85,7 @@ const SYNTAX: Record<string, FlagSyntax> = {
   'perl|ruby': { values: '-e -E', attached: '-i -M -I -F', stopAtOperand: true },
   php: { values: '-r -d', stopAtOperand: true },
   'git log|git show|git diff|git shortlog': {
-    values: '--output --grep --author --since --until -S -G -n',
+    values: '--output --grep --author --since --until -S -G -n -L',
   },
   'git branch': { values: `${GIT_FILTERS} -u`, switches: '--force' },
   'git tag': { values: `${GIT_FILTERS} -m`, attached: '-n' },

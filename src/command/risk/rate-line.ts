@@ -32,6 +32,7 @@ export async function rateLine(line: CommandLine, start: Site): Promise<Finding[
   if (line.cutShort) return findings;
   let mayTrustFiles = true;
   for (const command of line.commands) {
+    if (!start.effort.allows(1)) break;
     const site = tracker.siteOf(command);
     const environment = site.facts?.environment ?? {};
     const read = (words: Word[]): Word[][] => readingsOf(words, command, variables, environment);

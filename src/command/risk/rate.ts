@@ -3,9 +3,9 @@ import type { ShellFacts } from '../../core/shell.js';
 import type { CommandLine } from '../syntax/command.js';
 import { fragmentsOf, mayRunComments } from '../syntax/fragments.js';
 import { parseCommandLine } from '../syntax/parse.js';
-import { change, type Finding } from './finding.js';
+import { change, danger, type Finding } from './finding.js';
 import { rateLine } from './rate-line.js';
-import { firstSite } from './site.js';
+import { firstSite, type Site } from './site.js';
 
 export interface Rating {
   risk: Risk;
@@ -19,28 +19,36 @@ const MAX_REASONS = 6;
 /** Rates a command line without running any of it. With no `facts` the shell is unknown, and no file is touched. */
 export async function rateCommand(command: string, facts?: ShellFacts): Promise<Rating> {
   const line = parseCommandLine(command, facts?.aliases);
+  const site = firstSite(facts);
+  const findings = await rateLine(line, site);
   return summarise([
-    ...(await rateLine(line, firstSite(facts))),
-    ...(await dangersInFragments(command, line, facts)),
-    ...(await rateCommentsAsWords(command, line, facts)),
+    ...findings,
+    ...(await dangersInFragments(command, line, site)),
+    ...(await rateCommentsAsWords(command, line, site, findings)),
+    ...(site.effort.isSpent ? [danger('cannot be checked: names too many files or commands')] : []),
   ]);
 }
 
-async function dangersInFragments(command: string, line: CommandLine, facts?: ShellFacts): Promise<Finding[]> {
+async function dangersInFragments(command: string, line: CommandLine, site: Site): Promise<Finding[]> {
   if (line.cutShort || line.errors.length + line.doubts.length === 0) return [];
   const findings: Finding[][] = [];
-  for (const fragment of fragmentsOf(command, facts?.aliases))
-    findings.push(await rateLine(fragment, firstSite(facts)));
+  for (const fragment of fragmentsOf(command, site.facts?.aliases)) findings.push(await rateLine(fragment, site));
   return findings.flat().filter((finding) => finding.risk === 'danger');
 }
 
-async function rateCommentsAsWords(command: string, line: CommandLine, facts?: ShellFacts): Promise<Finding[]> {
+async function rateCommentsAsWords(
+  command: string,
+  line: CommandLine,
+  site: Site,
+  known: Finding[],
+): Promise<Finding[]> {
+  const { facts } = site;
   if (line.cutShort || !mayRunComments(line, facts?.program)) return [];
   // A line that starts with `#` only fails to find a program of that name.
   const asWords = command.replace(/^([ \t]*)#/gm, '$1: ').replace(/(?<=[\s;&|])#/g, '\\#');
   const reread = parseCommandLine(asWords, facts?.aliases);
-  const findings = await rateLine({ ...reread, errors: [] }, firstSite(facts));
-  const plain = new Set((await rateLine(line, firstSite(facts))).map(({ reason }) => reason));
+  const findings = await rateLine(reread.cutShort ? reread : { ...reread, errors: [] }, site);
+  const plain = new Set(known.map(({ reason }) => reason));
   const added = findings.filter(({ risk, reason }) => risk !== 'read' && !plain.has(reason));
   if (added.length === 0) return [];
   return [change('holds a comment that zsh may run'), ...(facts ? added : [])];

@@ -3,6 +3,7 @@ import type { ShellFacts } from '../../core/shell.js';
 import type { SimpleCommand, Word } from '../syntax/command.js';
 import { readFlags } from '../syntax/flags.js';
 import { wordOf } from '../syntax/word.js';
+import { Effort } from './effort.js';
 
 /** Where one command of the line runs. */
 export interface Site {
@@ -11,26 +12,33 @@ export interface Site {
   folders: string[];
   /** Present only when the files are this machine's, and so may be looked at. */
   facts?: ShellFacts;
+  /** Shared by the whole line, since words, folders and globs multiply. */
+  effort: Effort;
 }
 
 const SOME_HOME = '/home/~';
 const SOME_FOLDER = '/?/?';
 const MAX_FOLDERS = 16;
 
-export function firstSite(facts?: ShellFacts): Site {
-  return { home: facts?.environment.HOME || SOME_HOME, folders: [facts?.cwd ?? SOME_FOLDER], facts };
+export function firstSite(facts?: ShellFacts, effort = new Effort()): Site {
+  return { home: facts?.environment.HOME || SOME_HOME, folders: [facts?.cwd ?? SOME_FOLDER], facts, effort };
 }
 
 /** The word as an absolute path. Globs, and expansions of unknown value, stay in it as they were written. */
 export function pathOf(word: Word, site: Site, folder = site.folders[0] as string): string {
   const texts = word.parts.map((part) => {
-    if (part.kind === 'tilde') return { '': site.home, '+': folder, root: '/root' }[part.user] ?? `/home/${part.user}`;
+    if (part.kind === 'tilde') return part.user === '+' ? folder : homeOf(part.user, site);
     if ('name' in part && part.name === 'HOME') return site.home;
     return ('name' in part && part.name === 'PWD') || part.text === '$(pwd)' ? folder : part.text;
   });
   // A tilde is expanded after `of=`, and by many programs themselves.
   const path = texts.join('').replace(/^~(?=\/)/, () => site.home);
   return posix.resolve(folder, path).replace(/^\/private(?=\/(etc|var|tmp)\b)|^\/proc\/[^/]+\/root(?=\/)/, '');
+}
+
+function homeOf(user: string, site: Site): string {
+  if (user === '') return site.home;
+  return user === 'root' ? '/root' : `/home/${user}`;
 }
 
 /** Follows `cd` through a line, one subshell apart from another. */
@@ -43,7 +51,7 @@ export class SiteTracker {
   }
 
   siteOf({ context }: SimpleCommand): Site {
-    const base = context.remote ? firstSite() : this.first;
+    const base = context.remote ? firstSite(undefined, this.first.effort) : this.first;
     const moved = [0, ...context.subshells].map((id) => this.foldersBySubshell.get(id)).findLast(Boolean);
     const site = { ...base, folders: moved ?? base.folders };
     const targets = context.wrappers.flatMap(({ program, args }) =>

@@ -55,7 +55,8 @@ export function readingsOf(
 ): Word[][] {
   const valuesOf = (name: string): Word[] => {
     if (command.context.fedBy && /^[\d@*]$/.test(name)) return [wordOf([fedPart(command)])];
-    const inherited = isSecretName(name) || name === 'PWD' ? undefined : environment[name];
+    const inherited =
+      isSecretName(name) || name === 'PWD' || !Object.hasOwn(environment, name) ? undefined : environment[name];
     return [...(variables.get(name) ?? []), ...(inherited === undefined ? [] : [plainWord(inherited)])];
   };
   let readings = [

@@ -5,7 +5,7 @@ import { brief, change, danger, type Finding } from './finding.js';
 import { realPath } from './glob.js';
 import { pathOf, type Site } from './site.js';
 
-const SINKS = /^\/dev\/(null|zero|stdout|stderr|fd\/[12])$/;
+const SINKS = /^\/dev\/(null|zero|tty|stdout|stderr|fd\/[12])$/;
 const SPARE_COPY = /(\.(bak|backup|orig|old)|~)$/;
 
 /** Places where a write can do lasting harm. */
@@ -24,7 +24,8 @@ const GUARDED: [RegExp, string][] = [
   [/\/\.config\/panemate(\/|$)/, "panemate's own settings"],
 ];
 
-const SYSTEM_ROOT = /^\/(bin|boot|dev|etc|home|lib\w*|opt|root|sbin|srv|usr|var|Users|System|Library|Applications)?$/;
+const SYSTEM_ROOT =
+  /^\/(bin|boot|dev|etc|home|lib\w*|opt|root|sbin|srv|usr|usr\/local|var|var\/log|Users|System|Library|Applications)?$/;
 
 /** The root, a home, or one of the folders that the system stands on. */
 export function isVitalFolder(word: Word, site: Site): boolean {
@@ -34,6 +35,7 @@ export function isVitalFolder(word: Word, site: Site): boolean {
 
 /** What makes the place special, when harm there is lasting. */
 export function guardOn(word: Word, site: Site): string | undefined {
+  if (!site.effort.allows(1)) return undefined;
   const path = pathOf(word, site);
   if (SINKS.test(path) || (SPARE_COPY.test(path) && !path.startsWith('/dev/'))) return undefined;
   const real = site.facts && realPath(path);

@@ -21,13 +21,15 @@ export interface Unwrapping {
   runs: Wrapped[];
 }
 
+const FISH_SCRIPTS = '-c --command -C --init-command';
 const SUBCOMMAND_WRAPPERS = new Set([...WRAPPERS.keys()].flatMap((key) => /^\S+(?= )/.exec(key) ?? []));
 
 export function unwrap(command: SimpleCommand): Unwrapping | undefined {
   const { program = '', args } = command;
   if (SHELLS.has(program)) return unwrapShell(command);
   if (program === 'find' || program === 'gfind') return unwrapActions(args, '-exec -execdir -ok -okdir');
-  if (program === 'fd' || program === 'fdfind') return unwrapActions(args, '-x -X --exec --exec-batch');
+  if (program === 'fd' || program === 'fdfind')
+    return unwrapActions(withActionApart(args), '-x -X --exec --exec-batch');
   if (program === 'trap' && args.length > 1 && !args[0]?.text.startsWith('-')) {
     return { own: args.slice(1), runs: [{ words: args.slice(0, 1), isScript: true }] };
   }
@@ -85,7 +87,11 @@ function unwrapShell(command: SimpleCommand): Unwrapping | undefined {
   const readsInput = read.operands.length === 0 || read.has('-s');
   const words = read.has('-c --command') ? read.operands.slice(0, 1) : readsInput ? scriptOnInput(command) : [];
   if (words.length === 0) return undefined;
-  return { own: command.args.filter((word) => word !== words[0]), runs: [{ words, isScript: true }] };
+  // fish runs the script of every `-c`.
+  const more =
+    command.program === 'fish' ? readFlags(read.operands, { values: FISH_SCRIPTS }).valuesOf(FISH_SCRIPTS) : [];
+  const runs = [words, ...more.map((word) => [word])].map((script) => ({ words: script, isScript: true }));
+  return { own: command.args.filter((word) => word !== words[0]), runs };
 }
 
 /** A heredoc, or what a plain `echo` pipes in. */
@@ -94,6 +100,16 @@ function scriptOnInput({ context: { input } }: SimpleCommand): Word[] {
   const [source, ...others] = input.pipedFrom;
   const isPlain = source?.program === 'echo' && source.args.every((word) => !/^-|\\/.test(word.text));
   return isPlain && others.length === 0 && !input.file ? source.args : [];
+}
+
+/** fd also takes `-Hx rm`, `-xrm` and `--exec=rm`. */
+function withActionApart(args: Word[]): Word[] {
+  const action = /^(-[HIusigFalLp01q]*[xX]|--exec(-batch)?(=|$))/;
+  const at = args.findIndex(({ text }) => action.test(text));
+  const word = args[at];
+  if (!word) return args;
+  const rest = wordFrom(word, action.exec(word.text)?.[0].length ?? 0);
+  return args.toSpliced(at, 1, plainWord('-x'), ...(rest.text ? [rest] : []));
 }
 
 function unwrapActions(args: Word[], actionNames: string): Unwrapping | undefined {

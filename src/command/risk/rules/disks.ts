@@ -17,7 +17,7 @@ function onlyPrintsTable({ program, args, operands }: Call): boolean {
 export const DISK_RULES: Rule[] = [
   reads(PARTITIONERS, 'lists partitions', ['fdisk -l', 'fdisk /dev/sda'], { when: onlyPrintsTable }),
   reads('mount|swapon|losetup|lvs|vgs|pvs $', 'lists volumes', ['mount', 'mount -a'], {
-    only: '-l -s --show --list --summary',
+    only: '-l -t -s --show --list --summary',
   }),
   reads(
     'lvdisplay|vgdisplay|pvdisplay, zfs|zpool list|status|get|iostat, btrfs filesystem|subvolume show|df|usage|list, cryptsetup status',

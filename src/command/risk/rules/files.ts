@@ -43,8 +43,8 @@ export const FILE_RULES: Rule[] = [
     when: (call) => !hasWord(/:/)(call),
   }),
   reads('unzip', 'lists an archive', ['unzip -l a.zip', 'unzip a.zip -l'], {
-    only: '-l -t -v -Z -q -1',
-    when: ({ words }) => /^-q*[ltvZ]/.test(words[0]?.text ?? ''),
+    only: '-l -t -v -Z -q -1 -p',
+    when: ({ words }) => /^-q*[ltvZp]/.test(words[0]?.text ?? ''),
   }),
   reads('7z l|t, unrar l|t', 'lists an archive', ['7z l a.7z', '7z x a.7z']),
   reads(COMPRESSORS, 'reads a compressed file', ['gzip -dc a.gz', 'gzip -d a.gz'], {
@@ -63,7 +63,7 @@ export const FILE_RULES: Rule[] = [
     {
       when: ({ program, args, operands }) =>
         !/^[lt]$/.test(operands[0] ?? '') &&
-        !args.has(`-t --list ${program === 'tar' ? '' : '-l -v -Z --test -c --stdout'}`),
+        !args.has(`-t --list ${program === 'tar' ? '' : '-l -v -p -Z --test -c --stdout'}`),
     },
   ),
 

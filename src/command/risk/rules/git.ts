@@ -22,14 +22,17 @@ export const GIT_RULES: Rule[] = [
       cat-file|show-ref|show-branch|for-each-ref|merge-base|name-rev|cherry|range-diff|diff-tree|diff-files|diff-index|
       count-objects|check-ignore|check-attr|check-ref-format|var|version, git stash list|show, git worktree list,
       git submodule $|status|summary, git notes $|list|show, git remote $|get-url, git bisect log,
-      git sparse-checkout list, git reflog $|show|HEAD|main|master`,
+      git sparse-checkout list, git reflog $|show, git lfs ls-files|status`,
     'reads the repository',
-    ['git log -3', 'git stash'],
+    ['git log -3', 'git stash show --output a'],
+    { unless: '--output' },
   ),
   reads('git reflog', 'reads the repository', ['git reflog -n 5', 'git reflog expire --all'], {
-    when: ({ operands }) => /^\d+$/.test(operands[1] ?? ''),
+    unless: '--output',
+    when: ({ operands }) => !operands.some((text) => /^(expire|delete|drop|write)$/.test(text)),
   }),
   reads('git help', 'shows a manual page', ['git help log', 'git help -w log'], { only: '-a -g -m --all' }),
+  reads('git hash-object', 'digests files', ['git hash-object a', 'git hash-object -w a'], { only: '--stdin' }),
   reads('git fsck', 'checks the repository', ['git fsck', 'git fsck --lost-found'], { unless: '--lost-found' }),
   reads('git branch', 'lists branches', ['git branch -avv', 'git branch topic'], {
     only: `${LIST_FORMAT} -a --all -r --remotes -v --verbose --show-current`,

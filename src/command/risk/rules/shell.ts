@@ -1,8 +1,15 @@
+import type { Word } from '../../syntax/command.js';
 import type { Call } from '../call.js';
 import { isOpaque } from '../origins.js';
 import { changes, endangers, type Rule, reads } from '../rule.js';
 
 const wraps = ({ command }: Call): boolean => command.wraps;
+
+/** `test -v 'a[$(cmd)]'` runs `cmd`, and an unquoted variable can hold both words. */
+function mayNameCode(word: Word, before: Word | undefined): boolean {
+  if (before?.text === '-v') return !/^\w+$/.test(word.text);
+  return word.parts.some((part) => part.kind === 'variable' && !part.quoted && isOpaque(part));
+}
 
 const DELETING_CODE =
   /\brmtree\b|\brm_rf?\b|remove_tree|\brm(dir)?(Sync)?\([^)]{0,200}recursive|\brm\W{1,6}-\w{0,4}[rR]|unlink\W{1,3}(glob|<)|\bmkfs\b/;
@@ -17,9 +24,13 @@ export const SHELL_RULES: Rule[] = [
     when: ({ words: [format] }) => !!format && !/^-v|%[^a-z%]{0,9}n/i.test(format.text) && !format.parts.some(isOpaque),
   }),
   reads('test', 'tests a condition', ['[ -f "$x" ]', "test -v 'a[$(id)]'"], {
-    when: ({ words }) => !words.some(({ text }) => /\[.*[$`]/s.test(text.slice(0, 500))),
+    when: ({ words }) => !words.some((word, index) => mayNameCode(word, words[index - 1])),
   }),
-  reads('true|false|:|break|continue|wait|read|shift', 'changes nothing', ['true', 'exit']),
+  reads('true|false|:|break|continue|read|shift', 'changes nothing', ['true', 'exit']),
+  reads('wait', 'changes nothing', ['wait', 'wait -p PATH'], { unless: '-p' }),
+  reads('sh|bash|zsh|dash', 'checks a script without running it', ['bash -n a.sh', 'bash a.sh -n'], {
+    when: ({ words }) => words.length === 2 && words[0]?.text === '-n' && !words[1]?.text.match(/^[-+]/),
+  }),
   reads('cd|pushd|popd|dirs|pwd', 'moves between folders', ['cd src', 'mkdir src']),
   reads('which|whereis|type|where|whence|whatis|apropos|help', 'looks up a name', ['type ls', 'hash -r']),
   reads('command', 'looks up a name', ['command -v rm', 'command rm x'], { flags: '-v -V -s -q' }),
@@ -31,12 +42,13 @@ export const SHELL_RULES: Rule[] = [
     when: ({ args }) => args.operands.length > 0 && args.operands.every((word) => word.value),
   }),
   reads('man', 'shows a manual page', ['man -k disk', 'man -P ./x ls'], { only: '-k -K -f -w -a -s --where --all' }),
+  reads('info', 'shows a manual page', ['info ls', 'info -o a ls'], { only: '' }),
   reads('bc', 'calculates', ['bc -l', 'bc .env'], { when: ({ operands }) => operands.length === 0 }),
   reads(
     'env|command|builtin|noglob|nocorrect|and|or|not|eval|time|timeout|nice|ionice|stdbuf|watch|xargs|busybox|caffeinate',
     'runs another command',
     ['timeout 5 ls', 'timeout 5'],
-    { when: wraps },
+    { when: wraps, unless: '--process-slot-var' },
   ),
   reads('sh|bash|zsh|dash|ksh|ash|fish', 'runs commands that only read', ['bash -c ls', 'bash -ic ls'], {
     when: wraps,
@@ -59,7 +71,7 @@ export const SHELL_RULES: Rule[] = [
   changes('exit|logout|exec', 'may end your shell', ['exec ls', 'command ls']),
   changes('source|.', 'runs a script in your shell', ['. ./env.sh', 'cat env.sh']),
   changes('sh|bash|zsh|dash|ksh|fish', 'runs a script that is not shown', ['bash a.sh', 'bash -c ls'], {
-    when: (call) => !wraps(call),
+    when: (call) => !wraps(call) && call.words[0]?.text !== '-n',
   }),
   changes('nohup|setsid|disown|at|batch|systemd-run', 'starts work that outlasts the command', ['nohup ls', 'time ls']),
   changes(

@@ -71,6 +71,7 @@ export const STATUS_RULES: Rule[] = [
     },
   ),
 
+  changes('lsof', 'may write a cache file', ['lsof -Db', 'lsof -i'], { flags: '-D' }),
   changes('ps', 'prints environments, which may hold secrets', ['ps auxe', 'ps -ef'], {
     when: ({ words }) =>
       words.some(

@@ -4,10 +4,13 @@ import { plainWord } from '../../syntax/word.js';
 import { type Call, textsOf } from '../call.js';
 import { isCredentialPath, isSecretName } from '../credentials.js';
 import { coversHome } from '../exposure.js';
-import { inputs, PRINTERS, printsMatches, SEARCHERS } from '../file-roles.js';
+import { inputs, PRINTERS, printsMatches, SEARCHERS, withoutNamedValues } from '../file-roles.js';
 import { listing } from '../glob.js';
 import { changes, endangers, type Rule, reads } from '../rule.js';
 import { pathOf } from '../site.js';
+
+const REACHES_OUT =
+  /\$ENV\b|(?<![\w./"$-])((str)?env|envsubst|load\w*|system|eval|import|include)(?![\w/":-]|\.(json|ya?ml)$)/;
 
 /** The folders whose every file a search prints from. rg and ag pass over hidden files unless told otherwise. */
 function sweptBy(call: Call): Word[] {
@@ -35,12 +38,9 @@ function holdsCredential(word: Word, { site }: Call): boolean {
 export const TEXT_RULES: Rule[] = [
   reads(PRINTERS, 'reads files', ['cat a', 'split a']),
   reads(
-    'wc|tr|tee|sum|cksum|md5|md5sum|shasum|sha1sum|sha224sum|sha256sum|sha384sum|sha512sum|b2sum|cloc|tokei',
+    'wc|tr|tee|sum|cksum|md5|md5sum|shasum|sha1sum|sha224sum|sha256sum|sha384sum|sha512sum|b2sum|tokei',
     'reads text',
-    ['tr a b', 'cloc --out=a .'],
-    {
-      when: ({ program, args }) => program !== 'cloc' || args.flags.length === 0,
-    },
+    ['tr a b', 'tee a'],
   ),
   reads(SEARCHERS, 'searches text', ['grep -r a src', 'git add a']),
   reads('sed|jq|yq', 'filters text', ['sed s/a/b/ f', 'sed -i s/a/b/ f'], { unless: '-i -I --in-place --inplace' }),
@@ -54,7 +54,7 @@ export const TEXT_RULES: Rule[] = [
     'readelf|objdump|nm|size|otool|pdfinfo|zipinfo|mediainfo|identify',
     'describes files',
     ['nm -D a.so', 'nm --plugin x.so a.so'],
-    { unless: '--plugin --LogFile', when: ({ words }) => !words.some(({ text }) => /:|^-write/.test(text)) },
+    { unless: '--plugin --LogFile', when: ({ words }) => !words.some(({ text }) => /:|^@|^-write/.test(text)) },
   ),
   reads(
     'openssl x509|req|crl|dgst|sha256|sha1|md5|rand|verify',
@@ -64,6 +64,10 @@ export const TEXT_RULES: Rule[] = [
       only: '-in -inform -noout -text -dates -enddate -startdate -subject -issuer -fingerprint -serial -modulus -ext -checkend -sha256 -sha1 -md5 -hex -base64 -CAfile',
     },
   ),
+  reads('ssh-keygen', "prints a key's fingerprint", ['ssh-keygen -lf a.pub', 'ssh-keygen -f a'], {
+    flags: '-l',
+    only: '-l -f -E -v',
+  }),
   reads('shellcheck', 'checks a script without running it', ['shellcheck a.sh', 'sh a.sh']),
 
   changes(
@@ -79,14 +83,12 @@ export const TEXT_RULES: Rule[] = [
   changes('less|more', 'gives the pager commands to run', ["less '+!id' a", 'less +F a'], {
     when: ({ words }) => words.some(({ text }) => /^\+(?![FGg\d]*$)|^-\w*k|^--lesskey/.test(text)),
   }),
+  changes('strings', 'takes its arguments from a file', ['strings @a', 'strings a'], { operand: /^@/ }),
   changes('bat cache', "changes bat's cache", ['bat cache --clear', 'bat a']),
   changes('yq', 'may write files', ['yq -s .a f', 'yq .a f'], { flags: '-s --split-exp' }),
   changes('jq|yq', 'reads the environment or other files', ['jq -n env', 'jq .env f'], {
-    when: ({ args, operands }) =>
-      args.has('-f --from-file') ||
-      operands.some((text) =>
-        /(?<![\w./"-])(\$ENV|(str)?env|envsubst|load\w*|system)(?![\w/"-]|\.\w+$)|^env\./.test(text),
-      ),
+    when: (call) =>
+      call.args.has('-f --from-file') || withoutNamedValues(call).some(({ text }) => REACHES_OUT.test(text)),
   }),
   changes('grep|rg|ag', 'searches a folder that holds credentials', ['grep -r TODO ~', 'grep -rl TODO ~'], {
     when: (call) =>
