@@ -8,6 +8,9 @@ import { scratchFolder, writeFiles } from '../../support/home.js';
 import { ROOT } from '../../support/programs.js';
 import { startTmux } from '../../support/tmux.js';
 
+const RC_FILES = { bash: '.bashrc', zsh: '.zshrc', fish: '.config/fish/config.fish' };
+const PROMPTS = { bash: "PS1='ready> '", zsh: "PS1='ready> '", fish: "function fish_prompt; printf 'ready> '; end" };
+
 const [bundled] = buildSync({
   entryPoints: [join(ROOT, 'tests/terminal/copilot-pane/small-cli.ts')],
   bundle: true,
@@ -71,5 +74,14 @@ export function observers({ run, pane }) {
       const panes = run('list-panes', '-aF', `${format} #{@panemate_driver}#{@panemate_target}`);
       return [panes, ...['-s', '-g', '-gw', '-w'].map((scope) => run('show-options', scope)), run('show-hooks', '-g')];
     },
+  };
+}
+
+/** A start-up file with the prompt `ready> ` and these lines. */
+export function shellFiles(shell, ...lines) {
+  // Without that folder fish builds completions from every manual page, in the background.
+  return {
+    [RC_FILES[shell]]: [PROMPTS[shell], ...lines].join('\n'),
+    '.local/share/fish/generated_completions/none': '',
   };
 }
