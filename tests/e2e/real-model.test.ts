@@ -1,0 +1,77 @@
+import { text } from 'node:stream/consumers';
+import { describe, expect, test } from 'vitest';
+import { startPanemate } from '../support/cli.js';
+import { testHome } from '../support/home.js';
+import { serve } from '../support/loopback.js';
+import { missing } from '../support/programs.js';
+import { realOllama } from '../support/real-ollama.js';
+
+/** The same short reply each time. One thread, since two crawl on a busy machine. */
+const STEADY = { temperature: 0, num_predict: 80, num_thread: 1 };
+const NAMES = ['Biscuit', 'Waffle', 'Pepper'];
+
+const parseLines = (lines) => lines.split('\n').filter(Boolean).map(JSON.parse);
+const textOf = (events) => events.map((event) => (event.type === 'text' ? event.text : '')).join('');
+const objectOf = (properties) => ({ type: 'object', properties, required: Object.keys(properties) });
+
+/**
+ * `ask --json` on the real model, through a relay that adds STEADY to each chat request. A model this weak cannot be
+ * left to choose what runs, so `formats` holds a JSON schema for each reply, which Ollama makes it keep to.
+ * With an `alias`, panemate knows the model by that name.
+ */
+async function askRealModel(args, { files, formats = [], alias } = {}) {
+  const ollama = await realOllama();
+  const replies = [];
+  const { url } = await serve(async (request, response) => {
+    const body = JSON.parse((await text(request)) || 'null');
+    if (alias && body?.model === alias) body.model = ollama.model;
+    const isChat = request.url === '/api/chat';
+    const wantsReply = isChat && body.messages.length > 0 && body.options?.num_predict !== 1;
+    if (isChat) body.options = { ...body.options, ...STEADY, ...(!wantsReply && { num_predict: 1 }) };
+    if (wantsReply) body.format = formats[replies.length] ?? formats.at(-1);
+    const answer = await fetch(ollama.url + request.url, {
+      method: request.method,
+      body: body && JSON.stringify(body),
+    });
+    const lines = await answer.text();
+    if (wantsReply) replies.push({ request: body, lines: parseLines(lines) });
+    response.writeHead(answer.status).end(alias ? lines.replaceAll(ollama.model, alias) : lines);
+  });
+  const { home, env } = testHome(files);
+  const options = { env: { ...env, OLLAMA_HOST: url }, cwd: home };
+  const { stdout, status } = await startPanemate(['ask', '--json', ...args], options).ended;
+  return { status, events: parseLines(stdout), replies, model: ollama.model };
+}
+
+describe.skipIf(missing('ollama'))('the real Ollama with SmolLM2-135M', () => {
+  test('is found with no settings, and answers', async () => {
+    const { status, events, replies, model } = await askRealModel(['--dry-run', 'What is the capital of France?']);
+    expect([status, events.at(-1)]).toEqual([0, { type: 'done', reason: 'complete' }]);
+    expect(replies).toMatchObject([{ request: { model } }]);
+    // It may answer in words or in the arguments of a call.
+    expect(textOf(events) + JSON.stringify(events)).toMatch(/Paris|France/);
+  });
+
+  // The dog's name differs, so that a model that never saw the output cannot pass both by its liking for one.
+  test.for([
+    { calls: 'written as text', name: NAMES[0], lastRole: 'user' },
+    // Under another family's name it gets Ollama's own tool calls, by the template that it was imported with.
+    { calls: 'native', name: NAMES[1], lastRole: 'tool', alias: 'tiny:latest' },
+  ])("runs the model's command and shows it the output, with calls $calls", async ({ name, lastRole, alias }) => {
+    const command = 'cat dog.txt';
+    const call = objectOf({ name: { enum: ['run_command'] }, arguments: objectOf({ command: { enum: [command] } }) });
+    const { status, events, replies } = await askRealModel(['--yes', 'What is my dog called?'], {
+      files: { 'dog.txt': `My dog is called ${name}.\n` },
+      alias,
+      formats: [call, { enum: NAMES.map((choice) => `My dog is called ${choice}.`) }],
+    });
+    expect(events.filter(({ type }) => type.startsWith('tool_'))).toMatchObject([
+      { type: 'tool_call', name: 'run_command', args: { command } },
+      { type: 'tool_result', status: 'ok', output: expect.stringContaining(name) },
+    ]);
+    expect([status, textOf(events)]).toEqual([0, expect.stringContaining(name)]);
+    expect(replies[1].request.messages.at(-1).role).toBe(lastRole);
+    const streamed = replies[1].lines.map(({ message }) => message.content).join('');
+    expect(textOf(events).trim()).toBe(streamed.trim());
+  });
+});
