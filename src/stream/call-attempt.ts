@@ -59,7 +59,7 @@ function* judgeWhole(
   }
   // A reply that is nothing but a call of an unknown tool deserves a correction. It is still shown: it may be data.
   const isCallShaped = drafts.every((draft) => typeof draft.name === 'string' && isPlainCall(draft));
-  if (!place.startsReply || !isCallShaped || reader.isParenthesized) return prose;
+  if (!place.startsReply || !isCallShaped) return prose;
   const isAlone = source.seen(yield* source.skip(source.position, SPACE)) === '';
   return isAlone ? { ...prose, findings } : prose;
 }

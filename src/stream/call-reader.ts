@@ -35,6 +35,7 @@ export class CallReader {
   /** The marks of a fence that is still open. */
   fence = '';
   #inList = false;
+  #hasLead = false;
   #showsCall: (isCut: boolean) => boolean = () => false;
 
   constructor(source: Source, vocabulary: Vocabulary, startsLine: boolean) {
@@ -117,6 +118,7 @@ export class CallReader {
       const lead = yield* LEADS.match(source, source.position);
       if (lead) {
         source.position = lead.end;
+        this.#hasLead = true;
         this.isMarked ||= lead.meaning === 'opener';
       } else if (source.seen(source.position) === '[' && !this.#inList) {
         source.position++;
@@ -149,7 +151,7 @@ export class CallReader {
     const source = this.#source;
     const start = yield* source.skip(source.position, /["'`<]/, 1);
     const end = yield* source.skip(start, /[\w.-]/, 128);
-    if (end === start) yield* source.fail(start);
+    if (end === start) yield* source.fail(source.seen(start) === '' ? start : source.position);
     const name = source.slice(start, end);
     const found = this.#vocabulary.find(name);
     source.position = start > source.position ? yield* source.skip(end, /["'`]/, 1) : end;
@@ -162,7 +164,10 @@ export class CallReader {
       this.drafts.push({ name, args: inTag ?? (yield* this.#readArguments(values, found !== undefined)) });
       return;
     }
-    if (!found && !this.isMarked && this.drafts.length === 0) yield* source.fail(end);
+    if (!found && !this.isMarked && this.drafts.length === 0) {
+      // Only `[name(key=` makes a call of a name that nobody offered.
+      if (!this.#inList || !this.#startsLine || !(yield* keyAt(source, end + 1))) yield* source.fail(end);
+    }
     this.hasBegun = this.isParenthesized = true;
     const { named, unnamed } = yield* values.items(')');
     const isObject = unnamed.length === 1 && isFields(unnamed[0]) && Object.keys(named).length === 0;
@@ -213,7 +218,7 @@ export class CallReader {
 
   /** A name in the middle of a sentence has nothing to do with the next line. */
   get #gap(): RegExp {
-    return this.isMarked || this.#startsLine ? SPACE : BLANK;
+    return this.isMarked || this.#hasLead || this.#startsLine ? SPACE : BLANK;
   }
 
   /** Tells whether the argument may be plain text. */

@@ -7,7 +7,7 @@ export interface CallFormat {
   openers?: string[];
   /** Also ordinary text, so they count only directly before something that proves to be a call. */
   hints?: string[];
-  /** Hints that start a line, and may stand apart from the call. */
+  /** Hints that start a line or a sentence, and may stand apart from the call. */
   labels?: string[];
   /** Skipped between an opener and the name. */
   fillers?: string[];

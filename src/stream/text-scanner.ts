@@ -73,7 +73,8 @@ export class TextScanner {
     if ((!sign || sign.meaning === 'json') && (yield* this.#hideCutMarker())) return true;
     if (!sign) return false;
     const { meaning, end } = sign;
-    if (meaning === 'label' && !this.#startsLine) return false;
+    if (meaning === 'label' && !this.#startsLine && !/[.!?] $/.test(source.slice(start - 2, start))) return false;
+    if ((meaning === 'name' || meaning === 'json') && this.#isExample(meaning)) return false;
     if (meaning === 'hint' && /[\s.]/.test(yield* source.at(end))) return false;
     if (['opener', 'hint', 'label', 'name', 'json'].includes(meaning)) return yield* this.#scanCall(end);
     return !(yield* this.#isMention(end)) && (yield* this.#scanToken(meaning, end));
@@ -146,6 +147,12 @@ export class TextScanner {
 
   *#signAt(index: number): Reading<Sign | undefined> {
     return (yield* this.#vocabulary.signs.match(this.#source, index))?.meaning;
+  }
+
+  /** Markdown's quotations and indented code. Models do indent JSON that they mean. */
+  #isExample(meaning: 'name' | 'json'): boolean {
+    const before = this.#source.slice(this.#at - 5, this.#at);
+    return this.ledger.hasAnswer && (before.endsWith('\n> ') || (meaning === 'name' && before === '\n    '));
   }
 
   /** Whether a marker stands in a sentence like any other word. */

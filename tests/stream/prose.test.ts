@@ -42,6 +42,9 @@ test.each([
   `An example:\n${FENCE}xml\n<config>\n<run_command>ls</run_command>\n</config>\n${FENCE}`,
   `${FENCE}\ndef f():\n    run_command(command="ls")\n${FENCE}`,
   `${FENCE}python\nrun_command(command="ls")`,
+  'An example:\n\n    run_command(command="ls")\n',
+  `It wrote:\n> ${LS}`,
+  'Done. Action: none. Search (later) for it.',
   'It ends with <tool',
   'It ends with {"name',
   'It ends with [',
@@ -91,6 +94,14 @@ test.each([
   'The run_command tool is good. ',
 ])('%j is shown before the reply ends', (start) => {
   expect(textOf(new ReplyParser(TOOLS).feed({ text: start })).trimEnd()).toBe(start.trimEnd());
+});
+
+test.each([
+  ['<tool_call></tool_call>Hello', [], 'Hello', 'unreadable'],
+  ['[send_mail(to="a")]', [], '[send_mail(to="a")]', 'unknown_tool'],
+  ['[send_mail(to="a"), run_command(command="ls")]', [run('ls')], '', 'unknown_tool'],
+])('%j gets a correction and loses nothing else', (reply, calls, text, kind) => {
+  expect(parseBothWays(reply)).toMatchObject({ calls, text, problems: [{ kind }] });
 });
 
 test('the raw baseline leaves text alone and repairs nothing', () => {

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
-import { parseOllamaStream, processOllamaChunk } from '../../src/stream/public.js';
+import { parseOllamaStream, processOllamaChunk } from '../../src/index.js';
 import { injectChunks } from '../../src/testing.js';
 import { bodyOf, call, run } from './replies.js';
 
