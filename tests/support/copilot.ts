@@ -25,14 +25,15 @@ export async function shellWithCopilot(program, replies, { server, rc = '', ...o
     await expect.poll(() => tmux.paneIds().length).toBeGreaterThan(before.length);
     const pane = tmux.pane(tmux.paneIds().find((id) => !before.includes(id)));
     await pane.waitFor('confirm');
-    return { ...pane, answer: (keys, keyLine) => answer(pane, keys, keyLine) };
+    return { ...pane, answer: (keys) => answer(tmux, pane, keys) };
   }
   return { ...tmux, shell: tmux.first, ollama, open };
 }
 
-/** Waits for a card, and gives it the focus by Tab so as not to depend on the keyboard's quiet time. */
-async function answer(pane, keys, keyLine = '[n] no') {
-  await expect.poll(pane.screen).toContain(keyLine);
-  pane.press('Tab');
+/** A card's key line is one dim run of text until the card has the keyboard. */
+async function answer(tmux, pane, keys) {
+  const styled = () => tmux.run('capture-pane', '-p', '-e', '-t', pane.id);
+  const hasKeys = () => pane.screen().includes('[n] no') && /\[n\]\p{Cc}/u.test(styled());
+  await expect.poll(hasKeys).toBe(true);
   pane.type(keys);
 }

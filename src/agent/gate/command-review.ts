@@ -39,7 +39,8 @@ export async function reviewCommand(
 
   const [{ risk, reasons }, checks] = await Promise.all([
     rate(command, place, facts),
-    facts && !scope.raw ? preflight(command, facts) : { faults: [], doubts: [] },
+    // Its findings quote the command to the model, so the secrets stay out.
+    facts && !scope.raw ? preflight(proposal.command, facts) : { faults: [], doubts: [] },
   ]);
   const { notes, undo } = risk === 'read' ? { notes: [] } : await foresee(command, place, facts, scope);
   const secretWarning =
