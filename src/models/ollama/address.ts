@@ -42,6 +42,6 @@ function splitHostAndPort(text: string): [host: string, port: string] {
   return [host, port];
 }
 
-function isLoopback(hostname: string): boolean {
+export function isLoopback(hostname: string): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\])$/.test(hostname);
 }

@@ -1,6 +1,8 @@
 import { codeOf } from '../../core/failure.js';
 import type { ChatModel, ChatRequest, ModelEvent, ReplyEnd, Usage } from '../../core/model.js';
 import { readOllamaReply } from '../../stream/ollama-stream.js';
+import { GO_ON } from '../hosted/history.js';
+import { withRetries } from '../retries.js';
 import { asPlainText } from '../text-protocol.js';
 import { fullName, listModels, type ModelFacts } from './catalog.js';
 import { familyOf } from './families.js';
@@ -16,6 +18,10 @@ const MAX_REPLY = { plain: 4096, thinking: 16_384 };
 const SHORTEST_CALL = 12;
 
 export interface ChatChoices {
+  /** When it is not the user's own Ollama. */
+  provider?: string;
+  /** False makes each chat one request. */
+  retries?: boolean;
   window: number;
   think: boolean;
   recover: boolean;
@@ -25,7 +31,7 @@ export interface ChatChoices {
 }
 
 export class OllamaModel implements ChatModel {
-  readonly provider = 'ollama';
+  readonly provider: string;
   readonly name: string;
   readonly contextWindow: number;
   readonly destination?: string;
@@ -34,6 +40,7 @@ export class OllamaModel implements ChatModel {
   readonly #choices: ChatChoices;
 
   constructor(server: OllamaServer, facts: ModelFacts, choices: ChatChoices) {
+    this.provider = choices.provider ?? 'ollama';
     this.name = facts.name;
     this.contextWindow = choices.window;
     this.destination = facts.cloudHost ?? (server.address.isLocal ? undefined : new URL(server.address.url).host);
@@ -42,7 +49,12 @@ export class OllamaModel implements ChatModel {
     this.#choices = choices;
   }
 
-  async *chat(request: ChatRequest, signal: AbortSignal): AsyncGenerator<ModelEvent> {
+  chat(request: ChatRequest, signal: AbortSignal): AsyncIterable<ModelEvent> {
+    const attempt = (): AsyncIterable<ModelEvent> => this.#attempt(withLastWord(request), signal);
+    return this.#choices.retries === false ? attempt() : withRetries(attempt, signal);
+  }
+
+  async *#attempt(request: ChatRequest, signal: AbortSignal): AsyncGenerator<ModelEvent> {
     signal.throwIfAborted();
     const connection = new AbortController();
     const waiting = new AbortController();
@@ -117,6 +129,12 @@ export class OllamaModel implements ChatModel {
       },
     };
   }
+}
+
+/** After a reply that broke off, Ollama would have the model add to that text and not answer. */
+function withLastWord(request: ChatRequest): ChatRequest {
+  if (request.messages.at(-1)?.role !== 'assistant') return request;
+  return { ...request, messages: [...request.messages, { role: 'user', content: GO_ON }] };
 }
 
 /** Ollama's parser passes on nothing of a call that is malformed, or names an unknown tool. Only the count shows it. */

@@ -7,7 +7,7 @@ import type { OllamaServer } from './server.js';
 /** The best at tool calls among models that answer in good time on a laptop's CPU. It does not stop to think. */
 export const DEFAULT_MODEL = 'qwen3:4b-instruct';
 
-const NOT_FOR_CHAT = /embed|bert\b|rerank|minilm|\bbge-/i;
+export const NOT_FOR_CHAT = /embed|bert\b|rerank|minilm|\bbge-/i;
 /** Ollama lists these as chat models, but they continue text, classify it or read it from pictures. */
 const NOT_AN_ASSISTANT = /[:-](?:base|text)\b|guard|shield|\bocr\b|starcoder|moondream|llava/i;
 /** Past about 9B parameters at 4 bits, a CPU keeps the user waiting too long. */

@@ -1,10 +1,10 @@
 import type { Settings } from '../../config/settings-schema.js';
 import { Failure } from '../../core/failure.js';
 import type { ChatModel } from '../../core/model.js';
-import type { Environment } from '../../core/shell.js';
 import { settledWindow } from '../../store/windows.js';
+import { type ModelSurroundings, refuseIfOffline } from '../service.js';
 import { parseOllamaHost } from './address.js';
-import { describeModel, fullName, listModels, type ModelFacts } from './catalog.js';
+import { cloudHostOf, describeModel, fullName, listModels, type ModelFacts } from './catalog.js';
 import { type ChatChoices, OllamaModel } from './chat-model.js';
 import { chooseModel, DEFAULT_MODEL } from './choose.js';
 import { type Hardware, thisHardware, UNKNOWN_HARDWARE } from './hardware.js';
@@ -13,21 +13,27 @@ import { sizeWindow } from './window.js';
 
 const PANE_KEEP_ALIVE = '30m';
 
-export interface OllamaOptions {
-  settings: Settings;
-  environment: Environment;
+export interface OllamaOptions extends ModelSurroundings {
   /** The flag, which beats `settings.model`. */
   model?: string;
   /** False turns off the text protocol and the recovery of calls written as text. */
   recover?: boolean;
   sampling?: ChatChoices['sampling'];
-  /** For the pane, where the next question may come after a long command. */
-  staysLoaded?: boolean;
+}
+
+/** The server that OLLAMA_HOST names, unless `offline` rules it out. */
+export function ownServer(settings: Settings): OllamaServer {
+  const address = parseOllamaHost(settings.ollama.host);
+  if (!address.isLocal) refuseIfOffline('Ollama', new URL(address.url).host, settings);
+  return new OllamaServer(address);
 }
 
 export async function connectOllama(options: OllamaOptions, signal: AbortSignal): Promise<ChatModel> {
-  const { settings, environment, model = settings.model, recover = true, sampling } = options;
-  const server = new OllamaServer(parseOllamaHost(settings.ollama.host));
+  const { settings, environment, model = settings.model, recover = true, sampling, retries } = options;
+  const server = ownServer(settings);
+  // Ollama would ask ollama.com about a cloud model.
+  const cloudHost = model && cloudHostOf({ name: model });
+  if (cloudHost) refuseIfOffline(model, cloudHost, settings);
   const hardware = server.address.isLocal ? thisHardware() : UNKNOWN_HARDWARE;
   const facts = model ? await describeChatModel(server, model, signal) : await chooseModel(server, hardware, signal);
   const withinLimit = (tokens: number): number => Math.min(tokens, facts.contextLimit ?? tokens);
@@ -37,7 +43,7 @@ export async function connectOllama(options: OllamaOptions, signal: AbortSignal)
   );
   const think = facts.canThink && (settings.ollama.think ?? (await runsOnGpu(server, facts, hardware, signal)));
   const keepAlive = options.staysLoaded && !environment.OLLAMA_KEEP_ALIVE ? PANE_KEEP_ALIVE : undefined;
-  return new OllamaModel(server, facts, { window, think, recover, sampling, keepAlive });
+  return new OllamaModel(server, facts, { window, think, recover, sampling, keepAlive, retries });
 }
 
 async function describeChatModel(server: OllamaServer, name: string, signal: AbortSignal): Promise<ModelFacts> {

@@ -1,23 +1,8 @@
 import { codeOf, Failure, messageOf } from '../../core/failure.js';
-import { printable } from '../../privacy/control-characters.js';
 import { isToolParserError } from '../../stream/ollama-stream.js';
+import { NETWORK_CAUSES, OVERFLOW, quoted } from '../fault-words.js';
+import { Busy, retryAfterMs } from '../retries.js';
 import type { OllamaAddress } from './address.js';
-
-const MAX_QUOTED = 300;
-
-/** Ollama's versions word this differently. */
-const OVERFLOW =
-  /exceeds?\b.*\bcontext|context (?:length|size|window)\b.*\bexceed|(?:prompt|input) (?:is )?(?:too long|longer than)/i;
-
-const NETWORK_CAUSES: Readonly<Record<string, string>> = {
-  ECONNREFUSED: 'the connection was refused',
-  ENOTFOUND: 'there is no such host',
-  EAI_AGAIN: 'its name could not be looked up',
-  EHOSTUNREACH: 'there is no route to it',
-  ENETUNREACH: 'there is no route to it',
-  ETIMEDOUT: 'it does not answer',
-  EPROTO: 'it does not speak HTTPS',
-};
 
 export function connectionFailure(address: OllamaAddress, error: unknown): Failure {
   const code = codeOf(error) ?? '';
@@ -55,7 +40,13 @@ export function modelMissing(model: string): Failure {
 }
 
 /** `reason` is the `error` field of the body, which every error of Ollama's own has. */
-export function httpFailure(address: OllamaAddress, status: number, reason?: string, model?: string): Failure {
+export function httpFailure(
+  address: OllamaAddress,
+  status: number,
+  reason?: string,
+  model?: string,
+  retryAfter?: string,
+): Failure {
   if (status === 404 && reason && model && /\bmodel\b/i.test(reason)) return modelMissing(model);
   if (reason && isToolParserError(reason)) {
     return new Failure('call_unreadable', `Ollama could not read the model's tool call: ${quoted(reason)}.`);
@@ -68,7 +59,10 @@ export function httpFailure(address: OllamaAddress, status: number, reason?: str
   }
   if (!reason && (status < 400 || status === 404 || status === 405)) return notOllama(address, status);
   const cause = reason ? `: ${quoted(reason)}` : '';
-  return new Failure('failed', `Ollama at ${address.url} answered HTTP ${status}${cause}. ${cureOf(status, reason)}`);
+  const message = `Ollama at ${address.url} answered HTTP ${status}${cause}. ${cureOf(status, reason)}`;
+  // Ollama's own 500 is a model that failed to load or crashed, and would do so again.
+  const mayPass = [429, 502, 503, 504].includes(status) && !/usage limit/i.test(reason ?? '');
+  return mayPass ? new Busy(message, 'Ollama is busy', retryAfterMs(retryAfter)) : new Failure('failed', message);
 }
 
 function cureOf(status: number, reason = ''): string {
@@ -77,9 +71,4 @@ function cureOf(status: number, reason = ''): string {
   if (status === 401 || status === 403) return 'Check your access to that server; a cloud model needs `ollama signin`.';
   if (status === 429 || status === 503) return 'It is busy: try again in a moment.';
   return 'Try again, and if it persists read the log of `ollama serve`.';
-}
-
-function quoted(text: string): string {
-  const line = printable(text).replace(/\s+/g, ' ').trim().replace(/\.$/, '');
-  return line.length > MAX_QUOTED ? `${line.slice(0, MAX_QUOTED)}…` : line;
 }

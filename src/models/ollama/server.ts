@@ -1,6 +1,8 @@
 import { type ClientRequest, request as httpRequest, type IncomingMessage } from 'node:http';
 import type { LookupFunction } from 'node:net';
 import { Readable } from 'node:stream';
+import type { Failure } from '../../core/failure.js';
+import type { Refusal } from '../hosted/protocol.js';
 import type { OllamaAddress } from './address.js';
 import { connectionFailure, httpFailure, notOllama } from './faults.js';
 
@@ -19,13 +21,22 @@ const bothLoopbacks: LookupFunction = (_host, _options, found) =>
 
 type JsonBody = { model?: string } & Record<string, unknown>;
 
+/** For a service that speaks Ollama's format but is not the user's own server, so that other cures apply. */
+export interface ServiceAccess {
+  key?: string;
+  failureOf(refusal: Refusal, model?: string): Failure;
+  unreachable(error: unknown): Failure;
+}
+
 /** Ollama's HTTP API over node:http, because fetch gives up after five silent minutes and is slow to load. */
 export class OllamaServer {
   readonly address: OllamaAddress;
+  readonly #access: ServiceAccess | undefined;
   #hasAnswered = false;
 
-  constructor(address: OllamaAddress) {
+  constructor(address: OllamaAddress, access?: ServiceAccess) {
     this.address = address;
+    this.#access = access;
   }
 
   /** The reply to a request that Ollama answers at once. */
@@ -58,7 +69,12 @@ export class OllamaServer {
     if (status >= 200 && status < 300 && !response.headers['content-type']?.includes('html')) return response;
     const reason = (await this.#readJson(response, signal))?.error;
     const model = body instanceof Readable ? undefined : body?.model;
-    throw httpFailure(this.address, status, typeof reason === 'string' ? reason : undefined, model);
+    const words = typeof reason === 'string' ? reason : undefined;
+    const retryAfter = response.headers['retry-after'];
+    throw (
+      this.#access?.failureOf({ status, body: words ?? '', retryAfter }, model) ??
+      httpFailure(this.address, status, words, model, retryAfter)
+    );
   }
 
   async #send(
@@ -75,13 +91,14 @@ export class OllamaServer {
       const request = send(url, {
         method,
         auth: this.address.auth,
+        headers: this.#access?.key ? { authorization: `Bearer ${this.#access.key}` } : {},
         // A connection of its own: a pooled one may have been closed by a restart of the server.
         agent: false,
         signal,
         ...(url.hostname === 'localhost' && { lookup: bothLoopbacks, autoSelectFamily: true }),
       });
       request.on('response', resolve).on('error', reject);
-      limitConnecting(request, this.#hasAnswered ? CONNECT_MS.later : CONNECT_MS.first);
+      limitConnecting(request, this.#hasAnswered || this.#access ? CONNECT_MS.later : CONNECT_MS.first);
       if (silenceMs) request.setTimeout(silenceMs, () => timeOut(request));
       if (body instanceof Readable) body.on('error', (error) => request.destroy(error)).pipe(request);
       else if (body) request.setHeader('content-type', 'application/json').end(JSON.stringify(body));
@@ -107,7 +124,7 @@ export class OllamaServer {
 
   #fail(error: unknown, signal: AbortSignal): never {
     signal.throwIfAborted();
-    throw connectionFailure(this.address, error);
+    throw this.#access?.unreachable(error) ?? connectionFailure(this.address, error);
   }
 }
 

@@ -237,6 +237,6 @@ describe('faults', () => {
     [(response) => response.write(chatLine({ content: 'So' }), () => response.destroy()), /^reply_cut: .*ollama serve/],
   ])('a chat that fails (%#)', async (answer, expected) => {
     const ollama = await scriptedOllama([(_body, response) => void answer(response)]);
-    expect(await failureOf(chat(await connect(ollama.url)))).toMatch(expected);
+    expect(await failureOf(chat(await connect(ollama.url, { retries: false })))).toMatch(expected);
   });
 });

@@ -1,0 +1,26 @@
+import { printable } from '../privacy/control-characters.js';
+
+const MAX_QUOTED = 300;
+
+/** Every server, and every version of Ollama, words this differently. */
+export const OVERFLOW =
+  /exceeds?\b.{0,80}\bcontext|context[ _](?:length|size|window).{0,80}exceed|maximum context length|(?:prompt|input) (?:is )?(?:too long|longer than)|token count.{0,40}exceeds/i;
+
+export const NETWORK_CAUSES: Readonly<Record<string, string>> = {
+  ECONNREFUSED: 'the connection was refused',
+  ENOTFOUND: 'there is no such host',
+  EAI_AGAIN: 'its name could not be looked up',
+  EHOSTUNREACH: 'there is no route to it',
+  ENETUNREACH: 'there is no route to it',
+  ETIMEDOUT: 'it does not answer',
+  UND_ERR_CONNECT_TIMEOUT: 'it does not answer',
+  UND_ERR_HEADERS_TIMEOUT: 'it was silent for five minutes',
+  UND_ERR_SOCKET: 'it closed the connection',
+  EPROTO: 'it does not speak HTTPS',
+};
+
+/** A server's own words, as one short line that is safe to print. */
+export function quoted(text: string): string {
+  const line = printable(text).replace(/\s+/g, ' ').trim().replace(/\.$/, '');
+  return line.length > MAX_QUOTED ? `${line.slice(0, MAX_QUOTED)}…` : line;
+}

@@ -1,0 +1,43 @@
+import type OpenAI from 'openai';
+import { isFields } from '../../stream/json-value.js';
+import { hasCalls, type Turn } from '../hosted/history.js';
+import type { Prompt } from '../hosted/protocol.js';
+import type { Service } from '../service.js';
+
+type WireMessage = OpenAI.ChatCompletionMessageParam;
+
+/** Mistral, and many chat templates, refuse a user's message straight after a result. */
+const BRIDGE: WireMessage = { role: 'assistant', content: 'Noted.' };
+
+export function toBody(prompt: Prompt, { name: provider }: Service): OpenAI.ChatCompletionCreateParamsStreaming {
+  const { model, system, turns, tools, maxReplyTokens, concessions } = prompt;
+  const messages = turns.flatMap((turn, index) => {
+    return turn.role === 'user' && hasCalls(turns[index - 1]) ? [BRIDGE, ...toMessages(turn)] : toMessages(turn);
+  });
+  const functions = tools.map(({ name, description, parameters }) => {
+    return { type: 'function' as const, function: { name, description, parameters: { ...parameters } } };
+  });
+  const hasNewLimit = provider === 'openai' || concessions.has('newTokenLimit');
+  // Mistral reports usage unasked, and refuses fields that it does not know.
+  const asksForUsage = provider !== 'mistral' && !concessions.has('noStreamOptions');
+  return {
+    model,
+    stream: true,
+    messages: system ? [{ role: 'system', content: system }, ...messages] : messages,
+    tools: functions.length > 0 ? functions : undefined,
+    [hasNewLimit ? 'max_completion_tokens' : 'max_tokens']: maxReplyTokens,
+    stream_options: asksForUsage ? { include_usage: true } : undefined,
+    reasoning_effort: concessions.has('noReasoning') ? 'none' : undefined,
+  };
+}
+
+function toMessages(turn: Turn): WireMessage[] {
+  if (turn.role === 'user' || turn.calls.length === 0) return [{ role: turn.role, content: turn.text }];
+  const calls = turn.calls.map(({ id, name, args }) => {
+    return { id, type: 'function' as const, function: { name, arguments: JSON.stringify(args) } };
+  });
+  return [
+    { ...(isFields(turn.kept) && turn.kept), role: 'assistant', content: turn.text, tool_calls: calls },
+    ...turn.calls.map(({ id, result }) => ({ role: 'tool' as const, tool_call_id: id, content: result })),
+  ];
+}
