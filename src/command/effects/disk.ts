@@ -1,6 +1,6 @@
-import { readlinkSync, type Stats } from 'node:fs';
+import { type Dirent, readlinkSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import { childOf, namesInFolder, selfAndAncestors, statsAt } from './scope.js';
+import { childOf, entriesInFolder, selfAndAncestors, statsAt } from './scope.js';
 
 /** What a command touches cannot be told. The message completes "cannot be undone: ...". */
 export class Unknowable extends Error {}
@@ -24,8 +24,12 @@ interface Guess {
 }
 
 const MOST_LINKS = 40;
+/** A stall of a busy machine must not cost a small command its undo: this many looks may run over the time. */
+const SPARE_LOOKS = 1000;
+/** By how many times the limit, at most. */
+const OVERRUN = 3;
 
-export function kindOf(stats: Stats | undefined): Kind {
+export function kindOf(stats: Stats | Dirent | undefined): Kind {
   if (!stats) return 'absent';
   if (stats.isFile()) return 'file';
   if (stats.isDirectory()) return 'folder';
@@ -39,16 +43,29 @@ export function kindOf(stats: Stats | undefined): Kind {
  */
 export class Disk {
   private deadline: number;
+  private readonly overrunMs: number;
+  private spareLooks = SPARE_LOOKS;
+  private readonly kinds = new Map<string, Kind>();
+  private readonly listings = new Map<string, string[]>();
   private readonly outcomes = new Map<string, Guess[]>();
   private readonly alteredFolders = new Map<string, number>();
+  /** Where each spelling of a folder leads in this step. */
+  private readonly folders = new Map<string, string>();
   private step = 0;
+  private firstAlteringStep = Number.POSITIVE_INFINITY;
 
-  constructor(deadline: number) {
-    this.deadline = deadline;
+  constructor(limitMs: number) {
+    this.deadline = performance.now() + limitMs;
+    this.overrunMs = OVERRUN * limitMs;
   }
 
   checkTime(): void {
-    if (performance.now() > this.deadline) throw new OutOfTime();
+    if (performance.now() > this.deadline + (this.spareLooks-- > 0 ? this.overrunMs : 0)) throw new OutOfTime();
+  }
+
+  /** So that "at least" has something to say after the time ran out. */
+  renewSpareLooks(): void {
+    this.spareLooks = SPARE_LOOKS;
   }
 
   /** Waits for work that has a limit of its own. */
@@ -64,9 +81,11 @@ export class Disk {
   /** Outcomes count from the next step on. */
   nextStep(): void {
     this.step++;
+    this.folders.clear();
   }
 
   expect(path: string, outcome: Outcome, isLikely: boolean): void {
+    this.firstAlteringStep = Math.min(this.firstAlteringStep, this.step);
     this.outcomes.set(path, [...(this.outcomes.get(path) ?? []), { outcome, step: this.step, isLikely }]);
     if (!this.alteredFolders.has(dirname(path))) this.alteredFolders.set(dirname(path), this.step);
   }
@@ -77,7 +96,8 @@ export class Disk {
 
   kindAt(path: string, step = this.step): Kind {
     this.checkTime();
-    const onDisk = kindOf(statsAt(path));
+    const onDisk = this.kinds.get(path) ?? kindOf(statsAt(path));
+    this.kinds.set(path, onDisk);
     const outcomes = this.outcomesOver(path, step);
     const guesses = outcomes.map(({ outcome, rest, step: earlier }): Kind => {
       if (typeof outcome === 'object') return this.kindAt(outcome.copyOf + rest, earlier);
@@ -94,14 +114,30 @@ export class Disk {
   list(folder: string): string[] {
     const isAltered = (this.alteredFolders.get(folder) ?? this.step) < this.step;
     if (isAltered || this.isGuess(folder)) throw new Unknowable(DEPENDS);
-    return this.kindAt(folder) === 'folder' ? namesInFolder(folder) : [];
+    if (this.kindAt(folder) !== 'folder') return [];
+    const known = this.listings.get(folder);
+    if (known) return known;
+    const entries = entriesInFolder(folder);
+    for (const entry of entries) this.kinds.set(childOf(folder, entry.name), kindOf(entry));
+    const names = entries.map(({ name }) => name);
+    this.listings.set(folder, names);
+    return names;
   }
 
   /** As the kernel reads a path: `..` after a link leaves the link's target, and a last `/` follows a link. */
   resolve(path: string, cwd: string | undefined, followsLast: boolean): string {
     if (cwd === undefined && !path.startsWith('/')) throw new Unknowable('the folder that it runs in is unknown');
-    const pending = (path.startsWith('/') ? path : `${cwd}/${path}`).split('/').reverse();
-    let [at, links] = ['/', 0];
+    const start = cwd === undefined || path.startsWith('/') ? '/' : cwd;
+    const slash = path.lastIndexOf('/');
+    const [above, name] = [`${start}/${path.slice(0, slash + 1)}`, path.slice(slash + 1)];
+    const folder = this.folders.get(above) ?? this.follow('/', above, true);
+    this.folders.set(above, folder);
+    return this.follow(folder, name, followsLast);
+  }
+
+  private follow(from: string, path: string, followsLast: boolean): string {
+    const pending = path.split('/').reverse();
+    let [at, links] = [from, 0];
     for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
       if (name === '' || name === '.') continue;
       const next = name === '..' ? dirname(at) : childOf(at, name);
@@ -118,7 +154,7 @@ export class Disk {
   }
 
   private outcomesOver(path: string, before: number): (Guess & { rest: string })[] {
-    if (this.outcomes.size === 0) return [];
+    if (before <= this.firstAlteringStep) return [];
     return [...selfAndAncestors(path)]
       .flatMap((at) => this.outcomes.get(at)?.map((found) => ({ ...found, rest: path.slice(at.length) })) ?? [])
       .filter(({ step }) => step < before)

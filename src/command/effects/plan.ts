@@ -39,7 +39,7 @@ export class Plan {
   private isLikely = true;
 
   constructor(scanMs: number, gitMs: number) {
-    this.disk = new Disk(performance.now() + scanMs);
+    this.disk = new Disk(scanMs);
     this.gitMs = gitMs;
   }
 
@@ -73,7 +73,7 @@ export class Plan {
     this.disk.expect(path, 'absent', this.isLikely);
     if (this.isLikely) this.deleted.push(target);
     // What an earlier part of the line puts there cannot be counted yet.
-    if (!statsAt(path) && this.disk.isGuess(path) && this.disk.kindAt(path) !== 'absent') this.say('deletes', path);
+    if (this.disk.isGuess(path) && !statsAt(path) && this.disk.kindAt(path) !== 'absent') this.say('deletes', path);
   }
 
   save(target: Target): void {

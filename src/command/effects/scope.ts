@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, type Stats } from 'node:fs';
+import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { codeOf } from '../../core/failure.js';
 
@@ -52,13 +52,13 @@ export function statsAt(path: string): Stats | undefined {
   }
 }
 
-export function namesInFolder(folder: string): string[] {
-  const names = readdirSync(folder);
+export function entriesInFolder(folder: string): Dirent[] {
+  const entries = readdirSync(folder, { withFileTypes: true });
   // Node turns such a name into one that no longer finds the file.
-  if (names.some((name) => name.includes('\ufffd') && !statsAt(childOf(folder, name)))) {
+  if (entries.some(({ name }) => name.includes('\ufffd') && !statsAt(childOf(folder, name)))) {
     throw Object.assign(new Error(`a name in ${folder} is not UTF-8`), { code: 'EILSEQ', path: folder });
   }
-  return names;
+  return entries;
 }
 
 /** What exists of a target, each folder before what it holds. Links are never followed. */
@@ -72,7 +72,7 @@ export function* walk(
       const stats = statsAt(next);
       if (!stats) continue;
       yield [next, stats];
-      if (deep && stats.isDirectory()) for (const name of namesInFolder(next)) pending.push(childOf(next, name));
+      if (deep && stats.isDirectory()) for (const { name } of entriesInFolder(next)) pending.push(childOf(next, name));
     } catch (error) {
       onError(error);
     }

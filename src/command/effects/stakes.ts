@@ -30,7 +30,9 @@ export async function stakesOf(plan: Plan, survey: Survey, cwd: string, environm
   const told = new Set<string>();
   const tallies = VERBS.map((verb) => {
     // What the line itself has made is not at stake.
-    const isOwn = (path: string): boolean => verb !== 'creates' && created?.has(path) === true && !existsSync(path);
+    const isOwn = (path: string): boolean =>
+      [...selfAndAncestors(verb === 'creates' ? dirname(path) : path)].some((at) => created?.has(at)) &&
+      !existsSync(path);
     const all = [...(plan.affected.get(verb) ?? [])].filter(([path]) => !told.has(path) && !isOwn(path));
     for (const [path] of all) told.add(path);
     const inner = survey.entriesOf(all.filter(([, { deep }]) => deep).map(([path]) => ({ path, deep: true })));
@@ -42,7 +44,7 @@ export async function stakesOf(plan: Plan, survey: Survey, cwd: string, environm
   const phrases = tallies.flatMap(({ verb, first, count }) => {
     if (!first) return [];
     const isNamed = count === 1 && !atLeast && !ALWAYS_COUNTED.includes(verb);
-    return `${verb} ${isNamed ? shownPath(first, cwd) : atLeast + counted(count, 'file')}`;
+    return `${verb} ${isNamed ? shownPath(first, cwd) : atLeast + counted(count, verb === 'creates' ? 'path' : 'file')}`;
   });
   const stakes = [...(await deletion(plan, deleted, atLeast, environment)), ...phrases, ...plan.remarks];
   return stakes.length === 0 && plan.isCutShort ? ['its targets are unknown'] : stakes;

@@ -11,9 +11,10 @@ test.each([
   ['rmdir src/empty', 'deletes 1 folder'],
   ['cp a.txt b.txt', 'overwrites b.txt'],
   ['cp -n a.txt b.txt', ''],
-  ['cp -R src out', 'overwrites out/src/a.txt; creates 2 files'],
+  ['cp -R src out', 'overwrites out/src/a.txt; creates 2 paths'],
   ['mv a.txt b.txt', 'overwrites b.txt; moves a.txt'],
   ['mv src lib', 'moves 2 files'],
+  ['mkdir new && cp a.txt new', 'creates new'],
   ['mv src lib && rm -r lib', 'deletes lib; moves 2 files'],
   ['cd src && echo x > a.txt', 'overwrites src/a.txt'],
   ['echo x >> a.txt 2> /dev/null', 'appends to a.txt'],
@@ -139,7 +140,7 @@ test('says "at least", and promises nothing, when the scan is cut short', async 
   let now = 0;
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => now++);
   onTestFinished(() => clock.mockRestore());
-  const { stakes, undo } = await at.preview('rm -r many', { scanMs: 200 });
+  const { stakes, undo } = await at.preview('rm -r many', { scanMs: 50 });
   expect(stakes).toEqual([expect.stringMatching(/^deletes at least [1-3]\d\d files, \d+ B$/)]);
   expect(undo.note).toBe('cannot be undone: it has more files than could be looked through in time');
   expect(existsSync(at.path('many/399'))).toBe(true);

@@ -64,10 +64,19 @@ export async function saveUntracked(repository: Repository, cleaning: Cleaning):
   const others = (...flags: string[]): Promise<string[]> =>
     repository.paths('ls-files', '-z', '--others', '--full-name', ...flags, '--', ...pathspecs);
   const rules = { kept: ['--exclude-standard'], too: [], only: ['--exclude-standard', '--ignored'] }[ignored];
-  const files = await others(...rules, ...excluded.map((pattern) => `--exclude=${pattern}`));
+
   const tops = await others('--directory', ...(ignored === 'kept' ? rules : []));
+  if (ignored === 'too' && entersFolders && pathspecs.length + excluded.length === 0) {
+    // Whole folders go, so git need not list all that node_modules holds.
+    repository.saveFiles(tops);
+    return tops.filter((path) => takesRepositories || !statsAt(childOf(path, '.git')));
+  }
+  const files = await others(...rules, ...excluded.map((pattern) => `--exclude=${pattern}`));
   const folders = new Set(tops.filter((path) => path.endsWith('/')));
-  const topOf = (path: string): string | undefined => [...selfAndAncestors(path)].find((at) => folders.has(`${at}/`));
+  const topOf = (path: string): string | undefined => {
+    repository.plan.disk.checkTime();
+    return [...selfAndAncestors(path)].find((at) => folders.has(`${at}/`));
+  };
   repository.saveFiles([...tops, ...files.filter((path) => !topOf(path))]);
   return files.filter((path) => (path.endsWith('/') ? takesRepositories : entersFolders || !topOf(path)));
 }

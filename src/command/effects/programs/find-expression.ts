@@ -1,13 +1,13 @@
-import { readdirSync, type Stats } from 'node:fs';
+import { lstatSync, readdirSync } from 'node:fs';
 import { basename } from 'node:path';
-import { Unknowable } from '../disk.js';
+import { type Kind, Unknowable } from '../disk.js';
 import { fits, fitsInAnyLocale, patternTokens } from '../shell/pattern.js';
 
 export interface Visit {
   /** As find prints it. */
   shown: string;
   path: string;
-  stats: Stats;
+  kind: Kind;
   now: number;
   /** Filled in as the expression reaches them. */
   actions: Set<string>;
@@ -23,11 +23,7 @@ type Test = (visit: Visit) => boolean;
 
 const ACTIONS = ['-delete', '-exec', '-print', '-print0', '-prune'];
 const SIZE_UNITS: Record<string, number> = { c: 1, '': 512, k: 1024, M: 1024 ** 2, G: 1024 ** 3 };
-const TYPES: Record<string, (stats: Stats) => boolean> = {
-  f: (stats) => stats.isFile(),
-  d: (stats) => stats.isDirectory(),
-  l: (stats) => stats.isSymbolicLink(),
-};
+const TYPES: Record<string, Kind> = { f: 'file', d: 'folder', l: 'link' };
 
 export function parseExpression(words: string[], isBsd: boolean): Expression {
   const rest = [...words];
@@ -72,15 +68,14 @@ export function parseExpression(words: string[], isBsd: boolean): Expression {
 
 function testWithValue(name: string, value: string, isBsd: boolean): Test {
   if (/^-i?(name|path|wholename)$/.test(name)) return nameTest(name, value);
-  const isOfType = TYPES[value];
-  if (name === '-type' && isOfType) return ({ stats }) => isOfType(stats);
+  if (name === '-type' && /^[fdl]$/.test(value)) return ({ kind }) => kind === TYPES[value];
   const [, sign, digits, unit = ''] = /^([-+]?)(\d+)([ckMG]?)$/.exec(value) ?? [];
   const compare = (amount: number): boolean => Math.sign(amount - Number(digits)) === (sign ? Number(`${sign}1`) : 0);
   // BSD rounds sizes and times in other ways.
   if (!digits || isBsd) throw notUnderstood(name);
-  if (name === '-size') return ({ stats }) => compare(Math.ceil(stats.size / (SIZE_UNITS[unit] as number)));
-  if (name === '-mtime') return ({ stats, now }) => compare(Math.floor((now - stats.mtimeMs) / 86_400_000));
-  if (name === '-mmin' && sign) return ({ stats, now }) => compare((now - stats.mtimeMs) / 60_000);
+  if (name === '-size') return ({ path }) => compare(Math.ceil(lstatSync(path).size / (SIZE_UNITS[unit] as number)));
+  if (name === '-mtime') return ({ path, now }) => compare(Math.floor((now - lstatSync(path).mtimeMs) / 86_400_000));
+  if (name === '-mmin' && sign) return ({ path, now }) => compare((now - lstatSync(path).mtimeMs) / 60_000);
   throw notUnderstood(name);
 }
 
@@ -98,8 +93,8 @@ function nameTest(name: string, pattern: string): Test {
   };
 }
 
-function isEmpty({ path, stats }: Visit): boolean {
-  return stats.isDirectory() ? readdirSync(path).length === 0 : stats.isFile() && stats.size === 0;
+function isEmpty({ path, kind }: Visit): boolean {
+  return kind === 'folder' ? readdirSync(path).length === 0 : kind === 'file' && lstatSync(path).size === 0;
 }
 
 function notUnderstood(word: string): Unknowable {

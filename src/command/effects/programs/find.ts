@@ -1,6 +1,6 @@
 import { type Call, unfollowed } from '../call.js';
 import { DEPENDS, Unknowable } from '../disk.js';
-import { childOf, statsAt } from '../scope.js';
+import { childOf } from '../scope.js';
 import { parseExpression } from './find-expression.js';
 
 export interface Found {
@@ -38,22 +38,22 @@ export function* search(call: Call): Generator<Found> {
   const isSilent = rest.some((word) => /^-(delete|exec|print0?)$/.test(word));
   const { test, minDepth, maxDepth } = parseExpression(isSilent ? rest : ['(', ...rest, ')', '-print'], call.isBsd);
   const mayPrune = !rest.includes('-delete') && !rest.includes('-depth');
+  const goesByAge = rest.includes('-mtime') || rest.includes('-mmin');
   const now = Date.now();
 
   function* visit(shown: string, path: string, depth: number): Generator<Found> {
-    disk.checkTime();
     if (disk.isGuess(path)) throw new Unknowable(DEPENDS);
-    const stats = statsAt(path);
-    if (!stats) return;
+    const kind = disk.kindAt(path);
+    if (kind === 'absent') return;
     const actionsAt = (time: number): Set<string> => {
       const actions = new Set<string>();
-      if (depth >= minDepth) test({ shown, path, stats, now: time, actions });
+      if (depth >= minDepth) test({ shown, path, kind, now: time, actions });
       return actions;
     };
     const actions = actionsAt(now);
-    const possibleActions = new Set([...actions, ...actionsAt(now + LONGEST_WAIT_MS)]);
-    yield { shown, path, isFolder: stats.isDirectory(), actions, possibleActions };
-    if (!stats.isDirectory() || depth >= maxDepth || (mayPrune && actions.has('-prune'))) return;
+    const possibleActions = goesByAge ? new Set([...actions, ...actionsAt(now + LONGEST_WAIT_MS)]) : actions;
+    yield { shown, path, isFolder: kind === 'folder', actions, possibleActions };
+    if (kind !== 'folder' || depth >= maxDepth || (mayPrune && actions.has('-prune'))) return;
     for (const name of disk.list(path)) yield* visit(childOf(shown, name), childOf(path, name), depth + 1);
   }
   for (const root of roots.length > 0 ? roots : ['.']) if (root) yield* visit(root, unfollowed(call, root), 0);

@@ -8,16 +8,16 @@ interface Difference {
 
 /** Lines are parsed as bash. Where a shell may read one another way, nothing is promised. */
 const DIFFERENCES: Difference[] = [
-  { shells: /^zsh$/, pattern: /(^|[\s/*])\^|#|[*?\]]\S*~|<\d*-\d*>/, what: 'a pattern or comment' },
-  { shells: /^zsh$/, pattern: />&?!|>>[|&]|>&\||&[|!]|\{[^}]*\.\.[^}]*\.\./, what: 'an operator' },
+  { shells: /^zsh$/, pattern: /(^|[\s/*])\^|#|[*?\]]\S{0,200}~|<\d*-\d*>/, what: 'a pattern or comment' },
+  { shells: /^zsh$/, pattern: />&?!|>>[|&]|>&\||&[|!]|\{\w+\.\.\w+\.\./, what: 'an operator' },
   { shells: /^zsh$/, pattern: /[^\s'\\=]''[^\s']/, inQuotes: true, what: 'a doubled quote' },
-  { shells: /^fish$/, pattern: /\\[a-zA-Z0-9]|`|\$[_{]|\{[^}]*(\.\.|\s)|\{,|,[,}]|>[|?]|\(/, what: 'its syntax' },
+  { shells: /^fish$/, pattern: /\\[a-zA-Z0-9]|`|\$[_{]|\{[^{}]*(\.\.|\s)|\{,|,[,}]|>[|?]|\(/, what: 'its syntax' },
   { shells: /^fish$/, pattern: /\\[\\'`]/, inQuotes: true, what: 'a backslash' },
-  { shells: /^sh$/, pattern: /(?<!\$)\{[^}]*(,|\.\.)|&>|\$_|\[\[|\(\(|\[\^/, what: 'syntax of bash' },
+  { shells: /^sh$/, pattern: /(?<!\$)\{[^{}]*(,|\.\.)|&>|\$_|\[\[|\(\(|\[\^/, what: 'syntax of bash' },
 ];
 
 const QUOTED = /\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs;
-const HEREDOC = /(<<-?\s*(['"]?)(\w+)\2[^\n]*)\n(?:.*?\n)??\t*\3(?=\n|$)/gs;
+const HEREDOC = /(<<-?\s*(['"]?)(\w+)\2[^\n]{0,500})\n(?:.*?\n)??\t*\3(?=\n|$)/gs;
 
 /** Completes "cannot be undone: ...". */
 export function dialectDoubt(source: string, shell: string, isTyped: boolean): string | undefined {
