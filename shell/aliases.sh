@@ -47,7 +47,8 @@ _panemate_ai() {
 if ! type ai >/dev/null 2>&1; then
   function ai { _panemate_ai "$@"; }
   # zsh refuses a line with a pattern that matches no file, such as a question's last word.
-  if [ -n "${ZSH_VERSION-}" ]; then alias ai='noglob ai'; fi
+  # The hooks know `ai` for panemate's own by the name in its expansion.
+  if [ -n "${ZSH_VERSION-}" ]; then alias ai='noglob _panemate_ai'; fi
 fi
 
 if ! type fix >/dev/null 2>&1; then

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { missing, SHELLS } from '../../support/programs.js';
-import { install, shellFiles, stage } from './stage.js';
+import { install, stage } from './stage.js';
 
 const TAKEN = {
   bash: "set -u; alias ai='echo my ai'; fix() { echo my fix; }",
@@ -9,12 +9,9 @@ const TAKEN = {
 };
 
 for (const shell of SHELLS) {
-  async function start(before = '') {
+  function start(before = '') {
     const app = install();
-    const files = shellFiles(shell, before, app.loadingLine(shell), app.loadingLine(shell));
-    const tmux = await stage({ app, command: [shell, '-i'], files, env: { HISTFILE: '/dev/null' } });
-    await tmux.first.waitFor('ready>');
-    return tmux;
+    return stage({ app, shell, rc: [before, app.loadingLine(shell), app.loadingLine(shell)].join('\n') });
   }
 
   describe.skipIf(missing('tmux', shell))(shell, () => {
@@ -47,7 +44,7 @@ for (const shell of SHELLS) {
       tmux.first.enter('ai');
       await tmux.first.waitFor('ai>');
       tmux.first.press('C-c');
-      await tmux.first.waitFor(/ready>\s*$/);
+      await tmux.first.waitFor(/ready\$\s*$/);
       expect(tmux.paneIds()).toHaveLength(1);
       tmux.first.enter('ai');
       await tmux.first.waitFor(/ai>\s*$/);

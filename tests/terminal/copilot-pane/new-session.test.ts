@@ -3,14 +3,14 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { inTerminal } from '../../support/attached-client.js';
 import { testHome } from '../../support/home.js';
 import { missing, SHELLS, which } from '../../support/programs.js';
-import { install } from './stage.js';
+import { install, QUIET_FISH } from './stage.js';
 
 const FILES = {
   '.bashrc': 'export MINE=from-rc',
   '.zshenv': 'ZDOTDIR=~/zsh',
   'zsh/.zshrc': 'export MINE=from-rc',
   '.config/fish/config.fish': 'set -x MINE from-rc',
-  '.local/share/fish/generated_completions/none': '',
+  ...QUIET_FISH,
 };
 
 /** Runs `open` in a terminal with no tmux. The default server is the test's own, by TMUX_TMPDIR. */

@@ -6,10 +6,13 @@ import { expect } from 'vitest';
 import { attachClient } from '../../support/attached-client.js';
 import { scratchFolder, writeFiles } from '../../support/home.js';
 import { ROOT } from '../../support/programs.js';
-import { startTmux } from '../../support/tmux.js';
+import { startShell } from '../../support/shells.js';
 
-const RC_FILES = { bash: '.bashrc', zsh: '.zshrc', fish: '.config/fish/config.fish' };
-const PROMPTS = { bash: "PS1='ready> '", zsh: "PS1='ready> '", fish: "function fish_prompt; printf 'ready> '; end" };
+/** With these folders present, fish starts no job that reads every manual page. */
+export const QUIET_FISH = {
+  '.local/share/fish/generated_completions/.keep': '',
+  '.cache/fish/generated_completions/.keep': '',
+};
 
 const [bundled] = buildSync({
   entryPoints: [join(ROOT, 'tests/terminal/copilot-pane/small-cli.ts')],
@@ -39,8 +42,8 @@ export function install() {
 }
 
 /** A tmux that has loaded the key, with a client attached. */
-export async function stage({ app = install(), command = ['sh'], config = '', columns = 160, ...options } = {}) {
-  const tmux = startTmux({ command, columns, config: `${config}\n${app.loadingLine('tmux')}`, ...options });
+export async function stage({ app = install(), shell = 'sh', rc = '', columns = 160 } = {}) {
+  const tmux = await startShell(shell, { hooks: false, rc, columns, config: app.loadingLine('tmux') });
   const client = await attachClient(tmux, { columns });
   return {
     ...tmux,
@@ -74,14 +77,5 @@ export function observers({ run, pane }) {
       const panes = run('list-panes', '-aF', `${format} #{@panemate_driver}#{@panemate_target}`);
       return [panes, ...['-s', '-g', '-gw', '-w'].map((scope) => run('show-options', scope)), run('show-hooks', '-g')];
     },
-  };
-}
-
-/** A start-up file with the prompt `ready> ` and these lines. */
-export function shellFiles(shell, ...lines) {
-  // Without that folder fish builds completions from every manual page, in the background.
-  return {
-    [RC_FILES[shell]]: [PROMPTS[shell], ...lines].join('\n'),
-    '.local/share/fish/generated_completions/none': '',
   };
 }
