@@ -141,9 +141,9 @@ __panemate_claim() {
 }
 
 # bash runs each line as it is read, and waits for more after an open quote, so the whole is parsed first.
-# Only inside braces does an open heredoc or a last backslash count as an error. Sets the caller's `detail`.
+# Only inside a block does an open heredoc or a last backslash count as an error. Sets the caller's `detail`.
 __panemate_parses() {
-  builtin printf '{ :\n%s\n}\n' "$1" | BASH_ENV='' "$BASH" -O extglob -n && return
+  builtin printf 'if :; then :\n%s\nfi\n' "$1" | BASH_ENV='' "$BASH" -O extglob -n && return
   detail=$(builtin printf '%s\n' "$1" | BASH_ENV='' "$BASH" -O extglob -n 2>&1) || :
   detail=${detail%%$'\n'*}
   detail=${detail#*: }
@@ -229,8 +229,8 @@ __panemate_begin() {
 
   [[ -o emacs || -o vi ]] || return 0
   for keymap in emacs vi-insert vi-command; do
-    # Passing $_ keeps it.
-    builtin bind -m "$keymap" -x '"\C-x\C-^": { __panemate_widget "$_"; } 2>/dev/null'
+    # Passing $_ keeps it. Braces would be a syntax error at a continuation prompt.
+    builtin bind -m "$keymap" -x '"\C-x\C-^": __panemate_widget "$_"'
     builtin bind -m "$keymap" '"\C-x\C-]": "\C-x\C-^\C-x\C-_"'
   done
 } 2>/dev/null

@@ -100,11 +100,11 @@ __panemate_facts() {
 }
 
 # After an open quote zsh would wait for more. Defining a function parses the text, aliases included, and runs nothing.
-# Only inside braces does an open heredoc or a last backslash count as an error.
+# Only inside a block does an open heredoc or a last backslash count as an error.
 __panemate_parses() {
   (
     setopt interactive_comments $user_options
-    functions[__panemate_parsed]=$'{ :\n'$1$'\n}' && (( $+functions[__panemate_parsed] ))
+    functions[__panemate_parsed]=$'if :; then :\n'$1$'\nfi' && (( $+functions[__panemate_parsed] ))
   )
 }
 

@@ -40,11 +40,9 @@ export function spotOf(sight: Sight, turn: Turn | undefined, behind: (relay: num
     const place: Place = { kind: 'repl', program: repl.name, ...thisMachine(), cwd: folder, busy, identity };
     return { kind: 'repl', place, leader, repl };
   }
-  if (!isShell && shell && turn) return hookedSpot(turn, whatRuns(sight, shell));
+  const owner = isShell || leader === shell ? leader : (tree.find(({ pid }) => pid === leader.parent) ?? leader);
+  if (shell && turn && (owner === shell || !isInteractiveShell(owner))) return hookedSpot(turn, whatRuns(sight, shell));
 
-  const owner = isShell
-    ? leader
-    : (tree.findLast((found) => isInteractiveShell(found) && !job.includes(found)) ?? leader);
   const busy = isShell && job.length === 1 ? whyNoPrompt(sight) : whatRuns(sight, owner);
   const identity = `${owner.pid} ${owner.name} ${folder}`;
   const place: Place = { kind: 'hookless', program: owner.name, ...thisMachine(), cwd: folder, busy, identity };

@@ -16,7 +16,7 @@ import { isRunning } from '../copilot-pane/is-running.js';
 import type { Tmux } from '../tmux.js';
 import { Activity } from './activity.js';
 import { askFacts } from './hooks/facts.js';
-import { Tracker } from './hooks/tracker.js';
+import { PROMPT_PATIENCE_MS, Tracker } from './hooks/tracker.js';
 import type { Turn } from './hooks/turn.js';
 import { Widget } from './hooks/widget.js';
 import { hookedSpot, type Spot, spotOf } from './locate.js';
@@ -31,9 +31,6 @@ import { foregroundJob, processTree, startingEnvironment } from './sight/process
 import { isPanemate } from './sight/programs.js';
 import { lookAt } from './sight/sight.js';
 import { PaneStream } from './stream/pane-stream.js';
-
-/** For a prompt that is on its way: after a command's end, or after the `ai` that opened the copilot. */
-const PROMPT_PATIENCE_MS = 3000;
 
 export async function attachPane(tmux: Tmux, paneId: string): Promise<PaneShell> {
   const shell = new PaneShell(await PaneStream.open(await Pane.find(tmux, paneId)));
@@ -202,8 +199,7 @@ export class PaneShell implements Shell {
   /** At a hooked prompt this starts no process. Undefined when the pane has closed. */
   private async findSpot(needsPrompt = false): Promise<Spot | undefined> {
     const { stream, tracker } = this;
-    await tracker.checkGuess();
-    await stream.until(() => !tracker.turn?.end, PROMPT_PATIENCE_MS);
+    await tracker.settle();
     if (stream.isClosed) return undefined;
     const { turn } = tracker;
     if (turn?.isAtPrompt && !turn.isDeaf && isRunning(String(turn.pid))) return hookedSpot(turn);
@@ -216,6 +212,7 @@ export class PaneShell implements Shell {
       await stream.close();
       return undefined;
     }
+    // The `ai` that opened the copilot is about to end.
     if (turn && sight.job.some(isPanemate)) {
       if (!needsPrompt) return hookedSpot(turn);
       if (await stream.until(() => tracker.turn !== turn, PROMPT_PATIENCE_MS)) return this.findSpot();

@@ -10,6 +10,9 @@ import { Turn } from './turn.js';
 
 const MAX_BACKLOG = 5;
 const MAX_SHELLS = 32;
+const MARK_PATIENCE_MS = 2000;
+/** For a prompt that is on its way. */
+export const PROMPT_PATIENCE_MS = 3000;
 
 export interface TrackerListener {
   prompt(turn: Turn): void;
@@ -53,8 +56,23 @@ export class Tracker {
     return backlogOf(records, screen, MAX_BACKLOG);
   }
 
+  /** A record is written before its mark, so the files tell whether marks are still on their way here. */
+  async settle(): Promise<void> {
+    const { turn, stream } = this;
+    const last = turn && readRecords(turn.prompt.folder, turn.pid).at(-1);
+    const hasArrived = (): boolean => {
+      const known = last && this.latest.get(last.id);
+      if (!known || known.number !== last.turn) return !last || (known?.number ?? 0) > last.turn;
+      return last.kind === 'prompt' || Boolean(last.kind === 'end' ? known.end : known.start);
+    };
+    // A mark can be lost, as when a program has taken the terminal's output away.
+    if (!(await stream.until(hasArrived, MARK_PATIENCE_MS))) this.catchUp();
+    await this.checkGuess();
+    await stream.until(() => !this.turn?.end, PROMPT_PATIENCE_MS);
+  }
+
   /** What looked like a command may have been a prompt that was slow to draw. */
-  async checkGuess(): Promise<void> {
+  private async checkGuess(): Promise<void> {
     const { turn } = this;
     if (!turn?.isGuessedRunning || (await this.seemsRunning(turn))) return;
     const screen = await this.stream.pane.text(0);

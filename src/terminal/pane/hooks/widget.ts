@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { PRIVATE_FILE } from '../../../config/paths.js';
 import { codeOf } from '../../../core/failure.js';
+import { hasLeftForeground } from '../sight/processes.js';
 import { readModes } from '../sight/tty.js';
 import { decodeField } from '../stream/marks.js';
 import type { PaneStream } from '../stream/pane-stream.js';
@@ -54,6 +55,8 @@ export class Widget {
     const { stream } = this;
     const isPast = (): boolean => this.tracker.turn !== turn || !turn.isAtPrompt;
     const isListening = await this.editorListens(turn, isPast, signal);
+    // bash writes no record when a command starts, and its mark may not be here yet.
+    if (turn.prompt.program === 'bash' && hasLeftForeground(turn.pid)) await stream.until(isPast, PATIENCE_MS, signal);
     if (isPast()) return { word: 'stale', detail: '' };
     if (!isListening || signal?.aborted) return { word: 'silent', detail: '' };
 

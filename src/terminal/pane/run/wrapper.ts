@@ -48,9 +48,10 @@ export function wrapCommand(command: string, nonce: string, guard: Guard, isFish
   const finish = `printf ${markFormat('finish', nonce, 6)} ${isFish ? '$status fish' : '$? "$0"'} ${place}`;
   // A space keeps a leading dash from being read as an option of eval.
   const text = word(command.startsWith('-') ? ` ${command}` : command);
-  if (isFish) return `if [ ${test} ]; ${begin}; eval ${text}; end; ${finish}`;
   // dash needs `command` to outlive a syntax error, and zsh would look for a program named eval.
-  return `if [ ${test} ]; then ${begin}; $([ "\${ZSH_VERSION-}" ] || echo command) eval ${text}; fi; ${finish}`;
+  const evaluate = isFish ? 'eval' : '$([ "${ZSH_VERSION-}" ] || echo command) eval';
+  // After an open quote in `eval`, bash 5.2 misreads its next line unless another `eval` comes first.
+  return `[ ${test} ] && ${begin} && ${evaluate} ${text}; ${finish}; eval :`;
 }
 
 export function readFinish({ fields }: Mark): { exitCode: number; place: Whereabouts } {

@@ -46,6 +46,11 @@ export function foregroundJob(tree: readonly Process[]): Process[] {
   return tree.filter((member) => member.group === group);
 }
 
+/** False too where the kernel cannot be asked without starting a process. */
+export function hasLeftForeground(pid: number): boolean {
+  return readProcess(pid)[0]?.isForeground === false;
+}
+
 /** The exports that a process started with. Only Linux tells. */
 export function startingEnvironment(pid: number): Environment | undefined {
   const pairs = readProc(pid, 'environ').split('\0').filter(Boolean);

@@ -20,8 +20,10 @@ const ROW_FILLER = new RegExp(
 export class Recording {
   private readonly columns: number;
   private capture: OutputCapture;
-  /** The latest bytes, held back from the capture, one character a byte. */
+  /** The latest bytes, one character a byte. */
   private tail = '';
+  /** Those of them that the capture has not had yet. */
+  private held = '';
   private lastWrite = performance.now();
   private echo: Echo | undefined;
   private hasLeftOut = false;
@@ -49,21 +51,23 @@ export class Recording {
     const now = performance.now();
     if (!this.echo && now - this.lastWrite >= PAUSE_MS && asksOutright(this.openLine)) this.echo = 'line';
     this.lastWrite = now;
-    const bytes = this.tail + this.withoutEcho(chunk.toString('latin1'));
+    const fresh = this.withoutEcho(chunk.toString('latin1'));
+    const bytes = this.held + fresh;
     if (bytes.length > TAIL_BYTES) this.capture.write(Buffer.from(bytes.slice(0, -TAIL_BYTES), 'latin1'));
-    this.tail = bytes.slice(-TAIL_BYTES);
+    this.held = bytes.slice(-TAIL_BYTES);
+    this.tail = (this.tail + fresh).slice(-TAIL_BYTES);
   }
 
   /** The output so far. */
   text(): Promise<string> {
-    this.capture.write(Buffer.from(this.tail.replace(ROW_FILLER, ''), 'latin1'));
-    this.tail = '';
+    this.capture.write(Buffer.from(this.held.replace(ROW_FILLER, ''), 'latin1'));
+    this.held = '';
     return this.capture.text();
   }
 
   clear(): void {
     this.capture = new OutputCapture(this.columns);
-    this.tail = '';
+    this.held = '';
   }
 
   private withoutEcho(bytes: string): string {
