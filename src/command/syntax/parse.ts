@@ -15,7 +15,7 @@ import { expandBraces } from './braces.js';
 import type { Assignment, CommandLine, Context, SimpleCommand, Word } from './command.js';
 import { commentsIn } from './comments.js';
 import { decodePart, decodeWord, type WordScope } from './decode.js';
-import { deeper, LimitPassed, type Position, within } from './position.js';
+import { deeper, LimitPassed, type Position, refuseManySubstitutions, within } from './position.js';
 import { decodeRedirect, redirected } from './redirects.js';
 import { textPart, withPlaceholder, wordOf } from './word.js';
 import { unwrap, type Wrapped } from './wrappers.js';
@@ -24,14 +24,13 @@ export const MAX_LENGTH = 100_000;
 export const MAX_COMMANDS = 1000;
 export const MAX_WORDS = 10_000;
 
-const NUMERIC_TESTS = /^-(eq|ne|lt|le|gt|ge)$/;
-
 /** Lists every simple command in a line of bash, without running anything. Never throws. */
 export function parseCommandLine(source: string, aliases?: ReadonlyMap<string, string>): CommandLine {
   const walk = new Walk();
   const context: Context = { wrappers: [], aliases: [], subshells: [], input: { pipedFrom: [] } };
   try {
     if (source.length > MAX_LENGTH) throw new LimitPassed(`longer than ${MAX_LENGTH} characters`);
+    refuseManySubstitutions(source);
     walk.visit(parse(source), { context, source, inLine: true, aliases, depth: 0 });
   } catch (error) {
     if (!(error instanceof LimitPassed || error instanceof RangeError)) throw error;
@@ -138,7 +137,8 @@ class Walk {
   }
 
   private script(node: ParsedScript, outer: Position): void {
-    const at = deeper(node.source === undefined ? outer : { ...outer, source: node.source, inLine: false });
+    const { source, pos, end } = node;
+    const at = deeper(source === undefined ? outer : { ...outer, source, inLine: false }, end - pos);
     for (const error of node.errors ?? []) this.line.errors.push(error.message);
     for (const comment of commentsIn(node, at.source)) this.line.comments.push(comment);
     for (const statement of node.commands) this.visit(statement, at);
@@ -158,7 +158,7 @@ class Walk {
 
   private comparison(node: TestBinaryExpression, at: Position): void {
     for (const side of [node.left, node.right]) {
-      if (NUMERIC_TESTS.test(node.operator)) this.evaluate(side, at);
+      if (/^-(eq|ne|lt|le|gt|ge)$/.test(node.operator)) this.evaluate(side, at);
       else if (node.operator === '=~') forEachChild(side, (part) => this.visit(part, at));
       else this.visit(side, at);
     }

@@ -81,6 +81,8 @@ describe('what cannot be checked', () => {
     ['length', `echo ${'a'.repeat(100_000)}`],
     ['commands', 'ls;'.repeat(1001)],
     ['nesting', `${'echo $('.repeat(100)}ls${')'.repeat(100)}`],
+    ['nested length', `echo ${'$('.repeat(9)}${'a'.repeat(90_000)}${')'.repeat(9)}`],
+    ['substitutions', `echo ${'$('.repeat(40_000)}`],
     ['files', `cat ${'a/*/b '.repeat(3000)}`],
   ])('a line past the limit on %s is a danger', async (_limit, command) => {
     const { risk, reasons } = await rateCommand(command);
