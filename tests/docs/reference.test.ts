@@ -1,0 +1,71 @@
+import '../../tools/built-in.js';
+import { expect, test } from 'vitest';
+import * as z from 'zod';
+import { buildProgram } from '../../src/cli/program.js';
+import { slashCommands } from '../../src/cli/slash/all.js';
+import { SETTING_VARIABLES, settingKeys } from '../../src/config/settings.js';
+import { registeredTools, specOf } from '../../src/registry/registry.js';
+import { converse } from '../support/conversation.js';
+
+const code = (text) => `\`${text}\``;
+const row = (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+const table = (heads, rows) => [row(heads), row(heads.map(() => '---')), ...rows.map(row)].join('\n');
+const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}${text.endsWith('.') ? '' : '.'}`;
+
+function commandSections(parent, prefix) {
+  const help = parent.createHelp();
+  return help
+    .visibleCommands(parent)
+    .filter((command) => command.name() !== 'help')
+    .flatMap((command) => {
+      const name = `${prefix} ${command.name()}`;
+      const flags = help.visibleOptions(command).filter(({ long }) => long !== '--help');
+      const rows = flags.map((flag) => [code(flag.flags), help.optionDescription(flag)]);
+      const heading = `### ${name} ${command.usage().replace('[options]', '').trim()}`.trim();
+      const own = [heading.replaceAll('<', '\\<'), sentence(command.description())];
+      return [...own, ...(rows.length > 0 ? [table(['Flag', 'Means'], rows)] : []), ...commandSections(command, name)];
+    });
+}
+
+function settingRows(key, schema) {
+  const shape = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+  const describe = (name, { type = '', enum: choices, default: preset, description = '' }) => [
+    code(name),
+    choices ? choices.map(code).join(', ') : String(type),
+    preset === undefined ? '' : code(JSON.stringify(preset)),
+    description + (SETTING_VARIABLES[name] ? ` ${code(SETTING_VARIABLES[name])} overrides it.` : ''),
+  ];
+  const fields = Object.entries(shape.additionalProperties?.properties ?? {});
+  return fields.length > 0 ? fields.map(([field, inner]) => describe(`${key}.NAME.${field}`, inner)) : [describe(key, shape)];
+}
+
+function toolRow(tool) {
+  const { properties = {}, required } = specOf(tool).parameters;
+  const names = Object.keys(properties).map((name) => code(required.includes(name) ? name : `${name}?`));
+  return [code(tool.name), names.join(', '), tool.group === tool.name ? '' : tool.group, tool.description];
+}
+
+test('docs/reference.md says what the code does; `npm run reference` writes it again', async () => {
+  const { conversation, environment } = await converse([]);
+  const slashRows = slashCommands({ conversation, environment }, {}).map(({ name, argumentHint = '', summary }) => [
+    code(`/${name} ${argumentHint}`.trim()),
+    summary,
+  ]);
+  const parts = [
+    '# Reference',
+    'Generated from the code by `npm run reference`.',
+    '## Commands',
+    'Exit status: 0 done, 1 failed, 2 wrong usage, 3 stopped at a card that nobody could answer, 130 interrupted.',
+    ...commandSections(buildProgram(() => {}), 'panemate'),
+    '## Commands of the pane',
+    'Beside `/help`, `/clear`, `/copy` and `/quit`:',
+    table(['Command', 'Does'], slashRows),
+    '## Settings',
+    'They live in `$XDG_CONFIG_HOME/panemate/config.toml` (by default under `~/.config`), which need not exist. Flags beat the environment, which beats the file.',
+    table(['Key', 'Values', 'Default', 'Means'], settingKeys().flatMap(([key, schema]) => settingRows(key, schema))),
+    '## Tools',
+    'A model starts with `run_command`, `read_file`, `request_tools` and, when a key is set, `above_my_paygrade`. It asks for a group by `request_tools`.',
+    table(['Tool', 'Arguments', 'Group', 'As the model is told'], registeredTools().map(toolRow)),
+  ];
+  await expect(`${parts.join('\n\n')}\n`).toMatchFileSnapshot('../../docs/reference.md');
+});
