@@ -4,7 +4,7 @@ import { memoryAdvisers } from '../agent/advisers/memory.js';
 import { webAdvisers } from '../agent/advisers/web.js';
 import { Conversation, type ConversationOptions } from '../agent/conversation.js';
 import { stateFolder } from '../config/paths.js';
-import { loadSecrets } from '../config/secrets.js';
+import { everyKey } from '../config/secrets.js';
 import type { Settings } from '../config/settings-schema.js';
 import type { Environment } from '../core/shell.js';
 import { connectModel, escalationChoice, fallbackChoice } from '../models/connect.js';
@@ -21,8 +21,8 @@ export function buildConversation(
   { environment, settings, shell, target }: Surroundings,
 ): Conversation {
   const { provider, model } = flags;
-  const vault = new SecretVault(Object.values(loadSecrets(environment)));
-  const surroundings = { settings, environment, staysLoaded: target !== undefined };
+  const vault = new SecretVault(everyKey(environment));
+  const surroundings = { settings, environment, staysLoaded: target !== undefined, retries: !flags.dryRun };
   return new Conversation({
     connect: (signal, choice = { provider, model }) => connectModel(choice, surroundings, signal),
     escalation: () => escalationChoice(surroundings),

@@ -11,6 +11,7 @@ import { readUserFile } from './user-file.js';
 /** The variables that stand in for a key of config.toml. */
 export const SETTING_VARIABLES: Readonly<Record<string, string>> = {
   model: 'PANEMATE_MODEL',
+  provider: 'PANEMATE_PROVIDER',
   'ollama.host': 'OLLAMA_HOST',
   'download.source': 'PANEMATE_DOWNLOAD_SOURCE',
   'download.huggingface_model': 'PANEMATE_HUGGINGFACE_MODEL',

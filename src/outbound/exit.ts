@@ -79,7 +79,9 @@ export class Exit {
   private redactRequest(request: ChatRequest): ChatRequest {
     const redactStrings = (_: string, field: unknown): unknown =>
       typeof field === 'string' ? this.vault.redact(field).text : field;
+    // No card shows a model's thinking, so it stays here.
+    const messages = request.messages.map((message) => ({ ...message, thinking: undefined }));
     // Twice, because a value that a late message shows to be a secret may stand bare in an early one.
-    return JSON.parse(JSON.stringify(request, redactStrings), redactStrings);
+    return JSON.parse(JSON.stringify({ ...request, messages }, redactStrings), redactStrings);
   }
 }

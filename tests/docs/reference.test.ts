@@ -36,7 +36,9 @@ function settingRows(key, schema) {
     description + (SETTING_VARIABLES[name] ? ` ${code(SETTING_VARIABLES[name])} overrides it.` : ''),
   ];
   const fields = Object.entries(shape.additionalProperties?.properties ?? {});
-  return fields.length > 0 ? fields.map(([field, inner]) => describe(`${key}.NAME.${field}`, inner)) : [describe(key, shape)];
+  return fields.length > 0
+    ? fields.map(([field, inner]) => describe(`${key}.NAME.${field}`, inner))
+    : [describe(key, shape)];
 }
 
 function toolRow(tool) {
@@ -56,13 +58,19 @@ test('docs/reference.md says what the code does; `npm run reference` writes it a
     'Generated from the code by `npm run reference`.',
     '## Commands',
     'Exit status: 0 done, 1 failed, 2 wrong usage, 3 stopped at a card that nobody could answer, 130 interrupted.',
-    ...commandSections(buildProgram(() => {}), 'panemate'),
+    ...commandSections(
+      buildProgram(() => {}),
+      'panemate',
+    ),
     '## Commands of the pane',
     'Beside `/help`, `/clear`, `/copy` and `/quit`:',
     table(['Command', 'Does'], slashRows),
     '## Settings',
     'They live in `$XDG_CONFIG_HOME/panemate/config.toml` (by default under `~/.config`), which need not exist. Flags beat the environment, which beats the file.',
-    table(['Key', 'Values', 'Default', 'Means'], settingKeys().flatMap(([key, schema]) => settingRows(key, schema))),
+    table(
+      ['Key', 'Values', 'Default', 'Means'],
+      settingKeys().flatMap(([key, schema]) => settingRows(key, schema)),
+    ),
     '## Tools',
     'A model starts with `run_command`, `read_file`, `request_tools` and, when a key is set, `above_my_paygrade`. It asks for a group by `request_tools`.',
     table(['Tool', 'Arguments', 'Group', 'As the model is told'], registeredTools().map(toolRow)),
