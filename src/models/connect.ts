@@ -1,13 +1,22 @@
+import type { WireFormat } from '../config/provider-presets.js';
 import type { Settings } from '../config/settings-schema.js';
 import { Failure } from '../core/failure.js';
 import type { ChatModel, ModelChoice } from '../core/model.js';
-import { hostedModel, listHostedModels } from './hosted/connect.js';
+import { HostedModel } from './hosted/chat-model.js';
+import { listHostedModels } from './hosted/listing.js';
+import type { Protocol } from './hosted/protocol.js';
 import { parseOllamaHost } from './ollama/address.js';
 import { cloudHostOf, listModels } from './ollama/catalog.js';
 import { NOT_FOR_CHAT } from './ollama/choose.js';
 import { connectOllama } from './ollama/connect.js';
 import { serverOf, serviceModel } from './ollama/service.js';
 import { type ModelSurroundings, refuseIfOffline, type Service, usableService } from './service.js';
+
+const PROTOCOLS: Record<Exclude<WireFormat, 'ollama'>, () => Promise<Protocol>> = {
+  gemini: () => import('./gemini/protocol.js'),
+  anthropic: () => import('./anthropic/protocol.js'),
+  openai: () => import('./openai/protocol.js'),
+};
 
 /**
  * A provider and its model come as a pair: a model that is named alone is Ollama's whatever the settings say, and
@@ -35,12 +44,11 @@ export async function connectModel(
   const named = usableService(provider, surroundings);
   const name = model ?? named.model ?? (await firstLocalModel(named, signal));
   // A local Ollama passes its cloud models on, whichever format it is spoken to in.
-  const service = { ...named, destination: named.destination ?? cloudHostOf({ name }) };
-  if (service.destination) refuseIfOffline(name, service.destination, settings);
-  const { format } = service;
-  return format === 'ollama'
-    ? serviceModel(service, name, retries)
-    : hostedModel({ ...service, format }, name, retries);
+  const destination = named.destination ?? cloudHostOf({ name });
+  if (destination) refuseIfOffline(name, destination, settings);
+  const currentService = (): Service => ({ ...usableService(provider, surroundings), destination });
+  if (named.format === 'ollama') return serviceModel(currentService, name, retries);
+  return new HostedModel({ currentService, model: name, retries, loadProtocol: PROTOCOLS[named.format] });
 }
 
 /** Who `above_my_paygrade` asks. Throws a `Failure` with the cure when nobody can be asked. */
@@ -63,7 +71,7 @@ export async function modelsOf(service: Service, signal: AbortSignal): Promise<s
   const names =
     format === 'ollama'
       ? (await listModels(serverOf(service), 'installed', signal)).map(({ name }) => name)
-      : await listHostedModels({ ...service, format }, signal);
+      : await listHostedModels(service, await PROTOCOLS[format](), signal);
   return names.filter((name) => !NOT_FOR_CHAT.test(name));
 }
 

@@ -8,7 +8,7 @@ import { OFFLINE_REASON } from '../outbound/exit.js';
 import { isLoopback } from './ollama/address.js';
 
 const ENTRY_WINDOW = 8192;
-const MAX_KEY_LENGTH = 8192;
+export const MAX_KEY_LENGTH = 8192;
 
 export interface ModelSurroundings {
   settings: Settings;

@@ -3,7 +3,7 @@ import { parseJson } from '../../stream/json-value.js';
 import type { ReplyDelta } from '../../stream/reply-parser.js';
 import type { Turn } from '../hosted/history.js';
 import { type Ending, keyForSdk, type Link, type Prompt, type Refusal, withoutWarnings } from '../hosted/protocol.js';
-import { callOf, type OpenCall } from '../hosted/streamed-call.js';
+import { addArguments, callOf, type OpenCall } from '../hosted/streamed-call.js';
 
 const CACHED = { cache_control: { type: 'ephemeral' } } as const;
 const STATUS_BY_ERROR: Readonly<Record<string, number>> = {
@@ -104,7 +104,7 @@ function joinRoles(messages: WireMessage[]): WireMessage[] {
 
 function* readDelta(delta: Anthropic.RawContentBlockDelta, thought?: Thought, call?: OpenCall): Generator<ReplyDelta> {
   if (delta.type === 'text_delta') yield { text: delta.text };
-  if (delta.type === 'input_json_delta' && call) call.json += delta.partial_json;
+  if (delta.type === 'input_json_delta' && call) addArguments(call, delta.partial_json);
   if (thought?.type !== 'thinking') return;
   if (delta.type === 'signature_delta') thought.signature = delta.signature;
   if (delta.type === 'thinking_delta') {

@@ -6,14 +6,15 @@ import { asPlainText } from '../text-protocol.js';
 import { type Concession, concessionFor } from './concessions.js';
 import { Exchange } from './exchange.js';
 import { blocked, replyCut } from './faults.js';
-import { sign, toTurns } from './history.js';
+import { keptFor, sign, toTurns } from './history.js';
 import type { Ending, Prompt, Protocol } from './protocol.js';
 
 /** Thinking counts towards it. */
-const MAX_REPLY_TOKENS = 16_384;
+const MAX_REPLY_TOKENS = { usual: 16_384, short: 4096 };
 
 export interface HostedOptions {
-  service: Service;
+  /** Called for each request, so that a key that is set or removed meanwhile counts. */
+  currentService(): Service;
   model: string;
   retries: boolean;
   loadProtocol(): Promise<Protocol>;
@@ -27,17 +28,19 @@ export class HostedModel implements ChatModel {
   readonly destination?: string;
   readonly #options: HostedOptions;
   readonly #concessions = new Set<Concession>();
+  /** Those that were sent when the server refused one. Newer ones are still needed. */
+  readonly #voidSignatures = new Set<string | undefined>();
 
   constructor(options: HostedOptions) {
-    this.provider = options.service.name;
+    const service = options.currentService();
+    this.provider = service.name;
     this.name = options.model;
-    this.contextWindow = options.service.window;
-    this.destination = options.service.destination;
+    this.contextWindow = service.window;
+    this.destination = service.destination;
     this.#options = options;
   }
 
   chat(request: ChatRequest, signal: AbortSignal): AsyncIterable<ModelEvent> {
-    // Only the signatures so far were refused. Newer ones may be needed.
     this.#concessions.delete('noSignatures');
     const attempt = (): AsyncIterable<ModelEvent> => this.#attempt(request, signal);
     return this.#options.retries ? withRetries(attempt, signal) : attempt();
@@ -48,7 +51,8 @@ export class HostedModel implements ChatModel {
   }
 
   async *#attempt(request: ChatRequest, signal: AbortSignal): AsyncGenerator<ModelEvent> {
-    const { service, retries, loadProtocol } = this.#options;
+    const { currentService, retries, loadProtocol } = this.#options;
+    const service = currentService();
     yield { type: 'phase', phase: 'reading' };
     const protocol = await loadProtocol();
     const exchange = new Exchange(service, signal);
@@ -76,18 +80,25 @@ export class HostedModel implements ChatModel {
         if (!signal.aborted) yield* parser.finish('broken').pieces;
         throw exchange.explain(error, protocol, this.name);
       }
-      this.#concessions.add(concession);
+      this.#concede(concession, request);
       yield* this.#attempt(request, signal);
     } finally {
       exchange.close();
     }
   }
 
+  #concede(concession: Concession, { messages }: ChatRequest): void {
+    this.#concessions.add(concession);
+    if (concession !== 'noSignatures') return;
+    for (const message of messages) if (message.role === 'assistant') this.#voidSignatures.add(message.signature);
+  }
+
   #prompt(request: ChatRequest): Prompt {
     const concessions = this.#concessions;
     const { system, messages, tools } = concessions.has('toolsAsText') ? asPlainText(request) : request;
-    const turns = toTurns(messages, concessions.has('noSignatures') ? undefined : this.#author);
-    const maxReplyTokens = Math.min(MAX_REPLY_TOKENS, Math.ceil(this.contextWindow / 4));
+    const turns = toTurns(messages, (signature) => this.#voidSignatures.has(signature) ? undefined : keptFor(this.#author, signature));
+    const limit = MAX_REPLY_TOKENS[concessions.has('shortReply') ? 'short' : 'usual'];
+    const maxReplyTokens = Math.min(limit, Math.ceil(this.contextWindow / 4));
     return { model: this.name, system, turns, tools, maxReplyTokens, concessions };
   }
 }

@@ -6,6 +6,7 @@ const CONCESSIONS = {
   noReasoning: /reasoning_effort/,
   noStreamOptions: /stream_options/,
   newTokenLimit: /max_completion_tokens.{0,3} instead/,
+  shortReply: /max_?(?:completion_|output)?tokens.{0,60}(?:too large|maximum|less than)/i,
   /** Ollama, OpenRouter, llama.cpp without --jinja, vLLM without a tool parser, and Gemma on Gemini. */
   toolsAsText:
     /not support tools|support tool use|--jinja|enable-auto-tool-choice|(?:function|tool) calling is not (?:enabled|supported)/i,

@@ -53,7 +53,7 @@ export function refusalFailure(service: Service, refusal: Refusal, model?: strin
       `${title} has no model ${model} for you ${answer}. \`panemate models ${name}\` lists those it has.`,
     );
   }
-  if (isGone || status === 405) return notThisService(service, status);
+  if (isGone || status === 405 || status < 400) return notThisService(service, status);
   const cure = status === 403 ? 'Check what the key may use, and from where' : 'Start a new conversation';
   return new Failure('failed', `${title} refused the request ${answer}. ${cure}, or ${SWITCH}.`);
 }
@@ -81,7 +81,7 @@ export function connectionFailure({ title, url, urlSetting, destination }: Servi
   return new Failure('unreachable', `Cannot reach ${title} at ${url}: ${cause}. ${cure}.`);
 }
 
-function withoutKey(text: string, { key }: Service): string {
+export function withoutKey(text: string, { key }: Service): string {
   return key ? text.replaceAll(key.value, '[key]') : text;
 }
 

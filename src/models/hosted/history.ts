@@ -23,12 +23,18 @@ export function sign(author: string, kept: unknown): string {
   return JSON.stringify({ by: author, kept });
 }
 
+/** Undefined for a signature of any other model's. */
+export function keptFor(author: string, signature = ''): unknown {
+  const signed = parseJson(signature);
+  return isFields(signed) && signed.by === author ? signed.kept : undefined;
+}
+
 /**
  * Any history, in the shape that the strictest vendor takes. It starts with the user, and ends with the user or a
  * result. No turn is blank, no two plain turns of one role meet, and each call has one result and an id of nine
- * letters and digits. Only signatures of `author` are passed on.
+ * letters and digits.
  */
-export function toTurns(messages: readonly Message[], author?: string): Turn[] {
+export function toTurns(messages: readonly Message[], readSignature: (signature?: string) => unknown): Turn[] {
   const turns: Turn[] = [];
   let unanswered: { id: string; call: AnsweredCall }[] = [];
   let callCount = 0;
@@ -47,7 +53,7 @@ export function toTurns(messages: readonly Message[], author?: string): Turn[] {
         return { id: call.id, call: { ...call, id: `call${String(++callCount).padStart(5, '0')}`, result: NO_RESULT } };
       });
       const calls = unanswered.map(({ call }) => call);
-      append(turns, { role: 'assistant', text, calls, kept: keptFor(author, message.signature) });
+      append(turns, { role: 'assistant', text, calls, kept: readSignature(message.signature) });
     }
   }
   if (turns[0]?.role !== 'user') turns.unshift({ role: 'user', text: GO_ON });
@@ -66,9 +72,4 @@ function append(turns: Turn[], turn: Turn): void {
 
 export function hasCalls(turn: Turn | undefined): boolean {
   return turn?.role === 'assistant' && turn.calls.length > 0;
-}
-
-function keptFor(author: string | undefined, signature = ''): unknown {
-  const signed = parseJson(signature);
-  return author && isFields(signed) && signed.by === author ? signed.kept : undefined;
 }

@@ -18,8 +18,6 @@ const MAX_REPLY = { plain: 4096, thinking: 16_384 };
 const SHORTEST_CALL = 12;
 
 export interface ChatChoices {
-  /** When it is not the user's own Ollama. */
-  provider?: string;
   /** False makes each chat one request. */
   retries?: boolean;
   window: number;
@@ -31,7 +29,7 @@ export interface ChatChoices {
 }
 
 export class OllamaModel implements ChatModel {
-  readonly provider: string;
+  readonly provider = 'ollama';
   readonly name: string;
   readonly contextWindow: number;
   readonly destination?: string;
@@ -40,7 +38,6 @@ export class OllamaModel implements ChatModel {
   readonly #choices: ChatChoices;
 
   constructor(server: OllamaServer, facts: ModelFacts, choices: ChatChoices) {
-    this.provider = choices.provider ?? 'ollama';
     this.name = facts.name;
     this.contextWindow = choices.window;
     this.destination = facts.cloudHost ?? (server.address.isLocal ? undefined : new URL(server.address.url).host);

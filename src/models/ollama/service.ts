@@ -1,5 +1,6 @@
-import type { ChatModel } from '../../core/model.js';
-import { connectionFailure, refusalFailure } from '../hosted/faults.js';
+import { Failure } from '../../core/failure.js';
+import type { ChatModel, ChatRequest, ModelEvent } from '../../core/model.js';
+import { connectionFailure, refusalFailure, replyCut, withoutKey } from '../hosted/faults.js';
 import type { Service } from '../service.js';
 import type { ModelFacts } from './catalog.js';
 import { OllamaModel } from './chat-model.js';
@@ -15,10 +16,22 @@ export function serverOf(service: Service): OllamaServer {
   });
 }
 
-/** Asks the server nothing: what it would tell of the model is assumed. */
-export function serviceModel(service: Service, name: string, retries: boolean): ChatModel {
+/** Asks the server nothing: what it would tell of the model is assumed. The key is looked up for each request. */
+export function serviceModel(currentService: () => Service, name: string, retries: boolean): ChatModel {
+  const { name: provider, window, destination } = currentService();
   const abilities = { canChat: true, canCallTools: true, canThink: false };
-  const facts: ModelFacts = { name, family: '', ...abilities, cloudHost: service.destination };
-  const choices = { provider: service.name, window: service.window, think: true, recover: true, retries };
-  return new OllamaModel(serverOf(service), facts, choices);
+  const facts: ModelFacts = { name, family: '', ...abilities, cloudHost: destination };
+  const choices = { window, think: true, recover: true, retries };
+  async function* chat(request: ChatRequest, signal: AbortSignal): AsyncGenerator<ModelEvent> {
+    const service = currentService();
+    try {
+      yield* new OllamaModel(serverOf(service), facts, choices).chat(request, signal);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      throw error.kind === 'reply_cut'
+        ? replyCut(service)
+        : new Failure(error.kind, withoutKey(error.message, service));
+    }
+  }
+  return { provider, name, contextWindow: window, destination, chat };
 }

@@ -1,6 +1,6 @@
 import { type Fields, isFields } from '../../stream/json-value.js';
 import type { ReplyDelta } from '../../stream/reply-parser.js';
-import { callOf, type OpenCall } from '../hosted/streamed-call.js';
+import { addArguments, callOf, type OpenCall } from '../hosted/streamed-call.js';
 
 /** A chunk's `delta`, with the fields that compatible servers have added. */
 export interface WireDelta {
@@ -51,7 +51,7 @@ export class ReplyDraft {
       this.#calls.push(call);
     }
     call.name ||= name ?? '';
-    if (typeof args === 'string') call.json += args;
+    if (typeof args === 'string') addArguments(call, args);
     else call.whole ??= args;
   }
 
