@@ -1,7 +1,16 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 
 const REAL_MODEL_TESTS = 'tests/**/real-model*.test.ts';
+
+/** vitest starts the largest files first, which would leave a short file of slow tests running alone at the end. */
+class EndToEndFirst extends BaseSequencer {
+  async sort(files) {
+    const isEndToEnd = ({ moduleId }) => moduleId.includes('/tests/e2e/');
+    return (await super.sort(files)).toSorted((a, b) => isEndToEnd(b) - isEndToEnd(a));
+  }
+}
 
 function project(name, options) {
   return {
@@ -23,6 +32,7 @@ export default defineConfig({
     globalSetup: ['tests/support/build.ts'],
     // vitest would leave one core of two idle, and tests in tmux spend much of their time waiting.
     maxWorkers: Math.min(availableParallelism() + 1, 8),
+    sequence: { sequencer: EndToEndFirst },
     projects: [
       project('main', { include: ['tests/**/*.test.ts'], exclude: [REAL_MODEL_TESTS] }),
       // Last and alone, since a model's threads wait for each other and crawl when they share a core. The first of
