@@ -96,7 +96,9 @@ export class HostedModel implements ChatModel {
   #prompt(request: ChatRequest): Prompt {
     const concessions = this.#concessions;
     const { system, messages, tools } = concessions.has('toolsAsText') ? asPlainText(request) : request;
-    const turns = toTurns(messages, (signature) => this.#voidSignatures.has(signature) ? undefined : keptFor(this.#author, signature));
+    const turns = toTurns(messages, (signature) =>
+      this.#voidSignatures.has(signature) ? undefined : keptFor(this.#author, signature),
+    );
     const limit = MAX_REPLY_TOKENS[concessions.has('shortReply') ? 'short' : 'usual'];
     const maxReplyTokens = Math.min(limit, Math.ceil(this.contextWindow / 4));
     return { model: this.name, system, turns, tools, maxReplyTokens, concessions };

@@ -1,0 +1,61 @@
+import { lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { everyKey, findKey, loadSecrets, removeKeys, secretsPath, storeKey } from '../../src/config/secrets.js';
+import { loadSettings } from '../../src/config/settings.js';
+import { testHome } from '../support/home.js';
+
+const SECRETS = '.config/panemate/secrets.json';
+const CONFIG = '.config/panemate/config.toml';
+
+test('the keys of every preset and entry are loaded, and other variables are not', () => {
+  const { env } = testHome({ [CONFIG]: '[providers.a]\nkey_variable = "TEAM_KEY"\n[providers.my-box]\n' });
+  const keys = { NVIDIA_API_KEY: 'n', ANTHROPIC_API_KEY: 'a', TEAM_KEY: 't', PANEMATE_MY_BOX_KEY: 'b' };
+  expect(loadSecrets({ ...env, ...keys, OTHER_KEY: 'o' })).toEqual(keys);
+});
+
+test('either name in the environment beats the file, whose key is still withheld', () => {
+  const { env } = testHome({ [SECRETS]: '{"GEMINI_API_KEY": "stored"}' });
+  expect(findKey(['GEMINI_API_KEY', 'GOOGLE_API_KEY'], { ...env, GOOGLE_API_KEY: 'exported' }).value).toBe('exported');
+  expect(everyKey({ ...env, GEMINI_API_KEY: 'exported' })).toEqual(['exported', 'stored']);
+});
+
+test('a new file is private and versioned', () => {
+  const { env } = testHome();
+  storeKey('A_KEY', 'a', env);
+  const path = secretsPath(env);
+  expect([path, dirname(path)].map((name) => statSync(name).mode & 0o777)).toEqual([0o600, 0o700]);
+  expect(JSON.parse(readFileSync(path, 'utf8'))).toEqual({ version: 1, A_KEY: 'a' });
+});
+
+test('a linked file with a BOM and CRLF keeps its link and its other keys, and becomes private', () => {
+  const { home, env } = testHome({
+    [CONFIG]: '',
+    'dotfiles/keys': '\ufeff{\r\n"A_KEY": "a",\r\n"B_KEY": "b"\r\n}\r\n',
+  });
+  symlinkSync(join(home, 'dotfiles/keys'), secretsPath(env));
+  storeKey('C_KEY', 'c', env);
+  expect([removeKeys(['A_KEY'], env), removeKeys(['A_KEY'], env)]).toEqual([true, false]);
+  expect(loadSecrets(env)).toEqual({ B_KEY: 'b', C_KEY: 'c' });
+  expect(lstatSync(secretsPath(env)).isSymbolicLink()).toBe(true);
+  expect(statSync(secretsPath(env)).mode & 0o777).toBe(0o600);
+});
+
+test.each(['{"A_KEY": "a",}', '["a"]', '{"A_KEY": {"value": "a"}}', '{"version": 2, "A_KEY": "a"}'])(
+  '%s is never overwritten',
+  (text) => {
+    const { env } = testHome({ [SECRETS]: text });
+    expect(() => storeKey('B_KEY', 'b', env)).toThrow(/secrets\.json/);
+    expect(() => removeKeys(['A_KEY'], env)).toThrow(/secrets\.json/);
+    expect(readFileSync(secretsPath(env), 'utf8')).toBe(text);
+  },
+);
+
+test.each([
+  ['[providers.My_Box]', /small letters, digits and hyphens/],
+  ['[providers.ollama]', /under \[ollama\]/],
+  ['[providers.box]\nformat = "grpc"', /Use one of: openai, anthropic/],
+  ['[providers.box]\nkey = "hush"', /^(?!.*hush).*no setting `providers.box.key`/],
+])('the entry %j is refused', (text, message) => {
+  expect(() => loadSettings(testHome({ [CONFIG]: text }).env)).toThrow(message);
+});
