@@ -1,85 +1,87 @@
-import { open, stat } from 'node:fs/promises';
-import { codeOf, Failure, messageOf } from '../core/failure.js';
+import { Failure } from '../core/failure.js';
 import type { LineRange } from '../registry/contract.js';
+import { withoutStrayBytes } from './encoding.js';
+import { describeOutline, outlineOf } from './outline.js';
+import { lineBatches, type NamedFile, textPieces } from './text-file.js';
 
-const SNIFF_BYTES = 8000;
+const OUTLINE_SHARE = 1 / 3;
+const MAX_OUTLINED_LINES = 50_000;
+const MAX_OUTLINED_WIDTH = 300;
 
-/** Streams the file, so that its size does not matter. */
+/** The lines that fit. A file that is asked for whole and does not fit gives its start and an outline of the rest. */
 export async function readFileLines(
-  path: string,
+  file: NamedFile,
   range: LineRange,
   maxBytes: number,
   signal: AbortSignal,
 ): Promise<string> {
-  try {
-    const found = await stat(path);
-    if (found.isDirectory()) throw new Failure('failed', `${path} is a folder. List it with ls.`);
-    // A FIFO or a device could block for good.
-    if (!found.isFile()) throw new Failure('failed', `${path} is not an ordinary file, so it is not read.`);
-    return await selectLines(decodedPieces(path, found.size, signal), range, maxBytes);
-  } catch (error) {
-    if (error instanceof Failure || signal.aborted) throw error;
-    const cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
-    throw new Failure('failed', `Cannot read ${path}: ${cause}.`);
-  }
+  const select = (room: number): Promise<Selection> => selectRange(textPieces(file, signal), range, room);
+  const whole = await select(maxBytes);
+  const { first, last } = boundsOf(range);
+  if (whole.next === undefined || first > 1 || Number.isFinite(last)) return whole.text;
+
+  const definitions = outlineOf(file.path, await firstLines(file, signal));
+  const start = await select(Math.floor(maxBytes * (1 - OUTLINE_SHARE)));
+  const later = definitions.filter(({ line }) => line >= (start.next ?? 0));
+  const outline = describeOutline(later, maxBytes * OUTLINE_SHARE);
+  return outline ? `${start.text}\n[Outline of the rest, by line:]\n${outline}` : whole.text;
 }
 
-async function* decodedPieces(path: string, size: number, signal: AbortSignal): AsyncGenerator<string> {
-  const file = await open(path);
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
-  for await (const bytes of file.createReadStream() as AsyncIterable<Buffer>) {
-    signal.throwIfAborted();
-    decoder ??= new TextDecoder(
-      encodingOf(bytes.subarray(0, SNIFF_BYTES), `${path} is a binary file of ${size} bytes.`),
-    );
-    yield decoder.decode(bytes, { stream: true });
+async function firstLines(file: NamedFile, signal: AbortSignal): Promise<string[]> {
+  const lines: string[] = [];
+  for await (const batch of lineBatches(textPieces(file, signal), MAX_OUTLINED_WIDTH)) {
+    for (const line of batch) lines.push(line);
+    if (lines.length >= MAX_OUTLINED_LINES) break;
   }
-}
-
-function encodingOf(head: Buffer, whenBinary: string): string {
-  if (head[0] === 0xff && head[1] === 0xfe) return 'utf-16le';
-  if (head[0] === 0xfe && head[1] === 0xff) return 'utf-16be';
-  if (head.includes(0)) throw new Failure('failed', whenBinary);
-  return new TextDecoder().decode(head, { stream: true }).includes('\ufffd') ? 'latin1' : 'utf-8';
+  return lines;
 }
 
 /** The lines in the range that fit, and where to go on when some did not. */
-export async function selectLines(
-  pieces: AsyncIterable<string> | Iterable<string>,
-  { startLine = 1, endLine }: LineRange,
-  maxBytes: number,
-): Promise<string> {
+export async function selectLines(text: string, range: LineRange, maxBytes: number): Promise<string> {
+  return (await selectRange([text], range, maxBytes)).text;
+}
+
+interface Selection {
+  text: string;
+  /** The first line that did not fit. */
+  next?: number;
+}
+
+function boundsOf({ startLine = 1, endLine }: LineRange): { first: number; last: number } {
   const first = Math.max(1, startLine);
   // Models write 0 and -1 for "to the end".
   const last = endLine === undefined || endLine < 1 ? Number.POSITIVE_INFINITY : endLine;
   if (last < first) throw new Failure('failed', `end_line ${last} comes before start_line ${first}.`);
+  return { first, last };
+}
 
+async function selectRange(
+  pieces: AsyncIterable<string> | Iterable<string>,
+  range: LineRange,
+  maxBytes: number,
+): Promise<Selection> {
+  const { first, last } = boundsOf(range);
   const kept: string[] = [];
   let room = maxBytes;
   let number = 0;
-  for await (const line of splitLines(pieces, maxBytes)) {
-    if (++number < first) continue;
-    if (number > last) break;
-    room -= Buffer.byteLength(line) + 1;
-    if (room < 0 && kept.length > 0) {
-      return `${kept.join('\n')}\n[Lines ${first} to ${number - 1}. For more, read again with start_line ${number}.]`;
+  for await (const batch of lineBatches(pieces, maxBytes)) {
+    for (const line of batch) {
+      if (++number < first) continue;
+      if (number > last) return { text: kept.join('\n') };
+      room -= Buffer.byteLength(line) + 1;
+      if (room < 0 && kept.length > 0) {
+        const note = `[Lines ${first} to ${number - 1}. For more, read again with start_line ${number}.]`;
+        return { text: `${kept.join('\n')}\n${note}`, next: number };
+      }
+      kept.push(room < -1 ? `${firstBytes(line, maxBytes)} [the rest of this long line is cut]` : line);
     }
-    kept.push(room < 0 ? `${line.slice(0, maxBytes)} [the rest of this long line is cut]` : line);
   }
-  if (number === 0) return '[The file is empty.]';
+  if (number === 0) return { text: '[The file is empty.]' };
   if (number < first) throw new Failure('failed', `start_line is ${first}, but there are only ${number} lines.`);
-  return kept.join('\n');
+  return { text: kept.join('\n') };
 }
 
-async function* splitLines(
-  pieces: AsyncIterable<string> | Iterable<string>,
-  maxLength: number,
-): AsyncGenerator<string> {
-  let unfinished = '';
-  for await (const piece of pieces) {
-    const lines = (unfinished + piece).split(/\r?\n/);
-    unfinished = (lines.pop() ?? '').slice(0, maxLength + 1);
-    yield* lines;
-  }
-  if (unfinished) yield unfinished;
+function firstBytes(line: string, count: number): string {
+  const { read } = new TextEncoder().encodeInto(line, new Uint8Array(count));
+  return withoutStrayBytes(line.slice(0, read));
 }

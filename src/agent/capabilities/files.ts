@@ -15,8 +15,7 @@ export function capabilities(call: CallScope): FileCapabilities {
 async function read(path: string, range: LineRange, { scope, place, approved }: CallScope): Promise<ToolResult> {
   const { budget, shelf } = scope.thread;
   const shelved = shelf.find(path);
-  if (shelved !== undefined)
-    return { action: 'result', output: await selectLines([shelved], range, budget.askedBytes) };
+  if (shelved !== undefined) return { action: 'result', output: await selectLines(shelved, range, budget.askedBytes) };
 
   requireLocal(place);
   const named =
@@ -30,5 +29,8 @@ async function read(path: string, range: LineRange, { scope, place, approved }: 
   if ([named, real].some(isCredentialPath) && !(approved?.kind === 'other' && approved.summary === summary)) {
     return { action: 'propose', proposal: { kind: 'other', summary, risk: 'danger' } };
   }
-  return { action: 'result', output: await readFileLines(real, range, budget.askedBytes, scope.signal) };
+  return {
+    action: 'result',
+    output: await readFileLines({ name: path, path: real }, range, budget.askedBytes, scope.signal),
+  };
 }

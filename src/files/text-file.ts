@@ -1,0 +1,122 @@
+import type { Stats } from 'node:fs';
+import { open, readFile, stat } from 'node:fs/promises';
+import { codeOf, Failure, messageOf } from '../core/failure.js';
+import { binaryTypeOf, onlyLooksLikeText } from './binary-types.js';
+import { decode, type Encoding, encode, encodingOf, narrowEncodingOf, withoutStrayBytes } from './encoding.js';
+
+/** A file as a user or a model named it, and where that is. */
+export interface NamedFile {
+  name: string;
+  /** Absolute, with no link in it. */
+  path: string;
+}
+
+export interface TextFile {
+  /** With its own line ends, and without a BOM. */
+  text: string;
+  encoding: Encoding;
+}
+
+const MAX_EDIT_MB = 10;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  ENOTDIR: 'a part of its path is a file, not a folder',
+  EACCES: 'permission is denied',
+  EPERM: 'permission is denied',
+  EROFS: 'its file system is read-only',
+  ENOSPC: 'the disk is full',
+  ELOOP: 'its links go round in a circle',
+  ENAMETOOLONG: 'its name is too long',
+};
+
+export function fileFailure(verb: string, name: string, error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  const cause = CAUSES[codeOf(error) ?? ''] ?? messageOf(error);
+  return new Failure('failed', `Cannot ${verb} ${name}: ${cause}.`, { cause: error });
+}
+
+/** The whole of a file that is to be edited. Undefined when there is none. */
+export async function loadTextFile(file: NamedFile): Promise<TextFile | undefined> {
+  try {
+    refuseIfTooLarge(file.name, (await ordinaryFile(file)).size);
+    const bytes = await readFile(file.path);
+    const encoding = textEncodingOf(bytes, file.name, bytes.length);
+    const text = decode(bytes, encoding);
+    if (encode(text, encoding).equals(bytes)) return { text, encoding };
+    throw new Failure('failed', `${file.name} is damaged ${encoding.name}, and an edit would lose some of its bytes.`);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw fileFailure('read', file.name, error);
+  }
+}
+
+export function refuseIfTooLarge(name: string, bytes: number): void {
+  if (bytes <= MAX_EDIT_MB * 2 ** 20) return;
+  throw new Failure('failed', `${name} is over ${MAX_EDIT_MB} MB, the limit for an edit. Use a command such as sed.`);
+}
+
+/** A file's text for reading, piece by piece, so that its size does not matter. */
+export async function* textPieces(file: NamedFile, signal: AbortSignal): AsyncGenerator<string> {
+  try {
+    const { size } = await ordinaryFile(file);
+    let encoding: Encoding | undefined;
+    let held: Buffer = Buffer.alloc(0);
+    for await (const chunk of (await open(file.path)).createReadStream() as AsyncIterable<Buffer>) {
+      signal.throwIfAborted();
+      const isFirst = encoding === undefined;
+      encoding ??= textEncodingOf(chunk, file.name, size);
+      const bytes = Buffer.concat([held, chunk]);
+      held = bytes.subarray(bytes.length - unfinishedTail(bytes, encoding));
+      yield decodePiece(bytes.subarray(0, bytes.length - held.length), encoding, isFirst);
+    }
+    if (encoding && held.length > 0) yield decodePiece(held, encoding, false);
+  } catch (error) {
+    throw signal.aborted ? error : fileFailure('read', file.name, error);
+  }
+}
+
+/** Lines without their ends, as many at a time as a piece holds. One that outlasts a piece is cut after `maxLength`. */
+export async function* lineBatches(
+  pieces: AsyncIterable<string> | Iterable<string>,
+  maxLength: number,
+): AsyncGenerator<string[]> {
+  let unfinished = '';
+  for await (const piece of pieces) {
+    const lines = (unfinished + piece).split(/\r?\n/);
+    unfinished = (lines.pop() ?? '').slice(0, maxLength + 1);
+    yield lines;
+  }
+  if (unfinished) yield [unfinished];
+}
+
+async function ordinaryFile({ name, path }: NamedFile): Promise<Stats> {
+  const found = await stat(path);
+  if (found.isDirectory()) throw new Failure('failed', `${name} is a folder. Name a file in it.`);
+  // A FIFO or a device could block for good.
+  if (!found.isFile()) throw new Failure('failed', `${name} is not an ordinary file, so it is not read.`);
+  return found;
+}
+
+function textEncodingOf(bytes: Buffer, name: string, size: number): Encoding {
+  const encoding = onlyLooksLikeText(bytes) ? undefined : encodingOf(bytes);
+  if (encoding) return encoding;
+  const type = binaryTypeOf(bytes);
+  throw new Failure('failed', `${name} is a binary file of ${size} bytes${type ? ` (${type})` : ''}, not text.`);
+}
+
+/** How many of the last bytes may belong to a character that the next chunk finishes. */
+function unfinishedTail(bytes: Buffer, { name }: Encoding): number {
+  if (!name.startsWith('UTF-16'))
+    return /[\xc2-\xf4][\x80-\xbf]{0,2}$/.exec(bytes.subarray(-3).toString('latin1'))?.[0].length ?? 0;
+  const odd = bytes.length % 2;
+  const highByte = bytes[bytes.length - odd - (name === 'UTF-16LE' ? 1 : 2)] ?? 0;
+  return odd + (highByte >= 0xd8 && highByte <= 0xdb ? 2 : 0);
+}
+
+/** The first accent of a Latin-1 file can come after any amount of ASCII, so each piece is judged anew. */
+function decodePiece(bytes: Buffer, encoding: Encoding, isFirst: boolean): string {
+  const isCertain = encoding.hasBom || encoding.name.startsWith('UTF-16');
+  const { name } = isCertain ? encoding : narrowEncodingOf(bytes);
+  return withoutStrayBytes(decode(bytes, { name, hasBom: isFirst && encoding.hasBom }));
+}
