@@ -2,10 +2,10 @@ import { keyVariablesOf, PROVIDER_PRESETS, type WireFormat } from '../config/pro
 import { type FoundKey, findKey } from '../config/secrets.js';
 import type { Settings } from '../config/settings-schema.js';
 import { Failure } from '../core/failure.js';
+import { isLoopback } from '../core/loopback.js';
 import { nearest } from '../core/nearest.js';
 import type { Environment } from '../core/shell.js';
 import { OFFLINE_REASON } from '../outbound/exit.js';
-import { isLoopback } from './ollama/address.js';
 
 const ENTRY_WINDOW = 8192;
 export const MAX_KEY_LENGTH = 8192;

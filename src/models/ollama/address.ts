@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import { Failure } from '../../core/failure.js';
+import { isLoopback } from '../../core/loopback.js';
 
 export interface OllamaAddress {
   /** Has no slash at its end, so that `/api/chat` can follow. */
@@ -40,8 +41,4 @@ function splitHostAndPort(text: string): [host: string, port: string] {
   if (isIP(text) === 6) return [`[${text}]`, ''];
   const [, host = text, port = ''] = /^(\[.*\]|[^:]*):([^:]*)$/.exec(text) ?? [];
   return [host, port];
-}
-
-export function isLoopback(hostname: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\])$/.test(hostname);
 }
