@@ -4,9 +4,9 @@ import { existsSync } from 'node:fs';
  * Imports an entry point of the bundle, which a new install builds here on its first use. No npm script can do that:
  * `npm install -g GIT_URL` breaks on any package with a `build`, `prepare`, `prepack` or install script.
  */
-export async function loadBundle(entry) {
+export async function loadBundle(entry, load = (url) => import(url)) {
   if (!existsSync(new URL('../dist/main.js', import.meta.url))) await buildOrExplain();
-  return import(new URL(`../dist/${entry}.js`, import.meta.url));
+  return load(new URL(`../dist/${entry}.js`, import.meta.url));
 }
 
 export async function buildOrExplain() {

@@ -1,3 +1,7 @@
 import { loadBundle } from '../load-bundle.js';
+import { loadNatively } from './load-natively.js';
 
-export const { getToolHandler, loadSecrets, parseOllamaStream, processOllamaChunk, tool } = await loadBundle('index');
+export const { getToolHandler, loadSecrets, parseOllamaStream, processOllamaChunk, tool } = await loadBundle(
+  'index',
+  loadNatively,
+);
