@@ -1,7 +1,7 @@
 import type { Entry } from '../core/messages.js';
 import type { ChatRequest } from '../core/model.js';
 import type { Archive } from '../store/archive.js';
-import type { SavedConversation } from '../store/conversation-file.js';
+import type { SavedConversation } from '../store/conversation-format.js';
 import { Budget } from './context/budget.js';
 import { compact } from './context/compaction.js';
 import { withoutTerminalText } from './context/forgetting.js';
@@ -52,6 +52,10 @@ export class Thread {
     this.archive?.save({ type: 'pin', key, text });
   }
 
+  pinned(key: string): string | undefined {
+    return this.pins.get(key);
+  }
+
   hasPinned(key: string, text: string): boolean {
     return this.pins.get(key) === text;
   }
@@ -71,14 +75,6 @@ export class Thread {
     this.pins = new Map(Object.entries(pins));
     this.entries = entries;
     this.toolbox.add(tools);
-    // A crash can leave calls without results. Providers refuse those, and nothing may run again.
-    const lastReply = entries.findLastIndex(({ message }) => message.role !== 'tool');
-    const reply = entries[lastReply]?.message;
-    const unanswered = reply?.role === 'assistant' ? reply.calls.slice(entries.length - lastReply - 1) : [];
-    for (const { id, name } of unanswered) {
-      const content = 'panemate stopped before this call had a result. It may or may not have run.';
-      this.add({ message: { role: 'tool', callId: id, name, content }, gist: [] });
-    }
   }
 
   /** Keeps the latest steps whole, or with `lastStepOnly` just the one. Tells whether it became shorter. */

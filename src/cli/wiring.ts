@@ -43,6 +43,8 @@ export function buildConversation(
 }
 
 /** Call it once a surface listens, since resuming may give a notice. */
-export function resumeIfAsked(conversation: Conversation, flags: AskFlags): void {
-  if (flags.continue || flags.resume !== undefined) conversation.resume(flags.resume);
+export function resumeIfAsked(conversation: Conversation, flags: AskFlags): boolean {
+  const isAsked = flags.continue || flags.resume !== undefined;
+  if (isAsked) conversation.resume(flags.resume);
+  return isAsked;
 }

@@ -1,7 +1,11 @@
+import { existsSync } from 'node:fs';
 import { messageOf } from '../core/failure.js';
+import type { Entry } from '../core/messages.js';
 import { type AuditRecord, appendAudit } from './audit-log.js';
+import { findChat } from './chats.js';
 import { loadConsents, saveConsents } from './consents.js';
-import { ConversationFile, type ConversationLine, type SavedConversation } from './conversation-file.js';
+import { ConversationFile } from './conversation-file.js';
+import { type ConversationLine, replay, type SavedConversation, transcriptOf } from './conversation-format.js';
 import { loadReadingSpeeds, saveReadingSpeed } from './reading-speeds.js';
 
 export interface ArchiveOptions {
@@ -15,6 +19,8 @@ export interface ArchiveOptions {
 export class Archive {
   private readonly options: ArchiveOptions;
   private file: ConversationFile;
+  /** Lines that a full disk turned away. They go first when there is room, so that the file has no gap. */
+  private unsaved: ConversationLine[] = [];
   private isFailing = false;
 
   constructor(options: ArchiveOptions) {
@@ -28,29 +34,42 @@ export class Archive {
 
   /** Goes on with a saved conversation: the one with that id, or the latest. */
   resume(id?: string): SavedConversation {
-    const file = ConversationFile.find(this.options.stateFolder, id);
-    const saved = file.read();
+    const { stateFolder, saveConversations, notify } = this.options;
+    const found = findChat(stateFolder, id);
+    if (found.id === this.file.id) return replay([...found.lines(), ...this.unsaved]);
+    // The lock comes before the reading, so that no other writer's last line is missed.
+    const isOpenElsewhere = saveConversations && this.attempt(() => found.lock()) === false;
+    let lines: ConversationLine[];
+    try {
+      lines = [...found.lines()];
+    } catch (error) {
+      found.close();
+      throw error;
+    }
     this.startNew();
-    this.attempt(() => {
-      if (file.lock()) {
-        this.file = file;
-        return;
-      }
-      this.options.notify(`Conversation ${file.id} is open elsewhere, so this goes on in a copy, ${this.file.id}.`);
-      this.save({ type: 'compaction', entries: saved.entries });
-      this.save({ type: 'tools', names: saved.tools });
-      for (const [key, text] of Object.entries(saved.pins)) this.save({ type: 'pin', key, text });
-    });
-    return saved;
+    if (isOpenElsewhere) {
+      notify(`Conversation ${found.id} is open elsewhere, so this goes on in a copy, ${this.file.id}.`);
+      this.unsaved = [...lines];
+      this.flush();
+    } else this.file = found;
+    return replay(lines);
+  }
+
+  /** All that was said in the current conversation, as far as it is saved. */
+  transcript(): Entry[] {
+    return transcriptOf([...(existsSync(this.file.path) ? this.file.lines() : []), ...this.unsaved]);
   }
 
   startNew(): void {
     this.close();
+    this.unsaved = [];
     this.file = new ConversationFile(this.options.stateFolder);
   }
 
   save(line: ConversationLine): void {
-    if (this.options.saveConversations) this.attempt(() => this.file.append(line, this.options.redact));
+    if (!this.options.saveConversations) return;
+    this.unsaved.push(line);
+    this.flush();
   }
 
   audit(record: AuditRecord): void {
@@ -75,19 +94,30 @@ export class Archive {
   }
 
   close(): void {
+    this.flush();
     this.attempt(() => this.file.close());
   }
 
-  private attempt(write: () => void): void {
+  private flush(): void {
+    this.attempt(() => {
+      for (let line = this.unsaved[0]; line; line = this.unsaved[0]) {
+        this.file.append(line, this.options.redact);
+        this.unsaved.shift();
+      }
+    });
+  }
+
+  private attempt<T>(write: () => T): T | undefined {
     try {
-      write();
+      return write();
     } catch (error) {
-      if (this.isFailing) return;
+      if (this.isFailing) return undefined;
       this.isFailing = true;
       this.options.notify(
         `The conversation and the audit log cannot be saved (${messageOf(error)}). ` +
           `Make room in ${this.options.stateFolder}, or check its permissions. The work goes on.`,
       );
+      return undefined;
     }
   }
 }

@@ -1,11 +1,16 @@
-import { renameSync, statSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Proposal } from '../core/approval.js';
 import type { CopilotEvent } from '../core/events.js';
-import { appendLine } from './json-lines.js';
+import { appendLine, linesOf } from './json-lines.js';
+import { withLock } from './locks.js';
+import { writeStateText } from './state-file.js';
 
 const VERSION = 1;
 const MAX_BYTES = 20 * 1024 * 1024;
+const [CURRENT, OLDER] = ['audit.jsonl', 'audit.1.jsonl'];
+/** It stands near the start, so it is found in a torn line too. */
+const CONVERSATION_FIELD = /"conversation":"([^"]*)"/;
 
 export type AuditRecord = { type: string } & Record<string, unknown>;
 
@@ -16,10 +21,22 @@ export function appendAudit(
   record: AuditRecord,
   redact: (text: string) => string,
 ): void {
-  const path = join(stateFolder, 'audit.jsonl');
-  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_BYTES)
-    renameSync(path, join(stateFolder, 'audit.1.jsonl'));
-  appendLine(path, { version: VERSION, time: new Date().toISOString(), conversation, ...record }, redact);
+  const path = join(stateFolder, CURRENT);
+  withLock(stateFolder, 'audit', () => {
+    if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_BYTES) renameSync(path, join(stateFolder, OLDER));
+    appendLine(path, { version: VERSION, time: new Date().toISOString(), conversation, ...record }, redact);
+  });
+}
+
+export function removeAuditRecords(stateFolder: string, isDoomed: (conversation: string) => boolean): void {
+  withLock(stateFolder, 'audit', () => {
+    for (const path of [OLDER, CURRENT].map((name) => join(stateFolder, name)).filter(existsSync)) {
+      const lines = [...linesOf(path)];
+      const kept = lines.filter((line) => !isDoomed(CONVERSATION_FIELD.exec(line)?.[1] ?? ''));
+      if (kept.length === 0) rmSync(path);
+      else if (kept.length < lines.length) writeStateText(path, `${kept.join('\n')}\n`);
+    }
+  });
 }
 
 /** The record of an event, for the events that are audited. */

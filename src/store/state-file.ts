@@ -14,10 +14,14 @@ export function readStateFile<Value>(path: string, schema: z.ZodType<Value>): Va
 
 /** Whole or not at all, and private. */
 export function writeStateFile(path: string, value: object): void {
+  writeStateText(path, `${JSON.stringify(value, null, 2)}\n`);
+}
+
+export function writeStateText(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
   const draft = `${path}.${process.pid}`;
   try {
-    writeFileSync(draft, `${JSON.stringify(value, null, 2)}\n`, { mode: PRIVATE_FILE });
+    writeFileSync(draft, text, { mode: PRIVATE_FILE });
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });

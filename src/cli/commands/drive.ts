@@ -16,6 +16,7 @@ import { loadExtensions } from '../extensions.js';
 import type { ConversationFlags } from '../flags.js';
 import { outlivingPane } from '../outliving-pane.js';
 import { slashCommands } from '../slash/all.js';
+import { describeResumed } from '../slash/chat.js';
 import { completePath } from '../slash/file.js';
 import { buildConversation, resumeIfAsked } from '../wiring.js';
 
@@ -89,7 +90,8 @@ async function converse({ panes, claim, questions, flags, signal }: Driver): Pro
   followPanes(conversation, watcher, panes, claim);
   followModel(conversation, signal);
   try {
-    resumeIfAsked(conversation, flags);
+    if (resumeIfAsked(conversation, flags))
+      conversation.emit({ type: 'notice', message: describeResumed(conversation) });
   } catch (error) {
     report(error);
   }

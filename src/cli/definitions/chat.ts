@@ -1,3 +1,21 @@
+import { Argument, Option } from 'commander';
+import type { ChatAction, ChatFlags } from '../commands/chats.js';
 import type { Definer } from './definition.js';
 
-export function defineChatCommands(_: Definer): void {}
+export function defineChatCommands({ add, finish }: Definer): void {
+  add(
+    'chats',
+    'list, search, show or delete saved conversations',
+    'panemate chats',
+    'panemate chats search nginx 502',
+    'panemate chats show 3fa9',
+    'panemate chats delete 3fa9',
+  )
+    .addArgument(new Argument('[action]', 'what to do').choices(['list', 'search', 'show', 'delete']).default('list'))
+    .argument('[words...]', 'what to search for, or ids; the start of an id is enough')
+    .addOption(new Option('--limit <count>', 'list that many, in place of 20').conflicts('all'))
+    .option('--all', 'list, or delete, every conversation')
+    .action(async (action: ChatAction, words: string[], flags: ChatFlags) => {
+      finish((await import('../commands/chats.js')).chats(action, words, flags));
+    });
+}
