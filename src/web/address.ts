@@ -35,7 +35,7 @@ export function isHttp({ protocol }: URL): boolean {
 }
 
 /** Why `url` may not be reached at `address`, if it may not. */
-export function addressRefusal(url: URL, address: string, allowedHosts: readonly string[]): Failure | undefined {
+function addressRefusal(url: URL, address: string, allowedHosts: readonly string[]): Failure | undefined {
   const kind = nonPublicKind(address);
   if (!kind || allowedHosts.some((entry) => covers(entry, url))) return undefined;
   return new Failure(
@@ -43,6 +43,17 @@ export function addressRefusal(url: URL, address: string, allowedHosts: readonly
     `${url.host} is at a ${kind} address (${address}), so it was not read. ` +
       `The user can allow it with allow_hosts = ["${url.host}"] under [web] in config.toml.`,
   );
+}
+
+/** Of the addresses that DNS gave for `url`, those that may be used, or else why none may. */
+export function usableAddresses<Found extends { address: string }>(
+  url: URL,
+  found: readonly Found[],
+  allowedHosts: readonly string[],
+): [Found, ...Found[]] | Failure {
+  const refusals = found.map(({ address }) => addressRefusal(url, address, allowedHosts));
+  const [first, ...rest] = found.filter((_, index) => !refusals[index]);
+  return first ? [first, ...rest] : (refusals[0] ?? new Failure('failed', `${url.host} has no address.`));
 }
 
 /** Refuses what the URL alone gives away. It looks up no name, since that would tell a DNS server of it. */

@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { brotliDecompress, gunzip, inflate, inflateRaw } from 'node:zlib';
 import type { WebSettings } from '../config/sections/web.js';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
-import { addressRefusal, checkHost } from './address.js';
+import { checkHost, usableAddresses } from './address.js';
 
 const MAX_MB = 5;
 const MAX_BYTES = MAX_MB * 1024 * 1024;
@@ -72,11 +72,9 @@ function checkedLookup(url: URL, allowedHosts: readonly string[]): LookupFunctio
   return (hostname, options, done) => {
     dns.lookup(hostname, { ...options, all: true }, (error, found) => {
       if (error) return done(error, []);
-      const refusals = found.map(({ address }) => addressRefusal(url, address, allowedHosts));
-      const usable = found.filter((_, index) => !refusals[index]);
-      const [first] = usable;
-      if (!first) return done(refusals[0] ?? new Error('it has no address'), []);
-      return options.all ? done(null, usable) : done(null, first.address, first.family);
+      const usable = usableAddresses(url, found, allowedHosts);
+      if (usable instanceof Failure) return done(usable, []);
+      return options.all ? done(null, usable) : done(null, usable[0].address, usable[0].family);
     });
   };
 }
