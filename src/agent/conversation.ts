@@ -4,7 +4,7 @@ import type { Copilot } from '../core/copilot.js';
 import type { CopilotEvent, DoneReason, Status } from '../core/events.js';
 import { messageOf } from '../core/failure.js';
 import type { RequestedCall } from '../core/messages.js';
-import type { Shell } from '../core/shell.js';
+import type { Environment, Shell } from '../core/shell.js';
 import { Exit } from '../outbound/exit.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
 import { Archive } from '../store/archive.js';
@@ -28,6 +28,7 @@ export interface ConversationOptions extends ModelSources {
   vault: SecretVault;
   /** Without it, nothing is saved. */
   stateFolder?: string;
+  environment?: Environment;
   openUndo?(): Promise<UndoStore>;
   advisers?: readonly Adviser[];
   /** The target pane's id. */
@@ -90,6 +91,10 @@ export class Conversation implements Copilot {
       tokensPerSecond: budget.writingSpeed,
       ...this.readings,
     };
+  }
+
+  get vault(): SecretVault {
+    return this.options.vault;
   }
 
   get isBusy(): boolean {
@@ -221,7 +226,7 @@ export class Conversation implements Copilot {
   }
 
   private scopeFor(signal: AbortSignal): TurnScope {
-    const { shell, settings, vault, openUndo, stateFolder, raw = false } = this.options;
+    const { shell, settings, vault, openUndo, stateFolder, environment, raw = false } = this.options;
     const { thread, desk, permissions, models, exit } = this;
     const startWait = (): WaitControls => {
       this.wait = { handOver: new AbortController(), interrupt: new AbortController() };
@@ -229,7 +234,7 @@ export class Conversation implements Copilot {
     };
     const emit = (event: CopilotEvent): void => this.emit(event);
     const parts = { thread, desk, permissions, models, exit };
-    return { shell, settings, vault, openUndo, stateFolder, raw, ...parts, signal, startWait, emit };
+    return { shell, settings, vault, openUndo, stateFolder, environment, raw, ...parts, signal, startWait, emit };
   }
 
   private newThread(): Thread {

@@ -1,6 +1,6 @@
 import type { Settings } from '../config/settings-schema.js';
 import type { CopilotEvent } from '../core/events.js';
-import type { Shell } from '../core/shell.js';
+import type { Environment, Shell } from '../core/shell.js';
 import type { Exit } from '../outbound/exit.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
 import type { UndoStore } from '../store/undo/store.js';
@@ -24,6 +24,8 @@ export interface TurnScope {
   openUndo?(): Promise<UndoStore>;
   /** Absent where nothing is saved. */
   stateFolder?: string;
+  /** Leads to the user's own folders. Absent where nothing of theirs may be read. */
+  environment?: Environment;
   thread: Thread;
   models: ModelSeat;
   exit: Exit;

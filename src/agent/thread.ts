@@ -9,6 +9,9 @@ import { OutputShelf } from './context/output-shelf.js';
 import type { Toolbox } from './toolbox.js';
 import { SYSTEM_PROMPT } from './wording/system-prompt.js';
 
+/** The key of the pin that holds the model's own notes on its progress. */
+export const SCRATCHPAD = 'scratchpad';
+
 /** What the model has been told so far. It only grows at its end, until it is compacted. */
 export class Thread {
   readonly budget = new Budget();
@@ -79,9 +82,9 @@ export class Thread {
 
   /** Keeps the latest steps whole, or with `lastStepOnly` just the one. Tells whether it became shorter. */
   compact({ lastStepOnly = false } = {}): boolean {
-    const compacted = compact(this.entries, this.budget.roomForMessages(this.request), lastStepOnly, [
-      ...this.pins.values(),
-    ]);
+    const pinned = [...this.pins].flatMap(([key, text]) => (key === SCRATCHPAD ? [] : text));
+    const room = this.budget.roomForMessages(this.request);
+    const compacted = compact(this.entries, room, lastStepOnly, pinned, this.pinned(SCRATCHPAD));
     const sizeOf = (entries: Entry[]): number => JSON.stringify(entries.map(({ message }) => message)).length;
     if (sizeOf(compacted) >= sizeOf(this.entries)) return false;
     this.rewrite(compacted);

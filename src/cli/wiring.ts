@@ -32,6 +32,7 @@ export function buildConversation(
     target,
     settings: { ...settings, mode: flags.mode ?? settings.mode },
     vault,
+    environment,
     stateFolder: stateFolder(environment),
     openUndo: async () =>
       new (await import('../store/undo/store.js')).UndoStore(stateFolder(environment), settings.undo),

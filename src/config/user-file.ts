@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
 
@@ -16,5 +17,5 @@ export function readUserFile(path: string): string | undefined {
 function encodingOf(bytes: Buffer): string {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
-  return 'utf-8';
+  return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
 }

@@ -1,12 +1,14 @@
 import type { Entry } from '../../core/messages.js';
 import { clipOutput } from '../../terminal/output/clip.js';
 import { sizeOfMessage } from './budget.js';
+import { fairShares } from './shares.js';
 
 /** Shares of the room. Half stays free, since each compaction makes the model read everything again. */
 const TAIL_SHARE = 0.3;
 const GIST_SHARE = 0.15;
 const GOAL_SHARE = 0.1;
 const PINNED_SHARE = 0.25;
+const SCRATCHPAD_SHARE = 0.2;
 const MIN_CLIPPED_BYTES = 200;
 
 /**
@@ -18,6 +20,7 @@ export function compact(
   roomBytes: number,
   lastStepOnly: boolean,
   pinned: readonly string[] = [],
+  scratchpad = '',
 ): Entry[] {
   const start = startOfTail(entries, lastStepOnly ? 0 : roomBytes * TAIL_SHARE);
   const [dropped, tail] = [entries.slice(0, start), entries.slice(start)];
@@ -30,11 +33,16 @@ export function compact(
     roomBytes * GIST_SHARE,
   );
   const kept = pinned.filter((text) => !tail.some(({ message }) => message.content.includes(text)));
+  const shares = fairShares(
+    kept.map((text) => Buffer.byteLength(text)),
+    roomBytes * PINNED_SHARE,
+  );
   const content = [
-    ...kept.map((text) => clipOutput(text, Math.floor((roomBytes * PINNED_SHARE) / kept.length))),
+    ...kept.map((text, index) => clipOutput(text, shares[index] ?? 0)),
     '[The earlier conversation, shortened]',
     ...(goal === request ? [] : [`First request: ${clipOutput(goal, Math.floor(roomBytes * GOAL_SHARE))}`]),
     ...gist,
+    ...(scratchpad ? [clipOutput(scratchpad, Math.floor(roomBytes * SCRATCHPAD_SHARE))] : []),
     ...(request ? [`The request that you are working on: ${request}`] : []),
   ].join('\n');
   const digest: Entry = { message: { role: 'user', content }, gist, goal, request };

@@ -1,1 +1,11 @@
-export type MemoryCapabilities = object;
+import type { ToolResult } from '../contract.js';
+
+export interface MemoryCapabilities {
+  /** Refuses a fact that holds a secret. */
+  remember(fact: string): ToolResult;
+  /** With no query, the latest facts. */
+  recall(query?: string): ToolResult;
+  /** Replaces the scratchpad, or with no text reads it. */
+  scratchpad(text?: string): ToolResult;
+  loadSkill(name: string): ToolResult;
+}

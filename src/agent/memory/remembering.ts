@@ -1,0 +1,37 @@
+import { Failure } from '../../core/failure.js';
+import { printable } from '../../privacy/control-characters.js';
+import { PLACEHOLDER } from '../../privacy/secrets/placeholder.js';
+import type { SecretVault } from '../../privacy/secrets/vault.js';
+import { addFact } from '../../store/facts.js';
+
+const MAX_FACT_LENGTH = 300;
+
+const SECRET_NAME =
+  /\b(?:pass(?:word|phrase|code|wd)|pin|secret|token|(?:api|access|private|licen[cs]e|recovery) (?:key|code))/i.source;
+/** "The password for db1 is x", "password: x" and "with password x". The patterns for terminal text pass prose over. */
+const TOLD_IN_WORDS = [
+  new RegExp(
+    `${SECRET_NAME}(?: (?:for|of|to|on|at)(?: \\S+){1,4}?)?(?: (?:is|was)(?: now| still)?:? | ?[:=] ?)(\\S+)`,
+    'gi',
+  ),
+  /\b(?:with|using|and|use|has)(?: the)? pass(?:word|phrase|code) (?!is |was |for |of |to )(\S+)/gi,
+];
+/** What tells where a secret is, or what it is like, in place of its value. */
+const NO_VALUE =
+  /^(?:[`"']?(?:[~.]?\/|\$[A-Z_{(])|(?:in|on|at|under|inside|from|not|never|only|the|an?|stored|kept|saved|set|read|held|managed|rotated|changed|required|needed|valid|expired|empty|missing|optional|file|manager|login|auth\w*|prompts?|protection)\b[.,;]?$)/i;
+
+/** Saves a fact, unless it holds a secret. False when it was known already. */
+export function remember(text: string, stateFolder: string, vault: SecretVault): boolean {
+  const fact = text.replace(/\s+/g, ' ').trim();
+  if (!/[\p{L}\p{N}]/u.test(fact)) throw new Failure('usage', 'Not saved: it is empty. Give one short sentence.');
+  if (fact.length > MAX_FACT_LENGTH)
+    throw new Failure('usage', `Not saved: a fact has at most ${MAX_FACT_LENGTH} characters. Shorten or split it.`);
+  if (vault.holdsSecret(text) || holdsSecret(fact, vault))
+    throw new Failure('failed', 'Not saved: it holds a secret. Save where the secret is kept instead.');
+  return addFact(stateFolder, printable(fact));
+}
+
+export function holdsSecret(fact: string, vault: SecretVault): boolean {
+  const values = TOLD_IN_WORDS.flatMap((pattern) => [...fact.matchAll(pattern)].map(([, value = '']) => value));
+  return vault.holdsSecret(fact) || fact.search(PLACEHOLDER) >= 0 || values.some((value) => !NO_VALUE.test(value));
+}

@@ -1,0 +1,49 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { isCredentialPath } from '../../command/risk/credentials.js';
+import { readUserFile } from '../../config/user-file.js';
+import { Failure } from '../../core/failure.js';
+
+const MAX_FILE_BYTES = 1024 * 1024;
+
+/** From `cwd` up to the root of its repository. With no repository: up to just below the home folder, or `cwd` alone. */
+export function projectFolders(cwd: string, home: string): string[] {
+  const upwards = [cwd];
+  for (let folder = cwd; dirname(folder) !== folder; folder = dirname(folder)) upwards.push(dirname(folder));
+  const root = upwards.findIndex((folder) => existsSync(join(folder, '.git')));
+  return upwards.slice(0, root >= 0 ? root + 1 : Math.max(1, upwards.indexOf(home)));
+}
+
+/**
+ * Undefined when there is no such file. A project's file names the project as `within`: it is read unasked, so no
+ * link in it may bring in the rest of the machine.
+ */
+export function readNote(path: string, within?: string): string | undefined {
+  if (!existsSync(path)) return undefined;
+  const leftOut = (why: string): Failure => new Failure('failed', `${path} is left out: ${why}`);
+  const real = realpathSync(path);
+  const found = statSync(real);
+  if (within && !isSafeLink(real, realpathSync(within)))
+    throw leftOut("it links to something other than the project's own notes. Copy the text into it.");
+  if (!found.isFile()) throw leftOut('it is not an ordinary file.');
+  if (found.size > MAX_FILE_BYTES) throw leftOut('it is over 1 MB. Shorten it.');
+  const text = readUserFile(real);
+  if (text?.includes('\0')) throw leftOut('it is not text. Save it as UTF-8.');
+  return text;
+}
+
+function isSafeLink(real: string, project: string): boolean {
+  const [first] = relative(project, real).split(sep);
+  return first !== '..' && first !== '.git' && !isCredentialPath(real);
+}
+
+/** The start of a text, up to the end of a line if it can, and then where the rest is. */
+export function headOf(text: string, maxBytes: number, path: string, firstLine = 1): string {
+  if (Buffer.byteLength(text) <= maxBytes) return text;
+  const head = Buffer.from(text)
+    .toString('utf8', 0, maxBytes)
+    .replace(/\ufffd+$/, '');
+  const lineEnd = head.lastIndexOf('\n');
+  const kept = lineEnd > head.length / 2 ? head.slice(0, lineEnd + 1) : head;
+  return `${kept.trimEnd()}\n[It goes on at line ${kept.split('\n').length + firstLine - 1} of ${path}]`;
+}

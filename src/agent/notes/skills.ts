@@ -1,0 +1,77 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { configFolder, homeFolder } from '../../config/paths.js';
+import { messageOf } from '../../core/failure.js';
+import type { Environment } from '../../core/shell.js';
+import { oneLine } from '../wording/request.js';
+import { splitFrontMatter } from './front-matter.js';
+import { readNote } from './project.js';
+
+export interface Skill {
+  name: string;
+  description: string;
+  path: string;
+  body: string;
+  /** The line of the file on which the body starts. */
+  bodyLine: number;
+}
+
+const PROJECT_SHELVES = ['.agents/skills', '.claude/skills'];
+const MAX_ON_A_SHELF = 200;
+const MAX_NAME_LENGTH = 64;
+const DESCRIPTION_LENGTHS = [200, 120, 60];
+
+/** The user's own come first, so that no project can replace one. `problems` gets a line for each that is left out. */
+export function findSkills(environment: Environment, project: readonly string[], problems: string[] = []): Skill[] {
+  const shelves: { folder: string; within?: string }[] = [
+    { folder: join(configFolder(environment), 'skills') },
+    { folder: join(homeFolder(environment), '.agents/skills') },
+    ...project.flatMap((folder) =>
+      PROJECT_SHELVES.map((shelf) => ({ folder: join(folder, shelf), within: project.at(-1) })),
+    ),
+  ];
+  const skills = new Map<string, Skill>();
+  for (const { folder, within } of shelves) {
+    for (const name of namesIn(folder)) {
+      try {
+        const skill = readSkill(join(folder, name, 'SKILL.md'), name, within);
+        if (skill && !skills.has(skill.name.toLowerCase())) skills.set(skill.name.toLowerCase(), skill);
+      } catch (error) {
+        problems.push(messageOf(error));
+      }
+    }
+  }
+  return [...skills.values()];
+}
+
+/** With as much of each description as fits. */
+export function listSkills(skills: readonly Skill[], maxBytes: number): string {
+  const described = DESCRIPTION_LENGTHS.map((length) =>
+    skills.map(({ name, description }) => `- ${name}: ${oneLine(description, length)}`).join('\n'),
+  ).find((text) => Buffer.byteLength(text) <= maxBytes);
+  if (described !== undefined) return described;
+  let room = maxBytes;
+  const names = skills.flatMap(({ name }) => {
+    room -= Buffer.byteLength(name) + 2;
+    return room >= 0 ? name : [];
+  });
+  return [...names, ...(names.length < skills.length ? [`and ${skills.length - names.length} more`] : [])].join(', ');
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort().slice(0, MAX_ON_A_SHELF);
+  } catch {
+    return [];
+  }
+}
+
+function readSkill(path: string, folderName: string, within: string | undefined): Skill | undefined {
+  const text = readNote(path, within);
+  if (text === undefined) return undefined;
+  const { fields, body, bodyLine } = splitFrontMatter(text);
+  if (fields.get('disable-model-invocation')?.toLowerCase() === 'true') return undefined;
+  const name = oneLine(fields.get('name') || folderName, MAX_NAME_LENGTH);
+  const description = fields.get('description') || (/^[#\s]*(.*)/.exec(body)?.[1] ?? '');
+  return { name, description, path, body, bodyLine };
+}

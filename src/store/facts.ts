@@ -1,0 +1,96 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { readUserFile } from '../config/user-file.js';
+import { Failure, messageOf } from '../core/failure.js';
+import { withLock } from './locks.js';
+import { writeStateText } from './state-file.js';
+
+const VERSION = 1;
+const HEADER = `<!-- panemate memory, version ${VERSION}. One fact a line. Edit it freely. -->`;
+const COMMENT = /<!--[\s\S]*?-->/g;
+const BULLET = /^(?:[-*+•–]|\d+[.)])(?:\s+|$)/;
+const NO_FACT = /^(?:#+(?:\s|$)|[-=*_\s]*$)/;
+
+interface Item {
+  text: string;
+  /** The indexes of its lines. */
+  lines: number[];
+}
+
+export const factsPath = (stateFolder: string): string => join(stateFolder, 'memory.md');
+
+/** Oldest first. */
+export function listFacts(stateFolder: string): string[] {
+  return itemsIn(read(stateFolder)).map(({ text }) => text);
+}
+
+/** False when it was there already. The caller has made sure that it holds no secret. */
+export function addFact(stateFolder: string, fact: string): boolean {
+  const keyOf = (text: string): string => tidy(text).toLowerCase().replace(/\.$/, '');
+  return change(stateFolder, (text) => {
+    if (itemsIn(text).some((item) => keyOf(item.text) === keyOf(fact))) return undefined;
+    return `${text.trimEnd() || HEADER}\n- ${tidy(fact)}\n`;
+  });
+}
+
+/** Every other line stays as the user wrote it. */
+export function forgetFacts(stateFolder: string, facts: readonly string[]): void {
+  change(stateFolder, (text) => {
+    const doomed = new Set(itemsIn(text).flatMap((item) => (facts.includes(item.text) ? item.lines : [])));
+    const kept = text.split('\n').filter((_, index) => !doomed.has(index));
+    return doomed.size > 0 ? kept.join('\n') : undefined;
+  });
+}
+
+/** So that an editor finds a private file that explains itself. */
+export function createFactsFile(stateFolder: string): void {
+  if (!existsSync(factsPath(stateFolder))) change(stateFolder, () => `${HEADER}\n`);
+}
+
+function read(stateFolder: string): string {
+  const path = factsPath(stateFolder);
+  const text = readUserFile(path) ?? '';
+  if (Number(/<!--\s*panemate memory, version (\d+)/.exec(text)?.[1]) > VERSION)
+    throw new Failure('failed', `${path} was written by a newer panemate. Update panemate to use it.`);
+  if (text.includes('\0')) throw new Failure('failed', `${path} is not text. Save it as UTF-8, or remove it.`);
+  return text;
+}
+
+function change(stateFolder: string, edit: (text: string) => string | undefined): boolean {
+  const path = factsPath(stateFolder);
+  try {
+    return withLock(stateFolder, 'memory', () => {
+      const edited = edit(read(stateFolder));
+      if (edited !== undefined) writeStateText(existsSync(path) ? realpathSync(path) : path, edited);
+      return edited !== undefined;
+    });
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    throw new Failure('failed', `${path} cannot be saved (${messageOf(error)}). Make room, or check its permissions.`);
+  }
+}
+
+/** A fact is a line, with or without a bullet, and the lines that are indented under it. */
+function itemsIn(text: string): Item[] {
+  const uncommented = text.replace(COMMENT, (found, at: number) =>
+    /(?:^|\n)\s*$/.test(text.slice(Math.max(0, at - 40), at)) ? found.replace(/[^\n]/g, '') : found,
+  );
+  const items: Item[] = [];
+  let open: { item: Item; indent: number } | undefined;
+  for (const [index, line] of uncommented.split('\n').entries()) {
+    const [words, indent] = [tidy(line), line.length - line.trimStart().length];
+    if (NO_FACT.test(words)) open = undefined;
+    else if (open && indent > open.indent + 1 && !BULLET.test(words)) {
+      open.item.text += ` ${words}`;
+      open.item.lines.push(index);
+    } else {
+      open = { item: { text: words.replace(BULLET, ''), lines: [index] }, indent };
+      items.push(open.item);
+    }
+  }
+  return items;
+}
+
+function tidy(text: string): string {
+  return text.normalize().replace(/\s+/g, ' ').trim();
+}
