@@ -242,7 +242,9 @@ export class Conversation implements Copilot {
       ...(this.models.canEscalate ? [] : ['above_my_paygrade']),
       ...(this.exit.isOffline ? ['web'] : []),
     ];
-    return new Thread(new Toolbox(this.options.tools, withheld), this.archive);
+    const mcpLimit = (): number =>
+      this.models.current?.destination ? Number.POSITIVE_INFINITY : this.options.settings.mcp.max_local_tools;
+    return new Thread(new Toolbox(this.options.tools, withheld, mcpLimit), this.archive);
   }
 
   private startThread(): void {

@@ -9,12 +9,21 @@ const STARTING_TOOLS = ['run_command', 'read_file', 'request_tools', 'above_my_p
 export class Toolbox {
   private readonly exactly: readonly string[] | undefined;
   private readonly withheld: () => readonly string[];
+  private readonly mcpLimit: () => number;
   private readonly offered = new Map<string, { tool: Tool; spec: ToolSpec }>();
 
-  /** With `exactly`, those tools are offered and no others. Else all can be had but the `withheld` tools and groups. */
-  constructor(exactly?: readonly string[], withheld: () => readonly string[] = () => []) {
+  /**
+   * With `exactly`, those tools are offered and no others. Else all can be had but the `withheld` tools and groups,
+   * and the MCP tools after the first `mcpLimit`.
+   */
+  constructor(
+    exactly?: readonly string[],
+    withheld: () => readonly string[] = () => [],
+    mcpLimit = () => Number.POSITIVE_INFINITY,
+  ) {
     this.exactly = exactly;
     this.withheld = withheld;
+    this.mcpLimit = mcpLimit;
     this.add(exactly ?? STARTING_TOOLS);
     const asking = this.offered.get('request_tools');
     const groups = Object.keys(this.groupsLeft());
@@ -25,7 +34,12 @@ export class Toolbox {
   private get reachable(): Tool[] {
     if (this.exactly) return this.exactly.map(toolNamed);
     const withheld = this.withheld();
-    return registeredTools().filter(({ name, group }) => !withheld.includes(name) && !withheld.includes(group));
+    const tools = registeredTools().filter(({ name, group }) => !withheld.includes(name) && !withheld.includes(group));
+    return [...tools.filter(({ mcp }) => !mcp), ...tools.filter(({ mcp }) => mcp).slice(0, this.mcpLimit())];
+  }
+
+  get isFixed(): boolean {
+    return this.exactly !== undefined;
   }
 
   get specs(): ToolSpec[] {

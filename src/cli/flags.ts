@@ -28,6 +28,10 @@ export function withConversationFlags(command: Command): Command {
     .option('--resume <id>', 'go on with that conversation');
 }
 
+export function toolsNamedBy({ tools }: ConversationFlags): string[] | undefined {
+  return tools?.split(/[\s,]+/).filter(Boolean);
+}
+
 /** The same flags again, for the driver that `open` starts. */
 export function asArguments(flags: ConversationFlags): string[] {
   const valued = (['model', 'provider', 'tools', 'mode', 'resume'] as const).filter(

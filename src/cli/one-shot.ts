@@ -19,7 +19,7 @@ export async function withoutPane<T>(flags: AskFlags, work: (conversation: Conve
   const timeoutMs = settings.command_timeout * 1000;
   const echo = flags.json ? undefined : (text: string): void => void stderr.write(text);
   const shell = new SubprocessShell({ environment, cwd: process.cwd(), timeoutMs, terminal, echo });
-  const extensions = await loadExtensions({ environment, settings, cwd: process.cwd() });
+  const extensions = await loadExtensions({ environment, settings, cwd: process.cwd() }, flags);
   const conversation = buildConversation(flags, { environment, settings, shell });
   attachPrinter(conversation, {
     json: flags.json === true,

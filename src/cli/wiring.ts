@@ -9,7 +9,7 @@ import type { Settings } from '../config/settings-schema.js';
 import type { Environment } from '../core/shell.js';
 import { connectModel, escalationChoice, fallbackChoice } from '../models/connect.js';
 import { SecretVault } from '../privacy/secrets/vault.js';
-import type { AskFlags } from './flags.js';
+import { type AskFlags, toolsNamedBy } from './flags.js';
 
 export interface Surroundings extends Pick<ConversationOptions, 'shell' | 'target'> {
   environment: Environment;
@@ -36,7 +36,7 @@ export function buildConversation(
     stateFolder: stateFolder(environment),
     openUndo: async () =>
       new (await import('../store/undo/store.js')).UndoStore(stateFolder(environment), settings.undo),
-    tools: flags.tools?.split(/[\s,]+/).filter(Boolean),
+    tools: toolsNamedBy(flags),
     yes: flags.yes,
     online: flags.online,
     dryRun: flags.dryRun,

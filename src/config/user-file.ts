@@ -1,13 +1,24 @@
+<<<<<<< HEAD
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
+=======
+import { readFileSync, statSync } from 'node:fs';
+>>>>>>> 4748bd0 (Load the user's own tools, and use those of MCP servers)
 import { codeOf, Failure, messageOf } from '../core/failure.js';
 
 /** The text of a file that the user edits, however their editor saved it. Undefined when there is no such file. */
-export function readUserFile(path: string): string | undefined {
+export function readUserFile(path: string, maxMegabytes = 100): string | undefined {
   let bytes: Buffer;
   try {
+    const stats = statSync(path);
+    // A pipe or a device, which a project can link to, might never end.
+    if (!stats.isFile())
+      throw new Failure('failed', `${path} is not an ordinary file. Replace it with one, or remove it.`);
+    if (stats.size > maxMegabytes * 1e6)
+      throw new Failure('failed', `${path} is over ${maxMegabytes} MB. Shorten it, or remove it.`);
     bytes = readFileSync(path);
   } catch (error) {
+    if (error instanceof Failure) throw error;
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
     throw new Failure('failed', `Cannot read ${path} (${messageOf(error)}). Check its permissions.`);
   }

@@ -18,6 +18,17 @@ export interface ToolOptions<Schema extends z.ZodObject = z.ZodObject> {
 export interface Tool extends ToolOptions {
   group: string;
   handler: ToolHandler;
+  /** For a tool of the user's own: where it is defined. */
+  file?: string;
+  mcp?: McpOrigin;
+}
+
+export interface McpOrigin {
+  server: string;
+  /** The server's own schema, which the model gets in place of `schema`. */
+  parameters: JsonSchema;
+  /** The settings let it run without asking. */
+  isAllowed: boolean;
 }
 
 /** What every provider accepts as a function's name. */
@@ -44,8 +55,18 @@ export function tool<Schema extends z.ZodObject>(options: ToolOptions<Schema>) {
     });
     const handler: ToolHandler = (args, given, execute) =>
       method.call(owner, args as z.output<Schema>, given as Context, execute);
-    tools.set(options.name, { ...(options as ToolOptions), group: options.group ?? options.name, handler });
+    const { name, description, schema, group = name, readOnly, step } = options as ToolOptions;
+    addTool({ name, description, schema, group, readOnly, step, handler });
   };
+}
+
+/** Takes the place of any tool of that name. */
+export function addTool(added: Tool): void {
+  tools.set(added.name, added);
+}
+
+export function removeTool(name: string): void {
+  tools.delete(name);
 }
 
 export function getToolHandler(name: string): ToolHandler | undefined {
@@ -56,7 +77,8 @@ export function registeredTools(): Tool[] {
   return [...tools.values()];
 }
 
-export function specOf({ name, description, schema }: Tool): ToolSpec {
+export function specOf({ name, description, schema, mcp }: Tool): ToolSpec {
+  if (mcp) return { name, description, parameters: mcp.parameters };
   const { type, properties, required } = z.toJSONSchema(schema, {
     io: 'input',
     unrepresentable: 'any',

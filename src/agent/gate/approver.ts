@@ -16,6 +16,7 @@ export interface Pending {
   mustAsk: boolean;
   /** For something to send: no earlier consent covers it, and none is on offer. */
   asksEveryTime?: boolean;
+  mcp?: Review['mcp'];
   isEdited?: boolean;
   /** Why the card is drawn again. */
   setback?: string;
@@ -49,7 +50,7 @@ export class Approver {
     const { proposal, callId, setback } = pending;
     const review = await this.review(pending);
     if ('refusal' in review) return refused(proposal, review);
-    const decision = decide({ ...review, mustAsk: review.mustAsk || pending.mustAsk }, permissions);
+    const decision = decide({ ...review, mcp: pending.mcp, mustAsk: review.mustAsk || pending.mustAsk }, permissions);
     if (decision.action === 'refuse') return refused(proposal, { refusal: decision.reason });
     if (review.faults.length > 0 && !this.hasSentBack && !pending.isEdited && !setback) {
       this.hasSentBack = true;
@@ -110,7 +111,7 @@ export class Approver {
     if (choice === 'insert') return this.insert(pending, review);
 
     // The mode may have changed while the card was open.
-    const decision = decide(review, permissions);
+    const decision = decide({ ...review, mcp: pending.mcp }, permissions);
     if (decision.action === 'refuse') return refused(proposal, { refusal: decision.reason });
     if (choice === 'allow_reads') permissions.reads = true;
     if (proposal.kind === 'send') {

@@ -97,7 +97,8 @@ export class Gate {
       const proposal: Proposal =
         typeof result.proposal === 'string' ? { kind: 'other', summary: result.proposal } : result.proposal;
       const asksEveryTime = call.name === 'above_my_paygrade';
-      const outcome = await this.approver.handle({ callId: call.id, proposal, mustAsk, asksEveryTime }, invoke);
+      const pending = { callId: call.id, proposal, mustAsk, asksEveryTime, mcp: checked.tool.mcp };
+      const outcome = await this.approver.handle(pending, invoke);
       if ('status' in outcome) return outcome;
       result = outcome;
       if (!checked.tool.readOnly && proposal.kind !== 'send') this.repeats.noteChange();

@@ -20,6 +20,8 @@ export interface Judged {
   hasConsent?: boolean;
   /** For an edit: git tracks the file, and it is no dotfile. */
   isRoutineEdit?: boolean;
+  /** For the call of an MCP tool, which may change anything, also on another machine. */
+  mcp?: { isAllowed: boolean };
   /** No mode, flag or pattern may answer for the user. */
   mustAsk: boolean;
 }
@@ -27,16 +29,17 @@ export interface Judged {
 export type Decision = { action: 'run' | 'ask' } | { action: 'refuse'; reason: string };
 
 export function decide(
-  { kind, risk, pattern, mustAsk, hasConsent, isRoutineEdit }: Judged,
+  { kind, risk, pattern, mustAsk, hasConsent, isRoutineEdit, mcp }: Judged,
   permissions: Permissions,
 ): Decision {
   if (pattern?.verdict === 'deny') {
     return { action: 'refuse', reason: `the user's settings deny \`${pattern.pattern}\`` };
   }
-  if (permissions.mode === 'plan' && risk !== 'read' && kind !== 'send') {
+  if (permissions.mode === 'plan' && risk !== 'read' && (kind !== 'send' || mcp)) {
     return { action: 'refuse', reason: 'plan mode allows only commands that read' };
   }
-  if (risk === 'danger' || mustAsk || kind === 'other') return { action: 'ask' };
+  if (risk === 'danger' || mustAsk) return { action: 'ask' };
+  if (kind === 'other') return { action: mcp?.isAllowed ? 'run' : 'ask' };
   if (kind === 'send') return { action: permissions.online || hasConsent ? 'run' : 'ask' };
   const readsRun = permissions.mode === 'auto' || permissions.reads;
   const isCovered =

@@ -71,10 +71,10 @@ async function converse({ panes, claim, questions, flags, signal }: Driver): Pro
   const environment = currentEnvironment();
   const settings = loadSettings(environment);
   const shell = outlivingPane(panes);
-  const extensions = await loadExtensions({ environment, settings, cwd: process.cwd() });
+  const extensions = await loadExtensions({ environment, settings, cwd: process.cwd() }, flags);
   const conversation = buildConversation(flags, { environment, settings, shell, target: () => panes.target.id });
   const watcher = new Watcher(conversation);
-  const session = { conversation, shell, settings, environment };
+  const session = { conversation, shell, settings, environment, extensions };
   const shown = runPane({
     copilot: conversation,
     commands: slashCommands(session, { panes, claim, watcher }),

@@ -1,6 +1,7 @@
 import type { Conversation } from '../../agent/conversation.js';
 import type { Settings } from '../../config/settings-schema.js';
 import type { Environment, Shell } from '../../core/shell.js';
+import type { Extensions } from '../extensions.js';
 
 /** What the /commands of a pane work with. */
 export interface Session {
@@ -8,4 +9,5 @@ export interface Session {
   shell: Shell;
   settings: Settings;
   environment: Environment;
+  extensions: Extensions;
 }

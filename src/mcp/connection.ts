@@ -1,0 +1,166 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  Client,
+  ProtocolError,
+  SdkErrorCode,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { shippedFile } from '../config/paths.js';
+import { codeOf, Failure, messageOf } from '../core/failure.js';
+import type { ToolResult } from '../registry/contract.js';
+import type { ServerTool } from './choices.js';
+import { resultOf } from './content.js';
+import type { Launch } from './launch.js';
+import { processTree, signalEach } from './process-tree.js';
+
+const LOG_CHARACTERS = 400;
+/** How long a server gets to end by itself, before each harder step. */
+const GRACE_MS = 500;
+
+type RequestOptions = { signal: AbortSignal; timeout: number };
+
+/** One run of a server, which starts with the first request. After a fault it is over, and another takes its place. */
+export class Connection {
+  isOver = false;
+  private readonly name: string;
+  private readonly launch: Launch;
+  private readonly timeoutMs: number;
+  private readonly client: Client;
+  private readonly transport: Transport;
+  private started: Promise<void> | undefined;
+  private closed: Promise<void> | undefined;
+  /** Set while the process runs. */
+  private pid: number | undefined;
+  private log = '';
+
+  constructor(name: string, launch: Launch, timeoutMs: number) {
+    this.name = name;
+    this.launch = launch;
+    this.timeoutMs = timeoutMs;
+    const { version } = JSON.parse(readFileSync(shippedFile('package.json'), 'utf8'));
+    this.client = new Client({ name: 'panemate', version });
+    this.transport = this.openTransport();
+    this.client.onclose = () => {
+      this.isOver = true;
+      this.pid = undefined;
+    };
+  }
+
+  async listTools(signal: AbortSignal): Promise<ServerTool[]> {
+    const { tools } = await this.request(signal, async (options) =>
+      // The client prints to the console when asked for tools that a server lacks.
+      this.client.getServerCapabilities()?.tools ? this.client.listTools(undefined, options) : { tools: [] },
+    );
+    return tools.map(({ name, title, description, inputSchema }) => ({
+      name,
+      description: description || title || name,
+      inputSchema,
+    }));
+  }
+
+  async call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<ToolResult> {
+    return resultOf(await this.request(signal, (options) => this.client.callTool({ name, arguments: args }, options)));
+  }
+
+  /** Never rejects. */
+  close(): Promise<void> {
+    this.isOver = true;
+    this.closed ??= this.end().catch(() => {});
+    return this.closed;
+  }
+
+  private openTransport(): Transport {
+    const { launch } = this;
+    if (launch.type !== 'stdio') {
+      const Http = launch.type === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport;
+      return new Http(new URL(launch.url), { requestInit: { headers: launch.headers } });
+    }
+    const transport = new StdioClientTransport({ ...launch, stderr: 'pipe' });
+    transport.stderr?.on('data', (chunk: Buffer) => {
+      this.log = `${this.log}${chunk}`.slice(-LOG_CHARACTERS);
+    });
+    // The client lets go of the process when a start fails, and it must still be ended.
+    const start = transport.start.bind(transport);
+    transport.start = () => {
+      const starting = start();
+      this.pid = transport.pid ?? undefined;
+      process.once('exit', this.killNow);
+      return starting;
+    };
+    return transport;
+  }
+
+  private readonly killNow = (): void => {
+    if (this.pid) signalEach(processTree(this.pid), 'SIGKILL');
+  };
+
+  private async request<T>(signal: AbortSignal, send: (options: RequestOptions) => Promise<T>): Promise<T> {
+    const options = { signal, timeout: this.timeoutMs };
+    let hasStarted = false;
+    try {
+      this.started ??= this.start(options);
+      await this.started;
+      hasStarted = true;
+      return await send(options);
+    } catch (error) {
+      const isSound = hasStarted && (signal.aborted || error instanceof ProtocolError);
+      if (!isSound) void this.close();
+      signal.throwIfAborted();
+      throw new Failure('failed', `The MCP server ${this.name} ${this.describe(error, hasStarted)}`);
+    }
+  }
+
+  /** The client's own limit does not cover the opening of an event stream. */
+  private async start(options: RequestOptions): Promise<void> {
+    const settled = new AbortController();
+    const late = sleep(options.timeout, undefined, { signal: AbortSignal.any([settled.signal, options.signal]) }).then(
+      () => Promise.reject(Object.assign(new Error('timed out'), { code: SdkErrorCode.RequestTimeout })),
+    );
+    await Promise.race([this.client.connect(this.transport, options), late]).finally(() => settled.abort());
+  }
+
+  private describe(error: unknown, hasStarted: boolean): string {
+    const { launch } = this;
+    const code = codeOf(error);
+    const unsure = hasStarted ? ' What it was asked may or may not have been done.' : '';
+    const log = this.log.trim() && ` Its last output: ${this.log.trim()}`;
+    if (error instanceof ProtocolError) return `refused: ${error.message}`;
+    if (code === SdkErrorCode.RequestTimeout) {
+      return `gave no answer in ${this.timeoutMs / 1000} s. If it needs longer, raise \`mcp.timeout\` in the settings.${unsure}${log}`;
+    }
+    if (launch.type === 'stdio') {
+      if (code === 'ENOENT' || code === 'EACCES') {
+        const fault = existsSync(launch.cwd)
+          ? `${launch.command} is not a program that can be run`
+          : `there is no folder ${launch.cwd}`;
+        return `could not start: ${fault}. Correct its entry in \`mcpServers\`.`;
+      }
+      const hasEnded = code === SdkErrorCode.ConnectionClosed || code === SdkErrorCode.NotConnected;
+      return `${hasEnded ? 'ended before it answered' : `failed: ${messageOf(error)}`}.${unsure}${log}`;
+    }
+    const cause = codeOf(error instanceof Error ? error.cause : undefined) ?? messageOf(error).slice(0, LOG_CHARACTERS);
+    return `at ${new URL(launch.url).host} failed (${cause}). Check that it runs, and its \`url\` and \`headers\`.${unsure}`;
+  }
+
+  private async end(): Promise<void> {
+    const { transport } = this;
+    if (transport instanceof StreamableHTTPClientTransport) {
+      await Promise.race([transport.terminateSession().catch(() => {}), sleep(GRACE_MS, undefined, { ref: false })]);
+    }
+    let running = this.pid ? processTree(this.pid) : [];
+    // Closing its input asks a server to end. The client would wait four seconds for that, and for its child only.
+    void this.client.close().catch(() => {});
+    for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
+      for (let waited = 0; running.length > 0 && waited < GRACE_MS; waited += 20) {
+        await sleep(20);
+        running = signalEach(running, 0);
+      }
+      signalEach(running, signal);
+    }
+    process.off('exit', this.killNow);
+  }
+}
