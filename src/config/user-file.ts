@@ -1,9 +1,5 @@
-<<<<<<< HEAD
 import { isUtf8 } from 'node:buffer';
-import { readFileSync } from 'node:fs';
-=======
 import { readFileSync, statSync } from 'node:fs';
->>>>>>> 4748bd0 (Load the user's own tools, and use those of MCP servers)
 import { codeOf, Failure, messageOf } from '../core/failure.js';
 
 /** The text of a file that the user edits, however their editor saved it. Undefined when there is no such file. */
