@@ -2,15 +2,18 @@ import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync 
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
+import { nearest } from '../core/nearest.js';
 import type { Environment } from '../core/shell.js';
 import { currentEnvironment } from './environment.js';
 import { configFolder, PRIVATE_FILE, PRIVATE_FOLDER } from './paths.js';
 import { keyVariablesOf, PROVIDER_PRESETS } from './provider-presets.js';
 import { loadSettings } from './settings.js';
-import { readUserFile } from './user-file.js';
+import { readUserFile, withoutPasteMarks } from './user-file.js';
+import { hasComments, parseUserJson, withoutComments } from './user-json.js';
 
 const VERSION = 1;
-const secretsFile = z.object({ version: z.int().default(VERSION) }).catchall(z.string());
+const EXAMPLE = '{"GEMINI_API_KEY": "..."}';
+const anyTable = z.record(z.string(), z.unknown());
 
 type Keys = Record<string, string>;
 
@@ -76,27 +79,43 @@ function providerKeyVariables(environment: Environment): string[] {
   }
 }
 
-function readStoredKeys(environment: Environment): Keys {
-  const path = secretsPath(environment);
-  const text = readUserFile(path);
-  if (!text?.trim()) return {};
-  const { version, ...keys } = parseSecretsFile(text, path);
-  if (version === VERSION) return keys;
-  throw new Failure('failed', `${path} has version ${version}, and this panemate reads ${VERSION}. Update panemate.`);
+/** The name in secrets.json that looks like a slip for one of these variables. */
+export function misspeltKeyName(variables: readonly string[], environment: Environment): string | undefined {
+  const known = providerKeyVariables(environment);
+  const unknown = Object.keys(readStoredKeys(environment)).filter((name) => !known.includes(name));
+  return variables.map((variable) => nearest(variable, unknown)).find(Boolean);
 }
 
-function parseSecretsFile(text: string, path: string): z.output<typeof secretsFile> {
-  try {
-    return secretsFile.parse(JSON.parse(text));
-  } catch {
-    // The parser's own message would quote the file, keys included.
-    throw new Failure('failed', `${path} cannot be read as keys. Write it as JSON, such as {"GEMINI_API_KEY": "..."}.`);
+function readStoredKeys(environment: Environment): Keys {
+  const path = secretsPath(environment);
+  const json = withoutComments(storedText(path));
+  if (!json.trim()) return {};
+  const content = anyTable.safeParse(parseUserJson(json, path, EXAMPLE));
+  if (!content.success) throw new Failure('failed', `${path} cannot be read as keys. Write it as ${EXAMPLE}.`);
+  const { version = VERSION, ...keys } = content.data;
+  if (Number(version) !== VERSION) {
+    throw new Failure(
+      'failed',
+      `${path} has version ${Number(version)}, and this panemate reads ${VERSION}. Update panemate.`,
+    );
   }
+  const entries = Object.entries(keys).map(([name, value]) => {
+    if (typeof value === 'string') return [name.trim(), value];
+    throw new Failure('failed', `${path}: \`${name}\` must be text in quotes, as in ${EXAMPLE}.`);
+  });
+  return Object.fromEntries(entries);
+}
+
+function storedText(path: string): string {
+  return withoutPasteMarks(readUserFile(path) ?? '');
 }
 
 /** Whole or not at all. A link, as dotfile managers make, stays a link. */
 function writeStoredKeys(keys: Keys, environment: Environment): void {
   const named = secretsPath(environment);
+  if (hasComments(storedText(named))) {
+    throw new Failure('failed', `${named} has comments, which saving would lose. Edit it yourself, or remove them.`);
+  }
   const path = existsSync(named) ? realpathSync(named) : named;
   const draft = `${path}.${process.pid}`;
   try {

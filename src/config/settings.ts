@@ -5,8 +5,9 @@ import { Failure } from '../core/failure.js';
 import { nearest } from '../core/nearest.js';
 import type { Environment } from '../core/shell.js';
 import { configFolder } from './paths.js';
+import { repairValues, type Table, trimTexts } from './setting-repairs.js';
 import { type Settings, settingsSchema } from './settings-schema.js';
-import { readUserFile } from './user-file.js';
+import { readUserFile, withoutPasteMarks } from './user-file.js';
 
 /** The variables that stand in for a key of config.toml. */
 export const SETTING_VARIABLES: Readonly<Record<string, string>> = {
@@ -18,7 +19,15 @@ export const SETTING_VARIABLES: Readonly<Record<string, string>> = {
   'download.huggingface_url': 'HF_ENDPOINT',
 };
 
-type Table = Record<string, unknown>;
+const FORMS: Readonly<Record<string, string>> = {
+  array: 'a list, such as ["a", "b"]',
+  boolean: 'true or false',
+  int: 'a whole number',
+  number: 'a number',
+  object: 'a [section] with keys under it',
+  record: 'a [section] with keys under it',
+  string: 'text in quotes',
+};
 
 /** The defaults, under config.toml, under the environment. Flags are the caller's to lay on top. */
 export function loadSettings(environment: Environment): Settings {
@@ -35,7 +44,7 @@ export function loadSettings(environment: Environment): Settings {
 
 function readTable(path: string): Table {
   try {
-    return parseToml(readUserFile(path) ?? '');
+    return parseToml(withoutPasteMarks(readUserFile(path) ?? ''));
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const [cause] = error.message.split('\n');
@@ -44,6 +53,10 @@ function readTable(path: string): Table {
 }
 
 function validated(table: Table, sourceOf: (key: string) => string): Settings {
+  trimTexts(table);
+  const asWritten = settingsSchema.safeParse(table, { reportInput: true });
+  if (asWritten.success) return asWritten.data;
+  repairValues(table, asWritten.error.issues);
   const parsed = settingsSchema.safeParse(table, { reportInput: true });
   if (parsed.success) return parsed.data;
   const lines = parsed.error.issues.map((issue) => `${sourceOf(issue.path.join('.'))}: ${describeIssue(issue)}`);
@@ -55,12 +68,22 @@ function describeIssue(issue: z.core.$ZodIssue): string {
     return issue.keys.map((key) => describeUnknownKey([...issue.path, key].join('.'))).join(' ');
   }
   const found = `\`${issue.path.join('.')}\` cannot be ${JSON.stringify(issue.input)}.`;
-  if (issue.code === 'invalid_value') return `${found} Use one of: ${issue.values.join(', ')}.`;
-  return `${found} ${issue.message}.`;
+  if (issue.code === 'invalid_value') {
+    const guess = typeof issue.input === 'string' ? nearest(issue.input, issue.values.map(String)) : undefined;
+    return `${found} ${guess ? `Did you mean "${guess}"? ` : ''}Use one of: ${issue.values.join(', ')}.`;
+  }
+  const form = issue.code === 'invalid_type' ? FORMS[issue.expected] : undefined;
+  return `${found} ${form ? `Write it as ${form}` : issue.message.replace(/^must/, 'It must')}.`;
 }
 
 function describeUnknownKey(key: string): string {
-  const known = settingKeys().map(([name]) => name);
+  const known = settingKeys().flatMap(([name, schema]) => {
+    // The keys of an entry such as [providers.NAME].
+    const inner = schema instanceof z.ZodDefault ? schema.unwrap() : schema;
+    const entry = inner instanceof z.ZodRecord && key.startsWith(`${name}.`) ? inner.valueType : undefined;
+    if (!(entry instanceof z.ZodObject)) return [name];
+    return Object.keys(entry.shape).map((field) => `${key.slice(0, key.lastIndexOf('.'))}.${field}`);
+  });
   const leafOf = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
   const sections = Object.keys(settingsSchema.shape);
   const guess = nearest(key, [...known, ...sections], 3) ?? known.find((name) => leafOf(name) === leafOf(key));

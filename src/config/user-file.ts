@@ -21,6 +21,15 @@ export function readUserFile(path: string, maxMegabytes = 100): string | undefin
   return new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r\n?/g, '\n');
 }
 
+const QUOTED = /"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?/.source;
+const ODD_SPACE = new RegExp(`${QUOTED}|([\\p{Zs}\\u200b\\ufeff])`, 'gu');
+const FENCE = /^(\s*)```.*(\n[\s\S]*\n)```\s*$/;
+
+/** TOML or JSON without what copying it from a page brings along: a code fence, and odd spaces outside quotes. */
+export function withoutPasteMarks(text: string): string {
+  return text.replace(ODD_SPACE, (found, space?: string) => (space ? ' ' : found)).replace(FENCE, '$1$2');
+}
+
 function encodingOf(bytes: Buffer): string {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';

@@ -6,8 +6,15 @@ const LAST_COMMA = new RegExp(`${STRING}|,(?=\\s*[}\\]])`, 'g');
 
 /** Blanks the comments and trailing commas that editors allow in JSON. Every line keeps its number. */
 export function withoutComments(text: string): string {
-  const blank = (found: string): string => (found.startsWith('"') ? found : found.replace(/./g, ' '));
   return text.replace(COMMENT, blank).replace(LAST_COMMA, blank);
+}
+
+export function hasComments(text: string): boolean {
+  return text.replace(COMMENT, blank) !== text;
+}
+
+function blank(found: string): string {
+  return found.startsWith('"') ? found : found.replace(/./g, ' ');
 }
 
 /** A fault names its line and never quotes it, as the parser's own message would: the file may hold keys. */

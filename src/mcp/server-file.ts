@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { readUserFile } from '../config/user-file.js';
+import { readUserFile, withoutPasteMarks } from '../config/user-file.js';
 import { parseUserJson, withoutComments } from '../config/user-json.js';
 import { Failure } from '../core/failure.js';
 import { nearest } from '../core/nearest.js';
@@ -61,7 +61,7 @@ export function readServerFile(path: string): ServerFile | undefined {
     servers: [],
     faults: [],
   };
-  const json = withoutComments(content);
+  const json = withoutComments(withoutPasteMarks(content));
   if (!json.trim()) return file;
   for (const [name, entry] of Object.entries(serverBlock(parseUserJson(json, path, EXAMPLE), path))) {
     const { server, faults } = readEntry(`mcpServers.${name}`, entry);

@@ -1,5 +1,5 @@
 import { keyVariablesOf, PROVIDER_PRESETS, type WireFormat } from '../config/provider-presets.js';
-import { type FoundKey, findKey } from '../config/secrets.js';
+import { type FoundKey, findKey, misspeltKeyName } from '../config/secrets.js';
 import type { Settings } from '../config/settings-schema.js';
 import { Failure } from '../core/failure.js';
 import { isLoopback } from '../core/loopback.js';
@@ -78,7 +78,11 @@ export function usableService(name: string, surroundings: ModelSurroundings): Se
   const service = describeService(name, surroundings);
   const { title, key, destination } = service;
   if (destination) refuseIfOffline(title, destination, surroundings.settings);
-  if (service.needsKey && !key) throw new Failure('failed', `${title} has no key. ${howToSetKey(service)}`);
+  if (service.needsKey && !key) {
+    const slip = misspeltKeyName(service.keyVariables, surroundings.environment);
+    const hint = slip ? `secrets.json has \`${slip}\`. Did you mean \`${service.keyVariables[0]}\`? ` : '';
+    throw new Failure('failed', `${title} has no key. ${hint}${howToSetKey(service)}`);
+  }
   if (key && !isWellFormedKey(key.value)) {
     throw new Failure(
       'failed',

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { everyKey, findKey, loadSecrets, removeKeys, secretsPath, storeKey } from '../../src/config/secrets.js';
 import { loadSettings } from '../../src/config/settings.js';
+import { usableService } from '../../src/models/service.js';
 import { testHome } from '../support/home.js';
 
 const SECRETS = '.config/panemate/secrets.json';
@@ -41,15 +42,18 @@ test('a linked file with a BOM and CRLF keeps its link and its other keys, and b
   expect(statSync(secretsPath(env)).mode & 0o777).toBe(0o600);
 });
 
-test.each(['{"A_KEY": "a",}', '["a"]', '{"A_KEY": {"value": "a"}}', '{"version": 2, "A_KEY": "a"}'])(
-  '%s is never overwritten',
-  (text) => {
-    const { env } = testHome({ [SECRETS]: text });
-    expect(() => storeKey('B_KEY', 'b', env)).toThrow(/secrets\.json/);
-    expect(() => removeKeys(['A_KEY'], env)).toThrow(/secrets\.json/);
-    expect(readFileSync(secretsPath(env), 'utf8')).toBe(text);
-  },
-);
+test.each([
+  '{"A_KEY": "a" "b"}',
+  '{"A_KEY": "a" /* mine */}',
+  '["a"]',
+  '{"A_KEY": {"value": "a"}}',
+  '{"version": 2, "A_KEY": "a"}',
+])('%s is never overwritten', (text) => {
+  const { env } = testHome({ [SECRETS]: text });
+  expect(() => storeKey('B_KEY', 'b', env)).toThrow(/secrets\.json/);
+  expect(() => removeKeys(['A_KEY'], env)).toThrow(/secrets\.json/);
+  expect(readFileSync(secretsPath(env), 'utf8')).toBe(text);
+});
 
 test.each([
   ['[providers.My_Box]', /small letters, digits and hyphens/],
@@ -58,4 +62,24 @@ test.each([
   ['[providers.box]\nkey = "hush"', /^(?!.*hush).*no setting `providers.box.key`/],
 ])('the entry %j is refused', (text, message) => {
   expect(() => loadSettings(testHome({ [CONFIG]: text }).env)).toThrow(message);
+});
+
+test('comments, a last comma and stray spaces are read past', () => {
+  const { env } = testHome({ [SECRETS]: '// Keys\n{"version": "1",\u00a0"A_KEY ": "a//b,}",\n}' });
+  expect(loadSecrets(env)).toEqual({ A_KEY: 'a//b,}' });
+});
+
+test.each([
+  ['{\n"A_KEY": "a",\n"B_KEY": hush\n}', /^(?!.*hush).*secrets\.json, near line 3/],
+  ['{\n"A_KEY": "hush\n}', /^(?!.*hush).*secrets\.json, near line 2/],
+  ['{"A_KEY": ["hush"]}', /^(?!.*hush).*secrets\.json: `A_KEY` must be text/],
+])('%j names the place and not the key', (text, message) => {
+  expect(() => loadSecrets(testHome({ [SECRETS]: text }).env)).toThrow(message);
+});
+
+test('a misspelt name is pointed out when the key is missed', () => {
+  const { env } = testHome({ [SECRETS]: '{"gemini_apikey": "a"}' });
+  expect(() => usableService('gemini', { settings: loadSettings(env), environment: env })).toThrow(
+    'secrets.json has `gemini_apikey`. Did you mean `GEMINI_API_KEY`?',
+  );
 });

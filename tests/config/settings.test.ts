@@ -17,14 +17,21 @@ test('the environment beats the file, which beats the defaults', () => {
 test.each([
   ['a BOM', `\ufeff${TOML}`],
   ['CRLF', TOML.replaceAll('\n', '  \r\n')],
+  ['no-break spaces', TOML.replaceAll(' ', '\u00a0')],
+  ['a code fence', `\`\`\`toml\n${TOML}\`\`\`\n`],
+  ['spaces inside quotes', TOML.replace('"from-file"', '" from-file "')],
+  ['values in other spellings', `mode = "Confirm"\noffline = "False"\n${TOML.replace('8192', '"8192"')}`],
   ['UTF-16', Buffer.from(`\ufeff${TOML}`, 'utf16le')],
 ])('a file with %s reads as a clean one', (_, content) => {
   expect(loadSettings(withFile('config.toml', content))).toEqual(loadSettings(withFile('config.toml', TOML)));
 });
 
 test.each([
-  ['mode = "atuo"', /config\.toml: `mode` cannot be "atuo".*confirm, auto, plan/],
+  ['mode = "atuo"', /config\.toml: `mode` cannot be "atuo"\. Did you mean "auto".*confirm, auto, plan/],
   ['[ollama]\nnumctx = 1', /`ollama\.numctx`\. Did you mean `ollama\.num_ctx`/],
+  ['[providers.box]\nwindwo = 1', /Did you mean `providers\.box\.window`/],
+  ['ollama.num_ctx = "8.192"', /`ollama\.num_ctx` cannot be "8\.192"\. Write it as a number/],
+  ['commands.allow = "ls"', /Write it as a list/],
   ['num_ctx = 1', /Did you mean `ollama\.num_ctx`/],
   ['max_steps = "many"', /`max_steps` cannot be "many"/],
   ['\nmodel = qwen', /config\.toml, line 2/],

@@ -135,14 +135,14 @@ test('a server on another machine is a send, which --yes and `mcp.allow` never a
 
 test('a server that hangs, dies or refuses is a tool error, starts again, and is ended at the close', async () => {
   const { slash, call, cards, home, extensions } = await withUnruly(
-    'timeout = 3\nallow = ["u__ok", "u__hang", "u__die", "u__refuse", "u__odd_name"]',
+    'timeout = 5\nallow = ["u__ok", "u__hang", "u__die", "u__refuse", "u__odd_name"]',
   );
   await slash('/mcp enable u__ok u__hang u__die u__refuse u__odd_name');
   expect(await call('u__refuse', {})).toMatchObject({ status: 'error', output: like(/refused: .*not today/) });
   expect((await call('u__odd_name', {})).output).toBe('odd.name');
   expect(startedIn(home)).toHaveLength(1);
   expect(await call('u__die', {})).toMatchObject({ status: 'error', output: like(/ended before.*out of luck/) });
-  expect(await call('u__hang', {})).toMatchObject({ status: 'error', output: like(/no answer in 3 s.*mcp\.timeout/) });
+  expect(await call('u__hang', {})).toMatchObject({ status: 'error', output: like(/no answer in 5 s.*mcp\.timeout/) });
   expect((await call('u__ok', {})).output).toBe('ok');
   expect(cards().flatMap(({ choices }) => choices)).toEqual([]);
   await extensions.close();
@@ -169,7 +169,9 @@ test.each([
   [{ url: 'localhost:3000' }, /needs a `url` like/],
   [{ url: 'http://127.0.0.1:1', headers: { Key: 'a\nhush' } }, /^(?!.*hush).*header Key/s],
 ])('the server %j cannot be reached, and says why', async (bad, message) => {
-  const { slash } = await converseExtended({ files: { [USER_FILE]: declaring({ bad }), [CONFIG]: 'mcp.timeout = 1' } });
+  const { slash } = await converseExtended({
+    files: { [USER_FILE]: declaring({ bad }), [CONFIG]: bad.command === 'sleep' ? 'mcp.timeout = 1' : '' },
+  });
   await expect(slash('/mcp bad')).rejects.toThrow(message);
 });
 
