@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { codeOf, Failure } from '../core/failure.js';
+import { Failure } from '../core/failure.js';
 
 const LIMIT_MS = 2000;
 
@@ -12,7 +12,9 @@ export function withinTimeLimit<T>(work: () => T, whenTooSlow: string): T {
   try {
     return callWork.runInContext(slot, { timeout: LIMIT_MS });
   } catch (error) {
-    throw codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? new Failure('failed', whenTooSlow) : error;
+    // The error is of the script's realm, and so no instance of this one's `Error`.
+    const { code } = error as { code?: string };
+    throw code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? new Failure('failed', whenTooSlow) : error;
   } finally {
     slot.work = undefined;
   }

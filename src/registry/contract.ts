@@ -24,6 +24,8 @@ export interface ToolContext {
   approved?: Proposal;
   /** Runs the approved command, once, and tells how it ended. */
   runApproved(): Promise<ToolResult>;
+  /** Writes the approved edit, once. If the file has changed since its card, it gives a new proposal to return. */
+  writeApproved(): Promise<ToolResult>;
   /** Lines of a text file, bounded to what the model can take. A credential file gives a proposal first. */
   readFile(path: string, range?: LineRange): Promise<ToolResult>;
 }

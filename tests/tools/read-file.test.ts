@@ -10,7 +10,9 @@ const files = {
   'empty.txt': '',
   'long.txt': 'some words\n'.repeat(50_000),
   'minified.js': 'x'.repeat(1_000_000),
-  'image.png': Buffer.from([0x89, 0x50, 0, 0, 1]),
+  'image.png': Buffer.from('\x89PNG\0', 'latin1'),
+  'long.py': Array.from({ length: 99 }, (_, index) => `def f${index}():\n${'    pass\n'.repeat(20)}`).join(''),
+  'folder/config.yml': '',
   'folder/inner': '',
 };
 
@@ -29,10 +31,14 @@ test.each([
   [{ path: 'minified.js' }, 'ok', /^x{1000,20000} \[the rest of this long line is cut\]$/],
   [{ path: 'five.txt', start_line: 9 }, 'error', /only 5 lines/],
   [{ path: 'five.txt', start_line: 3, end_line: 2 }, 'error', /comes before/],
-  [{ path: 'image.png' }, 'error', /binary file of 5 bytes/],
+  [{ path: 'image.png' }, 'error', /binary file of 5 bytes \(PNG image\)/],
   [{ path: 'folder' }, 'error', /is a folder/],
   [{ path: 'pipe' }, 'error', /not an ordinary file/],
-  [{ path: 'absent' }, 'error', /no such file/],
+  [{ path: 'long.py' }, 'ok', /^def f0[\s\S]*Outline of the rest[\s\S]*\n2059: def f98\(\)$/],
+  [{ path: 'folder/absent' }, 'error', /no such file.* folder\/ holds config\.yml, inner\.$/],
+  [{ path: 'fvie.txt' }, 'error', /Did you mean five\.txt\?$/],
+  [{ path: 'floder/inner' }, 'error', /Did you mean folder\/inner\?$/],
+  [{ path: 'path/to/config.yaml' }, 'error', /Did you mean folder\/config\.yml\?$/],
 ])('read_file %o', async (args, status, output) => {
   const { conversation, home, of, cards } = await converse([calls('read_file', args), says('Read.')], { files });
   execFileSync('mkfifo', ['pipe'], { cwd: home });

@@ -1,14 +1,71 @@
+import { basename, dirname } from 'node:path';
 import { scopeOfFile } from '../../command/effects/file-scope.js';
+import { git } from '../../command/effects/git/process.js';
+import { firstSite } from '../../command/risk/site.js';
+import { guardOn } from '../../command/risk/writes.js';
+import { plainWord } from '../../command/syntax/word.js';
+import { homeFolder } from '../../config/paths.js';
 import type { Proposal } from '../../core/approval.js';
+import type { Environment } from '../../core/shell.js';
+import { encode, PLAIN_UTF8 } from '../../files/encoding.js';
+import { loadTextFile, refuseIfTooLarge } from '../../files/text-file.js';
+import { requireWritable } from '../../files/write-file.js';
+import { environmentOf, type Located, locate } from '../files/locate.js';
+import { restoreForFile } from '../files/placeholders.js';
 import type { TurnScope } from '../scope.js';
 import type { Refusal, Review } from './review.js';
 
 type EditProposal = Extract<Proposal, { kind: 'edit' }>;
 
-export async function reviewEdit(proposal: EditProposal, { shell, openUndo }: TurnScope): Promise<Review | Refusal> {
-  const { remote, cwd = process.cwd() } = await shell.place();
-  if (remote) return { refusal: "the shell is on another machine or account, so this machine's files are off" };
-  const undo = openUndo && { isCostly: false, scopeNow: async () => scopeOfFile(proposal.path, cwd) };
-  const notes = undo ? ['can be undone'] : [];
-  return { proposal, kind: 'edit', risk: 'change', mustAsk: false, undo, notes, warnings: [], faults: [] };
+const GIT_MS = 3000;
+
+/** Whatever the tool said, the card gets the file that will be written, and the text that it has now. */
+export async function reviewEdit(proposed: EditProposal, scope: TurnScope): Promise<Review | Refusal> {
+  const { shell, vault, openUndo, permissions } = scope;
+  const place = await shell.place();
+  if (place.remote) return { refusal: "the shell is on another machine or account, so this machine's files are off" };
+  const file = await locate(proposed.path, { scope, place });
+  const found = await loadTextFile(file);
+  // A tool that reads the file by itself finds the BOM in its text.
+  const unmarked = (text: string): string => (found?.encoding.hasBom ? text.replace(/^\ufeff/, '') : text);
+  const [before, after] = [found?.text, unmarked(proposed.after)];
+  const isStale = before !== proposed.before && (!proposed.before || before !== unmarked(proposed.before));
+
+  const { text, restored, unresolved } = restoreForFile(after, before, vault);
+  if (unresolved[0]) return { refusal: `${unresolved[0]} stands for a secret whose value is no longer known` };
+  refuseIfTooLarge(file.name, encode(text, found?.encoding ?? PLAIN_UTF8).length);
+  await requireWritable(file);
+
+  const environment = await environmentOf(shell);
+  const site = { ...firstSite(), home: homeFolder(environment) };
+  const guard = guardOn(plainWord(file.named), site) ?? guardOn(plainWord(file.path), site);
+  const undo = openUndo && { isCostly: false, scopeNow: async () => scopeOfFile(file.path, file.cwd) };
+  const notes = [
+    guard && `writes ${basename(file.named)}, which is ${guard}`,
+    basename(file.named) !== basename(file.path) && `by way of the link ${file.named}`,
+    undo && 'can be undone',
+  ];
+  const warnings = [
+    isStale && 'The file has changed since this edit was proposed. The diff is against what it holds now.',
+    restored.length > 0 && `The secret behind ${restored.join(', ')} is put back when it is written.`,
+  ];
+  return {
+    proposal: { kind: 'edit', path: file.path, before, after },
+    kind: 'edit',
+    risk: guard ? 'danger' : 'change',
+    isRoutineEdit: permissions.mode === 'auto' && found !== undefined && (await isRoutine(file, environment)),
+    mustAsk: isStale || restored.length > 0,
+    undo,
+    notes: notes.filter((note) => typeof note === 'string'),
+    warnings: warnings.filter((warning) => typeof warning === 'string'),
+    faults: [],
+  };
+}
+
+/** What is in a dot folder, such as a workflow or a hook, counts as a dotfile. */
+async function isRoutine({ path, named, holdsCredentials }: Located, environment: Environment): Promise<boolean> {
+  if (holdsCredentials || `${path}${named}`.includes('/.')) return false;
+  const call = { folder: dirname(path), environment, deadline: performance.now() + GIT_MS };
+  const listed = await git(call, '--literal-pathspecs', 'ls-files', '--', basename(path)).catch(() => '');
+  return listed !== '';
 }

@@ -22,6 +22,7 @@ export function buildContext(call: CallScope, run: CommandRun | undefined): Host
     approved: structuredClone(approved),
     runApproved: async () =>
       run?.run() ?? { action: 'error', message: 'No command has been approved, so none was run.' },
+    writeApproved: async () => (await use('files')).writeApproved(),
     readFile: async (path, range) => (await use('files')).read(path, range),
     use,
     toolGroups: () => scope.thread.toolbox.groupsLeft(),

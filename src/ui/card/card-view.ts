@@ -95,6 +95,10 @@ function guttersOf({ proposal, place }: Card, theme: Theme): [string, string] {
 }
 
 function changedLines({ before = '', after }: Extract<Proposal, { kind: 'edit' }>): string[] {
+  // Line ends are shown only where they differ.
+  if (![before, after].some((text) => /(?<!\r)\n/.test(text))) {
+    [before, after] = [before.replaceAll('\r\n', '\n'), after.replaceAll('\r\n', '\n')];
+  }
   const patch = structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: MAX_DIFF_EDITS });
   if (!patch) return [...markLines('-', before), ...markLines('+', after)];
   return patch.hunks.flatMap(({ newStart, lines }) => [`@@ line ${newStart}`, ...lines]);

@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import { Failure, messageOf } from '../../core/failure.js';
+import { listFolder } from '../../files/listing.js';
+import { readFileLines } from '../../files/read-lines.js';
+import { fence } from '../wording/request.js';
+import { locate, requireExisting, type Whereabouts } from './locate.js';
+
+const MAX_FILES = 10;
+const MIN_BYTES = 200;
+const CLOSING_MARKS = /[.,;:!?)\]'"`]+$|'s$/;
+const FILE_ENDING = /\.[a-z]\w{0,5}$/i;
+
+/** The files, and listings of the folders, as the model gets them. They share the room for one read. */
+export async function attach(names: readonly string[], where: Whereabouts): Promise<string> {
+  if (names.length > MAX_FILES) {
+    throw new Failure('usage', `Up to ${MAX_FILES} files can be added at once, and these are ${names.length}.`);
+  }
+  const texts: string[] = [];
+  let room = where.scope.thread.budget.askedBytes;
+  for (const [index, name] of names.entries()) {
+    const text = await contentOf(name, Math.floor(room / (names.length - index)), where);
+    room -= Buffer.byteLength(text);
+    texts.push(fence('file', text, ` path=${JSON.stringify(name)}`));
+  }
+  return texts.join('\n');
+}
+
+/** An `@` also starts handles and package names, so only a missing name that looks like a file's gets a notice. */
+export async function attachMentions(mentions: readonly string[], where: Whereabouts): Promise<string> {
+  const { emit, signal } = where.scope;
+  const names = new Set<string>();
+  for (const mention of mentions) {
+    const name = (await exists(mention, where)) ? mention : mention.replace(CLOSING_MARKS, '');
+    if (!name || (!FILE_ENDING.test(name) && !(await exists(name, where)))) continue;
+    try {
+      await contentOf(name, MIN_BYTES, where);
+      names.add(name);
+    } catch (error) {
+      signal.throwIfAborted();
+      emit({ type: 'notice', message: `@${name} was not added. ${messageOf(error)}` });
+    }
+  }
+  return attach([...names], where);
+}
+
+export async function exists(name: string, where: Whereabouts): Promise<boolean> {
+  return locate(name, where).then(
+    ({ path }) => existsSync(path),
+    () => false,
+  );
+}
+
+async function contentOf(name: string, room: number, where: Whereabouts): Promise<string> {
+  const { signal } = where.scope;
+  const maxBytes = Math.max(MIN_BYTES, room);
+  const file = await locate(name, where);
+  if ((await requireExisting(file, signal)).isDirectory()) {
+    return listFolder(file.path, { signal, maxBytes, base: file.cwd, shownAs: name });
+  }
+  if (file.holdsCredentials) {
+    throw new Failure('failed', `${name} holds credentials. Ask the model to read it, and a card will ask you first.`);
+  }
+  return readFileLines(file, {}, maxBytes, signal);
+}

@@ -1,0 +1,114 @@
+import { indentOf, isBlank, Reindenter } from './indentation.js';
+import { changesBetween, type Line, linesOf, textOf, usualLineEnd, withLineEndsOf } from './lines.js';
+
+const MAX_PLACES = 6;
+
+export type Replacement =
+  | { text: string }
+  /** The first few lines, from 1, where the old text starts. There are none, or more than one. */
+  | { places: number[] };
+
+/** Replaces the one place that holds `oldText`: exactly, or else but for whitespace, or else but for indentation. */
+export function replaceOnce(text: string, oldText: string, newText: string): Replacement {
+  const usualEnd = usualLineEnd(text);
+  const lines = linesOf(text, usualEnd);
+  const split = (given: string): string[] => linesOf(given, usualEnd).map((line) => line.text);
+  const [old, fresh] = [split(oldText), split(newText)];
+  return replaceExactly(lines, old.join('\n'), newText, usualEnd) ?? replaceLoosely(lines, old, fresh, usualEnd);
+}
+
+/** A model cannot see line ends, so they never count. */
+function replaceExactly(lines: Line[], old: string, newText: string, usualEnd: string): Replacement | undefined {
+  const plain = lines.map(({ text }) => text).join('\n');
+  const starts: number[] = [];
+  for (let at = plain.indexOf(old); at >= 0 && starts.length < MAX_PLACES; at = plain.indexOf(old, at + 1)) {
+    starts.push(at);
+  }
+  const [start] = starts;
+  if (start === undefined) return undefined;
+  const linesBefore = (offset: number): number => plain.slice(0, offset).split('\n').length - 1;
+  if (starts.length > 1) return { places: starts.map((at) => linesBefore(at) + 1) };
+
+  const inFile = (offset: number): number =>
+    lines.slice(0, linesBefore(offset)).reduce((sum, { end }) => sum + end.length - 1, offset);
+  const [text, from, to] = [textOf(lines), inFile(start), inFile(start + old.length)];
+  return { text: text.slice(0, from) + withLineEndsOf(text.slice(from, to), newText, usualEnd) + text.slice(to) };
+}
+
+/** Compares whole lines, and passes over blank ones. */
+function replaceLoosely(lines: Line[], old: string[], fresh: string[], usualEnd: string): Replacement {
+  const wanted = old.filter((line) => !isBlank(line));
+  if (wanted.length === 0) return { places: [] };
+  const texts = lines.map(({ text }) => text);
+  const filled = texts.flatMap((text, index) => (isBlank(text) ? [] : index));
+  const keys = filled.map((index) => squeeze(texts[index] ?? ''));
+  const wantedKeys = wanted.map(squeeze);
+  const starts = [...keys.keys()].filter((start) => wantedKeys.every((key, offset) => keys[start + offset] === key));
+  const isIndentedAlike = (start: number): boolean =>
+    wanted.every((line, offset) => indentOf(line) === indentOf(texts[filled[start + offset] ?? 0] ?? ''));
+  const alike = starts.filter(isIndentedAlike);
+  const found = alike.length > 0 ? alike : starts;
+  const [start] = found;
+  if (start === undefined || found.length > 1) {
+    return { places: found.slice(0, MAX_PLACES).map((at) => (filled[at] ?? 0) + 1) };
+  }
+
+  const matched = filled.slice(start, start + wanted.length);
+  const pairs = wanted.map((line, offset): [string, string] => [line, texts[matched[offset] ?? 0] ?? '']);
+  const reindenter = alike.length > 0 ? undefined : new Reindenter(pairs, [...old, ...fresh], texts);
+  return { text: rewrite(lines, matched, withoutMargins(old, fresh), usualEnd, reindenter) };
+}
+
+/** Keeps only the spaces that part two words. */
+function squeeze(line: string): string {
+  return line
+    .trim()
+    .replace(/\s+/g, ' ')
+    .replace(/ (?![\p{L}\p{N}_])|(?<![\p{L}\p{N}_]) /gu, '');
+}
+
+/** The blank lines around the old text were not matched, so as many around the new text are not written. */
+function withoutMargins(old: string[], fresh: string[]): [old: string[], fresh: string[]] {
+  const isFilled = (line: string): boolean => !isBlank(line);
+  const [first, last] = [old.findIndex(isFilled), old.findLastIndex(isFilled)];
+  if (!fresh.some(isFilled)) return [old.slice(first, last + 1), []];
+  const from = Math.min(first, fresh.findIndex(isFilled));
+  const to = Math.max(fresh.length - (old.length - 1 - last), fresh.findLastIndex(isFilled) + 1);
+  return [old.slice(first, last + 1), fresh.slice(from, to)];
+}
+
+/** A line that the model only repeated stays as the file has it. `matched` are the lines that the old text names. */
+function rewrite(
+  lines: Line[],
+  matched: number[],
+  [old, fresh]: [string[], string[]],
+  usualEnd: string,
+  reindenter: Reindenter | undefined,
+): string {
+  let [at = 0] = matched;
+  let count = 0;
+  let wasRemoved = false;
+  const result = lines.slice(0, at);
+  for (const { kind, text } of changesBetween(old, fresh)) {
+    if (kind === 'added') {
+      result.push({ text: reindenter?.apply(text) ?? text, end: usualEnd });
+      continue;
+    }
+    const next = matched[count] ?? at;
+    const target = isBlank(text) ? at : next;
+    if (isBlank(text) && at === next) continue;
+    // Blank lines that the model left out stay, unless they are inside what goes.
+    for (; at < target; at++) if (kind === 'kept' || !wasRemoved) result.push(lines[at] as Line);
+    const line = lines[at++] as Line;
+    if (kind === 'kept') result.push({ text: line.text, end: line.end || usualEnd });
+    wasRemoved = kind === 'removed';
+    if (isBlank(text)) continue;
+    count++;
+    reindenter?.note(text, line.text);
+  }
+  const last = result.pop();
+  const end = lines[at - 1]?.end ?? '';
+  // The block ends as it did, which at the end of a file may be with no line end.
+  if (last) result.push(fresh.length > 0 || !end ? { text: last.text, end } : last);
+  return textOf(result) + textOf(lines.slice(at));
+}

@@ -1,0 +1,155 @@
+import { join } from 'node:path';
+import { Failure } from '../core/failure.js';
+import type { Environment } from '../core/shell.js';
+import { withoutStrayBytes } from './encoding.js';
+import { onOneLine } from './listing.js';
+import { definerFor } from './outline.js';
+import { installedProgram, runProgram } from './run-program.js';
+import { lineBatches, textPieces } from './text-file.js';
+import { withinTimeLimit } from './time-limit.js';
+import { type WalkOptions, walk } from './walk.js';
+
+export interface SearchOptions extends WalkOptions {
+  maxBytes: number;
+  /** What is searched, as its reader calls it. */
+  shownAs: string;
+  isFolder: boolean;
+  environment: Environment;
+  /** Files that are never opened, by their path from what is searched. */
+  isWithheld(path: string): boolean;
+}
+
+interface Tally {
+  definitions: string[];
+  uses: string[];
+  matches: number;
+  withheld: number;
+}
+
+const MAX_PATTERN = 1000;
+const MAX_SHOWN = 100;
+/** So that one file cannot crowd out the rest. */
+const MAX_PER_FILE = 10;
+const MAX_WIDTH = 200;
+const MAX_SCANNED_WIDTH = 1_000_000;
+const MAX_MS = 10_000;
+const FILES_AT_ONCE = 500;
+const NOTES_BYTES = 200;
+const TOO_SLOW = 'The pattern takes too long to match. Use a simpler one.';
+
+/** Matching lines as `path:line: text`, definitions first. */
+export async function searchFiles(root: string, pattern: string, options: SearchOptions): Promise<string> {
+  const matcher = matcherFor(pattern);
+  const tally: Tally = { definitions: [], uses: [], matches: 0, withheld: 0 };
+  const deadline = performance.now() + MAX_MS;
+  const isLate = (): boolean => performance.now() > deadline;
+  for await (const files of fileBatches(root, options, tally, isLate)) {
+    for (const file of await likelyFiles(root, files, matcher, options)) {
+      if (!isLate()) await scan(root, file, matcher, options, tally, isLate);
+    }
+  }
+  let room = options.maxBytes - NOTES_BYTES;
+  const shown = [...tally.definitions, ...tally.uses].slice(0, MAX_SHOWN).filter((line) => {
+    room -= Buffer.byteLength(line) + 1;
+    return room >= 0;
+  });
+  const more = tally.matches - shown.length;
+  const notes = [
+    tally.matches === 0 && '[No match. Binary files, and those that git ignores, are not searched.]',
+    more > 0 && `[${more} more lines match. Narrow the pattern or the path.]`,
+    isLate() && `[The search stopped after ${MAX_MS / 1000} s. Search a smaller folder.]`,
+    tally.withheld > 0 && `[Files with credentials are not searched: ${tally.withheld} here.]`,
+  ];
+  return [...shown, ...notes.filter(Boolean)].join('\n');
+}
+
+/** A model rarely escapes `run(` or `a[0]`, so the pattern also matches as plain text. Lower case matches any case. */
+function matcherFor(pattern: string): RegExp {
+  if (pattern.length > MAX_PATTERN) throw new Failure('failed', `A pattern may have ${MAX_PATTERN} characters.`);
+  if (pattern.includes('\n')) throw new Failure('failed', 'A pattern matches within one line. Give just one.');
+  const source = pattern.replace(/^\(\?i\)/, '');
+  const flags = source === pattern && /\p{Lu}/u.test(source.replace(/\\./g, '')) ? '' : 'i';
+  const literal = source.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  try {
+    return new RegExp(`${new RegExp(source).source}|${literal}`, flags);
+  } catch {
+    return new RegExp(literal, flags);
+  }
+}
+
+async function* fileBatches(
+  root: string,
+  options: SearchOptions,
+  tally: Tally,
+  isLate: () => boolean,
+): AsyncGenerator<string[]> {
+  const waiting: string[] = [];
+  for await (const entries of options.isFolder ? walk(root, options) : [[{ path: '', kind: 'file' }]]) {
+    if (isLate()) return;
+    for (const { path } of entries.filter(({ kind }) => kind === 'file')) {
+      if (options.isWithheld(path)) tally.withheld++;
+      else waiting.push(path);
+      if (waiting.length === FILES_AT_ONCE && !isLate()) yield waiting.splice(0);
+    }
+  }
+  if (waiting.length > 0) yield waiting;
+}
+
+/** ripgrep only sifts the files, so that the result is the same without it. */
+async function likelyFiles(root: string, files: string[], matcher: RegExp, options: SearchOptions): Promise<string[]> {
+  const { environment, signal } = options;
+  // It reads every file as UTF-8, in which the accents of Latin-1 match nothing.
+  const ripgrep = options.isFolder && /^[\t -~]*$/.test(matcher.source) && installedProgram('rg', environment);
+  if (!ripgrep) return files;
+  const flags = ['--no-config', '--files-with-matches', '--null', '--crlf', '--no-unicode', '--no-messages'];
+  // Without Unicode a dot is one byte, and here it must stand for any one character.
+  const source = matcher.source.replace(/\\.|\[(?:\\.|[^\]\\])*\]|\./g, (part) => (part === '.' ? '(?:.{1,4})' : part));
+  const paths = files.map((file) => join(root, file));
+  const args = [...flags, matcher.ignoreCase ? '-i' : '-s', '-e', source, '--', ...paths];
+  const ran = await runProgram(ripgrep, args, { environment, signal, timeoutMs: MAX_MS });
+  signal.throwIfAborted();
+  // It says something only of a pattern that it does not take, such as one that looks ahead.
+  if (!ran || ran.stderr) return files;
+  const matching = new Set(ran.stdout.split('\0'));
+  return files.filter((file) => matching.has(join(root, file)));
+}
+
+async function scan(
+  root: string,
+  file: string,
+  matcher: RegExp,
+  { shownAs, signal, isFolder }: SearchOptions,
+  tally: Tally,
+  isLate: () => boolean,
+): Promise<void> {
+  const [name, path] = [onOneLine(join(shownAs, file)), join(root, file)];
+  const definedOn = definerFor(path);
+  let [number, kept] = [0, 0];
+  try {
+    for await (const lines of lineBatches(textPieces({ name, path }, signal), MAX_SCANNED_WIDTH)) {
+      const columns = withinTimeLimit(() => lines.map((line) => line.search(matcher)), TOO_SLOW);
+      for (const [index, column] of columns.entries()) {
+        if (column < 0) continue;
+        tally.matches++;
+        const line = lines[index] ?? '';
+        const defined = definedOn(line);
+        const isDefinition = defined !== undefined && line.indexOf(defined) + defined.length > column;
+        const list = isDefinition ? tally.definitions : tally.uses;
+        if (list.length === MAX_SHOWN || (!isDefinition && isFolder && kept++ >= MAX_PER_FILE)) continue;
+        list.push(`${name}:${number + index + 1}: ${excerpt(line, column)}`);
+      }
+      number += lines.length;
+      if (isLate()) return;
+    }
+  } catch (error) {
+    // Among many files, one that is binary or closed is no error.
+    if (!isFolder || !(error instanceof Failure) || error.message === TOO_SLOW) throw error;
+  }
+}
+
+function excerpt(line: string, column: number): string {
+  if (line.length <= MAX_WIDTH) return line.trim();
+  const from = Math.max(0, column - MAX_WIDTH / 4);
+  const part = withoutStrayBytes(line.slice(from, from + MAX_WIDTH));
+  return `${from > 0 ? '…' : ''}${part.trim()}${from + MAX_WIDTH < line.length ? '…' : ''}`;
+}
