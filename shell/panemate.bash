@@ -105,14 +105,19 @@ __panemate_prompt() {
 # Runs again at each prompt, because the rest of an rc file may replace PS0 or move PROMPT_COMMAND.
 # shellcheck disable=SC2016,SC2128,SC2178,SC2179
 __panemate_install() {
-  local hook='{ __panemate_prompt; } 2>/dev/null' index
+  local hook='{ __panemate_prompt; } >/dev/null 2>&1' index
   # A subscript is the one place where PS0 can set variables with no subshell.
   local start='${__panemate_start[__panemate_entry=HISTCMD,__panemate_began=SECONDS,0]-}'
   [[ ${PS0-} == *"$start"* ]] || PS0=${PS0-}$start
 
   if [[ -n ${bash_preexec_imported-}${__bp_imported-} ]]; then
     # bash-preexec takes any other prompt command for one of the user's.
-    [[ " ${precmd_functions[*]-} " == *' __panemate_prompt '* ]] || precmd_functions+=(__panemate_prompt)
+    if [[ " ${precmd_functions[*]-} " != *' __panemate_prompt '* ]]; then
+      precmd_functions+=(__panemate_prompt)
+      # It takes the widget for one too, unless stdout is no terminal. The newline is for a continuation prompt.
+      __panemate_bind $'\n''{ __panemate_widget "$_"; } >/dev/null'
+      __panemate_widget_lines=2
+    fi
     for index in "${!PROMPT_COMMAND[@]}"; do
       [[ ${PROMPT_COMMAND[index]} != "$hook" ]] || unset 'PROMPT_COMMAND[index]'
     done
@@ -160,7 +165,7 @@ __panemate_serve() {
     [[ ! -p $text ]] || (__panemate_facts) 1<>"$text"
   fi
   # Only a continuation prompt reads a line with no prompt command before it.
-  if [[ $answer == 'done' ]] && ((BASH_LINENO[-1] > __panemate_line + 1)); then answer=continuation; fi
+  if [[ $answer == 'done' ]] && ((BASH_LINENO[-1] > __panemate_line + __panemate_widget_lines)); then answer=continuation; fi
   [[ $answer == 'done' ]] || return 0
   if [[ -n ${__panemate_stash[0]-} && -z $READLINE_LINE ]]; then
     READLINE_LINE=${__panemate_stash[0]} READLINE_POINT=${__panemate_stash[1]}
@@ -175,6 +180,10 @@ __panemate_serve() {
     answer=syntax
   else
     [[ -z $READLINE_LINE ]] || __panemate_stash=("$READLINE_LINE" "$READLINE_POINT" "${__panemate_stash[@]}")
+    # Before 5.1 the prompt command runs after each line, and would report the first as the whole.
+    if [[ $action == run && $text == *$'\n'* ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 501)); then
+      text="{ $text"$'\n}'
+    fi
     # The point counts bytes in bash 4, and readline stops it at the line's end.
     READLINE_LINE=$text READLINE_POINT=$((${#text} * 4))
     [[ $action == run ]] || return 0
@@ -207,11 +216,20 @@ __panemate_widget() {
   __panemate_mark "$entry"
 } 2>/dev/null
 
+__panemate_bind() {
+  local keymap
+  [[ -o emacs || -o vi ]] || return 0
+  for keymap in emacs vi-insert vi-command; do
+    builtin bind -m "$keymap" -x '"\C-x\C-^": '"$1"
+    builtin bind -m "$keymap" '"\C-x\C-]": "\C-x\C-^\C-x\C-_"'
+  done
+}
+
 __panemate_begin() {
-  local keymap file pid
+  local file pid
   __panemate_id=$$.$RANDOM$RANDOM __panemate_turn=0 __panemate_status=-1 __panemate_began=0 __panemate_line=0
   __panemate_entry='' __panemate_newest='' __panemate_file='' __panemate_cwd='' __panemate_expands=''
-  __panemate_stash=() __panemate_start=('')
+  __panemate_stash=() __panemate_start=('') __panemate_widget_lines=1
 
   __panemate_folder=${XDG_RUNTIME_DIR-}
   [[ $__panemate_folder == /* && -O $__panemate_folder ]] || __panemate_folder=${TMPDIR:-/tmp}
@@ -227,12 +245,9 @@ __panemate_begin() {
     done
   fi
 
-  [[ -o emacs || -o vi ]] || return 0
-  for keymap in emacs vi-insert vi-command; do
-    # Passing $_ keeps it. Braces would be a syntax error at a continuation prompt.
-    builtin bind -m "$keymap" -x '"\C-x\C-^": __panemate_widget "$_"'
-    builtin bind -m "$keymap" '"\C-x\C-]": "\C-x\C-^\C-x\C-_"'
-  done
+  # Passing $_ keeps it.
+  # shellcheck disable=SC2016
+  __panemate_bind '__panemate_widget "$_"'
 } 2>/dev/null
 
 [[ ${__panemate_id-} == "$$".* ]] || __panemate_begin

@@ -86,8 +86,15 @@ function __panemate_facts
         printf 'e%s=%s\0' $__panemate_name "$$__panemate_name"
     end
     # An abbreviation is no alias here: the widget's commands are never expanded.
+    set -l names (functions --all --names)
+    # fish wraps these in functions of its own, which do what the name says.
+    for name in cd diff egrep export fgrep grep ls man realpath seq
+        set -l index (contains --index -- $name $names); or continue
+        set -l file (functions --details $name)
+        contains -- $file $__fish_data_dir/functions/$name.fish embedded:functions/$name.fish; and set -e names[$index]
+    end
     printf f
-    functions --all --names
+    printf '%s\n' $names
     printf '\0.\0'
 end
 

@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { attachClient, inTerminal } from '../support/attached-client.js';
+import { answer } from '../support/copilot.js';
 import { testHome } from '../support/home.js';
 import { missing, PANEMATE, SHELLS, which } from '../support/programs.js';
 import { proposes, says, scriptedOllama } from '../support/scripted-ollama.js';
@@ -115,4 +116,18 @@ test.skipIf(missing('bash'))('`ask` lets the user answer the prompt of an approv
   terminal.type('world\r');
   await expect.poll(terminal.printed).toMatch(/hello world.*Greeted\..*status 0\s+restored/s);
   expect(sent(ollama, 1)).toContain('hello world');
+});
+
+test.skipIf(missing('tmux', 'sh'))('a shell with no hooks gets a notice, and a card that runs', async () => {
+  const ollama = await scriptedOllama([proposes('echo "wrapped $((6 * 7))"'), says('All done.')]);
+  const tmux = await startShell('sh', { env: { OLLAMA_HOST: ollama.url } });
+  tmux.first.enter(`'${process.execPath}' '${PANEMATE}'`);
+  await expect.poll(tmux.paneIds).toHaveLength(2);
+  const pane = tmux.pane(tmux.paneIds()[1]);
+  await pane.waitFor('This sh has no hooks');
+  pane.enter('multiply');
+  await pane.waitFor('only if a shell prompt is waiting');
+  await answer(tmux, pane, 'y');
+  await pane.waitFor('All done.');
+  expect(sent(ollama, 1)).toContain('wrapped 42');
 });

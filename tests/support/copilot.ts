@@ -31,7 +31,7 @@ export async function shellWithCopilot(program, replies, { server, rc = '', ...o
 }
 
 /** A card's key line is one dim run of text until the card has the keyboard. */
-async function answer(tmux, pane, keys) {
+export async function answer(tmux, pane, keys) {
   const styled = () => tmux.run('capture-pane', '-p', '-e', '-t', pane.id);
   const hasKeys = () => pane.screen().includes('[n] no') && /\[n\]\p{Cc}/u.test(styled());
   await expect.poll(hasKeys).toBe(true);

@@ -1,11 +1,12 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 
 /** A folder that is removed when the test ends. It is under /tmp because a socket's path must be short. */
 export function scratchFolder(files = {}) {
   const folder = realpathSync(mkdtempSync('/tmp/pm-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  // A shell that is hung up on may still write its history there.
+  onTestFinished(() => vi.waitFor(() => rmSync(folder, { recursive: true, force: true }), { timeout: 10_000 }));
   writeFiles(folder, files);
   return folder;
 }

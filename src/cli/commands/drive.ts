@@ -4,7 +4,7 @@ import { oneLine } from '../../agent/wording/request.js';
 import { adoptEnvironment, currentEnvironment, extendPath } from '../../config/environment.js';
 import { loadSettings } from '../../config/settings.js';
 import { Failure, messageOf } from '../../core/failure.js';
-import type { CommandRecord } from '../../core/shell.js';
+import type { CommandRecord, Place } from '../../core/shell.js';
 import { pathAdditions } from '../../setup/programs/program-path.js';
 import { copyText } from '../../terminal/clipboard.js';
 import { type Claim, claimTarget } from '../../terminal/copilot-pane/claim.js';
@@ -95,6 +95,7 @@ async function converse({ panes, claim, questions, flags, signal }: Driver): Pro
   } catch (error) {
     report(error);
   }
+  void shell.place().then((place) => noteMissingHooks(place, conversation), report);
   questions.conversation = conversation;
   for (const question of questions.waiting) void conversation.send(question);
   if (questions.waiting.length === 0) {
@@ -119,6 +120,13 @@ function followPanes(conversation: Conversation, watcher: Watcher, panes: PaneSe
     conversation.emit({ type: 'error', message });
     void claim.targetClosed();
   });
+}
+
+function noteMissingHooks({ kind, remote, program }: Place, conversation: Conversation): void {
+  if (kind !== 'hookless' || remote) return;
+  const cure = '`panemate setup` adds them to zsh, fish, and bash 4.4 or later.';
+  const message = `This ${program} has no hooks, so the copilot reads its screen and every command asks. ${cure}`;
+  conversation.emit({ type: 'notice', message });
 }
 
 function hintAt({ command, exitCode = 0 }: CommandRecord, conversation: Conversation): void {

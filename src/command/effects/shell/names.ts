@@ -9,8 +9,6 @@ import { isWithin } from '../scope.js';
 /** These run their command as it is. */
 const PLAIN_WRAPPERS = new Set(namesIn('command builtin and or not nice timeout stdbuf env time xargs sh bash find'));
 const OTHER_USER = new Set(namesIn('sudo doas su pkexec run0 runuser'));
-/** fish ships these as functions around the real thing. */
-const FISH_FUNCTIONS = new Set(namesIn('cd ls grep egrep fgrep diff seq realpath'));
 
 /** Why the name may not mean the usual program, run by this user. Completes "cannot be undone: ...". */
 export function nameDoubt(command: SimpleCommand, facts: ShellFacts): string | undefined {
@@ -22,9 +20,8 @@ export function nameDoubt(command: SimpleCommand, facts: ShellFacts): string | u
   if (command.wraps && !isPlainWrapper(command)) return unknownProgram(program);
   const skipsFunctions =
     name.text.includes('/') || /^(command|builtin|env)$/.test(context.wrappers.at(-1)?.program ?? '');
-  const isShipped = facts.program === 'fish' && FISH_FUNCTIONS.has(program);
   const isAlias = context.aliases.includes(program) && facts.program === 'fish';
-  if (facts.functions.has(program) && !skipsFunctions && !isShipped && !isAlias) {
+  if (facts.functions.has(program) && !skipsFunctions && !isAlias) {
     return `${program} is a function of your shell`;
   }
   const globalAlias = args.find(({ text }) => facts.aliases.has(text) && /^([A-Z]+|\.{3,})$/.test(text));
