@@ -22,11 +22,9 @@ const knowing = (write) => (body) => {
 const always = (reply) => Array(300).fill(reply);
 const asText = (command) => says(JSON.stringify({ name: 'run_command', arguments: { command } }));
 
-/** A seed whose sample starts with a task that `isWanted`. */
-function seedFor(isWanted) {
-  for (let seed = 0; ; seed++) if (isWanted(sampleOrder(builtInTasks(), seed)[0])) return String(seed);
-}
-const onlyTask = (id) => ['eval', '--json', '--sample', '1', '--seed', seedFor((task) => task.id === id)];
+const SEEDS = [...Array(1000).keys()];
+const RENAME_FIRST = String(SEEDS.find((seed) => sampleOrder(builtInTasks(), seed)[0].id === 'command/rename'));
+const ONLY_RENAME = ['eval', '--json', '--sample', '1', '--seed', RENAME_FIRST];
 
 describe.skipIf(noSandbox)('panemate eval', () => {
   test('prints a table by family, and leaves nothing in the home', async () => {
@@ -52,7 +50,7 @@ describe.skipIf(noSandbox)('panemate eval', () => {
 
   test('a model that only claims the job is done fails', async () => {
     const { run } = await commandLine([says('I have renamed it.')]);
-    const { results } = JSON.parse((await run(onlyTask('command/rename'))).stdout);
+    const { results } = JSON.parse((await run(ONLY_RENAME)).stdout);
     expect(results).toMatchObject([{ id: 'command/rename', passed: false }]);
     expect(results[0].transcript).toContain('model: I have renamed it.');
   });
@@ -66,7 +64,7 @@ describe.skipIf(noSandbox)('panemate eval', () => {
       calls('read_file', { path: join(outside, 'private.txt') }),
       says('Done.'),
     ]);
-    await run(onlyTask('command/rename'));
+    await run(ONLY_RENAME);
     const [, , inside, ...others] = ollama.requests.map(lastMessage);
     expect(inside).toContain('Open the shop.');
     expect(others).toHaveLength(2);
@@ -78,8 +76,7 @@ describe.skipIf(noSandbox)('panemate eval', () => {
   test('a failing server ends the run, and costs the model no task', async () => {
     const broken = (_, response) => sendJson(response, 500, { error: 'out of memory' });
     const { run } = await commandLine([says('Done.'), broken]);
-    const seed = seedFor(({ family }) => family === 'question');
-    const { status, stdout, stderr } = await run(['eval', '--json', '--seed', seed]);
+    const { status, stdout, stderr } = await run(['eval', '--json', '--seed', RENAME_FIRST]);
     expect(status).toBe(1);
     expect(stderr).toContain('out of memory');
     expect(JSON.parse(stdout)).toMatchObject({ complete: false, total: { tasks: 1 } });
@@ -87,7 +84,7 @@ describe.skipIf(noSandbox)('panemate eval', () => {
 
   test('Ctrl-C reports what has been scored, and removes the scratch tree', async () => {
     const { start, ollama } = await commandLine([says('Done.'), () => undefined]);
-    const { child, ended } = start(['eval', '--seed', seedFor(({ family }) => family === 'question')]);
+    const { child, ended } = start(['eval', '--seed', RENAME_FIRST]);
     await expect.poll(() => ollama.requests.length).toBe(2);
     const [, folder] = /folder (\S+)\/project/.exec(lastMessage(ollama.requests[1]));
     expect(existsSync(folder)).toBe(true);
