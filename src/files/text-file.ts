@@ -82,8 +82,11 @@ export async function* lineBatches(
   maxLength: number,
 ): AsyncGenerator<string[]> {
   let unfinished = '';
+  let lineEnd: RegExp | undefined;
   for await (const piece of pieces) {
-    const lines = (unfinished + piece).split(/\r?\n/);
+    // A lone CR ends a line only in a file that has no other line ends.
+    lineEnd ??= /\r./s.test(piece) && !piece.includes('\n') ? /\r\n?|\n/ : /\r?\n/;
+    const lines = (unfinished + piece).split(lineEnd);
     unfinished = (lines.pop() ?? '').slice(0, maxLength + 1);
     yield lines;
   }

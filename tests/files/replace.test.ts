@@ -18,6 +18,7 @@ test.each([
     'f(a, b)\n  g = 2\n',
     'f( a,b )  \n  g = 2\nz\n',
   ],
+  ['part of a minified line', '{"a":10,"a":1}', '  "a": 1\n', '  "a": 2\n', '{"a":10,"a": 2}'],
   ['blank lines left out', 'a\n\nb\nc', 'a\nb\nc\n', 'a\nb\nd\n', 'a\n\nb\nd'],
   ['blank lines made up', 'a\nb\n', 'a\n\nb', 'a\n\nc', 'a\nc\n'],
   ['a loose deletion', 'a\nb  = 1\nc\n', 'b = 1\n', '', 'a\nc\n'],
@@ -47,6 +48,7 @@ test.each([
   ['a\nb\na\n', 'a', [1, 3]],
   ['aaa', 'aa', [1, 1]],
   ['  x=1\n\n\tx=1\n', 'x = 1', [1, 3]],
+  ['f(a,b); f(a ,b)', 'f(a, b)', [1, 1]],
   ['int x\n', 'intx', []],
 ])('%j has no one place for %j', (text, oldText, places) => {
   expect(replaceOnce(text, oldText, 'new')).toEqual({ places });

@@ -7,6 +7,7 @@ const files = {
   'five.txt': 'a\r\nb\r\n\tc\r\nd\r\ne',
   'latin.txt': Buffer.from('café au lait\n', 'latin1'),
   'wide.txt': Buffer.from('\ufeffnaïve\n', 'utf16le'),
+  'old-mac.txt': 'a\rb\r',
   'empty.txt': '',
   'long.txt': 'some words\n'.repeat(50_000),
   'minified.js': 'x'.repeat(1_000_000),
@@ -22,6 +23,7 @@ test.each([
   [{ path: 'five.txt', start_line: 0, end_line: -1 }, 'ok', /^a\n[\s\S]*e$/],
   [{ path: 'latin.txt' }, 'ok', /^café au lait$/],
   [{ path: 'wide.txt' }, 'ok', /^naïve$/],
+  [{ path: 'old-mac.txt', start_line: 2 }, 'ok', /^b$/],
   [{ path: 'empty.txt' }, 'ok', /is empty/],
   [
     { path: 'long.txt' },

@@ -2,6 +2,8 @@ import { indentOf, isBlank, Reindenter } from './indentation.js';
 import { changesBetween, type Line, linesOf, textOf, usualLineEnd, withLineEndsOf } from './lines.js';
 
 const MAX_PLACES = 6;
+const MAX_PART = 500;
+const WORD = String.raw`[\p{L}\p{N}_]`;
 
 export type Replacement =
   | { text: string }
@@ -44,6 +46,7 @@ function replaceLoosely(lines: Line[], old: string[], fresh: string[], usualEnd:
   const keys = filled.map((index) => squeeze(texts[index] ?? ''));
   const wantedKeys = wanted.map(squeeze);
   const starts = [...keys.keys()].filter((start) => wantedKeys.every((key, offset) => keys[start + offset] === key));
+  if (starts.length === 0) return replaceInLine(lines, wanted, fresh);
   const isIndentedAlike = (start: number): boolean =>
     wanted.every((line, offset) => indentOf(line) === indentOf(texts[filled[start + offset] ?? 0] ?? ''));
   const alike = starts.filter(isIndentedAlike);
@@ -57,6 +60,21 @@ function replaceLoosely(lines: Line[], old: string[], fresh: string[], usualEnd:
   const pairs = wanted.map((line, offset): [string, string] => [line, texts[matched[offset] ?? 0] ?? '']);
   const reindenter = alike.length > 0 ? undefined : new Reindenter(pairs, [...old, ...fresh], texts);
   return { text: rewrite(lines, matched, withoutMargins(old, fresh), usualEnd, reindenter) };
+}
+
+/** Part of one line, spaced otherwise. It must start and end with whole words. */
+function replaceInLine(lines: Line[], [old = '', ...others]: string[], fresh: string[]): Replacement {
+  const [part = '', ...more] = fresh.filter((line) => !isBlank(line));
+  if (others.length + more.length > 0 || old.length > MAX_PART) return { places: [] };
+  const tokens = old.match(new RegExp(`${WORD}+|\\S`, 'gu')) ?? [];
+  const sourceOf = (token: string): string =>
+    new RegExp(WORD, 'u').test(token)
+      ? `(?<!${WORD})${token}(?!${WORD})`
+      : `\\u{${token.codePointAt(0)?.toString(16)}}`;
+  const pattern = new RegExp(tokens.map(sourceOf).join('\\s*'), 'gu');
+  const places = lines.flatMap(({ text }, index) => text.match(pattern)?.map(() => index + 1) ?? []);
+  if (places.length !== 1) return { places: places.slice(0, MAX_PLACES) };
+  return { text: textOf(lines.map(({ text, end }) => ({ text: text.replace(pattern, () => part.trim()), end }))) };
 }
 
 /** Keeps only the spaces that part two words. */
