@@ -8,6 +8,7 @@ import { memoryCommands } from './memory.js';
 import { modelCommands } from './model.js';
 import { outboundCommands } from './outbound.js';
 import { type Held, paneCommands } from './panes.js';
+import { projectCommands } from './project.js';
 import type { Session } from './session.js';
 import { undoCommands } from './undo.js';
 import { watchCommand } from './watch.js';
@@ -24,6 +25,7 @@ export function slashCommands(session: Session, { watcher, ...held }: Held & { w
     ...outboundCommands(conversation),
     ...fileCommands(session),
     ...memoryCommands(session),
+    ...projectCommands(session),
     ...chatCommands(session),
     ...extensionCommands(session),
   ];
