@@ -122,14 +122,14 @@ function remove(stateFolder: string, ids: readonly string[], isDoomed: (id: stri
   }
 }
 
-function byAge(stateFolder: string): { file: ConversationFile; changed: Date }[] {
-  return idsStartingWith(stateFolder, '')
-    .flatMap((id) => {
-      const file = new ConversationFile(stateFolder, id);
-      const found = statSync(file.path, { throwIfNoEntry: false });
-      return found?.isFile() ? [{ file, changed: found.mtime, changedMs: found.mtimeMs }] : [];
-    })
-    .sort((a, b) => b.changedMs - a.changedMs);
+function* byAge(stateFolder: string): Generator<{ file: ConversationFile; changed: Date }> {
+  const folder = conversationsFolder(stateFolder);
+  const dated = idsStartingWith(stateFolder, '').flatMap((id) => {
+    const found = statSync(`${folder}/${id}${SUFFIX}`, { throwIfNoEntry: false });
+    return found?.isFile() ? { id, changedMs: found.mtimeMs } : [];
+  });
+  for (const { id, changedMs } of dated.sort((a, b) => b.changedMs - a.changedMs))
+    yield { file: new ConversationFile(stateFolder, id), changed: new Date(changedMs) };
 }
 
 /** Undefined when nothing was said in it. */

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { configFolder, homeFolder } from '../../config/paths.js';
-import { messageOf } from '../../core/failure.js';
+import { Failure, messageOf } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
 import { oneLine } from '../wording/request.js';
 import { splitFrontMatter } from './front-matter.js';
@@ -71,6 +71,7 @@ function readSkill(path: string, folderName: string, within: string | undefined)
   if (text === undefined) return undefined;
   const { fields, body, bodyLine } = splitFrontMatter(text);
   if (fields.get('disable-model-invocation')?.toLowerCase() === 'true') return undefined;
+  if (!body) throw new Failure('failed', `${path} is left out: it has no instructions.`);
   const name = oneLine(fields.get('name') || folderName, MAX_NAME_LENGTH);
   const description = fields.get('description') || (/^[#\s]*(.*)/.exec(body)?.[1] ?? '');
   return { name, description, path, body, bodyLine };
