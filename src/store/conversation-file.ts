@@ -2,8 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure, messageOf } from '../core/failure.js';
+import { parseJson } from '../stream/json-value.js';
 import { type ConversationLine, isConversationLine, isNewerHeader, VERSION } from './conversation-format.js';
-import { appendLine, linesOf, parseLine } from './json-lines.js';
+import { appendLine, linesOf } from './json-lines.js';
 import { tryLock } from './locks.js';
 
 export const SUFFIX = '.jsonl';
@@ -28,7 +29,7 @@ export class ConversationFile {
   *lines(): Generator<ConversationLine> {
     try {
       for (const text of linesOf(this.path)) {
-        const line = parseLine(text);
+        const line = parseJson(text);
         if (isNewerHeader(line))
           throw new Failure(
             'failed',

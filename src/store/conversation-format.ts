@@ -1,4 +1,5 @@
 import type { Entry } from '../core/messages.js';
+import { isFields } from '../stream/json-value.js';
 
 export const VERSION = 1;
 
@@ -17,10 +18,7 @@ export interface SavedConversation {
   pins: Record<string, string>;
 }
 
-type Fields = Record<string, unknown>;
-
 const isText = (value: unknown): boolean => typeof value === 'string';
-const isFields = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
 const isListOf = (value: unknown, isItem: (item: unknown) => boolean): boolean =>
   Array.isArray(value) && value.every(isItem);
 const isCall = (call: unknown): boolean =>

@@ -23,15 +23,6 @@ export function appendLine(path: string, value: object, redact: (text: string) =
   }
 }
 
-/** Undefined for a line that a crash tore. */
-export function parseLine(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The lines of a file. It reads no further than its caller does. */
 export function* linesOf(path: string): Generator<string> {
   const file = openSync(path, 'r');

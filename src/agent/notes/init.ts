@@ -43,7 +43,8 @@ export async function initProject(root: string, mayReplace: boolean, place: Plac
 export async function draftNotes(root: string, signal: AbortSignal): Promise<string> {
   const { files, sources } = await surveyProject(root, signal);
   const described = files.filter((path) => path !== PROJECT_NOTES);
-  if (described.length === 0) throw new Failure('failed', `${root} has no files to describe. Go to a project's folder.`);
+  if (described.length === 0)
+    throw new Failure('failed', `${root} has no files to describe. Go to a project's folder.`);
   const toolchains = await findToolchains(root, files);
   const languages = largestFirst(files.flatMap((path) => languageOf(path) ?? [])).slice(0, MAX_LANGUAGES);
   const stack = new Set([...languages.map(([name]) => name), ...toolchains.map(({ name }) => name)]);
@@ -61,6 +62,9 @@ export async function draftNotes(root: string, signal: AbortSignal): Promise<str
     );
   const sizeOf = (lines: string[]): number => lines.join('').length;
   while (Buffer.byteLength(render()) > MAX_DRAFT_BYTES)
-    sections.map(([, lines]) => lines).sort((a, b) => sizeOf(b) - sizeOf(a))[0]?.pop();
+    sections
+      .map(([, lines]) => lines)
+      .sort((a, b) => sizeOf(b) - sizeOf(a))[0]
+      ?.pop();
   return render();
 }

@@ -21,7 +21,9 @@ export function describeMap({ files, sources, isWhole }: Survey): string {
   const folders = [...new Set(shown.map(({ path }) => dirname(path)))].sort();
   const outline = folders.flatMap((folder) => [
     `${onOneLine(folder)}/`,
-    ...shown.flatMap((source) => (dirname(source.path) === folder ? `  ${symbolLine(basename(source.path), source)}` : [])),
+    ...shown.flatMap((source) =>
+      dirname(source.path) === folder ? `  ${symbolLine(basename(source.path), source)}` : [],
+    ),
   ]);
   const rest = [
     shown.length < sources.length && `These are the ${shown.length} most used of ${sources.length} source files.`,

@@ -54,6 +54,10 @@ const FOREIGN = /(?:^|\/)(?:node_modules|vendor|third_party|\.?venv|__pycache__|
 const TEST = /(?:^|\/)(?:tests?|spec|__tests__|testdata|fixtures)\/|(?:^|\/)test_|[._](?:test|spec)\.\w+$/;
 /** Such a file is imported by its folder's name. */
 const FOLDER_MODULE = /^(?:index|__init__|mod|lib)\.|\.go$/;
+const IMPORT =
+  /^\s*(?:(?:import|from|(?:pub )?use|using|# *include|require\w*|source|alias|\.)\s|"\S+"$)|\bfrom ['"]|\b(?:require|import)\(/;
+/** In the other languages a file sees its neighbours' names with no import. */
+const NEEDS_IMPORTS = new Set(['TypeScript', 'JavaScript', 'Python', 'Rust']);
 const MAX_FILES = 20_000;
 const MAX_SOURCES = 1500;
 const MAX_SOURCE_BYTES = 300_000;
@@ -101,28 +105,34 @@ interface ReadSource {
   path: string;
   defined: string[];
   words: Set<string>;
+  /** The words of its import lines. */
+  imported: Set<string>;
 }
 
 function scan(path: string, text: string): ReadSource {
-  const all = outlineOf(path, text.split('\n')).filter(({ text }) => !/^(?:namespace|impl|mod) /.test(text));
+  const lines = text.split('\n');
+  const all = outlineOf(path, lines).filter(({ text }) => !/^(?:namespace|impl|mod) /.test(text));
   const outermost = all.reduce((least, { depth }) => Math.min(least, depth), Number.POSITIVE_INFINITY);
   const outer = all.filter(({ depth, name }) => depth === outermost && !name.startsWith('_'));
   const exported = outer.filter(({ text }) => /^(?:export|pub|public)\b/.test(text));
   const defined = [...new Set((exported.length > 0 ? exported : outer).map(({ name }) => name))];
-  return { path, defined, words: new Set(text.match(/[A-Za-z_$][\w$]*/g)) };
+  const wordsOf = (code: string): Set<string> => new Set(code.match(/[\w$]+/g));
+  const imports = lines.filter((line) => IMPORT.test(line));
+  return { path, defined, words: wordsOf(text), imported: wordsOf(imports.join('\n')) };
 }
 
-/** A name counts as used where its file is named too, or in its own folder. Else every `run` would be the same one. */
+/** A name counts as used only in files that can see it. Else every `run` would be the same one. */
 function ranked(read: readonly ReadSource[]): Source[] {
   const sources = read.map((source): Source => {
     const { path, defined } = source;
     const moduleName = FOLDER_MODULE.test(basename(path)) ? basename(dirname(path)) : basename(path, extname(path));
     const [folder, nameParts] = [path.slice(0, path.lastIndexOf('/') + 1), moduleName.split(/\W+/)];
+    const isSeenNearby = !NEEDS_IMPORTS.has(languageOf(path) ?? '');
+    const isNeighbour = (other: string): boolean => other.startsWith(folder) && !other.includes('/', folder.length);
     const users = read.filter(
       (other) =>
         other !== source &&
-        (nameParts.every((part) => other.words.has(part)) ||
-          (other.path.startsWith(folder) && !other.path.includes('/', folder.length))),
+        (nameParts.every((part) => other.imported.has(part)) || (isSeenNearby && isNeighbour(other.path))),
     );
     const uses = defined.map((name) => ({ name, count: users.filter(({ words }) => words.has(name)).length }));
     const symbols = uses.toSorted((a, b) => b.count - a.count).map(({ name }) => name);

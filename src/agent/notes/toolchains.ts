@@ -53,7 +53,11 @@ export async function findToolchains(root: string, files: readonly string[]): Pr
   const detected = await Promise.all(DETECTORS.map((detect) => detect(top)));
   const marked = BY_MARKER.filter(([marker]) => has(marker)).map(([, name, ...commands]) => ({ name, commands }));
   const dotnet = files.some((path) => /^[^/]+\.(?:slnx?|[cf]sproj)$/.test(path));
-  return [...detected.flatMap((found) => found ?? []), ...marked, ...(dotnet ? [wrapped('.NET', 'dotnet', 'build')] : [])];
+  return [
+    ...detected.flatMap((found) => found ?? []),
+    ...marked,
+    ...(dotnet ? [wrapped('.NET', 'dotnet', 'build')] : []),
+  ];
 }
 
 function wrapped(name: string, program: string, build: string): Toolchain {

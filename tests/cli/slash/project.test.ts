@@ -86,9 +86,25 @@ test('/map outlines the code that git does not ignore, or one folder of it', asy
   await expect(run('map', 'package.json')).rejects.toThrow(/no folder package\.json/);
 });
 
+test('a name that is also a common word does not count as used', async () => {
+  const files = {
+    ...SHOP,
+    'src/open.ts': 'export function open() {}',
+    'src/a.ts': '// open it',
+    'src/b.ts': 'x.open()',
+  };
+  expect(await draftNotes(scratchFolder(files), signal)).toContain('symbols\n\n- src/cart/cart.ts');
+});
+
 test('the map and the notes of a large project stay short, and keep its most used file', async () => {
-  const user = (n) => [`part${n % 40}/sub${n % 17}/file${n}.py`, `from zcore import Engine\ndef step_${n}():\n  pass\n`];
-  const files = { ...Object.fromEntries(Array.from({ length: 400 }, (_, n) => user(n))), 'z/z/zcore.py': 'class Engine:' };
+  const user = (n) => [
+    `part${n % 40}/sub${n % 17}/file${n}.py`,
+    `from zcore import Engine\ndef step_${n}():\n  pass\n`,
+  ];
+  const files = {
+    ...Object.fromEntries(Array.from({ length: 400 }, (_, n) => user(n))),
+    'z/z/zcore.py': 'class Engine:',
+  };
   const { run, home } = await pane(files);
   const [map, draft] = [await run('map'), await draftNotes(home, signal)];
   expect([map.length < 3000, draft.length <= 1600]).toEqual([true, true]);
