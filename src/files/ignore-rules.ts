@@ -8,7 +8,11 @@ interface Layer {
   /** With a slash at its end. */
   prefix: string;
   patterns: Ignore;
+  mayBeSlow: boolean;
 }
+
+/** The time that a pattern takes grows by a power with each wildcard. */
+const MANY_WILDCARDS = /\*[^*\n]+\*+[^*\n]+\*+[^*\n]+\*/;
 
 export function newPatterns(): Ignore {
   return ignore({ ignorecase: false, allowRelativePaths: true });
@@ -38,6 +42,10 @@ export class IgnoreRules {
     return rules;
   }
 
+  get mayBeSlow(): boolean {
+    return this.layers.some(({ mayBeSlow }) => mayBeSlow);
+  }
+
   ignores(path: string, isFolder: boolean): boolean {
     for (const { prefix, patterns } of this.layers) {
       const { ignored, unignored } = patterns.test(path.slice(prefix.length) + (isFolder ? '/' : ''));
@@ -58,11 +66,12 @@ export class IgnoreRules {
 }
 
 /** An inner `!build/` lets a folder back in, and an outer `build/` must then not hide what is in it. */
-function admitting(folder: string, { prefix, patterns }: Layer): Layer {
+function admitting(folder: string, layer: Layer): Layer {
+  const { prefix, patterns } = layer;
   const path = `${folder.slice(prefix.length)}/`;
-  if (!patterns.ignores(path)) return { prefix, patterns };
+  if (!patterns.ignores(path)) return layer;
   const exception = `!/${path.replace(/[\\*?[\]]/g, '\\$&')}`;
-  return { prefix, patterns: newPatterns().add(patterns).add(exception) };
+  return { ...layer, patterns: newPatterns().add(patterns).add(exception) };
 }
 
 async function readLayer(folder: string, name: string): Promise<Layer[]> {
@@ -70,8 +79,9 @@ async function readLayer(folder: string, name: string): Promise<Layer[]> {
   try {
     // As in git, a link is not followed.
     if (!(await lstat(file)).isFile()) return [];
-    const patterns = newPatterns().add((await readFile(file, 'utf8')).replace(/^\ufeff/, ''));
-    return [{ prefix: folder === dirname(folder) ? folder : `${folder}/`, patterns }];
+    const text = (await readFile(file, 'utf8')).replace(/^\ufeff/, '');
+    const prefix = folder === dirname(folder) ? folder : `${folder}/`;
+    return [{ prefix, patterns: newPatterns().add(text), mayBeSlow: MANY_WILDCARDS.test(text) }];
   } catch {
     return [];
   }

@@ -33,7 +33,7 @@ const MAX_PER_FILE = 10;
 const MAX_WIDTH = 200;
 const MAX_SCANNED_WIDTH = 1_000_000;
 const MAX_MS = 10_000;
-const FILES_AT_ONCE = 500;
+const FILES_AT_ONCE = 1000;
 const NOTES_BYTES = 200;
 const TOO_SLOW = 'The pattern takes too long to match. Use a simpler one.';
 
@@ -124,10 +124,12 @@ async function scan(
 ): Promise<void> {
   const [name, path] = [onOneLine(join(shownAs, file)), join(root, file)];
   const definedOn = definerFor(path);
+  const mayBeSlow = /[*+?{(]/.test(matcher.source);
   let [number, kept] = [0, 0];
   try {
     for await (const lines of lineBatches(textPieces({ name, path }, signal), MAX_SCANNED_WIDTH)) {
-      const columns = withinTimeLimit(() => lines.map((line) => line.search(matcher)), TOO_SLOW);
+      const match = (): number[] => lines.map((line) => line.search(matcher));
+      const columns = mayBeSlow ? withinTimeLimit(match, TOO_SLOW) : match();
       for (const [index, column] of columns.entries()) {
         if (column < 0) continue;
         tally.matches++;

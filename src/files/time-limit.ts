@@ -6,7 +6,10 @@ const LIMIT_MS = 2000;
 const slot = createContext({});
 const callWork = new Script('work()');
 
-/** Runs work that a pattern could keep busy for ever. Only `vm` can stop a regular expression that backtracks. */
+/**
+ * Runs work that a pattern could keep busy for ever. Only `vm` can stop a regular expression that backtracks.
+ * Each call starts a thread, so callers leave it out for a harmless pattern.
+ */
 export function withinTimeLimit<T>(work: () => T, whenTooSlow: string): T {
   slot.work = work;
   try {

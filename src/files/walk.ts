@@ -42,7 +42,8 @@ export async function* walk(root: string, { signal, base = root, glob }: WalkOpt
         .filter((entry) => !STORES.has(entry.name) && !rules.ignores(join(folder, entry.name), entry.isDirectory()))
         .map((entry) => ({ path: join(path, entry.name), kind: kindOf(entry) }))
         .filter((entry) => !wanted || entry.kind === 'folder' || wanted.ignores(entry.path));
-    const entries = withinTimeLimit(select, tooSlow).sort((a, b) => (a.path < b.path ? -1 : 1));
+    const selected = wanted || rules.mayBeSlow ? withinTimeLimit(select, tooSlow) : select();
+    const entries = selected.sort((a, b) => (a.path < b.path ? -1 : 1));
     for (const entry of entries) {
       if (entry.kind === 'folder' && !KERNEL_FOLDERS.has(join(root, entry.path)))
         queue.push({ path: entry.path, outer: rules });
