@@ -34,7 +34,50 @@ if not type -q ai; and not abbr -q ai
 end
 
 if not type -q fix; and not abbr -q fix
-    function fix --description 'Repair the last failed command'
-        _panemate_cli fix $argv
+    # The repair is run here, so the caller's variables stay in reach and each local has a name of its own.
+    function fix --no-scope-shadowing --description 'Repair the last failed command'
+        set -l _panemate_reply (_panemate_describe | _panemate_cli fix --from fish $argv); or return
+        # An approved repair comes after a line with its ticket. All else is to be printed.
+        if not string match -q '{"conversation":*' -- "$_panemate_reply[1]"
+            string join \n -- $_panemate_reply
+            return 0
+        end
+        set -l _panemate_repair (string join \n -- $_panemate_reply[2..] | string collect)
+        _panemate_remember $_panemate_repair
+        eval " $_panemate_repair"
+        set -l _panemate_status $status
+        printf '%s' $_panemate_reply[1] | _panemate_cli fix --ended $_panemate_status
+        return $_panemate_status
     end
 end
+
+# What `--from` reads: the names that only this shell knows.
+function _panemate_describe
+    printf f
+    functions --all --names
+    printf '\0'
+end
+
+# Into the history, and into the hooks' record in place of `fix`.
+function _panemate_remember --argument-names repair
+    test "$__panemate_command[2]" = sure; and set -g __panemate_command $PWD sure '' $repair
+    test -z "$fish_private_mode"; or return 0
+    if not string match -q '3.*' -- $version
+        builtin history append -- $repair
+        return
+    end
+    # fish 3 can add an entry only through its file, and `fix` itself is not there before the next prompt.
+    function _panemate_add_to_history --on-event fish_prompt --inherit-variable repair
+        functions --erase _panemate_add_to_history
+        set -l session fish
+        set -q fish_history; and set session "$fish_history"
+        builtin history save
+        set -l file $__fish_user_data_dir/"$session"_history
+        test -n "$session" -a -w $file; or return 0
+        set -l entry (string replace -a \\ \\\\ -- $repair | string join '\n')
+        printf '%s\n' "- cmd: $entry" "  when: "(command date +%s) >>$file
+        builtin history merge
+    end
+end
+
+source (status dirname)/keys.fish

@@ -43,6 +43,49 @@ _panemate_ai() {
   fi
 }
 
+# What `--from` reads: the names that only this shell knows.
+_panemate_describe() {
+  if [ -n "${__panemate_id-}" ]; then
+    __panemate_facts
+  elif [ -n "${BASH_VERSION-}" ]; then
+    # An old bash has no hooks and no records. Its aliases pass for functions, which are never rated `read`.
+    builtin printf 'f%s\0h%s\0' "$(builtin compgen -a -A function)" "${_panemate_last-}"
+  fi
+}
+
+# The repair is run in this function, so each local has a name that no command would use.
+_panemate_fix() {
+  local _panemate_status=$? _panemate_shell=bash _panemate_last='' _panemate_reply _panemate_repair
+  [ -z "${ZSH_VERSION-}" ] || _panemate_shell=zsh
+  if [ -z "${__panemate_id-}${ZSH_VERSION-}" ]; then _panemate_last=$_panemate_status$(builtin fc -ln -1); fi
+  _panemate_reply=$(_panemate_describe | _panemate_cli fix --from "$_panemate_shell" "$@") || return
+  # An approved repair comes after a line with its ticket. All else is to be printed.
+  if [[ $_panemate_reply != '{"conversation":'* ]]; then
+    [ -z "$_panemate_reply" ] || builtin printf '%s\n' "$_panemate_reply"
+    return 0
+  fi
+  _panemate_repair=${_panemate_reply#*$'\n'}
+  _panemate_remember "$_panemate_repair"
+  set --
+  # The space keeps a leading dash from being a flag of eval.
+  eval " $_panemate_repair"
+  _panemate_status=$?
+  builtin printf '%s' "${_panemate_reply%%$'\n'*}" | _panemate_cli fix --ended "$_panemate_status"
+  return "$_panemate_status"
+}
+
+# Into the history, and into the hooks' record in place of `fix`. bash's hooks read theirs from the history.
+_panemate_remember() {
+  if [ -z "${ZSH_VERSION-}" ]; then
+    [[ ! -o history ]] || builtin history -s -- "$1"
+    return 0
+  fi
+  emulate -L zsh
+  builtin print -rs -- "$1"
+  # shellcheck disable=SC2154
+  [[ ${__panemate_command[2]} != sure ]] || __panemate_command=("$PWD" sure '' "$1")
+}
+
 # With the `function` keyword, an alias of the same name cannot break the parse.
 if ! type ai >/dev/null 2>&1; then
   function ai { _panemate_ai "$@"; }
@@ -52,5 +95,5 @@ if ! type ai >/dev/null 2>&1; then
 fi
 
 if ! type fix >/dev/null 2>&1; then
-  function fix { _panemate_cli fix "$@"; }
+  function fix { _panemate_fix "$@"; }
 fi

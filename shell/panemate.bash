@@ -252,3 +252,6 @@ __panemate_begin() {
 
 [[ ${__panemate_id-} == "$$".* ]] || __panemate_begin
 __panemate_install
+# The keys come last, since they need the folder.
+# shellcheck source=/dev/null
+[[ ! -r ${BASH_SOURCE[0]%panemate.bash}keys.bash ]] || . "${BASH_SOURCE[0]%panemate.bash}keys.bash"

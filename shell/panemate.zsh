@@ -178,3 +178,6 @@ __panemate_widget() {
   zle -N __panemate_widget
   for keymap in emacs viins vicmd; do bindkey -M $keymap '^X^]' __panemate_widget; done
 }
+
+# The keys come last, since they need the folder.
+if [[ -o zle && -r ${${(%):-%x}:A:h}/keys.zsh ]]; then source "${${(%):-%x}:A:h}/keys.zsh"; fi

@@ -19,7 +19,7 @@ export class Thread {
   readonly toolbox: Toolbox;
   private readonly archive: Archive | undefined;
   /** The piped input or the last failure, uncut, for a brief to a stronger model. */
-  evidence: { title: string; text: string } | undefined;
+  evidence: { title: string; text: string; failed?: { command: string; output: string } } | undefined;
   /** The user has agreed that the fallback gets this conversation. */
   mayFailOver = false;
   private entries: Entry[] = [];
@@ -64,7 +64,8 @@ export class Thread {
   }
 
   noteFailure(command: string, ending: string, output: string): void {
-    this.evidence = { title: 'The last command that failed', text: `$ ${command}\n${output.trimEnd()}\n[${ending}]` };
+    const text = `$ ${command}\n${output.trimEnd()}\n[${ending}]`;
+    this.evidence = { title: 'The last command that failed', text, failed: { command, output } };
   }
 
   /** Takes what the panes and commands printed out of the history. Requests and answers stay. */

@@ -3,6 +3,7 @@ import { fileAdvisers } from '../agent/advisers/file.js';
 import { memoryAdvisers } from '../agent/advisers/memory.js';
 import { webAdvisers } from '../agent/advisers/web.js';
 import { Conversation, type ConversationOptions } from '../agent/conversation.js';
+import { learnRepairs } from '../agent/repair/learner.js';
 import { stateFolder } from '../config/paths.js';
 import { everyKey } from '../config/secrets.js';
 import type { Settings } from '../config/settings-schema.js';
@@ -23,7 +24,7 @@ export function buildConversation(
   const { provider, model } = flags;
   const vault = new SecretVault(everyKey(environment));
   const surroundings = { settings, environment, staysLoaded: target !== undefined, retries: !flags.dryRun };
-  return new Conversation({
+  const conversation = new Conversation({
     connect: (signal, choice = { provider, model }) => connectModel(choice, surroundings, signal),
     escalation: () => escalationChoice(surroundings),
     fallback: provider === undefined && model === undefined ? fallbackChoice(surroundings) : undefined,
@@ -41,6 +42,8 @@ export function buildConversation(
     online: flags.online,
     dryRun: flags.dryRun,
   });
+  learnRepairs(conversation, vault, stateFolder(environment));
+  return conversation;
 }
 
 /** Call it once a surface listens, since resuming may give a notice. */

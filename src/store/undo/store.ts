@@ -15,6 +15,8 @@ import { isPartial, type Level, listLevels, newLevel, removeLevel, setClaim } fr
 import { restorePaths } from './restore.js';
 
 export interface Snapshot {
+  /** For `sealLeft`. */
+  id: string;
   /** Call when the command has ended, however it ended. False when it changed nothing, which leaves no level. */
   seal(): Promise<boolean>;
   /** Call instead when the command never started. */
@@ -57,15 +59,11 @@ export class UndoStore {
       await this.prune();
       level = newLevel(this.root, (await listLevels(this.root))[0]);
       const { record, indexBytes } = await captureBefore(level.folder, scope, this.settings.max_copy_mb * MEGABYTE);
-      const headerOf = ({ paths }: LevelRecord): Header => ({
-        version: VERSION,
-        label,
-        bytes: bytesOfCopies(paths) + indexBytes,
-      });
+      const headerOf = headerWith(label, indexBytes);
       await writeLevel(level.folder, headerOf(record), record);
       const running = await setClaim(level, 'running');
       if (!running) throw new Error('the copy was removed as it was made');
-      return { seal: () => this.seal(running, record, headerOf), discard: () => removeLevel(running) };
+      return { id: level.id, seal: () => this.seal(running, record, headerOf), discard: () => removeLevel(running) };
     } catch (cause) {
       if (level) await removeLevel(level);
       const isFull = ['ENOSPC', 'EDQUOT'].includes(codeOf(cause) ?? '');
@@ -74,6 +72,15 @@ export class UndoStore {
         : [messageOf(cause), 'Fix that'];
       throw new Failure('failed', `No undo copy could be made: ${why}. ${cure}, or run without undo.`, { cause });
     }
+  }
+
+  /** Seals a copy that an earlier process made for a command which it left to the shell. */
+  async sealLeft(id: string): Promise<void> {
+    const left = (await listLevels(this.root)).find((level) => level.id === id && level.claim === 'running');
+    const level = left && (await setClaim(left, 'running'));
+    if (!level) return;
+    const [{ label, bytes }, record] = await Promise.all([readHeader(level.folder), readRecord(level.folder)]);
+    await this.seal(level, record, headerWith(label, bytes - bytesOfCopies(record.paths)));
   }
 
   async latest(): Promise<Undoable | undefined> {
@@ -140,6 +147,10 @@ export class UndoStore {
       restore: () => restoreLevel(level, record, present),
     };
   }
+}
+
+function headerWith(label: string, indexBytes: number): (record: LevelRecord) => Header {
+  return ({ paths }) => ({ version: VERSION, label, bytes: bytesOfCopies(paths) + indexBytes });
 }
 
 /** Where the command's end was never seen, its own changes cannot be told from later ones. */

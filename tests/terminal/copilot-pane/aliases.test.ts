@@ -59,7 +59,7 @@ for (const shell of SHELLS) {
       expect(first.history().match(/cli \[.*\]/g)).toEqual([
         'cli ["ask","--","what broke"]',
         'cli ["ask","--",""]',
-        'cli ["fix","--print"]',
+        `cli ["fix","--from","${shell}","--print"]`,
         'cli ["ask","--","outside"]',
       ]);
     });

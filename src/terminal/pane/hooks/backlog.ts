@@ -2,6 +2,7 @@ import type { CommandRecord } from '../../../core/shell.js';
 import type { Mark } from '../stream/marks.js';
 import { findOutput } from './old-output.js';
 import { type CommandNote, commandNote, promptNote } from './records.js';
+import { findRepairOutput } from './repair-output.js';
 import { isOwnCommand, typedAfterPrompt } from './typed-line.js';
 
 /** How far back the scrollback is searched. */
@@ -19,7 +20,9 @@ export function backlogOf(records: readonly Mark[], screen: string, limit: numbe
     const note = commandNote(mark);
     const isListed = note.listing !== 'private' && note.text !== '';
     if (mark.kind === 'end' && isListed && !isOwnCommand(note.text, note.ownNames)) {
-      const shown = findOutput(lines, note.text, prompt.turn - mark.turn, hidesLater);
+      const laterPrompts = prompt.turn - mark.turn;
+      const shown =
+        findRepairOutput(lines, note.text, laterPrompts) ?? findOutput(lines, note.text, laterPrompts, hidesLater);
       // The screen tells a repeat from a private command, which bash's history cannot.
       const isRepeat = shown?.isWhole && typedAfterPrompt(`${shown.prompt}.`, promptNote(prompt).promptTail) === '.';
       if (note.listing === 'sure' || isRepeat) {

@@ -1,0 +1,75 @@
+# The two keys for fish: one turns the line into a command, and one explains it.
+
+function _panemate_cmd
+    begin
+        _panemate_describe
+        printf 'l%s\0' $argv[1]
+    end | _panemate_cli cmd --from fish $argv[2..]
+end
+
+# Output goes below the line, which stays on the screen.
+function _panemate_leave_line
+    # Without a handler, a Ctrl-C that came before Node took the keyboard would leave the prompt undrawn.
+    function _panemate_on_interrupt --on-signal INT
+    end
+    string repeat -N -n (math (count (commandline)) - (commandline --line) + 1) \n
+end
+
+# fish draws its prompt upwards from the cursor's row, over anything that is there.
+function _panemate_return_to_line
+    functions --erase _panemate_on_interrupt
+    set -l rows (count (fish_prompt 2>/dev/null))
+    string repeat -N -n (math "max($rows, 1) + "(commandline --line)" - 2") \n
+    commandline --function repaint
+end
+
+function _panemate_wish
+    set -l line (commandline | string collect)
+    string match -qr '\S' -- "$line"; or return 0
+    _panemate_leave_line
+    set -l lines (_panemate_cmd $line)
+    set -l code $status
+    _panemate_return_to_line
+    test $code = 0; and commandline --replace -- (string join \n -- $lines | string collect)
+end
+
+function _panemate_explain
+    set -l line (commandline | string collect)
+    string match -qr '\S' -- "$line"; or return 0
+    _panemate_leave_line
+    _panemate_cmd $line --explain
+    _panemate_return_to_line
+end
+
+# Binds the widget to the keys that the variable names, or else to those for the letter.
+function _panemate_bind --argument-names widget variable letter
+    set -l named (string split -n ' ' -- $$variable)
+    test "$named" != off; or return 0
+    set -l keys $named
+    set -q keys[1]; or set keys alt-$letter ctrl-x,$letter
+    for key in $keys
+        if not string match -qr '^(alt-[[:alnum:]/.;=-]|ctrl-[a-z])(,(alt-[[:alnum:]/.;=-]|ctrl-[a-z]|[[:alnum:]]))*$' -- $key
+            printf 'panemate: %s cannot be "%s". Write a key as alt-k, ctrl-g or ctrl-x,k.\n' $variable $key >&2
+            continue
+        end
+        set -l sequence $key
+        if string match -q '3.*' -- $version
+            set sequence (string replace -a alt- '\e' -- $key | string replace -a ctrl- '\c' | string replace -a , '' | string unescape)
+        end
+        for mode in default insert
+            # To a vi user, alt-k is Esc and then k.
+            not set -q named[1]; and test $mode = insert -a $key = alt-$letter; and continue
+            # fish keeps its own bindings apart from the user's.
+            set -l bound (bind --user --mode $mode -- $sequence 2>/dev/null)
+            if test -z "$bound"; or string match -q "* $widget" -- $bound
+                bind --mode $mode -- $sequence $widget
+            else if set -q named[1]
+                printf 'panemate: %s is left alone, since you have bound it. Name another key in %s.\n' $key $variable >&2
+                break
+            end
+        end
+    end
+end
+
+_panemate_bind _panemate_wish PANEMATE_CMD_KEY k
+_panemate_bind _panemate_explain PANEMATE_EXPLAIN_KEY i

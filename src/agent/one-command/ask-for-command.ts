@@ -1,0 +1,69 @@
+import { Failure } from '../../core/failure.js';
+import type { Message } from '../../core/messages.js';
+import type { ChatModel, ChatRequest, ModelEvent, ReplyEnd } from '../../core/model.js';
+import type { ShellFacts } from '../../core/shell.js';
+import { oneLine } from '../wording/request.js';
+import { commandRequest } from './prompts.js';
+
+/** What a request outside any conversation works with. */
+export interface Asking {
+  model: ChatModel;
+  facts: ShellFacts;
+  signal: AbortSignal;
+  onEvent(event: Exclude<ModelEvent, ReplyEnd>): void;
+}
+
+export interface Suggestion {
+  command: string;
+  /** What pre-flight still finds wrong or doubtful. */
+  warnings: string[];
+}
+
+const MAX_TRIES = 2;
+
+/**
+ * One pre-flighted command. A reply with none, with a faulty one or with the `unwanted` one is sent back once.
+ * Throws a `Failure` when no command comes.
+ */
+export async function askForCommand(wish: string, asking: Asking, unwanted?: string): Promise<Suggestion> {
+  const { model, facts } = asking;
+  const request = commandRequest(wish, facts);
+  const messages: Message[] = [...request.messages];
+  let best: Suggestion | undefined;
+  let words = '';
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    let reply: Awaited<ReturnType<typeof wholeReply>>;
+    try {
+      reply = await wholeReply({ ...request, messages: [...messages] }, asking);
+    } catch (error) {
+      if (!(error instanceof Failure) || (tries === 0 && error.kind !== 'call_unreadable')) throw error;
+      if (tries === 0) continue;
+      break;
+    }
+    const { judge } = await import('./judge.js');
+    const { suggestion, objection } = await judge(reply, facts, unwanted);
+    best = suggestion ?? best;
+    if (!objection) break;
+    words ||= reply.text.trim();
+    messages.push(
+      { role: 'assistant', content: suggestion?.command ?? (reply.text || '(nothing)'), calls: [] },
+      { role: 'user', content: objection },
+    );
+  }
+  if (best) return best;
+  const said = words && ` It said: "${oneLine(words, 200)}"`;
+  throw new Failure('failed', `${model.name} gave no command.${said} Put it in other words, or use \`panemate ask\`.`);
+}
+
+export async function wholeReply(
+  request: ChatRequest,
+  { model, signal, onEvent }: Asking,
+): Promise<ReplyEnd & { text: string }> {
+  let text = '';
+  for await (const event of model.chat(request, signal)) {
+    if (event.type === 'end') return { ...event, text };
+    if (event.type === 'text') text += event.text;
+    onEvent(event);
+  }
+  throw new Failure('reply_cut', `${model.name} stopped before the end of its reply. Ask again.`);
+}

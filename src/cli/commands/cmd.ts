@@ -1,0 +1,52 @@
+import { askForCommand } from '../../agent/one-command/ask-for-command.js';
+import { currentEnvironment } from '../../config/environment.js';
+import { Failure } from '../../core/failure.js';
+import type { ShellFacts } from '../../core/shell.js';
+import { readCaller } from '../../terminal/caller.js';
+import { EXIT } from '../exit-status.js';
+import type { HabitFlags } from '../habits/flags.js';
+import { untilStopped } from '../habits/interruption.js';
+import { LoneRequest } from '../habits/lone-request.js';
+
+const MAX_REQUEST_BYTES = 4000;
+
+export function cmd(words: string[], flags: HabitFlags & { explain?: boolean }): Promise<number> {
+  const { facts, line = words.join(' ') } = readCaller(flags.from, currentEnvironment());
+  const text = line.trim();
+  if (!text) {
+    const example = flags.explain ? "--explain -- 'ls -la'" : '"list the largest files"';
+    throw new Failure('usage', `The request is empty. Give one, as in: panemate cmd ${example}`);
+  }
+  const bytes = Buffer.byteLength(text);
+  if (bytes > MAX_REQUEST_BYTES) {
+    const limit = `The request has ${bytes} bytes, and the limit is ${MAX_REQUEST_BYTES}.`;
+    throw new Failure('usage', `${limit} Shorten it, or pipe it to \`panemate ask\`.`);
+  }
+  const request = new LoneRequest(flags, facts);
+  return untilStopped(flags.from !== undefined, (signal) =>
+    (flags.explain ? explain : suggest)(text, facts, request, signal),
+  );
+}
+
+async function suggest(wish: string, facts: ShellFacts, request: LoneRequest, signal: AbortSignal): Promise<number> {
+  const suggestion = await request.ask(signal, (asking) => askForCommand(wish, asking));
+  const command = await request.restored(suggestion.command);
+  const { risk, reasons } = await (await import('../../command/risk/rate.js')).rateCommand(command, facts);
+  for (const message of suggestion.warnings) await request.print({ type: 'notice', message });
+  if (risk === 'danger') await request.print({ type: 'error', message: `danger: ${reasons.join(' · ')}` });
+  process.stdout.write(`${command}\n`);
+  return EXIT.done;
+}
+
+/** The rating comes first: it needs no model, and is surer than one. */
+async function explain(line: string, facts: ShellFacts, request: LoneRequest, signal: AbortSignal): Promise<number> {
+  const [{ rateCommand }, { explainLine }] = await Promise.all([
+    import('../../command/risk/rate.js'),
+    import('../../agent/one-command/explain.js'),
+  ]);
+  const { risk, reasons } = await rateCommand(line, facts);
+  await request.print({ type: risk === 'danger' ? 'error' : 'notice', message: `${risk}: ${reasons.join(' · ')}` });
+  const isWhole = await request.ask(signal, (asking) => explainLine(line, asking), true);
+  if (!isWhole) await request.print({ type: 'notice', message: 'The explanation was cut off at its length limit.' });
+  return EXIT.done;
+}

@@ -1,0 +1,58 @@
+// No process can run a command in the shell that started it. So `fix` ends by printing the approved repair, the
+// shell's function runs that, and a second process closes the books with the ticket that the first one wrote.
+import { readFileSync } from 'node:fs';
+import { currentEnvironment } from '../../config/environment.js';
+import { stateFolder } from '../../config/paths.js';
+import { Failure } from '../../core/failure.js';
+import type { Environment } from '../../core/shell.js';
+import { appendAudit } from '../../store/audit-log.js';
+import { forgetLearntFix, type Lesson, saveLearntFix } from '../../store/learnt-fixes.js';
+import { EXIT } from '../exit-status.js';
+
+/** Holds no secret. */
+export interface Ticket {
+  conversation: string;
+  callId: string;
+  undoId?: string;
+  lesson?: Lesson;
+  /** The learnt fix that is being tried again. */
+  learntId?: string;
+}
+
+export function handOver(ticket: Ticket, command: string): void {
+  process.stdout.write(`${JSON.stringify(ticket)}\n${command}\n`);
+}
+
+export async function finishHandover(exitCode: number): Promise<number> {
+  const environment = currentEnvironment();
+  const ticket = readTicket();
+  if (ticket.undoId) {
+    const [{ UndoStore }, { loadSettings }] = await Promise.all([
+      import('../../store/undo/store.js'),
+      import('../../config/settings.js'),
+    ]);
+    await new UndoStore(stateFolder(environment), loadSettings(environment).undo).sealLeft(ticket.undoId);
+  }
+  const status = exitCode === 0 ? 'ok' : 'error';
+  const result = { call_id: ticket.callId, name: 'run_command', status, output: `[exit code ${exitCode}]` };
+  appendAudit(stateFolder(environment), ticket.conversation, { type: 'result', ...result }, String);
+  learnFrom(ticket, exitCode, environment);
+  return EXIT.done;
+}
+
+/** A learnt fix that no longer works would keep the model from ever being asked. */
+export function learnFrom({ lesson, learntId }: Ticket, exitCode: number, environment: Environment): void {
+  if (exitCode === 0 && lesson) saveLearntFix(stateFolder(environment), lesson);
+  else if (exitCode !== 0 && exitCode !== EXIT.interrupted && learntId)
+    forgetLearntFix(stateFolder(environment), learntId);
+}
+
+function readTicket(): Ticket {
+  try {
+    const ticket: Ticket = JSON.parse(readFileSync(0, 'utf8'));
+    if (typeof ticket.callId === 'string') return ticket;
+  } catch {
+    // Reported below.
+  }
+  throw new Failure('usage', "--ended is for the shell's `fix` function. Run `fix` with no flag.");
+}

@@ -1,0 +1,135 @@
+import type { Conversation } from '../../agent/conversation.js';
+import type { Asking } from '../../agent/one-command/ask-for-command.js';
+import { askForRepair } from '../../agent/repair/ask-for-repair.js';
+import { confirmAndRun } from '../../agent/repair/confirm.js';
+import { lessonOf } from '../../agent/repair/lessons.js';
+import type { TurnScope } from '../../agent/scope.js';
+import { findExecutable, pathFolders } from '../../command/preflight/executables.js';
+import { parseCommandLine } from '../../command/syntax/parse.js';
+import { stateFolder } from '../../config/paths.js';
+import { loadSettings } from '../../config/settings.js';
+import type { CommandRecord, ShellFacts } from '../../core/shell.js';
+import { SubprocessShell } from '../../terminal/subprocess/subprocess-shell.js';
+import { attachPrinter } from '../../ui/one-shot/print-turn.js';
+import { openTerminal } from '../../ui/one-shot/terminal.js';
+import { EXIT, EXIT_BY_REASON } from '../exit-status.js';
+import { buildConversation } from '../wiring.js';
+import { CallingShell, OpenEndedUndo } from './calling-shell.js';
+import type { HabitFlags } from './flags.js';
+import { handOver, learnFrom } from './handover.js';
+import { untilStopped } from './interruption.js';
+import { type FoundRepair, knownRepair, noOutputSeen } from './known-repair.js';
+
+/** Finds a repair, has it confirmed, and runs it or hands it to the calling shell. Stdout carries only the handover. */
+export async function offerRepair(failed: CommandRecord, facts: ShellFacts, flags: HabitFlags): Promise<number> {
+  const { stderr } = process;
+  const { environment, cwd } = facts;
+  const settings = loadSettings(environment);
+  const terminal = openTerminal();
+  const shell = new SubprocessShell({
+    environment: { ...environment, SHELL: findExecutable(facts.program, pathFolders(facts)) ?? environment.SHELL },
+    cwd,
+    timeoutMs: settings.command_timeout * 1000,
+    terminal,
+    echo: (text) => void stderr.write(text),
+  });
+  const conversation = buildConversation(flags, { environment, settings, shell });
+  const printing = { json: false, stdout: stderr, stderr, terminal, environment, theme: settings.theme };
+  const detach = attachPrinter(conversation, printing);
+  try {
+    return await untilStopped(false, (signal) => {
+      signal.addEventListener('abort', () => conversation.stop());
+      return conversation.inTurn((scope) =>
+        repair(failed, facts, { conversation, scope, handsOver: flags.from !== undefined }).catch((error) => {
+          if (scope.signal.aborted) return EXIT.interrupted;
+          throw error;
+        }),
+      );
+    });
+  } finally {
+    await conversation.close();
+    detach();
+    terminal?.close();
+  }
+}
+
+interface Setting {
+  conversation: Conversation;
+  /** Its shell is a subprocess. */
+  scope: TurnScope;
+  handsOver: boolean;
+}
+
+async function repair(recorded: CommandRecord, facts: ShellFacts, setting: Setting): Promise<number> {
+  const { scope } = setting;
+  let failed = recorded;
+  let found = await knownRepair(failed, facts);
+  if (failed.outputSeen === 'missing') scope.emit({ type: 'notice', message: noOutputSeen(facts) });
+  if (!found && failed.outputSeen === 'missing' && canRerun(failed, facts)) {
+    const rerun = await confirmAndRun({ command: failed.command, reason: 'run it again, to see its error' }, scope);
+    if ('stopped' in rerun) return EXIT_BY_REASON[rerun.stopped];
+    const { ending, command } = rerun;
+    if (ending.state !== 'finished') return ending.state === 'interrupted' ? EXIT.interrupted : EXIT.failed;
+    if (ending.exitCode === 0) return EXIT.done;
+    failed = { command, cwd: facts.cwd, exitCode: ending.exitCode, output: ending.output, outputSeen: 'whole' };
+    found = await knownRepair(failed, facts);
+  }
+  return carryOut(found ?? (await fromModel(failed, facts, scope)), failed, facts, setting);
+}
+
+/** A rerun is in a new shell, which has this folder but none of the caller's own names. `ls` means much the same. */
+function canRerun({ command, cwd }: CommandRecord, facts: ShellFacts): boolean {
+  const isLost = (name: string): boolean =>
+    (facts.aliases.has(name) || facts.functions.has(name)) &&
+    name !== 'cd' &&
+    !findExecutable(name, pathFolders(facts));
+  const hasMoved = cwd !== facts.cwd && cwd !== facts.environment.PWD;
+  return !hasMoved && !parseCommandLine(command).commands.some(({ name }) => isLost(name?.text ?? ''));
+}
+
+async function fromModel(failed: CommandRecord, facts: ShellFacts, scope: TurnScope): Promise<FoundRepair> {
+  const { signal, emit, vault } = scope;
+  const onEvent: Asking['onEvent'] = (event) => {
+    if (event.type !== 'text') emit(event);
+  };
+  const model = await scope.models.ready(signal);
+  const { command } = await askForRepair(failed, { model, facts, signal, onEvent }, vault).finally(() =>
+    emit({ type: 'reply_end', cut: false }),
+  );
+  return { command, reason: `from ${model.name}` };
+}
+
+async function carryOut(
+  found: FoundRepair,
+  failed: CommandRecord,
+  facts: ShellFacts,
+  { conversation, scope, handsOver }: Setting,
+): Promise<number> {
+  const caller = new CallingShell(facts);
+  const undo = new OpenEndedUndo(stateFolder(facts.environment), scope.settings.undo);
+  if (!handsOver) {
+    const message = "This runs in a new shell. The shell's own `fix` runs it in yours, where a `cd` lasts.";
+    scope.emit({ type: 'notice', message });
+  }
+  const confirmed = await confirmAndRun(
+    found,
+    handsOver ? { ...scope, shell: caller, openUndo: async () => undo } : scope,
+  );
+  if ('stopped' in confirmed) return EXIT_BY_REASON[confirmed.stopped];
+  const { callId, command, ending } = confirmed;
+  const isAsLearnt = found.id !== undefined && command === found.command;
+  const ticket = {
+    conversation: conversation.archive?.conversationId ?? '',
+    callId,
+    undoId: undo.leftOpen,
+    lesson: isAsLearnt ? undefined : lessonOf(failed, command, scope.vault),
+    learntId: isAsLearnt ? found.id : undefined,
+  };
+  if (caller.command !== undefined) {
+    handOver(ticket, caller.command);
+    return EXIT.done;
+  }
+  if (ending.state !== 'finished') return ending.state === 'interrupted' ? EXIT.interrupted : EXIT.failed;
+  learnFrom(ticket, ending.exitCode, facts.environment);
+  return ending.exitCode === 0 ? EXIT.done : EXIT.failed;
+}

@@ -1,0 +1,63 @@
+import { resolve } from 'node:path';
+import { findExecutable, isExecutable, literalPath, pathFolders, statusOf } from '../preflight/executables.js';
+import type { SimpleCommand } from '../syntax/command.js';
+import { type FailedLine, mentions, placedTarget, type Repair, spanOf } from './failed-line.js';
+import { NEEDS_ROOT, NEVER_AS_ROOT, REFUSED_ELSEWHERE } from './signs.js';
+
+export function missingExecuteBit({ text, commands, facts }: FailedLine): Repair | undefined {
+  for (const { name, program } of commands) {
+    // `chmod` comes first in the line, where a relative path after a `cd` would mean another file.
+    if (program === 'cd') break;
+    const path = name?.text.includes('/') && literalPath(name, facts);
+    const file = path && resolve(facts.cwd, path);
+    const span = name && spanOf(text, name);
+    if (!file || !span || !statusOf(file)?.isFile() || isExecutable(file)) continue;
+    const source = text.slice(span.start, span.end);
+    return { command: `chmod +x ${source} && ${text}`, reason: `${name.text} is not executable` };
+  }
+  return undefined;
+}
+
+export function missingSudo(failed: FailedLine): Repair | undefined {
+  const { text, commands, output = [], facts, isRoot } = failed;
+  const refusals = output.filter((row) => NEEDS_ROOT.test(row)).join('\n');
+  if (isRoot || !refusals || REFUSED_ELSEWHERE.test(output.join('\n'))) return undefined;
+  const folders = pathFolders(facts);
+  const sudo = ['sudo', 'doas'].find((name) => findExecutable(name, folders));
+  if (!sudo) return undefined;
+  const outermost = commands.filter(({ context }) => context.wrappers.length === 0);
+  const written = outermost.map((command) => throughTee(text, command, refusals, sudo)).find(Boolean);
+  if (written) return { command: written, reason: 'only root may write there' };
+  if (
+    commands.some(({ redirects }) =>
+      redirects.some(({ effect, target }) => effect !== 'duplicate' && mentions(refusals, target.text)),
+    )
+  )
+    return undefined;
+
+  const isFile = ({ name }: SimpleCommand): boolean =>
+    !!name?.value && (name.value.includes('/') || (name.value !== 'cd' && !!findExecutable(name.value, folders)));
+  const mayTry = ({ program = '' }: SimpleCommand): boolean => program !== sudo && !NEVER_AS_ROOT.has(program);
+  const named = outermost.filter(({ program = '' }) => mentions(refusals, program));
+  const [first] = outermost.filter(isFile);
+  const blamed = named.length > 0 ? named : outermost.filter(({ program }) => program === first?.program);
+  const starts = blamed.filter((one) => isFile(one) && mayTry(one)).flatMap(({ span }) => span?.start ?? []);
+  const command = starts
+    .sort((a, b) => b - a)
+    .reduce((line, start) => `${line.slice(0, start)}${sudo} ${line.slice(start)}`, text);
+  return { command, reason: 'it needs root' };
+}
+
+/** The shell opens a redirect before sudo starts, so the writing goes to a program. */
+function throughTee(line: string, { redirects }: SimpleCommand, refusals: string, sudo: string): string | undefined {
+  const [redirect, ...others] = redirects;
+  const span =
+    redirect &&
+    others.length === 0 &&
+    mentions(refusals, redirect.target.text) &&
+    spanOf(line, placedTarget(line, redirect));
+  const before = span && /^(.*\S)\s*(?<![\d&>])(>>?)\s*$/s.exec(line.slice(0, span.start));
+  if (!before || !/^\s*(?:$|[;&|])/.test(line.slice(span.end))) return undefined;
+  const tee = `${sudo} tee ${before[2] === '>>' ? '-a ' : ''}${line.slice(span.start, span.end)} >/dev/null`;
+  return `${before[1]} | ${tee}${line.slice(span.end)}`;
+}
