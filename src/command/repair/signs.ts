@@ -4,7 +4,7 @@ import { namesIn } from '../syntax/flags.js';
 export const NO_SUCH_PROGRAM = /command not found|: not found|unknown command|^(?:env|xargs|nohup|timeout): .*no such/i;
 
 export const NO_SUCH_PATH =
-  /no such file|not found|does not exist|doesn't exist|did not match any|can(?:no|')t (?:open|find|access|stat|cd|read)|could not (?:open|find)|ENOENT|unknown command/i;
+  /no such file|not found|does not exist|doesn't exist|did not match any|can(?:no|')t (?:open|find|access|stat|cd|read)|could not (?:open|find)|ENOENT|unknown command|while redirecting/i;
 
 /** A word of the command line was not understood. */
 export const REJECTS_WORD =
