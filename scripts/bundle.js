@@ -1,25 +1,40 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { root } from './checkout.js';
 
-const ENTRY_POINTS = {
-  main: 'src/cli/main.ts',
-  index: 'src/index.ts',
-  testing: 'src/testing.ts',
-  'first-run': 'src/setup/first-run.ts',
-};
+const PROGRAM = { main: 'src/cli/main.ts' };
+const LIBRARY = { index: 'src/index.ts', testing: 'src/testing.ts', 'first-run': 'src/setup/first-run.ts' };
 
 const DIST = join(root, 'dist');
+const MAIN = join(DIST, 'main.cjs');
 const OLD_CHUNK_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** Keeps the bundle out of a plain `npm pack`, where it could be older than the sources beside it. */
 export const UNPACKED = { path: join(DIST, '.npmignore'), contents: '*\n' };
 
 export async function bundle() {
-  const { metafile, outputFiles } = await build({
+  const [library, program] = await Promise.all([
+    split(LIBRARY, {
+      banner: {
+        js: "import { createRequire as __require_from } from 'node:module'; const require = __require_from(import.meta.url);",
+      },
+    }),
+    split(PROGRAM, { outExtension: { '.js': '.cjs' } }),
+  ]);
+  const notices = {
+    path: join(DIST, 'THIRD-PARTY-NOTICES.txt'),
+    contents: licenceNotices(Object.keys({ ...library.metafile.inputs, ...program.metafile.inputs })),
+  };
+  const chunks = await Promise.all(program.outputFiles.map(asCommonJs));
+  replaceDist([UNPACKED, notices, ...library.outputFiles, ...withDigest(chunks)]);
+}
+
+function split(entryPoints, options) {
+  return build({
     absWorkingDir: root,
-    entryPoints: Object.fromEntries(Object.entries(ENTRY_POINTS).filter(([, path]) => existsSync(join(root, path)))),
+    entryPoints,
     outdir: 'dist',
     bundle: true,
     // Each dynamic import becomes a chunk, so a command loads only what it uses.
@@ -30,25 +45,43 @@ export async function bundle() {
     external: ['node-pty', 'koffi', 'esbuild'],
     // esbuild ignores a tsconfig.json under node_modules, so one given here makes every build the same.
     tsconfigRaw: readFileSync(join(root, 'tsconfig.json'), 'utf8'),
-    banner: {
-      js: "import { createRequire as __require_from } from 'node:module'; const require = __require_from(import.meta.url);",
-    },
     metafile: true,
     write: false,
     logLevel: 'warning',
+    ...options,
   });
-  const notices = {
-    path: join(DIST, 'THIRD-PARTY-NOTICES.txt'),
-    contents: licenceNotices(Object.keys(metafile.inputs)),
-  };
-  replaceDist([UNPACKED, notices, ...outputFiles]);
+}
+
+/** esbuild splits only ES modules, and Node 20 can keep the compiled code only of scripts. */
+async function asCommonJs({ path, text }) {
+  const url = "const __file_url = require('node:url').pathToFileURL(__filename).href;";
+  const { code } = await transform(text, {
+    format: 'cjs',
+    platform: 'node',
+    target: 'node20',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': '__file_url' },
+    banner: `'use strict';${text.includes('import.meta.url') ? url : ''}`,
+    minifyWhitespace: true,
+    lineLimit: 200,
+  });
+  return { path, contents: code };
+}
+
+/** The first line of the main file tells this build from any other. */
+function withDigest(chunks) {
+  const digest = chunks.reduce((hash, { contents }) => hash.update(contents), createHash('sha256')).digest('hex');
+  return chunks.map(({ path, contents }) => ({
+    path,
+    contents: path === MAIN ? `// ${digest}\n${contents}` : contents,
+  }));
 }
 
 /** Safe beside another build, and beside an open copilot, which may yet load the chunks of an older one. */
 function replaceDist(files) {
   mkdirSync(DIST, { recursive: true });
-  // main.js goes last: it is the sign of a whole build.
-  const isMain = ({ path }) => path === join(DIST, 'main.js');
+  // The main file goes last: it is the sign of a whole build.
+  const isMain = ({ path }) => path === MAIN;
   for (const { path, contents } of files.toSorted((a, b) => isMain(a) - isMain(b))) {
     writeFileSync(`${path}.${process.pid}`, contents);
     renameSync(`${path}.${process.pid}`, path);

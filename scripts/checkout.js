@@ -35,7 +35,7 @@ export function isBuildStale() {
   const sources = ['src', 'tools', 'scripts']
     .filter(changedAt)
     .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((path) => join(folder, path)));
-  const builtAt = changedAt('dist/main.js');
+  const builtAt = changedAt('dist/main.cjs');
   return [...sources, 'package.json', 'package-lock.json'].some((path) => changedAt(path) > builtAt);
 }
 

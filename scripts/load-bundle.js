@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
  * `npm install -g GIT_URL` breaks on any package with a `build`, `prepare`, `prepack` or install script.
  */
 export async function loadBundle(entry, load = (url) => import(url)) {
-  if (!existsSync(new URL('../dist/main.js', import.meta.url))) await buildOrExplain();
+  if (!existsSync(new URL('../dist/main.cjs', import.meta.url))) await buildOrExplain();
   return load(new URL(`../dist/${entry}.js`, import.meta.url));
 }
 

@@ -30,6 +30,7 @@ for (const stream of [process.stdout, process.stderr]) {
   // A reader that has seen enough, as `head` does, is no failure.
   stream.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? EXIT.done : EXIT.failed));
 }
-const exitStatus = await main(process.argv.slice(2));
-await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
-process.exit(exitStatus);
+void main(process.argv.slice(2)).then(async (exitStatus) => {
+  await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
+  process.exit(exitStatus);
+});

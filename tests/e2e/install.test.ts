@@ -111,7 +111,7 @@ describe.skipIf(missing('git', 'npm'))('outside the checkout', { timeout: 300_00
       { command: ['run', 'package', '--'], isBuilt: true },
     ]) {
       await npm(project, 'install', await packed(clone, ...command));
-      expect([hasBundled('main.js'), hasBundled('types/src/index.d.ts')]).toEqual([isBuilt, isBuilt]);
+      expect([hasBundled('main.cjs'), hasBundled('types/src/index.d.ts')]).toEqual([isBuilt, isBuilt]);
       await expectUsableFromTypeScript(project);
       await expectMainJob(join(project, 'node_modules/.bin/panemate'));
     }

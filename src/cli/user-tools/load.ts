@@ -2,6 +2,7 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { createRequire, SourceMap } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { shippedFile } from '../../config/paths.js';
 import { Failure, messageOf } from '../../core/failure.js';
 import { addTool, registeredTools, removeTool, type Tool } from '../../registry/registry.js';
 import * as publicApi from '../public-api.js';
@@ -21,7 +22,7 @@ const STAND_INS: StandIns = {
 /** Registers the tools of these files, in order. Resolves to a notice for each file that could not be loaded. */
 export async function loadUserTools(files: readonly string[], cacheFolder: string): Promise<string[]> {
   try {
-    const zod: unknown = await import(pathToFileURL(await compiled(zodSource(), cacheFolder)).href);
+    const zod: unknown = await importFile(await compiled(zodSource(), cacheFolder));
     Object.assign(globalThis, { [Symbol.for(HOST)]: { panemate: publicApi, zod } });
   } catch (error) {
     return [`Your tools were not loaded (${messageOf(error)}). Check that ${cacheFolder} can be written.`];
@@ -35,6 +36,10 @@ export async function loadUserTools(files: readonly string[], cacheFolder: strin
   return notices;
 }
 
+function importFile(path: string): Promise<unknown> {
+  return createRequire(import.meta.url)(shippedFile('scripts/import-url.cjs')).importUrl(pathToFileURL(path).href);
+}
+
 /** The bundle holds only the parts of zod that panemate uses, so that it starts fast. A tool may use any. */
 function zodSource(): string {
   return join(dirname(createRequire(import.meta.url).resolve('zod/package.json')), 'index.js');
@@ -46,7 +51,7 @@ async function loadFile(file: string, cacheFolder: string): Promise<void> {
   let module: string | undefined;
   try {
     module = await compiled(file, cacheFolder, STAND_INS);
-    await withinLimit(import(pathToFileURL(module).href));
+    await withinLimit(importFile(module));
   } catch (error) {
     for (const { name } of added()) removeTool(name);
     if (!module && error instanceof Failure) throw error;

@@ -1,0 +1,55 @@
+const { readFileSync } = require('node:fs');
+const { createRequire } = require('node:module');
+const { dirname } = require('node:path');
+const { Script } = require('node:vm');
+const { readCodeCache, writeCodeCache } = require('./code-cache.js');
+
+/** By then the start is over, and V8 has not yet dropped the code that ran only once. */
+const SAVE_AFTER_MS = 2000;
+
+/** Runs the bundle as `require` would, but with the code that V8 compiled on an earlier run of the same command. */
+function runCached(main, command) {
+  const folder = dirname(main);
+  const requireOther = createRequire(main);
+  const modules = new Map();
+  const scripts = new Map();
+  let timer;
+
+  const mainSource = readFileSync(main, 'utf8');
+  // V8 compares only the length of the source, so the build's digest, its first line, must match too.
+  const build = mainSource.slice(0, mainSource.indexOf('\n'));
+  const cached = readCodeCache(folder, command, build);
+
+  function save() {
+    clearTimeout(timer);
+    timer = undefined;
+    process.off('exit', save);
+    for (const [name, script] of scripts) cached.set(name, script.createCachedData());
+    writeCodeCache(folder, command, build, cached);
+  }
+
+  function load(name, path, source) {
+    const wrapped = `(function (exports, require, module, __filename) {${source}\n})`;
+    const script = new Script(wrapped, { filename: path, cachedData: cached.get(name) });
+    scripts.set(name, script);
+    if (script.cachedDataRejected !== false && !timer) {
+      timer = setTimeout(save, SAVE_AFTER_MS).unref();
+      process.on('exit', save);
+    }
+    const module = { exports: {} };
+    script.runInThisContext()(module.exports, requireChunk, module, path);
+    modules.set(name, module.exports);
+    return module.exports;
+  }
+
+  function requireChunk(name) {
+    if (!name.startsWith('./')) return requireOther(name);
+    if (modules.has(name)) return modules.get(name);
+    const path = folder + name.slice(1);
+    return load(name, path, readFileSync(path, 'utf8'));
+  }
+
+  load('main', main, mainSource);
+}
+
+module.exports = { runCached };
