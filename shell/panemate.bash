@@ -3,10 +3,12 @@
 
 [[ $- == *i* ]] || return 0
 
-__panemate_aliases=${BASH_SOURCE[0]%panemate.bash}aliases.sh
-# shellcheck source=/dev/null
-[[ ! -r $__panemate_aliases ]] || . "$__panemate_aliases"
-unset __panemate_aliases
+for __panemate_part in aliases.sh completion.bash; do
+  __panemate_part=${BASH_SOURCE[0]%panemate.bash}$__panemate_part
+  # shellcheck source=/dev/null
+  [[ ! -r $__panemate_part ]] || . "$__panemate_part"
+done
+unset __panemate_part
 
 # Without PS0, which came in 4.4, nothing tells when a command starts: such a shell counts as hookless.
 ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)) && shopt -q promptvars || return 0

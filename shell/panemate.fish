@@ -2,9 +2,10 @@
 
 status is-interactive; or return 0
 
-if test -r (status dirname)/aliases.fish
-    source (status dirname)/aliases.fish
+for __panemate_part in (status dirname)/{aliases,completion}.fish
+    test -r $__panemate_part; and source $__panemate_part
 end
+set -e __panemate_part
 
 # Prints one line of the record format.
 function __panemate_format --argument-names kind

@@ -2,7 +2,11 @@
 
 [[ -o interactive ]] || return 0
 
-if [[ -r ${${(%):-%x}:A:h}/aliases.sh ]]; then source "${${(%):-%x}:A:h}/aliases.sh"; fi
+for __panemate_part in aliases.sh completion.zsh; do
+  __panemate_part=${${(%):-%x}:A:h}/$__panemate_part
+  if [[ -r $__panemate_part ]]; then source "$__panemate_part"; fi
+done
+unset __panemate_part
 
 zmodload -F zsh/system b:sysopen 2>/dev/null || return 0
 

@@ -3,6 +3,7 @@ import { currentEnvironment, extendPath } from '../config/environment.js';
 import { codeOf, messageOf } from '../core/failure.js';
 import { printable } from '../privacy/control-characters.js';
 import { pathAdditions } from '../setup/programs/program-path.js';
+import { COMPLETE, completions } from './completion.js';
 import { EXIT, exitStatusOf } from './exit-status.js';
 import { buildProgram, withDefaultCommand } from './program.js';
 
@@ -12,6 +13,10 @@ async function main(args: string[]): Promise<number> {
   const program = buildProgram((status) => {
     exitStatus = status;
   });
+  if (args[0] === COMPLETE) {
+    process.stdout.write(completions(program, args.slice(1)));
+    return EXIT.done;
+  }
   try {
     await program.parseAsync(withDefaultCommand(args), { from: 'user' });
     return exitStatus;

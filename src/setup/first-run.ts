@@ -11,7 +11,8 @@ export async function firstRun(
   environment: Environment,
   acceptsAll: boolean,
 ): Promise<number> {
-  const guide = terminalGuide({ acceptsAll });
+  // stdout is for the answer of the command that follows.
+  const guide = terminalGuide({ acceptsAll, command: 'npm start --', output: process.stderr });
   try {
     // Ctrl-C ends the process as it is: every download resumes, and every install starts afresh.
     const { signal } = new AbortController();

@@ -5,8 +5,8 @@ import { printable } from '../privacy/control-characters.js';
 
 /** How set-up speaks with the user. */
 export interface Guide {
-  /** Resolves to whether the user accepts the offer. */
-  offer(question: string): Promise<boolean>;
+  /** Resolves to whether the user accepts the offer. A bare Enter does, unless `isUsual` is false. */
+  offer(question: string, isUsual?: boolean): Promise<boolean>;
   say(message: string): void;
   /** Replaces the last report. `bytes` is absent for a step of unknown length. A log is spared the `detail`. */
   progress(step: string, bytes?: { done: number; total: number }, detail?: string): void;
@@ -16,33 +16,40 @@ const REDRAW_MS = 100;
 const BAR_CELLS = 20;
 const TYPED_AHEAD_MS = 100;
 
-/** Writes to stderr only, so that stdout holds nothing but the answer of the command that follows. */
-export function terminalGuide({ acceptsAll }: { acceptsAll: boolean }): Guide {
-  const { stdin, stderr } = process;
+interface GuideOptions {
+  acceptsAll?: boolean;
+  /** What the user ran, up to where `--yes` would go. */
+  command: string;
+  output: NodeJS.WriteStream;
+}
+
+export function terminalGuide({ acceptsAll, command, output }: GuideOptions): Guide & { lackedTerminal: boolean } {
   let shown = { key: '', at: 0 };
   const say = (message: string): void => {
-    stderr.write(`${stderr.isTTY && shown.key ? '\r\x1b[K' : ''}${printable(message)}\n`);
+    output.write(`${output.isTTY && shown.key ? '\r\x1b[K' : ''}${printable(message)}\n`);
     shown = { key: '', at: 0 };
   };
   return {
     say,
-    async offer(question) {
+    lackedTerminal: false,
+    async offer(question, isUsual = true) {
       if (acceptsAll) {
         say(`${question} Yes (--yes).`);
         return true;
       }
-      if (stdin.isTTY && stderr.isTTY) return askAtTerminal(printable(question));
-      say(`${question} No: there is no terminal to ask at. \`npm start -- --yes\` accepts every offer.`);
+      if (process.stdin.isTTY && output.isTTY) return askAtTerminal(printable(question), isUsual, output);
+      this.lackedTerminal = true;
+      say(`${question} No: there is no terminal to ask at. \`${command} --yes\` accepts every offer.`);
       return false;
     },
     progress(step, bytes, detail) {
       // A log gets a line for each tenth; a terminal gets one line, drawn again.
-      const key = stderr.isTTY || !bytes ? step : `${step} ${Math.floor((bytes.done / bytes.total) * 10)}`;
-      if (key === shown.key && (!stderr.isTTY || Date.now() - shown.at < REDRAW_MS)) return;
+      const key = output.isTTY || !bytes ? step : `${step} ${Math.floor((bytes.done / bytes.total) * 10)}`;
+      if (key === shown.key && (!output.isTTY || Date.now() - shown.at < REDRAW_MS)) return;
       shown = { key, at: Date.now() };
-      const text = stderr.isTTY && detail ? `${step}: ${detail}` : step;
+      const text = output.isTTY && detail ? `${step}: ${detail}` : step;
       const line = `  ${bytes ? `${describeBytes(bytes)}  ` : ''}${printable(text).replace(/\s+/g, ' ')}`;
-      stderr.write(stderr.isTTY ? `\r${line.slice(0, (stderr.columns || 80) - 1)}\x1b[K` : `${line}\n`);
+      output.write(output.isTTY ? `\r${line.slice(0, (output.columns || 80) - 1)}\x1b[K` : `${line}\n`);
     },
   };
 }
@@ -64,16 +71,19 @@ function describeBytes({ done, total }: { done: number; total: number }): string
   return `[${bar}] ${String(Math.floor(share * 100)).padStart(3)}% of ${formatSize(total)}`;
 }
 
-async function askAtTerminal(question: string): Promise<boolean> {
+async function askAtTerminal(question: string, isUsual: boolean, output: NodeJS.WriteStream): Promise<boolean> {
   // An Enter that was pressed during the last long step must not accept this offer.
   process.stdin.setRawMode(true).resume();
   await pause(TYPED_AHEAD_MS);
-  const lines = createInterface({ input: process.stdin, output: process.stderr });
+  const lines = createInterface({ input: process.stdin, output: output });
   // Ctrl-C and Ctrl-D both close the interface, and leave the question pending.
   const closed = new Promise<undefined>((resolve) => lines.once('close', resolve));
-  const answer = await Promise.race([lines.question(`${question} [Y/n] `).catch(() => undefined), closed]);
+  const answer = await Promise.race([
+    lines.question(`${question} ${isUsual ? '[Y/n]' : '[y/N]'} `).catch(() => undefined),
+    closed,
+  ]);
   lines.close();
-  if (answer !== undefined) return /^(y|yes|)$/i.test(answer.trim());
-  process.stderr.write('\n');
+  if (answer !== undefined) return answer.trim() ? /^y(es)?$/i.test(answer.trim()) : isUsual;
+  output.write('\n');
   throw new SetupInterrupted();
 }

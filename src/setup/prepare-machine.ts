@@ -1,5 +1,6 @@
-import { parseOllamaHost } from '../models/ollama/address.js';
-import { OllamaServer } from '../models/ollama/server.js';
+import { resolveChoice } from '../models/connect.js';
+import { ownServer } from '../models/ollama/connect.js';
+import type { OllamaServer } from '../models/ollama/server.js';
 import type { SetupContext } from './context.js';
 import { ensureModel } from './model/get-model.js';
 import type { Needs } from './needs.js';
@@ -9,13 +10,21 @@ import { findOllama, isStopped, startOllama } from './start-ollama.js';
 
 /** Offers whatever is needed and missing. It says nothing when nothing is, and throws when an offer is declined. */
 export async function prepareMachine(needs: Needs, given: SetupContext): Promise<void> {
-  const context = { ...given, settings: { ...given.settings, model: needs.model ?? given.settings.model } };
-  const { environment, settings, signal } = context;
-  if (needs.tmux && !findProgram('tmux', environment)) await installProgram('tmux', context);
+  if (needs.tmux) await ensureTmux(given);
   if (!needs.ollama) return;
-  const server = new OllamaServer(parseOllamaHost(settings.ollama.host));
-  if (await isStopped(server, signal)) {
-    await startOllama(findOllama(environment) ?? (await installProgram('ollama', context)), server, context);
-  }
-  await ensureModel(server, settings.model, context);
+  const { provider, model } = resolveChoice({ model: needs.model }, given.settings);
+  if (provider !== 'ollama') return;
+  const context = { ...given, settings: { ...given.settings, model } };
+  const server = ownServer(context.settings);
+  await ensureOllama(server, context);
+  await ensureModel(server, model, context);
+}
+
+export async function ensureTmux(context: SetupContext): Promise<void> {
+  if (!findProgram('tmux', context.environment)) await installProgram('tmux', context);
+}
+
+export async function ensureOllama(server: OllamaServer, context: SetupContext): Promise<void> {
+  if (!(await isStopped(server, context.signal))) return;
+  await startOllama(findOllama(context.environment) ?? (await installProgram('ollama', context)), server, context);
 }

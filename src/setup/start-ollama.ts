@@ -5,9 +5,8 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { PRIVATE_FILE, PRIVATE_FOLDER, stateFolder } from '../config/paths.js';
 import { codeOf, Failure } from '../core/failure.js';
 import type { Environment } from '../core/shell.js';
-import { parseOllamaHost } from '../models/ollama/address.js';
 import { cloudHostOf } from '../models/ollama/catalog.js';
-import { OllamaServer } from '../models/ollama/server.js';
+import type { OllamaServer } from '../models/ollama/server.js';
 import type { SetupContext } from './context.js';
 import { findProgram, isRunnable } from './programs/program-path.js';
 import { lastLines } from './programs/run-step.js';
@@ -17,16 +16,6 @@ const MAC_APP_PROGRAM = '/Applications/Ollama.app/Contents/Resources/ollama';
 /** Ollama looks for GPUs before it answers. */
 const START_MS = 90_000;
 const POLL_MS = 50;
-
-/** For a run that finds the server down. Resolves to whether it is up now because the user accepted the offer. */
-export async function offerToStartOllama(context: SetupContext): Promise<boolean> {
-  const server = new OllamaServer(parseOllamaHost(context.settings.ollama.host));
-  const program = findOllama(context.environment);
-  if (!program || !(await isStopped(server, context.signal))) return false;
-  if (!(await context.guide.offer('Ollama is installed but not running. Start it?'))) return false;
-  await startOllama(program, server, context);
-  return true;
-}
 
 export function findOllama(environment: Environment): string | undefined {
   return findProgram('ollama', environment) ?? [MAC_APP_PROGRAM].find(isRunnable);

@@ -1,3 +1,28 @@
+import { Option } from 'commander';
 import type { Definer } from './definition.js';
 
-export function defineMachineCommands(_: Definer): void {}
+export function defineMachineCommands({ add, finish }: Definer): void {
+  add(
+    'setup',
+    'get a model that suits this machine, and add the hooks and the tmux key',
+    'panemate setup',
+    'panemate setup --yes --shell zsh --model qwen3:8b --no-tmux',
+  )
+    .option('--yes', 'accept every offer')
+    .option('--model <name>', 'get this model, and offer to make it yours')
+    .option('--no-model', 'leave Ollama and models alone')
+    .addOption(new Option('--shell <name>', 'the shell to set up, in place of $SHELL').choices(['bash', 'zsh', 'fish']))
+    .option('--no-shell', "leave the shell's start-up file alone")
+    .option('--no-tmux', 'leave tmux and its config alone')
+    .option('--no-test', "skip the model's self-test")
+    .action(async (flags) => finish(await (await import('../commands/setup.js')).setup(flags)));
+
+  add('doctor', 'check what panemate needs, and give the cure for each fault', 'panemate doctor --json')
+    .option('--json', 'print the checks as JSON')
+    .action(async (flags) => finish(await (await import('../commands/doctor.js')).doctor(flags)));
+
+  add('uninstall', "take set-up's lines out of your start-up files", 'panemate uninstall')
+    .option('--yes', 'ask nothing, and keep your data')
+    .option('--delete-data', 'delete settings, keys, conversations and undo copies too, without asking')
+    .action(async (flags) => finish(await (await import('../commands/uninstall.js')).uninstall(flags)));
+}

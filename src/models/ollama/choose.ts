@@ -11,7 +11,7 @@ export const NOT_FOR_CHAT = /embed|bert\b|rerank|minilm|\bbge-/i;
 /** Ollama lists these as chat models, but they continue text, classify it or read it from pictures. */
 const NOT_AN_ASSISTANT = /[:-](?:base|text)\b|guard|shield|\bocr\b|starcoder|moondream|llava/i;
 /** Past about 9B parameters at 4 bits, a CPU keeps the user waiting too long. */
-const CPU_MAX_BYTES = 6 * GIB;
+export const CPU_MAX_BYTES = 6 * GIB;
 
 /** The best installed chat model. One that supports tools beats any that does not. */
 export async function chooseModel(server: OllamaServer, hardware: Hardware, signal: AbortSignal): Promise<ModelFacts> {

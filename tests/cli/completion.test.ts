@@ -1,0 +1,50 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { completions } from '../../src/cli/completion.js';
+import { buildProgram } from '../../src/cli/program.js';
+import { scratchFolder } from '../support/home.js';
+import { missing, PANEMATE, SHELLS } from '../support/programs.js';
+import { startShell } from '../support/shells.js';
+
+const program = buildProgram(() => {});
+
+test.each([
+  ['un', ['undo', 'uninstall']],
+  ['ask --mode ', ['confirm', 'auto', 'plan']],
+  ['--mode p', ['plan']],
+  ['ask --dr', ['--dry-run']],
+  ['open --tog', []],
+  ['init f', ['fish']],
+  ['ask --model ', []],
+  ['check -- un', []],
+])('"%s" completes to %j', (line, words) => {
+  expect(completions(program, line.split(' ')).match(/^\S+/gm) ?? []).toEqual(words);
+});
+
+test('every command has examples in its help', () => {
+  const leaves = (command) => [command, ...command.commands.flatMap(leaves)];
+  for (const command of program.commands.flatMap(leaves)) {
+    let help = '';
+    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
+    expect(help, command.name()).toMatch(/Examples:\n {2}.*panemate/);
+  }
+});
+
+describe.skipIf(missing('tmux', ...SHELLS))('Tab', () => {
+  test.each(SHELLS)('completes commands, flags and files in %s', async (shell) => {
+    const bin = scratchFolder();
+    symlinkSync(PANEMATE, join(bin, 'panemate'));
+    const rc = shell === 'zsh' ? 'autoload compinit; compinit -uD' : '';
+    const env = { PATH: `${bin}:${process.env.PATH}` };
+    const { first } = await startShell(shell, { rc, env, files: { 'suite-of-tasks.json': '' } });
+    for (const [keys, line] of [
+      ['panemate ev\t', 'panemate eval '],
+      ['--su\t', 'panemate eval --suite '],
+      ['suite-\t', 'panemate eval --suite suite-of-tasks.json'],
+    ]) {
+      first.type(keys);
+      await first.waitFor(line.trimEnd());
+    }
+  });
+});
