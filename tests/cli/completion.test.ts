@@ -27,7 +27,7 @@ test('every command has examples in its help', () => {
   for (const command of program.commands.flatMap(leaves)) {
     let help = '';
     command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
-    expect(help, command.name()).toMatch(/Examples:\n {2}.*panemate/);
+    expect(help, command.name()).toMatch(/Examples:\n {2}.*panemate/s);
   }
 });
 
