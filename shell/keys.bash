@@ -36,39 +36,34 @@ _panemate_on_line() {
 
 # A default key must be unbound. One that the user named may replace a function of readline's, but no macro or command.
 _panemate_bind_if_free() {
-  local keymap=${1/vi/vi-insert} taken=own_$1 all=all_$1
-  [[ -n $4 ]] || taken=$all
+  local taken=${4:+$macros}
+  # Listing a keymap is most of the time that loading takes, so the one that is not in use goes without.
+  [[ ${1/vi/vi-insert} == "$active" ]] || return 0
+  [[ -n $4 ]] || taken=$macros$functions
   # With convert-meta on, readline lists `\ek` as `\M-k`.
-  case ${!taken} in *$'\n"'"$2"* | *$'\n"'"${2/#\\e/\\M-}"*) return 1 ;; esac
+  case $taken in *$'\n"'"$2"* | *$'\n"'"${2/#\\e/\\M-}"*) return 1 ;; esac
   # Passing $_ keeps it.
-  builtin bind -m "$keymap" -x "\"$2\": $3 \"\$_\""
+  builtin bind -m "$active" -x "\"$2\": $3 \"\$_\""
 }
 
-# Sets the caller's variable named in $1 to what `bind` lists. $(...) would start a process.
+# Sets the caller's variable named in $1 to what `bind` lists with the flags in $2. $(...) would start a process.
 _panemate_list_keys() {
-  local name=$1 scratch=$__panemate_folder/$$.scratch
-  shift
+  local scratch=$__panemate_folder/$$.scratch
   __panemate_empty "$scratch"
-  { builtin echo; builtin bind "$@"; } >>"$scratch"
-  IFS= builtin read -r -d '' "${name?}" <"$scratch" || :
+  { builtin echo; builtin bind -m "$active" "$2"; } >>"$scratch"
+  IFS= builtin read -r -N 1000000 "${1?}" <"$scratch" || :
   : >|"$scratch"
-}
+} 2>/dev/null
 
-# shellcheck disable=SC2034
 _panemate_load_keys() {
-  local own_emacs own_vi all_emacs all_vi LC_ALL=C
+  local macros='' functions='' active=emacs LC_ALL=C
   [[ -z ${_panemate_has_keys-} && (-o emacs || -o vi) ]] && __panemate_has_folder || return 0
   _panemate_has_keys=1
-  {
-    _panemate_list_keys all_emacs -m emacs -psX
-    _panemate_list_keys all_vi -m vi-insert -psX
-    if [[ -n ${PANEMATE_CMD_KEY-}${PANEMATE_EXPLAIN_KEY-} ]]; then
-      _panemate_list_keys own_emacs -m emacs -sX
-      _panemate_list_keys own_vi -m vi-insert -sX
-    fi
-  } 2>/dev/null
+  [[ -o emacs ]] || active=vi-insert
+  _panemate_list_keys macros -sX
+  _panemate_list_keys functions -p
   # On a full disk the lists are empty, and every key would look free.
-  [[ ${all_emacs-} != *self-insert* ]] || _panemate_bind_keys
+  [[ $functions != *self-insert* ]] || _panemate_bind_keys
 }
 
 _panemate_load_keys

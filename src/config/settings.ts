@@ -54,10 +54,10 @@ function readTable(path: string): Table {
 
 function validated(table: Table, sourceOf: (key: string) => string): Settings {
   trimTexts(table);
-  const asWritten = settingsSchema.safeParse(table, { reportInput: true });
+  const asWritten = settingsSchema.safeParse(table, { reportInput: true, jitless: true });
   if (asWritten.success) return asWritten.data;
   repairValues(table, asWritten.error.issues);
-  const parsed = settingsSchema.safeParse(table, { reportInput: true });
+  const parsed = settingsSchema.safeParse(table, { reportInput: true, jitless: true });
   if (parsed.success) return parsed.data;
   const lines = parsed.error.issues.map((issue) => `${sourceOf(issue.path.join('.'))}: ${describeIssue(issue)}`);
   throw new Failure('failed', lines.join('\n'));

@@ -38,7 +38,8 @@ export function parseOllamaHost(spelling = ''): OllamaAddress {
 }
 
 function splitHostAndPort(text: string): [host: string, port: string] {
-  if (isIP(text) === 6) return [`[${text}]`, ''];
+  // Node's test takes milliseconds to compile, so an address with one colon is spared it.
+  if (/:.*:/.test(text) && isIP(text) === 6) return [`[${text}]`, ''];
   const [, host = text, port = ''] = /^(\[.*\]|[^:]*):([^:]*)$/.exec(text) ?? [];
   return [host, port];
 }

@@ -1,5 +1,5 @@
 import type { CommandRecord, Environment } from '../../core/shell.js';
-import type { Tmux } from '../tmux.js';
+import { Tmux } from '../tmux.js';
 import { backlogOf, SCROLLBACK_ROWS } from './hooks/backlog.js';
 import { findRecords } from './hooks/records.js';
 import { recordsOfPane } from './hooks/tracker.js';
@@ -13,11 +13,15 @@ export async function lastCommandOfPane(tmux: Tmux, paneId: string): Promise<Com
   return backlogOf(records, screen, 1)[0];
 }
 
-/** The last command of the hooked shell that started this process. It needs no tmux, and so has no output. */
+/** The last command of the hooked shell that started this process. Outside tmux it has no output. */
 export async function lastCommandOfCaller(environment: Environment): Promise<CommandRecord | undefined> {
+  const tmux = new Tmux(environment);
+  const paneId = environment.TMUX && environment.TMUX_PANE;
+  const capture = ['capture-pane', '-pJ', '-S', String(-SCROLLBACK_ROWS), '-t'];
+  const screen = paneId ? tmux.run([...capture, paneId]).catch(() => '') : '';
   for (const pid of await ancestors()) {
     const records = findRecords(pid, environment);
-    if (records.length > 0) return backlogOf(records, '', 1)[0];
+    if (records.length > 0) return backlogOf(records, (await screen).replace(/\n\s*$/, ''), 1)[0];
   }
-  return undefined;
+  return paneId && (await screen) ? lastCommandOfPane(tmux, paneId) : undefined;
 }

@@ -1,0 +1,33 @@
+import { currentEnvironment } from '../../config/environment.js';
+import { printable } from '../../privacy/control-characters.js';
+import { readCaller } from '../../terminal/caller.js';
+import { EXIT } from '../exit-status.js';
+import type { HabitFlags } from './flags.js';
+import { lastFailure } from './last-failure.js';
+
+export async function printRepair(flags: HabitFlags): Promise<number> {
+  const caller = readCaller(flags.from, currentEnvironment());
+  const { facts } = caller;
+  // The rules load while tmux answers.
+  const [failed, { knownRepair, noOutputSeen }] = await Promise.all([lastFailure(caller), import('./known-repair.js')]);
+  if (failed.outputSeen === 'missing') process.stderr.write(`${noOutputSeen(facts)}\n`);
+  const known = await knownRepair(failed, facts);
+  if (known) return print(known.command, []);
+  const [{ LoneRequest }, { untilStopped }, { askForRepair }] = await Promise.all([
+    import('./lone-request.js'),
+    import('./interruption.js'),
+    import('../../agent/repair/ask-for-repair.js'),
+  ]);
+  const request = new LoneRequest(flags, facts);
+  return untilStopped(false, async (signal) => {
+    const vault = await request.vault();
+    const { command, warnings } = await request.ask(signal, (asking) => askForRepair(failed, asking, vault));
+    return print(await request.restored(command), warnings);
+  });
+}
+
+function print(command: string, warnings: string[]): number {
+  for (const warning of warnings) process.stderr.write(`${printable(warning)}\n`);
+  process.stdout.write(`${printable(command)}\n`);
+  return EXIT.done;
+}
