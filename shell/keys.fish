@@ -41,13 +41,22 @@ function _panemate_explain
     _panemate_return_to_line
 end
 
-# Binds the widget to the keys that the variable names, or else to those for the letter.
-function _panemate_bind --argument-names widget variable letter
-    set -l named (string split -n ' ' -- $$variable)
-    test "$named" != off; or return 0
-    set -l keys $named
-    set -q keys[1]; or set keys alt-$letter ctrl-x,$letter
-    for key in $keys
+# fish keeps its own bindings apart from the user's, and only the user's count as taken.
+function _panemate_bind_if_free --argument-names mode sequence widget
+    not bind --user --mode $mode -- $sequence &>/dev/null; and bind --mode $mode -- $sequence $widget
+end
+
+# Binds the widget to the keys that the variable names, or else to the two defaults.
+function _panemate_bind --argument-names widget variable alt chord
+    if test -z "$$variable"
+        # To a vi user, who types in the insert mode, alt-k is Esc and then k.
+        _panemate_bind_if_free default $alt $widget
+        _panemate_bind_if_free default $chord $widget
+        _panemate_bind_if_free insert $chord $widget
+        return 0
+    end
+    test "$$variable" != off; or return 0
+    for key in (string split -n ' ' -- $$variable)
         if not string match -qr '^(alt-[[:alnum:]/.;=-]|ctrl-[a-z])(,(alt-[[:alnum:]/.;=-]|ctrl-[a-z]|[[:alnum:]]))*$' -- $key
             printf 'panemate: %s cannot be "%s". Write a key as alt-k, ctrl-g or ctrl-x,k.\n' $variable $key >&2
             continue
@@ -56,20 +65,18 @@ function _panemate_bind --argument-names widget variable letter
         if string match -q '3.*' -- $version
             set sequence (string replace -a alt- '\e' -- $key | string replace -a ctrl- '\c' | string replace -a , '' | string unescape)
         end
-        for mode in default insert
-            # To a vi user, alt-k is Esc and then k.
-            not set -q named[1]; and test $mode = insert -a $key = alt-$letter; and continue
-            # fish keeps its own bindings apart from the user's.
-            set -l bound (bind --user --mode $mode -- $sequence 2>/dev/null)
-            if test -z "$bound"; or string match -q "* $widget" -- $bound
-                bind --mode $mode -- $sequence $widget
-            else if set -q named[1]
-                printf 'panemate: %s is left alone, since you have bound it. Name another key in %s.\n' $key $variable >&2
-                break
-            end
-        end
+        _panemate_bind_if_free insert $sequence $widget
+        _panemate_bind_if_free default $sequence $widget
+        or printf 'panemate: %s is left alone, since you have bound it. Name another key in %s.\n' $key $variable >&2
     end
 end
 
-_panemate_bind _panemate_wish PANEMATE_CMD_KEY k
-_panemate_bind _panemate_explain PANEMATE_EXPLAIN_KEY i
+set -q _panemate_has_keys; and return 0
+set -g _panemate_has_keys 1
+if string match -q '3.*' -- $version
+    _panemate_bind _panemate_wish PANEMATE_CMD_KEY \ek \cxk
+    _panemate_bind _panemate_explain PANEMATE_EXPLAIN_KEY \ei \cxi
+else
+    _panemate_bind _panemate_wish PANEMATE_CMD_KEY alt-k ctrl-x,k
+    _panemate_bind _panemate_explain PANEMATE_EXPLAIN_KEY alt-i ctrl-x,i
+end

@@ -27,20 +27,22 @@ _panemate_explain() {
 
 # A default key must be unbound. One that the user named may replace a widget of zsh's, but no macro or other widget.
 _panemate_bind_if_free() {
-  local keymap=${1/vi/viins} scratch=$__panemate_folder/$$.scratch fd bound
-  # $(...) would start a process.
-  sysopen -w -m 600 -o creat,trunc -u fd $scratch || return 1
-  bindkey -M $keymap -- $2 >&$fd
-  exec {fd}>&-
-  bound=${"$(<$scratch)"#*\" }
+  local keymap=${1/vi/viins} bound
+  bindkey -M $keymap -- $2 >&$writer
+  builtin read -r -u $reader bound
+  bound=${bound#*\" }
   [[ $bound == (undefined-key|$3) || ( -n $4 && -n $bound && $widgets[$bound] == builtin ) ]] || return 1
   bindkey -M $keymap -- $2 $3
 }
 
 () {
   emulate -L zsh
-  __panemate_has_folder || return 0
+  # What `bindkey` prints is read back through a file, since $(...) would start a process.
+  local scratch=$__panemate_folder/$$.scratch reader writer
+  __panemate_has_folder && sysopen -w -m 600 -o creat,trunc -u writer $scratch || return 0
+  exec {reader}<$scratch
   zle -N _panemate_wish
   zle -N _panemate_explain
   _panemate_bind_keys
+  exec {reader}<&- {writer}>&-
 }
