@@ -1,0 +1,58 @@
+import { cpus, loadavg, totalmem } from 'node:os';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { messageOf } from '../src/core/failure.js';
+import { type Bench, type Figure, markdownTable, notice, Skipped } from './report.js';
+import { cleanUp } from './rig/clean-up.js';
+import { firstToken } from './rows/first-token.js';
+import { hooks } from './rows/hooks.js';
+import { idle } from './rows/idle.js';
+import { key, paneSteps } from './rows/pane.js';
+import { promptSize } from './rows/prompt-size.js';
+import { scaling } from './rows/scaling.js';
+import { startUp } from './rows/start-up.js';
+import { laterSteps } from './rows/steps.js';
+
+const ROWS: Record<string, (bench: Bench) => Promise<Figure[]>> = {
+  'first-token': firstToken,
+  steps: laterSteps,
+  prompt: promptSize,
+  start: startUp,
+  key,
+  pane: paneSteps,
+  hooks,
+  idle,
+  scaling,
+};
+
+function count(text: string): number {
+  if (!/^[1-9]\d{0,3}$/.test(text)) throw new InvalidArgumentError('Give a number from 1 to 9999.');
+  return Number(text);
+}
+
+const program = new Command('npm run bench --')
+  .addOption(new Option('--only <rows...>', 'measure only these').choices(Object.keys(ROWS)))
+  .option('--model <name>', 'a model of the Ollama at OLLAMA_HOST, for first-token and steps')
+  .option('--runs <count>', 'runs for each median, in place of each row’s own number', count)
+  .parse();
+const { only = Object.keys(ROWS), model, runs } = program.opts<{ only?: string[]; model?: string; runs?: number }>();
+
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void cleanUp().finally(() => process.exit(130)));
+
+const load = loadavg()[0]?.toFixed(1);
+const figures: Figure[] = [];
+for (const [name, measure] of Object.entries(ROWS).filter(([name]) => only.includes(name))) {
+  const startedAt = performance.now();
+  try {
+    figures.push(...(await measure({ model, runs })));
+    notice(`${name}: measured in ${Math.round((performance.now() - startedAt) / 1000)} s.`);
+  } catch (error) {
+    notice(`${name}: ${error instanceof Skipped ? 'skipped' : 'FAILED'}. ${messageOf(error)}`);
+    if (!(error instanceof Skipped)) process.exitCode = 1;
+  } finally {
+    await cleanUp();
+  }
+}
+
+const machine = `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB, ${process.platform}`;
+const setting = [machine, `Node ${process.version}`, model && `model ${model}`, `load ${load} at the start`];
+process.stdout.write(`${markdownTable(figures)}\n\n${setting.filter(Boolean).join('; ')}.\n`);
