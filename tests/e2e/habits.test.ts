@@ -117,7 +117,7 @@ describe.skipIf(missing('tmux', 'bash'))('fix', () => {
   test('outside tmux it offers a rerun, and a dangerous repair takes a typed yes', async () => {
     const files = { 'count.sh': 'echo run >> runs; echo "error: stale cache" >&2; exit 1', 'work/a': '' };
     const options = { files, rc: "unset TMUX TMUX_PANE; alias tidy='rm -rf'" };
-    const { shell, ollama, home } = await shellWithCopilot('bash', [proposes('tidy ~')], options);
+    const { shell, ollama, home } = await shellWithCopilot('bash', [proposes('tidy work')], options);
     const runs = () => readFileSync(join(home, 'runs'), 'utf8');
     await enterCommand(shell, 'sh count.sh');
     await fix(shell, 'n');
@@ -129,10 +129,26 @@ describe.skipIf(missing('tmux', 'bash'))('fix', () => {
     await shell.waitFor('type yes to run');
     expect(runs()).toBe('run\nrun\n');
     expect(lastMessage(ollama.requests[0])).toContain('error: stale cache');
-    await answer(shell, '\x03');
+    expect(existsSync(join(home, 'work'))).toBe(true);
+    await answer(shell, 'yes\r');
     await showsLine(shell, '');
-    expect(existsSync(join(home, 'work/a'))).toBe(true);
-    expect(listLearntFixes(join(home, STATE))).toEqual([]);
+    expect(existsSync(join(home, 'work'))).toBe(false);
+    expect(listLearntFixes(join(home, STATE))).toMatchObject([{ error: ['error: stale cache'], repair: 'tidy work' }]);
+  });
+
+  test('knows a repair that was approved in the pane', async () => {
+    const replies = [proposes('touch settings.ini'), says('Mended.')];
+    const { shell, ollama, open } = await shellWithCopilot('bash', replies, { files: BUILD });
+    await enterCommand(shell, 'sh build.sh');
+    const pane = await open();
+    pane.enter('why did that fail?');
+    await pane.answer('y');
+    await pane.waitFor('Mended.');
+    ollama.close();
+    await enterCommand(shell, 'rm settings.ini');
+    await enterCommand(shell, 'sh build.sh');
+    await enterCommand(shell, 'fix --print');
+    expect(shell.screen()).toContain('fix --print\ntouch settings.ini\n');
   });
 
   test('a bash that is too old for the hooks still has it', async () => {

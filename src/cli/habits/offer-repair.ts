@@ -108,7 +108,7 @@ async function carryOut(
   const caller = new CallingShell(facts);
   const undo = new OpenEndedUndo(stateFolder(facts.environment), scope.settings.undo);
   if (!handsOver) {
-    const message = "This runs in a new shell. The shell's own `fix` runs it in yours, where a `cd` lasts.";
+    const message = 'This runs in a new shell, where no `cd` lasts. Plain `fix` runs it in yours.';
     scope.emit({ type: 'notice', message });
   }
   const confirmed = await confirmAndRun(
