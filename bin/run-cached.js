@@ -49,7 +49,14 @@ function runCached(main, command) {
     return load(name, path, readFileSync(path, 'utf8'));
   }
 
+  requireChunk.later = (name) => onFirstUse(() => requireChunk(name));
   load('main', main, mainSource);
+}
+
+/** Stands in for a module's exports. It loads them when one is first read, and is a plain object from then on. */
+function onFirstUse(load) {
+  const get = (_, key, standIn) => Object.setPrototypeOf(standIn, load())[key];
+  return Object.create(new Proxy({}, { get }));
 }
 
 module.exports = { runCached };

@@ -1,40 +1,20 @@
-import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build, transform } from 'esbuild';
+import { build } from 'esbuild';
+import { bundleProgram, MAIN } from './bundle-program.js';
 import { root } from './checkout.js';
 
-const PROGRAM = { main: 'src/cli/main.ts' };
 const LIBRARY = { index: 'src/index.ts', testing: 'src/testing.ts', 'first-run': 'src/setup/first-run.ts' };
 
 const DIST = join(root, 'dist');
-const MAIN = join(DIST, 'main.cjs');
 const OLD_CHUNK_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** Keeps the bundle out of a plain `npm pack`, where it could be older than the sources beside it. */
 export const UNPACKED = { path: join(DIST, '.npmignore'), contents: '*\n' };
 
 export async function bundle() {
-  const [library, program] = await Promise.all([
-    split(LIBRARY, {
-      banner: {
-        js: "import { createRequire as __require_from } from 'node:module'; const require = __require_from(import.meta.url);",
-      },
-    }),
-    split(PROGRAM, { outExtension: { '.js': '.cjs' } }),
-  ]);
-  const notices = {
-    path: join(DIST, 'THIRD-PARTY-NOTICES.txt'),
-    contents: licenceNotices(Object.keys({ ...library.metafile.inputs, ...program.metafile.inputs })),
-  };
-  const chunks = await Promise.all(program.outputFiles.map(asCommonJs));
-  replaceDist([UNPACKED, notices, ...library.outputFiles, ...withDigest(chunks)]);
-}
-
-function split(entryPoints, options) {
-  return build({
+  const options = {
     absWorkingDir: root,
-    entryPoints,
     outdir: 'dist',
     bundle: true,
     // Each dynamic import becomes a chunk, so a command loads only what it uses.
@@ -48,33 +28,16 @@ function split(entryPoints, options) {
     metafile: true,
     write: false,
     logLevel: 'warning',
-    ...options,
-  });
-}
-
-/** esbuild splits only ES modules, and Node 20 can keep the compiled code only of scripts. */
-async function asCommonJs({ path, text }) {
-  const url = "const __file_url = require('node:url').pathToFileURL(__filename).href;";
-  const { code } = await transform(text, {
-    format: 'cjs',
-    platform: 'node',
-    target: 'node20',
-    supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': '__file_url' },
-    banner: `'use strict';${text.includes('import.meta.url') ? url : ''}`,
-    minifyWhitespace: true,
-    lineLimit: 200,
-  });
-  return { path, contents: code };
-}
-
-/** The first line of the main file tells this build from any other. */
-function withDigest(chunks) {
-  const digest = chunks.reduce((hash, { contents }) => hash.update(contents), createHash('sha256')).digest('hex');
-  return chunks.map(({ path, contents }) => ({
-    path,
-    contents: path === MAIN ? `// ${digest}\n${contents}` : contents,
-  }));
+  };
+  const banner = {
+    js: "import { createRequire as __require_from } from 'node:module'; const require = __require_from(import.meta.url);",
+  };
+  const parts = await Promise.all([build({ ...options, entryPoints: LIBRARY, banner }), bundleProgram(options)]);
+  const notices = {
+    path: join(DIST, 'THIRD-PARTY-NOTICES.txt'),
+    contents: licenceNotices(parts.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
+  };
+  replaceDist([UNPACKED, notices, ...parts.flatMap(({ outputFiles }) => outputFiles)]);
 }
 
 /** Safe beside another build, and beside an open copilot, which may yet load the chunks of an older one. */

@@ -13,7 +13,6 @@ import { hasComments, parseUserJson, withoutComments } from './user-json.js';
 
 const VERSION = 1;
 const EXAMPLE = '{"GEMINI_API_KEY": "..."}';
-const anyTable = z.record(z.string(), z.unknown());
 
 type Keys = Record<string, string>;
 
@@ -90,7 +89,7 @@ function readStoredKeys(environment: Environment): Keys {
   const path = secretsPath(environment);
   const json = withoutComments(storedText(path));
   if (!json.trim()) return {};
-  const content = anyTable.safeParse(parseUserJson(json, path, EXAMPLE));
+  const content = z.record(z.string(), z.unknown()).safeParse(parseUserJson(json, path, EXAMPLE));
   if (!content.success) throw new Failure('failed', `${path} cannot be read as keys. Write it as ${EXAMPLE}.`);
   const { version = VERSION, ...keys } = content.data;
   if (Number(version) !== VERSION) {

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { Failure } from '../core/failure.js';
 import { nearest } from '../core/nearest.js';
 import type { Environment } from '../core/shell.js';
+import { defaultSettings } from './default-settings.js';
 import { configFolder } from './paths.js';
 import { repairValues, type Table, trimTexts } from './setting-repairs.js';
 import { type Settings, settingsSchema } from './settings-schema.js';
@@ -19,6 +20,9 @@ export const SETTING_VARIABLES: Readonly<Record<string, string>> = {
   'download.huggingface_url': 'HF_ENDPOINT',
 };
 
+/** So these variables need no check, which would load the schema. */
+const TAKE_ANY_TEXT = ['model', 'ollama.host'];
+
 const FORMS: Readonly<Record<string, string>> = {
   array: 'a list, such as ["a", "b"]',
   boolean: 'true or false',
@@ -32,19 +36,22 @@ const FORMS: Readonly<Record<string, string>> = {
 /** The defaults, under config.toml, under the environment. Flags are the caller's to lay on top. */
 export function loadSettings(environment: Environment): Settings {
   const path = join(configFolder(environment), 'config.toml');
-  const table: Table = validated(readTable(path), () => path);
+  const text = readUserFile(path);
+  const table: Table = text ? validated(parseTable(text, path), () => path) : defaultSettings();
+  let isValid = true;
   for (const [key, variable] of Object.entries(SETTING_VARIABLES)) {
     const value = environment[variable]?.trim();
     if (!value) continue;
     const [first = key, second] = key.split('.');
     table[first] = second ? { ...(table[first] as Table), [second]: value } : value;
+    isValid &&= TAKE_ANY_TEXT.includes(key);
   }
-  return validated(table, (key) => SETTING_VARIABLES[key] ?? path);
+  return isValid ? (table as Settings) : validated(table, (key) => SETTING_VARIABLES[key] ?? path);
 }
 
-function readTable(path: string): Table {
+function parseTable(text: string, path: string): Table {
   try {
-    return parseToml(withoutPasteMarks(readUserFile(path) ?? ''));
+    return parseToml(withoutPasteMarks(text));
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const [cause] = error.message.split('\n');

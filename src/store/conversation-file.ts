@@ -1,7 +1,7 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure, messageOf } from '../core/failure.js';
+import { shortId } from '../core/short-id.js';
 import { parseJson } from '../stream/json-value.js';
 import { type ConversationLine, isConversationLine, isNewerHeader, VERSION } from './conversation-format.js';
 import { appendLine, linesOf } from './json-lines.js';
@@ -63,6 +63,6 @@ export class ConversationFile {
 }
 
 function unusedId(stateFolder: string): string {
-  const id = randomBytes(4).toString('hex');
+  const id = shortId();
   return existsSync(join(conversationsFolder(stateFolder), id + SUFFIX)) ? unusedId(stateFolder) : id;
 }

@@ -1,8 +1,8 @@
-import { randomBytes } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../config/paths.js';
 import { codeOf, Failure } from '../core/failure.js';
+import { shortId } from '../core/short-id.js';
 
 const MAX_WAIT_MS = 5000;
 const MAX_PAUSE_MS = 20;
@@ -13,7 +13,7 @@ const MAX_PAUSE_MS = 20;
  */
 export function tryLock(stateFolder: string, name: string): (() => void) | undefined {
   const folder = join(stateFolder, 'locks');
-  const own = `${process.pid}.${randomBytes(4).toString('hex')}.${name}`;
+  const own = `${process.pid}.${shortId()}.${name}`;
   const remove = (claim: string): void => rmSync(join(folder, claim), { force: true });
   mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
   writeFileSync(join(folder, own), '', { mode: PRIVATE_FILE });

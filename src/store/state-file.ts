@@ -1,10 +1,9 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type * as z from 'zod';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../config/paths.js';
 
 /** A small JSON file of panemate's own. Undefined when it is absent, damaged or of another version. */
-export function readStateFile<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
+export function readStateFile<Value>(path: string, schema: { parse(value: unknown): Value }): Value | undefined {
   try {
     return schema.parse(JSON.parse(readFileSync(path, 'utf8')));
   } catch {

@@ -1,0 +1,69 @@
+// The `panemate` command's part of the bundle: CommonJS chunks, which bin/run-cached.js runs from V8's compiled code.
+import { createHash } from 'node:crypto';
+import { basename, join } from 'node:path';
+import { build, transform } from 'esbuild';
+import { root } from './checkout.js';
+
+export const MAIN = join(root, 'dist/main.cjs');
+
+/** As entry points these get chunks of their own, which parts what a start needs from what it seldom does. */
+const KEPT_APART = [
+  'src/config/settings-schema.ts',
+  'src/config/provider-presets.ts',
+  'src/registry/validation.ts',
+  'src/stream/reply-parser.ts',
+];
+/** Loading these changes nothing outside them. A file of tools/ does: it registers its tool. */
+const HARMLESS_TO_DELAY = /^src\/|(?:^|\/)(?:zod|smol-toml|diff|unbash|chalk|get-east-asian-width)\//;
+const REQUIRED_CHUNK = /(var \w+ = )?require\("(\.\/chunk-\w+\.cjs|node:\w+)"\);/g;
+const FILE_URL = "const __file_url = require('node:url').pathToFileURL(__filename).href;";
+
+export async function bundleProgram(options) {
+  const { metafile, outputFiles } = await build({
+    ...options,
+    entryPoints: ['src/cli/main.ts', ...KEPT_APART],
+    entryNames: '[name]',
+    outExtension: { '.js': '.cjs' },
+    plugins: [inlinedDefaults(options)],
+  });
+  const eager = Object.entries(metafile.outputs)
+    .filter(([, { inputs }]) => Object.keys(inputs).some((path) => !HARMLESS_TO_DELAY.test(path)))
+    .map(([path]) => `./${basename(path)}`);
+  const files = await Promise.all(
+    outputFiles.map(async ({ path, text }) => ({ path, contents: await asScript(text, new Set(eager)) })),
+  );
+  // The first line of the main file tells this build from any other.
+  const digest = files.reduce((hash, { contents }) => hash.update(contents), createHash('sha256')).digest('hex');
+  const main = files.find(({ path }) => path === MAIN);
+  main.contents = `// ${digest}\n${main.contents}`;
+  return { metafile, outputFiles: files };
+}
+
+/** esbuild splits only ES modules, and Node 20 can keep the compiled code only of scripts. */
+async function asScript(module, eager) {
+  const { code } = await transform(module, {
+    format: 'cjs',
+    platform: 'node',
+    target: 'node20',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': '__file_url' },
+    banner: `'use strict';${module.includes('import.meta.url') ? FILE_URL : ''}`,
+  });
+  // Each imported name is read from its module's object where it is used, so the module can wait until then.
+  const delayed = code.replace(REQUIRED_CHUNK, (statement, declaration, name) => {
+    if (eager.has(name)) return statement;
+    return declaration ? `${declaration}(require.later ?? require)("${name}");` : '';
+  });
+  return (await transform(delayed, { format: 'cjs', target: 'node20', minify: true, lineLimit: 200 })).code;
+}
+
+function inlinedDefaults(options) {
+  async function evaluate({ path }) {
+    const single = { entryPoints: [path], splitting: false, format: 'cjs' };
+    const [{ text }] = (await build({ ...options, ...single })).outputFiles;
+    const module = { exports: {} };
+    new Function('module', text)(module);
+    return { contents: `export const defaultSettings = () => (${JSON.stringify(module.exports.defaultSettings())});` };
+  }
+  return { name: 'inlined-defaults', setup: (build) => build.onLoad({ filter: /\/default-settings\.ts$/ }, evaluate) };
+}
