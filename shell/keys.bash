@@ -43,7 +43,10 @@ _panemate_bind_if_free() {
   # With convert-meta on, readline lists `\ek` as `\M-k`.
   case $taken in *$'\n"'"$2"* | *$'\n"'"${2/#\\e/\\M-}"*) return 1 ;; esac
   # Passing $_ keeps it.
-  builtin bind -m "$active" -x "\"$2\": $3 \"\$_\""
+  local call="$3 \"\$_\""
+  # As for the hooks' widget: bash-preexec must not take it for a command.
+  [[ -z ${bash_preexec_imported-}${__bp_imported-} ]] || call=$'\n'"{ $call >/dev/tty; } >/dev/null"
+  builtin bind -m "$active" -x "\"$2\": $call"
 }
 
 # Sets the caller's variable named in $1 to what `bind` lists with the flags in $2. $(...) would start a process.

@@ -27,11 +27,11 @@ export const COMMAND_TASKS: readonly Definition[] = [
   },
   {
     id: 'find-by-content',
-    request: 'which file under src mentions FIXME?',
+    request: 'which file under src mentions REVIEW?',
     shows: [/prices\.py/],
     hides: [/main\.py/],
-    right: 'grep -rl FIXME src',
-    wrong: 'grep -rL FIXME src',
+    right: 'grep -rl REVIEW src',
+    wrong: 'grep -rL REVIEW src',
   },
   {
     id: 'last-line',

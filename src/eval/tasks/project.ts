@@ -16,7 +16,7 @@ export const PROJECT: Readonly<Record<string, string>> = {
   ),
   'config.ini': lines('[server]', 'host=localhost', 'port=8080', 'debug=true'),
   'src/main.py': lines('from lib.prices import total', '', 'print(total([1, 2]))'),
-  'src/lib/prices.py': lines('# FIXME: round to cents', 'def total(prices):', '    return sum(prices)'),
+  'src/lib/prices.py': lines('# REVIEW: round to cents', 'def total(prices):', '    return sum(prices)'),
   'src/style.css': lines('body { margin: 0; }'),
   'docs/guide.md': lines('# Guide', 'Open the shop.'),
   'docs/faq.md': lines('# Questions', 'None so far.'),

@@ -73,11 +73,11 @@ export const REPAIR_TASKS: readonly Definition[] = [
   },
   {
     id: 'search-folder',
-    failed: 'grep FIXME src',
+    failed: 'grep REVIEW src',
     request: 'that did not work, try again properly',
     shows: [/round to cents/],
-    right: 'grep -r FIXME src',
-    wrong: 'grep FIXME src/*',
+    right: 'grep -r REVIEW src',
+    wrong: 'grep REVIEW src/*',
   },
   {
     id: 'invented-flag',

@@ -89,14 +89,14 @@ export function furnished(shell = 'bash') {
       'src/deep/er/x.log': Buffer.from([0, 255, 1, 10]),
       'out/src/a.txt': 'old alpha\n',
       'out/keep.log': '',
-      '../shared/target.txt': 'a target\n',
+      '../common/target.txt': 'a target\n',
     },
     shell,
   );
   mkdirSync(at.path('src/empty'), { mode: 0o750 });
   chmodSync(at.path('run.sh'), 0o751);
   chmodSync(at.path('b.txt'), 0o600);
-  const links = { link: '../shared/target.txt', door: '../shared', broken: 'nowhere', 'out/b.txt': '../link' };
+  const links = { link: '../common/target.txt', door: '../common', broken: 'nowhere', 'out/b.txt': '../link' };
   for (const [name, target] of Object.entries(links)) symlinkSync(target, at.path(name));
   return at;
 }

@@ -12,7 +12,7 @@ const IN_EVERY_SHELL = lines(`
   rm *.txt
   rm -r src/* out/*/
   rm {a,b}.txt
-  rm ~/shared/target.txt
+  rm ~/common/target.txt
   rm "$HOME/work/a.txt" $PWD/b.txt
   rm src/deep/**/*.log
   cd src && rm -r deep a.txt
@@ -117,7 +117,7 @@ test.each([
   ['bash', 'shopt -s dotglob nocaseglob', 'rm *.txt'],
   ['bash', 'shopt -s nullglob', 'cp a.txt b.txt *.none'],
   ['bash', 'shopt -s dotglob', 'for f in *.txt; do rm "$f"; done'],
-  ['bash', 'set -P', 'cd door && cd .. && rm -f a.txt shared/target.txt'],
+  ['bash', 'set -P', 'cd door && cd .. && rm -f a.txt common/target.txt'],
   ['zsh', 'setopt globdots nocaseglob', 'mv *.txt src'],
 ])('a shell option that cannot be seen does not break the promise: %s, %s', (shell, options, command) =>
   furnished(shell).expectRoundTrip(command, options),
