@@ -60,9 +60,9 @@ export const ENVELOPE = {
   remarks: words('type id call_id tool_call_id index strict role content thought thoughts reasoning explanation'),
 };
 
-/** The spelling under which names are compared. */
+/** The spelling under which names are compared. Some models escape `_` as markdown does. */
 export function fold(name: string): string {
-  return name.toLowerCase().replace(/[\s_.-]/g, '');
+  return name.toLowerCase().replace(/\\_|[\s_.-]/g, '');
 }
 
 export function aliasesOf(table: Record<string, string[]>, name: string): string[] {

@@ -4,12 +4,13 @@ import { CALL_FENCES, DATA_FENCES, OPENING_FENCE } from './formats.js';
 import { type Fields, isFields } from './json-value.js';
 import { readAttributes, readElement, readLineArgument, readTaggedArguments } from './raw-arguments.js';
 import { BLANK, type Reading, type Source, SPACE } from './source.js';
-import { keyAt, skipGap } from './string-end.js';
-import { ValueReader } from './value-reader.js';
+import { keyAt, skipGap, skipLayout } from './string-end.js';
+import { readWholeValue, ValueReader } from './value-reader.js';
 import { JOINERS, LEADS, type Vocabulary } from './vocabulary.js';
 
 /** The most leads or joiners in a row. It bounds how often one stretch of text is read. */
 const MOST_MARKS = 8;
+const MAX_NAME = 128;
 
 /** The backticks or tildes at `from`, and the label after them. */
 export function* fenceAt(source: Source, from: number): Reading<{ marks: string; label: string; end: number }> {
@@ -53,7 +54,8 @@ export class CallReader {
     do {
       this.#showsCall = () => false;
       yield* this.#skipLeads();
-      if ((yield* this.#source.at(this.#source.position)) === '{') yield* this.#readEnvelope();
+      const isQuoted = this.isMarked && (yield* this.#source.has(this.#source.position, '"{'));
+      if (isQuoted || (yield* this.#source.at(this.#source.position)) === '{') yield* this.#readEnvelope();
       else yield* this.#readNamed();
     } while (yield* this.skipTrailer());
   }
@@ -100,7 +102,10 @@ export class CallReader {
   /** The end of white space. In a fence of calls, that takes in comments, `result =` and `print(result)`. */
   *#skipAsides(): Reading<number> {
     const source = this.#source;
-    if (!this.fence || !this.isMarked) return yield* source.skip(source.position, SPACE);
+    if (!this.fence || !this.isMarked) {
+      const end = yield* source.skip(source.position, SPACE);
+      return this.isMarked && source.seen(end) === '\\' ? yield* skipLayout(source, end) : end;
+    }
     for (;;) {
       const start = yield* skipGap(source, source.position);
       const isPrint = yield* source.has(start, 'print(');
@@ -117,9 +122,9 @@ export class CallReader {
       source.position = yield* this.#skipAsides();
       const lead = yield* LEADS.match(source, source.position);
       if (lead) {
-        source.position = lead.end;
+        source.position = lead.meaning === 'id' ? yield* source.skip(lead.end, /[\w"'>-]/, 64) : lead.end;
         this.#hasLead = true;
-        this.isMarked ||= lead.meaning === 'opener';
+        this.isMarked ||= lead.meaning !== 'other';
       } else if (source.seen(source.position) === '[' && !this.#inList) {
         source.position++;
         this.#inList = true;
@@ -139,10 +144,15 @@ export class CallReader {
   }
 
   *#readEnvelope(): Reading<void> {
+    const source = this.#source;
+    // In a line of prose, escaped JSON is the inside of some string.
+    const isEscaped = (yield* source.at(source.position + 1)) === '\\';
+    if (isEscaped && !this.isMarked && !this.#startsLine) yield* source.fail(source.position);
     const watcher = this.isMarked ? undefined : new EnvelopeWatcher(this.#vocabulary);
     if (watcher) this.#showsCall = (isCut) => watcher.showsCall(isCut);
     this.hasBegun = true;
-    const value = yield* new ValueReader(this.#source, this.#vocabulary, { inList: this.#inList, watcher }).value();
+    const read = yield* new ValueReader(source, this.#vocabulary, { inList: this.#inList, watcher }).value();
+    const value = typeof read === 'string' ? readWholeValue(read, this.#vocabulary) : read;
     const drafts = draftsOf(value, this.#vocabulary);
     for (const draft of drafts.length > 0 ? drafts : [{ name: undefined, args: value }]) this.drafts.push(draft);
   }
@@ -150,7 +160,9 @@ export class CallReader {
   *#readNamed(): Reading<void> {
     const source = this.#source;
     const start = yield* source.skip(source.position, /["'`<]/, 1);
-    const end = yield* source.skip(start, /[\w.-]/, 128);
+    let end = yield* source.skip(start, /[\w.-]/, MAX_NAME);
+    while (end - start < MAX_NAME && (yield* source.has(end, '\\_')))
+      end = yield* source.skip(end + 1, /[\w.-]/, MAX_NAME);
     if (end === start) yield* source.fail(source.seen(start) === '' ? start : source.position);
     const name = source.slice(start, end);
     const found = this.#vocabulary.find(name);

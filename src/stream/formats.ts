@@ -5,6 +5,8 @@
 export interface CallFormat {
   /** What follows one of these is meant as a call. */
   openers?: string[];
+  /** Openers that an id and `>` follow. */
+  idOpeners?: string[];
   /** Also ordinary text, so they count only directly before something that proves to be a call. */
   hints?: string[];
   /** Hints that start a line or a sentence, and may stand apart from the call. */
@@ -25,19 +27,20 @@ export interface CallFormat {
 
 export const FORMATS: Record<string, CallFormat> = {
   hermes: {
-    openers: ['<tool_call>', '<tool_calls>', '<toolcall>', '<tool_use>', '<tool_call name='],
+    openers: ['<tool_call>', '<tool_calls>', '<toolcall>', '<tool_use>', '<tool_call name=', '<tool_call >'],
+    idOpeners: ['<tool_call id=', '<tool_use id='],
     labels: ['<tools>', '<tool>', '<response>', '<json>'],
     fillers: ['<name>', '<tool_name>'],
     joiners: ['</name>', '</tool_name>', '<arguments>', '<parameters>'],
     closers: [
       ...['</tool_call>', '</tool_calls>', '</toolcall>', '</tool_use>', '</tools>', '</tool>', '</response>'],
-      ...['</json>', '</arguments>', '</parameters>'],
+      ...['</tool_call >', '</json>', '</arguments>', '</parameters>'],
     ],
     results: ['<tool_response>', '<tool_result>'],
     tokens: ['<|im_end|>', '<|im_start|>assistant', '<|endoftext|>'],
   },
   qwenXml: {
-    openers: ['<function=', '<function name='],
+    openers: ['<function=', '<function = ', '<function name='],
     fillers: ['function='],
     joiners: ['>'],
     closers: ['</function>'],
@@ -130,6 +133,7 @@ export interface ArgumentTag {
 
 export const ARGUMENT_TAGS: ArgumentTag[] = [
   { start: '<parameter=', keyEnd: '>', end: '</parameter>' },
+  { start: '<parameter = ', keyEnd: '>', end: '</parameter>' },
   { start: '<parameter name=', keyEnd: '>', end: '</parameter>' },
   { start: '<param name=', keyEnd: '>', end: '</param>' },
   { start: '<｜DSML｜parameter name=', keyEnd: '>', end: '</｜DSML｜parameter>' },
@@ -141,6 +145,10 @@ export interface Quoting {
   close: string;
   /** Backslashes mean nothing inside. */
   raw?: boolean;
+  /** The text around it was escaped as a whole, so its own escapes are doubled. */
+  escaped?: boolean;
+  /** A command may hold this quote for another purpose, so no stray one is forgiven. */
+  exact?: boolean;
 }
 
 export const QUOTINGS: Quoting[] = [
@@ -148,6 +156,8 @@ export const QUOTINGS: Quoting[] = [
     { open: quote, close: quote },
     { open: `r${quote}`, close: quote, raw: true },
   ]),
+  { open: '`', close: '`', exact: true },
+  { open: '\\"', close: '\\"', exact: true, escaped: true },
   { open: '“', close: '”' },
   { open: '‘', close: '’' },
   { open: '<escape>', close: '<escape>', raw: true },

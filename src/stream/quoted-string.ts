@@ -3,7 +3,7 @@ import { QUOTINGS, type Quoting } from './formats.js';
 import { Marks } from './marks.js';
 import { ShellState } from './shell-state.js';
 import type { Reading, Source } from './source.js';
-import { type Surroundings, structureAfter } from './string-end.js';
+import { type Surroundings, skipLayout, structureAfter } from './string-end.js';
 
 export const QUOTES = new Marks<Quoting>();
 for (const quoting of QUOTINGS) QUOTES.add([quoting.open], quoting);
@@ -32,13 +32,39 @@ export function decodeEscapes(text: string, quote: string, key = ''): string {
  * Reads from just inside a string's opening quote to just past its end. A `strict` string ends at its first quote and
  * holds no line break, so that text which is probably prose is not held back for long.
  */
-export function* readString(place: Surroundings, { close, raw }: Quoting, strict: boolean): Reading<string> {
+export function* readString(place: Surroundings, quoting: Quoting, strict: boolean): Reading<string> {
+  if (quoting.exact) return yield* readExactString(place, quoting, strict);
+  const { close, raw } = quoting;
   const { source } = place;
   const start = source.position;
   const end = close.length === 1 && !strict ? yield* weighedEnd(place, close) : yield* firstEnd(source, close, strict);
   source.position = end + close.length;
   const text = source.slice(start, end);
   return raw ? text : decodeEscapes(text, close, place.key);
+}
+
+/** Its first quote without an escape ends it, and the call must go on from there. */
+function* readExactString(place: Surroundings, { close, escaped }: Quoting, strict: boolean): Reading<string> {
+  const { source, key } = place;
+  const start = source.position;
+  const backslash = escaped ? '\\\\' : '\\';
+  let end = start;
+  for (let isEscaped = false; isEscaped || !(yield* source.has(end, close)); ) {
+    const character = yield* source.at(end);
+    if (character === '' || (strict && character === '\n')) return yield* source.fail(end);
+    isEscaped = !isEscaped && (yield* source.has(end, backslash));
+    end += escaped && character === '\\' && (yield* source.at(end + 1)) !== '' ? 2 : 1;
+  }
+  const written = source.slice(start, end);
+  const text = decodeEscapes(escaped ? decodeEscapes(written, '"', key) : written, close.slice(-1), key);
+  const inside = new Inside();
+  if (COMMAND_KEYS.includes(key) || place.positional) for (const character of text) inside.push(character);
+  const next = yield* skipLayout(source, end + close.length);
+  const isInDoubt = inside.hasText && inside.doubtful;
+  if (source.seen(next) === '') return yield* source.fail(next);
+  if (isInDoubt || !/[,}\])]/.test(source.seen(next))) return yield* source.fail(end);
+  source.position = end + close.length;
+  return text;
 }
 
 function* firstEnd(source: Source, close: string, strict: boolean): Reading<number> {
@@ -108,6 +134,10 @@ class Inside {
   #brackets = 0;
   /** Quotes inside quotes, as in `"$(dirname "$f")"`: they pair up only once the brackets close. */
   #nested = false;
+
+  get hasText(): boolean {
+    return this.#last !== '';
+  }
 
   get isBusy(): boolean {
     return this.shell.isOpen || this.#nested;

@@ -95,7 +95,7 @@ function* findValueEnd(source: Source, vocabulary: Vocabulary, key: string, endT
         const boundary = (yield* vocabulary.boundaries.match(source, index))?.meaning;
         const tag = (yield* vocabulary.argumentTags.match(source, index))?.meaning;
         const isNextArgument = typeof tag === 'object' && tag.end === endTag && (startsLine || isCommand);
-        if (isNextArgument || (boundary === 'closer' && isCallTag(source, index))) {
+        if (isNextArgument || (boundary === 'closer' && (yield* isCallTag(source, index)))) {
           fallback ??= { end: index, resume: index };
         }
         fallback ??= yield* wrongEndAt(source, vocabulary, index, key);
@@ -125,8 +125,9 @@ function* wrongEndAt(source: Source, vocabulary: Vocabulary, end: number, key: s
 }
 
 /** Of the closers, only these stand in for a missing end tag: the likes of `</search>` are also HTML. */
-function isCallTag(source: Source, index: number): boolean {
-  return /^<\/.{0,8}(function|tool_call|invoke)/.test(source.slice(index, index + 20));
+function* isCallTag(source: Source, index: number): Reading<boolean> {
+  const end = yield* source.skip(index + 1, /[^<>]/, 20);
+  return /^<\/.{0,8}(function|tool_call|invoke)/.test(source.slice(index, end));
 }
 
 /** Whether the call goes on as it should after a value's end tag. Inside a command's quotes, it takes more. */

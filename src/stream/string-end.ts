@@ -20,6 +20,12 @@ export interface Surroundings {
   key: string;
 }
 
+interface Key {
+  key: string;
+  quoted: boolean;
+  end: number;
+}
+
 /** Skips white space, and comments that follow it. */
 export function* skipGap(source: Source, from: number): Reading<number> {
   let index = yield* source.skip(from, SPACE);
@@ -33,11 +39,18 @@ export function* skipGap(source: Source, from: number): Reading<number> {
   return index;
 }
 
+/** Skips a gap between the parts of a call. Where the call was escaped as a whole, its line breaks were too. */
+export function* skipLayout(source: Source, from: number): Reading<number> {
+  let index = yield* skipGap(source, from);
+  while (source.seen(index) === '\\' && /[nrt]/.test(yield* source.at(index + 1))) {
+    index = yield* skipGap(source, index + 2);
+  }
+  return index;
+}
+
 /** The key at `from`, quoted or bare, with the end of the `:` or `=` after it. */
-export function* keyAt(
-  source: Source,
-  from: number,
-): Reading<{ key: string; quoted: boolean; end: number } | undefined> {
+export function* keyAt(source: Source, from: number): Reading<Key | undefined> {
+  if (yield* source.has(from, '\\"')) return yield* escapedKeyAt(source, from + 2);
   const close = KEY_QUOTES[yield* source.at(from)];
   let end = close ? from + 1 : yield* source.skip(from, /[\w-]/, REACH);
   for (; close && (yield* source.at(end)) !== close; end++) {
@@ -58,7 +71,16 @@ function namesArguments(source: Source, from: number, to: number): boolean {
   return ENVELOPE.arguments.includes(source.slice(from, to).replace(/[:= ]{1,2}$/, ''));
 }
 
-function argumentsAt(end: number): { key: string; quoted: boolean; end: number } {
+function* escapedKeyAt(source: Source, start: number): Reading<Key | undefined> {
+  const end = yield* source.skip(start, /[\w-]/, REACH);
+  if (!(yield* source.has(end, '\\"'))) return undefined;
+  const colon = yield* source.skip(end + 2, BLANK, REACH);
+  return (yield* source.at(colon)) === ':'
+    ? { key: source.slice(start, end), quoted: true, end: colon + 1 }
+    : undefined;
+}
+
+function argumentsAt(end: number): Key {
   return { key: 'arguments', quoted: true, end };
 }
 

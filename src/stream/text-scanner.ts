@@ -109,7 +109,7 @@ export class TextScanner {
   *#showData(end: number): Reading<void> {
     const source = this.#source;
     if (end === this.#at) return;
-    const isJson = /^[[\s]*\{\s*"/.test(source.slice(this.#at, end) + (yield* source.at(end)));
+    const isJson = /^[[\s]*\{\s*\\?"/.test(source.slice(this.#at, end) + (yield* source.at(end)));
     if (isJson) {
       this.#show(this.#at + 1);
       this.#dataDepth = 1;

@@ -3,7 +3,7 @@ import type { Fields } from './json-value.js';
 import { MAX_NESTING, tooDeep } from './limits.js';
 import { decodeEscapes, QUOTES, readString } from './quoted-string.js';
 import { type Reading, Source, SPACE, Unreadable } from './source.js';
-import { CLOSING_BRACKET, keyAt, skipGap } from './string-end.js';
+import { CLOSING_BRACKET, keyAt, skipLayout } from './string-end.js';
 import type { Vocabulary } from './vocabulary.js';
 
 const LITERALS = new Map<string, unknown>([
@@ -48,7 +48,7 @@ export class ValueReader {
 
   *value(key?: string): Reading<unknown> {
     const source = this.#source;
-    source.position = yield* skipGap(source, source.position);
+    source.position = yield* skipLayout(source, source.position);
     const character = yield* source.at(source.position);
     if (character === '{') return (yield* this.items('}')).named;
     if (character === '[') return (yield* this.items(']')).unnamed;
@@ -96,9 +96,9 @@ export class ValueReader {
   *#closes(closer: string, isEmpty: boolean): Reading<boolean> {
     const source = this.#source;
     const before = source.position;
-    let index = yield* skipGap(source, before);
+    let index = yield* skipLayout(source, before);
     const comma = !isEmpty && (yield* source.at(index)) === ',';
-    if (comma) index = yield* skipGap(source, yield* source.skip(index, /,/));
+    if (comma) index = yield* skipLayout(source, yield* source.skip(index, /,/));
     const character = yield* source.at(index);
     if (CLOSING_BRACKET.test(character)) {
       source.position = character !== closer && this.#due.includes(character) ? index : index + 1;
@@ -119,7 +119,7 @@ export class ValueReader {
   /** A key that the end of the text interrupts is a cut, not a slip. */
   *#failAtKey(): Reading<never> {
     const source = this.#source;
-    const end = yield* source.skip(source.position, /["'\w]/, 64);
+    const end = yield* source.skip(source.position, /["'\w\\]/, 64);
     return yield* source.fail(source.seen(end) === '' ? end : source.position);
   }
 
@@ -128,7 +128,7 @@ export class ValueReader {
     const start = source.position;
     const end = yield* source.skip(start, /[\w./~+-]/, 256);
     const word = source.slice(start, end);
-    const next = yield* source.skip(end, SPACE);
+    const next = yield* skipLayout(source, yield* source.skip(end, SPACE));
     const isWhole = /[,}\])]/.test(source.seen(next)) || source.slice(end, next).includes('\n');
     if (word === '' || source.seen(next) === '') return yield* source.fail(next);
     source.position = end;

@@ -9,7 +9,10 @@ function all(slot: keyof CallFormat): string[] {
 
 export type Sign = 'opener' | 'hint' | 'label' | 'name' | 'json' | 'closer' | 'result' | 'token' | 'think' | 'unthink';
 
-export const LEADS = new Marks<'opener' | 'other'>()
+const OPENERS = [...all('openers'), ...all('idOpeners')];
+
+export const LEADS = new Marks<'opener' | 'id' | 'other'>()
+  .add(all('idOpeners'), 'id')
   .add(all('openers'), 'opener')
   .add([...all('hints'), ...all('labels'), ...all('fillers')], 'other');
 
@@ -39,7 +42,12 @@ export class Vocabulary {
   constructor(tools: readonly ToolSpec[]) {
     this.tools = tools;
     const names = tools.map((tool) => tool.name);
-    const spellings = names.flatMap((name) => [name, fold(name), name.replaceAll('_', '-')]);
+    const spellings = names.flatMap((name) => [
+      name,
+      fold(name),
+      name.replaceAll('_', '-'),
+      name.replaceAll('_', '\\_'),
+    ]);
     const aliases = names.flatMap((name) => aliasesOf(TOOL_ALIASES, name));
     const parameters = tools
       .flatMap((tool) => Object.keys(tool.parameters.properties ?? {}))
@@ -47,7 +55,7 @@ export class Vocabulary {
     const closers = [...all('closers'), ...[...names, ...aliases].map((name) => `</${name}>`)];
     this.#keys = new Set([...parameters, ...Object.values(ENVELOPE).flat()].map(fold));
     this.signs
-      .add(all('openers'), 'opener')
+      .add(OPENERS, 'opener')
       .add(all('hints'), 'hint')
       .add([...spellings, ...names.map((name) => `<${name}`)], 'name')
       .add([...all('labels'), ...aliases], 'label')
@@ -59,7 +67,7 @@ export class Vocabulary {
       .add(THINKING.closers, 'unthink');
     this.boundaries
       .add(closers, 'closer')
-      .add(all('openers'), 'opener')
+      .add(OPENERS, 'opener')
       .add([...all('tokens'), ...THINKING.closers, '```'], 'other');
     for (const tag of ARGUMENT_TAGS) this.argumentTags.add([tag.start], tag);
     for (const key of parameters) this.argumentTags.add([`<${key}>`], 'element');

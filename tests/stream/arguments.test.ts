@@ -186,3 +186,67 @@ test.each([
   expect({ calls, text }).toEqual({ calls: [], text: '' });
   expect(problems).toHaveLength(1);
 });
+
+const escapedWhole = (text) => JSON.stringify(text).slice(1, -1);
+const COMMANDS = [
+  'ls -la',
+  'echo "a b" | tr -d \'}\'',
+  raw`printf '%s\n' a\ b \\`,
+  'cat <<E\n\t"x",\nE',
+  'echo `date` é',
+];
+
+test.each(
+  COMMANDS.flatMap((command) => {
+    const args = { command };
+    const whole = { name: 'run_command', arguments: args };
+    const ticked = `\`${command.replace(/[\\`]/g, '\\$&')}\``;
+    return [
+      escapedWhole(JSON.stringify(whole)),
+      escapedWhole(`<tool_call>\n${JSON.stringify(whole, null, 2)}\n</tool_call>`),
+      `<tool_call>${JSON.stringify(JSON.stringify(whole))}</tool_call>`,
+      `<tool_call>{"name": "run_command", "arguments": ${escapedWhole(JSON.stringify(args))}}</tool_call>`,
+      `[TOOL_CALLS]run_command[ARGS]${escapedWhole(JSON.stringify(args))}`,
+      escapedWhole(`[run_command(command=${JSON.stringify(command)})]`),
+      `<tool_call>{name: \`run_command\`, arguments: {command: ${ticked}}}</tool_call>`,
+      `\`\`\`json\n{"name": "run_command", "arguments": {"command": ${ticked}}}\n\`\`\``,
+      `run_command(command=${ticked})`,
+    ].map((reply) => [reply, command]);
+  }),
+)('%j, escaped as a whole or in backticks, gives its command, and no prefix gives another', (reply, command) => {
+  expect(parseBothWays(reply)).toMatchObject({ calls: [run(command)], text: '', problems: [] });
+  for (let length = 0; length < reply.length; length++) {
+    for (const reason of ['stop', 'length']) {
+      for (const found of parse(reply.slice(0, length), { reason }).calls) expect(found).toEqual(run(command));
+    }
+  }
+});
+
+test.each(['`echo `date` done`', '`which ls` -la', '`rm -r `}`', raw`\"echo \"}}\" > x\"`, raw`\"cut -d\",\" f\"`])(
+  'the end of %s is in doubt, so the call is sent back',
+  (value) => {
+    const reply = `<tool_call>{"name": "run_command", "arguments": {"command": ${value}}}</tool_call>`;
+    expect(parseBothWays(reply)).toMatchObject({ calls: [], text: '', problems: [{ kind: 'unreadable' }] });
+  },
+);
+
+test('escaped JSON inside a line of prose is no call', () => {
+  const reply = raw`Send it with curl -d "{\"name\": \"run_command\", \"arguments\": {\"command\": \"ls\"}}".`;
+  expect(parseBothWays(reply)).toMatchObject({ calls: [], text: reply, problems: [] });
+});
+
+test.each([
+  raw`<tool_call>{"name": "read\_file", "arguments": {"path": "a\_b", "start\_line": 2}}</tool_call>`,
+  raw`[TOOL_CALLS]read\_file[ARGS]{"path": "a\_b", "start_line": 2}`,
+  raw`<tool_call id="call_1">{"name": "read_file", "arguments": {"path": "a\_b", "start_line": 2}}</tool_call >`,
+  raw`<function = read_file><parameter = path>a\_b</parameter><parameter = start_line>2</parameter></function>`,
+])('%s is read despite its spelling', (reply) => {
+  const calls = [call('read_file', { path: raw`a\_b`, start_line: 2 })];
+  expect(parseBothWays(reply)).toMatchObject({ calls, text: '' });
+});
+
+test('a tag that is no end of a call does not become one by what follows it', () => {
+  const reply = '<function=run_command><parameter=command>echo </tool> <function> x</parameter></function>';
+  expect(parseBothWays(reply).calls).toEqual([run('echo </tool> <function> x')]);
+  expect(parseBothWays('<function=run_command><parameter=command>ls</tool><|tool_call_start|>').calls).toEqual([]);
+});
