@@ -27,7 +27,7 @@ export function encodingOf(bytes: Buffer): Encoding | undefined {
   if (start.startsWith('feff')) return { name: 'UTF-16BE', hasBom: true };
   if (head.includes(0)) return unmarkedUtf16(head);
   if (start.startsWith('efbbbf')) return { name: 'UTF-8', hasBom: true };
-  return head.filter(isOddControl).length > Math.max(8, head.length / 16) ? undefined : narrowEncodingOf(bytes);
+  return oddControlsIn(head) > Math.max(8, head.length / 16) ? undefined : narrowEncodingOf(bytes);
 }
 
 /** For bytes that are known to be text, and not UTF-16. */
@@ -40,8 +40,13 @@ export function narrowEncodingOf(bytes: Buffer): Encoding {
   return { name: /[\x80-\x9f]/.test(text) ? 'Windows-1252' : 'Latin-1', hasBom: false };
 }
 
-function isOddControl(byte: number): boolean {
-  return byte < 0x07 || (byte > 0x0d && byte < 0x1b);
+function oddControlsIn(bytes: Buffer): number {
+  let count = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at] as number;
+    if (byte < 0x07 || (byte > 0x0d && byte < 0x1b)) count++;
+  }
+  return count;
 }
 
 /** With no BOM, UTF-16 is known only when it is mostly Western text. */

@@ -5,6 +5,7 @@ import { withoutStrayBytes } from './encoding.js';
 import { onOneLine } from './listing.js';
 import { definerFor } from './outline.js';
 import { installedProgram, runProgram } from './run-program.js';
+import { type Sieve, siftFiles } from './sift.js';
 import { lineBatches, textPieces } from './text-file.js';
 import { withinTimeLimit } from './time-limit.js';
 import { type WalkOptions, walk } from './walk.js';
@@ -43,8 +44,12 @@ export async function searchFiles(root: string, pattern: string, options: Search
   const tally: Tally = { definitions: [], uses: [], matches: 0, withheld: 0 };
   const deadline = performance.now() + MAX_MS;
   const isLate = (): boolean => performance.now() > deadline;
+  const sieve = { matcher, guard: guardFor(matcher), signal: options.signal, isLate };
   for await (const files of fileBatches(root, options, tally, isLate)) {
-    for (const file of await likelyFiles(root, files, matcher, options)) {
+    const likely = options.isFolder
+      ? ((await siftByRipgrep(root, files, matcher, options)) ?? (await siftFiles(root, files, sieve)))
+      : files;
+    for (const file of likely) {
       if (!isLate()) await scan(root, file, matcher, options, tally, isLate);
     }
   }
@@ -77,6 +82,10 @@ function matcherFor(pattern: string): RegExp {
   }
 }
 
+function guardFor(matcher: RegExp): Sieve['guard'] {
+  return /[*+?{(]/.test(matcher.source) ? (match) => withinTimeLimit(match, TOO_SLOW) : (match) => match();
+}
+
 async function* fileBatches(
   root: string,
   options: SearchOptions,
@@ -96,11 +105,16 @@ async function* fileBatches(
 }
 
 /** ripgrep only sifts the files, so that the result is the same without it. */
-async function likelyFiles(root: string, files: string[], matcher: RegExp, options: SearchOptions): Promise<string[]> {
+async function siftByRipgrep(
+  root: string,
+  files: string[],
+  matcher: RegExp,
+  options: SearchOptions,
+): Promise<string[] | undefined> {
   const { environment, signal } = options;
   // It reads every file as UTF-8, in which the accents of Latin-1 match nothing.
-  const ripgrep = options.isFolder && /^[\t -~]*$/.test(matcher.source) && installedProgram('rg', environment);
-  if (!ripgrep) return files;
+  const ripgrep = /^[\t -~]*$/.test(matcher.source) && installedProgram('rg', environment);
+  if (!ripgrep) return undefined;
   const flags = ['--no-config', '--files-with-matches', '--null', '--crlf', '--no-unicode', '--no-messages'];
   // Without Unicode a dot is one byte, and here it must stand for any one character.
   const source = matcher.source.replace(/\\.|\[(?:\\.|[^\]\\])*\]|\./g, (part) => (part === '.' ? '(?:.{1,4})' : part));
@@ -109,7 +123,7 @@ async function likelyFiles(root: string, files: string[], matcher: RegExp, optio
   const ran = await runProgram(ripgrep, args, { environment, signal, timeoutMs: MAX_MS });
   signal.throwIfAborted();
   // It says something only of a pattern that it does not take, such as one that looks ahead.
-  if (!ran || ran.stderr) return files;
+  if (!ran || ran.stderr) return undefined;
   const matching = new Set(ran.stdout.split('\0'));
   return files.filter((file) => matching.has(join(root, file)));
 }
@@ -124,12 +138,11 @@ async function scan(
 ): Promise<void> {
   const [name, path] = [onOneLine(join(shownAs, file)), join(root, file)];
   const definedOn = definerFor(path);
-  const mayBeSlow = /[*+?{(]/.test(matcher.source);
+  const guard = guardFor(matcher);
   let [number, kept] = [0, 0];
   try {
     for await (const lines of lineBatches(textPieces({ name, path }, signal), MAX_SCANNED_WIDTH)) {
-      const match = (): number[] => lines.map((line) => line.search(matcher));
-      const columns = mayBeSlow ? withinTimeLimit(match, TOO_SLOW) : match();
+      const columns = guard(() => lines.map((line) => line.search(matcher)));
       for (const [index, column] of columns.entries()) {
         if (column < 0) continue;
         tally.matches++;

@@ -15,7 +15,8 @@ export interface LineChange {
 
 /** The line end that most of the text has. */
 export function usualLineEnd(text: string): string {
-  if (!text.includes('\n')) return text.includes('\r') ? '\r' : '\n';
+  if (!text.includes('\r')) return '\n';
+  if (!text.includes('\n')) return '\r';
   return text.split('\r\n').length > text.split(/(?<!\r)\n/).length ? '\r\n' : '\n';
 }
 

@@ -3,6 +3,8 @@ import { changesBetween, type Line, linesOf, textOf, usualLineEnd, withLineEndsO
 
 const MAX_PLACES = 6;
 const MAX_PART = 500;
+/** So many lines on each side of an edit show how the file is indented. */
+const NEARBY_LINES = 1000;
 const WORD = String.raw`[\p{L}\p{N}_]`;
 
 export type Replacement =
@@ -13,28 +15,40 @@ export type Replacement =
 /** Replaces the one place that holds `oldText`: exactly, or else but for whitespace, or else but for indentation. */
 export function replaceOnce(text: string, oldText: string, newText: string): Replacement {
   const usualEnd = usualLineEnd(text);
-  const lines = linesOf(text, usualEnd);
   const split = (given: string): string[] => linesOf(given, usualEnd).map((line) => line.text);
   const [old, fresh] = [split(oldText), split(newText)];
-  return replaceExactly(lines, old.join('\n'), newText, usualEnd) ?? replaceLoosely(lines, old, fresh, usualEnd);
+  return (
+    replaceExactly(text, old.join('\n'), newText, usualEnd) ??
+    replaceLoosely(linesOf(text, usualEnd), old, fresh, usualEnd)
+  );
 }
 
 /** A model cannot see line ends, so they never count. */
-function replaceExactly(lines: Line[], old: string, newText: string, usualEnd: string): Replacement | undefined {
-  const plain = lines.map(({ text }) => text).join('\n');
+function replaceExactly(text: string, old: string, newText: string, usualEnd: string): Replacement | undefined {
+  const plain = text.replace(usualEnd === '\r' ? /\r\n?/g : /\r\n/g, '\n');
   const starts: number[] = [];
   for (let at = plain.indexOf(old); at >= 0 && starts.length < MAX_PLACES; at = plain.indexOf(old, at + 1)) {
     starts.push(at);
   }
   const [start] = starts;
   if (start === undefined) return undefined;
-  const linesBefore = (offset: number): number => plain.slice(0, offset).split('\n').length - 1;
-  if (starts.length > 1) return { places: starts.map((at) => linesBefore(at) + 1) };
+  if (starts.length > 1) return { places: starts.map((at) => lineAt(plain, at)) };
 
-  const inFile = (offset: number): number =>
-    lines.slice(0, linesBefore(offset)).reduce((sum, { end }) => sum + end.length - 1, offset);
-  const [text, from, to] = [textOf(lines), inFile(start), inFile(start + old.length)];
+  const [from, to] = [offsetWithCrlf(text, start), offsetWithCrlf(text, start + old.length)];
   return { text: text.slice(0, from) + withLineEndsOf(text.slice(from, to), newText, usualEnd) + text.slice(to) };
+}
+
+function lineAt(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++;
+  return line;
+}
+
+/** Where an offset that counts each CRLF as one character lies in the text. */
+function offsetWithCrlf(text: string, plainOffset: number): number {
+  let offset = plainOffset;
+  for (let at = text.indexOf('\r\n'); at >= 0 && at < offset; at = text.indexOf('\r\n', at + 2)) offset++;
+  return offset;
 }
 
 /** Compares whole lines, and passes over blank ones. */
@@ -42,10 +56,17 @@ function replaceLoosely(lines: Line[], old: string[], fresh: string[], usualEnd:
   const wanted = old.filter((line) => !isBlank(line));
   if (wanted.length === 0) return { places: [] };
   const texts = lines.map(({ text }) => text);
-  const filled = texts.flatMap((text, index) => (isBlank(text) ? [] : index));
-  const keys = filled.map((index) => squeeze(texts[index] ?? ''));
-  const wantedKeys = wanted.map(squeeze);
-  const starts = [...keys.keys()].filter((start) => wantedKeys.every((key, offset) => keys[start + offset] === key));
+  const filled = [...texts.keys()].filter((index) => !isBlank(texts[index] ?? ''));
+  const keys: string[] = new Array(filled.length);
+  const sought = wanted.map((line) => ({ key: squeeze(line), mayBeIn: hasWordsOf(line) }));
+  const isAt = (start: number): boolean =>
+    sought.every(({ key, mayBeIn }, offset) => {
+      const text = texts[filled[start + offset] ?? -1];
+      if (text === undefined || !mayBeIn(text)) return false;
+      keys[start + offset] ??= squeeze(text);
+      return keys[start + offset] === key;
+    });
+  const starts = [...filled.keys()].filter(isAt);
   if (starts.length === 0) return replaceInLine(lines, wanted, fresh);
   const isIndentedAlike = (start: number): boolean =>
     wanted.every((line, offset) => indentOf(line) === indentOf(texts[filled[start + offset] ?? 0] ?? ''));
@@ -58,7 +79,9 @@ function replaceLoosely(lines: Line[], old: string[], fresh: string[], usualEnd:
 
   const matched = filled.slice(start, start + wanted.length);
   const pairs = wanted.map((line, offset): [string, string] => [line, texts[matched[offset] ?? 0] ?? '']);
-  const reindenter = alike.length > 0 ? undefined : new Reindenter(pairs, [...old, ...fresh], texts);
+  const [first = 0] = matched;
+  const nearby = texts.slice(Math.max(0, first - NEARBY_LINES), first + wanted.length + NEARBY_LINES);
+  const reindenter = alike.length > 0 ? undefined : new Reindenter(pairs, [...old, ...fresh], nearby);
   return { text: rewrite(lines, matched, withoutMargins(old, fresh), usualEnd, reindenter) };
 }
 
@@ -72,9 +95,19 @@ function replaceInLine(lines: Line[], [old = '', ...others]: string[], fresh: st
       ? `(?<!${WORD})${token}(?!${WORD})`
       : `\\u{${token.codePointAt(0)?.toString(16)}}`;
   const pattern = new RegExp(tokens.map(sourceOf).join('\\s*'), 'gu');
-  const places = lines.flatMap(({ text }, index) => text.match(pattern)?.map(() => index + 1) ?? []);
-  if (places.length !== 1) return { places: places.slice(0, MAX_PLACES) };
-  return { text: textOf(lines.map(({ text, end }) => ({ text: text.replace(pattern, () => part.trim()), end }))) };
+  const mayBeIn = hasWordsOf(old);
+  const places = lines.flatMap(({ text }, index) => (mayBeIn(text) && text.match(pattern)?.map(() => index + 1)) || []);
+  const [place] = places;
+  if (place === undefined || places.length > 1) return { places: places.slice(0, MAX_PLACES) };
+  const { text, end } = lines[place - 1] as Line;
+  return { text: textOf(lines.with(place - 1, { text: text.replace(pattern, () => part.trim()), end })) };
+}
+
+/** A quick test that rules out most lines, since the real comparison of each would take seconds in a large file. */
+function hasWordsOf(old: string): (line: string) => boolean {
+  const words = [...new Set(old.match(new RegExp(`${WORD}+`, 'gu')))].sort((a, b) => b.length - a.length);
+  const telling = words.slice(0, 8);
+  return (line) => telling.every((word) => line.includes(word));
 }
 
 /** Keeps only the spaces that part two words. */
