@@ -1,5 +1,6 @@
 // The `panemate` command's part of the bundle: CommonJS chunks, which bin/run-cached.js runs from V8's compiled code.
 import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, transform } from 'esbuild';
 import { root } from './checkout.js';
@@ -24,7 +25,7 @@ export async function bundleProgram(options) {
     entryPoints: ['src/cli/main.ts', ...KEPT_APART],
     entryNames: '[name]',
     outExtension: { '.js': '.cjs' },
-    plugins: [inlinedDefaults(options)],
+    plugins: [inlinedDefaults(options), delayedUnicodeTables],
   });
   const eager = Object.entries(metafile.outputs)
     .filter(([, { inputs }]) => Object.keys(inputs).some((path) => !HARMLESS_TO_DELAY.test(path)))
@@ -67,3 +68,22 @@ function inlinedDefaults(options) {
   }
   return { name: 'inlined-defaults', setup: (build) => build.onLoad({ filter: /\/default-settings\.ts$/ }, evaluate) };
 }
+
+/** pi-tui makes these as it loads, which takes longer than Node takes to start. Plain text needs few of them. */
+const UNICODE_TABLES = { segmenter: 'segment', zeroWidthRegex: 'test', rgiEmojiRegex: 'test' };
+
+const delayedUnicodeTables = {
+  name: 'delayed-unicode-tables',
+  setup(build) {
+    build.onLoad({ filter: /\/pi-tui\/dist\/utils\.js$/ }, ({ path }) => {
+      let contents = readFileSync(path, 'utf8');
+      for (const [name, method] of Object.entries(UNICODE_TABLES)) {
+        const declaration = new RegExp(`^const ${name} = (.*);$`, 'm');
+        if (!declaration.test(contents)) throw new Error(`pi-tui has no ${name} now. Update UNICODE_TABLES.`);
+        const delayed = `{ ${method}(text) { return (this.made ??= $1).${method}(text); } }`;
+        contents = contents.replace(declaration, `const ${name} = ${delayed};`);
+      }
+      return { contents };
+    });
+  },
+};

@@ -2,9 +2,12 @@
 # What the tmux key runs: key.sh PANE [NODE]. tmux shows what this prints, and adds noise if it fails.
 
 pane=$1
+app=${0%/shell/start/key.sh}
+# shellcheck source=/dev/null
+. "$app/shell/start/first-copilot.sh"
 
 toggle_with() {
-  "$1" "${0%/shell/start/key.sh}/bin/panemate.js" open --toggle --target "$pane" 2>&1
+  open_first "$app" "$1" "$pane" 2>/dev/null || "$1" "$app/bin/panemate.js" open --toggle --target "$pane" 2>&1
   exit 0
 }
 

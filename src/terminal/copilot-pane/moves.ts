@@ -13,7 +13,10 @@ export interface Launch {
   opener?: string;
 }
 
-/** The copilot takes its room from the target alone, so tmux gives it back exactly, however the copilot ends. */
+/**
+ * The copilot takes its room from the target alone, so tmux gives it back exactly, however the copilot ends.
+ * shell/start/first-copilot.sh does the same for the key.
+ */
 export function start(target: Pane, panes: readonly Pane[], launch: Launch): Command[] {
   return [
     ['split-window', '-t', target.id, ...splitFlags(unzoomedSize(target)), ...paneCommand(launch)],

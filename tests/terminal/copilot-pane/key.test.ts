@@ -41,6 +41,27 @@ describe.skipIf(missing('tmux'))('the key', () => {
     expect((await opened(await stage({ columns }))).format(GEOMETRY)).toBe(geometry);
   });
 
+  test.each([
+    [163, 'a b#{x}'],
+    [100, 'ends;'],
+    [100, 'plain'],
+  ])('at %i columns in the folder %s, leaves tmux as `open` does', async (columns, name) => {
+    const tmux = await stage({ columns, rc: `mkdir '${name}'; cd '${name}'` });
+    async function stateWith(copilot) {
+      copilot.enter('folder');
+      await copilot.waitFor(`in ${join(tmux.home, name)}.`);
+      await expect.poll(() => copilot.format('#{@panemate_lock}')).toBe('');
+      const options = tmux.run('show-options', '-p', '-t', copilot.id).replace(/^@panemate_opener.*\n/m, '');
+      const state = [options, copilot.format(`${GEOMETRY} #{pane_active} #{pane_start_command}`)];
+      copilot.enter('quit');
+      await expect.poll(tmux.copilotIds).toEqual([]);
+      return state;
+    }
+    const byKey = await stateWith(await opened(tmux));
+    await tmux.open();
+    expect(byKey).toEqual(await stateWith(await tmux.copilot()));
+  });
+
   test('goes below once the window has become narrow', async () => {
     const tmux = await stage();
     const copilot = await opened(tmux);
