@@ -5,10 +5,8 @@ const { join } = require('node:path');
 const { runCached } = require('./run-cached.js');
 
 const main = join(__dirname, '../dist/main.cjs');
-const command = /^[a-z]{1,12}$/.test(process.argv[2] ?? '') ? process.argv[2] : 'open';
+const [, , first = '-'] = process.argv;
+const run = () => runCached(main, first.startsWith('-') ? 'open' : first);
 
-if (existsSync(main)) runCached(main, command);
-else
-  void import('../scripts/load-bundle.js')
-    .then(({ buildOrExplain }) => buildOrExplain())
-    .then(() => runCached(main, command));
+if (existsSync(main)) run();
+else void import('../scripts/load-bundle.js').then(({ buildOrExplain }) => buildOrExplain()).then(run);

@@ -2,7 +2,7 @@ const { readFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { dirname } = require('node:path');
 const { Script } = require('node:vm');
-const { readCodeCache, writeCodeCache } = require('./code-cache.js');
+const { codeCachePath, readCodeCache, writeCodeCache } = require('./code-cache.js');
 
 /** By then the start is over, and V8 has not yet dropped the code that ran only once. */
 const SAVE_AFTER_MS = 2000;
@@ -18,21 +18,22 @@ function runCached(main, command) {
   const mainSource = readFileSync(main, 'utf8');
   // V8 compares only the length of the source, so the build's digest, its first line, must match too.
   const build = mainSource.slice(0, mainSource.indexOf('\n'));
-  const cached = readCodeCache(folder, command, build);
+  const cachePath = codeCachePath(folder, command);
+  const cached = cachePath ? readCodeCache(cachePath, build) : new Map();
 
   function save() {
     clearTimeout(timer);
     timer = undefined;
     process.off('exit', save);
     for (const [name, script] of scripts) cached.set(name, script.createCachedData());
-    writeCodeCache(folder, command, build, cached);
+    writeCodeCache(cachePath, build, cached);
   }
 
   function load(name, path, source) {
     const wrapped = `(function (exports, require, module, __filename) {${source}\n})`;
     const script = new Script(wrapped, { filename: path, cachedData: cached.get(name) });
     scripts.set(name, script);
-    if (script.cachedDataRejected !== false && !timer) {
+    if (cachePath && script.cachedDataRejected !== false && !timer) {
       timer = setTimeout(save, SAVE_AFTER_MS).unref();
       process.on('exit', save);
     }

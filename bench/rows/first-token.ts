@@ -1,4 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
+import { messageOf } from '../../src/core/failure.js';
 import { type Bench, type Figure, interleaved, ms, notice, type Trial } from '../report.js';
 import { newHome, run, SETTINGS, writeFiles } from '../rig/home.js';
 import { installedPeers, type Peer } from '../rig/peers.js';
@@ -40,7 +41,14 @@ export async function firstToken(bench: Bench): Promise<Figure[]> {
   const peers = installedPeers(watch.url, ollama.model);
 
   const peerTrials: Record<string, Trial> = {};
-  for (const peer of peers) peerTrials[peer.name] = await peerTrial(peer, course);
+  for (const peer of peers) {
+    try {
+      peerTrials[peer.name] = await peerTrial(peer, course);
+    } catch (error) {
+      notice(`${peer.name} is skipped, since it does not work here. ${messageOf(error)}`);
+      watch.tokens.clear();
+    }
+  }
   const trials = {
     typed: () => inPane(course, window, typeQuestion),
     pasted: () => inPane(course, window, pasteQuestion),
@@ -102,8 +110,9 @@ async function peerTrial({ name, command, home }: Peer, course: Course): Promise
   };
   // This also lets the peer write its settings and compile itself.
   watch.isRehearsal = true;
-  const { body } = await ask();
-  watch.isRehearsal = false;
+  const { body } = await ask().finally(() => {
+    watch.isRehearsal = false;
+  });
   return async () => {
     await prime(course, body);
     return (await ask()).took;

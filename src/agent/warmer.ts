@@ -10,6 +10,8 @@ const STALE_MS = 120_000;
 export class Warmer {
   private readonly opening: Opening;
   private running: AbortController | undefined;
+  /** A sign of intent came during the running warm-up, which may lack the latest output. */
+  private isBehind = false;
   private triedAt = Number.NEGATIVE_INFINITY;
   private warmed: { key: string; at: number } | undefined;
 
@@ -19,22 +21,30 @@ export class Warmer {
 
   /** On a sign of intent, between turns. `scopeFor` gives a scope that tells the user nothing. */
   poke(scopeFor: (signal: AbortSignal) => TurnScope): void {
-    if (this.running || performance.now() - this.triedAt < MIN_GAP_MS) return;
-    const running = new AbortController();
-    this.running = running;
-    this.warm(scopeFor(running.signal))
-      // The request itself will report what is wrong.
-      .catch(() => {})
-      .finally(() => {
-        this.triedAt = performance.now();
-        if (this.running === running) this.running = undefined;
-      });
+    if (this.running) this.isBehind = true;
+    else if (performance.now() - this.triedAt >= MIN_GAP_MS) this.start(scopeFor);
   }
 
   /** The server keeps what it has read so far, and has one slot: the request must not queue behind a warm-up. */
   cancel(): void {
+    if (this.running) this.warmed = undefined;
     this.running?.abort();
     this.running = undefined;
+  }
+
+  private start(scopeFor: (signal: AbortSignal) => TurnScope): void {
+    const running = new AbortController();
+    this.running = running;
+    this.isBehind = false;
+    void this.warm(scopeFor(running.signal))
+      // The request itself will report what is wrong.
+      .catch(() => {})
+      .then(() => {
+        if (this.running !== running) return;
+        this.running = undefined;
+        this.triedAt = performance.now();
+        if (this.isBehind) this.start(scopeFor);
+      });
   }
 
   private async warm(scope: TurnScope): Promise<void> {

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { lastMessage } from '../support/cli.js';
 import { converse } from '../support/conversation.js';
-import { calls, proposes, says } from '../support/scripted-ollama.js';
+import { writeFiles } from '../support/home.js';
+import { says } from '../support/scripted-ollama.js';
 
 const config = (text) => ({ '.config/panemate/config.toml': text });
 
@@ -29,22 +31,34 @@ test.each([
   expect(ollama.warmUps).toEqual([]);
 });
 
-test('each request extends the one before, through thinking, failures, corrections and later turns', async () => {
-  const replies = [
-    [{ thinking: 'Let me look.' }, ...proposes('seq 5000')],
-    proposes('cat absent'),
-    calls('no_such_tool', {}),
-    says('Done.'),
-    calls('read_file', { path: 'output:1', start_line: 4990 }),
-    says('Done again.'),
-  ];
-  const { conversation, ollama } = await converse(replies, { flags: { yes: true } });
-  await conversation.send('go');
-  await conversation.send('go on');
-  expect(ollama.requests).toHaveLength(replies.length);
-  for (const [index, { messages, ...rest }] of ollama.requests.slice(1).entries()) {
-    const { messages: earlier, ...earlierRest } = ollama.requests[index];
-    expect(messages.slice(0, earlier.length)).toEqual(earlier);
-    expect(rest).toEqual(earlierRest);
-  }
+test('a key typed during a warm-up brings another, with what has changed since', async () => {
+  let finish = () => {};
+  const held = () => new Promise((resolve) => (finish = () => resolve([])));
+  const { conversation, ollama, home } = await converse([says('Hello.')], { warmUp: held });
+  conversation.showIntent();
+  await expect.poll(() => ollama.warmUps.length).toBe(1);
+  writeFiles(home, { 'AGENTS.md': 'Use pnpm.' });
+  conversation.showIntent();
+  finish();
+  await expect.poll(() => ollama.warmUps.length).toBe(2);
+  await conversation.send('hi');
+
+  const [warmUp, request] = [ollama.warmUps[1], ollama.requests[0]];
+  expect(lastMessage(warmUp)).toContain('Use pnpm.');
+  expect(lastMessage(request)).toBe(`${lastMessage(warmUp)}\n\nhi`);
+  // Any other difference could make Ollama load the model again.
+  expect({ ...warmUp, messages: [], options: { ...warmUp.options, num_predict: 0 } }).toEqual({
+    ...request,
+    messages: [],
+    options: { ...request.options, num_predict: 0 },
+  });
+});
+
+test('a warm-up that was dropped for other work is made again', async () => {
+  const { conversation, ollama } = await converse([], { warmUp: () => {} });
+  conversation.showIntent();
+  await expect.poll(() => ollama.warmUps.length).toBe(1);
+  await conversation.inTurn(async () => {});
+  conversation.showIntent();
+  await expect.poll(() => ollama.warmUps.length).toBe(2);
 });
