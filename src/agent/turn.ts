@@ -98,7 +98,7 @@ export class Turn {
     if (reply.reason === 'length') {
       throw new Failure(
         'reply_cut',
-        'The reply was cut off at its length limit. Ask for the rest, or for less at once.',
+        'The reply was cut off: it reached its length limit, or kept repeating itself. Ask for the rest, or for less at once.',
       );
     }
     return reply.text.trim()

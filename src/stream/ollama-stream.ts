@@ -3,6 +3,7 @@ import type { ToolSpec } from '../core/messages.js';
 import type { ReplyEnd, ReplyPiece, Usage } from '../core/model.js';
 import { type Fields, isFields, parseJson } from './json-value.js';
 import { MAX_LINE_CHARACTERS, tooLong } from './limits.js';
+import { RepetitionWatch } from './repetition.js';
 import { type ParserOptions, type ReplyDelta, ReplyParser } from './reply-parser.js';
 
 /** Ollama passes on the words of its tool parsers, and of Go's JSON and XML decoders beneath them. */
@@ -48,6 +49,7 @@ type ReplyEvents = Generator<ReplyPiece | ReplyEnd, void>;
 export class OllamaReply {
   readonly #parser: ReplyParser;
   readonly #decoder = new TextDecoder();
+  readonly #repetition = new RepetitionWatch();
   #line = '';
   #lastPartLength = 0;
   done = false;
@@ -112,9 +114,12 @@ export class OllamaReply {
       );
     }
     if (line.error) throw failureOf(line.error);
-    if (isFields(line.message)) yield* this.#parser.feed(deltaOf(line.message));
-    if (line.done !== true) return;
-    const reason = line.done_reason === 'length' ? 'length' : 'stop';
+    const delta = deltaOf(isFields(line.message) ? line.message : {});
+    yield* this.#parser.feed(delta);
+    const written = `${delta.thinking}${delta.text}`;
+    const isLooping = line.done !== true && this.#repetition.isLoopingAfter(written, performance.now());
+    if (line.done !== true && !isLooping) return;
+    const reason = isLooping || line.done_reason === 'length' ? 'length' : 'stop';
     const { pieces, calls, problems } = this.#parser.finish(reason);
     this.done = true;
     yield* pieces;

@@ -22,6 +22,8 @@ export interface EvalFlags {
   seed?: string | number;
 }
 
+/** No task needs half as many, and a small model that rambles would make a run take hours. */
+const MAX_REPLY_TOKENS = 400;
 const MAX_NUMBER = 2 ** 31 - 1;
 
 /** Succeeds whatever the score. */
@@ -42,7 +44,13 @@ export async function evaluate(flags: EvalFlags): Promise<number> {
     // Connecting saves the size of the window, which must not go into the user's state.
     const scratchState = { ...environment, XDG_STATE_HOME: sandbox.root };
     const model = await connectOllama(
-      { settings, environment: scratchState, model: name, recover: !raw, sampling: { seed } },
+      {
+        settings,
+        environment: scratchState,
+        model: name,
+        recover: !raw,
+        sampling: { seed, maxTokens: MAX_REPLY_TOKENS },
+      },
       signal,
     );
     const progress = new Progress(process.stderr);

@@ -1,6 +1,7 @@
 import { codeOf } from '../../core/failure.js';
 import type { ChatModel, ChatRequest, ModelEvent, ReplyEnd, Usage } from '../../core/model.js';
 import { readOllamaReply } from '../../stream/ollama-stream.js';
+import { asCodeBlocks, untilBlockEnds } from '../block-protocol.js';
 import { GO_ON } from '../hosted/history.js';
 import { withRetries } from '../retries.js';
 import { asPlainText } from '../text-protocol.js';
@@ -17,6 +18,11 @@ const MAX_REPLY = { plain: 4096, thinking: 16_384 };
 /** In tokens. A reply of blanks is shorter. */
 const SHORTEST_CALL = 12;
 
+/** In parameters, for a model that was not trained to call tools. */
+const FEWEST_TO_WRITE_CALLS = 1e9;
+
+const PROTOCOLS = { native: (request: ChatRequest): ChatRequest => request, text: asPlainText, blocks: asCodeBlocks };
+
 export interface ChatChoices {
   /** False makes each chat one request. */
   retries?: boolean;
@@ -25,7 +31,7 @@ export interface ChatChoices {
   recover: boolean;
   /** How long Ollama keeps the model loaded, in place of its own default. */
   keepAlive?: string;
-  sampling?: { temperature?: number; seed?: number };
+  sampling?: { temperature?: number; seed?: number; maxTokens?: number };
 }
 
 export class OllamaModel implements ChatModel {
@@ -67,7 +73,8 @@ export class OllamaModel implements ChatModel {
       for await (const phase of phases) yield { type: 'phase', phase };
       const { recover } = this.#choices;
       let hasSpoken = false;
-      for await (const event of readOllamaReply(await opening, request.tools, { recover })) {
+      const events = readOllamaReply(await opening, request.tools, { recover });
+      for await (const event of this.#protocolFor(request) === 'blocks' ? untilBlockEnds(events) : events) {
         signal.throwIfAborted();
         yield event.type === 'end' && recover && !hasSpoken ? noteDroppedCall(event) : event;
         hasSpoken = true;
@@ -96,20 +103,25 @@ export class OllamaModel implements ChatModel {
     return size ? { bytes: size, gpuShare: size_vram / size } : undefined;
   }
 
+  #protocolFor({ tools }: ChatRequest): keyof typeof PROTOCOLS {
+    const { family, canCallTools, parameters = Number.POSITIVE_INFINITY } = this.#facts;
+    if (!this.#choices.recover || (canCallTools && !familyOf(family, this.name).callsAsText)) return 'native';
+    return parameters < FEWEST_TO_WRITE_CALLS && tools.some(({ name }) => name === 'run_command') ? 'blocks' : 'text';
+  }
+
   #load(): LoadRequest {
     // Without `shift: false`, a reply that reaches the end of the window pushes the prompt out of it.
     return { model: this.name, shift: false, options: { num_ctx: this.contextWindow } };
   }
 
   #body(request: ChatRequest, replyTokens?: number): Record<string, unknown> {
-    const { think, recover, sampling, keepAlive } = this.#choices;
+    const { think, sampling, keepAlive } = this.#choices;
     const family = familyOf(this.#facts.family, this.name);
-    const callsAsText = recover && (family.callsAsText || !this.#facts.canCallTools);
     const familySampling = (think && family.thinkingSampling) || family.sampling;
     const load = this.#load();
     return {
       ...load,
-      ...toWire(callsAsText ? asPlainText(request) : request),
+      ...toWire(PROTOCOLS[this.#protocolFor(request)](request)),
       stream: true,
       keep_alive: keepAlive,
       // Otherwise Ollama drops the oldest messages, the user's goal first, and does not say so.
@@ -122,6 +134,7 @@ export class OllamaModel implements ChatModel {
         seed: sampling?.seed,
         num_predict:
           replyTokens ??
+          sampling?.maxTokens ??
           Math.min(MAX_REPLY[think ? 'thinking' : 'plain'], Math.ceil(this.contextWindow / (think ? 2 : 4))),
       },
     };
