@@ -68,8 +68,11 @@ interface Ran {
 export type RunOutcome =
   | ({ state: 'finished'; exitCode: number } & Ran)
   | ({ state: 'interrupted' | 'timed_out' } & Ran)
-  /** The wait was given up, and the command goes on. Input to a REPL that is still at work ends so too. */
-  | ({ state: 'still_running'; wait: Wait } & Ran)
+  /**
+   * The wait was given up, and the command goes on. Input to a REPL that is still at work ends so too, and so does a
+   * command that shows a prompt of its own, which `opened` names: `a python prompt`.
+   */
+  | ({ state: 'still_running'; wait: Wait; opened?: string } & Ran)
   /** A REPL took the input and shows its prompt again. */
   | ({ state: 'answered' } & Ran)
   | ({ state: 'did_not_start' | 'shell_gone'; reason: string } & Ran)

@@ -23,6 +23,7 @@ export function describeEnding(ending: Ending): string {
     case 'timed_out':
       return `timed out, and was ended after ${duration}`;
     case 'still_running':
+      if (ending.opened) return `now at ${ending.opened}, where the next command goes`;
       return `${WAITS[ending.wait]} after ${duration}`;
     case 'did_not_start':
       return `did not start: ${ending.reason}`;

@@ -170,12 +170,12 @@ export class PaneShell implements Shell {
     this.isInUse = true;
     try {
       const spot = await this.findSpot(true);
-      if (!spot || spot.place.identity !== approved.identity) return moved(spot);
+      if (!spot || spot.place.identity !== approved.identity) return moved(approved, spot);
       if (spot.place.busy) return { state: 'busy', reason: spot.place.busy };
       const result = await act(spot);
       // The widget may be the first to find that a key binding has changed the folder.
       const now = result?.state === 'busy' ? await this.findSpot() : spot;
-      return now?.place.identity === approved.identity ? result : moved(now);
+      return now?.place.identity === approved.identity ? result : moved(approved, now);
     } finally {
       this.isInUse = false;
     }
@@ -183,7 +183,7 @@ export class PaneShell implements Shell {
 
   private async runAside(command: string, options: RunOptions): Promise<RunOutcome> {
     const spot = await this.findSpot();
-    if (!spot || spot.place.identity !== options.place.identity) return moved(spot);
+    if (!spot || spot.place.identity !== options.place.identity) return moved(options.place, spot);
     const { program, cwd, remote, kind } = spot.place;
     if (remote || kind === 'repl' || !cwd)
       return { state: 'busy', reason: 'a scratch pane can stand in only for a shell on this machine' };
@@ -238,8 +238,9 @@ function whyUnfit(command: string): string | undefined {
   return hidden && `it holds the control or invisible character ${hidden}`;
 }
 
-function moved(spot: Spot | undefined): NotTyped {
+function moved(approved: Place, spot: Spot | undefined): NotTyped {
   if (!spot) return { state: 'moved', reason: 'the pane has closed' };
   const { program, via, cwd } = spot.place;
-  return { state: 'moved', reason: `the pane is now at ${via ?? program}${cwd ? ` in ${cwd}` : ''}` };
+  const left = approved.via && approved.via !== via ? `has left ${approved.via}, and ` : '';
+  return { state: 'moved', reason: `the pane ${left}is now at ${via ?? program}${cwd ? ` in ${cwd}` : ''}` };
 }

@@ -44,6 +44,18 @@ describe.skipIf(missing('tmux', ...SHELLS))('a shell with no hooks', () => {
     expect(await run('ls')).toMatchObject({ state: 'busy' });
   });
 
+  test('and a hooked one can each be started by a card, but a question is no prompt', async () => {
+    const { run, start, pane, reaches } = await attached('bash');
+    const asking = await start(`sh -c 'printf "Price in $ "; read price'`);
+    await asking.waitsFor('question');
+    pane.enter('5');
+    expect(await asking.outcome).toMatchObject({ state: 'finished' });
+    expect(await run('bash --rcfile .bashrc')).toMatchObject({ opened: 'the prompt of another bash' });
+    await reaches({ kind: 'hooked', busy: undefined });
+    expect(await run(`PS1='inner$ ' sh`)).toMatchObject({ opened: 'the prompt of another sh' });
+    expect(await run('echo inside')).toMatchObject(finished('inside\n'));
+  });
+
   test('is found inside a hooked one, and is busy while it runs something', async () => {
     const { pane, reaches, run, shell } = await attached('bash');
     pane.enter(`PS1='inner$ ' sh`);
@@ -103,6 +115,17 @@ describe.skipIf(missing('tmux', 'ssh', 'python3', ...SHELLS) || lacking('sshd', 
     await reaches({ kind: 'hooked', remote: false });
     expect(await run('touch never', { place: before })).toMatchObject({ state: 'moved' });
     for (const folder of [far, `${far}/sub`, home]) expect(existsSync(join(folder, 'never'))).toBe(false);
+  });
+
+  test('an approved command that leads to another prompt ends its wait there', async () => {
+    const [sshd, { run, shell }] = await Promise.all([startSshd('sh -i'), attached('bash')]);
+    const at = (opened) => ({ state: 'still_running', opened });
+    expect(await run(sshd.connect)).toMatchObject(at('a shell prompt by ssh far'));
+    expect(await run('echo there')).toMatchObject(finished('there\n'));
+    expect(await run(`PS1='further# ' sh`)).toMatchObject(at('a shell prompt by ssh far'));
+    expect(await shell.place()).toMatchObject({ remote: true, host: undefined });
+    expect(await run('python3 -q')).toMatchObject(at('a python prompt'));
+    expect(await run('6 * 7')).toMatchObject({ state: 'answered' });
   });
 
   test('a REPL is known by its prompt', async () => {

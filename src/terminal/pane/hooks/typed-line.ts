@@ -20,7 +20,7 @@ export function typedAfterPrompt(drawn: string, promptTail: string): string | un
 export function isOwnCommand(text: string, names: readonly string[] = OWN_NAMES): boolean {
   const unquoted = text.replace(/'[^']*'|"(?:[^"\\`$]|\\.|\$(?!\())*"/g, '_');
   const program = [String.raw`(?:\S*/)?panemate(?:\.js)?`, ...names].join('|');
-  const lead = String.raw`(?:\w+=\S*|command|noglob|time|env|npx|node)\s+`;
+  const lead = String.raw`(?:\w+=\S*|command|noglob|time|env|npx|(?:\S*/)?node)\s+`;
   return new RegExp(String.raw`(?:^|[|;&(\x60])\s*(?:${lead})*(?:${program})(?![^\s;|&)\x60])`).test(unquoted);
 }
 

@@ -4,6 +4,7 @@ import type { Turn } from '../hooks/turn.js';
 import type { Answer, Widget } from '../hooks/widget.js';
 import type { Sight } from '../sight/sight.js';
 import type { PaneStream } from '../stream/pane-stream.js';
+import { openedPrompt, seeOpenedPrompt } from './opened-prompt.js';
 import { type Ending, notStarted, PANE_CLOSED, supervise } from './supervise.js';
 
 export interface Hooks {
@@ -61,14 +62,16 @@ export async function runHooked(hooks: Hooks, turn: Turn, command: string, optio
     if (!latest || latest === turn) return undefined;
     if (latest.shellId === turn.shellId) return { state: 'interrupted' };
     if (latest.pid === turn.pid) return REPLACED;
-    return latest.shellSeenAt < turn.shellSeenAt ? EXITED : undefined;
+    if (latest.shellSeenAt < turn.shellSeenAt) return EXITED;
+    return openedPrompt(`the prompt of another ${latest.prompt.program}`);
   }
 
-  function endingSeen({ tree }: Sight, isQuiet: boolean): Ending | undefined {
-    const shell = tree.find(({ pid }) => pid === turn.pid);
+  function endingSeen(sight: Sight, isQuiet: boolean): Ending | undefined {
+    const shell = sight.tree.find(({ pid }) => pid === turn.pid);
     if (!shell) return EXITED;
     turn.isReplaced = !isSameProgram(shell, turn) || (isQuiet && /^exec\s+[^\d<>&{]/.test(command));
-    return turn.isReplaced ? REPLACED : undefined;
+    if (turn.isReplaced) return REPLACED;
+    return isQuiet ? seeOpenedPrompt(sight, turn.pid) : undefined;
   }
 
   const outcome = await supervise(stream, { recording, ending, endingSeen }, options);

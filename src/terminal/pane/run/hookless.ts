@@ -7,6 +7,7 @@ import type { Mark } from '../stream/marks.js';
 import type { PaneStream } from '../stream/pane-stream.js';
 import { Recording } from '../stream/recording.js';
 import { MarkedRun } from './marked-run.js';
+import { seeOpenedPrompt } from './opened-prompt.js';
 import { type Ending, notStarted, supervise } from './supervise.js';
 import { type Guard, isFishReply, probeLine, readFinish, type Whereabouts, wrapCommand } from './wrapper.js';
 
@@ -65,6 +66,8 @@ export class HooklessRunner {
         endingSeen: (now: Sight, isQuiet: boolean) => endingSeen(spot, run, now, isQuiet),
       };
       const outcome = run.hasBegun ? await supervise(stream, job, options) : undefined;
+      // What was learnt is of the shell that has been left.
+      if (outcome?.state === 'still_running' && outcome.opened && place.remote) this.learned = undefined;
       if (run.finish) this.learned = { relay: leader.pid, place: readFinish(run.finish).place };
       const now = this.learned?.place;
       return outcome ?? { state: 'moved', reason: `the shell there is now ${now?.user}@${now?.host} in ${now?.cwd}` };
@@ -113,10 +116,11 @@ function endingSeen(spot: HooklessSpot, run: MarkedRun, now: Sight, isQuiet: boo
   const { leader, sight: before } = spot;
   const same = now.tree.find(({ pid }) => pid === leader.pid);
   if (same?.name !== leader.name) return { state: 'shell_gone', reason: `${leader.name} has ended` };
-  if (!isQuiet || now.job[0]?.pid !== leader.pid) return undefined;
+  if (!isQuiet) return undefined;
+  if (now.job[0]?.pid !== leader.pid) return seeOpenedPrompt(now);
   if (run.recording.showsInterrupt) {
     return now.cursorLine.endsWith(before.cursorLine.slice(-2)) ? { state: 'interrupted' } : undefined;
   }
-  if (now.cursorLine !== before.cursorLine) return undefined;
+  if (now.cursorLine !== before.cursorLine) return spot.place.remote ? seeOpenedPrompt(now) : undefined;
   return { state: 'shell_gone', reason: 'a prompt is back with no exit code, so another shell may have taken over' };
 }

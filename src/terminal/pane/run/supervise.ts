@@ -8,7 +8,7 @@ export type Ending =
   | { state: 'finished'; exitCode: number }
   | { state: 'interrupted' | 'answered' }
   | { state: 'did_not_start' | 'shell_gone'; reason: string }
-  | { state: 'still_running'; wait: Wait };
+  | { state: 'still_running'; wait: Wait; opened?: string };
 
 /** A command that has started in a pane. */
 export interface Job {
@@ -84,7 +84,7 @@ export async function supervise(stream: PaneStream, job: Job, options: RunOption
     const byUser = ending.state === 'finished' && ending.exitCode === INTERRUPTED && job.recording.showsInterrupt;
     if (wasInterrupted || byUser) ending = { state: 'interrupted' };
   }
-  if (ending.state !== 'still_running') {
+  if (ending.state !== 'still_running' || ending.opened) {
     void looking.then(() => attention.release());
     if (durationMs >= LONG_COMMAND_MS) void ringIfAway(pane);
   }

@@ -34,6 +34,11 @@ export function isLoginPrompt(line: string): boolean {
   return /[\w.-]+@[\w.-]+[^\n]*[$#%>] $/.test(line);
 }
 
+/** A script's own question may end in `>`, and a progress line in `%`. */
+export function endsLikeShellPrompt(line: string): boolean {
+  return /(?:[$#❯]|(?<!\d)%) $/.test(line) || isLoginPrompt(line);
+}
+
 /** Takes out each command that begins with a space, and what it printed, from text with no marks. */
 export function withoutPrivateCommands(screen: string): string {
   const prompt = new RegExp(String.raw`^((?:\S+ ){0,3}?\S*[${PROMPT_SIGNS}])(?: (.*))?$`, 'u');
