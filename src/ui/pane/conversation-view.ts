@@ -1,4 +1,4 @@
-import type { Card } from '../../core/approval.js';
+import type { Answer, Card } from '../../core/approval.js';
 import type { SlashReply } from '../../core/copilot.js';
 import type { CopilotEvent, PlanStep } from '../../core/events.js';
 import { CardDialog } from '../card/card-dialog.js';
@@ -32,6 +32,8 @@ export class ConversationView {
   private hint: Hint | undefined;
   private readonly look: CardLook;
   private dialogs: CardDialog[] = [];
+  /** Approved, but not yet known to have started. If it is drawn again instead, it must not look as if it ran. */
+  private approved: Card | undefined;
   private plan: PlanStep[] = [];
 
   constructor(look: CardLook) {
@@ -52,6 +54,7 @@ export class ConversationView {
     const { transcript } = this;
     const { theme } = this.look;
     this.activity = nextActivity(this.activity, event, now);
+    this.followApproved(event);
     switch (event.type) {
       case 'request':
         this.beginTurn(event.text);
@@ -76,7 +79,7 @@ export class ConversationView {
         this.openCard(event.card);
         break;
       case 'answer':
-        this.closeCard(event.id, event.choice !== 'edit');
+        this.closeCard(event.id, event.choice);
         break;
       case 'tool_result':
         transcript.add('steps', (width) => stepRows(event.status, event.summary, width, theme));
@@ -93,10 +96,13 @@ export class ConversationView {
   }
 
   /** An edited card leaves no trace: the one that follows takes its place. */
-  closeCard(id: string, keep: boolean): void {
+  closeCard(id: string, choice: Answer['choice'] | 'withdrawn'): void {
     const closed = this.dialogs.find(({ card }) => card.id === id);
     this.dialogs = this.dialogs.filter((dialog) => dialog !== closed);
-    if (closed && keep) this.settleCard(closed.card);
+    if (!closed || choice === 'edit') return;
+    const mayComeBack = closed.card.proposal.kind === 'command' && this.activity && choice !== 'decline';
+    if (mayComeBack) this.approved = closed.card;
+    else this.settleCard(closed.card);
   }
 
   showRequest(text: string): void {
@@ -124,6 +130,7 @@ export class ConversationView {
     this.reply.end({ cut: false }, now);
     this.reply.lastAnswer = '';
     this.lastCommand = '';
+    this.approved = undefined;
     this.dropHint();
     this.transcript.clear();
   }
@@ -157,7 +164,8 @@ export class ConversationView {
     }
     const gap = activity?.command && plan.length === 0 ? this.transcript.gapBefore('steps') : [''];
     const progress = activity ? [...gap, ...activityRows(activity, now, width, theme)] : [''];
-    const rows = [...this.reply.liveRows(width), ...plan, ...progress, ...queued, ...this.hintRows(width)];
+    const approved = this.approved ? ['', ...cardRows(this.approved, width, this.look)] : [];
+    const rows = [...this.reply.liveRows(width), ...approved, ...plan, ...progress, ...queued, ...this.hintRows(width)];
     return rows.slice(Math.max(0, rows.length - height));
   }
 
@@ -173,9 +181,16 @@ export class ConversationView {
 
   private openCard(card: Card): void {
     if (card.proposal.kind === 'command') this.lastCommand = card.proposal.command;
-    this.closeCard(card.id, false);
+    this.dialogs = this.dialogs.filter((dialog) => dialog.card.id !== card.id);
     if (card.choices.length > 0) this.dialogs.push(new CardDialog(card, this.look));
     else this.settleCard(card);
+  }
+
+  private followApproved(event: CopilotEvent): void {
+    const { approved } = this;
+    if (!approved || ['answer', 'status', 'hint'].includes(event.type)) return;
+    this.approved = undefined;
+    if (event.type !== 'proposal' || event.card.callId !== approved.callId) this.settleCard(approved);
   }
 
   private beginTurn(text: string): void {

@@ -198,7 +198,7 @@ export class Pane {
   }
 
   private answer({ card }: CardDialog, answer: Answer): void {
-    this.view.closeCard(card.id, answer.choice !== 'edit');
+    this.view.closeCard(card.id, answer.choice);
     this.copilot.answer(card.id, answer);
   }
 

@@ -30,6 +30,17 @@ describe('keys', () => {
     expect(paneWith(events).press(...chunks)).toEqual(calls);
   });
 
+  test('an approved card stays in view, and gives way to itself when nothing ran', () => {
+    const { apply, press, screen, pane } = paneWith([REQUEST, PROPOSAL]);
+    const copies = (text) => text.split('$ ls').length - 1;
+    press('y');
+    expect(copies(screen())).toBe(1);
+    expect(copies(apply({ type: 'proposal', card: { ...PROPOSAL.card, id: 'p2' } }))).toBe(1);
+    pane.view.dialog.keyboardIsQuiet();
+    press('y');
+    expect(copies(apply(RUNNING, { type: 'done', reason: 'complete' }))).toBe(1);
+  });
+
   test('a card that is drawn again needs its own pause', () => {
     const { apply, press } = paneWith([REQUEST, PROPOSAL]);
     press('y');
