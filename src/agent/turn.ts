@@ -18,6 +18,8 @@ const MAX_CALLS_IN_A_REPLY = 16;
 interface Step {
   done?: DoneReason;
   stumble?: string;
+  /** A tool's result has told the user of it. */
+  isShown?: boolean;
 }
 
 /** The steps from a request to its answer: ask the model, pass its calls through the gate, and ask again. */
@@ -38,7 +40,9 @@ export class Turn {
     const { settings, models, raw, emit } = this.scope;
     let stumbles = 0;
     for (let count = 0; count < settings.max_steps; count++) {
-      const { done, stumble } = await (firstCall && count === 0 ? this.callForModel([firstCall], false) : this.step());
+      const { done, stumble, isShown } = await (firstCall && count === 0
+        ? this.callForModel([firstCall], false)
+        : this.step());
       if (done) return done;
       stumbles = stumble ? stumbles + 1 : 0;
       if (!stumble) continue;
@@ -47,7 +51,7 @@ export class Turn {
         this.suggestEscalation();
         throw new Failure('failed', message);
       }
-      emit({ type: 'notice', message: `Asking the model again. ${stumble}` });
+      emit({ type: 'notice', message: `Asking the model again.${isShown ? '' : ` ${stumble}`}` });
     }
     throw new Failure(
       'failed',
@@ -150,7 +154,8 @@ export class Turn {
       ? this.failures + 1
       : this.failures;
     if (!done && this.failures === FAILURES_BEFORE_HINT) this.suggestEscalation();
-    return { done, stumble: verdicts.every(({ isMistake }) => isMistake) ? `${verdicts[0]?.summary}.` : undefined };
+    const stumble = verdicts.every(({ isMistake }) => isMistake) ? `${verdicts[0]?.summary}.` : undefined;
+    return { done, stumble, isShown: true };
   }
 
   /** Calls that the host makes go into the history as the model's own, so that it can carry on from them. */

@@ -63,6 +63,7 @@ export function buildProgram(finish: Finish): Command {
     "panemate check -- 'rm -rf build && make'",
   )
     .option('--json', 'print the risk, the reasons and the preview as JSON')
+    .showHelpAfterError("Put the command after --, as in: panemate check -- 'rm -rf build'")
     .action(async (words: string[], flags: { json?: boolean }) => {
       finish(await (await import('./commands/check.js')).check(words, flags));
     });

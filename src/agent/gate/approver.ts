@@ -61,7 +61,7 @@ export class Approver {
     this.hasSentBack = false;
 
     const { risk, notes, runs } = review;
-    const warnings = [...new Set(setback ? [setback, ...review.warnings] : review.warnings)];
+    const warnings = warningsOf(review, setback);
     const choices = decision.action === 'ask' ? this.choicesFor(review, pending) : [];
     const card = { callId, proposal: review.proposal, risk, place: runs?.place, notes, warnings, choices };
     const answer = await desk.present(card, signal);
@@ -102,7 +102,7 @@ export class Approver {
     const { permissions, exit } = this.scope;
     const { proposal } = pending;
     const { choice } = answer;
-    if (choice === 'unanswered') return cancelled('it needs an approval that nobody could give', 'needs_approval');
+    if (choice === 'unanswered') return this.unanswered(pending, review);
     if (choice === 'decline' || (choice === 'edit' && !answer.text.trim())) {
       const summary = `Declined ${nameOf(proposal)}`;
       return { status: 'declined', summary, output: 'The user declined this.', stop: 'declined' };
@@ -128,6 +128,15 @@ export class Approver {
     } finally {
       await (run && !run.ending ? copy?.discard() : copy?.seal());
     }
+  }
+
+  private unanswered({ mcp, mustAsk }: Pending, review: Review): Verdict {
+    const judged = { ...review, mcp, mustAsk: review.mustAsk || mustAsk };
+    const flag = (['yes', 'online'] as const).find(
+      (name) => decide(judged, { ...this.scope.permissions, [name]: true }).action === 'run',
+    );
+    const verdict = cancelled('it needs an approval that nobody could give', 'needs_approval');
+    return { ...verdict, summary: `${verdict.summary}. Ask from a terminal${flag ? `, or add --${flag}` : ''}.` };
   }
 
   private async copyForUndo(pending: Pending, { undo }: Review): Promise<Snapshot | Pending | undefined> {
@@ -159,6 +168,12 @@ export class Approver {
     const output = 'The user took the command to their own prompt. It has not been run.';
     return { status: 'ok', summary: `Put ${nameOf(pending.proposal)} on your prompt`, output, stop: 'declined' };
   }
+}
+
+function warningsOf({ warnings, runs }: Review, setback: string | undefined): string[] {
+  const busy = runs?.place.busy;
+  const hindrance = busy && !setback?.includes(busy) && `Nothing can be typed there yet: ${busy}.`;
+  return [...new Set([setback, ...warnings, hindrance])].flatMap((warning) => warning || []);
 }
 
 function edited(proposal: Proposal, text: string): Proposal {

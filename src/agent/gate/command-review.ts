@@ -1,4 +1,4 @@
-import { previewCommand } from '../../command/effects/preview.js';
+import { NO_FILES, previewCommand } from '../../command/effects/preview.js';
 import { MEGABYTE } from '../../command/effects/scope.js';
 import { withoutPager } from '../../command/pagers.js';
 import { applyPatterns } from '../../command/patterns.js';
@@ -37,12 +37,13 @@ export async function reviewCommand(
   }
   const holdsSecret = restored.length > 0 || vault.holdsSecret(command);
 
-  const [{ risk, reasons }, checks] = await Promise.all([
+  const [{ risk, reasons, ofFiles }, checks] = await Promise.all([
     rate(command, place, facts),
     // Its findings quote the command to the model, so the secrets stay out.
     facts && !scope.raw ? preflight(proposal.command, facts) : { faults: [], doubts: [] },
   ]);
-  const { notes, undo } = risk === 'read' ? { notes: [] } : await foresee(command, place, facts, scope);
+  const { notes, undo, hasToldFiles } = risk === 'read' ? { notes: [] } : await foresee(command, place, facts, scope);
+  const untold = reasons.filter((reason) => !(hasToldFiles && ofFiles?.includes(reason)));
   const secretWarning =
     restored.length > 0 ? `The secret behind ${restored.join(', ')} is put back when it runs.` : 'It holds a secret.';
   return {
@@ -53,12 +54,11 @@ export async function reviewCommand(
     mustAsk: holdsSecret || !facts,
     runs: { command, place },
     undo,
-    notes: risk === 'read' ? [] : [...reasons.slice(0, MAX_REASONS), ...notes],
+    notes: risk === 'read' ? [] : [...untold.slice(0, MAX_REASONS), ...notes],
     warnings: [
       ...checks.faults.map(({ message }) => message),
       ...checks.doubts,
       ...(holdsSecret ? [secretWarning] : []),
-      ...(place.busy ? [`Nothing can be typed there yet: ${place.busy}.`] : []),
     ],
     faults: checks.faults.map(({ message, help }) => [message, help].filter(Boolean).join('\n')),
   };
@@ -77,7 +77,7 @@ async function foresee(
   place: Place,
   facts: ShellFacts | undefined,
   { settings, openUndo }: TurnScope,
-): Promise<{ notes: string[]; undo?: UndoPlan }> {
+): Promise<{ notes: string[]; undo?: UndoPlan; hasToldFiles?: boolean }> {
   if (!facts) {
     const why = place.remote ? 'the shell is remote' : 'what this prompt will do is not known';
     return { notes: [`cannot be undone: ${why}`] };
@@ -87,11 +87,12 @@ async function foresee(
   const preview = (): ReturnType<typeof previewCommand> =>
     previewCommand(command, facts, { maxCopyBytes: settings.undo.max_copy_mb * MEGABYTE });
   const { stakes, undo } = await preview();
+  if (undo.note === NO_FILES) return { notes: stakes };
   const notes = [...stakes, undo.note];
   if (!undo.possible) return { notes };
   const scopeNow: UndoPlan['scopeNow'] = async () => {
     const now = (await preview()).undo;
     return now.possible ? now.scope : undefined;
   };
-  return { notes, undo: { isCostly: undo.isCostly, scopeNow } };
+  return { notes, undo: { isCostly: undo.isCostly, scopeNow }, hasToldFiles: stakes.length > 0 };
 }

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { previewCommand } from '../../command/effects/preview.js';
 import { MEGABYTE } from '../../command/effects/scope.js';
+import { applyPatterns } from '../../command/patterns.js';
 import { rateCommand } from '../../command/risk/rate.js';
 import { whyUnfit } from '../../command/unfit.js';
 import { currentEnvironment } from '../../config/environment.js';
@@ -43,8 +44,11 @@ async function examine(command: string): Promise<Report> {
   const { risk, reasons } = await rateCommand(command, facts);
   const unfit = whyUnfit(command);
   if (unfit) return { risk: 'danger', reasons: [`would be refused: ${unfit}`, ...reasons] };
+  const settings = loadSettings(environment);
+  const pattern = applyPatterns(command, settings.commands, facts);
+  if (pattern?.verdict === 'deny') reasons.unshift(`would be refused: your settings deny \`${pattern.pattern}\``);
   if (risk === 'read') return { risk, reasons };
-  const maxCopyBytes = loadSettings(environment).undo.max_copy_mb * MEGABYTE;
+  const maxCopyBytes = settings.undo.max_copy_mb * MEGABYTE;
   const { stakes, undo } = await previewCommand(command, facts, { maxCopyBytes });
   return { risk, reasons, preview: stakes, undo: { possible: undo.possible, note: undo.note } };
 }

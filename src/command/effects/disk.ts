@@ -6,7 +6,7 @@ import { childOf, entriesInFolder, selfAndAncestors, statsAt } from './scope.js'
 export class Unknowable extends Error {}
 export class UnknownProgram extends Unknowable {
   constructor(name: string) {
-    super(`${name} is not a program whose changes are known`);
+    super(`what ${name} changes is not known`);
   }
 }
 export class OutOfTime extends Error {}

@@ -33,6 +33,7 @@ export class Plan {
   repository?: string;
   /** It leaves something in git that an undo does not take back. */
   isFilesOnly = false;
+  meansToDelete = false;
   isCutShort = false;
   /** How long it may still wait for git. */
   gitMs: number;

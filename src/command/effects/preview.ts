@@ -22,6 +22,8 @@ export interface PreviewLimits {
   scanMs?: number;
 }
 
+/** The note of a line that leaves nothing to copy. */
+export const NO_FILES = 'changes no files';
 const SCAN_MS = 300;
 const COSTLY_BYTES = 50 * MEGABYTE;
 
@@ -57,7 +59,7 @@ function undoOf(plan: Plan, survey: Survey, cwd: string, facts: ShellFacts, maxC
     return refusal(`its copy would take ${size}, over the cap of ${sizeInWords(maxCopyBytes)}`);
   }
   if (plan.isCutShort) return refusal('it has more files than could be looked through in time');
-  if (targets.length === 0) return { possible: false, note: 'changes no files' };
+  if (targets.length === 0) return { possible: false, note: NO_FILES };
   const copies = new Disk(Number.POSITIVE_INFINITY).resolve(`${stateFolder(facts.environment)}/undo`, cwd, true);
   if (targets.some(({ path, deep }) => isWithin(path, copies) || (deep && isWithin(copies, path)))) {
     return refusal('it reaches the folder where the copies are kept');

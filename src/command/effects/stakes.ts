@@ -47,7 +47,11 @@ export async function stakesOf(plan: Plan, survey: Survey, cwd: string, environm
     return `${verb} ${isNamed ? shownPath(first, cwd) : atLeast + counted(count, verb === 'creates' ? 'path' : 'file')}`;
   });
   const stakes = [...(await deletion(plan, deleted, atLeast, environment)), ...phrases, ...plan.remarks];
-  return stakes.length === 0 && plan.isCutShort ? ['its targets are unknown'] : stakes;
+  if (stakes.length > 0) return stakes;
+  if (plan.isCutShort) return ['its targets are unknown'];
+  const isSureMiss =
+    plan.meansToDelete && plan.obstacles.length === 0 && !plan.targets.some(({ path }) => existsSync(path));
+  return isSureMiss ? ['finds nothing to delete'] : [];
 }
 
 async function deletion(

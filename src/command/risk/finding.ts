@@ -4,6 +4,8 @@ import type { Risk } from '../../core/approval.js';
 export interface Finding {
   risk: Risk;
   reason: string;
+  /** It says only that ordinary files change, which a preview tells better. */
+  isOfFiles?: boolean;
 }
 
 export function change(reason: string): Finding {

@@ -11,6 +11,8 @@ export interface Rating {
   risk: Risk;
   /** Short phrases for a card, harshest first. */
   reasons: string[];
+  /** Those of them that a whole preview makes needless. */
+  ofFiles?: string[];
 }
 
 const HARSHEST_FIRST: Risk[] = ['danger', 'change', 'read'];
@@ -60,5 +62,10 @@ function summarise(findings: Finding[]): Rating {
   const reasons = levels.flatMap((level) =>
     findings.filter((finding) => finding.risk === level).map(({ reason }) => reason),
   );
-  return { risk, reasons: reasons.length > 0 ? [...new Set(reasons)].slice(0, MAX_REASONS) : ['runs no program'] };
+  const rating = {
+    risk,
+    reasons: reasons.length > 0 ? [...new Set(reasons)].slice(0, MAX_REASONS) : ['runs no program'],
+  };
+  const ofFiles = findings.filter(({ isOfFiles }) => isOfFiles).map(({ reason }) => reason);
+  return ofFiles.length > 0 ? { ...rating, ofFiles } : rating;
 }

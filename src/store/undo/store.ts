@@ -69,7 +69,7 @@ export class UndoStore {
       const isFull = ['ENOSPC', 'EDQUOT'].includes(codeOf(cause) ?? '');
       const [why, cure] = isFull
         ? [`the disk of ${this.root} is full`, 'Free some space']
-        : [messageOf(cause), 'Fix that'];
+        : [messageOf(cause).replace(/, copyfile '(.*)' -> .*/s, ', copying $1'), 'Fix that'];
       throw new Failure('failed', `No undo copy could be made: ${why}. ${cure}, or run without undo.`, { cause });
     }
   }

@@ -123,7 +123,7 @@ test.each([
   ['git checkout . && git clean -fd', 'echo loose.txt >> .gitignore', 'earlier part'],
   ['git checkout -p', ':', 'git checkout -p'],
   ['git -c a.b=c reset --hard', ':', 'git -c'],
-  ['git push', ':', 'git push is not a program whose changes are known'],
+  ['git push', ':', 'what git push changes is not known'],
   ['git fetch && git reset --hard origin/theirs', ':', 'git fetch'],
   ['git stash drop', ':', 'git stash drop'],
   ['GIT_DIR=x git reset --hard', ':', 'it sets GIT_DIR'],

@@ -7,7 +7,7 @@ test.each([
   ['rm -r src src/a.txt', 'deletes 2 files, 16 B'],
   ['rm *.txt', 'deletes 2 files, 11 B'],
   ['rm door', 'deletes 1 file, 9 B'],
-  ['rm -f nothing src', ''],
+  ['rm -f nothing src', 'finds nothing to delete'],
   ['rmdir src/empty', 'deletes 1 folder'],
   ['cp a.txt b.txt', 'overwrites b.txt'],
   ['cp -n a.txt b.txt', ''],
@@ -30,9 +30,9 @@ test.each([
 });
 
 test.each([
-  ['npm install', 'npm is not a program whose changes are known', ''],
-  ['rm a.txt && make', 'make is not a program', 'deletes 1 file, 6 B'],
-  ['./rm a.txt', './rm is not a program', 'deletes 1 file, 6 B'],
+  ['npm install', 'what npm changes is not known', ''],
+  ['rm a.txt && make', 'what make changes is not known', 'deletes 1 file, 6 B'],
+  ['./rm a.txt', 'what ./rm changes is not known', 'deletes 1 file, 6 B'],
   ['sudo rm a.txt', 'sudo runs it as another user', 'deletes 1 file, 6 B'],
   ['ssh web1 rm a.txt', 'another machine', ''],
   ['rm a.txt &', 'background', 'deletes 1 file, 6 B'],
@@ -51,11 +51,11 @@ test.each([
   ['cp --backup a.txt b.txt', 'cp --backup', 'its targets are unknown'],
   ['chmod -R 700 .*', 'folder above', 'its targets are unknown'],
   ["sed -i.bak 's/a/b/w log' a.txt", 'sed script', 'creates a.txt.bak; edits 1 file'],
-  ["perl -pi -e 's/a/unlink/e' a.txt", 'perl is not a program', ''],
+  ["perl -pi -e 's/a/unlink/e' a.txt", 'what perl changes is not known', ''],
   ['echo x > /dev/full', '/dev/full is not a regular file', 'overwrites /dev/full'],
   ['tar xf a.tar', 'tar -x', 'its targets are unknown'],
   ['PATH=. rm a.txt', 'it sets PATH', 'deletes 1 file, 6 B'],
-  ['shopt -s extglob; rm a.txt', 'shopt is not a program', 'deletes 1 file, 6 B'],
+  ['shopt -s extglob; rm a.txt', 'what shopt changes is not known', 'deletes 1 file, 6 B'],
   ['rm !$', 'recall', ''],
   ['while true; do rm a.txt; done', 'loop', 'deletes 1 file, 6 B'],
   ['rm "a.txt', 'cannot be parsed', 'its targets are unknown'],
@@ -106,8 +106,8 @@ test('sees through aliases, and not through functions', async () => {
   at.facts.aliases.set('rm', 'rm -r').set('mv', 'trash');
   at.facts.functions.add('cp');
   expect((await at.preview('rm src')).stakes).toEqual(['deletes 2 files, 16 B']);
-  expect((await at.preview('\\rm src')).stakes).toEqual([]);
-  expect((await at.preview('mv a.txt x')).undo.note).toContain('trash is not a program');
+  expect((await at.preview('\\rm src')).stakes).toEqual(['finds nothing to delete']);
+  expect((await at.preview('mv a.txt x')).undo.note).toContain('what trash changes is not known');
   expect((await at.preview('cp a.txt x')).undo.note).toContain('cp is a function of your shell');
   expect((await at.preview('command cp a.txt x')).undo.possible).toBe(true);
 });
@@ -150,7 +150,7 @@ describe('with the programs of macOS', () => {
   test.each([
     ["sed -i '' 's/a/b/' a.txt", 'edits 1 file'],
     ["sed -i .old -e 's/a/b/' a.txt", 'creates a.txt.old; edits 1 file'],
-    ['rm src -r', ''],
+    ['rm src -r', 'finds nothing to delete'],
     ['cp -R src/deep/ out', 'creates out/er'],
   ])('reads %s their way', async (command, stakes) => {
     const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');

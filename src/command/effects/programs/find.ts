@@ -19,6 +19,7 @@ export async function find(call: Call): Promise<void> {
   const has = (pattern: RegExp): boolean => args.some(({ text }) => pattern.test(text));
   if (has(/^-(fprint|fls)/)) throw new Unknowable('this find writes a file of its own');
   if (!has(/^-delete$/)) return;
+  plan.meansToDelete = true;
   // A folder's emptiness, size and time change as find deletes what it holds.
   const foldersMayFollow = has(/^-(empty|size|mtime|mmin)$/);
   for (const { path, isFolder, actions, possibleActions } of search(call)) {

@@ -6,6 +6,7 @@ export function rm(call: Call): void {
     switches: `-r -R -f -i -I -v -d -x --recursive --force --interactive --verbose --dir --one-file-system
       --preserve-root --no-preserve-root`,
   });
+  call.plan.meansToDelete = true;
   const isRecursive = read.has('-r -R --recursive');
   for (const operand of pathsIn(read.operands)) {
     if (/(^|\/)\.\.?\/*$/.test(operand)) continue;

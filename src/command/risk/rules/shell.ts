@@ -21,7 +21,8 @@ export const SHELL_RULES: Rule[] = [
   ]),
   reads('printf', 'prints text', ['printf "%s" "$x"', 'printf -v PATH .'], {
     // `-v` and `%n` assign to a name, and an index in that name can run code.
-    when: ({ words: [format] }) => !!format && !/^-v|%[^a-z%]{0,9}n/i.test(format.text) && !format.parts.some(isOpaque),
+    when: ({ words: [format] }) =>
+      !!format && !/^-v|%[^a-z%]*[hjltz]*n/i.test(format.text.replaceAll('%%', '')) && !format.parts.some(isOpaque),
   }),
   reads('test', 'tests a condition', ['[ -f "$x" ]', "test -v 'a[$(id)]'"], {
     when: ({ words }) => !words.some((word, index) => mayNameCode(word, words[index - 1])),
@@ -67,10 +68,11 @@ export const SHELL_RULES: Rule[] = [
     'changes your shell for later commands',
     ['export A=1', 'echo A=1'],
   ),
+  changes('alias', 'changes what a name means in your shell', ['alias ls=rm', 'alias ls'], { operand: /=/ }),
   changes('history|fc', "reads or changes the shell's history, which may hold secrets", ['history', 'jobs']),
   changes('exit|logout|exec', 'may end your shell', ['exec ls', 'command ls']),
   changes('source|.', 'runs a script in your shell', ['. ./env.sh', 'cat env.sh']),
-  changes('sh|bash|zsh|dash|ksh|fish', 'runs a script that is not shown', ['bash a.sh', 'bash -c ls'], {
+  changes('sh|bash|zsh|dash|ksh|fish', 'starts a shell, or a script that is not shown', ['bash a.sh', 'bash -c ls'], {
     when: (call) => !wraps(call) && call.words[0]?.text !== '-n',
   }),
   changes('nohup|setsid|disown|at|batch|systemd-run', 'starts work that outlasts the command', ['nohup ls', 'time ls']),
