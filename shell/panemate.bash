@@ -17,6 +17,12 @@ unset __panemate_part
 __panemate_format() {
   local field
   entry="1;$1;$__panemate_id;$__panemate_turn"
+  # Most records have nothing to escape, and one test is much quicker than the loop.
+  if [[ "$*" != *[%\;[:cntrl:]]* ]]; then
+    builtin printf -v field ';%s' "${@:2}"
+    entry+=$field
+    return 0
+  fi
   for field in "${@:2}"; do
     field=${field//%/%25}
     field=${field//;/%3B}

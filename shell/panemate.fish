@@ -10,6 +10,11 @@ set -e __panemate_part
 # Prints one line of the record format.
 function __panemate_format --argument-names kind
     set -l entry "1;$kind;$__panemate_id;$__panemate_turn"
+    # Most records have nothing to escape, and one test is much quicker than the loop.
+    if not string match -qr '[%;[:cntrl:]]' -- "$argv"
+        string join ';' -- $entry $argv[2..]
+        return 0
+    end
     for field in $argv[2..]
         set -l lines (string replace -a % %25 -- $field | string replace -a ';' %3B | string replace -a \t %09)
         set entry "$entry;"(string join %0A -- $lines '' | string replace -r '%0A$' '' | string replace -ra '[[:cntrl:]]' '?')

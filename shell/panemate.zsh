@@ -14,6 +14,11 @@ zmodload -F zsh/system b:sysopen 2>/dev/null || return 0
 __panemate_format() {
   local field
   entry="1;$1;$__panemate_id;$__panemate_turn"
+  # Most records have nothing to escape, and one test is much quicker than the loop.
+  if [[ ${(j::)@} != *[%\;[:cntrl:]]* ]]; then
+    entry+=";${(j:;:)@[2,-1]}"
+    return 0
+  fi
   for field in "${@:2}"; do
     field=${${${${field//\%/%25}//;/%3B}//$'\n'/%0A}//$'\t'/%09}
     entry+=";${field//[[:cntrl:]]/?}"

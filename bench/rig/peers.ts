@@ -28,7 +28,7 @@ function recipes(url: string, model: string): Record<string, Recipe> {
       command: ['sgpt', '--no-cache', '--model', model],
       env: { API_BASE_URL: base, OPENAI_API_KEY: 'none' },
     },
-    'shell-sage': { command: ['ssage', '--model', model, '--base_url', base, '--api_key', 'none'] },
+    'shell-sage': { command: ['ssage', '--model', model, '--base-url', base, '--api-key', 'none'] },
   };
 }
 

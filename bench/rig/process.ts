@@ -15,11 +15,6 @@ export function processorMs(pid: number): number {
   return Number.parseInt(procFile(pid, 'schedstat'), 10) / 1e6;
 }
 
-/** How often the main thread has gone to sleep. */
-export function sleeps(pid: number): number {
-  return Number(/^voluntary_ctxt_switches:\s*(\d+)/m.exec(procFile(pid, 'status'))?.[1]);
-}
-
 /** The page faults of all children that have ended, which grow with each process started. */
 export function faultsOfChildren(pid: number): number {
   return Number(procFile(pid, 'stat').split(') ').at(-1)?.split(' ')[8]);

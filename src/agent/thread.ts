@@ -24,6 +24,8 @@ export class Thread {
   mayFailOver = false;
   private entries: Entry[] = [];
   private pins = new Map<string, string>();
+  /** Kept, since the status line asks for the request's size with every token that is drawn. */
+  private built: { entries: Entry[]; request: ChatRequest } | undefined;
 
   constructor(toolbox: Toolbox, archive: Archive | undefined) {
     this.toolbox = toolbox;
@@ -35,7 +37,13 @@ export class Thread {
   }
 
   get request(): ChatRequest {
-    return { system: SYSTEM_PROMPT, tools: this.toolbox.specs, messages: this.entries.map(({ message }) => message) };
+    const { entries, built } = this;
+    const tools = this.toolbox.specs;
+    const isCurrent = built?.request.messages.length === entries.length && built.request.tools.length === tools.length;
+    if (isCurrent && built.entries === entries) return built.request;
+    const request = { system: SYSTEM_PROMPT, tools, messages: entries.map(({ message }) => message) };
+    this.built = { entries, request };
+    return request;
   }
 
   add(entry: Entry): void {

@@ -110,7 +110,13 @@ export function sizeOfMessage(message: ChatRequest['messages'][number]): number 
   return Buffer.byteLength(message.content + extra) + MESSAGE_FRAME_BYTES;
 }
 
-function sizeOf({ system, tools, messages }: ChatRequest): number {
-  const fixed = Buffer.byteLength(system + JSON.stringify(tools));
-  return messages.reduce((sum, message) => sum + sizeOfMessage(message), fixed);
+const sizes = new WeakMap<ChatRequest, number>();
+
+function sizeOf(request: ChatRequest): number {
+  const { system, tools, messages } = request;
+  const size =
+    sizes.get(request) ??
+    messages.reduce((sum, message) => sum + sizeOfMessage(message), Buffer.byteLength(system + JSON.stringify(tools)));
+  sizes.set(request, size);
+  return size;
 }
