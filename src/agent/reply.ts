@@ -10,6 +10,8 @@ export interface Reply extends ReplyEnd {
 
 const MAX_OVERFLOWS = 3;
 export const CUT_MARK = '[This reply was cut off.]';
+/** One notice is enough for a turn. */
+const toldOfCompaction = new WeakSet<TurnScope>();
 
 /** One streamed reply to the thread as it stands, which is compacted first when it would not fit. */
 export async function requestReply(scope: TurnScope, canRetry: boolean): Promise<Reply> {
@@ -31,10 +33,15 @@ export async function requestReply(scope: TurnScope, canRetry: boolean): Promise
   }
 }
 
-function compactWithNotice({ thread, emit }: TurnScope, lastStepOnly: boolean): boolean {
+function compactWithNotice(scope: TurnScope, lastStepOnly: boolean): boolean {
+  const { thread, emit } = scope;
+  const offered = thread.toolbox.specs.map(({ name }) => name);
   const hasShrunk = thread.compact({ lastStepOnly });
   const message = "Compacted the conversation to fit the model's window. Your goal is kept.";
-  if (hasShrunk) emit({ type: 'notice', message });
+  if (hasShrunk && !toldOfCompaction.has(scope)) emit({ type: 'notice', message });
+  if (hasShrunk) toldOfCompaction.add(scope);
+  const gone = offered.filter((name) => !thread.toolbox.find(name)).join(', ');
+  if (gone) emit({ type: 'notice', message: `To make room, the model must now ask for these tools: ${gone}.` });
   return hasShrunk;
 }
 

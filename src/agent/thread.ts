@@ -48,6 +48,7 @@ export class Thread {
 
   add(entry: Entry): void {
     this.entries.push(entry);
+    if (entry.message.role === 'tool') this.toolbox.noteUse(entry.message.name);
     this.archive?.save({ type: 'entry', ...entry });
   }
 
@@ -91,11 +92,14 @@ export class Thread {
 
   /** Keeps the latest steps whole, or with `lastStepOnly` just the one. Tells whether it became shorter. */
   compact({ lastStepOnly = false } = {}): boolean {
+    const { toolBytes } = this.budget;
+    const hasShed = this.toolbox.shed(toolBytes, 2 * toolBytes);
+    if (hasShed) this.budget.forgetCount();
     const pinned = [...this.pins].flatMap(([key, text]) => (key === SCRATCHPAD ? [] : text));
     const room = this.budget.roomForMessages(this.request);
     const compacted = compact(this.entries, room, lastStepOnly, pinned, this.pinned(SCRATCHPAD));
     const sizeOf = (entries: Entry[]): number => JSON.stringify(entries.map(({ message }) => message)).length;
-    if (sizeOf(compacted) >= sizeOf(this.entries)) return false;
+    if (sizeOf(compacted) >= sizeOf(this.entries)) return hasShed;
     this.rewrite(compacted);
     return true;
   }

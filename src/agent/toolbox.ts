@@ -5,12 +5,14 @@ import { registeredTools, specOf, type Tool } from '../registry/registry.js';
 
 const STARTING_TOOLS = ['run_command', 'read_file', 'request_tools', 'above_my_paygrade'];
 
-/** The tools on offer in one conversation. They are only ever appended to, which keeps the prompt's order. */
+/** The tools on offer in one conversation. Until a compaction they are only appended to, which keeps the prompt's order. */
 export class Toolbox {
   private readonly exactly: readonly string[] | undefined;
   private readonly withheld: () => readonly string[];
   private readonly mcpLimit: () => number;
   private readonly offered = new Map<string, { tool: Tool; spec: ToolSpec }>();
+  /** The names that were added or called, the latest last. */
+  private readonly recent = new Set<string>();
 
   /**
    * With `exactly`, those tools are offered and no others. Else all can be had but the `withheld` tools and groups,
@@ -57,8 +59,29 @@ export class Toolbox {
       for (const tool of reachable) {
         const isMeant = tool.name === name || tool.group === name;
         if (isMeant && !this.offered.has(tool.name)) this.offered.set(tool.name, { tool, spec: specOf(tool) });
+        if (isMeant) this.noteUse(tool.name);
       }
     }
+  }
+
+  noteUse(name: string): void {
+    this.recent.delete(name);
+    if (this.offered.has(name)) this.recent.add(name);
+  }
+
+  /**
+   * Puts added tools away, the longest unused first, until the rest fit `maxBytes`. The latest may stay beyond that,
+   * up to `mostBytes`. Tells whether any went.
+   */
+  shed(maxBytes: number, mostBytes: number): boolean {
+    const before = this.offered.size;
+    const added = this.isFixed ? [] : [...this.recent].filter((name) => !STARTING_TOOLS.includes(name));
+    for (const name of added) {
+      if (Buffer.byteLength(JSON.stringify(this.specs)) <= (name === added.at(-1) ? mostBytes : maxBytes)) break;
+      this.offered.delete(name);
+      this.recent.delete(name);
+    }
+    return this.offered.size < before;
   }
 
   groupsLeft(): Record<string, string[]> {

@@ -5,6 +5,7 @@ import type { RequestedCall, ToolCall } from '../core/messages.js';
 import { soleShellBlock } from '../stream/shell-block.js';
 import { Gate } from './gate/gate.js';
 import { notRun, type Verdict } from './gate/verdict.js';
+import { correctionFor } from './late-tools.js';
 import { checklist, findPlan } from './plan.js';
 import { CUT_MARK, type Reply, requestReply } from './reply.js';
 import type { TurnScope } from './scope.js';
@@ -90,7 +91,7 @@ export class Turn {
     this.remember(reply, calls);
     const problems = reply.problems
       .slice(0, 3)
-      .map(({ message }) => message)
+      .map((problem) => (this.scope.raw ? problem.message : correctionFor(problem, this.scope.thread)))
       .join(' ');
     if (calls.length > 0) {
       this.adoptPlan(reply.text);

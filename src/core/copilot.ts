@@ -47,6 +47,6 @@ export interface SlashUi {
 
 export interface SlashReply {
   text: string;
-  /** `diff` is a unified diff, to be coloured. The default is plain text. */
-  format?: 'diff';
+  /** `diff` is a unified diff, to be coloured. In a `list`, a long line goes on indented. The default is plain text. */
+  format?: 'diff' | 'list';
 }

@@ -11,6 +11,8 @@ export interface CallProblem {
   kind: 'unknown_tool' | 'bad_arguments' | 'cut' | 'unreadable';
   /** One sentence that tells the model what to correct. */
   message: string;
+  /** The name of an unknown tool, as it was written. */
+  tool?: string;
 }
 
 export interface Usage {

@@ -53,7 +53,9 @@ function quoted(name: string): string {
 function unknownTool(name: unknown, tools: readonly ToolSpec[]): Finding {
   const fault = typeof name === 'string' && name ? `There is no tool named ${quoted(name)}` : 'The call names no tool';
   const cure = tools.length > 0 ? `use one of ${tools.map((tool) => tool.name).join(', ')}` : 'answer in plain text';
-  return { problem: { kind: 'unknown_tool', message: `${fault}; ${cure}.` } };
+  return {
+    problem: { kind: 'unknown_tool', message: `${fault}; ${cure}.`, ...(typeof name === 'string' && { tool: name }) },
+  };
 }
 
 function badArguments({ name, parameters }: ToolSpec, fault: string): Finding {

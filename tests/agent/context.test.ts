@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Budget } from '../../src/agent/context/budget.js';
+import { registeredTools } from '../../src/registry/registry.js';
 import { lastMessage } from '../support/cli.js';
 import { converse } from '../support/conversation.js';
 import { calls, chatLine, proposes, says, sendJson } from '../support/scripted-ollama.js';
@@ -80,4 +81,41 @@ test('terminal text is capped at five seconds of measured reading, in measured b
   expect(budget.terminalBytes).toBe(200 * 5 * 2);
   budget.learn(request(6100), { promptTokens: 2050, replyTokens: 0, readingMs: 5000 });
   expect(budget.terminalBytes).toBe(200 * 5 * 3);
+});
+
+test('a server that counts only what it had not cached does not keep the conversation from being compacted', async () => {
+  const reply = (_, response) => {
+    const done = { done: true, done_reason: 'stop', prompt_eval_count: 12, eval_count: 10 };
+    response.end(chatLine({ content: 'word '.repeat(200) }) + chatLine({}, done));
+  };
+  const { conversation, ollama } = await converse(Array(30).fill(reply), small);
+  for (let turn = 0; turn < 30; turn++) await conversation.send(`part ${turn}`);
+  for (const { messages } of ollama.requests) expect(JSON.stringify(messages).length).toBeLessThan(4096 * 3);
+});
+
+test('compaction puts away the tools that crowd the window, and a call brings one back', async () => {
+  const replies = [says('word '.repeat(600)), says('Yes.'), calls('recall', {}), calls('recall', {}), says('None.')];
+  const { conversation, ollama, of } = await converse(replies, { models: [{ name: 'tiny:1b', contextLength: 2048 }] });
+  await conversation.send('hello');
+  conversation.thread.addTools([
+    'memory',
+    ...registeredTools().flatMap(({ group }) => (group === 'memory' ? [] : group)),
+  ]);
+  await conversation.send('go on');
+  const offered = ollama.requests[1].tools.map((tool) => tool.function.name);
+  expect(offered).toEqual(expect.arrayContaining(['run_command', 'read_file', 'request_tools']));
+  expect(offered).not.toContain('recall');
+  expect(of('notice').at(-1).message).toMatch(/must now ask for these tools: .*recall/);
+
+  expect(await conversation.send('and now?')).toBe('complete');
+  expect(of('tool_result')).toMatchObject([{ name: 'recall', status: 'ok' }]);
+});
+
+test('under --tools, a call brings no other tool', async () => {
+  const { conversation, ollama } = await converse([calls('recall', {}), says('No.')], {
+    flags: { tools: 'read_file' },
+  });
+  await conversation.send('go');
+  expect(ollama.requests[1].tools).toHaveLength(1);
+  expect(ollama.requests[1].messages.at(-1).content).toContain('There is no tool named "recall"');
 });

@@ -88,3 +88,11 @@ test('the built command offers the tools unasked, searches, and converts a page 
   ]);
   expect(status).toBe(0);
 });
+
+test("a title that the page's heading repeats is given once", () => {
+  const text = pageMarkdown(
+    `<title>Doc</title><h1>Doc</h1><p>${'Some words. '.repeat(80)}</p>`,
+    'https://docs.example/',
+  );
+  expect(text.match(/Doc/g)).toHaveLength(1);
+});

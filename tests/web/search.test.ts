@@ -93,3 +93,13 @@ test('a query past the limit is refused before any card', async () => {
   expect(results[0].output).toMatch(/may have 499 characters/);
   expect(cards()).toEqual([]);
 });
+
+test('the user gets the first URLs of a search, and the sites of the rest', async () => {
+  const urls = ['a', 'b', 'c', 'd', 'e', 'd'].map((name, index) => `https://${name}.example/${index}`);
+  const service = await site({ ...DUCKDUCKGO, '/d.js': script(urls.map((u) => ({ t: 'T', a: 'S', u, i: 'x' }))) });
+  const { of } = await webTurn(service, [search()]);
+  expect(of('notice')[0].message.split('\n').slice(1)).toEqual([
+    ...urls.slice(0, 3),
+    'and more on d.example, e.example',
+  ]);
+});

@@ -12,6 +12,9 @@ import type { TurnScope } from '../scope.js';
 import { pageForModel, resultsForModel } from '../wording/web.js';
 import type { CallScope } from './call-scope.js';
 
+/** All of a search's URLs would push the answer off a narrow pane. */
+const URLS_IN_FULL = 3;
+
 /** The redirects that led to the URL on a turn's open card. The handler starts afresh after each card. */
 const underWay = new WeakMap<TurnScope, number>();
 
@@ -32,7 +35,10 @@ async function search(query: string, { scope, approved }: CallScope): Promise<To
   const found = `The search for "${printable(approved.text)}" found`;
   if (hits.length === 0) return { action: 'result', output: `${found} no results. Try fewer or other words.` };
   const { output, shown } = resultsForModel(hits, scope.thread);
-  scope.emit({ type: 'notice', message: [`${found}:`, ...shown.map(({ url }) => url)].join('\n') });
+  const urls = shown.map(({ url }) => url);
+  const otherHosts = new Set(urls.slice(URLS_IN_FULL).map((url) => new URL(url).host));
+  const rest = otherHosts.size > 0 ? [`and more on ${[...otherHosts].join(', ')}`] : [];
+  scope.emit({ type: 'notice', message: [`${found}:`, ...urls.slice(0, URLS_IN_FULL), ...rest].join('\n') });
   return { action: 'result', output };
 }
 

@@ -3,6 +3,8 @@ import type { ChatModel, ChatRequest, Usage } from '../../core/model.js';
 /** Terminal output is dense: paths, hashes and numbers. Prose takes about twice as many bytes a token. */
 const STARTING_BYTES_PER_TOKEN = 2;
 const FIXED_PROMPT_BYTES_PER_TOKEN = 3.5;
+/** A count that implies more is not of the whole prompt: some servers leave out what they had cached. */
+const MOST_BYTES_PER_TOKEN = 8;
 const MESSAGE_FRAME_BYTES = 16;
 const READING_SECONDS = 5;
 /** Assumed until it has been measured: a small model on a laptop. */
@@ -63,12 +65,17 @@ export class Budget {
     return Math.min(MAX_ASKED_BYTES, Math.floor((this.window / 3) * this.bytesPerToken));
   }
 
+  /** What the tools may take after a compaction: a third of the window. */
+  get toolBytes(): number {
+    return Math.floor((this.window / 3) * FIXED_PROMPT_BYTES_PER_TOKEN);
+  }
+
   learn(request: ChatRequest, { promptTokens, replyTokens, readingMs, writingMs }: Usage): void {
     const { isPartlyRead } = this;
     this.isPartlyRead = false;
     if (writingMs && replyTokens > 1) this.writingSpeed = replyTokens / (writingMs / 1000);
-    if (promptTokens <= 0) return;
     const bytes = sizeOf(request);
+    if (promptTokens < bytes / MOST_BYTES_PER_TOKEN) return;
     const before = this.counted;
     this.counted = { bytes, tokens: promptTokens, replyTokens };
     // The server counts cached tokens too, so only the growth since the last request was surely read.

@@ -17,7 +17,7 @@ export async function runMcp(argument: string, session: Session, signal: AbortSi
   const [verb = '', ...names] = argument.split(/[\s,]+/).filter(Boolean);
   if (!verb) return { text: [...listServers(hub, session), ...notices].join('\n\n') };
   if (verb !== 'enable' && verb !== 'disable') {
-    return { text: await listServerTools(hub, hub.serverNamed(argument.trim()), signal) };
+    return { text: await listServerTools(hub, hub.serverNamed(argument.trim()), signal), format: 'list' };
   }
   if (names.length === 0)
     throw new Failure('usage', `Write /mcp ${verb} server__tool. \`/mcp SERVER\` lists the tools.`);

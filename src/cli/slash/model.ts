@@ -44,7 +44,7 @@ async function list(session: Session, provider: string, signal: AbortSignal): Pr
   const isCurrent = ({ provider, model = '' }: ModelRow): boolean =>
     provider === current?.provider && fullName(model) === fullName(current.name);
   const inUse = current && !rows.some(isCurrent) ? `In use: ${current.provider} ${current.name}\n` : '';
-  return { text: `${inUse}${modelTable(rows, isCurrent)}\n/model PROVIDER MODEL switches.` };
+  return { text: `${inUse}${modelTable(rows, isCurrent)}\n/model PROVIDER MODEL switches.`, format: 'list' };
 }
 
 async function change(session: Session, argument: string, signal: AbortSignal): Promise<SlashReply> {
@@ -83,7 +83,8 @@ async function choicesAtHand(session: Session): Promise<string[]> {
 
 async function connect(session: Session, argument: string, ui: SlashUi): Promise<SlashReply> {
   const [provider, ...rest] = argument.split(/\s+/);
-  if (!provider) return { text: `${modelTable(serviceRows(session))}\n/connect PROVIDER asks for a key.` };
+  if (!provider)
+    return { text: `${modelTable(serviceRows(session))}\n/connect PROVIDER asks for a key.`, format: 'list' };
   const isRemoval = /^(--)?remove$/.test(rest.join(' '));
   if (rest.length > 0 && !isRemoval) {
     throw new Failure('usage', 'Write /connect PROVIDER, and the key is then asked for unseen. Nothing was saved.');

@@ -4,7 +4,7 @@ import type { CopilotEvent, PlanStep } from '../../core/events.js';
 import { CardDialog } from '../card/card-dialog.js';
 import { keyHint } from '../card/card-keys.js';
 import { type CardLook, cardRows } from '../card/card-view.js';
-import { clip, oneLine, paragraph, widthOf } from '../text/columns.js';
+import { clip, listRows, oneLine, paragraph, widthOf } from '../text/columns.js';
 import { diffRows } from '../text/diff-rows.js';
 import { errorRows, noticeRows, planRows, stepRows } from '../text/event-rows.js';
 import { type Activity, activityRows, nextActivity } from './activity.js';
@@ -137,8 +137,9 @@ export class ConversationView {
 
   showSlashReply({ text, format }: SlashReply): void {
     const shown = text.trimEnd();
+    const rowsOf = format === 'list' ? listRows : paragraph;
     this.transcript.add('alone', (width) =>
-      format === 'diff' ? diffRows(shown.split('\n'), width, this.look.theme) : paragraph(shown, width),
+      format === 'diff' ? diffRows(shown.split('\n'), width, this.look.theme) : rowsOf(shown, width),
     );
   }
 

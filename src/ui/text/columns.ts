@@ -37,6 +37,14 @@ export function paragraph(text: string, width: number, mark = ' ', style: Style 
     .map((row, index) => (index === 0 ? mark : indent) + style(row));
 }
 
+/** As `paragraph`, but the rest of a long line is indented, so that each item of a list stands out. */
+export function listRows(text: string, width: number): string[] {
+  return text.split('\n').flatMap((line) => {
+    const whole = paragraph(line, width);
+    return whole.length === 1 ? whole : paragraph(line, width - 4).map((row, index) => (index ? `    ${row}` : row));
+  });
+}
+
 /** Foreign phrases with a dot between them. A row ends inside a phrase only when that phrase is too long for one. */
 export function phrases(parts: string[], width: number, indent = ' '): string[] {
   const pieces = parts.map(oneLine).flatMap((part) => wrapLine(part, width - indent.length));

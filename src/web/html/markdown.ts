@@ -21,7 +21,8 @@ export function pageMarkdown(html: string, url: string): string {
     if (HIDING_STYLE.test(element.getAttribute('style') ?? '')) element.remove();
   }
   const text = isTooIntricate(body) ? bareText(body) : converter().turndown(mainPart(document, url));
-  return title && text ? `# ${title}\n\n${text}` : text;
+  const isTitled = /^#+ (.*)/.exec(text)?.[1] === title;
+  return title && text && !isTitled ? `# ${title}\n\n${text}` : text;
 }
 
 function isTooIntricate(body: Element): boolean {
