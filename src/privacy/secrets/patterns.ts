@@ -104,7 +104,9 @@ function isSecretSetting(value: string, match: RegExpExecArray, text: string): b
   if (!isQuoted && !isTight && /^[A-Za-z_]+[,;.)]*$/.test(value)) {
     // A bare word is a value only at the end of a line of YAML or INI. Elsewhere it is prose or code.
     const next = text.slice(match.index + match[0].length, match.index + match[0].length + 2);
-    return /^(?:$|[\r\n]| #)/.test(next) && /[A-Za-z]$/.test(value) && (isPassword || value.length >= 8);
+    const isInSentence = /[a-z] $/.test(text.slice(Math.max(0, match.index - 2), match.index));
+    const isLikely = isPassword || (value.length >= 8 && !isInSentence);
+    return /^(?:$|[\r\n]| #)/.test(next) && /[A-Za-z]$/.test(value) && isLikely;
   }
   if (isPassword || name.includes('secret')) return true;
   if (isVariable || /api_?key|token/.test(name)) return value.length >= 4 && !/^\d{1,7}$/.test(value);
@@ -176,7 +178,34 @@ const IN_CONTEXT: SecretPattern[] = [
     ),
     accepts: isSecretSetting,
     sample: ['export DB_PASSWORD="', 'correct horse; battery', '"'],
-    nearMiss: 'TOKEN=$TOKEN PWD=/srv/app MAX_TOKENS=4096 SSH_KEY=~/.ssh/id_ed25519',
+    nearMiss: 'TOKEN=$TOKEN PWD=/srv/app MAX_TOKENS=4096 SSH_KEY=~/.ssh/id_ed25519 unexpected token: identifier',
+  },
+  {
+    name: 'XML element',
+    regex: /<[\w.:-]{0,40}?(?:password|passphrase|secret|token|api-?key)>([^<\n]{1,4096})<\//dgi,
+    accepts: isLiteral,
+    sample: ['<server><password>', 'hunter2', '</password></server>'],
+    nearMiss: '<password>${env.PASSWORD}</password>',
+  },
+  {
+    name: 'encoded key, as in a kubeconfig',
+    regex: /key[-_]?data\\?["']?: {0,4}\\?["']?([\w+/=-]{40,})/dgi,
+    sample: ['    client-key-data: ', `${filler(80)}==`],
+    nearMiss: '    client-key-data: DATA+OMITTED',
+  },
+  {
+    name: 'password hash',
+    regex: /:(\$(?:[156y]|2[aby]|apr1|gy)\$[\w$./=]{20,})/dg,
+    sample: ['root:', `$6$${filler(16)}$${filler(86)}`, ':19000:0:99999:7:::'],
+    nearMiss: 'daemon:*:19000:0:99999:7:::',
+  },
+  {
+    name: 'password piped to a program',
+    regex:
+      /\becho (?:-n )?(?:"([^"\n]{1,256})"|'([^'\n]{1,256})'|([^\s"'|]{1,256})) ?\| ?(?:sudo -[a-z]{0,3}S|[^\n|;&]{0,200}--password-stdin)/dg,
+    accepts: isLiteral,
+    sample: ['echo ', 'hunter2', ' | sudo -S ls'],
+    nearMiss: 'echo "$PASSWORD" | docker login --password-stdin; echo text | sudo tee a',
   },
   flag(
     'long flag',
