@@ -59,6 +59,7 @@ export async function rateLine(line: CommandLine, start: Site): Promise<Finding[
           : words.flatMap(secretsIn).map((secret) => change(`uses the secret in $${secret}`)),
       );
     }
+    findings.push(...explainAlias(command, own.flat()));
     for (const finding of own.flat()) findings.push(finding);
     tracker.follow(
       command,
@@ -67,6 +68,15 @@ export async function rateLine(line: CommandLine, start: Site): Promise<Finding[
     mayTrustFiles &&= !REARRANGERS.test(command.program ?? '');
   }
   return findings;
+}
+
+/** Otherwise the reasons would be those of a program that the line does not name. */
+function explainAlias({ program, context: { aliases } }: SimpleCommand, findings: Finding[]): Finding[] {
+  const [alias] = aliases;
+  if (!alias || !program || aliases.includes(program)) return [];
+  const reason = `the alias ${brief(alias)} runs ${brief(program)}`;
+  if (findings.some(({ risk }) => risk === 'danger')) return [danger(reason)];
+  return findings.some(({ risk }) => risk === 'change') ? [change(reason)] : [];
 }
 
 /** `xargs` adds to the arguments, unless a placeholder says where its own go. */

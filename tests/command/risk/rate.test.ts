@@ -9,6 +9,12 @@ import { factsOf } from './facts.js';
 
 const riskOf = async (command, facts) => (await rateCommand(command, facts && factsOf(facts))).risk;
 
+test('names an alias whose expansion is the reason', async () => {
+  const facts = factsOf({ aliases: { tidy: 'git clean -fd', rm: 'rm -i' } });
+  expect((await rateCommand('tidy', facts)).reasons[0]).toBe('the alias tidy runs git');
+  expect((await rateCommand('rm a', facts)).reasons).toEqual(['deletes a']);
+});
+
 test('gives the harshest reasons first', async () => {
   expect(await rateCommand('ls && mkdir a && git reset --hard', factsOf())).toMatchObject({
     risk: 'danger',
