@@ -231,6 +231,8 @@ __panemate_bind() {
     builtin bind -m "$keymap" -x '"\C-x\C-^": '"$1"
     builtin bind -m "$keymap" '"\C-x\C-]": "\C-x\C-^\C-x\C-_"'
   done
+  # After a stray Escape the editor waits for a second key, and would take half of the chord for it.
+  builtin bind -m emacs '"\e\C-x\C-]": "\C-x\C-^\C-x\C-_"'
 }
 
 __panemate_begin() {

@@ -186,6 +186,8 @@ __panemate_widget() {
   local keymap
   zle -N __panemate_widget
   for keymap in emacs viins vicmd; do bindkey -M $keymap '^X^]' __panemate_widget; done
+  # After a stray Escape the editor waits for a second key, and would take half of the chord for it.
+  bindkey -M emacs '^[^X^]' __panemate_widget
 }
 
 # The keys come last, since they need the folder.

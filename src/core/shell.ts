@@ -67,7 +67,7 @@ interface Ran {
 
 export type RunOutcome =
   | ({ state: 'finished'; exitCode: number } & Ran)
-  | ({ state: 'interrupted' | 'timed_out' } & Ran)
+  | ({ state: 'interrupted' | 'suspended' | 'timed_out' } & Ran)
   /**
    * The wait was given up, and the command goes on. Input to a REPL that is still at work ends so too, and so does a
    * command that shows a prompt of its own, which `opened` names: `a python prompt`.

@@ -24,9 +24,11 @@ export async function reviewCommand(
   const unfit = whyUnfit(proposed.command);
   if (unfit) return { refusal: unfit };
   // In this order, a move between the two makes the approval lapse.
-  const place = await shell.place();
-  const isKnown = place.kind === 'hooked' || place.kind === 'subprocess';
-  const facts = isKnown && !place.remote ? await shell.facts() : undefined;
+  const first = await shell.place();
+  const isKnown = (first.kind === 'hooked' || first.kind === 'subprocess') && !first.remote;
+  const facts = isKnown ? await shell.facts() : undefined;
+  // A line editor that gave no answer now counts as having no hooks.
+  const place = isKnown && !facts ? await shell.place() : first;
 
   const canPage = !isUsersOwn && (place.kind === 'hooked' || place.kind === 'hookless');
   const proposal = canPage ? { ...proposed, command: withoutPager(proposed.command, place.program) } : proposed;
@@ -43,7 +45,10 @@ export async function reviewCommand(
     facts && !scope.raw ? preflight(proposal.command, facts) : { faults: [], doubts: [] },
   ]);
   const { notes, undo, hasToldFiles } = risk === 'read' ? { notes: [] } : await foresee(command, place, facts, scope);
-  const untold = reasons.filter((reason) => !(hasToldFiles && ofFiles?.includes(reason)));
+  const untold = reasons.filter(
+    (reason) =>
+      !(hasToldFiles && ofFiles?.includes(reason)) && !notes.some((note: string) => note.endsWith(`: ${reason}`)),
+  );
   const secretWarning =
     restored.length > 0 ? `The secret behind ${restored.join(', ')} is put back when it runs.` : 'It holds a secret.';
   return {

@@ -20,6 +20,8 @@ export function describeEnding(ending: Ending): string {
       return `finished in ${duration}`;
     case 'interrupted':
       return `interrupted after ${duration}`;
+    case 'suspended':
+      return `suspended after ${duration}; \`fg\` resumes it`;
     case 'timed_out':
       return `timed out, and was ended after ${duration}`;
     case 'still_running':

@@ -62,6 +62,15 @@ describe.skipIf(missing('tmux', ...SHELLS)).each(SHELLS)('a command in %s', (pro
     await pane.waitFor(/^hé-\+typed/m);
   });
 
+  test('arrives after a stray Escape', async () => {
+    const { run, pane } = await attached(program);
+    pane.type('echo half');
+    await pane.waitFor('half');
+    pane.press('Escape');
+    expect(await run('echo first')).toMatchObject(finished('first\n'));
+    await expect.poll(() => lastLine(pane)).toBe(`${PROMPT} echo half`);
+  });
+
   test('arrives in both vi modes, with jj bound', async () => {
     const { run, pane } = await attached(program, { rcAfter: VI[program] });
     expect(await run('echo jj insert')).toMatchObject(finished('jj insert\n'));

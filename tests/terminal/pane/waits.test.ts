@@ -30,6 +30,15 @@ describe.skipIf(isMissing).each(SHELLS)('a wait in %s', (program) => {
     expect(await run(`sh -c 'exit 130'`)).toMatchObject(finished('', 130));
   });
 
+  test('ends when the user suspends the command, but not on that status alone', async () => {
+    const { start, run, pane } = await attached(program);
+    expect(await run(`sh -c 'exit 148'`)).toMatchObject(finished('', 148));
+    const server = await start(SERVER);
+    await pane.waitFor(/^listening/m);
+    pane.press('C-z');
+    expect(await server.outcome).toMatchObject({ state: 'suspended' });
+  });
+
   test('can be given up, and the end is then told as activity', async () => {
     const { start, run, pane, shell, commands } = await attached(program);
     const server = await start(SERVER);

@@ -1,4 +1,6 @@
+import { constants } from 'node:os';
 import type { RunOptions, RunOutcome, Wait } from '../../../core/shell.js';
+import { processTree } from '../sight/processes.js';
 import { lookAt, type Sight, waitOf } from '../sight/sight.js';
 import type { PaneStream } from '../stream/pane-stream.js';
 import type { Echo, Recording } from '../stream/recording.js';
@@ -25,6 +27,9 @@ const QUIET_MS = 200;
 /** A program can begin to wait without printing, so a silent one is looked at again. */
 const LOOK_AGAIN_MS = 1000;
 const INTERRUPTED = 130;
+const SUSPENDED = 128 + constants.signals.SIGTSTP;
+/** fish leaves the status as it was. */
+const SUSPENDED_IN_FISH = /fish: Job \d+, .* has stopped\s*$/;
 
 /** Waits for a job to end, and meanwhile tells what it waits for. A mark ends the wait at once. */
 export async function supervise(stream: PaneStream, job: Job, options: RunOptions): Promise<RunOutcome> {
@@ -88,7 +93,12 @@ export async function supervise(stream: PaneStream, job: Job, options: RunOption
     void looking.then(() => attention.release());
     if (durationMs >= LONG_COMMAND_MS) void ringIfAway(pane);
   }
-  return { ...ending, output: await job.recording.text(), durationMs };
+  const output = await job.recording.text();
+  if (ending.state === 'finished' && (ending.exitCode === SUSPENDED || SUSPENDED_IN_FISH.test(output.slice(-500)))) {
+    const isStopped = (await processTree(pane.pid)).some((found) => found.isStopped);
+    if (isStopped) return { state: 'suspended', output, durationMs };
+  }
+  return { ...ending, output, durationMs };
 }
 
 function echoOf({ modes }: Sight): Echo {
