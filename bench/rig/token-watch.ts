@@ -57,10 +57,10 @@ export class TokenWatch {
 }
 
 const OPENAI_REPLY = [
-  { delta: { role: 'assistant', content: 'Done.' }, finish_reason: null },
-  { delta: {}, finish_reason: 'stop' },
+  { choices: [{ index: 0, delta: { role: 'assistant', content: 'Done.' }, finish_reason: null }] },
+  { choices: [{ index: 0, delta: {}, finish_reason: 'stop' }] },
+  { choices: [], usage: { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 } },
 ]
-  .map((choice) => ({ id: '1', object: 'chat.completion.chunk', model: 'any', choices: [{ index: 0, ...choice }] }))
-  .map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`)
+  .map((chunk) => `data: ${JSON.stringify({ id: '1', object: 'chat.completion.chunk', model: 'any', ...chunk })}\n\n`)
   .concat('data: [DONE]\n\n')
   .join('');

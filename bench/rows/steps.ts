@@ -20,22 +20,15 @@ const COMMANDS = [
   'sh start.sh',
 ];
 
-/** Cold reads are slow. A step between two is compared with the earlier, shorter prompt, which counts against it. */
-const COLD_EVERY = 3;
-
 export async function laterSteps(bench: Bench): Promise<Figure[]> {
   const ollama = await RealOllama.find(bench);
   const requests = await requestsOfTask(ollama);
   const inTurn: number[] = [];
   for (const body of requests) inTurn.push((await ollama.read(body)).ms);
   const steps: { warm: number; cold: number; share: number }[] = [];
-  let cold = Number.NaN;
   for (const [index, body] of [...requests.entries()].slice(1)) {
-    if (index % COLD_EVERY === 1) {
-      await ollama.forget(body);
-      cold = (await ollama.read(body)).ms;
-    }
-    const warm = inTurn[index] ?? Number.NaN;
+    await ollama.forget(body);
+    const [warm = Number.NaN, cold] = [inTurn[index], (await ollama.read(body)).ms];
     steps.push({ warm, cold, share: warm / cold });
   }
   const worst = steps.reduce((a, b) => (a.share > b.share ? a : b));
