@@ -2,7 +2,7 @@ import type { Settings } from '../config/settings-schema.js';
 import type { Answer, Mode } from '../core/approval.js';
 import type { Copilot } from '../core/copilot.js';
 import type { CopilotEvent, DoneReason, Status } from '../core/events.js';
-import { messageOf } from '../core/failure.js';
+import { Failure, messageOf } from '../core/failure.js';
 import type { RequestedCall } from '../core/messages.js';
 import type { Environment, Shell } from '../core/shell.js';
 import { Exit } from '../outbound/exit.js';
@@ -113,7 +113,7 @@ export class Conversation implements Copilot {
       const reason = await this.runTurn(request, pipedInput, firstCall, scope).catch((error: unknown): DoneReason => {
         if (scope.signal.aborted) return 'interrupted';
         this.emit({ type: 'error', message: messageOf(error) });
-        return 'error';
+        return error instanceof Failure && error.kind === 'needs_approval' ? 'needs_approval' : 'error';
       });
       const [model, speed] = [this.models.current, this.thread.budget.readingSpeed];
       if (model && speed) this.archive?.saveReadingSpeed(model.name, speed);
@@ -256,6 +256,7 @@ export class Conversation implements Copilot {
 
   private fitThreadToModel(): void {
     const model = this.models.current;
+    if (model) this.thread.toolbox.capServerTools();
     if (model) this.thread.budget.fitTo(model, this.archive?.readingSpeedOf(model.name));
     this.announceStatus({ memory: undefined });
   }

@@ -1,5 +1,5 @@
 import type { Answer } from '../core/approval.js';
-import { messageOf } from '../core/failure.js';
+import { Failure, messageOf } from '../core/failure.js';
 import type { ChatModel, ChatRequest, ModelChoice } from '../core/model.js';
 import type { TurnScope } from './scope.js';
 
@@ -32,10 +32,16 @@ export async function failOver(error: unknown, scope: TurnScope): Promise<ChatMo
     emit({ type: 'notice', message: `The fallback cannot take over. ${messageOf(second)}` });
     throw error;
   });
-  emit({ type: 'notice', message: `${messageOf(error)} Falling back on ${model.name}.` });
-  if (model.destination && !thread.mayFailOver) {
+  const needsCard = model.destination && !thread.mayFailOver;
+  const next = needsCard ? `${model.name} can take over.` : `Falling back on ${model.name}.`;
+  emit({ type: 'notice', message: `${messageOf(error)} ${next}` });
+  if (model.destination && needsCard) {
     const warning = `Whenever the main model fails, ${model.name} gets this conversation.`;
-    if (!isYes(await askToSend(model.destination, warning, scope))) throw error;
+    const answer = await askToSend(model.destination, warning, scope);
+    if (answer === 'unanswered') {
+      throw new Failure('needs_approval', `Nothing was sent to ${model.name}. With --online it takes over unasked.`);
+    }
+    if (!isYes(answer)) throw error;
     thread.mayFailOver = true;
   }
   models.setStandIn(model);

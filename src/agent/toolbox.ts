@@ -64,6 +64,15 @@ export class Toolbox {
     }
   }
 
+  /** After a change of model, which reads the prompt anew: a local one may not keep all that a cloud one had. */
+  capServerTools(): void {
+    const offered = [...this.offered.values()].filter(({ tool }) => tool.mcp);
+    for (const { tool } of this.isFixed ? [] : offered.slice(this.mcpLimit())) {
+      this.offered.delete(tool.name);
+      this.recent.delete(tool.name);
+    }
+  }
+
   noteUse(name: string): void {
     this.recent.delete(name);
     if (this.offered.has(name)) this.recent.add(name);

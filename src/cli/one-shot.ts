@@ -23,6 +23,7 @@ export async function withoutPane<T>(flags: AskFlags, work: (conversation: Conve
   const conversation = buildConversation(flags, { environment, settings, shell });
   attachPrinter(conversation, {
     json: flags.json === true,
+    dryRun: flags.dryRun,
     stdout,
     stderr,
     terminal,

@@ -9,6 +9,8 @@ export type FailureKind =
   | 'call_unreadable'
   /** The reply stopped before its end. */
   | 'reply_cut'
+  /** What could have saved the turn needed a card that nobody could answer. */
+  | 'needs_approval'
   | 'failed';
 
 /** An expected failure. Its message names the cause and the cure, and is shown as it is, with no stack trace. */

@@ -47,10 +47,8 @@ export class Exit {
   /** The text as it would leave, and what a card says of it. */
   prepare(raw: string): { text: string; notes: string[] } {
     const { text } = this.vault.redact(raw);
-    const bytes = Buffer.byteLength(text);
     const withheld = new Set(text.match(PLACEHOLDER)).size;
-    const size = bytes < 10_000 ? `${bytes} bytes` : `${Math.round(bytes / 1000)} KB`;
-    return { text, notes: [size, `${withheld} ${withheld === 1 ? 'secret' : 'secrets'} withheld`] };
+    return { text, notes: [`${withheld} ${withheld === 1 ? 'secret' : 'secrets'} withheld`] };
   }
 
   record({ destination, text }: { destination: string; text: string }): void {

@@ -49,7 +49,7 @@ test('the card shows the very brief that then leaves, and the answer becomes a c
     /start the app[\s\S]*folder[\s\S]*exit code 7[\s\S]*connection refused[\s\S]*Why does it fail\?$/,
   );
   expect(JSON.stringify(gemini.requests)).not.toContain('hunter2');
-  expect(notes).toEqual([`${Buffer.byteLength(proposal.text)} bytes`, '1 secret withheld']);
+  expect(notes).toEqual(['1 secret withheld']);
   expect(choices).toEqual(['approve', 'edit', 'decline']);
   expect(of('reply_from')).toHaveLength(1);
   expect(suggested.proposal.command).toBe('touch started');

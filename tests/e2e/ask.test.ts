@@ -167,3 +167,10 @@ describe('saved conversations', () => {
     expect([status, of('notice').length, of('text')[0].text]).toEqual([0, 1, 'Fine.']);
   });
 });
+
+test('--dry-run reports its calls without --json too', async () => {
+  const { run } = await commandLine([[...says('Looking.'), ...proposes('ls -l')]]);
+  const { stdout, stderr } = await run(['ask', '--dry-run', 'go']);
+  expect(stdout).toBe('Looking.\n');
+  expect(stderr).toContain('Would call run_command {"command":"ls -l"}');
+});

@@ -60,7 +60,7 @@ test('a cloud fallback gets nothing without consent', async () => {
     env: anthropic.env,
     files: { [CONFIG]: '[fallback]\nprovider = "anthropic"\n' },
   });
-  expect((await ask(['--yes', 'hi'])).status).not.toBe(0);
+  expect((await ask(['--yes', 'hi'])).status).toBe(3);
   expect(anthropic.hits).toEqual([]);
 });
 

@@ -2,11 +2,13 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { switchModel } from '../../src/agent/switching.js';
 import { readChoices } from '../../src/mcp/choices.js';
 import { commandLine } from '../support/cli.js';
 import { converseExtended } from '../support/extensions.js';
 import { scratchFolder, writeFiles } from '../support/home.js';
 import { calls, says } from '../support/scripted-ollama.js';
+import { scriptedOpenAi } from '../support/scripted-openai.js';
 import { CONFIG, declaring, reference, referenceOverHttp, startedIn, UNRULY, USER_FILE, unruly } from './servers.js';
 
 const CHOICES = '.local/state/panemate/mcp-choices.json';
@@ -218,4 +220,15 @@ test('choices in the first stored format are read, and a damaged file is never o
   writeFiles(home, { [CHOICES]: stored.slice(0, 50) });
   await expect(slash('/mcp enable u__ok')).rejects.toThrow(/mcp-choices\.json is damaged/);
   expect(readFileSync(join(home, CHOICES), 'utf8')).toBe(stored.slice(0, 50));
+});
+
+test('a switch from a cloud model to a local one caps the tools again', async () => {
+  const { env } = await scriptedOpenAi();
+  const { slash, conversation } = await withUnruly('max_local_tools = 1', { env, flags: { online: true } });
+  const serverTools = () => conversation.thread.toolbox.specs.flatMap(({ name }) => name.match(/^u__.*/) ?? []);
+  await conversation.inTurn((scope) => switchModel({ provider: 'openai' }, scope));
+  await slash('/mcp enable u__ok u__die');
+  expect(serverTools()).toEqual(['u__ok', 'u__die']);
+  await conversation.inTurn((scope) => switchModel({ provider: 'ollama' }, scope));
+  expect(serverTools()).toEqual(['u__ok']);
 });

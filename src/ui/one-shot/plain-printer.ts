@@ -2,6 +2,8 @@ import type { Writable } from 'node:stream';
 import { WriteStream } from 'node:tty';
 import type { Card } from '../../core/approval.js';
 import type { CopilotEvent } from '../../core/events.js';
+import type { ToolCall } from '../../core/messages.js';
+import { printableJson } from '../../privacy/control-characters.js';
 import { type CardLook, cardRows } from '../card/card-view.js';
 import { sizeOf } from '../screen/live-region.js';
 import { cutRows, errorRows, noticeRows, planRows, sourceRows, stepRows, tokenRows } from '../text/event-rows.js';
@@ -69,6 +71,10 @@ export class PlainPrinter {
       case 'done':
         this.endReply(false);
     }
+  }
+
+  showCall({ name, args }: ToolCall): void {
+    this.tell(noticeRows(`Would call ${name} ${printableJson(args)}`, UNWRAPPED, this.look.theme));
   }
 
   showCard(card: Card): void {

@@ -13,6 +13,8 @@ import type { Terminal } from './terminal.js';
 
 export interface PrinterOptions {
   json: boolean;
+  /** No card or result will follow a call, so the call itself is shown. */
+  dryRun?: boolean;
   stdout: Writable;
   stderr: Writable;
   /** Where cards are asked. Without it they go unanswered. */
@@ -36,6 +38,7 @@ export function attachPrinter(copilot: Copilot, options: PrinterOptions): () => 
   function print(event: CopilotEvent): void {
     if (!json) plain.print(event);
     else if (!done) stdout.write(jsonLine(event));
+    if (event.type === 'tool_call' && options.dryRun && !json) plain.showCall(event.call);
     if (event.type === 'proposal') present(event.card);
     done ||= event.type === 'done';
   }
