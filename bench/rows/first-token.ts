@@ -96,7 +96,8 @@ function assertGiven(output: string, { body }: FirstToken, who: string): void {
 
 /** Leaves the model loaded as that request wants it, with its system prompt and tools in the cache and nothing more. */
 async function prime({ ollama }: Course, { messages, tools }: ChatBody): Promise<void> {
-  await ollama.read({ tools, messages: [...messages.filter(({ role }) => role === 'system'), userSays('Hello')] });
+  const greeting = [...messages.filter(({ role }) => role === 'system'), userSays('Hello')];
+  await ollama.post('/v1/chat/completions', { model: ollama.model, tools, messages: greeting, max_tokens: 1 });
 }
 
 async function peerTrial({ name, command, home }: Peer, course: Course): Promise<Trial> {
@@ -113,6 +114,8 @@ async function peerTrial({ name, command, home }: Peer, course: Course): Promise
   const { body } = await ask().finally(() => {
     watch.isRehearsal = false;
   });
+  // Fails at once if Ollama would refuse this peer, as it does tools for a model without them.
+  await prime(course, { messages: [], tools: body.tools?.slice(0, 1) });
   return async () => {
     await prime(course, body);
     return (await ask()).took;
