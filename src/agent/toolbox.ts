@@ -4,6 +4,8 @@ import { nearest } from '../core/nearest.js';
 import { registeredTools, specOf, type Tool } from '../registry/registry.js';
 
 const STARTING_TOOLS = ['run_command', 'read_file', 'request_tools', 'above_my_paygrade'];
+/** The scratchpad is there to outlast compaction. */
+const NEVER_SHED = [...STARTING_TOOLS, 'scratchpad'];
 
 /** The tools on offer in one conversation. Until a compaction they are only appended to, which keeps the prompt's order. */
 export class Toolbox {
@@ -84,7 +86,7 @@ export class Toolbox {
    */
   shed(maxBytes: number, mostBytes: number): boolean {
     const before = this.offered.size;
-    const added = this.isFixed ? [] : [...this.recent].filter((name) => !STARTING_TOOLS.includes(name));
+    const added = this.isFixed ? [] : [...this.recent].filter((name) => !NEVER_SHED.includes(name));
     for (const name of added) {
       if (Buffer.byteLength(JSON.stringify(this.specs)) <= (name === added.at(-1) ? mostBytes : maxBytes)) break;
       this.offered.delete(name);

@@ -81,3 +81,10 @@ test('any bytes that pass for text come back the same', () => {
   };
   fc.assert(fc.property(fc.array(piece), roundTrip), seeded);
 });
+
+test('an edit deep in a long file takes the indentation of its surroundings, and keeps its CRLF', () => {
+  const [top, bottom] = ['a:\r\n        b\r\n'.repeat(5000), 'c:\r\n  d\r\n'.repeat(1000)];
+  const file = (middle) => `${top}${bottom}  ${middle}\r\n${bottom}`;
+  expect(replaceOnce(file('old(x)'), 'old(x)', 'new()')).toEqual({ text: file('new()') });
+  expect(replaceOnce(file('old(x)'), 'old( x )', 'if y:\n  z')).toEqual({ text: file('if y:\r\n    z') });
+});

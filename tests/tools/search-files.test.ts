@@ -15,6 +15,7 @@ const files = {
   'latin.txt': Buffer.from('thé noir\n', 'latin1'),
   'wide.txt': Buffer.from('\ufeffwide words\n', 'utf16le'),
   'min.js': `${'a'.repeat(100_000)}needle${'b'.repeat(1000)}`,
+  'large.txt': `${'filler\n'.repeat(50_000)}at last\n`,
   'many.txt': 'again\n'.repeat(500),
 };
 
@@ -37,6 +38,7 @@ describe.each([
     ['wide', /^wide\.txt:1: wide words$/],
     ['needle', /^min\.js:1: …a{50}needleb+…$/],
     ['again', /^(many.*\n){10}\[490 more lines match/],
+    ['at last', /^large\.txt:50001: at last$/],
     ['--files', /^\[No match/],
   ])('a search for %s', async (pattern, expected) => {
     expect(await searchFiles(scratchFolder(files), pattern, options)).toMatch(expected);
