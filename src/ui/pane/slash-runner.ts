@@ -61,7 +61,10 @@ export class SlashRunner {
     if (submission.kind === 'request') return false;
     this.view.showRequest(text);
     if (submission.kind === 'unknown') this.view.showError(submission.message);
-    else void this.run(submission.name, submission.argument);
+    else if (submission.argument && !this.named(submission.name)?.argumentHint) {
+      // Ignoring it would make `/undo help` an undo.
+      this.view.showError(`/${submission.name} takes nothing after it, so nothing was done. Type it alone.`);
+    } else void this.run(submission.name, submission.argument);
     return true;
   }
 
@@ -70,13 +73,17 @@ export class SlashRunner {
     this.hiddenPrompt?.cancel();
   }
 
+  private named(name: string): SlashCommand | undefined {
+    return this.commands.find((command) => command.name === name);
+  }
+
   private async run(name: string, argument: string): Promise<void> {
     const run = { activity: { label: `/${name}`, since: performance.now() }, controller: new AbortController() };
     const { signal } = run.controller;
     const ui = { signal, editFile: this.controls.editFile, askHidden: (prompt: string) => this.ask(prompt, signal) };
     this.runs.push(run);
     try {
-      const reply = await this.commands.find((command) => command.name === name)?.run(argument, ui);
+      const reply = await this.named(name)?.run(argument, ui);
       if (reply) this.view.showSlashReply(reply);
     } catch (error) {
       if (signal.aborted) this.view.showStopped();

@@ -4,7 +4,9 @@ import { paneWith } from './pane-with.js';
 
 const DOWN = '\x1b[B';
 const run = async (argument) => ({ text: `ran <${argument}>` });
-const commands = [{ name: 'model', summary: '', run, complete: () => ['qwen:1b', 'qwen:7b', 'llama'] }];
+const commands = [
+  { name: 'model', argumentHint: 'NAME', summary: '', run, complete: () => ['qwen:1b', 'qwen:7b', 'llama'] },
+];
 const completePath = async (prefix) => (prefix.startsWith('src/') ? ['src/a.ts'] : ['src/', 'setup.py', 's\x1b[2J']);
 
 async function listing(typed, item) {

@@ -3,6 +3,12 @@ import { describe, expect, test } from 'vitest';
 import { pasted } from '../samples.js';
 import { PROPOSAL, paneWith, REQUEST } from './pane-with.js';
 
+test('a command that takes no argument does nothing when it is given one', () => {
+  const { press, screen } = paneWith();
+  expect(press('/clear the build folder\r')).toEqual([]);
+  expect(screen()).toContain('/clear takes nothing after it');
+});
+
 describe('a hidden prompt', () => {
   function asking(events = []) {
     const secrets = [];

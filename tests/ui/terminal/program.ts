@@ -25,7 +25,12 @@ createInterface({ input: socket }).on('line', (line) => {
 
 if (surface === 'pane') {
   const commands = [
-    { name: 'edit', summary: 'Edit a file', run: (path, ui) => ui.editFile(path).then(() => ({ text: 'saved' })) },
+    {
+      name: 'edit',
+      argumentHint: 'FILE',
+      summary: 'Edit a file',
+      run: (path, ui) => ui.editFile(path).then(() => ({ text: 'saved' })),
+    },
   ];
   await runPane({ copilot, commands, environment, signal: leaving.signal, theme: environment.THEME });
 } else {
