@@ -106,9 +106,10 @@ export class Turn {
         'The reply was cut off: it reached its length limit, or kept repeating itself. Ask for the rest, or for less at once.',
       );
     }
-    return reply.text.trim()
-      ? { done: 'complete' }
-      : this.correct('The reply was empty.', 'Call a tool, or answer in words.');
+    if (!reply.text.trim()) return this.correct('The reply was empty.', 'Call a tool, or answer in words.');
+    // A plan often ends in telling the user.
+    if (this.failures === 0 && this.plan.doneCount === this.plan.steps.length - 1) this.advancePlan();
+    return { done: 'complete' };
   }
 
   /** Small models often answer with a code block where they should have made a call. */

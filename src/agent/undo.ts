@@ -5,6 +5,8 @@ import type { TurnScope } from './scope.js';
 import { oneLine } from './wording/request.js';
 
 const MAX_NAMES = 8;
+/** How the name of an edit starts. Any other name is a command. */
+export const EDIT_LABEL = 'the edit of ';
 
 export async function latestChange({ shell, openUndo }: TurnScope): Promise<Undoable> {
   if ((await shell.place()).remote) {
@@ -20,7 +22,7 @@ export async function latestChange({ shell, openUndo }: TurnScope): Promise<Undo
 export async function undoLatest(scope: TurnScope): Promise<{ reason: DoneReason; message: string }> {
   const { desk, permissions, signal } = scope;
   const change = await latestChange(scope);
-  const name = `\`${oneLine(change.label)}\``;
+  const name = change.label.startsWith(EDIT_LABEL) ? change.label : `\`${oneLine(change.label)}\``;
   if (change.laterChanges.length > 0 && !permissions.yes) {
     const warning = `This overwrites later changes to ${listNames(change.laterChanges)}.`;
     const proposal = { kind: 'other', summary: `Undo ${name}` } as const;

@@ -36,7 +36,7 @@ export async function loadExtensions(
   { environment, settings, cwd }: Surroundings,
   flags: AskFlags = {},
 ): Promise<Extensions> {
-  const toolFaults = await loadToolsFolder(environment);
+  const toolFaults = toolsNamedBy(flags)?.length === 0 ? [] : await loadToolsFolder(environment);
   const notices = [...toolFaults];
   let attached: Conversation | undefined;
   let hub: Promise<McpHub> | undefined;

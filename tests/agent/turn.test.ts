@@ -133,6 +133,23 @@ test('a numbered plan becomes a checklist that advances with each step that work
   expect(states).toEqual(['current,pending', 'done,current', 'done,done']);
 });
 
+test.each([
+  ['touch it', 'done,done'],
+  ['ls wrong', 'current,pending'],
+])('after `%s`, the answer leaves the plan at %s', async (command, states) => {
+  const { conversation, of } = await converse(
+    [[...says('1. Do it\n2. Report\n'), ...proposes(command)], says('So.')],
+    yes,
+  );
+  await conversation.send('go');
+  expect(
+    of('plan')
+      .at(-1)
+      .steps.map(({ state }) => state)
+      .join(),
+  ).toBe(states);
+});
+
 test('each request extends the one before', async () => {
   const { conversation, ollama } = await converse(
     [proposes('echo 1'), says(''), says('One.'), proposes('echo 2'), says('Two.')],

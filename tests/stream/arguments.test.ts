@@ -168,7 +168,10 @@ test.each([
   ['read_file', { path: 'a', start_line: 'top' }, 'bad_arguments', 'must be integer'],
 ])('the native call %j with %j gets a correction', (name, args, kind, words) => {
   const { calls, problems } = parse([{ calls: [{ name, args }] }]);
-  expect({ calls, problems }).toMatchObject({ calls: [], problems: [{ kind, message: expect.stringContaining(words) }] });
+  expect({ calls, problems }).toMatchObject({
+    calls: [],
+    problems: [{ kind, message: expect.stringContaining(words) }],
+  });
 });
 
 test.each([

@@ -105,6 +105,16 @@ test.each([
   expect(text(path.replace('~/', '')).includes('3000')).toBe(status === 'ok');
 });
 
+test('a line whose secret is only put back does not show as changed', async () => {
+  let placeholder = '';
+  const prepare = (_, { conversation }) => {
+    placeholder = conversation.exit.prepare(TOKEN).text;
+  };
+  const args = () => ({ path: 'a', old_text: `key ${placeholder}\nport 1`, new_text: `key ${placeholder}\nport 2` });
+  const { cards, text } = await fileTurn('edit_file', args, { files: { a: `key ${TOKEN}\nport 1\n` }, prepare });
+  expect([cards()[0].proposal.after, text('a')]).toEqual(Array(2).fill(`key ${TOKEN}\nport 2\n`));
+});
+
 test('a placeholder matches and writes its secret, and asks even with --yes', async () => {
   let placeholder = '';
   const prepare = (_, { conversation }) => {

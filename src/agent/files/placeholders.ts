@@ -10,3 +10,12 @@ export function restoreForFile(text: string, fileText: string | undefined, vault
     text: text.replace(PLACEHOLDER, (found) => (own.has(found) ? found : vault.restore(found).text)),
   };
 }
+
+/** For the diff: a line that the file already has, once its secret is put back, must not show as changed. */
+export function restoreUnchangedLines(text: string, fileText: string | undefined, vault: SecretVault): string {
+  const lines = new Set(fileText?.split(/\r?\n/));
+  return text.replace(/.+/g, (line) => {
+    const restored = line.match(PLACEHOLDER) ? vault.restore(line).text : line;
+    return lines.has(restored) && !lines.has(line) ? restored : line;
+  });
+}

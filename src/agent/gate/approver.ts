@@ -3,6 +3,7 @@ import { Failure } from '../../core/failure.js';
 import type { ToolResult } from '../../registry/contract.js';
 import type { Snapshot } from '../../store/undo/store.js';
 import type { TurnScope } from '../scope.js';
+import { EDIT_LABEL } from '../undo.js';
 import { oneLine } from '../wording/request.js';
 import { CommandRun } from './command-run.js';
 import { decide } from './policy.js';
@@ -191,7 +192,7 @@ function nameOf(proposal: Proposal): string {
     case 'command':
       return `\`${oneLine(proposal.command)}\``;
     case 'edit':
-      return `the edit of ${proposal.path}`;
+      return EDIT_LABEL + proposal.path;
     case 'send':
       return `sending to ${proposal.destination}`;
     case 'other':

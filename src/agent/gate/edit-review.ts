@@ -11,7 +11,7 @@ import { encode, PLAIN_UTF8 } from '../../files/encoding.js';
 import { loadTextFile, refuseIfTooLarge } from '../../files/text-file.js';
 import { requireWritable } from '../../files/write-file.js';
 import { environmentOf, type Located, locate } from '../files/locate.js';
-import { restoreForFile } from '../files/placeholders.js';
+import { restoreForFile, restoreUnchangedLines } from '../files/placeholders.js';
 import type { TurnScope } from '../scope.js';
 import type { Refusal, Review } from './review.js';
 
@@ -50,7 +50,12 @@ export async function reviewEdit(proposed: EditProposal, scope: TurnScope): Prom
     restored.length > 0 && `The secret behind ${restored.join(', ')} is put back when it is written.`,
   ];
   return {
-    proposal: { kind: 'edit', path: file.path, before, after },
+    proposal: {
+      kind: 'edit',
+      path: file.path,
+      before,
+      after: restored.length > 0 ? restoreUnchangedLines(after, before, vault) : after,
+    },
     kind: 'edit',
     risk: guard ? 'danger' : 'change',
     isRoutineEdit: permissions.mode === 'auto' && found !== undefined && (await isRoutine(file, environment)),

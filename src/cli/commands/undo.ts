@@ -4,7 +4,7 @@ import { EXIT, EXIT_BY_REASON } from '../exit-status.js';
 import { withoutPane } from '../one-shot.js';
 
 export function undo(flags: { yes?: boolean }): Promise<number> {
-  return withoutPane(flags, (conversation) =>
+  return withoutPane({ ...flags, tools: '' }, (conversation) =>
     conversation.inTurn(async (scope) => {
       try {
         const { reason, message } = await undoLatest(scope);

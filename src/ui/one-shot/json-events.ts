@@ -27,6 +27,10 @@ function publicFields(event: CopilotEvent): object | undefined {
     case 'notice':
     case 'error':
       return { message: event.message };
+    case 'reply_from':
+      return { type: 'notice', message: `The next reply is from ${event.source}.` };
+    case 'countdown':
+      return { type: 'notice', message: `${event.message}.` };
     case 'done':
       return { reason: event.reason };
     default:
