@@ -30,7 +30,7 @@ function publicFields(event: CopilotEvent): object | undefined {
     case 'reply_from':
       return { type: 'notice', message: `The next reply is from ${event.source}.` };
     case 'countdown':
-      return { type: 'notice', message: `${event.message}.` };
+      return { type: 'notice', message: event.message };
     case 'done':
       return { reason: event.reason };
     default:

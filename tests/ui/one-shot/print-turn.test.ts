@@ -76,7 +76,7 @@ test('JSON has the promised events and fields, with done last', () => {
   expect(stderr).toBe('');
 });
 
-test('a cloud reply and a retry are told on stderr, and are no JSON events', () => {
+test('a cloud reply and a retry are told on stderr, or as JSON notices', () => {
   const events = [
     { type: 'countdown', message: 'It is busy.', untilMs: 0 },
     { type: 'reply_from', source: 'big' },
@@ -88,7 +88,11 @@ test('a cloud reply and a retry are told on stderr, and are no JSON events', () 
     stdout: 'Far\n',
     stderr: ' • It is busy.\n   trying again in 0s\n cloud · big\n 120 tokens sent · 8 received\n',
   });
-  expect(print(events, true).stdout).toBe('{"type":"text","text":"Far"}\n');
+  expect(print(events, true).stdout.trim().split('\n').map(JSON.parse)).toEqual([
+    { type: 'notice', message: 'It is busy.' },
+    { type: 'notice', message: 'The next reply is from big.' },
+    { type: 'text', text: 'Far' },
+  ]);
 });
 
 test.each([false, true])('with no terminal a card is shown and goes unanswered (json: %s)', async (json) => {
