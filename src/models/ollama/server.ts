@@ -133,7 +133,7 @@ function limitConnecting(request: ClientRequest, limitMs: number): void {
     // On a busy machine the timer can fire before a finished connection is noticed, so look once more first.
     const check = (): unknown => setImmediate(() => socket.connecting && timeOut(request));
     const timer = setTimeout(check, limitMs).unref();
-    socket.once('lookup', () => timer.refresh());
+    socket.once('lookup', () => timer.refresh()).once('close', () => clearTimeout(timer));
   });
 }
 
