@@ -7,23 +7,25 @@ for __panemate_part in (status dirname)/{aliases,completion}.fish
 end
 set -e __panemate_part
 
-# Prints one line of the record format.
+# Sets __panemate_entry to one line of the record format. Each command substitution costs fish a thread, so the
+# hooks do without them where they can.
 function __panemate_format --argument-names kind
-    set -l entry "1;$kind;$__panemate_id;$__panemate_turn"
-    # Most records have nothing to escape, and one test is much quicker than the loop.
-    if not string match -qr '[%;[:cntrl:]]' -- "$argv"
-        string join ';' -- $entry $argv[2..]
-        return 0
+    set -g __panemate_entry "1;$kind;$__panemate_id;$__panemate_turn"
+    set -l fields $argv[2..]
+    if string match -qr '[%;[:cntrl:]]' -- "$fields"
+        set fields
+        for field in $argv[2..]
+            set -l lines (string replace -a % %25 -- $field | string replace -a ';' %3B | string replace -a \t %09)
+            set -a fields (string join %0A -- $lines '' | string replace -r '%0A$' '' | string replace -ra '[[:cntrl:]]' '?')
+        end
     end
-    for field in $argv[2..]
-        set -l lines (string replace -a % %25 -- $field | string replace -a ';' %3B | string replace -a \t %09)
-        set entry "$entry;"(string join %0A -- $lines '' | string replace -r '%0A$' '' | string replace -ra '[[:cntrl:]]' '?')
+    for field in $fields
+        set __panemate_entry "$__panemate_entry;$field"
     end
-    printf '%s\n' $entry
 end
 
 function __panemate_mark
-    test -z "$TMUX"; or printf '\e]7701;%s\a' $argv[1]
+    test -z "$TMUX"; or printf '\e]7701;%s\a' $__panemate_entry
 end
 
 function __panemate_has_folder
@@ -31,8 +33,8 @@ function __panemate_has_folder
 end
 
 function __panemate_record
-    set -l entry (__panemate_format $argv)
-    set -l file $__panemate_folder/$fish_pid.(math "floor($__panemate_turn / 32) % 2")
+    __panemate_format $argv
+    set -l file $__panemate_folder/$fish_pid.$__panemate_halves[1]
     if __panemate_has_folder
         set -l mask $umask
         set umask 077
@@ -41,15 +43,16 @@ function __panemate_record
         set -g __panemate_file $file
         # On a full disk a builtin that writes to a descriptor complains on a stderr that can be closed off.
         begin
-            printf '%s\n' $entry
+            printf '%s\n' $__panemate_entry
         end >>$file 2>/dev/null
         set umask $mask
     end
-    __panemate_mark $entry
+    __panemate_mark
 end
 
 function __panemate_start --on-event fish_preexec
-    set -l text (string sub -l 4200 -- $argv[1] | string collect)
+    set -l text $argv[1]
+    string match -qr '(?s)^.{4200}' -- $text; and set text (string sub -l 4200 -- $text | string collect)
     set -l listing sure
     set -l ours
     if string match -qr '^[ \t]' -- $argv[1]; or test -n "$fish_private_mode"
@@ -74,6 +77,11 @@ function __panemate_announce --on-event fish_prompt
     # `read` raises the event too, in the middle of a command.
     set -q __panemate_command[1]; and return
     set -g __panemate_turn (math $__panemate_turn + 1)
+    set -ga __panemate_turns_in_file $__panemate_turn
+    if set -q __panemate_turns_in_file[32]
+        set __panemate_turns_in_file
+        set __panemate_halves $__panemate_halves[2 1]
+    end
     set -g __panemate_cwd $PWD
     set -l stashed ''
     set -q __panemate_stash[1]; and set stashed stashed
@@ -134,7 +142,8 @@ function __panemate_widget
             __panemate_execute; or set answer syntax
         end
     end
-    __panemate_mark (__panemate_format answer $request[1] $answer)
+    __panemate_format answer $request[1] $answer
+    __panemate_mark
 end
 
 function __panemate_execute
@@ -165,6 +174,7 @@ end
 if not string match -q "$fish_pid.*" -- "$__panemate_id"
     set -g __panemate_id $fish_pid.(random 1 999999999)
     set -g __panemate_turn 0
+    set -g __panemate_halves 0 1
     set -g __panemate_folder "$XDG_RUNTIME_DIR"
     if not string match -q '/*' -- $__panemate_folder; or not test -O $__panemate_folder
         set __panemate_folder /tmp

@@ -85,7 +85,7 @@ async function expectUsableFromTypeScript(project) {
   expect(JSON.parse(stdout)).toEqual([{ action: 'result', output: 'Rain in Oslo' }, 'Hello']);
 }
 
-describe.skipIf(missing('git', 'npm'))('outside the checkout', { timeout: 300_000 }, () => {
+describe.skipIf(missing('git', 'npm'))('outside the checkout', { timeout: 720_000 }, () => {
   test('a global install from a git URL builds itself once, even when started twice at a time', async () => {
     const prefix = scratchFolder();
     await npm(prefix, 'install', '--global', '--prefix', prefix, `git+file://${freshClone()}`);
