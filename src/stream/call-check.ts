@@ -53,8 +53,16 @@ function quoted(name: string): string {
 function unknownTool(name: unknown, tools: readonly ToolSpec[]): Finding {
   const fault = typeof name === 'string' && name ? `There is no tool named ${quoted(name)}` : 'The call names no tool';
   const cure = tools.length > 0 ? `use one of ${tools.map((tool) => tool.name).join(', ')}` : 'answer in plain text';
+  // A small model often takes a program for a tool.
+  const mayBeProgram =
+    /^[a-z][a-z\d-]{1,19}$/.test(String(name ?? '')) && tools.some((tool) => tool.name === 'run_command');
+  const hint = mayBeProgram ? ` To run a program, call run_command with {"command": "${name} ..."}.` : '';
   return {
-    problem: { kind: 'unknown_tool', message: `${fault}; ${cure}.`, ...(typeof name === 'string' && { tool: name }) },
+    problem: {
+      kind: 'unknown_tool',
+      message: `${fault}; ${cure}.${hint}`,
+      ...(typeof name === 'string' && { tool: name }),
+    },
   };
 }
 

@@ -183,3 +183,10 @@ test('a stopped reply is marked as cut, for the user and for the model', async (
   await conversation.send('go on');
   expect(ollama.requests[1].messages.at(-2).content).toMatch(/^The cause is\s+\[This reply was cut off/);
 });
+
+test('a program that is called as a tool is not run, and the model is shown how to run it', async () => {
+  const { conversation, ollama, of } = await converse([calls('mkdir', { path: 'backup' }), says('Sorry.')], yes);
+  await conversation.send('go');
+  expect(of('proposal')).toEqual([]);
+  expect(ollama.requests[1].messages.at(-1).content).toContain('call run_command with {"command": "mkdir ..."}');
+});

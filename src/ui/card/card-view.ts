@@ -35,7 +35,9 @@ export function headerRows(card: Card, width: number, { theme, home }: CardLook)
 
 /** `whole` shows all of a text to be sent, in place of its first rows. */
 export function bodyRows(card: Card, width: number, theme: Theme, whole: boolean): string[] {
-  const reason = card.proposal.kind === 'command' && card.proposal.reason?.trim();
+  const { proposal } = card;
+  // A small model may give the command as its own reason.
+  const reason = proposal.kind === 'command' && proposal.reason !== proposal.command && proposal.reason?.trim();
   return [
     ...subjectRows(card, width, theme, whole),
     ...(reason ? paragraph(oneLine(reason), width, INDENT, theme.dim.italic) : []),

@@ -24,6 +24,12 @@ test.each([
   expect(open(commandCard('ls', rest)).at(-1)).toBe(keyLine);
 });
 
+test('a reason that only repeats the command is left out', () => {
+  const rows = (reason) => open({ ...commandCard('ls'), proposal: { kind: 'command', command: 'ls', reason } });
+  expect(rows('to look')).toContain('   to look');
+  expect(rows('ls')).toEqual(rows(undefined));
+});
+
 test('only this machine’s own home folder is shortened', () => {
   const header = (rest) => open(commandCard('ls', { place: { ...place, ...rest } }))[0];
   expect(header({ cwd: '/home/alice2' })).toBe(' change · alice@laptop · /home/alice2');
