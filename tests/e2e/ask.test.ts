@@ -2,7 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { commandLine, lastMessage } from '../support/cli.js';
+import { missing, PANEMATE } from '../support/programs.js';
 import { calls, chatLine, proposes, says, sendJson } from '../support/scripted-ollama.js';
+import { startShell } from '../support/shells.js';
 
 test('the answer goes to stdout, and all else to stderr', async () => {
   const { run, ollama } = await commandLine([proposes('echo from-shell'), says('It printed a word.')]);
@@ -70,6 +72,12 @@ test('piped input is context, or the request when there is no other', async () =
   await run(['ask'], 'what is a FIFO?\n');
   expect(lastMessage(ollama.requests[0])).toMatch(/<input>[\s\S]*ERROR disk full[\s\S]*<\/input>\n\nwhat broke$/);
   expect(lastMessage(ollama.requests[1])).toMatch(/\n\nwhat is a FIFO\?\s*$/);
+});
+
+test.skipIf(missing('tmux'))('a user at a terminal is told that the pipe was empty', async () => {
+  const { first } = await startShell('sh');
+  first.enter(`true | '${process.execPath}' '${PANEMATE}' ask`);
+  await first.waitFor(/Nothing came through the pipe.*no question/s);
 });
 
 test('the time limit ends a command, and the model is told', async () => {
