@@ -14,7 +14,7 @@ async function main(args: string[]): Promise<number> {
     exitStatus = status;
   });
   if (args[0] === COMPLETE) {
-    process.stdout.write(completions(program, args.slice(1)));
+    process.stdout.write(await completions(program, args.slice(1)));
     return EXIT.done;
   }
   try {
@@ -33,7 +33,11 @@ function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
 
 for (const stream of [process.stdout, process.stderr]) {
   // A reader that has seen enough, as `head` does, is no failure.
-  stream.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? EXIT.done : EXIT.failed));
+  stream.on('error', (error) => {
+    if (codeOf(error) === 'EPIPE') process.exit(EXIT.done);
+    if (stream === process.stdout) process.stderr.write(`panemate: Cannot write the output (${messageOf(error)}).\n`);
+    process.exit(EXIT.failed);
+  });
 }
 void main(process.argv.slice(2)).then(async (exitStatus) => {
   await Promise.all([flushed(process.stdout), flushed(process.stderr)]);

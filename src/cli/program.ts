@@ -16,12 +16,11 @@ export function buildProgram(finish: Finish): Command {
     .description('A shell copilot in a tmux pane. With no command, it opens beside this shell.')
     .version(version)
     .exitOverride()
+    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .addHelpText('after', examplesOf(['panemate setup', 'panemate', 'panemate help ask']))
     .showHelpAfterError('Run it with --help to see the usage.');
   const add = (usage: string, description: string, ...examples: string[]): Command =>
-    program
-      .command(usage)
-      .description(description)
-      .addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`);
+    program.command(usage).description(description).addHelpText('after', examplesOf(examples));
 
   withConversationFlags(
     add('open [question...]', 'open the copilot beside this pane, or focus it', 'panemate open why did that fail'),
@@ -78,7 +77,7 @@ export function buildProgram(finish: Finish): Command {
     'eval "$(panemate init bash)"',
     'panemate init tmux >> ~/.tmux.conf',
   )
-    .addArgument(new Argument('<what>').choices(['bash', 'zsh', 'fish', 'tmux']))
+    .addArgument(new Argument('<what>', 'the program').choices(['bash', 'zsh', 'fish', 'tmux']))
     .action(async (what: string) => finish((await import('./commands/init.js')).init(what)));
 
   add(
@@ -98,6 +97,10 @@ export function buildProgram(finish: Finish): Command {
   for (const define of [defineHabitCommands, defineModelCommands, defineChatCommands, defineMachineCommands])
     define({ add, finish });
   return program;
+}
+
+function examplesOf(examples: readonly string[]): string {
+  return `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`;
 }
 
 /** Bare `panemate`, with flags or without, means `open`. A word is never taken for a question: it may be a slip. */

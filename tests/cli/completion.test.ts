@@ -18,13 +18,20 @@ test.each([
   ['init f', ['fish']],
   ['ask --model ', []],
   ['check -- un', []],
-])('"%s" completes to %j', (line, words) => {
-  expect(completions(program, line.split(' ')).match(/^\S+/gm) ?? []).toEqual(words);
+  ['help doc', ['doctor']],
+  ['connect --remove ge', ['gemini']],
+  ['cmd --provider anth', ['anthropic']],
+  ['connect gemini ge', []],
+  ['ask --mode=p', ['--mode=plan']],
+  ['ask --mode = p', ['plan']],
+  ['ask --mode =', ['confirm', 'auto', 'plan']],
+])('"%s" completes to %j', async (line, words) => {
+  expect((await completions(program, line.split(' '))).match(/^\S+/gm) ?? []).toEqual(words);
 });
 
 test('every command has examples in its help', () => {
   const leaves = (command) => [command, ...command.commands.flatMap(leaves)];
-  for (const command of program.commands.flatMap(leaves)) {
+  for (const command of leaves(program)) {
     let help = '';
     command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
     expect(help, command.name()).toMatch(/Examples:\n {2}.*panemate/s);

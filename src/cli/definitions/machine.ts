@@ -4,7 +4,7 @@ import type { Definer } from './definition.js';
 export function defineMachineCommands({ add, finish }: Definer): void {
   add(
     'setup',
-    'get a model that suits this machine, and add the hooks and the tmux key',
+    'get a model that fits, and add the hooks and the tmux key',
     'panemate setup',
     'panemate setup --yes --shell zsh --model qwen3:8b --no-tmux',
   )
@@ -17,11 +17,21 @@ export function defineMachineCommands({ add, finish }: Definer): void {
     .option('--no-test', "skip the model's self-test")
     .action(async (flags) => finish(await (await import('../commands/setup.js')).setup(flags)));
 
-  add('doctor', 'check what panemate needs, and give the cure for each fault', 'panemate doctor --json')
+  add(
+    'doctor',
+    'check what panemate needs, and give the cure for each fault',
+    'panemate doctor',
+    'panemate doctor --json',
+  )
     .option('--json', 'print the checks as JSON')
     .action(async (flags) => finish(await (await import('../commands/doctor.js')).doctor(flags)));
 
-  add('uninstall', "take set-up's lines out of your start-up files", 'panemate uninstall')
+  add(
+    'uninstall',
+    "take set-up's lines out of your start-up files",
+    'panemate uninstall',
+    'panemate uninstall --delete-data',
+  )
     .option('--yes', 'ask nothing, and keep your data')
     .option('--delete-data', 'delete settings, keys, conversations and undo copies too, without asking')
     .action(async (flags) => finish(await (await import('../commands/uninstall.js')).uninstall(flags)));
