@@ -80,9 +80,18 @@ async function pullModel(server: OllamaServer, model: string, { guide, signal }:
     REGISTRY_ANSWER_MS,
   );
   try {
-    for await (const { bytes } of runOllamaJob(server, 'pull', { model }, AbortSignal.any([signal, silent.signal]))) {
-      if (bytes) clearTimeout(timer);
-      guide.progress(`Pulling ${model}`, bytes);
+    const layers = new Map<string, { done: number; total: number }>();
+    const steps = runOllamaJob(server, 'pull', { model }, AbortSignal.any([signal, silent.signal]));
+    for await (const { status, bytes } of steps) {
+      if (!bytes) {
+        guide.progress(`${layers.size > 0 ? 'Checking' : 'Pulling'} ${model}`);
+        continue;
+      }
+      clearTimeout(timer);
+      // Ollama counts each layer by itself, and names it in the status. One bar shows them all.
+      layers.set(status, bytes);
+      const sum = (field: 'done' | 'total'): number => [...layers.values()].reduce((all, one) => all + one[field], 0);
+      guide.progress(`Pulling ${model}`, { done: sum('done'), total: sum('total') });
     }
     return model;
   } finally {

@@ -35,6 +35,24 @@ async function scriptedHub(repositories) {
   return url;
 }
 
+test('one bar covers all the layers of a pull', async () => {
+  const steps = [
+    { status: 'pulling aa', total: 900, completed: 900 },
+    { status: 'pulling bb', total: 100 },
+    { status: 'verifying sha256 digest' },
+    { status: 'success' },
+  ];
+  const { url } = await serve((request, response) => {
+    if (request.url === '/api/show') return sendJson(response, 404, { error: 'model not found' });
+    response.end(steps.map((step) => `${JSON.stringify(step)}\n`).join(''));
+  });
+  const context = setupContext();
+  const shown = [];
+  context.guide.progress = (step, bytes) => shown.push(bytes ?? step);
+  await ensureModel(new OllamaServer(parseOllamaHost(url)), 'one:1b', context);
+  expect(shown).toEqual([{ done: 900, total: 900 }, { done: 900, total: 1000 }, 'Checking one:1b']);
+});
+
 async function getModel({ pullEnds = { status: 'success' }, hub = {}, named, download, accepts }) {
   const seen = { pulls: [], blobs: {}, creates: [] };
   const { url } = await serve(async (request, response) => {
