@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Failure } from '../core/failure.js';
 import { printable } from '../privacy/control-characters.js';
+import { roomOf, wrap } from './wrap.js';
 
 /** How set-up speaks with the user. */
 export interface Guide {
@@ -26,7 +27,8 @@ interface GuideOptions {
 export function terminalGuide({ acceptsAll, command, output }: GuideOptions): Guide & { lackedTerminal: boolean } {
   let shown = { key: '', at: 0 };
   const say = (message: string): void => {
-    output.write(`${output.isTTY && shown.key ? '\r\x1b[K' : ''}${printable(message)}\n`);
+    const rows = wrap(printable(message), roomOf(output));
+    output.write(`${output.isTTY && shown.key ? '\r\x1b[K' : ''}${rows.join('\n')}\n`);
     shown = { key: '', at: 0 };
   };
   return {
@@ -58,7 +60,7 @@ export function formatSize(bytes: number): string {
   return bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;
 }
 
-/** Ctrl-C at a question. */
+/** Ctrl-C. */
 export class SetupInterrupted extends Failure {
   constructor() {
     super('failed', 'Stopped. Run the same command again to go on from here.');
@@ -78,12 +80,14 @@ async function askAtTerminal(question: string, isUsual: boolean, output: NodeJS.
   const lines = createInterface({ input: process.stdin, output: output });
   // Ctrl-C and Ctrl-D both close the interface, and leave the question pending.
   const closed = new Promise<undefined>((resolve) => lines.once('close', resolve));
-  const answer = await Promise.race([
-    lines.question(`${question} ${isUsual ? '[Y/n]' : '[y/N]'} `).catch(() => undefined),
-    closed,
-  ]);
+  let answer: string | undefined;
+  // A slip of the finger is no answer.
+  do {
+    const asking = lines.question(`${question} ${isUsual ? '[Y/n]' : '[y/N]'} `).catch(() => undefined);
+    answer = (await Promise.race([asking, closed]))?.trim();
+  } while (answer && !/^(?:y|yes|n|no)$/i.test(answer));
   lines.close();
-  if (answer !== undefined) return answer.trim() ? /^y(es)?$/i.test(answer.trim()) : isUsual;
+  if (answer !== undefined) return answer ? /^y/i.test(answer) : isUsual;
   output.write('\n');
   throw new SetupInterrupted();
 }

@@ -11,7 +11,9 @@ const OWN_LINE =
   /^[^#\n]*(?:panemate(?:\.js)?['"]? init |shell\/panemate\.(?:bash|zsh|fish)|panemate[^\n]*\/tmux\.conf)/m;
 
 /** `outdated`: the marked line names another install or Node. `own`: the user has written a line themselves. */
-export function stateOfLine(path: string, line: string): 'absent' | 'present' | 'outdated' | 'own' {
+export type LineState = 'absent' | 'present' | 'outdated' | 'own';
+
+export function stateOfLine(path: string, line: string): LineState {
   const text = readBytes(path) ?? '';
   const marked = MARKED_LINE.exec(text);
   if (marked) return marked[1] === asBytes(line) ? 'present' : 'outdated';
@@ -59,7 +61,7 @@ function changing(path: string, change: () => void): void {
   try {
     change();
   } catch (error) {
-    throw new Failure('failed', `Cannot write ${path} (${codeOf(error) ?? messageOf(error)}).`);
+    throw new Failure('failed', `Cannot write ${path} (${causeOf(error)}).`);
   }
 }
 
@@ -69,8 +71,13 @@ function readBytes(path: string): string | undefined {
     return readFileSync(path, 'latin1');
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
-    throw new Failure('failed', `Cannot read ${path} (${codeOf(error) ?? messageOf(error)}).`);
+    throw new Failure('failed', `Cannot read ${path} (${causeOf(error)}).`);
   }
+}
+
+/** Node says "EACCES: permission denied, open '/path'". */
+function causeOf(error: unknown): string {
+  return /^E[A-Z]+: ([^,]+)/.exec(messageOf(error))?.[1] ?? messageOf(error);
 }
 
 function asBytes(text: string): string {

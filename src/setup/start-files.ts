@@ -1,8 +1,11 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { configFolder, homeFolder } from '../config/paths.js';
-import { readUserFile } from '../config/user-file.js';
 import type { Environment } from '../core/shell.js';
+import { LOADING_LINES } from '../terminal/copilot-pane/loading.js';
+import { bashFileOf, bashGap } from './bash-files.js';
+import { type LineState, stateOfLine } from './marked-line.js';
 
 export const HOOKED_SHELLS = ['bash', 'zsh', 'fish'] as const;
 export type HookedShell = (typeof HOOKED_SHELLS)[number];
@@ -12,15 +15,15 @@ export function loginShell(environment: Environment): HookedShell | undefined {
   return HOOKED_SHELLS.find((shell) => shell === basename(environment.SHELL ?? ''));
 }
 
-/** Every file in which a program's line may stand. */
+/** The files of a program in which its line takes effect. */
 export function startFiles(program: Integration, environment: Environment): [string, ...string[]] {
   const home = homeFolder(environment);
   const configs = dirname(configFolder(environment));
   switch (program) {
     case 'bash':
-      return [join(home, '.bashrc'), join(home, '.bash_profile')];
+      return [join(home, '.bashrc'), join(home, '.bash_profile'), join(home, '.bash_login')];
     case 'zsh':
-      return [join(environment.ZDOTDIR || home, '.zshrc'), join(home, '.zshrc')];
+      return [join(environment.ZDOTDIR || askZshFolder(environment) || home, '.zshrc')];
     case 'fish':
       return [join(configs, 'fish/config.fish')];
     case 'tmux':
@@ -28,12 +31,39 @@ export function startFiles(program: Integration, environment: Environment): [str
   }
 }
 
+/** With those that were in use before `ZDOTDIR` or `XDG_CONFIG_HOME` was set. */
+export function everyStartFile(environment: Environment): Set<string> {
+  const former = ['.zshrc', '.config/fish/config.fish'].map((name) => join(homeFolder(environment), name));
+  const programs = [...HOOKED_SHELLS, 'tmux' as const];
+  return new Set([...programs.flatMap((program) => startFiles(program, environment)), ...former]);
+}
+
 /** The one that a new line goes to. */
 export function startFileOf(program: Integration, environment: Environment): string {
+  if (program === 'bash') return bashFileOf(homeFolder(environment));
   const files = startFiles(program, environment);
-  const [usual, profile] = files;
-  if (program === 'tmux') return files.find((file) => existsSync(file)) ?? usual;
-  if (program !== 'bash' || !profile) return usual;
-  // tmux starts login shells, which read .bashrc only if the profile says so.
-  return readUserFile(profile)?.includes('.bashrc') === false ? profile : usual;
+  return files.find((file) => existsSync(file)) ?? files[0];
+}
+
+/** The program's files that load panemate. */
+export function findLines(program: Integration, environment: Environment): { path: string; state: LineState }[] {
+  const line = LOADING_LINES[program]();
+  return startFiles(program, environment)
+    .map((path) => ({ path, state: stateOfLine(path, line) }))
+    .filter(({ state }) => state !== 'absent');
+}
+
+/** Why some starts of the program miss a line that is in place, and the cure. */
+export function gapOf(program: Integration, environment: Environment): string | undefined {
+  if (program !== 'bash') return undefined;
+  const holders = findLines(program, environment).map(({ path }) => path);
+  return bashGap(homeFolder(environment), holders);
+}
+
+/** .zshenv often sets ZDOTDIR without exporting it, and another shell never sees it. */
+function askZshFolder(environment: Environment): string | undefined {
+  const script = 'print -rn -- $\'\\n\'"$ZDOTDIR"';
+  const { stdout } = spawnSync('zsh', ['-c', script], { env: environment, encoding: 'utf8', timeout: 5000 });
+  const folder = stdout?.split('\n').at(-1);
+  return folder && isAbsolute(folder) ? folder : undefined;
 }

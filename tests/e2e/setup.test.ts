@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { noSandbox } from '../eval/support.js';
@@ -18,6 +18,7 @@ describe.skipIf(missing('tmux', ...SHELLS))('setup', () => {
     const { run, home } = await commandLine(replies, { files, env });
     const first = await run(['setup', '--yes']);
     expect(first.status).toBe(0);
+    expect(first.stdout).toMatch(/A login bash.*type `ai`/s);
     expect(first.stdout).toMatch(/GiB of RAM.*scripted:1b +1\.0 GB +fits +installed.*tokens a second.*It passed/s);
     expect((await run(['setup', '--yes', '--no-test'])).stdout.match(/loads panemate already/g)).toHaveLength(2);
     for (const name of Object.keys(files)) expect(read(home, name).match(/added by panemate/g)).toHaveLength(1);
@@ -36,6 +37,19 @@ describe.skipIf(missing('tmux', ...SHELLS))('setup', () => {
       stdout: expect.stringContaining('setup --yes'),
     });
     expect(readdirSync(home)).toEqual([]);
+  });
+
+  test('names `ai` only where a shell has it, and says when the tmux key is taken', async () => {
+    const { run } = await commandLine([], { files: { '.tmux.conf': 'bind a send-prefix\r\n' } });
+    const { stdout } = await run(['setup', '--yes', '--no-model', '--no-shell']);
+    expect(stdout).toMatch(/your own binding of that key, `send-prefix`.*Done\. Type `panemate`/s);
+  });
+
+  test('uninstall deletes nothing that a link leads to, and says so', async () => {
+    const { run, home } = await commandLine([], { files: { 'dotfiles/config.toml': '', '.config/other': '' } });
+    symlinkSync('../dotfiles', join(home, '.config/panemate'));
+    expect((await run(['uninstall', '--delete-data'])).stdout).toContain(`a link led to: ${home}/dotfiles`);
+    expect([readdirSync(join(home, '.config')), read(home, 'dotfiles/config.toml')]).toEqual([['other'], '']);
   });
 
   test('goes on after a step that fails', async () => {
@@ -65,6 +79,8 @@ describe.skipIf(missing('tmux', ...SHELLS))('setup', () => {
     first.enter(`${RUN} setup --no-model --shell ${shell}`);
     for (const file of [/(rc|fish)\? \[Y\/n\]/, /tmux\.conf\? \[Y\/n\]/]) {
       await first.waitFor(file);
+      first.enter('yse');
+      await first.waitFor(new RegExp(`${file.source} yse\\s.*\\[Y/n\\]`, 's'));
       first.enter('y');
     }
     await first.waitFor(/The key works now.*ready\$/s);

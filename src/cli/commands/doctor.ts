@@ -7,6 +7,7 @@ import { type Check, check, ok } from '../../setup/doctor/check.js';
 import { lookAtKeys, lookAtModes } from '../../setup/doctor/files.js';
 import { checkModel } from '../../setup/doctor/model.js';
 import { checkTerminal } from '../../setup/doctor/terminal.js';
+import { roomOf, wrap } from '../../setup/wrap.js';
 import { EXIT } from '../exit-status.js';
 
 const SIGNS = { ok: '✓', warning: '!', failed: '✗' };
@@ -31,7 +32,10 @@ export async function doctor({ json }: { json?: boolean }): Promise<number> {
 
 function describe(checks: readonly Check[]): string {
   const width = Math.max(...checks.map(({ name }) => name.length));
-  const row = (sign: string, name: string, text: string): string => `${sign} ${name.padEnd(width)}  ${text}\n`;
+  const row = (sign: string, name: string, text: string): string => {
+    const lead = `${sign} ${name.padEnd(width)}  `;
+    return `${lead}${wrap(text, roomOf(process.stdout) - lead.length).join(`\n${' '.repeat(lead.length)}`)}\n`;
+  };
   return checks
     .map(
       (found) => row(SIGNS[found.status], found.name, found.detail) + ('cure' in found ? row(' ', '', found.cure) : ''),

@@ -27,11 +27,15 @@ export async function setup(flags: SetupFlags): Promise<number> {
   process.once('SIGINT', () => stop.abort());
   const context = { settings: loadSettings(environment), environment, guide, signal: stop.signal };
   let hasFailed = false;
-  for (const step of stepsOf(flags, context)) {
+  let hasAi = false;
+  for (const step of stepsOf(flags, context, () => (hasAi = true))) {
     try {
       await step();
     } catch (error) {
-      if (stop.signal.aborted || error instanceof SetupInterrupted) return EXIT.interrupted;
+      if (stop.signal.aborted || error instanceof SetupInterrupted) {
+        guide.say(new SetupInterrupted().message);
+        return EXIT.interrupted;
+      }
       if (!(error instanceof Failure) && !codeOf(error)) throw error;
       guide.say(messageOf(error));
       hasFailed = true;
@@ -39,21 +43,27 @@ export async function setup(flags: SetupFlags): Promise<number> {
     guide.say('');
   }
   if (guide.lackedTerminal) return EXIT.needsApproval;
+  const next = hasAi ? 'In a new shell, type `ai` and a question.' : 'Type `panemate` to open the copilot.';
   guide.say(
     hasFailed
       ? 'Set-up is not complete. Put right what is above, and run it again.'
-      : 'Done. In a new shell, type `ai` and a question. `panemate doctor` checks it all.',
+      : `Done. ${next} \`panemate doctor\` checks it all.`,
   );
   return hasFailed ? EXIT.failed : EXIT.done;
 }
 
-function stepsOf({ model, shell: named, tmux, test }: SetupFlags, context: SetupContext): (() => Promise<void>)[] {
+function stepsOf(
+  { model, shell: named, tmux, test }: SetupFlags,
+  context: SetupContext,
+  onHooked: () => void,
+): (() => Promise<void>)[] {
   async function setUpShell(): Promise<void> {
     const shell = named || loginShell(context.environment);
-    if (shell) return offerIntegration(shell, context);
-    context.guide.say(
-      `There are hooks for ${HOOKED_SHELLS.join(', ')}, and $SHELL is none of them. Name one with --shell.`,
-    );
+    if (!shell) {
+      const known = HOOKED_SHELLS.join(', ');
+      return context.guide.say(`There are hooks for ${known}, and $SHELL is none of them. Name one with --shell.`);
+    }
+    if (await offerIntegration(shell, context)) onHooked();
   }
   async function setUpTmux(): Promise<void> {
     await ensureTmux(context);

@@ -1,11 +1,11 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync, rmSync } from 'node:fs';
 import { currentEnvironment } from '../../config/environment.js';
 import { cacheFolder, configFolder, dataFolder, stateFolder } from '../../config/paths.js';
 import { messageOf } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
 import { type Guide, SetupInterrupted, terminalGuide } from '../../setup/guide.js';
 import { removeMarkedLine, stateOfLine } from '../../setup/marked-line.js';
-import { HOOKED_SHELLS, startFiles } from '../../setup/start-files.js';
+import { everyStartFile } from '../../setup/start-files.js';
 import { EXIT } from '../exit-status.js';
 
 export interface UninstallFlags {
@@ -24,17 +24,16 @@ export async function uninstall(flags: UninstallFlags): Promise<number> {
     throw error;
   }
   guide.say(
-    'Running shells and tmux servers keep what they have loaded, and Ollama keeps its models. ' +
+    '\nOpen shells and tmux servers keep what they loaded, and Ollama keeps its models.\n' +
       'To remove the program, run `npm uninstall -g panemate`, or delete the clone.',
   );
   return isClean ? EXIT.done : EXIT.failed;
 }
 
 function takeLinesBack(environment: Environment, guide: Guide): boolean {
-  const files = new Set([...HOOKED_SHELLS, 'tmux' as const].flatMap((program) => startFiles(program, environment)));
   const report: string[] = [];
   let isClean = true;
-  for (const path of files) {
+  for (const path of everyStartFile(environment)) {
     try {
       if (removeMarkedLine(path)) report.push(`Took panemate's line out of ${path}.`);
       if (stateOfLine(path, '') === 'own') report.push(`${path} loads panemate by a line of your own, which was left.`);
@@ -55,11 +54,13 @@ async function offerToDeleteData(flags: UninstallFlags, environment: Environment
     downloads: cacheFolder(environment),
   }).filter(([, path]) => existsSync(path));
   if (folders.length === 0) return;
-  guide.say(`Your data:\n${folders.map(([holds, path]) => `  ${path}: ${holds}`).join('\n')}`);
+  guide.say(`\nYour data:\n${folders.map(([holds, path]) => `  ${path}\n    ${holds}`).join('\n')}`);
   const canAsk = !flags.yes && process.stdin.isTTY && process.stdout.isTTY;
   if (!flags.deleteData && !(canAsk && (await guide.offer('Delete it for good?', false)))) {
     return guide.say('It is kept. `panemate uninstall --delete-data` deletes it.');
   }
+  // What a link leads to may be part of a dotfiles repository.
+  const linked = folders.filter(([, path]) => lstatSync(path).isSymbolicLink()).map(([, path]) => realpathSync(path));
   for (const [, path] of folders) rmSync(path, { recursive: true, force: true });
-  guide.say('Deleted.');
+  guide.say(linked.length > 0 ? `Deleted, but for what a link led to: ${linked.join(', ')}` : 'Deleted.');
 }

@@ -9,7 +9,7 @@ import { type Finding, failed, ok } from './check.js';
 /** Only their names. */
 export function lookAtKeys(environment: Environment): Finding {
   const names = Object.keys(loadSecrets(environment));
-  return ok(names.join(', ') || 'none, so no cloud model can be asked; `panemate connect gemini` adds one');
+  return ok(names.join(', ') || 'none; `panemate connect gemini` adds one for a cloud model');
 }
 
 /** Nobody else may read keys and conversations, or write settings and tools, which are code. */
@@ -20,7 +20,7 @@ export function lookAtModes(environment: Environment): Finding {
   const writable = trusted.filter((path) => modeOf(path) & 0o002);
   const open = [...new Set([...secret, ...writable])];
   if (open.length === 0) return ok('keys and conversations are yours alone');
-  return failed(`others have access to ${open.join(', ')}`, `Run: chmod go-rwx ${open.map(quotePosix).join(' ')}`);
+  return failed(`others have access to ${open.join(', ')}`, `Run \`chmod go-rwx ${open.map(quotePosix).join(' ')}\`.`);
 }
 
 function modeOf(path: string): number {

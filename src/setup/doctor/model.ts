@@ -37,7 +37,10 @@ export async function checkModel(settings: Settings, environment: Environment, s
       );
     }
   } catch (error) {
-    checks.push({ name, ...findingOf(error) });
+    const found = findingOf(error);
+    // The failure's own cure is a command of Ollama's, which may be missing, or installed outside the PATH.
+    if ('cure' in found && /`ollama (?:serve|pull)/.test(found.cure)) found.cure += ' Or let `panemate setup` do it.';
+    checks.push({ name, ...found });
   }
   return checks;
 }
@@ -57,6 +60,7 @@ type Memory = Awaited<ReturnType<NonNullable<ChatModel['measureMemory']>>>;
 
 export function judgePlacement(memory: Memory, hasGpu: boolean): Finding {
   if (!memory) return ok(`${hasGpu ? 'a GPU was found' : 'no GPU was found'}; the model is not loaded now`);
+  if (!hasGpu && memory.gpuShare === 0) return ok(`none in use; the model takes ${formatSize(memory.bytes)} of RAM`);
   const detail = `the model takes ${formatSize(memory.bytes)}, ${Math.round(memory.gpuShare * 100)}% of it on a GPU`;
   if (!hasGpu || memory.gpuShare > 0.99) return ok(detail);
   return warning(

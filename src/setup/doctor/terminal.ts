@@ -2,9 +2,10 @@ import type { Environment } from '../../core/shell.js';
 import { findRecords, promptNote } from '../../terminal/pane/hooks/records.js';
 import { ancestors, processTree } from '../../terminal/pane/sight/processes.js';
 import { isInteractiveShell } from '../../terminal/pane/sight/programs.js';
+import { quotePosix } from '../../terminal/subprocess/quoting.js';
 import { Tmux } from '../../terminal/tmux.js';
-import { stateOfLine } from '../marked-line.js';
-import { HOOKED_SHELLS, type Integration, startFiles } from '../start-files.js';
+import { findLines, gapOf, HOOKED_SHELLS, type HookedShell } from '../start-files.js';
+import { OTHER_KEY, rivalBinding } from '../tmux-key.js';
 import { type Check, check, type Finding, failed, ok, warning } from './check.js';
 
 const OLDEST = { node: '20.20', tmux: '3.3' };
@@ -31,12 +32,16 @@ export function judgeTmux(printed: string): Finding {
 }
 
 async function lookAtKey(environment: Environment): Promise<Finding> {
-  const file = fileThatLoads('tmux', environment);
-  if (!environment.TMUX) return file ? ok(`in ${file}`) : warning('not in your tmux config', 'Run `panemate setup`.');
+  const [line] = findLines('tmux', environment);
+  const setUp = 'Run `panemate setup --no-model --no-shell`.';
+  if (line?.state === 'outdated') return warning(`${line.path} names another panemate or Node`, setUp);
+  if (!environment.TMUX) return line ? ok(`in ${line.path}`) : warning('not in your tmux config', setUp);
   const bindings = await new Tmux(environment).run(['list-keys']);
   const [, table, key] = /-T (\S+) +(\S+) .*panemate_folder/.exec(bindings) ?? [];
   if (key) return ok(table === 'root' ? key : `${table} ${key}`);
-  return warning('not bound on this server', file ? `Run \`tmux source-file ${file}\`.` : 'Run `panemate setup`.');
+  const rival = await rivalBinding(environment);
+  if (rival) return warning(`prefix a runs \`${rival}\``, `That key is yours. ${OTHER_KEY}`);
+  return warning('not bound on this server', line ? `Run \`tmux source-file ${quotePosix(line.path)}\`.` : setUp);
 }
 
 /** The nearest interactive shell counts: one further out may have hooks that this one lacks. */
@@ -48,18 +53,19 @@ async function lookAtHooks(environment: Environment): Promise<Finding> {
     if (!parent || !isInteractiveShell(parent)) continue;
     const shell = HOOKED_SHELLS.find((name) => name === parent.name);
     if (!shell) return warning(`there are none for ${parent.name}`, `Use one of ${HOOKED_SHELLS.join(', ')}.`);
-    const file = fileThatLoads(shell, environment);
-    const needs = shell === 'bash' ? ' They need bash 4.4 or later.' : '';
-    const cure = file
-      ? `Start a new ${shell}, and make panemate's line the last in ${file}.`
-      : `Run \`panemate setup --shell ${shell}\`.`;
-    return failed(`not loaded in this ${shell}`, cure + needs);
+    return failed(`not loaded in this ${shell}`, cureForHooks(shell, environment));
   }
   return warning('not checked, since no interactive shell started this', 'Run `panemate doctor` at your prompt.');
 }
 
-function fileThatLoads(program: Integration, environment: Environment): string | undefined {
-  return startFiles(program, environment).find((path) => stateOfLine(path, '') !== 'absent');
+export function cureForHooks(shell: HookedShell, environment: Environment): string {
+  const [line] = findLines(shell, environment);
+  if (!line || line.state === 'outdated')
+    return `Run \`panemate setup --no-model --shell ${shell}\`, and start a new ${shell}.`;
+  const gap = gapOf(shell, environment);
+  if (gap) return `${gap} Then start a new ${shell}.`;
+  const needs = shell === 'bash' ? ' The hooks need bash 4.4 or later.' : '';
+  return `Start a new ${shell}. If that does not help, see that nothing in ${line.path} returns or execs before panemate's line.${needs}`;
 }
 
 function isBefore(version: string, other: string): boolean {
