@@ -10,7 +10,7 @@ export interface FoundRepair extends Repair {
 
 /** What needs no model: the rules, and then what worked before. */
 export async function knownRepair(failed: CommandRecord, facts: ShellFacts): Promise<FoundRepair | undefined> {
-  const byRule = repairByRule(failed, facts);
+  const byRule = await repairByRule(failed, facts);
   return byRule ?? (await import('../../agent/repair/lessons.js')).recallRepair(failed, stateFolder(facts.environment));
 }
 

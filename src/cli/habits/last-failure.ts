@@ -1,6 +1,6 @@
 import { oneLine } from '../../agent/wording/request.js';
 import { Failure } from '../../core/failure.js';
-import type { CommandRecord } from '../../core/shell.js';
+import type { CommandRecord, ShellFacts } from '../../core/shell.js';
 import type { Caller } from '../../terminal/caller.js';
 import { lastCommandOfCaller } from '../../terminal/pane/last-command.js';
 import { EXIT } from '../exit-status.js';
@@ -18,10 +18,19 @@ export async function lastFailure({ facts, last }: Caller): Promise<CommandRecor
     throw new Failure('failed', `There is no record of a command in this shell. ${cure}`);
   }
   const name = `The last command, \`${oneLine(record.command)}\`,`;
-  if (record.exitCode === 0) throw new Failure('failed', `${name} succeeded, so there is nothing to fix.`);
+  if (record.exitCode === 0 && !(await hidesFailure(record, facts))) {
+    throw new Failure('failed', `${name} succeeded, so there is nothing to fix.`);
+  }
   if (record.exitCode === EXIT.interrupted) throw new Failure('failed', `${name} was interrupted, and did not fail.`);
   if (record.command.length > MAX_COMMAND_LENGTH) {
     throw new Failure('failed', `${name} is over ${MAX_COMMAND_LENGTH} characters long. Ask the copilot about it.`);
   }
   return record;
+}
+
+/** The status of `gti log | head` is that of `head`. */
+async function hidesFailure(record: CommandRecord, facts: ShellFacts): Promise<boolean> {
+  if (record.outputSeen === 'missing' || !/(?<!\|)\|(?!\|)|[;\n]/.test(record.command)) return false;
+  const { repairByRule } = await import('../../command/repair/repair.js');
+  return (await repairByRule(record, facts)) !== undefined;
 }

@@ -52,14 +52,15 @@ export function withWord(line: string, word: Word, source: string): string | und
   return span && line.slice(0, span.start) + source + line.slice(span.end);
 }
 
+/** The line with `flag` after that word. */
+export function withFlag(line: string, { end }: Word, flag: string): string | undefined {
+  return end === undefined ? undefined : `${line.slice(0, end)} ${flag}${line.slice(end)}`;
+}
+
 /** Whether the text names the word as a whole, and not as part of another. */
 export function mentions(text: string, word: string): boolean {
   for (let at = word ? text.indexOf(word) : -1; at >= 0; at = text.indexOf(word, at + 1)) {
     if (!/[\w-]/.test(text[at - 1] ?? '') && !/^[\w-]|^\.\w/.test(text.slice(at + word.length))) return true;
   }
   return false;
-}
-
-export function haveSameLetters(one: string, other: string): boolean {
-  return one.length === other.length && [...one].sort().join('') === [...other].sort().join('');
 }

@@ -1,35 +1,28 @@
-import { join, resolve } from 'node:path';
+import { extname, join, resolve } from 'node:path';
 import { nearest } from '../../core/nearest.js';
 import { namesInFolder } from '../manual/pages.js';
 import { literalPath, statusOf } from '../preflight/executables.js';
 import type { SimpleCommand, Word } from '../syntax/command.js';
-import {
-  escaped,
-  type FailedLine,
-  haveSameLetters,
-  mentions,
-  placedTarget,
-  type Repair,
-  withWord,
-} from './failed-line.js';
-import { NO_SUCH_PATH, READS_PATHS } from './signs.js';
+import { escaped, type FailedLine, mentions, placedTarget, type Repair, spanOf, withWord } from './failed-line.js';
+import { DELETES, NO_SUCH_PATH, READS_FILES, READS_PATHS, WRITES_LAST } from './signs.js';
+import { differInNumbers, haveSameLetters, likeliest } from './slips.js';
+
+/** What the last name of a path stands for. */
+type Role = 'folder' | 'file' | 'any' | 'written' | 'deleted';
+
+const MAX_WORDS_OF_PATH = 6;
 
 export function mistypedPath(failed: FailedLine): Repair | undefined {
-  const { facts } = failed;
   const found: { word: Word; source: string }[] = [];
   for (const command of failed.commands) {
-    const wantsFolder = command.program === 'cd' || command.program === 'pushd';
-    for (const word of pathWords(command, failed.text)) {
-      const path = literalPath(word, facts);
+    for (const [word, role] of pathWords(command, failed.text)) {
+      const path = literalPath(word, failed.facts);
       if (!path || !isBlamed(path, word, command, failed)) continue;
-      const meant = nearestPath(path, facts.cwd, wantsFolder);
-      if (!meant || meant === path) continue;
-      const home = word.parts[0]?.kind === 'tilde' ? facts.environment.HOME : undefined;
-      const source = home ? `~${escaped(meant.slice(home.length))}` : escaped(meant.replace(/^-/, './-'));
-      found.push({ word, source });
+      const meant = nearestPath(path, failed.facts.cwd, role);
+      if (meant && meant !== path) found.push({ word, source: sourceOf(meant, word, failed) });
     }
     // What follows would run in a folder that is not known here.
-    if (wantsFolder) break;
+    if (changesFolder(command)) break;
   }
   const command = found
     .toSorted((a, b) => (b.word.end ?? 0) - (a.word.end ?? 0))
@@ -37,9 +30,54 @@ export function mistypedPath(failed: FailedLine): Repair | undefined {
   return found[0] && { command, reason: `${found[0].word.text} does not exist` };
 }
 
-function pathWords({ name, args, redirects }: SimpleCommand, line: string): Word[] {
-  const inputs = redirects.filter(({ effect }) => effect === 'read').map((one) => placedTarget(line, one));
-  return [...(name?.text.includes('/') ? [name] : []), ...args.filter(({ text }) => !text.startsWith('-')), ...inputs];
+/** `cd My Documents`: several words that together name one file. */
+export function unquotedPath(failed: FailedLine): Repair | undefined {
+  const { text, facts, output } = failed;
+  const exists = (path: string): boolean => statusOf(resolve(facts.cwd, path)) !== undefined;
+  for (const command of failed.commands) {
+    const paths = command.args.map((word) => literalPath(word, facts) ?? '\0');
+    for (const [index, first] of command.args.entries()) {
+      const start = spanOf(text, first)?.start;
+      for (let count = MAX_WORDS_OF_PATH; count > 1 && start !== undefined; count--) {
+        const pieces = paths.slice(index, index + count);
+        const end = command.args[index + count - 1]?.end;
+        if (end === undefined || !exists(pieces.join(' '))) continue;
+        const isRefused = changesFolder(command) || pieces.some((piece) => isBlamed(piece, first, command, failed));
+        if (!isRefused || (!output && !changesFolder(command) && pieces.every(exists))) continue;
+        const source = sourceOf(pieces.join(' '), first, failed);
+        return { command: text.slice(0, start) + source + text.slice(end), reason: 'the name has a space in it' };
+      }
+    }
+    if (changesFolder(command)) break;
+  }
+  return undefined;
+}
+
+export function changesFolder({ program }: SimpleCommand): boolean {
+  return program === 'cd' || program === 'pushd';
+}
+
+/** Shell text for a path, which keeps the `~` of the word that it replaces. */
+function sourceOf(path: string, word: Word, { facts }: FailedLine): string {
+  const home = word.parts[0]?.kind === 'tilde' ? facts.environment.HOME : undefined;
+  return home ? `~${escaped(path.slice(home.length))}` : escaped(path.replace(/^-/, './-'));
+}
+
+function pathWords(command: SimpleCommand, line: string): [Word, Role][] {
+  const { name, program = '', args, redirects } = command;
+  const operands = args.filter(({ text }) => !text.startsWith('-'));
+  const roleOf = (word: Word): Role => {
+    if (changesFolder(command)) return 'folder';
+    if (DELETES.has(program)) return 'deleted';
+    if (WRITES_LAST.has(program) && word === operands.at(-1)) return 'written';
+    return READS_FILES.has(program) ? 'file' : 'any';
+  };
+  const files = redirects.filter(({ effect }) => effect !== 'duplicate' && effect !== 'text');
+  return [
+    ...(name?.text.includes('/') ? [name] : []).map((word): [Word, Role] => [word, 'file']),
+    ...operands.map((word): [Word, Role] => [word, roleOf(word)]),
+    ...files.map((one): [Word, Role] => [placedTarget(line, one), one.effect === 'read' ? 'file' : 'written']),
+  ];
 }
 
 function isBlamed(path: string, word: Word, command: SimpleCommand, { output }: FailedLine): boolean {
@@ -49,16 +87,19 @@ function isBlamed(path: string, word: Word, command: SimpleCommand, { output }: 
 }
 
 /** Each name that is missing gives way to the nearest in its folder. */
-function nearestPath(path: string, cwd: string, wantsFolder: boolean): string | undefined {
+function nearestPath(path: string, cwd: string, role: Role): string | undefined {
   const names = path.split('/');
+  const last = role === 'deleted' ? names.findLastIndex(Boolean) : names.length - 1;
   let folder = resolve(cwd, path.startsWith('/') ? '/' : '.');
   for (const [index, name] of names.entries()) {
-    if (name && !statusOf(join(folder, name))) {
-      const mustBeFolder = wantsFolder || index < names.length - 1;
+    const wanted = index < last ? 'folder' : role;
+    if (name && wanted !== 'written' && !statusOf(join(folder, name))) {
+      const isFolder = (other: string): boolean => statusOf(join(folder, other))?.isDirectory() === true;
       const near = namesInFolder(folder)
         .filter((other) => isSlipFor(name, other))
-        .filter((other) => !mustBeFolder || statusOf(join(folder, other))?.isDirectory());
-      const meant = nearest(name, [...near.filter((other) => haveSameLetters(name, other)), ...near], 2);
+        .filter((other) => role !== 'deleted' || haveSameLetters(name.toLowerCase(), other.toLowerCase()))
+        .filter((other) => wanted !== (isFolder(other) ? 'file' : 'folder'));
+      const meant = likeliest(name, near, 2);
       if (!meant) return undefined;
       names[index] = meant;
     }
@@ -67,10 +108,13 @@ function nearestPath(path: string, cwd: string, wantsFolder: boolean): string | 
   return names.join('/');
 }
 
-/** `log2.txt` is another file than `log1.txt`, and so is `b.txt` than `a.txt`. */
+/** `log2.txt` is another file than `log1.txt`, `b.txt` than `a.txt`, and `main.h` than `main.c`. */
 function isSlipFor(name: string, other: string): boolean {
   if (name.toLowerCase() === other.toLowerCase()) return true;
-  const { length } = name.replace(/(?<=.)\.\w+$/, '');
-  const differsInNumbers = name.replace(/\d+/g, '0') === other.replace(/\d+/g, '0');
-  return length > 2 && !differsInNumbers && nearest(name, [other], length > 5 ? 2 : 1) !== undefined;
+  const [ending, otherEnding] = [extname(name), extname(other)];
+  const isOtherType =
+    ending.length < 4 && ending.length === otherEnding.length && !haveSameLetters(ending, otherEnding);
+  const length = name.length - ending.length;
+  if (length < 3 || isOtherType || differInNumbers(name, other)) return false;
+  return nearest(name, [other], length > 5 ? 2 : 1) !== undefined;
 }

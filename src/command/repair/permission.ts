@@ -1,10 +1,14 @@
-import { resolve } from 'node:path';
+import { closeSync, openSync, readSync } from 'node:fs';
+import { basename, extname, resolve } from 'node:path';
 import { findExecutable, isExecutable, literalPath, pathFolders, statusOf } from '../preflight/executables.js';
 import type { SimpleCommand } from '../syntax/command.js';
-import { type FailedLine, mentions, placedTarget, type Repair, spanOf } from './failed-line.js';
-import { NEEDS_ROOT, NEVER_AS_ROOT, REFUSED_ELSEWHERE } from './signs.js';
+import { type FailedLine, mentions, placedTarget, type Repair, spanOf, withWord } from './failed-line.js';
+import { INTERPRETERS, NEEDS_ROOT, NEVER_AS_ROOT, REFUSED_ELSEWHERE } from './signs.js';
 
-export function missingExecuteBit({ text, commands, facts }: FailedLine): Repair | undefined {
+const NOT_EXECUTABLE_STATUS = 126;
+const HEAD_BYTES = 64;
+
+export function missingExecuteBit({ text, commands, exitCode, output, facts }: FailedLine): Repair | undefined {
   for (const { name, program } of commands) {
     // `chmod` comes first in the line, where a relative path after a `cd` would mean another file.
     if (program === 'cd') break;
@@ -12,10 +16,29 @@ export function missingExecuteBit({ text, commands, facts }: FailedLine): Repair
     const file = path && resolve(facts.cwd, path);
     const span = name && spanOf(text, name);
     if (!file || !span || !statusOf(file)?.isFile() || isExecutable(file)) continue;
+    // An earlier command may be the one that failed.
+    const isBlamed = exitCode === NOT_EXECUTABLE_STATUS || output?.some((row) => mentions(row, basename(file)));
+    if (!isBlamed && commands[0]?.name !== name) continue;
     const source = text.slice(span.start, span.end);
-    return { command: `chmod +x ${source} && ${text}`, reason: `${name.text} is not executable` };
+    if (/^\.(?:\w*sh)$|^$/.test(extname(file)) || /^#!|\0/.test(headOf(file)))
+      return { command: `chmod +x ${source} && ${text}`, reason: `${name.text} is not executable` };
+    const interpreter = INTERPRETERS[extname(file)];
+    const command = interpreter && withWord(text, name, `${interpreter} ${source}`);
+    if (command) return { command, reason: `${name.text} is not executable, and has no #! line` };
   }
   return undefined;
+}
+
+function headOf(file: string): string {
+  try {
+    const descriptor = openSync(file, 'r');
+    const head = Buffer.alloc(HEAD_BYTES);
+    const length = readSync(descriptor, head);
+    closeSync(descriptor);
+    return head.toString('latin1', 0, length);
+  } catch {
+    return '';
+  }
 }
 
 export function missingSudo(failed: FailedLine): Repair | undefined {
@@ -38,6 +61,8 @@ export function missingSudo(failed: FailedLine): Repair | undefined {
   const isFile = ({ name }: SimpleCommand): boolean =>
     !!name?.value && (name.value.includes('/') || (name.value !== 'cd' && !!findExecutable(name.value, folders)));
   const mayTry = ({ program = '' }: SimpleCommand): boolean => program !== sudo && !NEVER_AS_ROOT.has(program);
+  // A file that is no program is refused to root as well.
+  if (failed.exitCode === NOT_EXECUTABLE_STATUS) return undefined;
   const named = outermost.filter(({ program = '' }) => mentions(refusals, program));
   const [first] = outermost.filter(isFile);
   const blamed = named.length > 0 ? named : outermost.filter(({ program }) => program === first?.program);

@@ -1,10 +1,11 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { nearest } from '../../core/nearest.js';
 import { namesInFolder } from '../manual/pages.js';
 import { builtinsOf, isBuiltin } from '../preflight/builtins.js';
-import { findExecutable, isExecutable, pathFolders, SYSTEM_FOLDERS } from '../preflight/executables.js';
-import { escaped, type FailedLine, haveSameLetters, mentions, type Repair, withWord } from './failed-line.js';
-import { NO_SUCH_PROGRAM, WELL_KNOWN } from './signs.js';
+import { findExecutable, isExecutable, pathFolders, SYSTEM_FOLDERS, statusOf } from '../preflight/executables.js';
+import { escaped, type FailedLine, mentions, type Repair, withWord } from './failed-line.js';
+import { IS_INSTALLABLE, NO_SUCH_PROGRAM, REJECTS_WORD, SUBCOMMANDS, WELL_KNOWN } from './signs.js';
+import { differInNumbers, haveSameLetters, hitsNextKey, likeliest } from './slips.js';
 
 const NOT_FOUND_STATUS = 127;
 
@@ -15,7 +16,7 @@ export function mistypedProgram(failed: FailedLine): Repair | undefined {
   // From the right, so that the places of the other words hold.
   for (const command of failed.commands.toSorted((a, b) => (b.name?.end ?? 0) - (a.name?.end ?? 0))) {
     const name = command.name?.value;
-    if (!command.name || !name || name.includes('/') || facts.aliases.has(name)) continue;
+    if (!command.name || !name || facts.aliases.has(name)) continue;
     if (isBuiltin(name, facts.program) || facts.functions.has(name) || line.functions.includes(name)) continue;
     if (findExecutable(name, [...pathFolders(facts), ...SYSTEM_FOLDERS])) continue;
     const isBlamed = output?.some((row) => NO_SUCH_PROGRAM.test(row) && mentions(row, name));
@@ -28,17 +29,41 @@ export function mistypedProgram(failed: FailedLine): Repair | undefined {
   return unknown.length > 0 ? { command: text, reason: `no program is called ${unknown.join(' or ')}` } : undefined;
 }
 
+/** `$ git status`, as copied from a web page. */
+export function pastedPrompt({ text }: FailedLine): Repair | undefined {
+  const command = text.replace(/^\s*[$%❯] +(?=\S)/, '');
+  return command === text || text.includes('\n') ? undefined : { command, reason: 'a prompt was pasted with it' };
+}
+
+/** `git git status`. */
+export function doubledProgram({ text, commands, output = [] }: FailedLine): Repair | undefined {
+  for (const { name, args } of commands) {
+    if (!name?.end || !args[0]?.end || args[0].text !== name.text || args.length < 2) continue;
+    if (!output.some((row) => REJECTS_WORD.test(row))) continue;
+    return { command: text.slice(0, name.end) + text.slice(args[0].end), reason: `${name.text} was typed twice` };
+  }
+  return undefined;
+}
+
 /** Shell text. */
-function meantBy(name: string, { facts }: FailedLine): string | undefined {
+function meantBy(name: string, { facts, output = [] }: FailedLine): string | undefined {
   if (isExecutable(join(facts.cwd, name))) return `./${escaped(name)}`;
-  if (WELL_KNOWN.includes(name)) return undefined;
   const folders = pathFolders(facts);
   const ownNames = new Set([...facts.aliases.keys(), ...facts.functions, ...builtinsOf(facts.program)]);
   const runs = (other: string): boolean => ownNames.has(other) || findExecutable(other, folders) !== undefined;
+  const [, head = '', rest = ''] = /^([a-z]+)(\.\.(?:\/.*)?|-\w{1,3}|\/.*)$/.exec(name) ?? [];
+  const apart = WELL_KNOWN.includes(head) && runs(head) ? `${head} ${escaped(rest)}` : undefined;
+  if (name.includes('/')) return statusOf(resolve(facts.cwd, head)) ? undefined : apart;
+  if (WELL_KNOWN.includes(name) || name.length < 2) return undefined;
   if (runs(`${name}3`)) return escaped(`${name}3`);
 
   const swappedBack = WELL_KNOWN.find((other) => haveSameLetters(name, other) && nearest(name, [other], 1));
   if (swappedBack && runs(swappedBack)) return swappedBack;
+  const joined = Object.entries(SUBCOMMANDS).find(
+    ([program, names]) => name.startsWith(program) && names.includes(name.slice(program.length)),
+  );
+  if (joined && runs(joined[0])) return `${joined[0]} ${name.slice(joined[0].length)}`;
+  if (output.some((row) => IS_INSTALLABLE.test(row))) return undefined;
 
   const slips = name.length > 5 ? 2 : 1;
   const letters = [...name.toLowerCase()];
@@ -46,14 +71,21 @@ function meantBy(name: string, { facts }: FailedLine): string | undefined {
   const mayBeNear = (other: string): boolean =>
     Math.abs(other.length - name.length) <= slips &&
     letters.filter((letter) => !other.toLowerCase().includes(letter)).length <= slips;
+  // Nearly every short name is one letter from some program: `tig` from `tic`, `jest` from `test`.
+  const isLikely = (other: string): boolean =>
+    name.length > 4 ||
+    haveSameLetters(name, other) ||
+    (name.length > 2 && (WELL_KNOWN.includes(other) || facts.aliases.has(other))) ||
+    (name.length === other.length ? hitsNextKey(name, other) : name.length > 3 || WELL_KNOWN.includes(other));
   const near = [...WELL_KNOWN, ...ownNames, ...folders.flatMap(namesInFolder)].filter(
-    (other) => mayBeNear(other) && /^[a-z]/i.test(other) && nearest(name, [other], slips) && runs(other),
+    (other) =>
+      mayBeNear(other) && /^[a-z]/i.test(other) && nearest(name, [other], slips) && isLikely(other) && runs(other),
   );
-  // `cd..` and `ls-la`.
-  const [, head = '', rest = ''] = /^(\w+)([.-].+)$/.exec(name) ?? [];
-  if (near.length === 0 && WELL_KNOWN.includes(head) && runs(head) && /^(?:\.\.|-\w{1,3})$/.test(rest))
-    return `${head} ${rest}`;
-  const swapped = near.filter((other) => haveSameLetters(name, other));
-  const meant = nearest(name, [...swapped, ...near], slips);
-  return meant && escaped(meant);
+  // `python3.12` is not installed, and no slip for `python3.11`.
+  const meant = likeliest(
+    name,
+    near.filter((other) => !differInNumbers(name, other)),
+    slips,
+  );
+  return meant ? escaped(meant) : apart;
 }

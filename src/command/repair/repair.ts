@@ -3,18 +3,27 @@ import { fishAsBash } from '../preflight/fish.js';
 import { parseCommandLine } from '../syntax/parse.js';
 import { whyUnfit } from '../unfit.js';
 import type { FailedLine, Repair } from './failed-line.js';
+import { mistypedGitName } from './git-name.js';
+import { flagOfManual } from './manual-flag.js';
 import { offeredCommand } from './offered-command.js';
-import { mistypedPath } from './path.js';
+import { mistypedPath, unquotedPath } from './path.js';
 import { missingExecuteBit, missingSudo } from './permission.js';
-import { mistypedProgram } from './program.js';
-import { listedWord, missingFlag, suggestedWord } from './word.js';
+import { doubledProgram, mistypedProgram, pastedPrompt } from './program.js';
+import { remainderOf } from './remainder.js';
+import { listedWord, missingFlag, suggestedWord, usualSubcommand } from './word.js';
 
 /** The surest first. */
-const RULES: ((failed: FailedLine) => Repair | undefined)[] = [
+const RULES: ((failed: FailedLine) => Repair | undefined | Promise<Repair | undefined>)[] = [
+  pastedPrompt,
+  doubledProgram,
   mistypedProgram,
   missingExecuteBit,
   suggestedWord,
   listedWord,
+  usualSubcommand,
+  flagOfManual,
+  mistypedGitName,
+  unquotedPath,
   missingFlag,
   mistypedPath,
   offeredCommand,
@@ -25,11 +34,13 @@ const ROWS_AT_EACH_END = 100;
 const MAX_ROW_LENGTH = 1000;
 
 /** A repair that follows from the command, its output and the files. It runs nothing. */
-export function repairByRule(
-  { command: text, exitCode, output, outputSeen }: CommandRecord,
+export async function repairByRule(
+  record: CommandRecord,
   facts: ShellFacts,
   isRoot = process.geteuid?.() === 0,
-): Repair | undefined {
+): Promise<Repair | undefined> {
+  const { exitCode, output, outputSeen } = record;
+  const text = remainderOf(record, facts);
   const asBash = facts.program === 'fish' ? fishAsBash(text) : text;
   // Aliases stay unexpanded, and the length must hold, since words are replaced by their place in the text.
   const line = parseCommandLine(asBash.length === text.length ? asBash : text);
@@ -37,7 +48,7 @@ export function repairByRule(
   const commands = line.commands.filter(({ name, context }) => name && !context.remote);
   const rows = outputSeen === 'missing' ? undefined : rowsOf(output);
   for (const rule of RULES) {
-    const repair = rule({ text, line, commands, exitCode, output: rows, facts, isRoot });
+    const repair = await rule({ text, line, commands, exitCode, output: rows, facts, isRoot });
     if (repair && repair.command !== text && !whyUnfit(repair.command)) return repair;
   }
   return undefined;

@@ -2,27 +2,40 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { nearest } from '../../core/nearest.js';
 import type { SimpleCommand, Word } from '../syntax/command.js';
-import { escaped, type FailedLine, mentions, type Repair, withWord } from './failed-line.js';
-import { MISSING_FLAGS, OFFERS_WORD, PROJECT_NAMES, REJECTS_WORD } from './signs.js';
+import { escaped, type FailedLine, mentions, type Repair, withFlag, withWord } from './failed-line.js';
+import { MISSING_FLAGS, OFFERS_WORD, PROJECT_NAMES, REJECTS_WORD, SUBCOMMANDS } from './signs.js';
+import { haveSameLetters, likeliest } from './slips.js';
 
 const PLAIN_WORDS = /^[\w:.=/@+-]+(?: [\w:.=/@+-]+){0,4}$/;
 
 /** "Did you mean": a subcommand, a flag or a script's name. */
-export function suggestedWord({ text, commands, output = [] }: FailedLine): Repair | undefined {
+export function suggestedWord({ text, commands, output = [], facts }: FailedLine): Repair | undefined {
   const row = output.findIndex((line) => OFFERS_WORD.test(line));
-  const offered = row < 0 ? [] : offeredWords(output.slice(row));
-  for (const command of commands.filter(({ wraps }) => !wraps)) {
-    for (const offer of offered) {
-      const words = withoutTyped(offer, command);
-      const last = words.at(-1) ?? '';
-      const isNear = (word: Word): boolean => nameOf(word) !== words.join(' ') && !!nearest(nameOf(word), [last], 2);
+  if (row < 0) return undefined;
+  const offered = offeredWords(output.slice(row));
+  const choices = commands
+    .filter(({ wraps }) => !wraps)
+    .flatMap((command) => {
       const rejected = rejectedWords(command, output.slice(0, row + 1));
-      const isDashed = (word: Word): boolean => word.text.startsWith('-') === last.startsWith('-');
-      const isMisspeltFlag = (word: Word): boolean => word.text.startsWith('-') && isNear(word);
-      const wrong = rejected.find(isNear) ?? rejected.findLast(isDashed) ?? command.args.find(isMisspeltFlag);
-      const repaired = wrong && last && withName(text, wrong, words);
-      if (repaired) return { command: repaired, reason: `${command.program} suggests ${words.join(' ')}` };
-    }
+      return offered.flatMap((offer) => {
+        const words = withoutTyped(offer, command);
+        const last = words.at(-1) ?? '';
+        const isNear = (word: Word): boolean => nameOf(word) !== words.join(' ') && !!nearest(nameOf(word), [last], 2);
+        const isDashed = (word: Word): boolean => word.text.startsWith('-') === last.startsWith('-');
+        const isMisspeltFlag = (word: Word): boolean => word.text.startsWith('-') && isNear(word);
+        const wrong = rejected.find(isNear) ?? rejected.findLast(isDashed) ?? command.args.find(isMisspeltFlag);
+        if (!wrong || !last) return [];
+        return { command, wrong, words, rank: haveSameLetters(nameOf(wrong), last) ? 0 : isNear(wrong) ? 1 : 2 };
+      });
+    });
+  for (const { command, wrong, words, rank } of choices.sort((a, b) => a.rank - b.rank)) {
+    // npm answers `npm run tset` with `npm set`, which is no script.
+    const own = rank > 0 && likeliest(nameOf(wrong), projectNames(command, facts.cwd), 1);
+    const isScript = own && own !== words.at(-1) && haveSameLetters(own, nameOf(wrong));
+    const meant = isScript ? [...(command.args[0] === wrong ? ['run'] : []), own] : words;
+    const repaired = withName(text, wrong, meant);
+    const reason = isScript ? `the project has ${own}` : `${command.program} suggests ${words.join(' ')}`;
+    if (repaired) return { command: repaired, reason };
   }
   return undefined;
 }
@@ -39,7 +52,7 @@ export function listedWord({ text, commands, output = [], facts }: FailedLine): 
             .match(/--\w[\w-]+/g) ?? [])
         : [...projectNames(command, facts.cwd), ...listedChoices(output)];
       const others = listed.filter((other) => other !== name);
-      const meant = name.length > 2 && nearest(name, others);
+      const meant = name.length > 2 && likeliest(name, others);
       const repaired = meant && withName(text, wrong, [meant]);
       if (repaired) return { command: repaired, reason: `${command.program} knows no ${name}` };
     }
@@ -47,11 +60,34 @@ export function listedWord({ text, commands, output = [], facts }: FailedLine): 
   return undefined;
 }
 
+/** The program rejects a subcommand that is near one of its usual ones. */
+export function usualSubcommand({ text, commands, output = [] }: FailedLine): Repair | undefined {
+  for (const { program = '', args } of commands) {
+    let parent = program;
+    for (const word of args.filter(({ text }) => !text.startsWith('-'))) {
+      const usual = Object.hasOwn(SUBCOMMANDS, parent) ? SUBCOMMANDS[parent] : undefined;
+      if (!usual) break;
+      // `go mod` does not say which word it rejects.
+      const blames = (row: string): boolean => mentions(row, word.text) || row.startsWith(`${parent}: unknown command`);
+      const isRejected = !usual.includes(word.text) && output.some((row) => REJECTS_WORD.test(row) && blames(row));
+      const meant = isRejected && likeliest(word.text, usual);
+      const repaired = meant && withWord(text, word, meant);
+      if (repaired) return { command: repaired, reason: `${parent} knows no ${word.text}` };
+      parent += ` ${word.text}`;
+    }
+  }
+  return undefined;
+}
+
 export function missingFlag({ text, commands, output = [] }: FailedLine): Repair | undefined {
   for (const { program, sign, flag, reason } of MISSING_FLAGS) {
-    const end = commands.find((command) => command.program === program)?.name?.end;
-    if (end !== undefined && output.some((row) => row.startsWith(`${program}:`) && sign.test(row)))
-      return { command: `${text.slice(0, end)} ${flag}${text.slice(end)}`, reason: `${flag} ${reason}` };
+    const complaints = output.filter((row) => row.startsWith(`${program}:`) && sign.test(row)).join('\n');
+    const callers = commands.filter((command) => command.program === program);
+    const named = callers.find(({ args }) => args.some((word) => mentions(complaints, word.text)));
+    // `rm *` may well be meant to spare the folders.
+    const name = (named ?? (callers.length === 1 && program !== 'rm' ? callers[0] : undefined))?.name;
+    const command = complaints && name && withFlag(text, name, flag);
+    if (command) return { command, reason: `${flag} ${reason}` };
   }
   return undefined;
 }
@@ -72,18 +108,19 @@ function withoutTyped(offer: string[], { program, args }: SimpleCommand): string
   return differs < 0 ? [] : offer.slice(differs + 1);
 }
 
-function rejectedWords({ args }: SimpleCommand, output: string[]): Word[] {
+export function rejectedWords({ args }: SimpleCommand, output: string[]): Word[] {
   const complaints = output.filter((row) => REJECTS_WORD.test(row));
   const isIn = (row: string, name: string): boolean => mentions(row, name) || mentions(row, name.replace(/^--/, ''));
-  return args.filter((word) => word.value && complaints.some((row) => isIn(row, nameOf(word))));
+  // A word such as `.` is in every sentence.
+  return args.filter((word) => /\w/.test(word.value ?? '') && complaints.some((row) => isIn(row, nameOf(word))));
 }
 
 /** `--colour` of `--colour=auto`. */
-function nameOf({ text }: Word): string {
+export function nameOf({ text }: Word): string {
   return text.replace(/^(--[^=]+)=.*/s, '$1');
 }
 
-function withName(line: string, word: Word, names: string[]): string | undefined {
+export function withName(line: string, word: Word, names: string[]): string | undefined {
   const value = word.text.slice(nameOf(word).length + 1);
   if (value && word.value === undefined) return undefined;
   return withWord(line, word, names.map(escaped).join(' ') + (value && `=${escaped(value)}`));

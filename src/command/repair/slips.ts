@@ -1,0 +1,31 @@
+import { nearest } from '../../core/nearest.js';
+
+const KEY_ROWS = ['qwertyuiop', 'asdfghjkl', 'zxcvbnm'];
+
+export function haveSameLetters(one: string, other: string): boolean {
+  return one.length === other.length && [...one].sort().join('') === [...other].sort().join('');
+}
+
+/** The nearest name. Swapped letters win a tie, so `tset` is `test` and not `set`. */
+export function likeliest(name: string, names: string[], maxSlips?: number): string | undefined {
+  return nearest(name, [...names.filter((other) => haveSameLetters(name, other)), ...names], maxSlips);
+}
+
+/** The nearest of the names that the user gives to things, where `log2` is another one than `log1`. */
+export function likeliestOwn(name: string, names: string[]): string | undefined {
+  const others = names.filter((other) => !differInNumbers(name, other));
+  return name.length > 2 ? likeliest(name, others, name.length > 5 ? 2 : 1) : undefined;
+}
+
+export function differInNumbers(one: string, other: string): boolean {
+  return one.replace(/\d+/g, '0') === other.replace(/\d+/g, '0');
+}
+
+/** Whether two names of one length differ only in keys that are side by side. */
+export function hitsNextKey(name: string, other: string): boolean {
+  const isBeside = (pair: string): boolean => KEY_ROWS.some((row) => row.includes(pair));
+  return [...name.toLowerCase()].every((key, at) => {
+    const meant = other[at]?.toLowerCase();
+    return key === meant || isBeside(key + meant) || isBeside(meant + key);
+  });
+}
