@@ -2,7 +2,7 @@ import { preflight } from '../../command/preflight/preflight.js';
 import { whyUnfit } from '../../command/unfit.js';
 import type { ReplyEnd } from '../../core/model.js';
 import type { ShellFacts } from '../../core/shell.js';
-import { commandIn } from './extract.js';
+import { commandsIn } from './extract.js';
 
 interface Judged {
   suggestion?: { command: string; warnings: string[] };
@@ -13,7 +13,8 @@ interface Judged {
 export async function judge(reply: ReplyEnd & { text: string }, facts: ShellFacts, unwanted?: string): Promise<Judged> {
   // Half of a command can do something else than the whole.
   const text = reply.reason === 'length' ? reply.text.slice(0, reply.text.lastIndexOf('```') + 3) : reply.text;
-  const command = commandIn(reply.reason === 'length' && text.length < 3 ? '' : text, reply.calls, facts);
+  const commands = commandsIn(reply.reason === 'length' && text.length < 3 ? '' : text, reply.calls, facts);
+  const command = commands.find((one) => one !== unwanted) ?? commands[0];
   if (!command) return { objection: 'That holds no command. Call run_command with one.' };
   if (command === unwanted) return { objection: 'That is the command that failed. Give one that works.' };
   const unfit = whyUnfit(command);
