@@ -53,6 +53,11 @@ end
 
 # What `--from` reads: the names that only this shell knows.
 function _panemate_describe
+    # The hooks leave out fish's own wrappers, such as `cd` and `ls`, which would never be rated `read`.
+    if functions -q __panemate_facts
+        __panemate_facts
+        return
+    end
     printf f
     functions --all --names
     printf '\0'

@@ -42,7 +42,7 @@ for (const program of SHELLS) {
       const { shell, ollama, home } = await shellWithCopilot(program, replies);
       shell.type(`what's "$HOME" * (made)\x1bk`);
       await expect.poll(() => ollama.requests.length).toBe(1);
-      expect(lastMessage(ollama.requests[0])).toMatch(new RegExp(`${program}.*\\nwhat's "\\$HOME" \\* \\(made\\)$`));
+      expect(lastMessage(ollama.requests[0])).toMatch(new RegExp(`${program}]\\nwhat's "\\$HOME" \\* \\(made\\)$`));
       shell.type('\r');
       release();
       await showsLine(shell, 'touch "made!"');
@@ -78,6 +78,7 @@ for (const program of SHELLS) {
       await enterCommand(shell, 'cd "my porjects"');
       await fix(shell);
       expect(shell.format('#{pane_current_path}')).toMatch(/my projects$/);
+      expect(shell.screen()).toMatch(/ read · \S+@/);
       shell.press('Up');
       await showsLine(shell, 'cd my\\ projects');
       shell.type('\x15');
@@ -88,6 +89,10 @@ for (const program of SHELLS) {
       await fix(shell);
       await enterCommand(shell, 'fix --print');
       expect(shell.screen()).toContain('fix --print\ngit status\n');
+
+      await enterCommand(shell, 'gti log | cat');
+      await enterCommand(shell, 'fix --print');
+      expect(shell.screen()).toContain('fix --print\ngit log | cat\n');
     });
   });
 }

@@ -1,4 +1,4 @@
-import { hostname } from 'node:os';
+import { hostname, userInfo } from 'node:os';
 import type { UndoScope } from '../../command/effects/scope.js';
 import type { PaneActivity, Place, RunOutcome, Shell, ShellFacts } from '../../core/shell.js';
 import { type Snapshot, UndoStore } from '../../store/undo/store.js';
@@ -14,7 +14,15 @@ export class CallingShell implements Shell {
 
   async place(): Promise<Place> {
     const { program, cwd, environment } = this.known;
-    return { kind: 'hooked', program, cwd, remote: false, user: environment.USER, host: hostname(), identity: cwd };
+    return {
+      kind: 'hooked',
+      program,
+      cwd,
+      remote: false,
+      user: userName() ?? environment.USER,
+      host: hostname(),
+      identity: cwd,
+    };
   }
 
   async facts(): Promise<ShellFacts> {
@@ -28,6 +36,15 @@ export class CallingShell implements Shell {
   async run(command: string): Promise<RunOutcome> {
     this.command = command;
     return { state: 'still_running', wait: 'running', output: '', durationMs: 0 };
+  }
+}
+
+function userName(): string | undefined {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container can run under a uid that has no name.
+    return undefined;
   }
 }
 
