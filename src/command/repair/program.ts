@@ -5,7 +5,7 @@ import { builtinsOf, isBuiltin } from '../preflight/builtins.js';
 import { findExecutable, isExecutable, pathFolders, SYSTEM_FOLDERS, statusOf } from '../preflight/executables.js';
 import { escaped, type FailedLine, mentions, type Repair, withWord } from './failed-line.js';
 import { IS_INSTALLABLE, NO_SUCH_PROGRAM, REJECTS_WORD, SUBCOMMANDS, WELL_KNOWN } from './signs.js';
-import { differInNumbers, haveSameLetters, hitsNextKey, likeliest } from './slips.js';
+import { differInNumbers, haveSameLetters, isMisspelling, likeliest } from './slips.js';
 
 const NOT_FOUND_STATUS = 127;
 
@@ -71,12 +71,13 @@ function meantBy(name: string, { facts, output = [] }: FailedLine): string | und
   const mayBeNear = (other: string): boolean =>
     Math.abs(other.length - name.length) <= slips &&
     letters.filter((letter) => !other.toLowerCase().includes(letter)).length <= slips;
-  // Nearly every short name is one letter from some program: `tig` from `tic`, `jest` from `test`.
-  const isLikely = (other: string): boolean =>
-    name.length > 4 ||
-    haveSameLetters(name, other) ||
-    (name.length > 2 && (WELL_KNOWN.includes(other) || facts.aliases.has(other))) ||
-    (name.length === other.length ? hitsNextKey(name, other) : name.length > 3 || WELL_KNOWN.includes(other));
+  // Many a real program is a letter or two from another: `tig` from `tic`, `rake` from `make`, `stack` from `jstack`.
+  const isLikely = (other: string): boolean => {
+    const isFamiliar = WELL_KNOWN.includes(other) || facts.aliases.has(other);
+    if (haveSameLetters(name, other) || (name.length === other.length && isMisspelling(name, other))) return true;
+    if (name.length <= 4 && name.length === other.length) return false;
+    return isFamiliar || (name.length > 3 && letters[0] === other[0]?.toLowerCase());
+  };
   const near = [...WELL_KNOWN, ...ownNames, ...folders.flatMap(namesInFolder)].filter(
     (other) =>
       mayBeNear(other) && /^[a-z]/i.test(other) && nearest(name, [other], slips) && isLikely(other) && runs(other),

@@ -18,12 +18,12 @@ export function likeliestOwn(name: string, names: string[]): string | undefined 
 }
 
 export function differInNumbers(one: string, other: string): boolean {
-  return one.replace(/\d+/g, '0') === other.replace(/\d+/g, '0');
+  return one.replace(/\d+/g, '') === other.replace(/\d+/g, '');
 }
 
-/** Whether two names of one length differ only in keys that are side by side. */
-export function hitsNextKey(name: string, other: string): boolean {
-  const isBeside = (pair: string): boolean => KEY_ROWS.some((row) => row.includes(pair));
+/** Whether two names of one length differ only in keys that are side by side, or in vowels. */
+export function isMisspelling(name: string, other: string): boolean {
+  const isBeside = (pair: string): boolean => /^[aeiou]{2}$/.test(pair) || KEY_ROWS.some((row) => row.includes(pair));
   return [...name.toLowerCase()].every((key, at) => {
     const meant = other[at]?.toLowerCase();
     return key === meant || isBeside(key + meant) || isBeside(meant + key);

@@ -25,11 +25,17 @@ export function suggestedWord({ text, commands, output = [], facts }: FailedLine
         const isMisspeltFlag = (word: Word): boolean => word.text.startsWith('-') && isNear(word);
         const wrong = rejected.find(isNear) ?? rejected.findLast(isDashed) ?? command.args.find(isMisspeltFlag);
         if (!wrong || !last) return [];
+        // npm answers `npm run lint` with `npm link`, which is no script.
+        const before = command.args.slice(0, command.args.indexOf(wrong)).map((word) => word.text);
+        const isWhole = offer.length > 1 && offer[0] === command.program;
+        if (isWhole && before.some((word) => !word.startsWith('-') && !offer.includes(word))) return [];
+        // git names its most similar command however far that is: `instaweb` for `unstage`.
+        if (/most similar/.test(output[row] ?? '') && !isNear(wrong) && wrong.text[0] !== last[0]) return [];
         return { command, wrong, words, rank: haveSameLetters(nameOf(wrong), last) ? 0 : isNear(wrong) ? 1 : 2 };
       });
     });
   for (const { command, wrong, words, rank } of choices.sort((a, b) => a.rank - b.rank)) {
-    // npm answers `npm run tset` with `npm set`, which is no script.
+    // npm answers `npm tset` with `npm set`.
     const own = rank > 0 && likeliest(nameOf(wrong), projectNames(command, facts.cwd), 1);
     const isScript = own && own !== words.at(-1) && haveSameLetters(own, nameOf(wrong));
     const meant = isScript ? [...(command.args[0] === wrong ? ['run'] : []), own] : words;

@@ -90,6 +90,8 @@ test.skipIf(missing('git'))("git's own words are followed", async () => {
   run('git pack-refs --all');
   expect(await repair('git checkout topci')).toBe('git checkout topic');
   expect(await repair('git push orgin main')).toBe('git push origin main');
+  expect(await repair('git unstage a')).toBeUndefined();
+  expect(await repair('git switch topic2')).toBeUndefined();
   expect(await repair('git branch -D topics')).toBeUndefined();
   expect(await repair('git pull')).toBeUndefined();
   expect(await repair('git commit -m nothing')).toBeUndefined();
@@ -100,7 +102,6 @@ test.skipIf(missing('npm'))('npm and node', async () => {
   expect(await repair('npm outdted -g')).toBe('npm outdated -g');
   expect(await repair('npm build')).toBe('npm run build');
   expect(await repair('npm run biuld')).toBe('npm run build');
-  expect(await repair('npm run tset')).toBe('npm run test');
   expect(await repair('node src/mian.js')).toBe('node src/main.js');
 });
 
@@ -122,6 +123,13 @@ test.each([
   ['make biuld', "make: *** No rule to make target 'biuld'.  Stop.", 'make build'],
   ['go biuld', "go biuld: unknown command\nRun 'go help' for usage.", 'go build'],
   ['go mod tdiy', "go mod: unknown command\nRun 'go help mod' for usage.", 'go mod tidy'],
+  [
+    'npm run tset',
+    'npm error Missing script: "tset"\nnpm error Did you mean this?\nnpm error   npm set',
+    'npm run test',
+  ],
+  ['npm run lint', 'npm error Missing script: "lint"\nnpm error Did you mean this?\nnpm error   npm link', undefined],
+  ['npm tset', 'Unknown command: "tset"\n\nDid you mean this?\n  npm set # Set a value', 'npm run test'],
   ['apt isntall jq', 'E: Invalid operation isntall', 'apt install jq'],
   ['docker frob', 'docker: unknown command: docker frob', undefined],
 ])('%s', async (command, output, repaired) => {
@@ -182,6 +190,8 @@ test('a program that is not installed is no slip for an obscure one', async () =
   const { given } = workplace('bash', { wub: '', 'zork3.11': '', frobnicate: '' });
   const repair = (name, rest = 'command not found') => given(name, `${name}: ${rest}`, { exitCode: 127 });
   expect(await repair('wuz')).toBeUndefined();
+  expect(await repair('gind')).toBe('find');
+  expect(await repair('pind')).toBeUndefined();
   expect(await repair('wuv')).toBe('wub');
   expect(await repair('zork3.12')).toBeUndefined();
   expect(await repair('frobnicat')).toBe('frobnicate');
