@@ -42,7 +42,7 @@ for (const program of SHELLS) {
       const { shell, ollama, home } = await shellWithCopilot(program, replies);
       shell.type(`what's "$HOME" * (made)\x1bk`);
       await expect.poll(() => ollama.requests.length).toBe(1);
-      expect(lastMessage(ollama.requests[0])).toMatch(new RegExp(`${program}]\\nwhat's "\\$HOME" \\* \\(made\\)$`));
+      expect(lastMessage(ollama.requests[0])).toMatch(new RegExp(`${program}.*\\nwhat's "\\$HOME" \\* \\(made\\)$`));
       shell.type('\r');
       release();
       await showsLine(shell, 'touch "made!"');
@@ -154,6 +154,18 @@ describe.skipIf(missing('tmux', 'bash'))('fix', () => {
     await enterCommand(shell, 'sh build.sh');
     await enterCommand(shell, 'fix --print');
     expect(shell.screen()).toContain('fix --print\ntouch settings.ini\n');
+  });
+
+  test('a model that repeats the failed command is shown that, and --print warns of a danger', async () => {
+    const replies = [proposes('sh build.sh'), proposes('rm -rf ~'), [], proposes('sh build.sh')];
+    const { shell, ollama } = await shellWithCopilot('bash', replies, { files: BUILD });
+    await enterCommand(shell, 'sh build.sh');
+    await enterCommand(shell, 'fix --print');
+    expect(ollama.requests[1].messages.at(-2)).toMatchObject({ role: 'assistant', content: 'sh build.sh' });
+    expect(shell.screen()).toMatch(/danger: .*\nrm -rf ~\n/);
+    await enterCommand(shell, 'fix --print');
+    expect(ollama.requests[3].messages).toEqual(ollama.requests[2].messages);
+    expect(shell.screen()).toContain('found no repair');
   });
 
   test('a bash that is too old for the hooks still has it', async () => {

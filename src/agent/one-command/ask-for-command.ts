@@ -41,18 +41,19 @@ export async function askForCommand(wish: string, asking: Asking, unwanted?: str
       break;
     }
     const { judge } = await import('./judge.js');
-    const { suggestion, objection } = await judge(reply, facts, unwanted);
+    const { command, suggestion, objection } = await judge(reply, facts, unwanted);
     best = suggestion ?? best;
     if (!objection) break;
     words ||= reply.text.trim();
-    messages.push(
-      { role: 'assistant', content: suggestion?.command ?? (reply.text || '(nothing)'), calls: [] },
-      { role: 'user', content: objection },
-    );
+    // An empty reply is just asked for again: a small model would copy any words that stood in for it.
+    const content = command ?? reply.text.trim();
+    if (content) messages.push({ role: 'assistant', content, calls: [] }, { role: 'user', content: objection });
   }
   if (best) return best;
   const said = words && ` It said: "${oneLine(words, 200)}"`;
-  throw new Failure('failed', `${model.name} gave no command.${said} Put it in other words, or use \`panemate ask\`.`);
+  const cure = 'Put it in other words, or use `panemate ask`.';
+  if (unwanted === undefined) throw new Failure('failed', `${model.name} gave no command.${said} ${cure}`);
+  throw new Failure('failed', `${model.name} found no repair.${said} Ask the copilot, or try another with --model.`);
 }
 
 export async function wholeReply(

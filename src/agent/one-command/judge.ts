@@ -5,6 +5,8 @@ import type { ShellFacts } from '../../core/shell.js';
 import { commandsIn } from './extract.js';
 
 interface Judged {
+  /** The one in the reply, whether or not it can be used. */
+  command?: string;
   suggestion?: { command: string; warnings: string[] };
   /** What to tell the model, if it should try again. */
   objection?: string;
@@ -16,12 +18,12 @@ export async function judge(reply: ReplyEnd & { text: string }, facts: ShellFact
   const commands = commandsIn(reply.reason === 'length' && text.length < 3 ? '' : text, reply.calls, facts);
   const command = commands.find((one) => one !== unwanted) ?? commands[0];
   if (!command) return { objection: 'That holds no command. Call run_command with one.' };
-  if (command === unwanted) return { objection: 'That is the command that failed. Give one that works.' };
+  if (command === unwanted) return { command, objection: 'That is the command that failed. Give one that works.' };
   const unfit = whyUnfit(command);
-  if (unfit) return { objection: `That cannot be used: ${unfit}. Correct the command.` };
+  if (unfit) return { command, objection: `That cannot be used: ${unfit}. Correct the command.` };
   const { faults, doubts } = await preflight(command, facts);
   const suggestion = { command, warnings: [...faults.map(({ message }) => message), ...doubts] };
-  if (faults.length === 0) return { suggestion };
+  if (faults.length === 0) return { command, suggestion };
   const found = faults.flatMap(({ message, help }) => [message, help]).filter(Boolean);
-  return { suggestion, objection: `${found.join('\n')}\nCorrect the command.` };
+  return { command, suggestion, objection: `${found.join('\n')}\nCorrect the command.` };
 }

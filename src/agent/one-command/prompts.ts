@@ -28,8 +28,7 @@ export function explainRequest(text: string, facts: ShellFacts): ChatRequest {
   return { system: EXPLAIN_PROMPT, tools: [], messages: [{ role: 'user', content: inSetting(text, facts) }] };
 }
 
-/** The folder is left out: told it, a small model writes it into every command. */
-function inSetting(text: string, { program }: ShellFacts): string {
-  const place = { kind: 'hooked', program, remote: false, identity: '' } as const;
+function inSetting(text: string, { program, cwd }: ShellFacts): string {
+  const place = { kind: 'hooked', program, cwd, remote: false, identity: '' } as const;
   return `${describeSetting(place, process.platform, new Date())}\n${text}`;
 }

@@ -22,7 +22,9 @@ export async function printRepair(flags: HabitFlags): Promise<number> {
   return untilStopped(false, async (signal) => {
     const vault = await request.vault();
     const { command, warnings } = await request.ask(signal, (asking) => askForRepair(failed, asking, vault));
-    return print(await request.restored(command), warnings);
+    const repair = await request.restored(command);
+    const { risk, reasons } = await (await import('../../command/risk/rate.js')).rateCommand(repair, facts);
+    return print(repair, risk === 'danger' ? [...warnings, `danger: ${reasons.join(' · ')}`] : warnings);
   });
 }
 
