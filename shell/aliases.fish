@@ -65,7 +65,7 @@ end
 
 # Into the history, and into the hooks' record in place of `fix`.
 function _panemate_remember --argument-names repair
-    test "$__panemate_command[2]" = sure; and set -g __panemate_command $PWD sure '' $repair
+    string match -q '*;sure;*' -- $__panemate_command; and __panemate_note_command $repair
     test -z "$fish_private_mode"; or return 0
     if not string match -q '3.*' -- $version
         builtin history append -- $repair

@@ -83,7 +83,7 @@ _panemate_remember() {
   emulate -L zsh
   builtin print -rs -- "$1"
   # shellcheck disable=SC2154
-  [[ ${__panemate_command[2]} != sure ]] || __panemate_command=("$PWD" sure '' "$1")
+  [[ $__panemate_command != *';sure;'* ]] || __panemate_note_command "$1"
 }
 
 # With the `function` keyword, an alias of the same name cannot break the parse.

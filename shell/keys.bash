@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2015,SC2154
 # bash's half of keys.sh.
 
 # shellcheck source=/dev/null
@@ -36,12 +36,11 @@ _panemate_on_line() {
 
 # A default key must be unbound. One that the user named may replace a function of readline's, but no macro or command.
 _panemate_bind_if_free() {
-  local taken=${4:+$macros}
   # Listing a keymap is most of the time that loading takes, so the one that is not in use goes without.
   [[ ${1/vi/vi-insert} == "$active" ]] || return 0
-  [[ -n $4 ]] || taken=$macros$functions
   # With convert-meta on, readline lists `\ek` as `\M-k`.
-  case $taken in *$'\n"'"$2"* | *$'\n"'"${2/#\\e/\\M-}"*) return 1 ;; esac
+  case $macros in *$'\n"'"$2"* | *$'\n"'"${2/#\\e/\\M-}"*) return 1 ;; esac
+  [[ -n $4 ]] || _panemate_has_no_function "$2" || return 1
   # Passing $_ keeps it.
   local call="$3 \"\$_\""
   # As for the hooks' widget: bash-preexec must not take it for a command.
@@ -49,24 +48,34 @@ _panemate_bind_if_free() {
   builtin bind -m "$active" -x "\"$2\": $call"
 }
 
-# Sets the caller's variable named in $1 to what `bind` lists with the flags in $2. $(...) would start a process.
+# A default key is one letter after Alt or Ctrl-x. In emacs mode each of those has a keymap, which is quicker to list.
+_panemate_has_no_function() {
+  local keymap=$active key=$1
+  if [[ $active == emacs ]]; then
+    key=${1: -1} keymap=emacs-ctlx
+    [[ $1 != '\e'* ]] || keymap=emacs-meta
+  fi
+  [[ -n ${functions[$keymap]-} ]] || _panemate_list_keys "functions[$keymap]" "$keymap" -p
+  # On a full disk the list is empty, and every key would look free.
+  [[ ${#functions[$keymap]} -gt 1 && ${functions[$keymap]} != *$'\n"'"$key"* ]]
+}
+
+# Sets the variable named in $1 to what `bind` lists of the keymap in $2 with the flags in $3. $(...) would start a process.
 _panemate_list_keys() {
-  local scratch=$__panemate_folder/$$.scratch
-  __panemate_empty "$scratch"
-  { builtin echo; builtin bind -m "$active" "$2"; } >>"$scratch"
-  IFS= builtin read -r -N 1000000 "${1?}" <"$scratch" || :
-  : >|"$scratch"
+  local REPLY=''
+  { builtin echo && builtin bind -m "$2" "$3" && builtin printf '\0'; } 1<>"$__panemate_scratch" &&
+    builtin read -r -d '' <"$__panemate_scratch" || REPLY=
+  builtin printf -v "$1" %s "$REPLY"
 } 2>/dev/null
 
 _panemate_load_keys() {
-  local macros='' functions='' active=emacs LC_ALL=C
-  [[ -z ${_panemate_has_keys-} && (-o emacs || -o vi) ]] && __panemate_has_folder || return 0
+  local macros='' active=emacs LC_ALL=C
+  local -A functions=()
+  [[ -z ${_panemate_has_keys-} && (-o emacs || -o vi) && -e $__panemate_scratch ]] && __panemate_has_folder || return 0
   _panemate_has_keys=1
   [[ -o emacs ]] || active=vi-insert
-  _panemate_list_keys macros -sX
-  _panemate_list_keys functions -p
-  # On a full disk the lists are empty, and every key would look free.
-  [[ $functions != *self-insert* ]] || _panemate_bind_keys
+  _panemate_list_keys macros "$active" -sX
+  [[ -z $macros ]] || _panemate_bind_keys
 }
 
 _panemate_load_keys

@@ -1,5 +1,5 @@
 # panemate's hooks for bash. docs/shell.md explains the records, the marks and the widget.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2015
 
 [[ $- == *i* ]] || return 0
 
@@ -13,28 +13,15 @@ unset __panemate_part
 # Without PS0, which came in 4.4, nothing tells when a command starts: such a shell counts as hookless.
 ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)) && shopt -q promptvars || return 0
 
-# Sets the caller's `entry` to one line of the record format.
-__panemate_format() {
-  local field
-  entry="1;$1;$__panemate_id;$__panemate_turn"
-  # Most records have nothing to escape, and one test is much quicker than the loop.
-  if [[ "$*" != *[%\;[:cntrl:]]* ]]; then
-    builtin printf -v field ';%s' "${@:2}"
-    entry+=$field
-    return 0
-  fi
-  for field in "${@:2}"; do
-    field=${field//%/%25}
-    field=${field//;/%3B}
-    field=${field//$'\n'/%0A}
-    field=${field//$'\t'/%09}
-    entry+=";${field//[[:cntrl:]]/?}"
-  done
-}
+# bash copies a function each time it calls it, so what few prompts need is kept out of those that all run.
 
-# To the terminal itself, because `exec >file` moves stdout.
-__panemate_mark() {
-  [[ -z ${TMUX-} ]] || builtin printf '\e]7701;%s\a' "$1" >|/dev/tty || :
+# Sets the variable named in $1 to $2, as a field of a record.
+__panemate_escape() {
+  local field=${2//%/%25}
+  field=${field//;/%3B}
+  field=${field//$'\n'/%0A}
+  field=${field//$'\t'/%09}
+  builtin printf -v "$1" %s "${field//[[:cntrl:]]/?}"
 }
 
 __panemate_has_folder() {
@@ -47,70 +34,79 @@ __panemate_empty() {
   : >|"$1"
 }
 
-__panemate_record() {
-  local entry file=$__panemate_folder/$$.$((__panemate_turn / 32 % 2))
-  __panemate_format "$@"
-  if __panemate_has_folder; then
-    # Two files take turns, which bounds the records with no `mv`.
-    if [[ $file != "$__panemate_file" || ! -e $file ]]; then __panemate_empty "$file" || :; fi
-    __panemate_file=$file
-    builtin printf '%s\n' "$entry" >>"$file" || :
-  fi
-  __panemate_mark "$entry"
+# Succeeds if the next record can be written.
+__panemate_has_files() {
+  [[ -O $__panemate_folder && ! -L $__panemate_folder && -e $__panemate_file && -e $__panemate_scratch ]] &&
+    (((__panemate_turn + 1) % 32)) || __panemate_make_files
 }
 
-# Sets the caller's `printed` to what a builtin prints. $(...) would start a process.
-__panemate_read() {
-  local scratch=$__panemate_folder/$$.scratch
-  printed=
-  __panemate_has_folder && __panemate_empty "$scratch" || return 0
-  builtin "$@" >>"$scratch" || :
-  IFS= builtin read -r -N 4200 printed <"$scratch" || :
-  : >|"$scratch" || :
+# Two files take turns, which bounds the records with no `mv`.
+__panemate_make_files() {
+  __panemate_file=$__panemate_folder/$$.$(((__panemate_turn + 1) / 32 % 2))
+  __panemate_has_folder && __panemate_empty "$__panemate_scratch" || return 1
+  [[ -e $__panemate_file ]] && (((__panemate_turn + 1) % 32)) || __panemate_empty "$__panemate_file"
+}
+
+# Sets the caller's `ours` to those of `ai` and `fix` that its `text` may call, and that are panemate's.
+__panemate_find_ours() {
+  local name REPLY
+  for name in ai fix; do
+    [[ " $text " == *[![:alnum:]]"$name"[![:alnum:]]* ]] || continue
+    { builtin declare -f "$name" && builtin printf '\0'; } 1<>"$__panemate_scratch" &&
+      builtin read -r -d '' <"$__panemate_scratch" || REPLY=
+    [[ ${BASH_ALIASES[$name]-$REPLY} != *panemate* ]] || ours+="$name "
+  done
+}
+
+# Fields that seldom change are escaped once.
+__panemate_note_place() {
+  local tail=${PS1-}
+  __panemate_cwd=${PWD-} __panemate_ps1=$tail
+  # Where the prompt ends is how the driver sees that a line on the screen began with a space.
+  ((${#tail} <= 48)) || tail=${tail: -48}
+  __panemate_escape __panemate_tail_field "$tail"
+  __panemate_escape __panemate_cwd_field "$__panemate_cwd"
+}
+
+# Records a new prompt, after the record in $1 if there is one. The caller's `stores` says whether the files are there.
+__panemate_announce() {
+  [[ ${PWD-} == "$__panemate_cwd" && ${PS1-} == "$__panemate_ps1" ]] || __panemate_note_place
+  local turn="$__panemate_id;$((++__panemate_turn))" listing=unsure
+  [[ -o history ]] || listing=private
+  set -- "$@" "1;prompt;$turn;bash;$__panemate_folder_field;$__panemate_cwd_field;${__panemate_stash[0]+stashed};$__panemate_tail_field"
+  [[ -z $stores ]] || builtin printf '%s\n' "$@" >>"$__panemate_file" || :
+  __panemate_start[0]=${TMUX:+$'\e]7701;1;start;'"$turn;;;$__panemate_cwd_field;$listing;;"$'\a'}
+  # To the terminal itself, because `exec >file` moves stdout.
+  [[ -z ${TMUX-} ]] || builtin printf '\e]7701;%s\a' "$@" >|/dev/tty || :
 }
 
 # Records the command that just ended. Its text is the newest history entry, if it made one.
-__panemate_end() {
-  local status=$1 newest=$2 printed name ours='' listing=sure text
-  local number=${newest#"${newest%%[! ]*}"}
-  text=${number#*[ *] }
-  text=${text%$'\n'}
-  number=${number%%[ *]*}
-  # With `ignoreboth`, a repeat and a private command both leave the history as it was.
-  [[ $newest != "$__panemate_newest" && $number == "$((__panemate_entry - 1))" ]] || listing=unsure
-  if [[ ! -o history || $text == [$' \t']* ]]; then listing=private text=; fi
-  for name in ai fix; do
-    [[ $text == *$name* ]] || continue
-    __panemate_read declare -f "$name"
-    [[ ${BASH_ALIASES[$name]-$printed} != *panemate* ]] || ours+="$name "
-  done
-  __panemate_record end "$status" "$(((SECONDS - __panemate_began) * 1000))" "$__panemate_cwd" "$listing" "$ours" "$text"
-}
-
-__panemate_announce() {
-  local entry listing=unsure tail=${PS1-}
-  __panemate_turn=$((__panemate_turn + 1)) __panemate_cwd=${PWD-}
-  # Where the prompt ends is how the driver sees that a line on the screen began with a space.
-  ((${#tail} <= 48)) || tail=${tail: -48}
-  __panemate_record prompt bash "$__panemate_folder" "$__panemate_cwd" "${__panemate_stash[0]+stashed}" "$tail"
-  [[ -o history ]] || listing=private
-  __panemate_format start '' '' "$__panemate_cwd" "$listing" '' ''
-  __panemate_start=("${TMUX:+$'\e]7701;'$entry$'\a'}")
-}
-
 __panemate_prompt() {
-  local status=$? printed
-  ((__panemate_status < 0)) || status=$__panemate_status
-  if [[ -n $__panemate_expands ]]; then set -H; fi
-  HISTTIMEFORMAT='' __panemate_read history 1
-  [[ -z $__panemate_entry ]] || __panemate_end "$status" "$printed"
-  __panemate_newest=$printed __panemate_line=${BASH_LINENO[-1]}
-  __panemate_entry='' __panemate_expands='' __panemate_status=-1
-  __panemate_install
-  __panemate_announce
+  local status=$((__panemate_status < 0 ? $? : __panemate_status)) stores='' REPLY='' listing=sure ours='' number text
+  # The entry is read back through a file, since $(...) would start a process. Emptying a file costs more than all else.
+  __panemate_has_files && stores=yes &&
+    { HISTTIMEFORMAT='' builtin history 1 && builtin printf '\0'; } 1<>"$__panemate_scratch" &&
+    builtin read -r -d '' -n 4200 <"$__panemate_scratch" || :
+  number=${REPLY#"${REPLY%%[! ]*}"}
+  text=${number#*[ *] }
+  # With `ignoreboth`, a repeat and a private command both leave the history as it was.
+  [[ $REPLY != "$__panemate_newest" && $number == "$((__panemate_entry - 1))"[\ *]* ]] || listing=unsure
+  if [[ ! -o history || $text == [$' \t']* ]]; then listing=private text=; fi
+  [[ -z $stores || ($listing != private && ${#REPLY} -lt 4200) ]] || : >|"$__panemate_scratch" || :
+  [[ -z $__panemate_expands ]] || set -H
+  [[ ${PS0-}${PROMPT_COMMAND[*]-}${precmd_functions[*]-} == "$__panemate_installed" ]] || __panemate_install
+  if [[ -n $__panemate_entry ]]; then
+    text=${text%$'\n'}
+    [[ $text != *ai* && $text != *fix* ]] || __panemate_find_ours
+    [[ $text != *[%\;[:cntrl:]]* ]] || __panemate_escape text "$text"
+    __panemate_announce "1;end;$__panemate_id;$__panemate_turn;$status;$(((SECONDS - __panemate_began) * 1000));$__panemate_cwd_field;$listing;$ours;$text"
+  else
+    __panemate_announce
+  fi
+  __panemate_newest=$REPLY __panemate_line=${BASH_LINENO[-1]} __panemate_entry='' __panemate_expands='' __panemate_status=-1
 } 2>/dev/null
 
-# Runs again at each prompt, because the rest of an rc file may replace PS0 or move PROMPT_COMMAND.
+# Runs again when the hooks have changed, because the rest of an rc file may replace PS0 or move PROMPT_COMMAND.
 # shellcheck disable=SC2016,SC2128,SC2178,SC2179
 __panemate_install() {
   local hook='{ __panemate_prompt; } >/dev/null 2>&1' index
@@ -137,6 +133,7 @@ __panemate_install() {
     local save='case $((__panemate_status < 0 && (__panemate_status = $?))) in *) '
     [[ ${PROMPT_COMMAND-} == "$save"* ]] || PROMPT_COMMAND=$save${PROMPT_COMMAND-}$'\n'"esac; $hook"
   fi
+  __panemate_installed=${PS0-}${PROMPT_COMMAND[*]-}${precmd_functions[*]-}
 }
 
 __panemate_facts() {
@@ -165,7 +162,7 @@ __panemate_parses() {
 
 # Acts on the caller's `request` and sets its `answer`.
 __panemate_serve() {
-  local action=${request[1]} text=${request[3]}
+  local action=${request[1]} text=${request[3]} stores=''
   answer='done'
   if [[ -n $__panemate_entry ]]; then
     answer=stale
@@ -179,7 +176,10 @@ __panemate_serve() {
     READLINE_LINE=${__panemate_stash[0]} READLINE_POINT=${__panemate_stash[1]}
     __panemate_stash=("${__panemate_stash[@]:2}")
   fi
-  [[ ${PWD-} == "$__panemate_cwd" ]] || __panemate_announce
+  if [[ ${PWD-} != "$__panemate_cwd" ]]; then
+    if __panemate_has_files; then stores=yes; fi
+    __panemate_announce
+  fi
   [[ $action == run || $action == insert ]] || return 0
 
   if [[ ${request[2]} != "$__panemate_id $__panemate_turn" ]]; then
@@ -210,7 +210,7 @@ __panemate_follow_with() {
 }
 
 __panemate_widget() {
-  local base=$__panemate_folder/$$ request=() answer detail='' entry
+  local base=$__panemate_folder/$$ request=() answer detail=''
   __panemate_follow_with '""'
   __panemate_has_folder && [[ -e $base.request ]] && __panemate_claim "$base.claim" || return 0
   builtin mapfile -d '' request <"$base.request" || return 0
@@ -220,8 +220,9 @@ __panemate_widget() {
   # Before a widget bash wipes the prompt's row, and with it output that had no final newline.
   builtin printf '%s' "${request[4]}" >|/dev/tty
   __panemate_serve
-  __panemate_format answer "${request[0]}" "$answer" "$detail"
-  __panemate_mark "$entry"
+  __panemate_escape detail "$detail"
+  [[ -z ${TMUX-} ]] ||
+    builtin printf '\e]7701;1;answer;%s;%s;%s;%s;%s\a' "$__panemate_id" "$__panemate_turn" "${request[0]}" "$answer" "$detail" >|/dev/tty || :
 } 2>/dev/null
 
 __panemate_bind() {
@@ -238,20 +239,24 @@ __panemate_bind() {
 __panemate_begin() {
   local file pid
   __panemate_id=$$.$RANDOM$RANDOM __panemate_turn=0 __panemate_status=-1 __panemate_began=0 __panemate_line=0
-  __panemate_entry='' __panemate_newest='' __panemate_file='' __panemate_cwd='' __panemate_expands=''
+  __panemate_entry='' __panemate_newest='' __panemate_file='' __panemate_expands=''
+  __panemate_folder_field='' __panemate_cwd_field='' __panemate_tail_field=''
+  __panemate_note_place
   __panemate_stash=() __panemate_start=('') __panemate_widget_lines=1
 
   __panemate_folder=${XDG_RUNTIME_DIR-}
   [[ $__panemate_folder == /* && -O $__panemate_folder ]] || __panemate_folder=${TMPDIR:-/tmp}
   __panemate_folder=${__panemate_folder%/}/panemate-$EUID
+  __panemate_scratch=$__panemate_folder/$$.scratch
+  __panemate_escape __panemate_folder_field "$__panemate_folder"
   [[ -e $__panemate_folder ]] || command mkdir -m 700 "$__panemate_folder" || :
   if __panemate_has_folder; then
-    __panemate_empty "$__panemate_folder/$$.0" || :
+    __panemate_make_files || :
     # The EXIT trap is the user's, so a shell's records are emptied by the next one to start.
-    for file in "$__panemate_folder"/*.[01]; do
+    for file in "$__panemate_folder"/*.[01] "$__panemate_folder"/*.scratch; do
       [[ -s $file ]] || continue
       pid=${file##*/}
-      if [[ ${pid%.?} == "$$" ]] || ! builtin kill -0 "${pid%.?}"; then : >|"$file"; fi
+      if [[ ${pid%.*} == "$$" ]] || ! builtin kill -0 "${pid%.*}"; then : >|"$file"; fi
     done
   fi
 

@@ -7,85 +7,98 @@ for __panemate_part in (status dirname)/{aliases,completion}.fish
 end
 set -e __panemate_part
 
-# Sets __panemate_entry to one line of the record format. Each command substitution costs fish a thread, so the
-# hooks do without them where they can.
-function __panemate_format --argument-names kind
-    set -g __panemate_entry "1;$kind;$__panemate_id;$__panemate_turn"
-    set -l fields $argv[2..]
-    if string match -qr '[%;[:cntrl:]]' -- "$fields"
-        set fields
-        for field in $argv[2..]
-            set -l lines (string replace -a % %25 -- $field | string replace -a ';' %3B | string replace -a \t %09)
-            set -a fields (string join %0A -- $lines '' | string replace -r '%0A$' '' | string replace -ra '[[:cntrl:]]' '?')
-        end
-    end
-    for field in $fields
-        set __panemate_entry "$__panemate_entry;$field"
-    end
-end
+# A statement costs fish some 10 µs and a command substitution 200, so for a plain command the hooks keep to a few.
 
-function __panemate_mark
-    test -z "$TMUX"; or printf '\e]7701;%s\a' $__panemate_entry
+# Sets __panemate_field to the text, as a field of a record.
+function __panemate_escape --argument-names text
+    set -g __panemate_field "$text"
+    string match -qr '[%;[:cntrl:]]' -- "$text"; or return 0
+    set -l lines (string replace -a % %25 -- $text | string replace -a ';' %3B | string replace -a \t %09)
+    set __panemate_field (string join %0A -- $lines '' | string replace -r '%0A$' '' | string replace -ra '[[:cntrl:]]' '?')
 end
 
 function __panemate_has_folder
     test -d $__panemate_folder -a -O $__panemate_folder -a ! -L $__panemate_folder -a -w $__panemate_folder
 end
 
-function __panemate_record
-    __panemate_format $argv
-    set -l file $__panemate_folder/$fish_pid.$__panemate_halves[1]
-    if __panemate_has_folder
-        set -l mask $umask
-        set umask 077
-        # Two files take turns, which bounds the records with no `mv`.
-        test $file = "$__panemate_file"; or true >$file
-        set -g __panemate_file $file
-        # On a full disk a builtin that writes to a descriptor complains on a stderr that can be closed off.
-        begin
-            printf '%s\n' $__panemate_entry
-        end >>$file 2>/dev/null
-        set umask $mask
-    end
-    __panemate_mark
+function __panemate_empty_file
+    __panemate_has_folder; or return 1
+    set -l mask $umask
+    set umask 077
+    true >$__panemate_file
+    set umask $mask
 end
 
-function __panemate_start --on-event fish_preexec
-    set -l text $argv[1]
-    string match -qr '(?s)^.{4200}' -- $text; and set text (string sub -l 4200 -- $text | string collect)
+# Writes each argument as a record, and then the last as a mark.
+function __panemate_record
+    test -O $__panemate_folder -a ! -L $__panemate_folder -a -w $__panemate_file
+    or __panemate_empty_file
+    # On a full disk a builtin that writes to a descriptor complains on a stderr that can be closed off.
+    and begin
+        printf '%s\n' $argv
+    end >>$__panemate_file 2>/dev/null
+    test -z "$TMUX"; or printf '\e]7701;%s\a' $argv[-1]
+end
+
+# Numbers the next ten prompts. Two files take turns, which bounds the records with no `mv`.
+function __panemate_count_ahead
+    set __panemate_tens (math $__panemate_tens + 1)
+    set __panemate_turns $__panemate_tens{0,1,2,3,4,5,6,7,8,9}
+    set __panemate_halves $__panemate_halves[2..] $__panemate_halves[1]
+    test $__panemate_halves[1] != $__panemate_halves[-1]; or return 0
+    set __panemate_file $__panemate_folder/$fish_pid.$__panemate_halves[1]
+    __panemate_empty_file
+end
+
+# Sets the fields that the records of a command share: its folder, its listing, the names that are ours, and its text.
+function __panemate_note_command --argument-names text
     set -l listing sure
     set -l ours
-    if string match -qr '^[ \t]' -- $argv[1]; or test -n "$fish_private_mode"
+    if string match -qr '^[ \t]' -- $text; or test -n "$fish_private_mode"
         set listing private
         set text ''
     end
+    string match -qr '(?s)^.{4200}' -- $text; and set text (string sub -l 4200 -- $text | string collect)
     for name in ai fix
         string match -q "*$name*" -- "$text"; and functions -q $name; or continue
         functions $name | string match -q '*panemate*'; and set -a ours $name
     end
-    set -g __panemate_command $PWD $listing "$ours" "$text"
-    __panemate_record start '' '' $__panemate_command
+    __panemate_escape $PWD
+    set -l cwd $__panemate_field
+    __panemate_escape "$text"
+    set -g __panemate_command "$cwd;$listing;$ours;$__panemate_field"
 end
 
+function __panemate_note_place
+    set -g __panemate_cwd $PWD
+    __panemate_escape $__panemate_folder
+    set -l folder $__panemate_field
+    __panemate_escape $PWD
+    set -g __panemate_place "$folder;$__panemate_field"
+end
+
+function __panemate_start --on-event fish_preexec
+    set -g __panemate_command "$PWD;sure;;$argv"
+    string match -qr '^ |[%;[:cntrl:]]|\b(ai|fix)\b|^.{4200}' -- $argv $PWD ' '$fish_private_mode
+    and __panemate_note_command $argv
+    __panemate_record "1;start;$__panemate_id;$__panemate_turns[1];;;$__panemate_command"
+end
+
+# The mark must come before fish draws anything. The record goes with the prompt's.
 function __panemate_end --on-event fish_postexec
-    set -l code $status
-    set -q __panemate_command[1]; and __panemate_record end $code "$CMD_DURATION" $__panemate_command
+    set -g __panemate_ended "1;end;$__panemate_id;$__panemate_turns[1];$status;$CMD_DURATION;"$__panemate_command
+    test -z "$TMUX"; or printf %s \e']7701;'$__panemate_ended\a
     set -g __panemate_command
 end
 
 function __panemate_announce --on-event fish_prompt
     # `read` raises the event too, in the middle of a command.
     set -q __panemate_command[1]; and return
-    set -g __panemate_turn (math $__panemate_turn + 1)
-    set -ga __panemate_turns_in_file $__panemate_turn
-    if set -q __panemate_turns_in_file[32]
-        set __panemate_turns_in_file
-        set __panemate_halves $__panemate_halves[2 1]
-    end
-    set -g __panemate_cwd $PWD
-    set -l stashed ''
-    set -q __panemate_stash[1]; and set stashed stashed
-    __panemate_record prompt fish $__panemate_folder $PWD $stashed
+    set -e __panemate_turns[1]
+    set -q __panemate_turns[1]; or __panemate_count_ahead
+    test $PWD = "$__panemate_cwd"; or __panemate_note_place
+    __panemate_record $__panemate_ended "1;prompt;$__panemate_id;$__panemate_turns[1];fish;$__panemate_place;$__panemate_stash[2]"
+    set -g __panemate_ended
 end
 
 function __panemate_exit --on-event fish_exit
@@ -132,7 +145,7 @@ function __panemate_widget
         set answer stale
     else if not contains $action run insert
         __panemate_unstash
-    else if test $request[3] != "$__panemate_id $__panemate_turn"
+    else if test $request[3] != "$__panemate_id $__panemate_turns[1]"
         set answer stale
     else
         set -l typed (commandline | string collect)
@@ -142,8 +155,7 @@ function __panemate_widget
             __panemate_execute; or set answer syntax
         end
     end
-    __panemate_format answer $request[1] $answer
-    __panemate_mark
+    test -z "$TMUX"; or printf '\e]7701;%s\a' "1;answer;$__panemate_id;$__panemate_turns[1];$request[1];$answer"
 end
 
 function __panemate_execute
@@ -173,14 +185,16 @@ end
 
 if not string match -q "$fish_pid.*" -- "$__panemate_id"
     set -g __panemate_id $fish_pid.(random 1 999999999)
-    set -g __panemate_turn 0
-    set -g __panemate_halves 0 1
+    set -g __panemate_tens 0
+    set -g __panemate_turns 0 1 2 3 4 5 6 7 8 9
+    set -g __panemate_halves 0 0 0 1 1 1
     set -g __panemate_folder "$XDG_RUNTIME_DIR"
     if not string match -q '/*' -- $__panemate_folder; or not test -O $__panemate_folder
         set __panemate_folder /tmp
         test -z "$TMPDIR"; or set __panemate_folder $TMPDIR
     end
     set __panemate_folder (string trim -r -c / -- $__panemate_folder)/panemate-$EUID
+    set -g __panemate_file $__panemate_folder/$fish_pid.0
     test -e $__panemate_folder; or command mkdir -m 700 $__panemate_folder 2>/dev/null
     # What an earlier shell with this pid left.
     __panemate_exit

@@ -10,87 +10,80 @@ unset __panemate_part
 
 zmodload -F zsh/system b:sysopen 2>/dev/null || return 0
 
-# Sets the caller's `entry` to one line of the record format.
-__panemate_format() {
-  local field
-  entry="1;$1;$__panemate_id;$__panemate_turn"
-  # Most records have nothing to escape, and one test is much quicker than the loop.
-  if [[ ${(j::)@} != *[%\;[:cntrl:]]* ]]; then
-    entry+=";${(j:;:)@[2,-1]}"
-    return 0
-  fi
-  for field in "${@:2}"; do
-    field=${${${${field//\%/%25}//;/%3B}//$'\n'/%0A}//$'\t'/%09}
-    entry+=";${field//[[:cntrl:]]/?}"
-  done
-}
+# A call costs zsh as much as a write, so the two hooks call few functions unless a command needs more.
 
-# To the terminal itself, because `exec >file` moves stdout.
-__panemate_mark() {
-  [[ -z $TMUX ]] || builtin print -rn -- $'\e]7701;'$1$'\a' >|/dev/tty
+# Sets the variable named in $1 to $2, as a field of a record.
+__panemate_escape() {
+  : ${(P)1::=${${${${${2//\%/%25}//;/%3B}//$'\n'/%0A}//$'\t'/%09}//[[:cntrl:]]/?}}
 }
 
 __panemate_has_folder() {
   [[ -d $__panemate_folder && -O $__panemate_folder && ! -L $__panemate_folder ]]
 }
 
+# Creates the file of records if it has gone. $1 holds more flags.
+__panemate_make_file() {
+  local fd
+  __panemate_has_folder && sysopen -a -m 600 -o creat$1 -u fd $__panemate_file && exec {fd}>&-
+}
+
+# Writes each argument as a record, and then as a mark.
 __panemate_record() {
-  emulate -L zsh
-  local entry fd flags=creat file=$__panemate_folder/$$.$((__panemate_turn / 32 % 2))
-  __panemate_format "$@"
-  # Two files take turns, which bounds the records with no `mv`.
-  [[ $file == $__panemate_file ]] || flags+=,trunc
-  __panemate_file=$file
-  if __panemate_has_folder && sysopen -a -m 600 -o $flags -u fd $file; then
-    builtin print -ru $fd -- $entry
-    exec {fd}>&-
+  if [[ -O $__panemate_folder && ! -L $__panemate_folder && -e $__panemate_file ]] || __panemate_make_file; then
+    builtin print -rl -- $@ >>$__panemate_file
   fi
-  __panemate_mark $entry
+  # To the terminal itself, because `exec >file` moves stdout.
+  [[ -z $TMUX ]] || builtin printf '\e]7701;%s\a' $@ >|/dev/tty
 } 2>/dev/null
 
-# Undoes what the widget changed for one line. Options set here must outlast the function, so no `emulate -L`.
+# Undoes what the widget changed for one line. `emulate -L` would take that back, so a hook that has called this starts
+# over one level down.
 __panemate_restore_syntax() {
   if [[ -n $__panemate_histchars ]]; then histchars=$__panemate_histchars; fi
   if [[ -n $__panemate_comments ]]; then unsetopt interactive_comments; fi
   __panemate_histchars= __panemate_comments=
 }
 
-__panemate_start() {
-  emulate -L zsh
-  local text=${${1:-$3}[1,4200]} listing=sure name ours
+# Sets the fields that the records of a command share: its folder, its listing, the names that are ours, and its text.
+__panemate_note_command() {
+  local text=${1[1,4200]} cwd listing=sure name ours
   [[ $text != [$' \t']* ]] || listing=private text=
   for name in ai fix; do
     [[ $text != *$name* || ${aliases[$name]-$functions[$name]} != *panemate* ]] || ours+="$name "
   done
-  __panemate_command=("$PWD" $listing "$ours" "$text") __panemate_began=$SECONDS
-  __panemate_record start '' '' "${__panemate_command[@]}"
-}
-
-__panemate_announce() {
-  __panemate_turn=$((__panemate_turn + 1)) __panemate_cwd=$PWD
-  __panemate_record prompt zsh "$__panemate_folder" "$PWD" ''
-}
-
-__panemate_end() {
-  emulate -L zsh
-  local -i milliseconds='(SECONDS - __panemate_began) * 1000'
-  (( $#__panemate_command == 0 )) || __panemate_record end $1 $milliseconds "${__panemate_command[@]}"
-  __panemate_command=()
-  __panemate_announce
-  # Going first keeps what other hooks print out of the command's output. zsh gives each hook the same $?.
-  precmd_functions=(__panemate_precmd ${precmd_functions:#__panemate_precmd})
-  preexec_functions=(${preexec_functions:#__panemate_preexec} __panemate_preexec)
+  __panemate_escape text "$text"
+  __panemate_escape cwd "$PWD"
+  __panemate_command="$cwd;$listing;$ours;$text"
 }
 
 __panemate_preexec() {
-  __panemate_restore_syntax
-  __panemate_start "$@"
+  [[ -z $__panemate_histchars ]] || { __panemate_restore_syntax; __panemate_preexec "$@"; return }
+  emulate -L zsh
+  __panemate_command="$PWD;sure;;${1:-$3}" __panemate_began=$SECONDS
+  if [[ $PWD$1 == *[%\;[:cntrl:]]* || $1 != [^\ ]* || $#1 -gt 4200 || " $1 " == *[^a-z](ai|fix)[^a-z]* ]]; then
+    __panemate_note_command "${1:-$3}"
+  fi
+  __panemate_record "1;start;$__panemate_id;$__panemate_turn;;;$__panemate_command"
   return 0
 }
 
+# Records the end of a command, if one ran, and the new prompt.
 __panemate_precmd() {
-  __panemate_end $?
-  __panemate_restore_syntax
+  local -i code=$? milliseconds='(SECONDS - __panemate_began) * 1000'
+  [[ -z $__panemate_histchars ]] || { __panemate_restore_syntax; __panemate_precmd; return }
+  emulate -L zsh
+  local cwd=$PWD ended=${__panemate_command:+"1;end;$__panemate_id;$__panemate_turn;$code;$milliseconds;$__panemate_command"}
+  __panemate_command= __panemate_cwd=$PWD __panemate_turn=$((__panemate_turn + 1))
+  [[ $cwd != *[%\;[:cntrl:]]* ]] || __panemate_escape cwd $cwd
+  # Two files take turns, which bounds the records with no `mv`.
+  if (( __panemate_turn % 32 == 0 )); then
+    __panemate_file=$__panemate_folder/$$.$((__panemate_turn / 32 % 2))
+    __panemate_make_file ,trunc 2>/dev/null
+  fi
+  __panemate_record $ended "1;prompt;$__panemate_id;$__panemate_turn;zsh;$__panemate_folder_field;$cwd;"
+  # Going first keeps what other hooks print out of the command's output. zsh gives each hook the same $?.
+  precmd_functions=(__panemate_precmd ${precmd_functions:#__panemate_precmd})
+  preexec_functions=(${preexec_functions:#__panemate_preexec} __panemate_preexec)
   return 0
 }
 
@@ -123,7 +116,7 @@ __panemate_serve() {
   [[ ! -o ksh_glob ]] || user_options+=(ksh_glob)
   [[ ! -o extended_glob ]] || user_options+=(extended_glob)
   emulate -L zsh
-  local base=$__panemate_folder/$$ fd entry answer=done
+  local base=$__panemate_folder/$$ fd answer=done
   local -a request
   # Whoever creates the claim owns the request: the widget to act on it, or the driver to withdraw it.
   __panemate_has_folder && [[ -e $base.request ]] && sysopen -w -m 600 -o excl -u fd $base.claim || return 1
@@ -135,7 +128,7 @@ __panemate_serve() {
   local action=$request[2] text=$request[4]
 
   [[ $action != facts || ! -p $text ]] || __panemate_facts 1<>$text
-  [[ $CONTEXT != start || $PWD == $__panemate_cwd ]] || __panemate_announce
+  [[ $CONTEXT != start || $PWD == $__panemate_cwd ]] || __panemate_precmd
   if [[ $CONTEXT == cont ]]; then
     answer=continuation
   elif [[ $CONTEXT != start || ( $action != facts && $request[3] != "$__panemate_id $__panemate_turn" ) ]]; then
@@ -148,8 +141,7 @@ __panemate_serve() {
     BUFFER=$text POSTDISPLAY=
     CURSOR=$#BUFFER
   fi
-  __panemate_format answer $request[1] $answer
-  __panemate_mark $entry
+  [[ -z $TMUX ]] || builtin printf '\e]7701;%s\a' "1;answer;$__panemate_id;$__panemate_turn;$request[1];$answer" >|/dev/tty
   [[ $action == run && $answer == done ]]
 } 2>/dev/null
 
@@ -167,14 +159,15 @@ __panemate_widget() {
 () {
   emulate -L zsh
   if [[ $__panemate_id != $$.* ]]; then
-    typeset -g __panemate_id=$$.$RANDOM$RANDOM __panemate_turn=0 __panemate_began=0 __panemate_file= __panemate_cwd=
+    typeset -g __panemate_id=$$.$RANDOM$RANDOM __panemate_turn=0 __panemate_began=0 __panemate_command= __panemate_cwd=
     typeset -g __panemate_histchars= __panemate_comments= __panemate_folder=$XDG_RUNTIME_DIR
-    typeset -ga __panemate_command=()
     [[ $__panemate_folder == /* && -O $__panemate_folder ]] || __panemate_folder=${TMPDIR:-/tmp}
     __panemate_folder=${__panemate_folder%/}/panemate-$EUID
     [[ -e $__panemate_folder ]] || command mkdir -m 700 $__panemate_folder
+    typeset -g __panemate_file=$__panemate_folder/$$.0 __panemate_folder_field=
+    __panemate_escape __panemate_folder_field $__panemate_folder
     # What an earlier shell with this pid left.
-    if __panemate_has_folder && [[ -s $__panemate_folder/$$.1 ]]; then : >|$__panemate_folder/$$.1; fi
+    if __panemate_make_file ,trunc && [[ -s $__panemate_folder/$$.1 ]]; then : >|$__panemate_folder/$$.1; fi
   fi 2>/dev/null
 
   typeset -ga precmd_functions preexec_functions zshexit_functions

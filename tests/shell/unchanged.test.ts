@@ -157,6 +157,16 @@ describe.skipIf(missing('tmux', 'bash'))('bash', () => {
     expect(pane.history().match(/^preexec: .*/gm)).toEqual(['preexec: echo one', 'preexec: echo two']);
   });
 
+  test.each([
+    ['emacs', '\\ek', ['\\C-xi', '\\C-xk', '\\ei']],
+    ['emacs', '\\C-xi', ['\\C-xk', '\\ei', '\\ek']],
+    ['vi', '\\C-xk', ['\\C-xi']],
+  ])("in %s mode leaves %s to the function of readline's that the user gave it", async (mode, key, bound) => {
+    const { run } = await attached('bash', { rc: `set -o ${mode}; bind '"${key}": kill-whole-line'` });
+    const { output } = await run('bind -X');
+    expect(output.match(/(?<=^")[^"]+(?=":? "_panemate_)/gm).sort()).toEqual(bound);
+  });
+
   test('keeps its hooks when PROMPT_COMMAND and PS0 are replaced in the rc file', async () => {
     const { run } = await attached('bash', { rcAfter: `PROMPT_COMMAND="history -a; \${PROMPT_COMMAND-}"; PS0=''` });
     expect(await run('echo ran; false')).toMatchObject(finished('ran\n', 1));

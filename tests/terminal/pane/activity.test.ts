@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { lastCommandOfPane } from '../../../src/terminal/pane/last-command.js';
@@ -55,6 +55,26 @@ describe.skipIf(isMissing).each(SHELLS)('the commands of %s', (program) => {
       ]);
       expect(storedIn(home).text).not.toContain('hush');
     });
+  });
+
+  test('keep a folder and a text that need escaping, between ones that do not', async () => {
+    const { pane, home, run, commands } = await attached(program, { files: { 'a;b%3B/file': '' } });
+    const lines = ["cd 'a;b%3B'", 'echo plain', 'cd ..', 'echo %0A', 'echo main'];
+    for (const line of lines) await enterCommand(pane, line);
+    await run('true');
+    const odd = join(home, 'a;b%3B');
+    const folders = [home, odd, odd, home, home];
+    expect(await commands()).toMatchObject(lines.map((command, index) => ({ command, cwd: folders[index] })));
+  });
+
+  test('are recorded again, in private files, after a cleaner has removed those', async () => {
+    const tmux = await startShell(program, { rc: 'umask 022' });
+    await enterCommand(tmux.first, 'true');
+    const home = tmux.first.format('#{pane_current_path}');
+    for (const file of storedIn(home).files) rmSync(file);
+    await enterCommand(tmux.first, FAILING);
+    expect(await lastCommandOfPane(new Tmux(tmux.env), tmux.first.id)).toMatchObject({ command: FAILING, exitCode: 3 });
+    for (const file of storedIn(home).files) expect(statSync(file).mode & 0o777).toBe(0o600);
   });
 
   test('say so when the screen no longer has their output', async () => {
