@@ -12,7 +12,7 @@ async function main(args: string[]): Promise<number> {
   let exitStatus: number = EXIT.done;
   const program = buildProgram((status) => {
     exitStatus = status;
-  });
+  }, withDefaultCommand(args)[0]);
   if (args[0] === COMPLETE) {
     process.stdout.write(await completions(program, args.slice(1)));
     return EXIT.done;

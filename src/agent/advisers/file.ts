@@ -10,6 +10,8 @@ const NEEDS_FILES = [
   /\b(?:search|grep)\b.{0,60}\b(?:code|codebase|project|repo|repository)\b/i,
   /\b(?:list|search|edit|write)_files?\b/,
 ];
+/** Each of those needs one of these verbs. Looking for them first spares most requests the time to compile it. */
+const CUE = new RegExp(`${CHANGES_TEXT}|remove|delete|rename|where|search|grep|_file`);
 /** The shell does these, and more tools would only slow a small model down. */
 const SHELL_WORK =
   /\b(?:permissions?|owner(?:ship)?|executable|chmod|chown|archive|tarball|zip|tar|symlink|link|backup|copy|git add|staging|extension)\b/i;
@@ -20,6 +22,7 @@ const PATH_WORD = String.raw`"([^"\n]+)"|((?:\\ |\S)+)`;
 
 export function needsFiles(request: string): boolean {
   const text = request.length > 2 * ENDS ? `${request.slice(0, ENDS)}\n${request.slice(-ENDS)}` : request;
+  if (!CUE.test(text.toLowerCase())) return false;
   const words = text.replace(/\bhttps?:\/\/\S+/g, '');
   return !SHELL_WORK.test(words) && NEEDS_FILES.some((pattern) => pattern.test(words));
 }
@@ -34,7 +37,7 @@ export const fileAdvisers: Adviser[] = [
   { forRequest: async (request, { remote }) => (!remote && needsFiles(request) ? { tools: ['files'] } : undefined) },
   {
     async forRequest(request, place, scope) {
-      const mentions = pathsIn(request, '@').slice(0, MAX_MENTIONS);
+      const mentions = request.includes('@') ? pathsIn(request, '@').slice(0, MAX_MENTIONS) : [];
       if (mentions.length === 0) return undefined;
       const { attachMentions } = await import('../files/attach.js');
       return { text: await attachMentions(mentions, { scope, place }) };

@@ -14,6 +14,8 @@ const NEEDS_WEB = [
   /\b(?:what|which)\b.{0,20}\b(?:latest|newest) (?:[\w.+-]+ ){0,3}(?:version|release)\b(?!.*\b(?:installed|here|I have|this)\b)/i,
   /\b(?:latest|today's) news\b/i,
 ];
+/** Each pattern here needs one of these words. Looking for them first spares most requests the time to compile it. */
+const CUE = /web|internet|online|google|duckduckgo|overflow|wikipedia|latest|newest|news|http/;
 const PAGE = /\bhttps?:\/\/(?!localhost\b|127\.|\[::1\]|0\.0\.0\.0)\S+/i;
 const ASKS_ABOUT_PAGE =
   /^\s*$|\b(?:read|summar\w+|tl;?dr|explain|translate|says?|according to|look at|see|follow|page|article|docs|guide|what(?:'s| is) (?:on|at|in))\b/i;
@@ -24,6 +26,7 @@ const ENDS = 1000;
 
 export function needsWeb(request: string): boolean {
   const text = request.length > 2 * ENDS ? `${request.slice(0, ENDS)}\n${request.slice(-ENDS)}` : request;
+  if (!CUE.test(text.toLowerCase())) return false;
   const words = text.replace(PAGE, '');
   const isAboutPage = words !== text && ASKS_ABOUT_PAGE.test(words) && !USES_URL.test(words);
   return isAboutPage || NEEDS_WEB.some((pattern) => pattern.test(words));

@@ -1,4 +1,4 @@
-import { Option } from 'commander';
+import { Argument, Option } from 'commander';
 import type { Definer } from './definition.js';
 
 export function defineMachineCommands({ add, finish }: Definer): void {
@@ -35,4 +35,13 @@ export function defineMachineCommands({ add, finish }: Definer): void {
     .option('--yes', 'ask nothing, and keep your data')
     .option('--delete-data', 'delete settings, keys, conversations and undo copies too, without asking')
     .action(async (flags) => finish(await (await import('../commands/uninstall.js')).uninstall(flags)));
+
+  add(
+    'init',
+    'print the line that loads the integration',
+    'eval "$(panemate init bash)"',
+    'panemate init tmux >> ~/.tmux.conf',
+  )
+    .addArgument(new Argument('<what>', 'the program').choices(['bash', 'zsh', 'fish', 'tmux']))
+    .action(async (what: string) => finish((await import('../commands/init.js')).init(what)));
 }

@@ -22,4 +22,18 @@ export function defineModelCommands({ add, finish }: Definer): void {
     .action(async (provider: string, flags: { remove?: boolean }) => {
       finish(await (await import('../commands/connect.js')).connect(provider, flags));
     });
+
+  add(
+    'eval',
+    'score a model at this job, in a sandbox',
+    'panemate eval --sample 20',
+    'panemate eval --model llama3.2 --raw',
+  )
+    .option('--model <name>', 'the model, in place of the one in the settings')
+    .option('--raw', 'the baseline: no recovery, pre-flight or retries')
+    .option('--json', 'print the results as JSON')
+    .option('--suite <file>', 'run an InterCode-ALFA file in place of the built-in tasks')
+    .option('--sample <count>', 'run only that many tasks, drawn by the seed')
+    .option('--seed <number>', 'for the sample and the model')
+    .action(async (flags) => finish(await (await import('../commands/eval.js')).evaluate(flags)));
 }

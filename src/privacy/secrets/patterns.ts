@@ -12,6 +12,8 @@ export interface SecretPattern {
    * or follows a boundary that its own characters cannot make, or is the last thing that must match.
    */
   regex: RegExp;
+  /** In lower case. Every match holds one of these, so most texts are spared the time to compile the pattern. */
+  cues?: string[];
   /** Weeds out matches that only look like a secret. */
   accepts?(value: string, match: RegExpExecArray, text: string): boolean;
   /** Text before the secret, the secret, and text after it. */
@@ -118,26 +120,35 @@ const QUOTED = String.raw`"((?:[^"\\\n]|\\.){1,4096})"|\\"([^"\\\n]{1,4096})\\"|
 const BARE = String.raw`["']?((?:[^\s"'\x60\\;&]|[;&](?![\s&]|$|[\w-]{1,40}=)){1,8192})`;
 const VALUE = `(?:${QUOTED}|${BARE})`;
 
-function flag(name: string, lead: RegExp, sample: SecretPattern['sample'], nearMiss: string): SecretPattern {
+function flag(
+  name: string,
+  cues: string[],
+  lead: RegExp,
+  sample: SecretPattern['sample'],
+  nearMiss: string,
+): SecretPattern {
   const accepts = (value: string): boolean => isLiteral(value) && !value.startsWith('-');
-  return { name, regex: new RegExp(lead.source + VALUE, 'dg'), accepts, sample, nearMiss };
+  return { name, cues, regex: new RegExp(lead.source + VALUE, 'dg'), accepts, sample, nearMiss };
 }
 
 const IN_CONTEXT: SecretPattern[] = [
   {
     name: 'JSON Web Token',
+    cues: ['eyj'],
     regex: /(?<=^|[^\w-]|\\n)eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]+){0,3}/dg,
     sample: ['jwt ', `eyJ${filler(20)}.eyJ${filler(40)}.${filler(43)}`],
     nearMiss: 'eyJhbGciOiJIUzI1NiJ9 is a header',
   },
   {
     name: 'webhook address',
+    cues: ['hooks'],
     regex: /(?:hooks\.slack\.com\/(?:services|workflows)|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{24,})/dg,
     sample: ['https://hooks.slack.com/services/', `T0001/B0001/${filler(24)}`],
     nearMiss: 'https://hooks.slack.com/services/',
   },
   {
     name: 'Authorization header',
+    cues: ['authorization'],
     regex: /authorization\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?(?:[a-z-]{3,12} {1,4})?([\w.~+/=:-]{6,})/dgi,
     accepts: (value) => !/^(?:[A-Z]?[a-z]+[.:]?|[A-Z_]+)$/.test(value),
     sample: ['curl -H "Authorization: Basic ', `${filler(22)}==`, '" localhost'],
@@ -145,6 +156,7 @@ const IN_CONTEXT: SecretPattern[] = [
   },
   {
     name: 'bearer token',
+    cues: ['bearer'],
     regex: /\bbearer {1,4}([\w.~+/=-]{12,})/dgi,
     accepts: (value) => /\d|[a-z][A-Z]/.test(value),
     sample: ['sent Bearer ', filler(30)],
@@ -152,12 +164,14 @@ const IN_CONTEXT: SecretPattern[] = [
   },
   {
     name: 'cookie header',
+    cues: ['cookie:'],
     regex: /\bcookie: ?([\w.-]{1,64}=[^\s"']{8,4096}(?: [\w.-]{1,64}=[^\s"']{1,4096}){0,32})/dgi,
     sample: ['> Cookie: ', `sid=${filler(24)}; theme=dark`],
     nearMiss: 'Cookie: not set',
   },
   {
     name: 'password in a URL',
+    cues: ['://'],
     regex: /:\/\/[^\s:/"']{0,128}:([^\s/"]{1,256})@[\w[]/dg,
     accepts: isLiteral,
     sample: ['postgres://app:', 'p@ss-w0rd', '@db:5432/app'],
@@ -165,12 +179,14 @@ const IN_CONTEXT: SecretPattern[] = [
   },
   {
     name: 'signature in a URL',
+    cues: ['sig=', 'signature='],
     regex: /[?&;](?:sig|[\w-]{0,8}signature)=([\w%+/=-]{20,})/dgi,
     sample: ['https://files.example/a?sv=1&sig=', filler(44), '&sp=r'],
     nearMiss: 'https://files.example/a?sig=none',
   },
   {
     name: 'setting with a telling name',
+    cues: ['pass', 'pwd', 'secret', 'token', 'key', 'auth', 'credential', 'pat'],
     regex: new RegExp(
       String.raw`(?<![\w.-])(?=[\w.-]{0,80}?(?:pass|pwd|secret|token|key|auth|credential|pat\b))[\w.-]{1,96}` +
         String.raw`(?:\\?["']\]?)?(?:=(?![=>])|[ \t]{1,32}:?=(?![=>])[ \t]{0,8}|[ \t]{0,8}=>[ \t]{0,8}|[ \t]?:[ \t]{1,32}|(?<=["'][ \t]?):)${VALUE}`,
@@ -182,6 +198,7 @@ const IN_CONTEXT: SecretPattern[] = [
   },
   {
     name: 'XML element',
+    cues: ['</'],
     regex: /<[\w.:-]{0,40}?(?:password|passphrase|secret|token|api-?key)>([^<\n]{1,4096})<\//dgi,
     accepts: isLiteral,
     sample: ['<server><password>', 'hunter2', '</password></server>'],
@@ -189,18 +206,21 @@ const IN_CONTEXT: SecretPattern[] = [
   },
   {
     name: 'encoded key, as in a kubeconfig',
+    cues: ['data'],
     regex: /key[-_]?data\\?["']?: {0,4}\\?["']?([\w+/=-]{40,})/dgi,
     sample: ['    client-key-data: ', `${filler(80)}==`],
     nearMiss: '    client-key-data: DATA+OMITTED',
   },
   {
     name: 'password hash',
+    cues: [':$'],
     regex: /:(\$(?:[156y]|2[aby]|apr1|gy)\$[\w$./=]{20,})/dg,
     sample: ['root:', `$6$${filler(16)}$${filler(86)}`, ':19000:0:99999:7:::'],
     nearMiss: 'daemon:*:19000:0:99999:7:::',
   },
   {
     name: 'password piped to a program',
+    cues: ['echo '],
     regex:
       /\becho (?:-n )?(?:"([^"\n]{1,256})"|'([^'\n]{1,256})'|([^\s"'|]{1,256})) ?\| ?(?:sudo -[a-z]{0,3}S|[^\n|;&]{0,200}--password-stdin)/dg,
     accepts: isLiteral,
@@ -209,43 +229,56 @@ const IN_CONTEXT: SecretPattern[] = [
   },
   flag(
     'long flag',
+    ['pass', 'token', 'secret', 'key'],
     /(?<![\w-])--(?!no-|ask-)(?:[a-z]{1,16}-){0,3}(?:password|passwd|pass|passphrase|token|secret|api-?key|secret-key|access-key) {1,4}/,
     ['login --password ', 'hunter2!', ' --verbose'],
     'docker login --password-stdin --token --help',
   ),
   flag(
     'MySQL -p',
+    ['mysql', 'mariadb'],
     /\b(?:mysql|mariadb)[\w-]{0,8} (?:[^\n|;&]{0,200}? )?-p/,
     ['mysql -u root -p', 'hunter2', ' shop'],
     'mysql -u root -p shop',
   ),
   flag(
     'short flag',
+    ['sshpass', ' login ', 'mongo', 'redis-cli', 'zip '],
     /\b(?:(?:sshpass|(?:docker|podman|az|oc) login|mongo(?:sh|dump|restore)?) (?:[^\n|;&]{0,200}? )??-p|redis-cli (?:[^\n|;&]{0,200}? )??-a|(?:un)?zip (?:[^\n|;&]{0,200}? )??-P) {1,4}/,
     ['sshpass -p ', 'hunter2', ' ssh -p 2222 web1'],
     'ssh -p 2222 web1; docker run -p 80:80 nginx',
   ),
   flag(
     'curl -u',
+    ['curl '],
     /\bcurl (?:[^\n|;]{0,300}? )?(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =])["']?[^\s:"']{0,128}:/,
     ['curl -s -u admin:', 'hunter2', ' localhost'],
     'curl -u admin localhost:8080',
   ),
-  flag('openssl pass:', / -pass(?:in|out|word)? pass:/, ['openssl rsa -passin pass:', 'hunter2'], '-passin env:PASS'),
+  flag(
+    'openssl pass:',
+    ['pass:'],
+    / -pass(?:in|out|word)? pass:/,
+    ['openssl rsa -passin pass:', 'hunter2'],
+    '-passin env:PASS',
+  ),
   flag(
     'netrc',
+    ['password'],
     /\blogin[ \t]{1,8}\S{1,128}\s{1,16}password[ \t]{1,8}(?![a-z]{1,5}\s)/,
     ['machine example.com login ci password ', 'hunter2'],
     'the login and password are wrong',
   ),
   flag(
     'SQL',
+    ['identified by', 'password'],
     /\b(?:IDENTIFIED BY|identified by|PASSWORD|with password) (?=')/,
     ["CREATE USER app WITH PASSWORD '", 'hunter2', "';"],
     'ALTER USER app PASSWORD NULL',
   ),
   flag(
     'variable set in fish or by a tool',
+    ['set ', 'env '],
     /\b(?:set (?:-\w{1,4} ){1,3}|setenv |ENV |configure set )(?:[A-Z_]{0,40}(?:_KEY|TOKEN|PASSWORD|SECRET)|aws_secret_access_key) /,
     ['set -gx API_TOKEN ', filler(20)],
     'set -gx API_TOKEN $other',
@@ -256,7 +289,9 @@ export const PATTERNS: readonly SecretPattern[] = [...VENDOR_TOKENS, ...IN_CONTE
 
 export function findByPatterns(text: string, patterns = PATTERNS): Finding[] {
   const findings: Finding[] = [];
-  for (const { regex, accepts } of patterns) {
+  const lowered = text.toLowerCase();
+  for (const { regex, cues, accepts } of patterns) {
+    if (cues && !cues.some((cue) => lowered.includes(cue))) continue;
     regex.lastIndex = 0;
     for (let match = regex.exec(text); match; match = regex.exec(text)) {
       const [start, end] = match.indices?.slice(1).find(Boolean) ?? [match.index, regex.lastIndex];
