@@ -13,9 +13,10 @@ const KEPT_APART = [
   'src/config/provider-presets.ts',
   'src/registry/validation.ts',
   'src/stream/reply-parser.ts',
+  'src/ui/pane/markdown-view.ts',
 ];
 /** Loading these changes nothing outside them. A file of tools/ does: it registers its tool. */
-const HARMLESS_TO_DELAY = /^src\/|(?:^|\/)(?:zod|smol-toml|diff|unbash|chalk|get-east-asian-width)\//;
+const HARMLESS_TO_DELAY = /^src\/|(?:^|\/)(?:zod|smol-toml|diff|unbash|chalk|marked|pi-tui|get-east-asian-width)\//;
 const REQUIRED_CHUNK = /(var \w+ = )?require\("(\.\/chunk-\w+\.cjs|node:\w+)"\);/g;
 const FILE_URL = "const __file_url = require('node:url').pathToFileURL(__filename).href;";
 
@@ -25,7 +26,7 @@ export async function bundleProgram(options) {
     entryPoints: ['src/cli/main.ts', ...KEPT_APART],
     entryNames: '[name]',
     outExtension: { '.js': '.cjs' },
-    plugins: [inlinedDefaults(options), delayedUnicodeTables],
+    plugins: [inlinedDefaults(options), delayedUnicodeTables, delayedChildProcess],
   });
   const eager = Object.entries(metafile.outputs)
     .filter(([, { inputs }]) => Object.keys(inputs).some((path) => !HARMLESS_TO_DELAY.test(path)))
@@ -84,6 +85,17 @@ const delayedUnicodeTables = {
         contents = contents.replace(declaration, `const ${name} = ${delayed};`);
       }
       return { contents };
+    });
+  },
+};
+
+/** commander needs it only for a subcommand that is a program of its own, and it brings in Node's networking. */
+const delayedChildProcess = {
+  name: 'delayed-child-process',
+  setup(build) {
+    build.onLoad({ filter: /\/commander\/lib\/command\.js$/ }, ({ path }) => {
+      const eager = "require('node:child_process')";
+      return { contents: readFileSync(path, 'utf8').replace(eager, `{ get spawn() { return ${eager}.spawn; } }`) };
     });
   },
 };

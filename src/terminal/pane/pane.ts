@@ -1,5 +1,5 @@
-import { randomUUID } from 'node:crypto';
 import { Failure } from '../../core/failure.js';
+import { shortId } from '../../core/short-id.js';
 import { asArguments, type Command, runTogether } from '../copilot-pane/commands.js';
 import type { Tmux } from '../tmux.js';
 
@@ -19,17 +19,27 @@ export class Pane {
   readonly tty: string;
   /** As last seen. */
   columns: number;
+  /** When the pane was found: whether it had a pipe, and which panemate last opened one. */
+  readonly pipe: readonly string[];
 
-  private constructor(tmux: Tmux, [id = '', pid, tty = '', columns]: readonly string[]) {
+  private constructor(tmux: Tmux, [id = '', pid, tty = '', columns, ...pipe]: readonly string[]) {
     this.tmux = tmux;
     this.id = id;
     this.pid = Number(pid);
     this.tty = tty;
     this.columns = Number(columns);
+    this.pipe = pipe;
   }
 
   static async find(tmux: Tmux, name: string): Promise<Pane> {
-    const fields = await describe(tmux, name, ['pane_id', 'pane_pid', 'pane_tty', 'pane_width']);
+    const fields = await describe(tmux, name, [
+      'pane_id',
+      'pane_pid',
+      'pane_tty',
+      'pane_width',
+      'pane_pipe',
+      '@panemate_pipe',
+    ]);
     if (fields) return new Pane(tmux, fields);
     throw new Failure('failed', `tmux has no live pane ${name}. \`tmux list-panes -a\` shows the panes.`);
   }
@@ -41,7 +51,7 @@ export class Pane {
 
   /** A paste, unlike send-keys, passes copy mode, ignores synchronize-panes and is never read as a key name. */
   async type(text: string): Promise<void> {
-    const buffer = `panemate-${randomUUID()}`;
+    const buffer = `panemate-${shortId()}`;
     const load = ['load-buffer', '-b', buffer, '-'];
     try {
       await this.tmux.run(asArguments([load, ['paste-buffer', '-dr', '-b', buffer, '-t', this.id]]), text);

@@ -59,6 +59,9 @@ export class ConversationView {
       case 'request':
         this.beginTurn(event.text);
         break;
+      case 'phase':
+        this.reply.prepare();
+        break;
       case 'text':
       case 'thinking':
         this.reply.feed(event, now);

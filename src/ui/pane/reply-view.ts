@@ -32,6 +32,11 @@ export class ReplyView {
     this.theme = theme;
   }
 
+  /** The renderer is slow to load and to compile its patterns, so that is done while the model reads. */
+  prepare(): void {
+    blockRows({ kind: 'prose', text: 'A `first` *word*.' }, 80, this.theme);
+  }
+
   beginFromCloud(source: string, now: number): void {
     this.end({ cut: false }, now);
     this.transcript.begin('reply', (width) => sourceRows(source, width, this.theme));

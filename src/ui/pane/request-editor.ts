@@ -1,4 +1,5 @@
-import { Editor, type TUI } from '@earendil-works/pi-tui';
+import type { TUI } from '@earendil-works/pi-tui';
+import { Editor } from '@earendil-works/pi-tui/dist/components/editor.js';
 import type { SlashCommand } from '../../core/copilot.js';
 import { printable } from '../../privacy/control-characters.js';
 import type { Key } from '../screen/keyboard.js';

@@ -1,7 +1,8 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { ReadStream } from 'node:tty';
 import { stripVTControlCharacters } from 'node:util';
-import { parseKey, StdinBuffer } from '@earendil-works/pi-tui';
+import { parseKey } from '@earendil-works/pi-tui/dist/keys.js';
+import { StdinBuffer } from '@earendil-works/pi-tui/dist/stdin-buffer.js';
 import type { Screen } from './live-region.js';
 
 export interface Key {

@@ -39,6 +39,7 @@ export class Turn {
   /** The prompt and the typing, one character a byte. */
   private drawn = '';
   private startedAt = 0;
+  private hadEditor = false;
 
   constructor(mark: Mark, columns: number, shellSeenAt = performance.now()) {
     this.shellSeenAt = shellSeenAt;
@@ -55,7 +56,7 @@ export class Turn {
 
   /** Line editors turn bracketed paste on once they have the terminal. */
   get showsEditor(): boolean {
-    return this.drawn.includes(PASTE_MODE_ON);
+    return this.hadEditor || this.drawn.includes(PASTE_MODE_ON);
   }
 
   get isOnOneRow(): boolean {
@@ -71,6 +72,8 @@ export class Turn {
     if (!isRunning) {
       this.earlier = undefined;
       this.recording = undefined;
+      // For bash, it was the editor's terminal modes that showed that nothing runs.
+      this.hadEditor = this.prompt.program === 'bash';
       this.drawn = Buffer.from(scrollback.slice(scrollback.lastIndexOf('\n') + 1)).toString('latin1');
       return;
     }

@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { PRIVATE_FILE } from '../../../config/paths.js';
 import { codeOf } from '../../../core/failure.js';
+import { shortId } from '../../../core/short-id.js';
 import { hasLeftForeground } from '../sight/processes.js';
 import { readModes } from '../sight/tty.js';
 import { decodeField } from '../stream/marks.js';
@@ -60,7 +60,7 @@ export class Widget {
     if (isPast()) return { word: 'stale', detail: '' };
     if (!isListening || signal?.aborted) return { word: 'silent', detail: '' };
 
-    const nonce = randomUUID();
+    const nonce = shortId() + shortId();
     const base = `${turn.prompt.folder}/${turn.pid}`;
     const leftOnRow = turn.isOnOneRow ? this.tracker.leftOnRow : '';
     let answer: Answer | undefined;

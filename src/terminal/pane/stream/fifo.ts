@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import { constants, openSync, rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { shortId } from '../../../core/short-id.js';
 
 /** A named pipe that only this user can open. What passes through it is never on disk or in an argument. */
 export interface Fifo {
@@ -15,7 +15,7 @@ export interface Fifo {
 
 /** Opened for both directions, so that the open does not wait for the other side and reads never see an end. */
 export async function openFifo(folder: string, use: 'read' | 'write'): Promise<Fifo> {
-  const path = join(folder, `panemate-${randomUUID()}.fifo`);
+  const path = join(folder, `panemate-${shortId()}.fifo`);
   await promisify(execFile)('mkfifo', ['-m', '600', path], { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
   const fd = openSync(path, constants.O_RDWR | constants.O_NONBLOCK);
   const socket = new Socket({ fd, readable: use === 'read', writable: use === 'write' }).on('error', () => {});

@@ -86,7 +86,7 @@ export class PaneStream {
 
   private async connect(mayPipe: boolean): Promise<Feed> {
     const listener: FeedListener = { bytes: (chunk) => this.take(chunk), lost: () => void this.recover() };
-    const piped = mayPipe && (await isPipeFree(this.pane)) && (await openPipeFeed(this.pane, listener).catch(() => {}));
+    const piped = mayPipe && isPipeFree(this.pane) && (await openPipeFeed(this.pane, listener).catch(() => {}));
     return piped || (await import('./control-feed.js')).openControlFeed(this.pane, listener);
   }
 

@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { tmpdir } from 'node:os';
+import { shortId } from '../../../core/short-id.js';
 import { setMark, unsetMarkIf } from '../../copilot-pane/commands.js';
 import { isRunning } from '../../copilot-pane/is-running.js';
 import { quotePosix } from '../../subprocess/quoting.js';
@@ -11,8 +11,8 @@ import { openFifo } from './fifo.js';
 const PATIENCE_MS = 10_000;
 
 /** A pane has one pipe. It is free if unused, or if its reader was a panemate that has been killed. */
-export async function isPipeFree(pane: Pane): Promise<boolean> {
-  const [piped, owner = ''] = (await pane.describe(['pane_pipe', '@panemate_pipe'])) ?? [];
+export function isPipeFree(pane: Pane): boolean {
+  const [piped, owner = ''] = pane.pipe;
   const [reader = '', copier = ''] = owner.split('-');
   return piped === '0' || (isRunning(copier) && !isRunning(reader));
 }
@@ -21,7 +21,7 @@ export async function isPipeFree(pane: Pane): Promise<boolean> {
 export async function openPipeFeed(pane: Pane, listener: FeedListener): Promise<Feed> {
   const { path, socket, unlink } = await openFifo(tmpdir(), 'read');
   // The end is spelled out, because macOS does not report the end of a named pipe to a poller.
-  const farewell = randomUUID();
+  const farewell = shortId() + shortId();
   const script = `exec >${quotePosix(path)}; echo $$; cat; echo ${farewell}`;
   let copier = '';
   let tail = '';
@@ -47,12 +47,13 @@ export async function openPipeFeed(pane: Pane, listener: FeedListener): Promise<
     unlink();
   }
   const owner = `${process.pid}-${copier}`;
-  await pane.attempt(setMark(pane.id, 'pipe', owner));
+  const marking = pane.attempt(setMark(pane.id, 'pipe', owner));
 
   return {
     async stop(): Promise<void> {
       const isOurs = !tail.endsWith(`${farewell}\n`) && isRunning(copier);
       socket.destroy();
+      await marking;
       await pane.attempt(unsetMarkIf(pane.id, 'pipe', owner), ...(isOurs ? [['pipe-pane', '-t', pane.id]] : []));
     },
   };
