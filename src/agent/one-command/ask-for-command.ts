@@ -44,7 +44,7 @@ export async function askForCommand(wish: string, asking: Asking, unwanted?: str
     const { command, suggestion, objection } = await judge(reply, facts, unwanted);
     best = suggestion ?? best;
     if (!objection) break;
-    words ||= reply.text.trim();
+    if (!command) words ||= reply.text.trim();
     // An empty reply is just asked for again: a small model would copy any words that stood in for it.
     const content = command ?? reply.text.trim();
     if (content) messages.push({ role: 'assistant', content, calls: [] }, { role: 'user', content: objection });
