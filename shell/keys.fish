@@ -7,19 +7,29 @@ function _panemate_cmd
     end | _panemate_cli cmd --from fish $argv[2..]
 end
 
+# The rows of the screen that the line takes, or with --cut-at-cursor its start. A long line wraps.
+function _panemate_rows
+    set -l indent (fish_prompt 2>/dev/null | string length --visible)
+    set -l rows 0
+    for width in (commandline --current-buffer $argv | string length --visible)
+        set rows (math "$rows + floor((0$indent[-1] + $width) / $COLUMNS) + 1")
+    end
+    echo $rows
+end
+
 # Output goes below the line, which stays on the screen.
 function _panemate_leave_line
     # Without a handler, a Ctrl-C that came before Node took the keyboard would leave the prompt undrawn.
     function _panemate_on_interrupt --on-signal INT
     end
-    string repeat -N -n (math (count (commandline)) - (commandline --line) + 1) \n
+    string repeat -N -n (math (_panemate_rows) - (_panemate_rows --cut-at-cursor) + 1) \n
 end
 
 # fish draws its prompt upwards from the cursor's row, over anything that is there.
 function _panemate_return_to_line
     functions --erase _panemate_on_interrupt
     set -l rows (count (fish_prompt 2>/dev/null))
-    string repeat -N -n (math "max($rows, 1) + "(commandline --line)" - 2") \n
+    string repeat -N -n (math "max($rows, 1) + "(_panemate_rows --cut-at-cursor)" - 2") \n
     commandline --function repaint
 end
 

@@ -3,6 +3,7 @@ import type { Conversation } from './conversation.js';
 import { streamReply } from './reply.js';
 import type { TurnScope } from './scope.js';
 import { askToSend, isYes } from './switching.js';
+import { oneLine } from './wording/request.js';
 
 /** Output has settled when the pane has been quiet this long. */
 const SETTLE_MS = 1500;
@@ -77,7 +78,8 @@ export class Watcher {
     }
     const draft = await opening.draft(scope);
     if (!opening.hasNews) return;
-    const task = `[panemate: You are watching the terminal for this: ${this.watch.goal}\nIf the new output matters to that, say why in a sentence or two. If not, reply ${SILENCE}. Call no tool.]`;
+    const { goal } = this.watch;
+    const task = `[panemate: You are watching the terminal for this: ${goal}\nIf the new output matters to that, say why in a sentence or two. If not, reply ${SILENCE}. Call no tool.]`;
     const gist = opening.commit(draft, thread);
     thread.add({ message: { role: 'user', content: `${draft.text}\n\n${task}` }, gist });
     if (!thread.budget.fits(thread.request)) thread.compact();
@@ -87,6 +89,7 @@ export class Watcher {
     if (usage) thread.budget.learn(request, usage);
     thread.add({ message: { role: 'assistant', content: text.trim() || SILENCE, calls: [] }, gist: [] });
     if (SAYS_NOTHING.test(text.trim())) return;
+    emit({ type: 'notice', message: `Watching: ${oneLine(goal)}` });
     emit({ type: 'text', text });
     emit({ type: 'reply_end', cut: reason === 'length' });
   }

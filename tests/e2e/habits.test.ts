@@ -17,6 +17,7 @@ const showsLine = (pane, line) => expect.poll(() => lastRow(pane)).toBe(`ready$ 
 async function answer(pane, keys) {
   await expect.poll(() => lastRow(pane)).toMatch(/›/);
   const card = pane.history();
+  expect(pane.screen().trimEnd().split('\n').slice(-2).join()).not.toContain('[a]');
   pane.type(keys);
   await expect.poll(pane.history).not.toBe(card);
 }
@@ -38,7 +39,14 @@ for (const program of SHELLS) {
     test('the key turns a wish into a command, and gives the line back when there is none', async () => {
       let release = () => {};
       const held = (reply) => () => new Promise((resolve) => (release = () => resolve(reply)));
-      const replies = [held(proposes('touch "made!"')), held([]), says('No.'), says('No.'), proposes('rm -rf ~')];
+      const replies = [
+        held(proposes('touch "made!"')),
+        held([]),
+        says('No.'),
+        says('No.'),
+        proposes('rm -rf ~'),
+        proposes('rm -rf /'),
+      ];
       const { shell, ollama, home } = await shellWithCopilot(program, replies);
       shell.type(`what's "$HOME" * (made)\x1bk`);
       await expect.poll(() => ollama.requests.length).toBe(1);
@@ -60,6 +68,9 @@ for (const program of SHELLS) {
       shell.type('\x1bk');
       await showsLine(shell, 'rm -rf ~');
       expect(shell.screen()).toContain('danger: ');
+      shell.type(`\x15${'a long wish '.repeat(30)}\x1bk`);
+      await showsLine(shell, 'rm -rf /');
+      expect(shell.history().match(/danger: /g)).toHaveLength(2);
     });
 
     test("the user's own keys stay, and a named key explains the line", async () => {
@@ -75,6 +86,9 @@ for (const program of SHELLS) {
     test('`fix` needs no model, runs in the calling shell and enters its history', async () => {
       const { shell, ollama } = await shellWithCopilot(program, [], { files: { 'my projects/a': '' } });
       ollama.close();
+      // fish 3 merges no history in the second that it started.
+      const second = () => Math.floor(Date.now() / 1000);
+      if (program === 'fish') await expect.poll(second).toBeGreaterThan(second());
       await enterCommand(shell, 'cd "my porjects"');
       await fix(shell);
       expect(shell.format('#{pane_current_path}')).toMatch(/my projects$/);

@@ -15,6 +15,8 @@ export interface Pending {
   callId: string;
   proposal: Proposal;
   mustAsk: boolean;
+  /** No conversation follows, so there is none to allow reads for. */
+  standsAlone?: boolean;
   /** For something to send: no earlier consent covers it, and none is on offer. */
   asksEveryTime?: boolean;
   mcp?: Review['mcp'];
@@ -90,7 +92,7 @@ export class Approver {
       ['edit', kind === 'command' || kind === 'send'],
       ['insert', runs && this.scope.shell.insert !== undefined],
       ['decline', true],
-      ['allow_reads', kind === 'command' && risk === 'read' && !mustAsk],
+      ['allow_reads', kind === 'command' && risk === 'read' && !mustAsk && !pending.standsAlone],
       ['allow_conversation', canConsent],
       ['allow_always', canConsent],
       ['scratch', runs?.place.busy !== undefined && runs.place.kind === 'hooked'],

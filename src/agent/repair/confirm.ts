@@ -15,7 +15,13 @@ export async function confirmAndRun({ command, reason }: Repair, scope: TurnScop
   const call = { type: 'tool_result', callId, name: 'run_command' } as const;
   let run: CommandRun | undefined;
   // As if edited: it stays as it is written, and no model is there to send it back to.
-  const pending = { callId, proposal: { kind: 'command', command, reason }, mustAsk: true, isEdited: true } as const;
+  const pending = {
+    callId,
+    proposal: { kind: 'command', command, reason },
+    mustAsk: true,
+    isEdited: true,
+    standsAlone: true,
+  } as const;
   const result = await new Approver(scope).handle(pending, async (_, approved) => {
     run = approved;
     return approved?.run() ?? { action: 'error', message: 'No command has been approved.' };

@@ -6,7 +6,7 @@ import { keyHint } from '../card/card-keys.js';
 import { type CardLook, cardRows } from '../card/card-view.js';
 import { clip, listRows, oneLine, paragraph, widthOf } from '../text/columns.js';
 import { diffRows } from '../text/diff-rows.js';
-import { errorRows, noticeRows, planRows, stepRows } from '../text/event-rows.js';
+import { errorRows, noticeRows, planLine, planRows, stepRows } from '../text/event-rows.js';
 import { type Activity, activityRows, nextActivity } from './activity.js';
 import { ReplyView } from './reply-view.js';
 import { Transcript } from './transcript.js';
@@ -161,7 +161,7 @@ export class ConversationView {
       const card = this.dialog.render(width, height, editorHasText);
       const fuller = [
         [...plan, '', ...card, ...queued],
-        ['', ...card, ...queued],
+        [...planLine(this.plan, width, theme), ...card, ...queued],
         ['', ...card],
       ];
       return fuller.find((rows) => rows.length <= height) ?? card;
@@ -213,7 +213,8 @@ export class ConversationView {
     const { theme } = this.look;
     // A reply that nothing has closed is not known to be whole.
     this.reply.end({ cut: true }, now);
-    if (plan.length > 0) transcript.add('alone', (width) => planRows(plan, width, theme));
+    // A plan that was carried out would only push the answer off a small pane.
+    if (plan.some(({ state }) => state !== 'done')) transcript.add('alone', (width) => planRows(plan, width, theme));
     if (interrupted) this.showStopped();
     this.plan = [];
   }

@@ -36,5 +36,6 @@ export function helpRows(commands: SlashCommand[], width: number, theme: Theme):
     widthOf(name) <= column
       ? paragraph(meaning, width, ` ${theme.cyan(name.padEnd(column))}  `)
       : [...paragraph(name, width, ' ', theme.cyan), ...paragraph(meaning, width, ' '.repeat(column + 3))];
-  return [...KEYS.flatMap(rows), '', ...named.flatMap(rows)];
+  // A small pane keeps only the end in view, and the commands can also be seen by typing a slash.
+  return [...named.flatMap(rows), '', ...KEYS.flatMap(rows)];
 }

@@ -25,7 +25,15 @@ export function blockRows({ kind, text }: Block, width: number, theme: Theme): s
   const margin = ' '.repeat(1 + Math.min(text.length - source.length, Math.floor(width / 4)));
   if (NESTED_TOO_DEEP.test(source) || LINK_DEFINITION.test(source)) return paragraph(source, width, margin);
   const room = (kind === 'table' ? width : Math.min(width, MAX_PROSE_WIDTH)) - margin.length;
-  return new Markdown(source, 0, 0, markdownTheme(theme)).render(room).map((row) => margin + row.trimEnd());
+  const rows = new Markdown(source, 0, 0, markdownTheme(theme)).render(room).map((row) => margin + row.trimEnd());
+  return kind === 'table' ? withFewerRules(rows) : rows;
+}
+
+/** Where each row of a table takes one line, only the rule below the head is needed. */
+function withFewerRules(rows: string[]): string[] {
+  const starts = rows.map((row) => row.trimStart()[0]);
+  if (starts.some((start, index) => start === '│' && starts[index + 1] === '│')) return rows;
+  return rows.filter((_, index) => starts[index] !== '├' || index === starts.indexOf('├'));
 }
 
 function markdownTheme(theme: Theme): MarkdownTheme {

@@ -1,5 +1,5 @@
 import type { PlanStep, ToolStatus } from '../../core/events.js';
-import { oneLine, paragraph } from './columns.js';
+import { clip, oneLine, paragraph } from './columns.js';
 import type { Theme } from './theme.js';
 
 export function stepRows(status: ToolStatus, summary: string, width: number, theme: Theme): string[] {
@@ -26,6 +26,13 @@ export function sourceRows(source: string, width: number, theme: Theme): string[
 
 export function tokenRows(tokens: { prompt: number; reply: number }, width: number, theme: Theme): string[] {
   return paragraph(`${tokens.prompt} tokens sent · ${tokens.reply} received`, width, ' ', theme.dim);
+}
+
+/** For a pane with no room for the list: the current step, or else an empty row. */
+export function planLine(steps: PlanStep[], width: number, theme: Theme): string[] {
+  const index = steps.findIndex(({ state }) => state === 'current');
+  const text = steps[index]?.text;
+  return [text ? theme.dim(clip(` step ${index + 1} of ${steps.length}: ${oneLine(text)}`, width)) : ''];
 }
 
 export function planRows(steps: PlanStep[], width: number, theme: Theme): string[] {

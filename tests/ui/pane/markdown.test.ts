@@ -78,3 +78,8 @@ test.each(['>', '*', '[', '- ', '**a ', '~~a '])('a line of nothing but %j is dr
       .replaceAll(' ', ''),
   ).toContain('end');
 });
+
+test('a table has a rule between its rows only if one of them wraps', () => {
+  const rules = (cell) => rowsOf(`|a|b|\n|-|-|\n|1|2|\n|3|${cell}|\n`).filter((row) => row.includes('├')).length;
+  expect([rules('4'), rules('word '.repeat(20))]).toEqual([1, 2]);
+});

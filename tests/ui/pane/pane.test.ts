@@ -150,6 +150,12 @@ describe('a turn', () => {
     expect(apply(plan('current', 'pending'))).toContain('▸ 1. step\n ○ 2. step');
     const end = apply(plan('done', 'current'), { type: 'done', reason: 'complete' });
     expect(end.match(/. \d\. step/g)).toEqual(['✓ 1. step', '▸ 2. step']);
+    expect(paneWith([REQUEST, plan('done', 'done'), { type: 'done', reason: 'complete' }]).screen()).not.toContain(
+      'step',
+    );
+    expect(paneWith([REQUEST, plan('done', 'current', 'pending'), PROPOSAL]).screen(80, 9)).toContain(
+      'step 2 of 3: step',
+    );
   });
 
   test('shows a request as queued until its turn', () => {

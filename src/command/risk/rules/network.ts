@@ -38,11 +38,10 @@ export const NETWORK_RULES: Rule[] = [
     when: ({ args }) => args.flags.every(({ name }) => /^--(state$|zone$|list-|get-|query-)/.test(name)),
   }),
 
-  changes(
-    'curl|wget|http|https|xh|aria2c|nc|socat|telnet|ftp|sftp|scp|ssh|mosh|ssh-copy-id',
-    'contacts another machine',
-    ['curl example.com', 'curl --version'],
-  ),
+  changes('curl|wget|http|https|xh|aria2c|nc|socat|telnet|ftp|sftp|scp|ssh|mosh|ssh-copy-id', 'uses the network', [
+    'curl example.com',
+    'curl --version',
+  ]),
   changes('ping|ping6|dig|nslookup|host|whois|traceroute|tracepath|mtr|nmap', 'sends queries over the network', [
     'dig example.com',
     'ip route',

@@ -9,6 +9,8 @@ export interface OldOutput {
 
 interface Typed {
   prompt: string;
+  /** The lines before the command's own. */
+  above: string[];
   /** The lines after the command. */
   below: string[];
 }
@@ -17,6 +19,7 @@ interface Typed {
 type PromptFinder = (line: string) => number;
 
 const MAX_CANDIDATES = 40;
+const MAX_PROMPT_ROW = 1000;
 /** Enough to know a command by. */
 const KEY_LENGTH = 12;
 
@@ -32,10 +35,12 @@ export function findOutput(
   hidesLater: boolean,
 ): OldOutput | undefined {
   let guess: OldOutput | undefined;
-  for (const { prompt, below } of whereTyped(lines, command)) {
+  for (const { prompt, above, below } of whereTyped(lines, command)) {
     for (const finder of promptFinders(prompt)) {
       const count = below.filter((line) => finder(line) >= 0).length;
-      if (count === laterPrompts) return { prompt, output: outputBefore(below, finder), isWhole: true };
+      if (count === laterPrompts) {
+        return { prompt, output: withoutUpperRow(outputBefore(below, finder), above, finder), isWhole: true };
+      }
       if (count > 0 && !hidesLater) guess ??= { prompt, output: outputBefore(below, finder), isWhole: false };
     }
   }
@@ -62,7 +67,7 @@ function* whereTyped(lines: readonly string[], command: string): Generator<Typed
       const lastRow = /\S/.test(prompt) && !/\w$/.test(prompt) ? rowWhereEnds(lines, row, column, command) : -1;
       if (lastRow < 0) continue;
       left--;
-      yield { prompt, below: lines.slice(lastRow + 1) };
+      yield { prompt, above: lines.slice(0, row), below: lines.slice(lastRow + 1) };
     }
   }
 }
@@ -111,6 +116,24 @@ function outputBefore(below: readonly string[], finder: PromptFinder): string {
     output += `${line.trimEnd()}\n`;
   }
   return output;
+}
+
+/**
+ * A prompt of two rows leaves its upper one at the end of the output. That row also stands above earlier prompts, but
+ * so does the last line of a command that was repeated, so it takes the first prompt or three different commands.
+ */
+function withoutUpperRow(output: string, above: readonly string[], finder: PromptFinder): string {
+  const last = /[^\n]*\n$/.exec(output.slice(-MAX_PROMPT_ROW))?.[0] ?? '';
+  const isAlike = (row: number): boolean => shapeOf(above[row]?.trimEnd() ?? '') === shapeOf(last.trimEnd());
+  if (!last.trim() || !isAlike(above.length - 1)) return output;
+  const typed = new Set<string>();
+  for (let row = above.length - 2; row >= 0 && typed.size < 3; row--) {
+    const line = above[row] ?? '';
+    if (finder(line) < 0) continue;
+    if (!isAlike(row - 1)) return output;
+    typed.add(line);
+  }
+  return output.slice(0, -last.length);
 }
 
 function shapeOf(text: string): string {
