@@ -1,5 +1,5 @@
 # panemate's hooks for bash. docs/shell.md explains the records, the marks and the widget.
-# shellcheck shell=bash disable=SC2015
+# shellcheck shell=bash disable=SC2015,SC2094
 
 [[ $- == *i* ]] || return 0
 
@@ -34,13 +34,7 @@ __panemate_empty() {
   : >|"$1"
 }
 
-# Succeeds if the next record can be written.
-__panemate_has_files() {
-  [[ -O $__panemate_folder && ! -L $__panemate_folder && -e $__panemate_file && -e $__panemate_scratch ]] &&
-    (((__panemate_turn + 1) % 32)) || __panemate_make_files
-}
-
-# Two files take turns, which bounds the records with no `mv`.
+# Succeeds if the next record can be written. Two files take turns, which bounds the records with no `mv`.
 __panemate_make_files() {
   __panemate_file=$__panemate_folder/$$.$(((__panemate_turn + 1) / 32 % 2))
   __panemate_has_folder && __panemate_empty "$__panemate_scratch" || return 1
@@ -80,31 +74,41 @@ __panemate_announce() {
   [[ -z ${TMUX-} ]] || builtin printf '\e]7701;%s\a' "$@" >|/dev/tty || :
 }
 
+# An entry that is private or long is not left in the file. For a private one, sets the caller's `listing` and `text`.
+__panemate_wipe_entry() {
+  if [[ ! -o history || $text == [$' \t']* ]]; then listing=private text=; fi
+  [[ -z $stores ]] || : >|"$__panemate_scratch" || :
+}
+
+# Makes the caller's `text` a field of a record, and sets its `ours`.
+__panemate_prepare_text() {
+  __panemate_find_ours
+  __panemate_escape text "$text"
+}
+
 # Records the command that just ended. Its text is the newest history entry, if it made one.
 __panemate_prompt() {
-  local status=$((__panemate_status < 0 ? $? : __panemate_status)) stores='' REPLY='' listing=sure ours='' number text
+  local status=$((__panemate_status < 0 ? $? : __panemate_status)) stores=yes REPLY='' listing=sure ours='' text
+  [[ -O $__panemate_folder && ! -L $__panemate_folder && -e $__panemate_file && -e $__panemate_scratch &&
+    $(((__panemate_turn + 1) % 32)) != 0 ]] || __panemate_make_files || stores=''
   # The entry is read back through a file, since $(...) would start a process. Emptying a file costs more than all else.
-  __panemate_has_files && stores=yes &&
-    { HISTTIMEFORMAT='' builtin history 1 && builtin printf '\0'; } 1<>"$__panemate_scratch" &&
-    builtin read -r -d '' -n 4200 <"$__panemate_scratch" || :
-  number=${REPLY#"${REPLY%%[! ]*}"}
-  text=${number#*[ *] }
+  [[ -z $stores ]] || {
+    HISTTIMEFORMAT='' builtin history 1 && builtin printf '\0' && builtin read -r -d '' -n 4200
+  } 1<>"$__panemate_scratch" <"$__panemate_scratch" || :
+  text=${REPLY#*[0-9][ *] }
   # With `ignoreboth`, a repeat and a private command both leave the history as it was.
-  [[ $REPLY != "$__panemate_newest" && $number == "$((__panemate_entry - 1))"[\ *]* ]] || listing=unsure
-  if [[ ! -o history || $text == [$' \t']* ]]; then listing=private text=; fi
-  [[ -z $stores || ($listing != private && ${#REPLY} -lt 4200) ]] || : >|"$__panemate_scratch" || :
+  [[ $REPLY != "$__panemate_newest" && " ${REPLY:0:${#REPLY}-${#text}}" == *" $((__panemate_entry - 1))"[\ *]' ' ]] || listing=unsure
+  [[ -o history && $text != [$' \t']* && ${#REPLY} -lt 4200 ]] || __panemate_wipe_entry
   [[ -z $__panemate_expands ]] || set -H
   [[ ${PS0-}${PROMPT_COMMAND[*]-}${precmd_functions[*]-} == "$__panemate_installed" ]] || __panemate_install
-  if [[ -n $__panemate_entry ]]; then
-    text=${text%$'\n'}
-    [[ $text != *ai* && $text != *fix* ]] || __panemate_find_ours
-    [[ $text != *[%\;[:cntrl:]]* ]] || __panemate_escape text "$text"
-    __panemate_announce "1;end;$__panemate_id;$__panemate_turn;$status;$(((SECONDS - __panemate_began) * 1000));$__panemate_cwd_field;$listing;$ours;$text"
-  else
-    __panemate_announce
-  fi
+  text=${text%$'\n'}
+  [[ $text != *[%\;[:cntrl:]]* && $text != *ai* && $text != *fix* ]] || __panemate_prepare_text
+  __panemate_announce ${__panemate_entry:+"1;end;$__panemate_id;$__panemate_turn;$status;$(((SECONDS - __panemate_began) * 1000));$__panemate_cwd_field;$listing;$ours;$text"}
   __panemate_newest=$REPLY __panemate_line=${BASH_LINENO[-1]} __panemate_entry='' __panemate_expands='' __panemate_status=-1
-} 2>/dev/null
+}
+
+# For bash-preexec, which calls a function by its name alone.
+__panemate_precmd() { __panemate_prompt; } 2>/dev/null
 
 # Runs again when the hooks have changed, because the rest of an rc file may replace PS0 or move PROMPT_COMMAND.
 # shellcheck disable=SC2016,SC2128,SC2178,SC2179
@@ -116,8 +120,8 @@ __panemate_install() {
 
   if [[ -n ${bash_preexec_imported-}${__bp_imported-} ]]; then
     # bash-preexec takes any other prompt command for one of the user's.
-    if [[ " ${precmd_functions[*]-} " != *' __panemate_prompt '* ]]; then
-      precmd_functions+=(__panemate_prompt)
+    if [[ " ${precmd_functions[*]-} " != *' __panemate_precmd '* ]]; then
+      precmd_functions+=(__panemate_precmd)
       # It takes the widget for one too, unless stdout is no terminal. The newline is for a continuation prompt.
       __panemate_bind $'\n''{ __panemate_widget "$_"; } >/dev/null'
       __panemate_widget_lines=2
@@ -177,7 +181,7 @@ __panemate_serve() {
     __panemate_stash=("${__panemate_stash[@]:2}")
   fi
   if [[ ${PWD-} != "$__panemate_cwd" ]]; then
-    if __panemate_has_files; then stores=yes; fi
+    if __panemate_make_files; then stores=yes; fi
     __panemate_announce
   fi
   [[ $action == run || $action == insert ]] || return 0
