@@ -2,7 +2,7 @@ import type { Message, ToolCall } from '../core/messages.js';
 import type { ChatRequest, ModelEvent } from '../core/model.js';
 import { soleShellBlock } from '../stream/shell-block.js';
 
-const SYSTEM = `You are a shell assistant. To do something, reply with one command in a code block, and nothing else. The user runs it and shows you the result. Answer general questions in plain words.`;
+const SYSTEM = `You are a shell assistant. To do something, reply with one command in a code block. Answer general questions in plain words.`;
 
 /** Told the folder, such a model puts it in place of the file that was named. */
 const SETTING_LINE = /^\[\d{4}-\d\d-\d\d, .*\]$/m;
@@ -11,18 +11,15 @@ const block = (command: string): string => `\`\`\`bash\n${command}\n\`\`\``;
 const user = (content: string): Message => ({ role: 'user', content });
 const assistant = (content: string): Message => ({ role: 'assistant', content, calls: [] });
 
-/** A model this small follows what it is shown, not what it is told. It also reuses it, so no example names a file. */
+/**
+ * A model this small follows what it is shown, not what it is told. It also reuses it, so no example names a file.
+ * They are few, since on a CPU each token here slows the reading of every later one.
+ */
 const EXAMPLES: readonly Message[] = [
-  user('what does the -v flag of cp mean?'),
-  assistant('It makes cp name each file as it is copied.'),
-  user('<terminal>\n$ whoaim\nbash: whoaim: command not found\n[exit code 127]\n</terminal>\n\nrepair it'),
-  assistant(block('whoami')),
-  user('Result:\nguest\n[exit code 0]'),
-  assistant('Done.'),
   user('what is a symlink?'),
-  assistant('A symlink is a file that points to another file or folder.'),
-  user('count the running processes that mention cron'),
-  assistant(block('pgrep -c -f cron')),
+  assistant('A file that points to another.'),
+  user('count the cron processes'),
+  assistant(block('pgrep -c cron')),
   user('Result:\n2\n[exit code 0]'),
   assistant('There are 2.'),
 ];
