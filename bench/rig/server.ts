@@ -7,7 +7,8 @@ import { Arrivals } from './wait.js';
 export interface ChatBody {
   messages: { role: string; content: unknown }[];
   tools?: unknown[];
-  options?: { num_predict?: number };
+  shift?: boolean;
+  options?: { num_predict?: number; num_ctx?: number };
 }
 
 export interface Chat {

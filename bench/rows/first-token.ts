@@ -55,7 +55,7 @@ export async function firstToken(bench: Bench): Promise<Figure[]> {
     floor: () => bareRequest(course),
     ...peerTrials,
   };
-  const { typed, pasted, floor, ...others } = await interleaved(trials, bench.runs ?? 3, { warmUps: 0 });
+  const { typed, pasted, floor, ...others } = await interleaved(trials, bench.runs ?? 5, { warmUps: 0 });
 
   const ranked = Object.entries<number>(others).sort(([, a], [, b]) => a - b);
   const [name, quickest] = ranked[0] ?? ['a bare request', floor];
@@ -80,9 +80,10 @@ async function linesToRead(ollama: RealOllama, window: number): Promise<number> 
   const read = (lines: number) => ollama.read({ messages: [userSays(buildLog(lines))] });
   const sample = await read(SAMPLE_LINES);
   const most = Math.max(1, Math.floor(((window - RESERVED_TOKENS) / sample.tokens) * SAMPLE_LINES));
-  const scaled = (lines: number, took: number): number => Math.min(most, Math.ceil((lines * READING_MS) / took));
+  const scaled = (lines: number, took: number): number => Math.min(most, Math.round((lines * READING_MS) / took) || 1);
   const guess = scaled(SAMPLE_LINES, sample.ms);
-  const lines = scaled(guess, (await read(guess)).ms);
+  const { took } = await interleaved({ took: async () => (await read(guess)).ms }, 3);
+  const lines = scaled(guess, took);
   if (lines === most)
     notice('The output is short of 4 s, to fit the window. Start Ollama with more OLLAMA_CONTEXT_LENGTH.');
   return lines;
@@ -92,6 +93,11 @@ function assertGiven(output: string, { body }: FirstToken, who: string): void {
   const sent = JSON.stringify(body.messages);
   const missing = [...output.split('\n'), QUESTION].find((line) => !sent.includes(line));
   if (missing) throw new Error(`${who} did not send the model "${missing}", so the times cannot be compared.`);
+}
+
+/** Contenders differ in their window, so Ollama loads the model anew between them. Its first long read is slower. */
+async function runIn({ ollama, lines }: Course, load: Partial<ChatBody> = {}): Promise<void> {
+  await ollama.read({ ...load, messages: [userSays(buildLog(lines))] });
 }
 
 /** Leaves the model loaded as that request wants it, with its system prompt and tools in the cache and nothing more. */
@@ -117,6 +123,7 @@ async function peerTrial({ name, command, home }: Peer, course: Course): Promise
   // Fails at once if Ollama would refuse this peer, as it does tools for a model without them.
   await prime(course, { messages: [], tools: body.tools?.slice(0, 1) });
   return async () => {
+    await runIn(course);
     await prime(course, body);
     return (await ask()).took;
   };
@@ -124,6 +131,7 @@ async function peerTrial({ name, command, home }: Peer, course: Course): Promise
 
 async function bareRequest(course: Course): Promise<number> {
   const { ollama, watch, lines } = course;
+  await runIn(course);
   await prime(course, { messages: [] });
   const body = JSON.stringify({ model: ollama.model, messages: [userSays(`${buildLog(lines)}\n${QUESTION}`)] });
   const startedAt = performance.now();
@@ -132,10 +140,13 @@ async function bareRequest(course: Course): Promise<number> {
 }
 
 /** The copilot is open. A command fails in the shell, and the user moves over to ask. */
-async function inPane({ ollama, watch, lines }: Course, window: number, ask: typeof typeQuestion): Promise<number> {
+async function inPane(course: Course, window: number, ask: typeof typeQuestion): Promise<number> {
+  const { ollama, watch, lines } = course;
+  const tokens = Math.max(window, 8192);
+  await runIn(course, { shift: false, options: { num_ctx: tokens } });
   const output = buildLog(lines);
   const env = { OLLAMA_HOST: watch.url, PANEMATE_MODEL: ollama.model };
-  const home = newHome({ [SETTINGS]: `ollama.num_ctx = ${Math.max(window, 8192)}` }, env);
+  const home = newHome({ [SETTINGS]: `ollama.num_ctx = ${tokens}` }, env);
   writeFiles(home, { 'build.log': output, build: 'cat build.log; exit 2' });
   const terminal = await Terminal.start(home);
   watch.warmUps.clear();
