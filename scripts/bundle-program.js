@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, transform } from 'esbuild';
 import { root } from './checkout.js';
+import { DEFINITIONS, delayedTools } from './delayed-tools.js';
 
 export const MAIN = join(root, 'dist/main.cjs');
 
@@ -14,9 +15,12 @@ const KEPT_APART = [
   'src/registry/validation.ts',
   'src/stream/reply-parser.ts',
   'src/ui/pane/markdown-view.ts',
+  'src/ui/pane/request-editor.ts',
+  DEFINITIONS,
 ];
-/** Loading these changes nothing outside them. A file of tools/ does: it registers its tool. */
-const HARMLESS_TO_DELAY = /^src\/|(?:^|\/)(?:zod|smol-toml|diff|unbash|chalk|marked|pi-tui|get-east-asian-width)\//;
+/** Nothing relies on these having been loaded. tools/built-in.ts is not one: it declares the tools. */
+const HARMLESS_TO_DELAY =
+  /^src\/|^tools\/(?!built-in)|^tool-definitions:|(?:^|\/)(?:zod|smol-toml|diff|unbash|chalk|marked|pi-tui|get-east-asian-width)\//;
 const REQUIRED_CHUNK = /(var \w+ = )?require\("(\.\/chunk-\w+\.cjs|node:\w+)"\);/g;
 const FILE_URL = "const __file_url = require('node:url').pathToFileURL(__filename).href;";
 
@@ -26,7 +30,7 @@ export async function bundleProgram(options) {
     entryPoints: ['src/cli/main.ts', ...KEPT_APART],
     entryNames: '[name]',
     outExtension: { '.js': '.cjs' },
-    plugins: [inlinedDefaults(options), delayedUnicodeTables, delayedChildProcess],
+    plugins: [inlinedResults(options), delayedTools(options), delayedUnicodeTables, delayedChildProcess],
   });
   const eager = Object.entries(metafile.outputs)
     .filter(([, { inputs }]) => Object.keys(inputs).some((path) => !HARMLESS_TO_DELAY.test(path)))
@@ -59,25 +63,33 @@ async function asScript(module, eager) {
   return (await transform(delayed, { format: 'cjs', target: 'node20', minify: true, lineLimit: 200 })).code;
 }
 
-function inlinedDefaults(options) {
+/** Each of these files exports one function, whose result is worked out here from the settings' schema. */
+const INLINED = /\/src\/config\/(?:default-settings|plain-rules)\.ts$/;
+
+function inlinedResults(options) {
   async function evaluate({ path }) {
     const single = { entryPoints: [path], splitting: false, format: 'cjs' };
     const [{ text }] = (await build({ ...options, ...single })).outputFiles;
     const module = { exports: {} };
     new Function('module', text)(module);
-    return { contents: `export const defaultSettings = () => (${JSON.stringify(module.exports.defaultSettings())});` };
+    const [[name, result]] = Object.entries(module.exports);
+    return { contents: `export const ${name} = () => (${JSON.stringify(result())});` };
   }
-  return { name: 'inlined-defaults', setup: (build) => build.onLoad({ filter: /\/default-settings\.ts$/ }, evaluate) };
+  return { name: 'inlined-results', setup: (build) => build.onLoad({ filter: INLINED }, evaluate) };
 }
 
 /** pi-tui makes these as it loads, which takes longer than Node takes to start. Plain text needs few of them. */
-const UNICODE_TABLES = { segmenter: 'segment', zeroWidthRegex: 'test', rgiEmojiRegex: 'test' };
+const UNICODE_TABLES = { zeroWidthRegex: 'test', rgiEmojiRegex: 'test' };
+const SEGMENTER = /^const segmenter = .*$/m;
 
 const delayedUnicodeTables = {
   name: 'delayed-unicode-tables',
   setup(build) {
     build.onLoad({ filter: /\/pi-tui\/dist\/utils\.js$/ }, ({ path }) => {
       let contents = readFileSync(path, 'utf8');
+      if (!SEGMENTER.test(contents)) throw new Error('pi-tui makes its segmenter elsewhere now. Update SEGMENTER.');
+      const graphemes = JSON.stringify(join(root, 'src/ui/text/graphemes.ts'));
+      contents = contents.replace(SEGMENTER, () => `import { graphemes as segmenter } from ${graphemes};`);
       for (const [name, method] of Object.entries(UNICODE_TABLES)) {
         const declaration = new RegExp(`^const ${name} = (.*);$`, 'm');
         if (!declaration.test(contents)) throw new Error(`pi-tui has no ${name} now. Update UNICODE_TABLES.`);

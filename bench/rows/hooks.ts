@@ -6,7 +6,7 @@ import { loadHooks, type ShellName, Terminal } from '../rig/terminal.js';
 
 const COMMANDS = 200;
 
-export async function hooks({ runs = 7 }: Bench): Promise<Figure[]> {
+export async function hooks({ runs = 15 }: Bench): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const shell of ['bash', 'zsh', 'fish'] as const) {
     if (which(shell)) figures.push(...(await hooksOf(shell, runs)));

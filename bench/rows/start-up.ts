@@ -28,6 +28,7 @@ export async function startUp({ runs = 21 }: Bench): Promise<Figure[]> {
   const trials = {
     node: () => bareNode(home),
     '`ask`, start to request': toRequest(['ask', 'what fills this disk?']),
+    '`ask` with a config.toml, start to request': toRequest(['ask', 'what fills this disk?'], configured),
     '`cmd`, start to request': toRequest(['cmd', 'list the files by size']),
     '`cmd` with a config.toml, start to request': toRequest(['cmd', 'list the files by size'], configured),
     '`check` of a read, start to exit': toExit(['check', '--', 'grep -c a notes.txt | sort'], 'read'),

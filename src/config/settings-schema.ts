@@ -68,3 +68,12 @@ export const settingsSchema = z.strictObject({
 });
 
 export type Settings = z.output<typeof settingsSchema>;
+
+/** Each dotted key with its schema. */
+export function settingKeys(): [string, z.ZodType][] {
+  return Object.entries<z.ZodType>(settingsSchema.shape).flatMap(([name, schema]): [string, z.ZodType][] => {
+    const inner = schema instanceof z.ZodPrefault ? schema.unwrap() : schema;
+    if (!(inner instanceof z.ZodObject)) return [[name, schema]];
+    return Object.entries<z.ZodType>(inner.shape).map(([key, field]) => [`${name}.${key}`, field]);
+  });
+}

@@ -6,8 +6,9 @@ import { nearest } from '../core/nearest.js';
 import type { Environment } from '../core/shell.js';
 import { defaultSettings } from './default-settings.js';
 import { configFolder } from './paths.js';
+import { plainRules } from './plain-rules.js';
 import { repairValues, type Table, trimTexts } from './setting-repairs.js';
-import { type Settings, settingsSchema } from './settings-schema.js';
+import { type Settings, settingKeys, settingsSchema } from './settings-schema.js';
 import { readUserFile, withoutPasteMarks } from './user-file.js';
 
 /** The variables that stand in for a key of config.toml. */
@@ -19,9 +20,6 @@ export const SETTING_VARIABLES: Readonly<Record<string, string>> = {
   'download.huggingface_model': 'PANEMATE_HUGGINGFACE_MODEL',
   'download.huggingface_url': 'HF_ENDPOINT',
 };
-
-/** So these variables need no check, which would load the schema. */
-const TAKE_ANY_TEXT = ['model', 'ollama.host'];
 
 const FORMS: Readonly<Record<string, string>> = {
   array: 'a list, such as ["a", "b"]',
@@ -37,16 +35,36 @@ const FORMS: Readonly<Record<string, string>> = {
 export function loadSettings(environment: Environment): Settings {
   const path = join(configFolder(environment), 'config.toml');
   const text = readUserFile(path);
-  const table: Table = text ? validated(parseTable(text, path), () => path) : defaultSettings();
+  const table: Table = overDefaults(text ? parseTable(text, path) : {}, path);
   let isValid = true;
   for (const [key, variable] of Object.entries(SETTING_VARIABLES)) {
     const value = environment[variable]?.trim();
     if (!value) continue;
     const [first = key, second] = key.split('.');
     table[first] = second ? { ...(table[first] as Table), [second]: value } : value;
-    isValid &&= TAKE_ANY_TEXT.includes(key);
+    isValid &&= isPlain(key, value);
   }
   return isValid ? (table as Settings) : validated(table, (key) => SETTING_VARIABLES[key] ?? path);
+}
+
+/** Most files hold only plain values, and need no check by the schema, which is slow to load. */
+function overDefaults(table: Table, path: string): Table {
+  const settings: Table = defaultSettings();
+  for (const [name, value] of Object.entries(table)) {
+    const entries = Object.prototype.toString.call(value) === '[object Object]' ? Object.entries(value as Table) : [];
+    if (isPlain(name, value) && !name.includes('.')) settings[name] = value;
+    else if (entries.length > 0 && entries.every(([key, inner]) => isPlain(`${name}.${key}`, inner))) {
+      settings[name] = { ...(settings[name] as Table), ...(value as Table) };
+    } else return validated(table, () => path);
+  }
+  return settings;
+}
+
+function isPlain(key: string, value: unknown): boolean {
+  const rule = plainRules()[key];
+  if (rule === 'word') return typeof value === 'string' && /^\S+$/.test(value);
+  if (rule === 'count') return Number.isSafeInteger(value) && Number(value) > 0;
+  return Array.isArray(rule) && rule.includes(value);
 }
 
 function parseTable(text: string, path: string): Table {
@@ -95,13 +113,4 @@ function describeUnknownKey(key: string): string {
   const sections = Object.keys(settingsSchema.shape);
   const guess = nearest(key, [...known, ...sections], 3) ?? known.find((name) => leafOf(name) === leafOf(key));
   return `there is no setting \`${key}\`. ${guess ? `Did you mean \`${guess}\`?` : 'Remove it.'}`;
-}
-
-/** Each dotted key with its schema. */
-export function settingKeys(): [string, z.ZodType][] {
-  return Object.entries<z.ZodType>(settingsSchema.shape).flatMap(([name, schema]): [string, z.ZodType][] => {
-    const inner = schema instanceof z.ZodPrefault ? schema.unwrap() : schema;
-    if (!(inner instanceof z.ZodObject)) return [[name, schema]];
-    return Object.entries<z.ZodType>(inner.shape).map(([key, field]) => [`${name}.${key}`, field]);
-  });
 }

@@ -21,7 +21,12 @@ export interface Tool extends ToolOptions {
   /** For a tool of the user's own: where it is defined. */
   file?: string;
   mcp?: McpOrigin;
+  /** What `schema` comes to, where that was worked out ahead. */
+  parameters?: JsonSchema;
 }
+
+/** All that it takes to offer a tool. */
+export type ToolOutline = Pick<Tool, 'name' | 'description' | 'group' | 'readOnly' | 'parameters'>;
 
 export interface McpOrigin {
   server: string;
@@ -34,7 +39,7 @@ export interface McpOrigin {
 /** What every provider accepts as a function's name. */
 const TOOL_NAME = /^[A-Za-z_][\w-]{0,63}$/;
 
-const tools = new Map<string, Tool>();
+let tools = new Map<string, Tool>();
 
 /** Registers a method as a tool when its class is defined. */
 export function tool<Schema extends z.ZodObject>(options: ToolOptions<Schema>) {
@@ -65,6 +70,38 @@ export function addTool(added: Tool): void {
   tools.set(added.name, added);
 }
 
+/** Registers tools whose code has not been loaded. `define` loads it, when the first of them is needed whole. */
+export function declareTools(outlines: readonly ToolOutline[], define: () => void): void {
+  const defined = new Map<string, Tool>();
+  function whole(name: string): Tool {
+    const registered = tools;
+    tools = defined;
+    try {
+      define();
+    } finally {
+      tools = registered;
+    }
+    return defined.get(name) as Tool;
+  }
+  for (const outline of outlines) {
+    addTool({
+      ...outline,
+      get schema() {
+        return whole(outline.name).schema;
+      },
+      get step() {
+        return whole(outline.name).step;
+      },
+      handler: (...call) => whole(outline.name).handler(...call),
+    });
+  }
+}
+
+export function outlineOf(tool: Tool): ToolOutline {
+  const { name, description, group, readOnly } = tool;
+  return { name, description, group, readOnly, parameters: specOf(tool).parameters };
+}
+
 export function removeTool(name: string): void {
   tools.delete(name);
 }
@@ -77,9 +114,10 @@ export function registeredTools(): Tool[] {
   return [...tools.values()];
 }
 
-export function specOf({ name, description, schema, mcp }: Tool): ToolSpec {
-  if (mcp) return { name, description, parameters: mcp.parameters };
-  const { type, properties, required } = z.toJSONSchema(schema, {
+export function specOf(tool: Tool): ToolSpec {
+  const { name, description, mcp, parameters = mcp?.parameters } = tool;
+  if (parameters) return { name, description, parameters };
+  const { type, properties, required } = z.toJSONSchema(tool.schema, {
     io: 'input',
     unrepresentable: 'any',
     override: ({ jsonSchema }) => {

@@ -1,14 +1,18 @@
 import { join } from 'node:path';
-import * as z from 'zod';
 import { readStateFile, writeStateFile } from './state-file.js';
 
-const consentsFile = z.object({ version: z.literal(1), destinations: z.array(z.string()) });
+/** Without zod, which every start would load for this alone. */
+function parse(value: unknown): string[] {
+  const { version, destinations } = value as { version?: unknown; destinations?: unknown };
+  const isList = Array.isArray(destinations) && destinations.every((item) => typeof item === 'string');
+  return version === 1 && isList ? destinations : [];
+}
 
 const pathIn = (stateFolder: string): string => join(stateFolder, 'consents.json');
 
 /** The destinations that the user has allowed for good. A file that cannot be read allows none. */
 export function loadConsents(stateFolder: string): string[] {
-  return readStateFile(pathIn(stateFolder), consentsFile)?.destinations ?? [];
+  return readStateFile(pathIn(stateFolder), { parse }) ?? [];
 }
 
 export function saveConsents(stateFolder: string, destinations: readonly string[]): void {

@@ -1,14 +1,18 @@
 import { join } from 'node:path';
-import * as z from 'zod';
 import { readStateFile, writeStateFile } from './state-file.js';
 
-const speedsFile = z.object({ version: z.literal(1), speeds: z.record(z.string(), z.number().positive()) });
+/** Without zod, which every start would load for this alone. */
+function parse(value: unknown): Record<string, number> {
+  const { version, speeds } = value as { version?: unknown; speeds: Record<string, number> };
+  const usable = Object.entries(speeds).filter(([, speed]) => typeof speed === 'number' && speed > 0);
+  return version === 1 ? Object.fromEntries(usable) : {};
+}
 
 const pathIn = (stateFolder: string): string => join(stateFolder, 'reading-speeds.json');
 
 /** Tokens a second by model, so that the first request of a run is sized by a measurement too. */
 export function loadReadingSpeeds(stateFolder: string): Record<string, number> {
-  return readStateFile(pathIn(stateFolder), speedsFile)?.speeds ?? {};
+  return readStateFile(pathIn(stateFolder), { parse }) ?? {};
 }
 
 export function saveReadingSpeed(stateFolder: string, model: string, tokensPerSecond: number): void {

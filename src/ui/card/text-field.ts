@@ -1,4 +1,5 @@
 import type { Key } from '../screen/keyboard.js';
+import { graphemeAt } from '../text/graphemes.js';
 
 /** A text being edited. The request editor will not do for a command: it turns tabs into spaces and trims the ends. */
 export interface TextField {
@@ -8,10 +9,8 @@ export interface TextField {
 
 type Motion = (field: TextField) => number;
 
-const graphemes = new Intl.Segmenter();
-
-const left: Motion = ({ text, cursor }) => graphemes.segment(text).containing(cursor - 1)?.index ?? 0;
-const right: Motion = ({ text, cursor }) => cursor + (graphemes.segment(text).containing(cursor)?.segment.length ?? 0);
+const left: Motion = ({ text, cursor }) => graphemeAt(text, cursor - 1)?.index ?? 0;
+const right: Motion = ({ text, cursor }) => cursor + (graphemeAt(text, cursor)?.segment.length ?? 0);
 const lineStart: Motion = ({ text, cursor }) => text.slice(0, cursor).lastIndexOf('\n') + 1;
 const lineEnd: Motion = ({ text, cursor }) => `${text}\n`.indexOf('\n', cursor);
 const wordRight: Motion = ({ text, cursor }) => cursor + (/^\s*\S*/.exec(text.slice(cursor))?.[0].length ?? 0);
@@ -73,5 +72,5 @@ function sameColumnAt(field: TextField, index: number): number {
   if (index < 0 || index > text.length) return cursor;
   const there = { text, cursor: index };
   const wanted = Math.min(lineStart(there) + cursor - lineStart(field), lineEnd(there));
-  return graphemes.segment(text).containing(wanted)?.index ?? wanted;
+  return graphemeAt(text, wanted)?.index ?? wanted;
 }

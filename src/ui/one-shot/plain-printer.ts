@@ -31,7 +31,7 @@ export class PlainPrinter {
   }
 
   print(event: CopilotEvent): void {
-    const { theme } = this.look;
+    const { look } = this;
     switch (event.type) {
       case 'phase':
         this.spin(PHASE_LABELS[event.phase]);
@@ -44,27 +44,27 @@ export class PlainPrinter {
         break;
       case 'reply_end':
         this.endReply(event.cut);
-        if (this.fromCloud && event.tokens) this.tell(tokenRows(event.tokens, UNWRAPPED, theme));
+        if (this.fromCloud && event.tokens) this.tell(tokenRows(event.tokens, UNWRAPPED, look.theme));
         this.fromCloud = false;
         break;
       case 'reply_from':
-        this.tell(sourceRows(event.source, UNWRAPPED, theme));
+        this.tell(sourceRows(event.source, UNWRAPPED, look.theme));
         this.fromCloud = true;
         break;
       case 'countdown':
         this.countDown(event.message, event.untilMs);
         break;
       case 'plan':
-        this.tell(planRows(event.steps, UNWRAPPED, theme));
+        this.tell(planRows(event.steps, UNWRAPPED, look.theme));
         break;
       case 'tool_result':
-        this.tell(stepRows(event.status, event.summary, UNWRAPPED, theme));
+        this.tell(stepRows(event.status, event.summary, UNWRAPPED, look.theme));
         break;
       case 'notice':
-        this.tell(noticeRows(event.message, UNWRAPPED, theme));
+        this.tell(noticeRows(event.message, UNWRAPPED, look.theme));
         break;
       case 'error':
-        this.tell(errorRows(event.message, UNWRAPPED, theme));
+        this.tell(errorRows(event.message, UNWRAPPED, look.theme));
         break;
       case 'proposal':
       case 'waiting':

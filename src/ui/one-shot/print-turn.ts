@@ -5,7 +5,7 @@ import type { Copilot } from '../../core/copilot.js';
 import type { CopilotEvent } from '../../core/events.js';
 import type { Environment } from '../../core/shell.js';
 import type { CardLook } from '../card/card-view.js';
-import { type ThemeName, themeFor } from '../text/theme.js';
+import { type Theme, type ThemeName, themeFor } from '../text/theme.js';
 import { CardQueue } from './card-queue.js';
 import { jsonLine } from './json-events.js';
 import { PlainPrinter } from './plain-printer.js';
@@ -26,10 +26,17 @@ export interface PrinterOptions {
 /** Prints one turn and answers its cards. Returns the function that ends this and restores the terminal. */
 export function attachPrinter(copilot: Copilot, options: PrinterOptions): () => void {
   const { json, stdout, stderr, terminal, environment, theme } = options;
-  const lookOn = (stream: Writable): CardLook => ({
-    theme: themeFor(environment, stream instanceof WriteStream, theme),
-    home: environment.HOME,
-  });
+  const lookOn = (stream: Writable): CardLook => {
+    let made: Theme | undefined;
+    return {
+      // Made on first use, which is after the request has gone.
+      get theme() {
+        made ??= themeFor(environment, stream instanceof WriteStream, theme);
+        return made;
+      },
+      home: environment.HOME,
+    };
+  };
   const plain = new PlainPrinter(stdout, stderr, lookOn(stderr));
   const cards = terminal && new CardQueue(copilot, terminal, lookOn(terminal.output), environment);
   const unprinted: CopilotEvent[] = [];

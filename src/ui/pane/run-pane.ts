@@ -100,7 +100,8 @@ export function runPane(options: PaneOptions): Promise<void> {
     const onKey = (key: Key): void => {
       if (drawnDialog) quiet.restart();
       pane.press(key);
-      redraw();
+      // A key does not wait for the next frame.
+      drawAt(performance.now());
     };
     releaseKeys = readKeys(stdin, stdout, onKey, () => copilot.showIntent?.());
     draw();

@@ -1,0 +1,42 @@
+// Lets a start offer the built-in tools without loading their code or zod, which wait for the first call.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { root } from './checkout.js';
+
+/** The module that holds what tools/built-in.ts does. As an entry point it gets a chunk of its own. */
+export const DEFINITIONS = 'tool-definitions';
+
+const FOLDER = join(root, 'tools');
+const REGISTRY = '../src/registry/registry.ts';
+const OUTLINES = `
+  import './built-in.ts';
+  import { outlineOf, registeredTools } from '${REGISTRY}';
+  export const outlines = registeredTools().map(outlineOf);`;
+
+export function delayedTools(options) {
+  async function declarations() {
+    const single = { stdin: { contents: OUTLINES, resolveDir: FOLDER }, splitting: false, format: 'cjs' };
+    const [{ text }] = (await build({ ...options, ...single })).outputFiles;
+    const module = { exports: {} };
+    new Function('module', text)(module);
+    const contents = `
+      import { define } from '${DEFINITIONS}';
+      import { declareTools } from '${REGISTRY}';
+      declareTools(${JSON.stringify(module.exports.outlines)}, () => define());`;
+    return { contents };
+  }
+  function definitions() {
+    // Reading this name is what loads the chunk.
+    const contents = `${readFileSync(join(FOLDER, 'built-in.ts'), 'utf8')}\nexport function define() {}`;
+    return { contents, resolveDir: FOLDER, loader: 'ts' };
+  }
+  return {
+    name: 'delayed-tools',
+    setup(build) {
+      build.onResolve({ filter: new RegExp(`^${DEFINITIONS}$`) }, ({ path }) => ({ path, namespace: DEFINITIONS }));
+      build.onLoad({ filter: /./, namespace: DEFINITIONS }, definitions);
+      build.onLoad({ filter: /\/tools\/built-in\.ts$/ }, declarations);
+    },
+  };
+}
