@@ -19,6 +19,8 @@ interface Draft {
 export class Opening {
   private readonly advisers: readonly Adviser[];
   private activities: PaneActivity[] = [];
+  /** A pane hands its news over once, so a request must wait for what a dropped warm-up is still fetching. */
+  private taken: Promise<void> = Promise.resolve();
   /** Kept, since the cap on its size moves with each measurement of the model. */
   private described: { thread: Thread; text: string } | undefined;
 
@@ -32,7 +34,9 @@ export class Opening {
 
   async draft(scope: TurnScope): Promise<Draft> {
     const { shell, thread } = scope;
-    const [place] = await Promise.all([shell.place(), shell.takeActivity().then((news) => this.absorb(news))]);
+    const taking = this.taken.then(async () => this.absorb(await shell.takeActivity()));
+    this.taken = taking.catch(() => {});
+    const [place] = await Promise.all([shell.place(), taking]);
     const standing = await this.consult(scope, (adviser) => adviser.standing?.(place, scope));
     const pins = standing.flatMap(Object.entries<string>).filter(([key, text]) => text && !thread.hasPinned(key, text));
     if (this.described?.thread !== thread) {

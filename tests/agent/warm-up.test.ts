@@ -62,3 +62,17 @@ test('a warm-up that was dropped for other work is made again', async () => {
   conversation.showIntent();
   await expect.poll(() => ollama.warmUps.length).toBe(2);
 });
+
+test('output that a dropped warm-up was still fetching goes with the request', async () => {
+  const { conversation, ollama, shell } = await converse([says('Hello.')]);
+  let arrive;
+  const news = [new Promise((resolve) => (arrive = resolve))];
+  shell.takeActivity = async () => (await news.shift()) ?? [];
+  conversation.showIntent();
+  await expect.poll(() => news).toEqual([]);
+  const sending = conversation.send('why');
+  await new Promise(setImmediate);
+  arrive([{ commands: [], screen: 'disk full' }]);
+  await sending;
+  expect(lastMessage(ollama.requests[0])).toContain('disk full');
+});

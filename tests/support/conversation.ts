@@ -28,5 +28,5 @@ export async function converse(replies, { answers = [], flags = {}, files, env: 
   });
   const of = (type) => events.filter((event) => event.type === type);
   const cards = () => of('proposal').map(({ card }) => card);
-  return { conversation, ollama, home, environment, events, of, cards };
+  return { conversation, ollama, home, environment, shell, events, of, cards };
 }
