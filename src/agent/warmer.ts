@@ -25,7 +25,7 @@ export class Warmer {
     else if (performance.now() - this.triedAt >= MIN_GAP_MS) this.start(scopeFor);
   }
 
-  /** The server keeps what it has read so far, and has one slot: the request must not queue behind a warm-up. */
+  /** The request does not wait here. Ollama reads a prompt to its end even so, and the request then finds it cached. */
   cancel(): void {
     if (this.running) this.warmed = undefined;
     this.running?.abort();

@@ -14,12 +14,14 @@ const counting = Array.from({ length: 500 }, (_, index) => `echo "line ${index}"
 
 test('a slow reply is stopped soon after it begins to go round', () => {
   expect(stopsAfter(counting + 'The file has been made.\n'.repeat(500), 100) - counting.length).toBeLessThan(500);
+  expect(stopsAfter(counting.slice(0, 1200).repeat(9), 100)).toBeLessThan(3100);
   expect(stopsAfter('\n'.repeat(9000), 100)).toBeLessThan(2100);
 });
 
 test.each([
   ['is fast', 'The file has been made.\n'.repeat(500), 0.1],
   ['has lines that are only alike', counting, 100],
+  ['shows a long block twice', counting.slice(0, 1200).repeat(2) + counting.slice(1200), 100],
   ['has a long rule', `${'='.repeat(1000)}${counting}`, 100],
 ])('a reply that %s goes on', (_, text, msPerToken) => expect(stopsAfter(text, msPerToken)).toBeUndefined());
 

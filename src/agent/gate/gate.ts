@@ -136,7 +136,11 @@ export class Gate {
       return { status, summary, output, breaksSequence: status === 'error' || run.ending.state === 'still_running' };
     }
     const step = tool.step?.(args) ?? `Used ${tool.name}`;
-    return { status, summary: status === 'ok' ? step : `${step}: ${oneLine(text, 160)}`, output };
+    if (status === 'ok') return { status, summary: step, output };
+    const fault = oneLine(text, 160);
+    const namesPath = typeof args.path === 'string' && args.path.startsWith('/') && fault.includes(args.path);
+    // A whole path is long enough when it is told once.
+    return { status, summary: namesPath ? fault : `${step}: ${fault}`, output };
   }
 }
 

@@ -18,6 +18,9 @@ import { RequestEditor } from './request-editor.js';
 import { SlashRunner } from './slash-runner.js';
 import { statusRows } from './status-line.js';
 
+/** A request may start with a path, which soon shows a second slash or a dot. */
+const SLASH_COMMAND = /^\/[a-z]*(?: |$)/;
+
 /** What the pane needs from whoever owns the terminal and the clock. */
 export interface PaneHost {
   screen: Screen;
@@ -170,9 +173,10 @@ export class Pane {
   }
 
   private pressInEditor(key: Key): void {
-    // Enter brings the request itself, and a warm-up would only stand in its way.
-    if (key.name !== 'enter') this.copilot.showIntent?.();
     this.editor.press(key);
+    // Ollama reads a warm-up to its end, so none is begun for a /command, which may make all of it useless.
+    if (key.name !== 'enter' && this.editor.hasText && !SLASH_COMMAND.test(this.editor.text))
+      this.copilot.showIntent?.();
   }
 
   private editOutside(text: string, onEdited: (text: string) => void): void {

@@ -79,6 +79,9 @@ describe.skipIf(missing('tmux'))('the pane in tmux', () => {
     pane.enter('hi');
     await expect.poll(() => pane.reported('send')).toEqual([['hi']]);
     expect(intents()).toBe(4);
+    pane.enter('/help');
+    await pane.waitFor('twice to quit');
+    expect(intents()).toBe(4);
   });
 
   test.each([
