@@ -65,7 +65,7 @@ test('a warm-up that was dropped for other work is made again', async () => {
 
 test('output that a dropped warm-up was still fetching goes with the request', async () => {
   const { conversation, ollama, shell } = await converse([says('Hello.')]);
-  let arrive;
+  let arrive = () => {};
   const news = [new Promise((resolve) => (arrive = resolve))];
   shell.takeActivity = async () => (await news.shift()) ?? [];
   conversation.showIntent();
