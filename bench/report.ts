@@ -32,10 +32,11 @@ export type Trial = () => Promise<number>;
 export async function interleaved<Name extends string>(
   trials: Record<Name, Trial>,
   runs: number,
-  { warmUps = 1 } = {},
+  { warmUps = 1, beforeRound = async (): Promise<void> => {} } = {},
 ): Promise<Record<Name, number>> {
   const entries = Object.entries<Trial>(trials).map(([name, trial]) => ({ name, trial, values: [] as number[] }));
   for (let round = 0; round < warmUps + runs; round++) {
+    await beforeRound();
     const first = round % entries.length;
     for (const { trial, values } of [...entries.slice(first), ...entries.slice(0, first)]) values.push(await trial());
   }

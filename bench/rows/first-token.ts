@@ -37,7 +37,12 @@ export async function firstToken(bench: Bench): Promise<Figure[]> {
   const ollama = await RealOllama.find(bench);
   const watch = await TokenWatch.before(ollama);
   const window = await ollama.defaultWindow();
-  const course = { ollama, watch, lines: await linesToRead(ollama, window) };
+  const course = { ollama, watch, lines: SAMPLE_LINES };
+  // A shared machine's speed drifts, and the typing does not drift with it.
+  const beforeRound = async (): Promise<void> => {
+    course.lines = await linesToRead(course, window);
+  };
+  await beforeRound();
   const peers = installedPeers(watch.url, ollama.model);
 
   const peerTrials: Record<string, Trial> = {};
@@ -55,7 +60,7 @@ export async function firstToken(bench: Bench): Promise<Figure[]> {
     floor: () => bareRequest(course),
     ...peerTrials,
   };
-  const { typed, pasted, floor, ...others } = await interleaved(trials, bench.runs ?? 5, { warmUps: 0 });
+  const { typed, pasted, floor, ...others } = await interleaved(trials, bench.runs ?? 5, { warmUps: 0, beforeRound });
 
   const ranked = Object.entries<number>(others).sort(([, a], [, b]) => a - b);
   const [name, quickest] = ranked[0] ?? ['a bare request', floor];
@@ -76,14 +81,16 @@ export async function firstToken(bench: Bench): Promise<Figure[]> {
 }
 
 /** As many lines as the model reads in four seconds, or as the peers' window holds. */
-async function linesToRead(ollama: RealOllama, window: number): Promise<number> {
-  const read = (lines: number) => ollama.read({ messages: [userSays(buildLog(lines))] });
-  const sample = await read(SAMPLE_LINES);
-  const most = Math.max(1, Math.floor(((window - RESERVED_TOKENS) / sample.tokens) * SAMPLE_LINES));
-  const scaled = (lines: number, took: number): number => Math.min(most, Math.round((lines * READING_MS) / took) || 1);
-  const guess = scaled(SAMPLE_LINES, sample.ms);
-  const { took } = await interleaved({ took: async () => (await read(guess)).ms }, 3);
-  const lines = scaled(guess, took);
+async function linesToRead({ ollama, lines: guess }: Course, window: number): Promise<number> {
+  let tokens = 0;
+  async function read(): Promise<number> {
+    const reading = await ollama.read({ messages: [userSays(buildLog(guess))] });
+    tokens = reading.tokens;
+    return reading.ms;
+  }
+  const took = (await interleaved({ read }, 2)).read;
+  const most = Math.max(1, Math.floor(((window - RESERVED_TOKENS) / tokens) * guess));
+  const lines = Math.min(most, Math.round((guess * READING_MS) / took) || 1);
   if (lines === most)
     notice('The output is short of 4 s, to fit the window. Start Ollama with more OLLAMA_CONTEXT_LENGTH.');
   return lines;
@@ -107,9 +114,9 @@ async function prime({ ollama }: Course, { messages, tools }: ChatBody): Promise
 }
 
 async function peerTrial({ name, command, home }: Peer, course: Course): Promise<Trial> {
-  const { watch, lines } = course;
+  const { watch } = course;
   const ask = async (): Promise<{ took: number; body: ChatBody }> => {
-    const output = buildLog(lines);
+    const output = buildLog(course.lines);
     const { startedAt } = await run([...command, QUESTION], home, output);
     const token = await watch.next();
     assertGiven(output, token, name);
