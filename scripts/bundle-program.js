@@ -5,6 +5,7 @@ import { basename, join } from 'node:path';
 import { build, transform } from 'esbuild';
 import { root } from './checkout.js';
 import { DEFINITIONS, delayedTools } from './delayed-tools.js';
+import { evaluate } from './evaluate.js';
 
 export const MAIN = join(root, 'dist/main.cjs');
 
@@ -67,15 +68,11 @@ async function asScript(module, eager) {
 const INLINED = /\/src\/config\/(?:default-settings|plain-rules)\.ts$/;
 
 function inlinedResults(options) {
-  async function evaluate({ path }) {
-    const single = { entryPoints: [path], splitting: false, format: 'cjs' };
-    const [{ text }] = (await build({ ...options, ...single })).outputFiles;
-    const module = { exports: {} };
-    new Function('module', text)(module);
-    const [[name, result]] = Object.entries(module.exports);
+  async function inline({ path }) {
+    const [[name, result]] = Object.entries(await evaluate({ ...options, entryPoints: [path] }));
     return { contents: `export const ${name} = () => (${JSON.stringify(result())});` };
   }
-  return { name: 'inlined-results', setup: (build) => build.onLoad({ filter: INLINED }, evaluate) };
+  return { name: 'inlined-results', setup: (build) => build.onLoad({ filter: INLINED }, inline) };
 }
 
 /** pi-tui makes these as it loads, which takes longer than Node takes to start. Plain text needs few of them. */

@@ -1,8 +1,8 @@
 // Lets a start offer the built-in tools without loading their code or zod, which wait for the first call.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
 import { root } from './checkout.js';
+import { evaluate } from './evaluate.js';
 
 /** The module that holds what tools/built-in.ts does. As an entry point it gets a chunk of its own. */
 export const DEFINITIONS = 'tool-definitions';
@@ -16,14 +16,11 @@ const OUTLINES = `
 
 export function delayedTools(options) {
   async function declarations() {
-    const single = { stdin: { contents: OUTLINES, resolveDir: FOLDER }, splitting: false, format: 'cjs' };
-    const [{ text }] = (await build({ ...options, ...single })).outputFiles;
-    const module = { exports: {} };
-    new Function('module', text)(module);
+    const { outlines } = await evaluate({ ...options, stdin: { contents: OUTLINES, resolveDir: FOLDER } });
     const contents = `
       import { define } from '${DEFINITIONS}';
       import { declareTools } from '${REGISTRY}';
-      declareTools(${JSON.stringify(module.exports.outlines)}, () => define());`;
+      declareTools(${JSON.stringify(outlines)}, () => define());`;
     return { contents };
   }
   function definitions() {

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2015,SC2154
+# shellcheck shell=bash disable=SC2154
 # bash's half of keys.sh.
 
 # shellcheck source=/dev/null

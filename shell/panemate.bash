@@ -1,5 +1,5 @@
 # panemate's hooks for bash. docs/shell.md explains the records, the marks and the widget.
-# shellcheck shell=bash disable=SC2015,SC2094
+# shellcheck shell=bash
 
 [[ $- == *i* ]] || return 0
 
@@ -38,7 +38,7 @@ __panemate_empty() {
 __panemate_make_files() {
   __panemate_file=$__panemate_folder/$$.$(((__panemate_turn + 1) / 32 % 2))
   __panemate_has_folder && __panemate_empty "$__panemate_scratch" || return 1
-  [[ -e $__panemate_file ]] && (((__panemate_turn + 1) % 32)) || __panemate_empty "$__panemate_file"
+  [[ -e $__panemate_file && $(((__panemate_turn + 1) % 32)) != 0 ]] || __panemate_empty "$__panemate_file"
 }
 
 # Sets the caller's `ours` to those of `ai` and `fix` that its `text` may call, and that are panemate's.
@@ -92,6 +92,7 @@ __panemate_prompt() {
   [[ -O $__panemate_folder && ! -L $__panemate_folder && -e $__panemate_file && -e $__panemate_scratch &&
     $(((__panemate_turn + 1) % 32)) != 0 ]] || __panemate_make_files || stores=''
   # The entry is read back through a file, since $(...) would start a process. Emptying a file costs more than all else.
+  # shellcheck disable=SC2094
   [[ -z $stores ]] || {
     HISTTIMEFORMAT='' builtin history 1 && builtin printf '\0' && builtin read -r -d '' -n 4200
   } 1<>"$__panemate_scratch" <"$__panemate_scratch" || :
