@@ -22,6 +22,7 @@ const LAYERS = [
   ['src/command'],
   ['src/privacy'],
   ['src/config'],
+  ['src/system'],
   ['src/core'],
 ];
 

@@ -32,6 +32,8 @@ export interface ShellFacts {
   /** Name to expansion. */
   aliases: ReadonlyMap<string, string>;
   functions: ReadonlySet<string>;
+  /** Where else `cd` looks for a folder, exported or not. Absent where only the exports are known. */
+  cdPath?: readonly string[];
 }
 
 /** A command that ran in a watched pane. Private commands and panemate's own have no record. */
@@ -63,6 +65,15 @@ export type Wait = 'running' | 'password' | 'question' | 'pager' | 'editor';
 interface Ran {
   output: string;
   durationMs: number;
+  /** Set when the command outlasts the wait: it still runs, is suspended, or has left a job in the background. */
+  leftRunning?: LeftRunning;
+}
+
+export interface LeftRunning {
+  /** Its processes, by which a later panemate can tell whether it still runs. Empty for the shell's own builtins. */
+  pids: number[];
+  /** Settles when all of it has ended, or its shell is gone. Never rejects, and keeps no process alive. */
+  ended: Promise<void>;
 }
 
 export type RunOutcome =

@@ -1,6 +1,5 @@
 import { basename, dirname } from 'node:path';
 import { scopeOfFile } from '../../command/effects/file-scope.js';
-import { git } from '../../command/effects/git/process.js';
 import { firstSite } from '../../command/risk/site.js';
 import { guardOn } from '../../command/risk/writes.js';
 import { plainWord } from '../../command/syntax/word.js';
@@ -10,6 +9,7 @@ import type { Environment } from '../../core/shell.js';
 import { encode, PLAIN_UTF8 } from '../../files/encoding.js';
 import { loadTextFile, refuseIfTooLarge } from '../../files/text-file.js';
 import { requireWritable } from '../../files/write-file.js';
+import { git } from '../../system/git.js';
 import { environmentOf, type Located, locate } from '../files/locate.js';
 import { restoreForFile, restoreUnchangedLines } from '../files/placeholders.js';
 import type { TurnScope } from '../scope.js';

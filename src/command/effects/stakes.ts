@@ -1,8 +1,8 @@
 import { existsSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../../core/shell.js';
+import { git, nulSeparated } from '../../system/git.js';
 import { OutOfTime, Unknowable } from './disk.js';
-import { git, nulSeparated } from './git/process.js';
 import { askGit } from './git/repository.js';
 import type { Plan, Verb } from './plan.js';
 import { childOf, selfAndAncestors } from './scope.js';

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { constants, existsSync } from 'node:fs';
 import { chmod, copyFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { type GitCall, git, gitLine } from '../../command/effects/git/process.js';
 import { currentEnvironment } from '../../config/environment.js';
 import { PRIVATE_FILE } from '../../config/paths.js';
+import { type GitCall, git, gitLine } from '../../system/git.js';
 import { type GitState, indexCopyPath } from './format.js';
 
 const REFLOG_NOTE = ['-m', 'panemate undo'];

@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { type GitCall, GitError, git, gitLine, nulSeparated, RELOCATING_VARIABLES } from '../../../system/git.js';
 import { isExecutable } from '../../preflight/executables.js';
 import type { Call } from '../call.js';
 import { kindOf, OutOfTime, Unknowable } from '../disk.js';
 import type { Plan } from '../plan.js';
 import { childOf, isWithin, selfAndAncestors, statsAt } from '../scope.js';
-import { type GitCall, GitError, git, gitLine, nulSeparated, RELOCATING_VARIABLES } from './process.js';
 
 /** What git keeps of a merge or the like that is under way. A reset, checkout or commit ends it. */
 const UNDER_WAY =

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { delimiter, isAbsolute } from 'node:path';
-import type { Environment } from '../../../core/shell.js';
+import type { Environment } from '../core/shell.js';
 
 /** A repository's own settings must not make our look at it run a program or fetch anything. */
 const INERT_SETTINGS = ['core.fsmonitor=', 'core.hooksPath=/dev/null', 'protocol.allow=never', 'core.quotePath=false'];
@@ -25,12 +25,16 @@ export interface GitCall {
   /** In the time of `performance.now()`. */
   deadline?: number;
   settings?: string[];
+  /** An index to read in place of the repository's own. */
+  index?: string;
 }
 
-export function git({ folder, environment, deadline, settings = [] }: GitCall, ...args: string[]): Promise<string> {
+export function git(call: GitCall, ...args: string[]): Promise<string> {
+  const { folder, environment, deadline, settings = [], index } = call;
   const env = {
     ...Object.fromEntries(Object.entries(environment).filter(([name]) => !RELOCATING_VARIABLES.includes(name))),
     PATH: environment.PATH?.split(delimiter).filter(isAbsolute).join(delimiter),
+    GIT_INDEX_FILE: index,
     LC_ALL: 'C',
     GIT_OPTIONAL_LOCKS: '0',
     GIT_NO_LAZY_FETCH: '1',
