@@ -11,8 +11,8 @@ export type Proposal =
   /** `before` is absent for a new file. */
   | { kind: 'edit'; path: string; before?: string; after: string }
   | { kind: 'send'; destination: string; text: string }
-  /** `verb` names the approval on the card, as in `[y] restore`. */
-  | { kind: 'other'; summary: string; risk?: Risk; verb?: string };
+  /** `verb` names the approval on the card, as in `[y] restore`. The user may leave any of the `items` out. */
+  | { kind: 'other'; summary: string; risk?: Risk; verb?: string; items?: string[] };
 
 export type Choice =
   | 'approve'
@@ -28,10 +28,14 @@ export type Choice =
   | 'allow_always'
   /** Approve, to run in a scratch pane. */
   | 'scratch'
-  | 'approve_without_undo';
+  | 'approve_without_undo'
+  /** Approve, and do not wait for the command of panemate's that still runs in the project. */
+  | 'approve_alongside';
 
 export type Answer =
-  | { choice: Exclude<Choice, 'edit'> }
+  | { choice: Exclude<Choice, 'approve' | 'edit'> }
+  /** `leftOut` has indexes into the proposal's `items`, in order. It is absent when none was left out. */
+  | { choice: 'approve'; leftOut?: number[] }
   | { choice: 'edit'; text: string }
   /** The surface has nobody to ask. */
   | { choice: 'unanswered' };
