@@ -22,7 +22,7 @@ export async function bundle() {
     format: 'esm',
     platform: 'node',
     target: 'node20',
-    external: ['node-pty', 'koffi', 'esbuild'],
+    external: ['node-pty', 'koffi', 'esbuild', '@napi-rs/xattr'],
     // esbuild ignores a tsconfig.json under node_modules, so one given here makes every build the same.
     tsconfigRaw: readFileSync(join(root, 'tsconfig.json'), 'utf8'),
     metafile: true,

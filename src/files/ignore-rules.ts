@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { lstat, readFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { isWithin, selfAndAncestors } from '../command/effects/scope.js';
+import { isWithin } from '../system/paths.js';
+import { repositoryOf } from '../system/project.js';
 
 interface Layer {
   /** With a slash at its end. */
@@ -16,10 +17,6 @@ const MANY_WILDCARDS = /\*[^*\n]+\*+[^*\n]+\*+[^*\n]+\*/;
 
 export function newPatterns(): Ignore {
   return ignore({ ignorecase: false, allowRelativePaths: true });
-}
-
-export function repositoryOf(folder: string): string | undefined {
-  return [...selfAndAncestors(folder)].find((at) => existsSync(join(at, '.git')));
 }
 
 /** The .gitignore patterns that hold in one folder. */

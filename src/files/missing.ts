@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { basename, join, parse, relative, sep } from 'node:path';
-import { isWithin, selfAndAncestors } from '../command/effects/scope.js';
 import { Failure } from '../core/failure.js';
 import { nearest } from '../core/nearest.js';
+import { isWithin, selfAndAncestors } from '../system/paths.js';
 import { onOneLine } from './listing.js';
 import type { NamedFile } from './text-file.js';
 import { walk } from './walk.js';

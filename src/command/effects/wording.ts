@@ -1,17 +1,2 @@
-import { relative } from 'node:path';
-import { isWithin } from './scope.js';
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-export function sizeInWords(bytes: number): string {
-  const units = ['B', 'kB', 'MB', 'GB', 'TB'];
-  let [size, unit] = [bytes, 0];
-  for (; size >= 999.5 && unit < units.length - 1; unit++) size /= 1000;
-  return `${size < 10 ? Number(size.toFixed(1)) : Math.round(size)} ${units[unit]}`;
-}
-
-export function shownPath(path: string, cwd: string): string {
-  return isWithin(path, cwd) && path !== cwd ? relative(cwd, path) : path;
-}
+export { counted, sizeInWords } from '../../core/quantities.js';
+export { shownPath } from '../../system/paths.js';

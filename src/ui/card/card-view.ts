@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
-import { sizeInWords } from '../../command/effects/wording.js';
 import type { Card, Proposal } from '../../core/approval.js';
+import { sizeInWords } from '../../core/quantities.js';
 import type { Place } from '../../core/shell.js';
 import { oneLine, paragraph, phrases } from '../text/columns.js';
 import { diffRows } from '../text/diff-rows.js';

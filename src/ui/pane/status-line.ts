@@ -1,5 +1,5 @@
-import { sizeInWords } from '../../command/effects/wording.js';
 import type { Status } from '../../core/events.js';
+import { sizeInWords } from '../../core/quantities.js';
 import { clip, oneLine, pack, phrases, widthOf } from '../text/columns.js';
 import type { Theme } from '../text/theme.js';
 
