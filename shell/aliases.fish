@@ -58,7 +58,7 @@ function _panemate_describe
         __panemate_facts
         return
     end
-    printf f
+    printf 'c%s\0f' "$CDPATH"
     functions --all --names
     printf '\0'
 end

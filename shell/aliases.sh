@@ -49,7 +49,7 @@ _panemate_describe() {
     __panemate_facts
   elif [ -n "${BASH_VERSION-}" ]; then
     # An old bash has no hooks and no records. Its aliases pass for functions, which are never rated `read`.
-    builtin printf 'f%s\0h%s\0' "$(builtin compgen -a -A function)" "${_panemate_last-}"
+    builtin printf 'c%s\0f%s\0h%s\0' "${CDPATH-}" "$(builtin compgen -a -A function)" "${_panemate_last-}"
   fi
 }
 

@@ -145,7 +145,7 @@ __panemate_facts() {
   local name IFS=$'\n'
   for name in $(builtin compgen -e); do builtin printf 'e%s=%s\0' "$name" "${!name-}"; done
   for name in "${!BASH_ALIASES[@]}"; do builtin printf 'a%s=%s\0' "$name" "${BASH_ALIASES[$name]}"; done
-  builtin printf 'f%s\0.\0' "$(builtin compgen -A function)"
+  builtin printf 'c%s\0f%s\0.\0' "${CDPATH-}" "$(builtin compgen -A function)"
 }
 
 # Whoever creates this file owns the request: the widget to act on it, or the driver to withdraw it.

@@ -120,7 +120,7 @@ function __panemate_facts
         set -l file (functions --details $name)
         contains -- $file $__fish_data_dir/functions/$name.fish embedded:functions/$name.fish; and set -e names[$index]
     end
-    printf f
+    printf 'c%s\0f' "$CDPATH"
     printf '%s\n' $names
     printf '\0.\0'
 end

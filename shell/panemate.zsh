@@ -98,7 +98,7 @@ __panemate_facts() {
   for name in ${(k)parameters[(R)*export*]}; do builtin printf 'e%s=%s\0' $name "${(P)name}"; done
   for name in ${(k)aliases}; do builtin printf 'a%s=%s\0' $name "$aliases[$name]"; done
   for name in ${(k)galiases}; do builtin printf 'a%s=%s\0' $name "$galiases[$name]"; done
-  builtin printf 'f%s\0.\0' "${(kF)functions}"
+  builtin printf 'c%s\0f%s\0.\0' "${CDPATH-}" "${(kF)functions}"
 }
 
 # After an open quote zsh would wait for more. Defining a function parses the text, aliases included, and runs nothing.

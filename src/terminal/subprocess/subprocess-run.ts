@@ -1,5 +1,7 @@
 import { messageOf } from '../../core/failure.js';
 import type { RunOptions, RunOutcome } from '../../core/shell.js';
+import { Leftovers } from '../leftovers/leftovers.js';
+import type { Member } from '../leftovers/process-table.js';
 import { OutputCapture } from '../output/capture.js';
 import { endGroup, type Job, signalGroup } from './job.js';
 import { LineEcho } from './line-echo.js';
@@ -48,6 +50,7 @@ export class SubprocessRun {
 
   async run(words: string[], options: RunOptions): Promise<RunOutcome> {
     const started = performance.now();
+    const leftovers = await Leftovers.fromNow();
     let job: Job;
     try {
       job = await this.start(words);
@@ -60,7 +63,10 @@ export class SubprocessRun {
       options.onWait('running');
       const ending = await this.waitForEnd(job, options);
       this.endOutput(ending);
-      return { ...ending, durationMs: Math.round(performance.now() - started), output: await this.capture.text() };
+      const durationMs = Math.round(performance.now() - started);
+      // The command's shell has ended, so what it left is orphaned. What is still under the supervisor is ours.
+      const leftRunning = await leftovers.ofScript(job.group, (member, all) => isUnder(job.group, member, all));
+      return { ...ending, durationMs, output: await this.capture.text(), ...(leftRunning && { leftRunning }) };
     } finally {
       process.off('exit', killGroup);
       job.release();
@@ -126,4 +132,9 @@ export class SubprocessRun {
     if (state !== 'finished') screen?.write(RESET_SCREEN);
     if (this.isMidLine) screen?.write('\r\n');
   }
+}
+
+function isUnder(ancestor: number, { parent }: Member, all: readonly Member[]): boolean {
+  const above = all.find(({ pid }) => pid === parent);
+  return parent === ancestor || (above !== undefined && isUnder(ancestor, above, all));
 }

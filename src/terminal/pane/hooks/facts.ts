@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { ShellFacts } from '../../../core/shell.js';
-import { splitPair } from '../sight/processes.js';
+import { Described } from '../../described.js';
 import { openFifo } from '../stream/fifo.js';
 import type { Turn } from './turn.js';
 import type { Widget } from './widget.js';
@@ -29,15 +29,7 @@ export async function askFacts(widget: Widget, turn: Turn): Promise<ShellFacts |
   }
 }
 
-/** Each item is a letter for its kind, then its text, then NUL. */
-function parseFacts(text: string, { prompt }: Turn): ShellFacts {
-  const items = text.split('\0');
-  const ofKind = (kind: string): string[] => items.filter((item) => item[0] === kind).map((item) => item.slice(1));
-  return {
-    program: prompt.program,
-    cwd: prompt.cwd,
-    environment: Object.fromEntries(ofKind('e').map(splitPair)),
-    aliases: new Map(ofKind('a').map(splitPair)),
-    functions: new Set(ofKind('f').flatMap((names) => names.split('\n').filter(Boolean))),
-  };
+function parseFacts(text: string, { prompt: { program, cwd } }: Turn): ShellFacts {
+  const described = new Described(text);
+  return { program, cwd, environment: Object.fromEntries(described.pairs('e')), ...described.unexported() };
 }

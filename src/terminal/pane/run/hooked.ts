@@ -1,9 +1,12 @@
 import type { NotTyped, RunOptions, RunOutcome } from '../../../core/shell.js';
+import { Leftovers } from '../../leftovers/leftovers.js';
+import { readRecords } from '../hooks/records.js';
 import { isSameProgram, type Tracker } from '../hooks/tracker.js';
 import type { Turn } from '../hooks/turn.js';
 import type { Answer, Widget } from '../hooks/widget.js';
 import type { Sight } from '../sight/sight.js';
 import type { PaneStream } from '../stream/pane-stream.js';
+import { withLeftRunning } from './left-running.js';
 import { openedPrompt, seeOpenedPrompt } from './opened-prompt.js';
 import { type Ending, notStarted, PANE_CLOSED, supervise } from './supervise.js';
 
@@ -31,6 +34,7 @@ export function refusalOf({ word }: Answer): NotTyped | undefined {
 /** Has the widget enter the command at this very prompt, or not at all. */
 export async function runHooked(hooks: Hooks, turn: Turn, command: string, options: RunOptions): Promise<RunOutcome> {
   const { stream, tracker, widget } = hooks;
+  const leftovers = await Leftovers.fromNow();
   const answer = await widget.ask(turn, {
     action: 'run',
     text: command,
@@ -76,5 +80,11 @@ export async function runHooked(hooks: Hooks, turn: Turn, command: string, optio
 
   const outcome = await supervise(stream, { recording, ending, endingSeen }, options);
   turn.isAwaited = outcome.state !== 'still_running';
-  return outcome;
+  const hasEnded = (): boolean => Boolean(turn.end) || (hasMoved() && tracker.turn?.pid === turn.pid);
+  const seemsEnded = (): boolean => stream.isClosed && hasLaterPrompt(turn);
+  return withLeftRunning(outcome, stream, { shellPid: turn.pid, leftovers, hasEnded, seemsEnded });
+}
+
+function hasLaterPrompt({ prompt, pid, shellId, number }: Turn): boolean {
+  return readRecords(prompt.folder, pid).some(({ id, turn }) => id !== shellId || turn > number);
 }

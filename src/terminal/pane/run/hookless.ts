@@ -1,11 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { RunOptions, RunOutcome } from '../../../core/shell.js';
+import { Leftovers } from '../../leftovers/leftovers.js';
 import type { Spot } from '../locate.js';
 import { lookAt, type Sight } from '../sight/sight.js';
 import type { Mark } from '../stream/marks.js';
 import type { PaneStream } from '../stream/pane-stream.js';
 import { Recording } from '../stream/recording.js';
+import { type Watched, withLeftRunning } from './left-running.js';
 import { MarkedRun } from './marked-run.js';
 import { seeOpenedPrompt } from './opened-prompt.js';
 import { type Ending, notStarted, supervise } from './supervise.js';
@@ -52,7 +54,9 @@ export class HooklessRunner {
     if (!isStillThere) return { state: 'moved', reason: `${leader.name} is no longer in the foreground` };
     if (options.signal.aborted) return { state: 'busy', reason: 'the request was withdrawn' };
 
+    const leftovers = place.remote ? undefined : await Leftovers.fromNow();
     const run = new MarkedRun(stream);
+    let ended: Promise<void> | undefined;
     try {
       await stream.pane.type(`${CLEAR_LINE}${wrapCommand(command, run.nonce, guardOf(spot, known), isFish)}\r`);
       if (!(await stream.until(() => run.hasBegun || run.finish, PATIENCE_MS + command.length))) {
@@ -70,9 +74,13 @@ export class HooklessRunner {
       if (outcome?.state === 'still_running' && outcome.opened && place.remote) this.learned = undefined;
       if (run.finish) this.learned = { relay: leader.pid, place: readFinish(run.finish).place };
       const now = this.learned?.place;
-      return outcome ?? { state: 'moved', reason: `the shell there is now ${now?.user}@${now?.host} in ${now?.cwd}` };
+      if (!outcome)
+        return { state: 'moved', reason: `the shell there is now ${now?.user}@${now?.host} in ${now?.cwd}` };
+      const whole = leftovers ? await withLeftRunning(outcome, stream, watch(stream, spot, run, leftovers)) : outcome;
+      if (whole.state === 'still_running') ended = whole.leftRunning?.ended;
+      return whole;
     } finally {
-      run.stop();
+      void Promise.resolve(ended).then(run.stop);
     }
   }
 
@@ -109,6 +117,30 @@ function guardOf({ place, leader, sight }: HooklessSpot, known: Whereabouts | un
   if (!place.remote) return { only: { pid: String(leader.pid), host: hostname(), cwd: sight.folder } };
   // If the connection drops at this moment, the line falls to the shell that started it.
   return known ? { only: known } : { not: { pid: String(leader.parent), host: hostname() } };
+}
+
+/** The pane is looked at once after each burst of output. When it is no longer read, only the processes tell. */
+function watch(stream: PaneStream, spot: HooklessSpot, run: MarkedRun, leftovers: Leftovers): Watched {
+  const shellPid = spot.leader.pid;
+  let heardAt = -1;
+  let lookedAt = -1;
+  let wasIdle = false;
+
+  async function seemsEnded(): Promise<boolean> {
+    if (stream.isClosed) {
+      const before = wasIdle;
+      wasIdle = !(await leftovers.beside(shellPid)).some(({ isForeground }) => isForeground);
+      return before && wasIdle;
+    }
+    const isQuiet = heardAt === stream.pieces;
+    heardAt = stream.pieces;
+    if (!isQuiet || lookedAt === heardAt) return false;
+    lookedAt = heardAt;
+    const sight = await lookAt(stream.pane);
+    const ending = sight && endingSeen(spot, run, sight, true);
+    return ending !== undefined && ending.state !== 'still_running';
+  }
+  return { shellPid, leftovers, hasEnded: () => Boolean(run.finish), seemsEnded };
 }
 
 /** Ctrl-C, `exit` and `exec` all skip the last mark. */

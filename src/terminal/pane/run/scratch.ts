@@ -1,6 +1,7 @@
 import { tmpdir } from 'node:os';
 import { messageOf } from '../../../core/failure.js';
 import type { Environment, RunOptions, RunOutcome } from '../../../core/shell.js';
+import { Leftovers } from '../../leftovers/leftovers.js';
 import { quotePosix } from '../../subprocess/quoting.js';
 import { Pane } from '../pane.js';
 import { openFifo } from '../stream/fifo.js';
@@ -24,7 +25,7 @@ const NOT_INHERITED = /^(?:TMUX|TMUX_PANE|PWD|SHLVL|COLUMNS|LINES|_|SHELLOPTS|BA
 /** The script comes through a named pipe, so no export is in an argument. $2 is its last line. */
 const READ_SCRIPT = `s=; while IFS= read -r l && [ "$l" != "$2" ]; do s="$s$l\n"; done <"$1"; eval "$s"`;
 
-/** Runs a command in a new pane below, which closes when the end is reported and otherwise stays for the user. */
+/** Runs a command in a new pane below, which closes once all of it has ended. If the wait is given up, it stays. */
 export async function runInScratch(
   beside: Pane,
   like: Likeness,
@@ -33,6 +34,7 @@ export async function runInScratch(
 ): Promise<RunOutcome> {
   const fifo = await openFifo(tmpdir(), 'write');
   const lastLine = `# ${fifo.path}`;
+  const leftovers = await Leftovers.fromNow();
   let pane: Pane | undefined;
   let stream: PaneStream | undefined;
   let outcome: RunOutcome;
@@ -60,8 +62,15 @@ export async function runInScratch(
   fifo.socket.destroy();
   fifo.unlink();
   await stream?.detach();
-  if (outcome.state !== 'still_running') await pane?.attempt(['kill-pane', '-t', pane.id]);
-  return outcome;
+  if (!pane || (outcome.state === 'still_running' && outcome.opened)) return outcome;
+  const leftRunning = await leftovers.ofScript(pane.pid);
+  if (outcome.state !== 'still_running') {
+    const close = (): Promise<unknown> => pane.attempt(['kill-pane', '-t', pane.id]);
+    // Closing the pane would hang up on a job in the background.
+    if (leftRunning) void leftRunning.ended.then(close);
+    else await close();
+  }
+  return leftRunning && 'output' in outcome ? { ...outcome, leftRunning } : outcome;
 }
 
 function scriptFor({ program, cwd, environment, aliases }: Likeness, command: string, nonce: string): string {
@@ -78,8 +87,8 @@ function scriptFor({ program, cwd, environment, aliases }: Likeness, command: st
     `cd ${quotePosix(cwd)} || exit`,
     `printf '[${LABEL}] %s\\n' ${quotePosix(command)}`,
     'trap : INT',
-    `printf ${markFormat('begin', nonce)}`,
-    `${quotePosix(program)} -c 'eval "$__panemate_script"'`,
+    // From the first mark on, the command has a process to be followed by.
+    `(printf ${markFormat('begin', nonce)}; exec ${quotePosix(program)} -c 'eval "$__panemate_script"')`,
     'code=$?',
     `printf ${markFormat('finish', nonce, 1)} $code`,
     `printf '\\n[${LABEL}] exit code %s. Enter closes this pane.' $code`,

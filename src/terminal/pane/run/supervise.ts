@@ -28,8 +28,8 @@ const QUIET_MS = 200;
 const LOOK_AGAIN_MS = 1000;
 const INTERRUPTED = 130;
 const SUSPENDED = 128 + constants.signals.SIGTSTP;
-/** fish leaves the status as it was. */
-const SUSPENDED_IN_FISH = /fish: Job \d+, .* has stopped\s*$/;
+/** fish leaves the status as it was. With no hooks its message comes after the last mark. */
+const SUSPENDED_IN_FISH = /(?:fish: Job \d+, .* has stopped|\^Z)\s*$/;
 
 /** Waits for a job to end, and meanwhile tells what it waits for. A mark ends the wait at once. */
 export async function supervise(stream: PaneStream, job: Job, options: RunOptions): Promise<RunOutcome> {
