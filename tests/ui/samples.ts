@@ -26,6 +26,11 @@ export function sendCard(text, choices = ['approve', 'edit', 'decline']) {
   return commandCard('', { proposal, place: undefined, notes: ['2 secrets withheld'], choices });
 }
 
+export function listCard(items, rest = {}) {
+  const proposal = { kind: 'other', summary: 'Undo `make`', verb: 'restore', items };
+  return commandCard('', { proposal, place: undefined, choices: ['approve', 'decline'], ...rest });
+}
+
 /** The keys in what a terminal sent. Each argument arrives in one piece. */
 export function keysOf(...chunks) {
   const keys = [];

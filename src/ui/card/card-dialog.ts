@@ -13,7 +13,8 @@ import {
   offersOf,
   promptQuestionRows,
 } from './card-keys.js';
-import { bodyRows, type CardLook, fieldRows, headerRows } from './card-view.js';
+import { bodyRows, type CardLook, fieldRows, headerRows, itemsOf } from './card-view.js';
+import { ItemList } from './item-list.js';
 import { Pager } from './pager.js';
 import { editField, type TextField } from './text-field.js';
 
@@ -27,6 +28,8 @@ export type KeyOutcome =
 const TAKEN: KeyOutcome = { to: 'card' };
 const CONFIRMATION = 'yes';
 const MIN_WIDTH = 20;
+/** One item, and the count below it. */
+const MIN_LIST_ROWS = 2;
 /** A text to send that is longer than this is edited in $EDITOR. */
 const MAX_IN_PLACE = { characters: 400, lines: 4 };
 
@@ -48,6 +51,7 @@ export class CardDialog {
   readonly card: Card;
   private readonly look: CardLook;
   private readonly pager = new Pager();
+  private readonly list: ItemList | undefined;
   /** The keyboard has been quiet at some time since the card was drawn. */
   private noticed = false;
   /** No key has gone to the editor since the keyboard was last quiet. */
@@ -64,6 +68,12 @@ export class CardDialog {
   constructor(card: Card, look: CardLook) {
     this.card = card;
     this.look = look;
+    const items = itemsOf(card);
+    this.list = items.length > 0 ? new ItemList(items) : undefined;
+  }
+
+  get leftOut(): number[] {
+    return this.list?.leftOut ?? [];
   }
 
   /** To be called when no key has come for 300 ms since the card was drawn. */
@@ -103,15 +113,32 @@ export class CardDialog {
 
     const body = this.bodyAt(width);
     const footer = (isRead: boolean, paging: string[]): string[] => this.footer(width, isRead, paging, editorHasText);
-    const paging = (position: string): string[] => [keyHint('space', `more ${theme.dim(position)}`, theme)];
-    const fits = header.length + body.length + footer(true, []).length <= height;
+    const more = this.list ? 'pgdn' : 'space';
+    const paging = (position: string): string[] => [keyHint(more, `more ${theme.dim(position)}`, theme)];
+    const spare = height - header.length - (this.list ? MIN_LIST_ROWS : 0);
+    const fits = body.length + footer(true, []).length <= spare;
     const widestPaging = paging(`${body.length}-${body.length} of ${body.length}`);
-    const room = fits ? body.length : height - header.length - footer(true, widestPaging).length;
+    const room = fits ? body.length : spare - footer(true, widestPaging).length;
     if (width < MIN_WIDTH || (!fits && room < 1)) {
       return paragraph('Enlarge the pane to see the card. Esc declines it.', width, ' ', theme.yellow);
     }
-    const page = this.pager.show(body, room);
-    return [...header, ...page, ...footer(this.pager.hasShownAll, fits ? [] : paging(this.pager.position))];
+    const above = [...header, ...this.pager.show(body, room)];
+    const below = footer(this.pager.hasShownAll, fits ? [] : paging(this.pager.position));
+    return [...above, ...(this.list?.render(width, height - above.length - below.length, theme) ?? []), ...below];
+  }
+
+  /** With a list, only Page Up and Page Down scroll the text above it. */
+  private move(name: string): boolean {
+    const scroll = SCROLLS.get(name);
+    if (!scroll || !this.pager.isPaged || (this.list && !name.startsWith('page')))
+      return this.list?.press(name) ?? false;
+    this.pager.scroll(...scroll);
+    return true;
+  }
+
+  private answerOf(choice: Approval): Answer {
+    const { leftOut } = this;
+    return choice === 'approve' && leftOut.length > 0 ? { choice, leftOut } : { choice };
   }
 
   private giveToEditor(): KeyOutcome {
@@ -128,11 +155,7 @@ export class CardDialog {
     if (this.card.risk === 'danger' && (this.typed || key.text === 'y')) return this.confirm(key);
     if (key.burst) return undefined;
     if (this.typed) return this.confirmLasting(key);
-    const scroll = SCROLLS.get(key.name);
-    if (scroll && this.pager.isPaged) {
-      this.pager.scroll(...scroll);
-      return TAKEN;
-    }
+    if (this.move(key.name)) return TAKEN;
     const pressed = key.name === 'enter' ? 'y' : key.text;
     const action = offersOf(this.card).find((offer) => offer.key === pressed)?.action;
     if (action === undefined) return undefined;
@@ -145,7 +168,7 @@ export class CardDialog {
   }
 
   private approve(key: Key, choice: Approval): KeyOutcome {
-    if (!LASTING_CONSENTS[choice]) return { to: 'card', answer: { choice } };
+    if (!LASTING_CONSENTS[choice]) return { to: 'card', answer: this.answerOf(choice) };
     this.typed = key.text;
     this.manner = choice;
     return TAKEN;
@@ -168,7 +191,7 @@ export class CardDialog {
     if (key.name === 'enter') {
       const confirmed = this.typed === CONFIRMATION && this.card.choices.includes(this.manner);
       this.typed = '';
-      return confirmed && this.pager.hasShownAll ? { to: 'card', answer: { choice: this.manner } } : TAKEN;
+      return confirmed && this.pager.hasShownAll ? { to: 'card', answer: this.answerOf(this.manner) } : TAKEN;
     }
     if (key.name === 'backspace') this.typed = this.typed.slice(0, -1);
     else if (key.text && CONFIRMATION.startsWith(this.typed + key.text)) this.typed += key.text;
@@ -215,7 +238,8 @@ export class CardDialog {
       const hints = [keyHint('enter', 'yes', theme), keyHint('backspace', 'back', theme)];
       return [...paragraph(question, width, theme.yellow.bold(' ? '), theme.yellow), ...keyRows(hints, width)];
     }
-    const keys = keyRows([...offerHints(this.card, this.manner, isRead, theme), ...paging], width);
+    const ticking = this.list ? [keyHint('space', 'leave out', theme), keyHint('← →', 'none, all', theme)] : [];
+    const keys = keyRows([...offerHints(this.card, this.manner, isRead, theme), ...ticking, ...paging], width);
     return [
       ...promptQuestionRows(this.card, width, theme),
       ...(hasKeys ? keys : keys.map((row) => theme.dim(stripVTControlCharacters(row)))),

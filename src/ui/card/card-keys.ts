@@ -21,7 +21,7 @@ const MANNERS: Record<Approval, string> = {
   allow_always: ' always',
   scratch: ' in a scratch pane',
   approve_without_undo: ' without undo',
-  approve_alongside: ' without waiting',
+  approve_alongside: ' alongside',
 };
 
 export function isApproval(action: Offer['action']): action is Approval {
@@ -48,7 +48,7 @@ export function offersOf({ proposal, choices }: Card): Offer[] {
     { key: choices.includes('allow_reads') ? 'w' : 'a', label: 'always', action: 'allow_always' },
     { key: 's', label: 'scratch pane', action: 'scratch' },
     { key: 'u', label: `${verb} without undo`, action: 'approve_without_undo' },
-    { key: 'o', label: 'now, without waiting', action: 'approve_alongside' },
+    { key: 'o', label: `${verb} alongside`, action: 'approve_alongside' },
   ];
   return offers.filter(({ action }) => (action === 'view' ? proposal.kind === 'send' : choices.includes(action)));
 }

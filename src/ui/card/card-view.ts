@@ -6,6 +6,7 @@ import { oneLine, paragraph, phrases } from '../text/columns.js';
 import { diffRows } from '../text/diff-rows.js';
 import { exactRows } from '../text/exact-rows.js';
 import type { Theme } from '../text/theme.js';
+import { itemRows } from './item-list.js';
 import type { TextField } from './text-field.js';
 
 export interface CardLook {
@@ -16,12 +17,29 @@ export interface CardLook {
 
 const INDENT = '   ';
 const SEND_PREVIEW_ROWS = 3;
+const SETTLED_ITEMS = 8;
 /** Past this many changed lines a minimal diff takes too long, and the whole file is shown as replaced. */
 const MAX_DIFF_EDITS = 2000;
 
 /** A card with no key line: one that is only shown, or has been answered. */
-export function cardRows(card: Card, width: number, look: CardLook): string[] {
-  return [...headerRows(card, width, look), ...bodyRows(card, width, look.theme, false)];
+export function cardRows(card: Card, width: number, look: CardLook, leftOut: number[] = []): string[] {
+  const { theme } = look;
+  const left = new Set(leftOut);
+  const items = itemsOf(card).filter((_, index) => !left.has(index));
+  const rest = [
+    ...(items.length > SETTLED_ITEMS ? [`… ${items.length - SETTLED_ITEMS} more`] : []),
+    ...(left.size > 0 ? [`${left.size} left out`] : []),
+  ];
+  return [
+    ...headerRows(card, width, look),
+    ...bodyRows(card, width, theme, false),
+    ...items.slice(0, SETTLED_ITEMS).flatMap((item) => itemRows(item, `${INDENT}- `, width, theme)),
+    ...phrases(rest, width, INDENT).map((row) => theme.dim(row)),
+  ];
+}
+
+export function itemsOf({ proposal }: Card): string[] {
+  return (proposal.kind === 'other' && proposal.items) || [];
 }
 
 export function headerRows(card: Card, width: number, { theme, home }: CardLook): string[] {

@@ -86,7 +86,7 @@ export function askCard(
 
   function close(keepCard: boolean): void {
     closed.abort();
-    releaseTerminal(keepCard ? cardRows(card, sizeOf(output).width, look) : []);
+    releaseTerminal(keepCard ? cardRows(card, sizeOf(output).width, look, dialog.leftOut) : []);
     input.off('end', nobodyThere).off('error', nobodyThere);
   }
 

@@ -105,7 +105,7 @@ export class ConversationView {
     if (!closed || choice === 'edit') return;
     const mayComeBack = closed.card.proposal.kind === 'command' && this.activity && choice !== 'decline';
     if (mayComeBack) this.approved = closed.card;
-    else this.settleCard(closed.card);
+    else this.settleCard(closed.card, closed.leftOut);
   }
 
   showRequest(text: string): void {
@@ -204,8 +204,8 @@ export class ConversationView {
     this.showRequest(text);
   }
 
-  private settleCard(card: Card): void {
-    this.transcript.begin('steps', (width) => cardRows(card, width, this.look));
+  private settleCard(card: Card, leftOut?: number[]): void {
+    this.transcript.begin('steps', (width) => cardRows(card, width, this.look, leftOut));
   }
 
   private endTurn(interrupted: boolean, now: number): void {

@@ -1,9 +1,20 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CardDialog } from '../../../src/ui/card/card-dialog.js';
-import { commandCard, keysOf, look, pasted, sendCard } from '../samples.js';
+import { cardRows } from '../../../src/ui/card/card-view.js';
+import { widthOf } from '../../../src/ui/text/columns.js';
+import { commandCard, keysOf, listCard, look, pasted, sendCard } from '../samples.js';
 
-const ALL_CHOICES = ['approve', 'edit', 'insert', 'decline', 'allow_reads', 'scratch', 'approve_without_undo'];
+const ALL_CHOICES = [
+  'approve',
+  'edit',
+  'insert',
+  'decline',
+  'allow_reads',
+  'scratch',
+  'approve_without_undo',
+  'approve_alongside',
+];
 const HARMLESS = ['decline', 'edit', 'insert'];
 const SOME_KEYS = ['y', 'e', 's', 'a', 'u', 'n', 'i', '\r', '\t', ' ', '\x7f', 'yes\r', pasted('yes'), pasted('y\r')];
 const someKeys = (pool) => fc.array(fc.constantFrom(...pool), { maxLength: 12 });
@@ -36,6 +47,7 @@ test.each([
   ['a', 'allow_reads'],
   ['s', 'scratch'],
   ['u', 'approve_without_undo'],
+  ['o', 'approve_alongside'],
 ])('%j answers %s', (key, choice) => {
   expect(opened(commandCard('ls', { choices: ALL_CHOICES })).press(key).answers).toEqual([{ choice }]);
 });
@@ -195,4 +207,59 @@ test('v shows all of a text to be sent', () => {
   const card = opened(commandCard('', { proposal }));
   expect(card.draw()).not.toContain('last');
   expect(card.press('v').draw()).toContain('last');
+});
+
+describe('a list of items', () => {
+  const [UP, DOWN, RIGHT, LEFT, END, PAGE_DOWN] = ['A', 'B', 'C', 'D', 'F', '6~'].map((end) => `\x1b[${end}`);
+  const names = (count) => Array.from({ length: count }, (_, index) => `file-${index}.txt`);
+
+  test.each([
+    [[], undefined],
+    [
+      [DOWN, DOWN, ' ', UP, UP, UP, ' '],
+      [0, 2],
+    ],
+    [[' ', ' '], undefined],
+    [[END, DOWN, ' '], [3]],
+    [
+      [LEFT, DOWN, ' '],
+      [0, 2, 3],
+    ],
+    [[' ', RIGHT], undefined],
+  ])('%j leaves out %j', (keys, leftOut) => {
+    const { answers } = opened(listCard(names(4))).press(...keys, '\r');
+    expect(answers).toStrictEqual([leftOut ? { choice: 'approve', leftOut } : { choice: 'approve' }]);
+  });
+
+  test('scrolls through thousands, and can be approved from any of them', () => {
+    const card = opened(listCard(names(50_000)), { height: 10 });
+    expect(card.draw()).toMatch(/Undo `make`\n ▸ \[x\] file-0.txt\n.*1 of 50000\n \[y\] restore/s);
+    expect(card.press(PAGE_DOWN).draw()).toContain('▸ [x] file-6.txt');
+    expect(card.press(END, ' ').draw()).toMatch(/▸ \[ \] file-49999.txt\n +50000 of 50000 · 1 left out/);
+    expect(card.press('\r').answers).toEqual([{ choice: 'approve', leftOut: [49_999] }]);
+  });
+
+  test('has its warnings read first in a low pane', () => {
+    const card = opened(listCard(names(9), { warnings: ['One.', 'Two.', 'Three.', 'Last.'] }), { height: 8 });
+    expect(card.press('\r').answers).toEqual([]);
+    expect(card.press(PAGE_DOWN).draw()).toContain('Last.');
+    expect(card.press('\r').answers).toEqual([{ choice: 'approve' }]);
+  });
+
+  test.each([24, 60])('shows any name as text, and keeps the current one in view at %i columns', (width) => {
+    const items = ['a\n   [ ] b', '\x1b[2J\u202e\t', `${'日本語/'.repeat(9)}end`, 'x'.repeat(4000), 'last'];
+    const card = opened(listCard(items), { height: 14 });
+    for (const start of ['a^J', '^[[2J', '日本語', 'xxx', 'last']) {
+      const rows = card.draw(width).split('\n');
+      expect(rows.join('\n')).toContain(`▸ [x] ${start}`);
+      expect(rows.length).toBeLessThanOrEqual(14);
+      expect(rows.filter((row) => /[\p{Cc}\p{Cf}]/u.test(row) || widthOf(row) > width)).toEqual([]);
+      card.press(DOWN);
+    }
+  });
+
+  test('is kept short once answered, without what was left out', () => {
+    const rows = cardRows(listCard(names(20)), 60, look, [0, 1]);
+    expect([rows[2], rows.at(-1), rows.length]).toEqual(['   - file-2.txt', '   … 10 more · 2 left out', 11]);
+  });
 });

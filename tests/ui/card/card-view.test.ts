@@ -20,7 +20,7 @@ test.each([
   [{ risk: 'danger' }, ' type yes to run  [e] edit  [i] insert  [n] no'],
   [{ choices: ['allow_reads', 'approve', 'decline'] }, ' [y] run  [n] no  [a] allow reads'],
   [{ choices: ['approve', 'scratch', 'approve_without_undo'] }, ' [y] run  [s] scratch pane  [u] run without undo'],
-  [{ choices: ['approve', 'approve_alongside'] }, ' [y] run  [o] now, without waiting'],
+  [{ choices: ['approve', 'approve_alongside'] }, ' [y] run  [o] run alongside'],
 ])('the key line follows the card: %j', (rest, keyLine) => {
   expect(open(commandCard('ls', rest)).at(-1)).toBe(keyLine);
 });
