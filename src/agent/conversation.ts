@@ -244,7 +244,7 @@ export class Conversation implements Copilot {
     ];
     const mcpLimit = (): number =>
       this.models.current?.destination ? Number.POSITIVE_INFINITY : this.options.settings.mcp.max_local_tools;
-    return new Thread(new Toolbox(this.options.tools, withheld, mcpLimit), this.archive);
+    return new Thread(new Toolbox(this.options.tools, withheld, mcpLimit), this.archive, this.vault);
   }
 
   private startThread(): void {

@@ -40,6 +40,7 @@ export class Opening {
     const standing = await this.consult(scope, (adviser) => adviser.standing?.(place, scope));
     const pins = standing.flatMap(Object.entries<string>).filter(([key, text]) => text && !thread.hasPinned(key, text));
     if (this.described?.thread !== thread) {
+      for (const { command } of this.activities.flatMap(({ commands }) => commands)) scope.vault.learn(command);
       const clip = (text: string, maxBytes: number): string => thread.shelf.clip(text, maxBytes);
       this.described = {
         thread,

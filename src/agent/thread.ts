@@ -1,5 +1,6 @@
 import type { Entry } from '../core/messages.js';
 import type { ChatRequest } from '../core/model.js';
+import type { SecretVault } from '../privacy/secrets/vault.js';
 import type { Archive } from '../store/archive.js';
 import type { SavedConversation } from '../store/conversation-format.js';
 import { Budget } from './context/budget.js';
@@ -15,9 +16,10 @@ export const SCRATCHPAD = 'scratchpad';
 /** What the model has been told so far. It only grows at its end, until it is compacted. */
 export class Thread {
   readonly budget = new Budget();
-  readonly shelf = new OutputShelf();
+  readonly shelf: OutputShelf;
   readonly toolbox: Toolbox;
   private readonly archive: Archive | undefined;
+  private readonly vault: SecretVault;
   /** The piped input or the last failure, uncut, for a brief to a stronger model. */
   evidence: { title: string; text: string; failed?: { command: string; output: string } } | undefined;
   /** The user has agreed that the fallback gets this conversation. */
@@ -27,7 +29,9 @@ export class Thread {
   /** Kept, since the status line asks for the request's size with every token that is drawn. */
   private built: { entries: Entry[]; request: ChatRequest } | undefined;
 
-  constructor(toolbox: Toolbox, archive: Archive | undefined) {
+  constructor(toolbox: Toolbox, archive: Archive | undefined, vault: SecretVault) {
+    this.vault = vault;
+    this.shelf = new OutputShelf(vault);
     this.toolbox = toolbox;
     this.archive = archive;
   }
@@ -47,6 +51,11 @@ export class Thread {
   }
 
   add(entry: Entry): void {
+    const { message } = entry;
+    // A gist or a compaction cuts the text, and a call's arguments are redacted apart from their names.
+    this.vault.learn(message.content);
+    for (const { args } of (message.role === 'assistant' && message.calls) || [])
+      this.vault.learn(JSON.stringify(args));
     this.entries.push(entry);
     if (entry.message.role === 'tool') this.toolbox.noteUse(entry.message.name);
     this.archive?.save({ type: 'entry', ...entry });
@@ -60,6 +69,7 @@ export class Thread {
 
   /** Has compaction keep a text that the model has been told, in place of the last one under that key. */
   pin(key: string, text: string): void {
+    this.vault.learn(text);
     this.pins.set(key, text);
     this.archive?.save({ type: 'pin', key, text });
   }

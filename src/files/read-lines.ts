@@ -1,12 +1,15 @@
 import { Failure } from '../core/failure.js';
 import type { LineRange } from '../registry/contract.js';
 import { withoutStrayBytes } from './encoding.js';
+import { type LearnSecrets, withNeighbours } from './neighbours.js';
 import { describeOutline, outlineOf } from './outline.js';
 import { lineBatches, type NamedFile, textPieces } from './text-file.js';
 
 const OUTLINE_SHARE = 1 / 3;
 const MAX_OUTLINED_LINES = 50_000;
 const MAX_OUTLINED_WIDTH = 300;
+/** A long line is read this far past its cut, so that a secret which the cut halves is seen whole. */
+const PAST_THE_CUT = 16_384;
 
 /** The lines that fit. A file that is asked for whole and does not fit gives its start and an outline of the rest. */
 export async function readFileLines(
@@ -14,16 +17,19 @@ export async function readFileLines(
   range: LineRange,
   maxBytes: number,
   signal: AbortSignal,
+  learn: LearnSecrets,
 ): Promise<string> {
-  const select = (room: number): Promise<Selection> => selectRange(textPieces(file, signal), range, room);
+  const select = (room: number): Promise<Selection> => selectRange(textPieces(file, signal), range, room, learn);
   const whole = await select(maxBytes);
   const { first, last } = boundsOf(range);
   if (whole.next === undefined || first > 1 || Number.isFinite(last)) return whole.text;
 
-  const definitions = outlineOf(file.path, await firstLines(file, signal));
+  const lines = await firstLines(file, signal);
+  const definitions = outlineOf(file.path, lines);
   const start = await select(Math.floor(maxBytes * (1 - OUTLINE_SHARE)));
   const later = definitions.filter(({ line }) => line >= (start.next ?? 0));
   const outline = describeOutline(later, maxBytes * OUTLINE_SHARE);
+  if (outline) learn(lines.join('\n'), outline);
   return outline ? `${start.text}\n[Outline of the rest, by line:]\n${outline}` : whole.text;
 }
 
@@ -59,13 +65,16 @@ async function selectRange(
   pieces: AsyncIterable<string> | Iterable<string>,
   range: LineRange,
   maxBytes: number,
+  learn?: LearnSecrets,
 ): Promise<Selection> {
   const { first, last } = boundsOf(range);
   const kept: string[] = [];
   let room = maxBytes;
   let number = 0;
-  for await (const batch of lineBatches(pieces, maxBytes)) {
-    for (const line of batch) {
+  for await (const { lines, surroundings } of withNeighbours(lineBatches(pieces, maxBytes + PAST_THE_CUT))) {
+    const asked = lines.slice(Math.max(0, first - 1 - number), Math.max(0, last - number));
+    if (asked.length > 0) learn?.(surroundings(), asked.join('\n').slice(0, maxBytes));
+    for (const line of lines) {
       if (++number < first) continue;
       if (number > last) return { text: kept.join('\n') };
       room -= Buffer.byteLength(line) + 1;

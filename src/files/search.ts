@@ -3,6 +3,7 @@ import { Failure } from '../core/failure.js';
 import type { Environment } from '../core/shell.js';
 import { withoutStrayBytes } from './encoding.js';
 import { onOneLine } from './listing.js';
+import { type LearnSecrets, withNeighbours } from './neighbours.js';
 import { definerFor } from './outline.js';
 import { installedProgram, runProgram } from './run-program.js';
 import { type Sieve, siftFiles } from './sift.js';
@@ -18,6 +19,7 @@ export interface SearchOptions extends WalkOptions {
   environment: Environment;
   /** Files that are never opened, by their path from what is searched. */
   isWithheld(path: string): boolean;
+  learn: LearnSecrets;
 }
 
 interface Tally {
@@ -132,7 +134,7 @@ async function scan(
   root: string,
   file: string,
   matcher: RegExp,
-  { shownAs, signal, isFolder }: SearchOptions,
+  { shownAs, signal, isFolder, learn }: SearchOptions,
   tally: Tally,
   isLate: () => boolean,
 ): Promise<void> {
@@ -141,7 +143,9 @@ async function scan(
   const guard = guardFor(matcher);
   let [number, kept] = [0, 0];
   try {
-    for await (const lines of lineBatches(textPieces({ name, path }, signal), MAX_SCANNED_WIDTH)) {
+    const batches = lineBatches(textPieces({ name, path }, signal), MAX_SCANNED_WIDTH);
+    for await (const { lines, surroundings } of withNeighbours(batches)) {
+      const shown: string[] = [];
       const columns = guard(() => lines.map((line) => line.search(matcher)));
       for (const [index, column] of columns.entries()) {
         if (column < 0) continue;
@@ -151,8 +155,10 @@ async function scan(
         const isDefinition = defined !== undefined && line.indexOf(defined) + defined.length > column;
         const list = isDefinition ? tally.definitions : tally.uses;
         if (list.length === MAX_SHOWN || (!isDefinition && isFolder && kept++ >= MAX_PER_FILE)) continue;
-        list.push(`${name}:${number + index + 1}: ${excerpt(line, column)}`);
+        shown.push(excerpt(line, column));
+        list.push(`${name}:${number + index + 1}: ${shown.at(-1)}`);
       }
+      if (shown.length > 0) learn(surroundings(), shown.join('\n'));
       number += lines.length;
       if (isLate()) return;
     }

@@ -24,7 +24,15 @@ describe.each([
   ['without it', { PATH: '' }],
 ])('%s', (_, environment) => {
   const { signal } = new AbortController();
-  const options = { signal, environment, maxBytes: 2000, shownAs: '.', isFolder: true, isWithheld: () => false };
+  const options = {
+    signal,
+    environment,
+    maxBytes: 2000,
+    shownAs: '.',
+    isFolder: true,
+    isWithheld: () => false,
+    learn() {},
+  };
 
   test.each([
     ['total', /^lib\/z\.py:3: def total\(n\):\na\.py:1: total\(1\)\na\.py:2: .*$/],

@@ -36,7 +36,10 @@ async function read(name: string, range: LineRange, call: CallScope): Promise<To
   if (file.holdsCredentials && !(approved?.kind === 'other' && approved.summary === summary)) {
     return { action: 'propose', proposal: { kind: 'other', summary, risk: 'danger' } };
   }
-  return { action: 'result', output: await readFileLines(file, range, budget.askedBytes, scope.signal) };
+  return {
+    action: 'result',
+    output: await readFileLines(file, range, budget.askedBytes, scope.signal, scope.vault.learn),
+  };
 }
 
 async function list(name: string, glob: string | undefined, call: CallScope): Promise<ToolResult> {
@@ -65,6 +68,7 @@ async function search(pattern: string, name: string, glob: string | undefined, c
     maxBytes: thread.budget.askedBytes,
     isFolder: (await requireExisting(root, signal)).isDirectory(),
     environment: await environmentOf(shell),
+    learn: call.scope.vault.learn,
     isWithheld: (file) => [path, named].some((top) => isCredentialPath(join(top, file))),
   }).catch((error: unknown) => {
     throw fileFailure('search', name, error);

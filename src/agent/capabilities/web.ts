@@ -56,6 +56,7 @@ async function read(asked: string, { scope, approved }: CallScope): Promise<Tool
     throw new Failure('failed', `${page.url.href} has no text. It may need JavaScript. Try another page.`);
   }
   scope.emit({ type: 'notice', message: `Source: ${page.url.href}` });
+  scope.vault.learn(page.text);
   return { action: 'result', output: pageForModel(page, scope.thread) };
 }
 

@@ -60,5 +60,5 @@ async function contentOf(name: string, room: number, where: Whereabouts): Promis
   if (file.holdsCredentials) {
     throw new Failure('failed', `${name} holds credentials. Ask the model to read it, and a card will ask you first.`);
   }
-  return readFileLines(file, {}, maxBytes, signal);
+  return readFileLines(file, {}, maxBytes, signal, where.scope.vault.learn);
 }

@@ -63,6 +63,7 @@ function replaced(file: Located, text: string, oldText: string, newText: string,
     throw new Failure('failed', `old_text is ambiguous: it is ${places}. Add a nearby line to both texts.`);
   }
   const near = nearestLines(text, sought.text);
+  if (near) scope.vault.learn(text, near.lines.join('\n'));
   const hint = near
     ? `The nearest lines, from line ${near.first}:\n${fence('file', near.lines.join('\n'))}`
     : 'Read the file, and copy the text from it.';
@@ -100,6 +101,7 @@ async function describeFaults(file: Located, edit: Edit, { scope }: CallScope): 
   const lines = faults.map(
     ({ line, message }) => `${line ? `line ${line}: ` : ''}${file.holdsCredentials ? 'a syntax error' : message}`,
   );
+  scope.vault.learn(edit.after, lines.join('\n'));
   scope.emit({ type: 'notice', message: `${file.name} has a new syntax error: ${lines[0]}` });
   return ['It has new syntax errors. Fix them:', ...lines];
 }

@@ -3,6 +3,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import { isCredentialPath } from '../../command/risk/credentials.js';
 import { readUserFile } from '../../config/user-file.js';
 import { Failure } from '../../core/failure.js';
+import { keptPart } from '../../privacy/secrets/cutting.js';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 
@@ -45,5 +46,5 @@ export function headOf(text: string, maxBytes: number, path: string, firstLine =
     .replace(/\ufffd+$/, '');
   const lineEnd = head.lastIndexOf('\n');
   const kept = lineEnd > head.length / 2 ? head.slice(0, lineEnd + 1) : head;
-  return `${kept.trimEnd()}\n[It goes on at line ${kept.split('\n').length + firstLine - 1} of ${path}]`;
+  return `${keptPart('', kept, text.slice(kept.length)).trimEnd()}\n[It goes on at line ${kept.split('\n').length + firstLine - 1} of ${path}]`;
 }

@@ -1,11 +1,13 @@
-import type { Finding } from './patterns.js';
+import { type Finding, findingAt } from './finding.js';
 
 const SHORTEST = 4;
+/** Where panemate cuts inside a line. */
+const CUT_MARK = /…|\[\.\.\. \d{1,15} bytes cut \.\.\.\]| \[the rest of this long line is cut\]/g;
 /** A shorter value counts only as a whole word on one line. */
 const DISTINCTIVE = 10;
-/** Stock passwords are hidden where they are set. Hiding each `postgres` as well would only garble the text. */
+/** Stock passwords and small numbers are hidden where they are set. Hiding each `postgres` as well would only garble the text. */
 const STOCK =
-  /^(?:admin|root|user|test|pass|guest|secret|token|password|example|default|local|docker|ubuntu|postgres|mysql|redis|mongo|development|production)$/i;
+  /^(?:admin|root|user|test|pass|guest|secret|token|password|example|default|local|docker|ubuntu|postgres|mysql|redis|mongo|development|production|true|false|\d{1,5})$/i;
 /** A line break with the padding that a pane or a pager puts round it. */
 const BREAK = /[ \t\r]{0,200}\n[ \t]{0,200}/y;
 const WORD = /[A-Za-z0-9]/;
@@ -14,27 +16,62 @@ interface State {
   next: Map<number, State>;
   /** The longest proper suffix that is a state too. */
   fallback?: State;
-  value?: string;
-  /** The longest value that ends here. */
-  match?: string;
+  entry?: Entry;
+  /** The longest entry that ends here. */
+  match?: Entry;
+}
+
+interface Entry {
+  value: string;
+  /** With the text that must come before the value. */
+  length: number;
+}
+
+/** What is looked for of a value. One that is too common to hide everywhere needs `lead`, the text before it. */
+export function soughtFor(value: string, lead: string): string {
+  return value.length < SHORTEST || STOCK.test(value) ? lead + value : value;
+}
+
+/** Every run of the length by which a part of a value is known. */
+export function runsOf(text: string): string[] {
+  return Array.from({ length: text.length - SHORTEST + 1 }, (_, index) => text.slice(index, index + SHORTEST));
 }
 
 /** Finds any number of values in one pass (Aho-Corasick), across line breaks too. */
 export class KnownValues {
   private readonly root: State = { next: new Map() };
+  private readonly runs = new Set<string>();
   private isLinked = true;
 
-  add(value: string): void {
-    if (value.length < SHORTEST || value.includes('\n') || STOCK.test(value)) return;
+  add(value: string, lead = ''): void {
+    const sought = soughtFor(value, lead);
+    if (!value || sought.length < SHORTEST || STOCK.test(sought)) return;
     let state = this.root;
-    for (let index = 0; index < value.length; index++) {
-      const code = value.charCodeAt(index);
+    for (let index = 0; index < sought.length; index++) {
+      const code = sought.charCodeAt(index);
       const next = state.next.get(code) ?? { next: new Map() };
       state.next.set(code, next);
       state = next;
     }
-    if (state.value === undefined) this.isLinked = false;
-    state.value = value;
+    if (state.entry) return;
+    this.isLinked = false;
+    state.entry = { value, length: sought.length };
+    if (sought === value) for (const run of runsOf(value)) this.runs.add(run);
+  }
+
+  /** What a cut has left of a value, on either side of its mark. */
+  findRemnants(text: string): Finding[] {
+    if (this.runs.size === 0) return [];
+    const isKnownAt = (index: number): boolean => index >= 0 && this.runs.has(text.slice(index, index + SHORTEST));
+    const marks = [...text.matchAll(CUT_MARK)].map(({ index, 0: mark }) => [index, index + mark.length] as const);
+    return marks.flatMap(([before, after], turn) => {
+      const [floor, ceiling] = [marks[turn - 1]?.[1] ?? 0, marks[turn + 1]?.[0] ?? text.length];
+      let [first, last] = [before - SHORTEST, after];
+      while (first >= floor && isKnownAt(first)) first--;
+      while (last + SHORTEST <= ceiling && isKnownAt(last)) last++;
+      const remnants = [findingAt(text, first + 1, before), findingAt(text, after, last + SHORTEST - 1)];
+      return remnants.filter(({ start, end }) => end - start >= SHORTEST);
+    });
   }
 
   find(text: string): Finding[] {
@@ -59,10 +96,11 @@ export class KnownValues {
       }
       positions[count++] = index;
       state = this.step(state, code);
-      const value = state.match;
-      if (value === undefined) continue;
+      if (!state.match) continue;
+      const { value } = state.match;
       const [start, end] = [positions[count - value.length] ?? 0, index + 1];
-      const isWord = end - start === value.length && !WORD.test(text.charAt(start - 1) + text.charAt(end));
+      const before = state.match.length > value.length ? '' : text.charAt(start - 1);
+      const isWord = end - start === value.length && !WORD.test(before + text.charAt(end));
       if (value.length >= DISTINCTIVE || isWord) findings.push({ start, end, value });
     }
     return findings;
@@ -81,7 +119,7 @@ export class KnownValues {
     for (const state of queue) {
       for (const [code, next] of state.next) {
         next.fallback = this.step(state.fallback, code);
-        next.match = next.value ?? next.fallback.match;
+        next.match = next.entry ?? next.fallback.match;
         queue.push(next);
       }
     }

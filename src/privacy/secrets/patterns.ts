@@ -1,9 +1,4 @@
-/** A secret in a text. `value` differs from the text between the ends only where a pane wrapped it. */
-export interface Finding {
-  start: number;
-  end: number;
-  value: string;
-}
+import type { Finding } from './finding.js';
 
 export interface SecretPattern {
   name: string;

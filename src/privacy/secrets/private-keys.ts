@@ -1,4 +1,4 @@
-import type { Finding } from './patterns.js';
+import type { Finding } from './finding.js';
 
 const MARKER = /-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,32}PRIVATE KEY(?: BLOCK)? ?-{4,5}/g;
 const BODY = /[A-Za-z0-9+/=]{16}/;
@@ -32,7 +32,8 @@ export function findPrivateKeys(text: string): Finding[] {
 
 /** A key's lines, which can show again without its markers. */
 export function linesOfKey(key: string): string[] {
-  return key.match(/[A-Za-z0-9+/=]{40,}/g) ?? [];
+  const body = key.replace(MARKER, '').replace(/\\[nr]/g, '\n');
+  return body.match(/(?<![A-Za-z0-9+/=])(?:[A-Za-z0-9+/=]{16,}|[A-Za-z0-9+/=]{4,15}(?=\s*$))/g) ?? [];
 }
 
 const isBodyLine = (line: string): boolean => BODY_LINE.test(line.slice(-LONGEST_LINE)) || /^[\w+/=]{16,}$/.test(line);

@@ -1,9 +1,9 @@
-import { KnownValues } from './known-values.js';
-import { type Finding, findByPatterns } from './patterns.js';
+import { type Finding, mergeOverlaps } from './finding.js';
+import { formsOf } from './forms.js';
+import { KnownValues, runsOf, soughtFor } from './known-values.js';
 import { canonicalPlaceholder, newPlaceholder, PLACEHOLDER } from './placeholder.js';
-import { findPrivateKeys, linesOfKey } from './private-keys.js';
+import { findSecrets } from './recognise.js';
 import { spellInCommand } from './shell-quoting.js';
-import { findWrapped } from './wrapped.js';
 
 export interface Restored {
   text: string;
@@ -20,6 +20,7 @@ export interface RestoredCommand extends Restored {
 
 /** A replacement changes word boundaries and line lengths, which can bring another secret to light. */
 const MOST_PASSES = 4;
+const LEAD_LENGTH = 24;
 
 /** Swaps secrets for placeholders and back. The values live in this object only. */
 export class SecretVault {
@@ -36,14 +37,19 @@ export class SecretVault {
     for (const line of value.split('\n')) this.#known.add(line.trim());
   }
 
+  /**
+   * Call this before a text is cut. Its secrets are then hidden in any part of it, though that lacks a value's name
+   * or half of the value. With `shown`, those that cannot be in that part are passed over.
+   */
+  readonly learn = (whole: string, shown?: string): void => this.#learn(whole, recognise(whole), shown);
+
   redact(text: string): { text: string; count: number } {
     const result = { text, count: 0 };
     for (let pass = 0; pass < MOST_PASSES; pass++) {
       const recognised = recognise(result.text);
-      for (const { value } of recognised) {
-        for (const part of value.includes('PRIVATE KEY') ? linesOfKey(value) : [value]) this.#known.add(part);
-      }
-      const findings = mergeOverlaps(result.text, recognised.concat(this.#findKnown(result.text)));
+      this.#learn(result.text, recognised);
+      const known = this.#known.find(result.text).concat(this.#known.findRemnants(result.text));
+      const findings = mergeOverlaps(result.text, recognised.concat(outsidePlaceholders(result.text, known)));
       if (findings.length === 0) break;
       result.text = this.#replace(result.text, findings);
       result.count += findings.length;
@@ -53,7 +59,7 @@ export class SecretVault {
 
   /** Whether the text holds a secret itself. A placeholder is none. */
   holdsSecret(text: string): boolean {
-    return this.#findKnown(text).length > 0 || recognise(text).length > 0;
+    return outsidePlaceholders(text, this.#known.find(text)).length > 0 || recognise(text).length > 0;
   }
 
   /** For text that no shell reads, such as a file's. */
@@ -79,8 +85,14 @@ export class SecretVault {
     return { text: result, restored: [...restored], unresolved: [...unresolved], unquotable: [...unquotable] };
   }
 
-  #findKnown(text: string): Finding[] {
-    return outsidePlaceholders(text, this.#known.find(text));
+  #learn(text: string, findings: Finding[], shown?: string): void {
+    if (findings.length === 0) return;
+    const runs = shown === undefined ? undefined : new Set(runsOf(shown));
+    const mayShow = (sought: string): boolean => !runs || runsOf(sought).some((run) => runs.has(run));
+    for (const { start, value } of findings) {
+      const lead = /(?:[\w-]+[^\w\n]*)?$/.exec(text.slice(Math.max(0, start - LEAD_LENGTH), start))?.[0] ?? '';
+      for (const form of formsOf(value)) if (mayShow(soughtFor(form, lead))) this.#known.add(form, lead);
+    }
   }
 
   #replace(text: string, findings: Finding[]): string {
@@ -104,8 +116,7 @@ export class SecretVault {
 }
 
 function recognise(text: string): Finding[] {
-  const whole = findByPatterns(text);
-  return outsidePlaceholders(text, whole.concat(findWrapped(text, whole), findPrivateKeys(text)));
+  return outsidePlaceholders(text, findSecrets(text));
 }
 
 function outsidePlaceholders(text: string, findings: Finding[]): Finding[] {
@@ -117,16 +128,4 @@ function outsidePlaceholders(text: string, findings: Finding[]): Finding[] {
     takenBefore[index + 1] = (takenBefore[index] ?? 0) + taken;
   });
   return findings.filter(({ start, end }) => takenBefore[start] === takenBefore[end]);
-}
-
-/** In order, and apart. Of two that overlap in part, one finding is made, so that no piece of either shows. */
-function mergeOverlaps(text: string, findings: Finding[]): Finding[] {
-  const merged: Finding[] = [];
-  for (const finding of findings.sort((a, b) => a.start - b.start || b.end - a.end)) {
-    const last = merged.at(-1);
-    if (!last || finding.start >= last.end) merged.push({ ...finding });
-    else if (finding.end > last.end)
-      Object.assign(last, { end: finding.end, value: text.slice(last.start, finding.end) });
-  }
-  return merged;
 }

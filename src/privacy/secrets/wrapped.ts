@@ -1,4 +1,5 @@
-import { type Finding, findByPatterns, VENDOR_TOKENS } from './patterns.js';
+import type { Finding } from './finding.js';
+import { findByPatterns, VENDOR_TOKENS } from './patterns.js';
 
 const NARROWEST_PANE = 20;
 

@@ -1,3 +1,4 @@
+import { keptPart } from '../../privacy/secrets/cutting.js';
 import { continuesCharacter } from './clip.js';
 import { bytesCutMark } from './cut-marks.js';
 import { CutMiddle } from './cut-middle.js';
@@ -8,6 +9,8 @@ const HEAD_BYTES = 64 * 1024;
 const TAIL_BYTES = 64 * 1024;
 /** A cut moves to a line's end if one is this near. */
 const NEAR_BYTES = 8192;
+/** This much of each end of the middle is held too, since it may show that a value beside it is a secret. */
+const MARGIN_BYTES = 16_384;
 
 /**
  * What one command printed, to a terminal or a pipe, in bounded memory.
@@ -17,7 +20,7 @@ export class OutputCapture {
   private readonly columns: number;
   private readonly mainScreen = new MainScreenFilter();
   /** Set once the output has outgrown the head and the tail. */
-  private cut: { head: string; middle: CutMiddle } | undefined;
+  private cut: { head: string; pastHead: string; beforeTail: string; middle: CutMiddle } | undefined;
   private latest = '';
 
   constructor(columns: number) {
@@ -35,17 +38,19 @@ export class OutputCapture {
   /** The output so far as a person saw it, with any cut marked. */
   async text(): Promise<string> {
     if (!this.cut) return this.render(this.latest);
-    const { head } = this.cut;
+    const { head, pastHead } = this.cut;
     const middle = this.cut.middle.copy();
     const start = tailStart(this.latest);
     middle.add(this.latest.slice(0, start));
+    const beforeTail = this.cut.beforeTail + this.latest.slice(0, start);
     const tail = this.latest.slice(start);
 
     const headIsWhole = head.endsWith('\n');
     // A line that is drawn again and again lost nothing that stayed on the screen.
     const redrawn = /^\r[^\n]/.test(tail);
     if (middle.lines === 0 && redrawn) return this.render(head + tail);
-    const [headText, tailText] = await Promise.all([this.render(head), this.render(tail)]);
+    const headText = keptPart('', await this.render(head), await this.render(pastHead));
+    const tailText = keptPart(await this.render(beforeTail), await this.render(tail), '');
     if (middle.lines === 0) return headText + bytesCutMark(middle.openLineBytes) + tailText;
     return [
       headText,
@@ -59,10 +64,13 @@ export class OutputCapture {
   private dropToTail(): void {
     if (!this.cut) {
       const end = headEnd(this.latest);
-      this.cut = { head: this.latest.slice(0, end), middle: new CutMiddle() };
+      const pastHead = this.latest.slice(end, end + MARGIN_BYTES);
+      this.cut = { head: this.latest.slice(0, end), pastHead, beforeTail: '', middle: new CutMiddle() };
       this.latest = this.latest.slice(end);
     }
-    this.cut.middle.add(this.latest.slice(0, -TAIL_BYTES));
+    const dropped = this.latest.slice(0, -TAIL_BYTES);
+    this.cut.middle.add(dropped);
+    this.cut.beforeTail = (this.cut.beforeTail + dropped.slice(-MARGIN_BYTES)).slice(-MARGIN_BYTES);
     this.latest = this.latest.slice(-TAIL_BYTES);
   }
 

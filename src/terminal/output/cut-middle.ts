@@ -1,3 +1,4 @@
+import { withoutSecrets } from '../../privacy/secrets/cutting.js';
 import { isBinaryLine } from './binary.js';
 import { shortenLine } from './clip.js';
 import { linesCutMark } from './cut-marks.js';
@@ -46,7 +47,8 @@ export class CutMiddle {
     let next = first;
     for (const error of this.errors.filter(({ number }) => number >= first)) {
       if (error.number > next) text += `${linesCutMark(error.number - next)}\n`;
-      text += `${error.text}\n`;
+      const fits = Buffer.byteLength(error.text) <= MAX_ERROR_BYTES;
+      text += `${fits ? error.text : shortenLine(withoutSecrets(error.text), MAX_ERROR_BYTES)}\n`;
       next = error.number + 1;
     }
     return this.lines > next ? `${text}${linesCutMark(this.lines - next)}\n` : text;
@@ -73,7 +75,7 @@ export class CutMiddle {
     if (this.errors.length === MAX_ERRORS) {
       for (const dropped of this.errors.splice(MAX_ERRORS / 2, 1)) this.shapes.delete(dropped.shape);
     }
-    this.errors.push({ number: this.lines, text: shortenLine(text, MAX_ERROR_BYTES), shape });
+    this.errors.push({ number: this.lines, text, shape });
     this.shapes.add(shape);
   }
 }

@@ -1,4 +1,5 @@
 import type { CommandRecord, PaneActivity } from '../../core/shell.js';
+import { keptPart } from '../../privacy/secrets/cutting.js';
 import type { Turn } from './hooks/turn.js';
 import type { Spot } from './locate.js';
 import { withoutPrivateCommands } from './sight/prompts.js';
@@ -68,7 +69,9 @@ export class Activity {
   /** A private command may have scrolled off while its output shows, so the rows above are read too. */
   private async lines(): Promise<string[]> {
     const text = await this.stream.pane.text(ROWS_ABOVE).catch(() => '');
-    const lines = withoutPrivateCommands(text).split('\n').slice(-MAX_SCREEN_LINES);
+    const rows = withoutPrivateCommands(text).split('\n');
+    const above = rows.slice(0, -MAX_SCREEN_LINES).map((row) => `${row}\n`);
+    const lines = keptPart(above.join(''), rows.slice(-MAX_SCREEN_LINES).join('\n'), '').split('\n');
     return lines.map((line) => line.trimEnd());
   }
 }
