@@ -3,6 +3,7 @@ import { currentEnvironment, extendPath } from '../config/environment.js';
 import { codeOf, messageOf } from '../core/failure.js';
 import { printable } from '../privacy/control-characters.js';
 import { pathAdditions } from '../setup/programs/program-path.js';
+import { allFinished } from '../system/unfinished.js';
 import { COMPLETE, completions } from './completion.js';
 import { EXIT, exitStatusOf } from './exit-status.js';
 import { buildProgram, withDefaultCommand } from './program.js';
@@ -40,6 +41,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 void main(process.argv.slice(2)).then(async (exitStatus) => {
+  await allFinished();
   await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
   process.exit(exitStatus);
 });

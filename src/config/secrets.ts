@@ -1,11 +1,12 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import * as z from 'zod';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
 import { nearest } from '../core/nearest.js';
 import type { Environment } from '../core/shell.js';
+import { withLock } from '../system/lock.js';
+import { writeWhole } from '../system/write-file.js';
 import { currentEnvironment } from './environment.js';
-import { configFolder, PRIVATE_FILE, PRIVATE_FOLDER } from './paths.js';
+import { configFolder } from './paths.js';
 import { keyVariablesOf, PROVIDER_PRESETS } from './provider-presets.js';
 import { loadSettings } from './settings.js';
 import { readUserFile, withoutPasteMarks } from './user-file.js';
@@ -49,16 +50,17 @@ export function secretsPath(environment: Environment): string {
   return join(configFolder(environment), 'secrets.json');
 }
 
-export function storeKey(variable: string, value: string, environment: Environment): void {
-  writeStoredKeys({ ...readStoredKeys(environment), [variable]: value }, environment);
+export async function storeKey(variable: string, value: string, environment: Environment): Promise<void> {
+  await changeStoredKeys(environment, (stored) => ({ ...stored, [variable]: value }));
 }
 
 /** Tells whether any of them was stored. */
-export function removeKeys(variables: readonly string[], environment: Environment): boolean {
-  const stored = Object.entries(readStoredKeys(environment));
-  const kept = stored.filter(([name]) => !variables.includes(name));
-  if (kept.length < stored.length) writeStoredKeys(Object.fromEntries(kept), environment);
-  return kept.length < stored.length;
+export async function removeKeys(variables: readonly string[], environment: Environment): Promise<boolean> {
+  if (!Object.keys(readStoredKeys(environment)).some((name) => variables.includes(name))) return false;
+  await changeStoredKeys(environment, (stored) =>
+    Object.fromEntries(Object.entries(stored).filter(([name]) => !variables.includes(name))),
+  );
+  return true;
 }
 
 function keyIn(keys: Environment, name: string): string {
@@ -109,21 +111,19 @@ function storedText(path: string): string {
   return withoutPasteMarks(readUserFile(path) ?? '');
 }
 
-/** Whole or not at all. A link, as dotfile managers make, stays a link. */
-function writeStoredKeys(keys: Keys, environment: Environment): void {
-  const named = secretsPath(environment);
-  if (hasComments(storedText(named))) {
-    throw new Failure('failed', `${named} has comments, which saving would lose. Edit it yourself, or remove them.`);
-  }
-  const path = existsSync(named) ? realpathSync(named) : named;
-  const draft = `${path}.${process.pid}`;
+async function changeStoredKeys(environment: Environment, change: (stored: Keys) => Keys): Promise<void> {
+  const path = secretsPath(environment);
   try {
-    mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
-    writeFileSync(draft, `${JSON.stringify({ version: VERSION, ...keys }, null, 2)}\n`, { mode: PRIVATE_FILE });
-    renameSync(draft, path);
+    await withLock(configFolder(environment), 'secrets.json', () => {
+      const keys = change(readStoredKeys(environment));
+      if (hasComments(storedText(path))) {
+        throw new Failure('failed', `${path} has comments, which saving would lose. Edit it yourself, or remove them.`);
+      }
+      return writeWhole(path, `${JSON.stringify({ version: VERSION, ...keys }, null, 2)}\n`, { isPrivate: true });
+    });
   } catch (error) {
-    if (existsSync(draft)) rmSync(draft);
+    if (error instanceof Failure) throw error;
     const cause = codeOf(error) ?? messageOf(error);
-    throw new Failure('failed', `Cannot write ${named} (${cause}). Check its folder's permissions and free space.`);
+    throw new Failure('failed', `Cannot write ${path} (${cause}). Check its folder's permissions and free space.`);
   }
 }

@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { basename, join, parse, relative, sep } from 'node:path';
 import { Failure } from '../core/failure.js';
 import { nearest } from '../core/nearest.js';
-import { isWithin, selfAndAncestors } from '../system/paths.js';
+import { selfAndAncestors, shownPath } from '../system/paths.js';
 import { onOneLine } from './listing.js';
 import type { NamedFile } from './text-file.js';
 import { walk } from './walk.js';
@@ -12,14 +12,9 @@ const MAX_NAMES = 20;
 const MAX_WALKED = 5000;
 const MAX_WALK_MS = 500;
 
-/** Relative where that is short. */
-export function shownPath(path: string, cwd: string): string {
-  return isWithin(path, cwd) ? relative(cwd, path) || '.' : path;
-}
-
 /** Small models guess paths, so this names what they may have meant, or else what is there. */
 export async function noSuchFile({ name, path }: NamedFile, cwd: string, signal: AbortSignal): Promise<Failure> {
-  const show = (found: string): string => onOneLine(shownPath(found, cwd));
+  const show = (found: string): string => onOneLine(found === cwd ? '.' : shownPath(found, cwd));
   const { folder, names } = await deepestFolder(path);
   const [missing = '', ...rest] = relative(folder, path).split(sep);
   const beside = nearest(missing, names.keys()) ?? [...names.keys()].find((other) => haveOneStem(other, missing));

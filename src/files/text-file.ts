@@ -1,5 +1,5 @@
-import type { Stats } from 'node:fs';
-import { open, readFile, stat } from 'node:fs/promises';
+import { constants, type Stats } from 'node:fs';
+import { access, open, readFile, stat } from 'node:fs/promises';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
 import { binaryTypeOf, onlyLooksLikeText } from './binary-types.js';
 import { decode, type Encoding, encode, encodingOf, narrowEncodingOf, withoutStrayBytes } from './encoding.js';
@@ -26,6 +26,8 @@ const CAUSES: Record<string, string> = {
   EPERM: 'permission is denied',
   EROFS: 'its file system is read-only',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'your disk quota is used up',
+  EFBIG: 'it would pass the limit on file size',
   ELOOP: 'its links go round in a circle',
   ENAMETOOLONG: 'its name is too long',
 };
@@ -49,6 +51,12 @@ export async function loadTextFile(file: NamedFile): Promise<TextFile | undefine
     if (codeOf(error) === 'ENOENT') return undefined;
     throw fileFailure('read', file.name, error);
   }
+}
+
+export async function requireWritable({ name, path }: NamedFile): Promise<void> {
+  await access(path, constants.W_OK).catch((error: unknown) => {
+    if (codeOf(error) !== 'ENOENT') throw fileFailure('write', name, error);
+  });
 }
 
 export function refuseIfTooLarge(name: string, bytes: number): void {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
-import { readStateFile, writeStateFile } from '../store/state-file.js';
+import { changeStateFile, readStateFile } from '../store/state-file.js';
 
 const serverTool = z.object({
   name: z.string(),
@@ -40,12 +40,15 @@ export function readChoices(stateFolder: string): Choices {
 }
 
 /** Reads the file afresh, since another copilot may have changed it. */
-export function changeChoices(stateFolder: string, change: (choices: Choices) => void): void {
-  const choices = readChoices(stateFolder);
-  change(choices);
+export async function changeChoices(stateFolder: string, change: (choices: Choices) => void): Promise<void> {
   try {
-    writeStateFile(pathIn(stateFolder), choices);
+    await changeStateFile(pathIn(stateFolder), () => {
+      const choices = readChoices(stateFolder);
+      change(choices);
+      return choices;
+    });
   } catch (error) {
+    if (error instanceof Failure) throw error;
     const cause = codeOf(error) ?? messageOf(error);
     throw new Failure(
       'failed',

@@ -124,20 +124,20 @@ export class McpHub {
       throw new Failure('failed', `There is a tool named ${name} already. Rename it, or the server.`);
     }
     const entry = await this.lookUp(name, signal);
-    this.change((choices) => {
+    await this.change((choices) => {
       const index = choices.enabled.findIndex((other) => other.file === entry.file && nameOf(other) === name);
       choices.enabled[index < 0 ? choices.enabled.length : index] = entry;
     });
   }
 
-  disable(name: string): void {
+  async disable(name: string): Promise<void> {
     const entry = this.enabled.find((other) => nameOf(other) === name);
     if (!entry) {
       const guess = nearest(name, this.enabled.map(nameOf));
       throw new Failure('usage', `${name} is not enabled. ${guess ? `Did you mean ${guess}?` : '/mcp lists what is.'}`);
     }
     if (this.borrowed.includes(entry)) this.borrowed.splice(this.borrowed.indexOf(entry), 1);
-    this.change((choices) => {
+    await this.change((choices) => {
       choices.enabled = choices.enabled.filter((other) => other.file !== entry.file || nameOf(other) !== name);
     });
   }
@@ -157,20 +157,20 @@ export class McpHub {
   }
 
   /** Trusts the text that `file` was read from, whatever the disk holds by now. */
-  trust({ path, digest }: ServerFile): void {
-    this.change(({ trusted }) => Object.assign(trusted, { [path]: digest }));
+  async trust({ path, digest }: ServerFile): Promise<void> {
+    await this.change(({ trusted }) => Object.assign(trusted, { [path]: digest }));
   }
 
-  distrust({ path }: ServerFile): void {
-    this.change(({ trusted }) => delete trusted[path]);
+  async distrust({ path }: ServerFile): Promise<void> {
+    await this.change(({ trusted }) => delete trusted[path]);
   }
 
   close(): Promise<void> {
     return this.pool.close();
   }
 
-  private change(edit: (choices: Choices) => void): void {
-    changeChoices(this.stateFolder, edit);
+  private async change(edit: (choices: Choices) => void): Promise<void> {
+    await changeChoices(this.stateFolder, edit);
     this.refresh();
   }
 

@@ -16,16 +16,16 @@ export function keyPrompt({ title, keyPage }: Service): string {
 }
 
 /** Returns what to tell the user. The key is not tried, so nothing is sent. */
-export function saveKey(service: Service, key: string, { environment }: ModelSurroundings): string {
+export async function saveKey(service: Service, key: string, { environment }: ModelSurroundings): Promise<string> {
   if (!isWellFormedKey(key)) {
     throw new Failure('usage', 'That is no key: a key is one word of plain ASCII. Nothing was saved. Copy it again.');
   }
-  storeKey(service.keyVariables[0], key, environment);
+  await storeKey(service.keyVariables[0], key, environment);
   return `Saved the key for ${service.title} in ${secretsPath(environment)}.${overrideNote(service)}`;
 }
 
-export function forgetKey(service: Service, { environment }: ModelSurroundings): string {
-  const wasStored = removeKeys(service.keyVariables, environment);
+export async function forgetKey(service: Service, { environment }: ModelSurroundings): Promise<string> {
+  const wasStored = await removeKeys(service.keyVariables, environment);
   const outcome = wasStored ? `Removed the key for ${service.title}.` : `No key for ${service.title} was saved.`;
   return outcome + overrideNote(service);
 }

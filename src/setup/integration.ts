@@ -29,7 +29,7 @@ async function offerLine(program: Integration, olderFile: string | undefined, co
   const question = olderFile ? `Put it in place of the older one in ${path}?` : `Add it to ${path}?`;
   if (!(await guide.offer(question, !rival))) return false;
   try {
-    putMarkedLine(path, line);
+    await putMarkedLine(path, line);
   } catch (error) {
     throw new Failure('failed', `${messageOf(error)} Add the line yourself, where that file comes from.`);
   }

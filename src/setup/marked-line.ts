@@ -1,6 +1,7 @@
-import { appendFileSync, lstatSync, mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { lstatSync, readFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
+import { writeWhole } from '../system/write-file.js';
 
 const MARK = '# added by panemate setup';
 /** The mark tells what else came with the line, so that taking it back leaves the file as it was. */
@@ -20,46 +21,37 @@ export function stateOfLine(path: string, line: string): LineState {
   return OWN_LINE.test(text) ? 'own' : 'absent';
 }
 
-/** Files are changed in place, so links, hard or symbolic, and modes stay. */
-export function putMarkedLine(path: string, line: string): void {
+export async function putMarkedLine(path: string, line: string): Promise<void> {
   const text = readBytes(path);
   const marked = `${asBytes(line)} ${MARK}`;
-  changing(path, () => {
-    if (text !== undefined && MARKED_LINE.test(text)) {
-      return overwrite(
-        path,
-        text.replace(MARKED_LINE, (_all, _old, note = '') => `${marked}${note}\n`),
-      );
-    }
-    mkdirSync(dirname(path), { recursive: true });
-    const lacksBreak = Boolean(text) && !text?.endsWith('\n');
-    const note = text === undefined ? WITH_FILE : lacksBreak ? WITH_BREAK : '';
-    appendFileSync(path, `${lacksBreak ? '\n' : ''}${marked}${note}\n`, 'latin1');
-  });
+  if (text !== undefined && MARKED_LINE.test(text)) {
+    return change(
+      path,
+      text.replace(MARKED_LINE, (_all, _old, note = '') => `${marked}${note}\n`),
+    );
+  }
+  const lacksBreak = Boolean(text) && !text?.endsWith('\n');
+  const note = text === undefined ? WITH_FILE : lacksBreak ? WITH_BREAK : '';
+  return change(path, `${text ?? ''}${lacksBreak ? '\n' : ''}${marked}${note}\n`);
 }
 
 /** Tells whether there was one. */
-export function removeMarkedLine(path: string): boolean {
+export async function removeMarkedLine(path: string): Promise<boolean> {
   const text = readBytes(path);
   const found = MARKED_LINE.exec(text ?? '');
   if (text === undefined || !found) return false;
   const [before, after] = [text.slice(0, found.index), text.slice(found.index + found[0].length)];
   const rest = (found[2] === WITH_BREAK && !after ? before.slice(0, -1) : before) + after;
   const isOurFile = found[2] === WITH_FILE && !rest && !lstatSync(path).isSymbolicLink();
-  changing(path, () => (isOurFile ? rmSync(path) : overwrite(path, rest)));
-  removeMarkedLine(path);
+  await change(path, isOurFile ? undefined : rest);
+  await removeMarkedLine(path);
   return true;
 }
 
-/** Without emptying the file first, which a full disk could make final. */
-function overwrite(path: string, bytes: string): void {
-  writeFileSync(path, bytes, { encoding: 'latin1', flag: 'r+' });
-  truncateSync(path, bytes.length);
-}
-
-function changing(path: string, change: () => void): void {
+/** With no bytes, it removes the file. */
+async function change(path: string, bytes: string | undefined): Promise<void> {
   try {
-    change();
+    await (bytes === undefined ? rm(path) : writeWhole(path, Buffer.from(bytes, 'latin1')));
   } catch (error) {
     throw new Failure('failed', `Cannot write ${path} (${causeOf(error)}).`);
   }

@@ -1,11 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { configFolder, PRIVATE_FILE, PRIVATE_FOLDER } from '../config/paths.js';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { configFolder } from '../config/paths.js';
 import { loadSettings } from '../config/settings.js';
+import { fileFailure } from '../files/text-file.js';
 import { resolveChoice } from '../models/connect.js';
 import { listModels } from '../models/ollama/catalog.js';
 import { DEFAULT_MODEL, rankModels } from '../models/ollama/choose.js';
 import { connectOllama, ownServer } from '../models/ollama/connect.js';
+import { writeWhole } from '../system/write-file.js';
 import type { SetupContext } from './context.js';
 import { advisedModel, describeFits, describeMachine, measureMachine } from './grade.js';
 import { ensureModel } from './model/get-model.js';
@@ -41,12 +43,16 @@ async function offerToKeep(model: string, { environment, guide }: SetupContext):
   const path = join(configFolder(environment), 'config.toml');
   const line = `model = ${JSON.stringify(model)}`;
   const saved = loadSettings({ ...environment, PANEMATE_MODEL: undefined, PANEMATE_PROVIDER: undefined });
-  const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+  const read = (): Buffer => (existsSync(path) ? readFileSync(path) : Buffer.alloc(0));
+  const bytes = read();
   // A key of the top level must come before any section, and nothing may come before a byte order mark.
   const isPlain = (bytes[0] ?? 0) < 0x80 && !bytes.includes('```');
   if (saved.model || saved.provider || !isPlain) return guide.say(`To make it your model, set \`${line}\` in ${path}.`);
   if (!(await guide.offer(`Make ${model} your model, in ${path}?`))) return;
-  mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
-  const flag = bytes.length > 0 ? 'r+' : 'w';
-  writeFileSync(path, Buffer.concat([Buffer.from(`${line}\n`), bytes]), { flag, mode: PRIVATE_FILE });
+  // It is read again, since the user may have edited it while the question stood.
+  await writeWhole(path, Buffer.concat([Buffer.from(`${line}\n`), read()]), { isPrivate: !existsSync(path) }).catch(
+    (error: unknown) => {
+      throw fileFailure('write', path, error);
+    },
+  );
 }

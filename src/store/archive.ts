@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../core/failure.js';
 import type { Entry } from '../core/messages.js';
-import { type AuditRecord, appendAudit } from './audit-log.js';
+import { finishBeforeExit } from '../system/unfinished.js';
+import { type AuditRecord, appendAudit, auditEntry } from './audit-log.js';
 import { findChat } from './chats.js';
-import { loadConsents, saveConsents } from './consents.js';
+import { changeConsents, loadConsents, withChanges } from './consents.js';
 import { ConversationFile } from './conversation-file.js';
 import { type ConversationLine, replay, type SavedConversation, transcriptOf } from './conversation-format.js';
 import { loadReadingSpeeds, saveReadingSpeed } from './reading-speeds.js';
@@ -21,6 +22,10 @@ export class Archive {
   private file: ConversationFile;
   /** Lines that a full disk turned away. They go first when there is room, so that the file has no gap. */
   private unsaved: ConversationLine[] = [];
+  /** The same for the audit log, which may also be held by another panemate. */
+  private readonly unaudited: AuditRecord[] = [];
+  /** These hold from the moment that they are given, saved or not. */
+  private readonly unsavedConsents = new Map<string, boolean>();
   private isFailing = false;
 
   constructor(options: ArchiveOptions) {
@@ -73,16 +78,21 @@ export class Archive {
   }
 
   audit(record: AuditRecord): void {
-    this.attempt(() => appendAudit(this.options.stateFolder, this.file.id, record, this.options.redact));
+    this.unaudited.push(auditEntry(this.file.id, record));
+    this.inBackground(appendAudit(this.options.stateFolder, this.unaudited, this.options.redact));
   }
 
   consents(): string[] {
-    return loadConsents(this.options.stateFolder);
+    return withChanges(loadConsents(this.options.stateFolder), this.unsavedConsents);
   }
 
   setConsent(destination: string, isGiven: boolean): void {
-    const others = this.consents().filter((other) => other !== destination);
-    this.attempt(() => saveConsents(this.options.stateFolder, isGiven ? [...others, destination] : others));
+    this.unsavedConsents.set(destination, isGiven);
+    const tell = (error: unknown): void =>
+      this.options.notify(
+        `Your choice about ${destination} holds only until you quit: it cannot be saved (${messageOf(error)}).`,
+      );
+    finishBeforeExit(this.saveConsents().catch(tell));
   }
 
   readingSpeedOf(model: string): number | undefined {
@@ -90,7 +100,7 @@ export class Archive {
   }
 
   saveReadingSpeed(model: string, tokensPerSecond: number): void {
-    this.attempt(() => saveReadingSpeed(this.options.stateFolder, model, tokensPerSecond));
+    this.inBackground(saveReadingSpeed(this.options.stateFolder, model, tokensPerSecond));
   }
 
   close(): void {
@@ -107,17 +117,36 @@ export class Archive {
     });
   }
 
+  private async saveConsents(): Promise<void> {
+    let saved = new Map<string, boolean>();
+    await changeConsents(this.options.stateFolder, () => {
+      saved = new Map(this.unsavedConsents);
+      return saved;
+    });
+    for (const [destination, isGiven] of saved) {
+      if (this.unsavedConsents.get(destination) === isGiven) this.unsavedConsents.delete(destination);
+    }
+  }
+
   private attempt<T>(write: () => T): T | undefined {
     try {
       return write();
     } catch (error) {
-      if (this.isFailing) return undefined;
-      this.isFailing = true;
-      this.options.notify(
-        `The conversation and the audit log cannot be saved (${messageOf(error)}). ` +
-          `Make room in ${this.options.stateFolder}, or check its permissions. The work goes on.`,
-      );
+      this.tellOnce(error);
       return undefined;
     }
+  }
+
+  private inBackground(write: Promise<void>): void {
+    finishBeforeExit(write.catch((error: unknown) => this.tellOnce(error)));
+  }
+
+  private tellOnce(error: unknown): void {
+    if (this.isFailing) return;
+    this.isFailing = true;
+    this.options.notify(
+      `The conversation and the audit log cannot be saved (${messageOf(error)}). ` +
+        `Make room in ${this.options.stateFolder}, or check its permissions. The work goes on.`,
+    );
   }
 }

@@ -1,42 +1,77 @@
-import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Proposal } from '../core/approval.js';
 import type { CopilotEvent } from '../core/events.js';
+import { withLock } from '../system/lock.js';
+import { writeWhole } from '../system/write-file.js';
 import { appendLine, linesOf } from './json-lines.js';
-import { withLock } from './locks.js';
-import { writeStateText } from './state-file.js';
 
 const VERSION = 1;
-const MAX_BYTES = 20 * 1024 * 1024;
-const [CURRENT, OLDER] = ['audit.jsonl', 'audit.1.jsonl'];
-/** It stands near the start, so it is found in a torn line too. */
-const CONVERSATION_FIELD = /"conversation":"([^"]*)"/;
+const KEPT_MS = 366 * 24 * 60 * 60 * 1000;
+/** Keeps a file small enough to rewrite. It removes nothing. */
+const FILE_BYTES = 20 * 1024 * 1024;
+/** These stand near the start, so they are found in a torn line too. */
+const [TIME_FIELD, CONVERSATION_FIELD] = [/"time":"([^"]*)"/, /"conversation":"([^"]*)"/];
 
 export type AuditRecord = { type: string } & Record<string, unknown>;
 
-/** Throws when the record cannot be written. */
+const pathOf = (stateFolder: string, number: number): string =>
+  join(stateFolder, number === 0 ? 'audit.jsonl' : `audit.${number}.jsonl`);
+
+/** The record with its time, which is now, however long it waits to be written. */
+export function auditEntry(conversation: string, record: AuditRecord): AuditRecord {
+  return { version: VERSION, time: new Date().toISOString(), conversation, ...record };
+}
+
+/** Takes each entry off the list as it is written, which is at once unless another panemate holds the log. */
 export function appendAudit(
   stateFolder: string,
-  conversation: string,
-  record: AuditRecord,
+  entries: AuditRecord[],
   redact: (text: string) => string,
-): void {
-  const path = join(stateFolder, CURRENT);
-  withLock(stateFolder, 'audit', () => {
-    if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_BYTES) renameSync(path, join(stateFolder, OLDER));
-    appendLine(path, { version: VERSION, time: new Date().toISOString(), conversation, ...record }, redact);
+): Promise<void> {
+  return withLock(stateFolder, 'audit', () => {
+    if (isFinished(pathOf(stateFolder, 0))) startNewFile(stateFolder);
+    removeExpired(stateFolder);
+    for (let entry = entries[0]; entry; entry = entries[0]) {
+      appendLine(pathOf(stateFolder, 0), entry, redact);
+      entries.shift();
+    }
   });
 }
 
-export function removeAuditRecords(stateFolder: string, isDoomed: (conversation: string) => boolean): void {
-  withLock(stateFolder, 'audit', () => {
-    for (const path of [OLDER, CURRENT].map((name) => join(stateFolder, name)).filter(existsSync)) {
+export function removeAuditRecords(stateFolder: string, isDoomed: (conversation: string) => boolean): Promise<void> {
+  return withLock(stateFolder, 'audit', async () => {
+    for (const path of fileNumbers(stateFolder).map((number) => pathOf(stateFolder, number))) {
       const lines = [...linesOf(path)];
       const kept = lines.filter((line) => !isDoomed(CONVERSATION_FIELD.exec(line)?.[1] ?? ''));
       if (kept.length === 0) rmSync(path);
-      else if (kept.length < lines.length) writeStateText(path, `${kept.join('\n')}\n`);
+      else if (kept.length < lines.length) await writeWhole(path, `${kept.join('\n')}\n`, { isPrivate: true });
     }
   });
+}
+
+/** The oldest file, which has the highest number, first. */
+function fileNumbers(stateFolder: string): number[] {
+  const found = readdirSync(stateFolder).map((name) => /^audit(?:\.([1-9]\d*))?\.jsonl$/.exec(name));
+  return found.flatMap((match) => (match ? Number(match[1] ?? 0) : [])).sort((a, b) => b - a);
+}
+
+function isFinished(path: string): boolean {
+  if (!existsSync(path)) return false;
+  const [first = ''] = linesOf(path);
+  return statSync(path).size > FILE_BYTES || Date.parse(TIME_FIELD.exec(first)?.[1] ?? '') < Date.now() - KEPT_MS;
+}
+
+function startNewFile(stateFolder: string): void {
+  for (const number of fileNumbers(stateFolder))
+    renameSync(pathOf(stateFolder, number), pathOf(stateFolder, number + 1));
+}
+
+/** A file goes once even its last record is past the time. */
+function removeExpired(stateFolder: string): void {
+  for (const path of fileNumbers(stateFolder).map((number) => pathOf(stateFolder, number))) {
+    if (statSync(path).mtimeMs < Date.now() - KEPT_MS) rmSync(path);
+  }
 }
 
 /** The record of an event, for the events that are audited. */

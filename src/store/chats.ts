@@ -83,7 +83,7 @@ export function findChat(stateFolder: string, id?: string): ConversationFile {
 }
 
 /** Deletes them with their audit records. If one is unknown or open, none is deleted. Returns the whole ids. */
-export function deleteChats(stateFolder: string, ids: readonly string[]): string[] {
+export async function deleteChats(stateFolder: string, ids: readonly string[]): Promise<string[]> {
   const whole = [...new Set(ids.map((id) => findChat(stateFolder, id).id))];
   const files = whole.map((id) => new ConversationFile(stateFolder, id));
   try {
@@ -92,7 +92,7 @@ export function deleteChats(stateFolder: string, ids: readonly string[]): string
       const cure = 'Type /clear or /quit there, and try again. Nothing was deleted.';
       throw new Failure('failed', `Conversation ${open.id} is open in a copilot. ${cure}`);
     }
-    remove(stateFolder, whole, (id) => whole.includes(id));
+    await remove(stateFolder, whole, (id) => whole.includes(id));
     return whole;
   } finally {
     for (const file of files) file.close();
@@ -100,21 +100,21 @@ export function deleteChats(stateFolder: string, ids: readonly string[]): string
 }
 
 /** Also deletes the audit records of conversations that were never saved. Open ones stay. */
-export function deleteAllChats(stateFolder: string): { deleted: string[]; open: string[] } {
+export async function deleteAllChats(stateFolder: string): Promise<{ deleted: string[]; open: string[] }> {
   const [deleted, open] = [[] as string[], [] as string[]];
   for (const id of idsStartingWith(stateFolder, '')) {
     const file = new ConversationFile(stateFolder, id);
     (file.lock() ? deleted : open).push(id);
     file.close();
   }
-  remove(stateFolder, deleted, (id) => !open.includes(id));
+  await remove(stateFolder, deleted, (id) => !open.includes(id));
   return { deleted, open };
 }
 
 /** The audit records go first: while a conversation's file is there, the deletion can be asked for again. */
-function remove(stateFolder: string, ids: readonly string[], isDoomed: (id: string) => boolean): void {
+async function remove(stateFolder: string, ids: readonly string[], isDoomed: (id: string) => boolean): Promise<void> {
   try {
-    removeAuditRecords(stateFolder, isDoomed);
+    await removeAuditRecords(stateFolder, isDoomed);
     for (const id of ids) rmSync(new ConversationFile(stateFolder, id).path, { force: true });
   } catch (error) {
     const cure = `Make room in ${stateFolder}, or check its permissions, and try again.`;

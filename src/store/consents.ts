@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readStateFile, writeStateFile } from './state-file.js';
+import { changeStateFile, readStateFile } from './state-file.js';
 
 /** Without zod, which every start would load for this alone. */
 function parse(value: unknown): string[] {
@@ -15,6 +15,16 @@ export function loadConsents(stateFolder: string): string[] {
   return readStateFile(pathIn(stateFolder), { parse }) ?? [];
 }
 
-export function saveConsents(stateFolder: string, destinations: readonly string[]): void {
-  writeStateFile(pathIn(stateFolder), { version: 1, destinations });
+/** Whether each destination is now allowed. */
+export type ConsentChanges = ReadonlyMap<string, boolean>;
+
+export function withChanges(destinations: readonly string[], changes: ConsentChanges): string[] {
+  return [...new Set([...destinations, ...changes.keys()])].filter((destination) => changes.get(destination) ?? true);
+}
+
+export async function changeConsents(stateFolder: string, takeChanges: () => ConsentChanges): Promise<void> {
+  await changeStateFile(pathIn(stateFolder), () => ({
+    version: 1,
+    destinations: withChanges(loadConsents(stateFolder), takeChanges()),
+  }));
 }

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { Failure, messageOf } from '../core/failure.js';
 import { shortId } from '../core/short-id.js';
 import { parseJson } from '../stream/json-value.js';
+import { tryLock } from '../system/lock.js';
 import { type ConversationLine, isConversationLine, isNewerHeader, VERSION } from './conversation-format.js';
 import { appendLine, linesOf } from './json-lines.js';
-import { tryLock } from './locks.js';
 
 export const SUFFIX = '.jsonl';
 

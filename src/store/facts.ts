@@ -1,9 +1,9 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readUserFile } from '../config/user-file.js';
 import { Failure, messageOf } from '../core/failure.js';
-import { withLock } from './locks.js';
-import { writeStateText } from './state-file.js';
+import { withLock } from '../system/lock.js';
+import { writeWhole } from '../system/write-file.js';
 
 const VERSION = 1;
 const HEADER = `<!-- panemate memory, version ${VERSION}. One fact a line. Edit it freely. -->`;
@@ -25,7 +25,7 @@ export function listFacts(stateFolder: string): string[] {
 }
 
 /** False when it was there already. The caller has made sure that it holds no secret. */
-export function addFact(stateFolder: string, fact: string): boolean {
+export function addFact(stateFolder: string, fact: string): Promise<boolean> {
   const keyOf = (text: string): string => tidy(text).toLowerCase().replace(/\.$/, '');
   return change(stateFolder, (text) => {
     if (itemsIn(text).some((item) => keyOf(item.text) === keyOf(fact))) return undefined;
@@ -34,8 +34,8 @@ export function addFact(stateFolder: string, fact: string): boolean {
 }
 
 /** Every other line stays as the user wrote it. */
-export function forgetFacts(stateFolder: string, facts: readonly string[]): void {
-  change(stateFolder, (text) => {
+export async function forgetFacts(stateFolder: string, facts: readonly string[]): Promise<void> {
+  await change(stateFolder, (text) => {
     const doomed = new Set(itemsIn(text).flatMap((item) => (facts.includes(item.text) ? item.lines : [])));
     const kept = text.split('\n').filter((_, index) => !doomed.has(index));
     return doomed.size > 0 ? kept.join('\n') : undefined;
@@ -43,8 +43,8 @@ export function forgetFacts(stateFolder: string, facts: readonly string[]): void
 }
 
 /** So that an editor finds a private file that explains itself. */
-export function createFactsFile(stateFolder: string): void {
-  if (!existsSync(factsPath(stateFolder))) change(stateFolder, () => `${HEADER}\n`);
+export async function createFactsFile(stateFolder: string): Promise<void> {
+  if (!existsSync(factsPath(stateFolder))) await change(stateFolder, (text) => text || `${HEADER}\n`);
 }
 
 function read(stateFolder: string): string {
@@ -56,12 +56,12 @@ function read(stateFolder: string): string {
   return text;
 }
 
-function change(stateFolder: string, edit: (text: string) => string | undefined): boolean {
+async function change(stateFolder: string, edit: (text: string) => string | undefined): Promise<boolean> {
   const path = factsPath(stateFolder);
   try {
-    return withLock(stateFolder, 'memory', () => {
+    return await withLock(stateFolder, 'memory', async () => {
       const edited = edit(read(stateFolder));
-      if (edited !== undefined) writeStateText(existsSync(path) ? realpathSync(path) : path, edited);
+      if (edited !== undefined) await writeWhole(path, edited, { isPrivate: true });
       return edited !== undefined;
     });
   } catch (error) {

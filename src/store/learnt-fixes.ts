@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
-import { writeStateFile } from './state-file.js';
+import { changeStateFile } from './state-file.js';
 
 const VERSION = 1;
-const MAX_FIXES = 500;
 const SUMMARY_PART_LENGTH = 60;
 
 /** A repair that succeeded. None of its texts holds a secret. */
@@ -37,21 +36,23 @@ export function listLearntFixes(stateFolder: string): LearntFix[] {
 }
 
 /** Tells whether there was such a fix. */
-export function forgetLearntFix(stateFolder: string, id: string): boolean {
-  const fixes = readFixes(stateFolder);
-  const kept = fixes.filter((fix) => fix.id !== id);
-  if (kept.length < fixes.length) writeStateFile(pathIn(stateFolder), { version: VERSION, fixes: kept });
-  return kept.length < fixes.length;
+export function forgetLearntFix(stateFolder: string, id: string): Promise<boolean> {
+  return changeStateFile(pathIn(stateFolder), () => {
+    const fixes = readFixes(stateFolder);
+    const kept = fixes.filter((fix) => fix.id !== id);
+    return kept.length < fixes.length ? { version: VERSION, fixes: kept } : undefined;
+  });
 }
 
 /** Takes the place of an earlier fix for the same command and error. */
-export function saveLearntFix(stateFolder: string, lesson: Lesson): void {
+export async function saveLearntFix(stateFolder: string, lesson: Lesson): Promise<void> {
   const keyOf = ({ command, error }: Lesson): string => JSON.stringify([command, error]);
-  const fixes = readFixes(stateFolder);
-  const earlier = fixes.find((fix) => keyOf(fix) === keyOf(lesson));
-  const fix = { id: earlier?.id ?? `f${crypto.randomUUID().slice(0, 6)}`, time: new Date().toISOString(), ...lesson };
-  const kept = [fix, ...fixes.filter((other) => other !== earlier)].slice(0, MAX_FIXES);
-  writeStateFile(pathIn(stateFolder), { version: VERSION, fixes: kept });
+  await changeStateFile(pathIn(stateFolder), () => {
+    const fixes = readFixes(stateFolder);
+    const earlier = fixes.find((fix) => keyOf(fix) === keyOf(lesson));
+    const fix = { id: earlier?.id ?? `f${crypto.randomUUID().slice(0, 6)}`, time: new Date().toISOString(), ...lesson };
+    return { version: VERSION, fixes: [fix, ...fixes.filter((other) => other !== earlier)] };
+  });
 }
 
 /** Checked without zod, which would take `panemate fix` longer to load than all its other work. */

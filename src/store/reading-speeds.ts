@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readStateFile, writeStateFile } from './state-file.js';
+import { changeStateFile, readStateFile } from './state-file.js';
 
 /** Without zod, which every start would load for this alone. */
 function parse(value: unknown): Record<string, number> {
@@ -15,7 +15,9 @@ export function loadReadingSpeeds(stateFolder: string): Record<string, number> {
   return readStateFile(pathIn(stateFolder), { parse }) ?? {};
 }
 
-export function saveReadingSpeed(stateFolder: string, model: string, tokensPerSecond: number): void {
-  const speeds = { ...loadReadingSpeeds(stateFolder), [model]: Math.ceil(tokensPerSecond) };
-  writeStateFile(pathIn(stateFolder), { version: 1, speeds });
+export async function saveReadingSpeed(stateFolder: string, model: string, tokensPerSecond: number): Promise<void> {
+  await changeStateFile(pathIn(stateFolder), () => ({
+    version: 1,
+    speeds: { ...loadReadingSpeeds(stateFolder), [model]: Math.ceil(tokensPerSecond) },
+  }));
 }

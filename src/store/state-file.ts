@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../config/paths.js';
+import { readFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { withLock } from '../system/lock.js';
+import { writeWhole } from '../system/write-file.js';
 
 /** A small JSON file of panemate's own. Undefined when it is absent, damaged or of another version. */
 export function readStateFile<Value>(path: string, schema: { parse(value: unknown): Value }): Value | undefined {
@@ -12,17 +13,15 @@ export function readStateFile<Value>(path: string, schema: { parse(value: unknow
 }
 
 /** Whole or not at all, and private. */
-export function writeStateFile(path: string, value: object): void {
-  writeStateText(path, `${JSON.stringify(value, null, 2)}\n`);
+export function writeStateFile(path: string, value: object): Promise<void> {
+  return writeWhole(path, `${JSON.stringify(value, null, 2)}\n`, { isPrivate: true });
 }
 
-export function writeStateText(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
-  const draft = `${path}.${process.pid}`;
-  try {
-    writeFileSync(draft, text, { mode: PRIVATE_FILE });
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+/** `change` reads the file, under its lock, and returns the new value, or undefined to leave it. Tells whether it wrote. */
+export function changeStateFile(path: string, change: () => object | undefined): Promise<boolean> {
+  return withLock(dirname(path), basename(path), async () => {
+    const value = change();
+    if (value) await writeStateFile(path, value);
+    return value !== undefined;
+  });
 }

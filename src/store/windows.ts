@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { stateFolder } from '../config/paths.js';
 import type { Environment } from '../core/shell.js';
-import { readStateFile, writeStateFile } from './state-file.js';
+import { changeStateFile, readStateFile } from './state-file.js';
 
 const VERSION = 1;
 
@@ -22,17 +22,24 @@ function parse(value: unknown): WindowsFile | undefined {
  * The window saved for a server and model, or else `sized`, which is then saved. Ollama reloads a model whenever the
  * window changes, so every command must ask for the same one.
  */
-export function settledWindow(environment: Environment, server: string, model: string, sized: number): number {
-  const path = join(stateFolder(environment), 'windows.json');
-  const { version, windows } = readStateFile(path, { parse }) ?? { version: VERSION, windows: {} };
-  if (version !== VERSION) return sized;
-  const key = `${server} ${model}`;
-  const saved = windows[key];
-  if (typeof saved === 'number' && Number.isInteger(saved) && saved > 0) return saved;
-  try {
-    writeStateFile(path, { version, windows: { ...windows, [key]: sized } });
-  } catch {
-    // A read-only home must not stop a question, and the same machine arrives at the same size again.
-  }
-  return sized;
+export async function settledWindow(
+  environment: Environment,
+  server: string,
+  model: string,
+  sized: number,
+): Promise<number> {
+  const [path, key] = [join(stateFolder(environment), 'windows.json'), `${server} ${model}`];
+  const read = (): WindowsFile => readStateFile(path, { parse }) ?? { version: VERSION, windows: {} };
+  const savedIn = ({ version, windows }: WindowsFile): number | undefined => {
+    const saved = version === VERSION ? windows[key] : sized;
+    return typeof saved === 'number' && Number.isInteger(saved) && saved > 0 ? saved : undefined;
+  };
+  const saved = savedIn(read());
+  if (saved) return saved;
+  // A read-only home must not stop a question, and the same machine arrives at the same size again.
+  await changeStateFile(path, () => {
+    const file = read();
+    return savedIn(file) ? undefined : { ...file, windows: { ...file.windows, [key]: sized } };
+  }).catch(() => {});
+  return savedIn(read()) ?? sized;
 }

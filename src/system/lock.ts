@@ -39,7 +39,9 @@ export async function withLock<Result>(
     const taken = claim(folder, name);
     if (typeof taken === 'function') {
       try {
-        return await work();
+        // Work that does not wait lets go in the same tick, so that the next call need not wait either.
+        const result = work();
+        return result instanceof Promise ? await result : result;
       } finally {
         taken();
       }

@@ -21,22 +21,22 @@ test('either name in the environment beats the file, whose key is still withheld
   expect(everyKey({ ...env, GEMINI_API_KEY: 'exported' })).toEqual(['exported', 'stored']);
 });
 
-test('a new file is private and versioned', () => {
+test('a new file is private and versioned', async () => {
   const { env } = testHome();
-  storeKey('A_KEY', 'a', env);
+  await storeKey('A_KEY', 'a', env);
   const path = secretsPath(env);
   expect([path, dirname(path)].map((name) => statSync(name).mode & 0o777)).toEqual([0o600, 0o700]);
   expect(JSON.parse(readFileSync(path, 'utf8'))).toEqual({ version: 1, A_KEY: 'a' });
 });
 
-test('a linked file with a BOM and CRLF keeps its link and its other keys, and becomes private', () => {
+test('a linked file with a BOM and CRLF keeps its link and its other keys, and becomes private', async () => {
   const { home, env } = testHome({
     [CONFIG]: '',
     'dotfiles/keys': '\ufeff{\r\n"A_KEY": "a",\r\n"B_KEY": "b"\r\n}\r\n',
   });
   symlinkSync(join(home, 'dotfiles/keys'), secretsPath(env));
-  storeKey('C_KEY', 'c', env);
-  expect([removeKeys(['A_KEY'], env), removeKeys(['A_KEY'], env)]).toEqual([true, false]);
+  await storeKey('C_KEY', 'c', env);
+  expect([await removeKeys(['A_KEY'], env), await removeKeys(['A_KEY'], env)]).toEqual([true, false]);
   expect(loadSecrets(env)).toEqual({ B_KEY: 'b', C_KEY: 'c' });
   expect(lstatSync(secretsPath(env)).isSymbolicLink()).toBe(true);
   expect(statSync(secretsPath(env)).mode & 0o777).toBe(0o600);
@@ -48,10 +48,10 @@ test.each([
   '["a"]',
   '{"A_KEY": {"value": "a"}}',
   '{"version": 2, "A_KEY": "a"}',
-])('%s is never overwritten', (text) => {
+])('%s is never overwritten', async (text) => {
   const { env } = testHome({ [SECRETS]: text });
-  expect(() => storeKey('B_KEY', 'b', env)).toThrow(/secrets\.json/);
-  expect(() => removeKeys(['A_KEY'], env)).toThrow(/secrets\.json/);
+  await expect(storeKey('B_KEY', 'b', env)).rejects.toThrow(/secrets\.json/);
+  await expect(removeKeys(['A_KEY'], env)).rejects.toThrow(/secrets\.json/);
   expect(readFileSync(secretsPath(env), 'utf8')).toBe(text);
 });
 

@@ -78,3 +78,12 @@ test('--dry-run makes one request to a busy provider', async () => {
   expect((await ask(['--provider', 'openai', '--dry-run', 'hi'])).status).toBe(1);
   expect(openai.requests).toHaveLength(1);
 });
+
+test('six connects at once lose no key', async () => {
+  const { run, home } = await commandLine();
+  const providers = ['gemini', 'openai', 'anthropic', 'openrouter', 'nvidia', 'mistral'];
+  const results = await Promise.all(providers.map((name) => run(['connect', name], `key-for-${name}\n`)));
+  expect(results).toMatchObject(providers.map(() => ({ status: 0, stderr: '' })));
+  const { version, ...keys } = JSON.parse(readFileSync(join(home, '.config/panemate/secrets.json'), 'utf8'));
+  expect(Object.values(keys).sort()).toEqual(providers.map((name) => `key-for-${name}`).sort());
+});

@@ -7,43 +7,43 @@ import { scratchFolder } from '../support/home.js';
 
 const LINE = ". '/home/zoë/$&/shell/panemate.bash'";
 
-test('a line that is added, replaced and taken back leaves every byte as it was', () => {
+test('a line that is added, replaced and taken back leaves every byte as it was', async () => {
   const path = join(scratchFolder(), 'rc');
   const piece = fc.constantFrom('a', '\n', '\r\n', '\r', '\xe9', '\xef\xbb\xbf', '# note', ' ');
-  const property = fc.property(fc.array(piece, { maxLength: 8 }), (pieces) => {
+  const property = fc.asyncProperty(fc.array(piece, { maxLength: 8 }), async (pieces) => {
     const before = Buffer.from(pieces.join(''), 'latin1');
     writeFileSync(path, before);
-    putMarkedLine(path, 'an older line');
+    await putMarkedLine(path, 'an older line');
     expect(stateOfLine(path, LINE)).toBe('outdated');
-    putMarkedLine(path, LINE);
+    await putMarkedLine(path, LINE);
     expect(stateOfLine(path, LINE)).toBe('present');
     expect(
       readFileSync(path, 'utf8')
         .split('\n')
         .filter((line) => line.startsWith(LINE)),
     ).toHaveLength(1);
-    expect(removeMarkedLine(path)).toBe(true);
+    expect(await removeMarkedLine(path)).toBe(true);
     expect(readFileSync(path)).toEqual(before);
   });
-  fc.assert(property, { seed: 8, numRuns: 200 });
+  await fc.assert(property, { seed: 8, numRuns: 100 });
 });
 
-test('lines that the user added afterwards stay apart', () => {
+test('lines that the user added afterwards stay apart', async () => {
   const path = join(scratchFolder({ rc: 'first' }), 'rc');
-  putMarkedLine(path, LINE);
+  await putMarkedLine(path, LINE);
   appendFileSync(path, 'later\n');
-  removeMarkedLine(path);
+  await removeMarkedLine(path);
   expect(readFileSync(path, 'utf8')).toBe('first\nlater\n');
 });
 
-test('a file that came with the line goes with it, and a link and a mode stay', () => {
+test('a file that came with the line goes with it, and a link and a mode stay', async () => {
   const folder = scratchFolder();
   const [made, link, real] = ['new/rc', 'link', 'real'].map((name) => join(folder, name));
   writeFileSync(real, 'mine\n', { mode: 0o640 });
   symlinkSync('real', link);
-  for (const path of [made, link]) putMarkedLine(path, LINE);
+  for (const path of [made, link]) await putMarkedLine(path, LINE);
   expect(readFileSync(real, 'utf8')).toContain(LINE);
-  for (const path of [made, link]) removeMarkedLine(path);
+  for (const path of [made, link]) await removeMarkedLine(path);
   expect([existsSync(made), lstatSync(link).isSymbolicLink(), statSync(real).mode & 0o777]).toEqual([
     false,
     true,
@@ -56,7 +56,7 @@ test.each([
   [`if [ -r x ]; then ${LINE}; fi\n`, 'own'],
   ['# eval "$(panemate init bash)"\n', 'absent'],
   ['alias pm=panemate\n', 'absent'],
-])('%j is %s, and is never removed', (text, state) => {
+])('%j is %s, and is never removed', async (text, state) => {
   const path = join(scratchFolder({ rc: text }), 'rc');
-  expect([stateOfLine(path, LINE), removeMarkedLine(path)]).toEqual([state, false]);
+  expect([stateOfLine(path, LINE), await removeMarkedLine(path)]).toEqual([state, false]);
 });

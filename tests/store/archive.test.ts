@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Archive } from '../../src/store/archive.js';
+import { allFinished } from '../../src/system/unfinished.js';
 import { scratchFolder } from '../support/home.js';
 import { ROOT } from '../support/programs.js';
 
@@ -139,4 +140,17 @@ test('a conversation that cannot be opened leaves the current one as it is', () 
   const { conversationId } = archive;
   expect(() => archive.resume('abc')).toThrow(/newer/);
   expect([archive.conversationId, readdirSync(join(folder, 'locks'))]).toEqual([conversationId, []]);
+});
+
+test('a consent holds at once, and copilots that change theirs together lose none', async () => {
+  const folder = scratchFolder({ 'consents.json': '{"version": 1, "destinations": ["old"]}' });
+  const [first, second] = [archiveIn(folder), archiveIn(folder)];
+  first.setConsent('a', true);
+  second.setConsent('b', true);
+  first.setConsent('old', false);
+  second.setConsent('c', true);
+  second.setConsent('c', false);
+  expect(first.consents()).toEqual(['a']);
+  await allFinished();
+  expect(archiveIn(folder).consents().sort()).toEqual(['a', 'b']);
 });

@@ -46,10 +46,10 @@ test('a search needs every word, as plain text in any case, in what was said', (
   expect([...searchChats(folder, ['root'])][0].excerpt).toBe('Set "root" to C:\\ÉTÉ.*');
 });
 
-test('a conversation goes with its audit records, torn and rotated ones too, and no others', () => {
+test('a conversation goes with its audit records, torn and rotated ones too, and no others', async () => {
   const audit = { 'audit.jsonl': `${record('bb2')}${record('aa1').slice(0, -9)}`, 'audit.1.jsonl': record('aa1') };
   const folder = stateWith({ aa1: chat('one'), bb2: chat('two') }, audit);
-  expect(deleteChats(folder, ['A', 'aa1'])).toEqual(['aa1']);
+  expect(await deleteChats(folder, ['A', 'aa1'])).toEqual(['aa1']);
   expect(idsOf(chatsIn(folder))).toEqual(['bb2']);
   expect(readFileSync(join(folder, 'audit.jsonl'), 'utf8')).toBe(record('bb2'));
   expect(existsSync(join(folder, 'audit.1.jsonl'))).toBe(false);
@@ -61,17 +61,17 @@ test.each([
   [[''], /empty/],
   [['../audit'], /no conversation/],
   [['aa1', 'bb'], /bb2 is open/],
-])('deleting %j deletes nothing', (ids, message) => {
+])('deleting %j deletes nothing', async (ids, message) => {
   const folder = stateWith({ aa1: chat('one'), aa2: chat('two'), bb2: chat('open') });
   findChat(folder, 'bb2').lock();
-  expect(() => deleteChats(folder, ids)).toThrow(message);
+  await expect(deleteChats(folder, ids)).rejects.toThrow(message);
   expect([idsOf(chatsIn(folder)).length, readdirSync(join(folder, 'locks')).length]).toEqual([3, 1]);
 });
 
-test('deleting all spares an open conversation, and takes the records of unsaved ones', () => {
+test('deleting all spares an open conversation, and takes the records of unsaved ones', async () => {
   const audit = { 'audit.jsonl': record('aa1') + record('bb2') + record('unsaved') };
   const folder = stateWith({ aa1: chat('one'), bb2: chat('open') }, audit);
   findChat(folder, 'bb2').lock();
-  expect(deleteAllChats(folder)).toEqual({ deleted: ['aa1'], open: ['bb2'] });
+  expect(await deleteAllChats(folder)).toEqual({ deleted: ['aa1'], open: ['bb2'] });
   expect(readFileSync(join(folder, 'audit.jsonl'), 'utf8')).toBe(record('bb2'));
 });

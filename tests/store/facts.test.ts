@@ -22,27 +22,27 @@ test.each([
     'with headings, other bullets and wrapped lines',
     `# Work\n\n${VERSION_1.replaceAll('\n- ', '\n\n1. ').replaceAll(', ', ',\n   ')}`,
   ],
-])('a file of format 1 reads the same, and takes another fact, %s', (_, content) => {
+])('a file of format 1 reads the same, and takes another fact, %s', async (_, content) => {
   const folder = scratchFolder({ 'memory.md': content });
   expect(listFacts(folder)).toEqual(FACTS);
-  addFact(folder, 'Logs are in /srv/log.');
+  await addFact(folder, 'Logs are in /srv/log.');
   expect(listFacts(folder)).toEqual([...FACTS, 'Logs are in /srv/log.']);
 });
 
 test.each(['# is a comment in the hosts file', '1. comes first', '<!-- opens a comment -->', '- is standard input'])(
   '%j comes back as it was saved, once, from a private file',
-  (fact) => {
+  async (fact) => {
     const folder = scratchFolder();
-    expect([addFact(folder, fact), addFact(folder, ` ${fact.toUpperCase()}.`)]).toEqual([true, false]);
+    expect([await addFact(folder, fact), await addFact(folder, ` ${fact.toUpperCase()}.`)]).toEqual([true, false]);
     expect(listFacts(folder)).toEqual([fact]);
     expect(statSync(factsPath(folder)).mode & 0o777).toBe(0o600);
   },
 );
 
-test("forgetting keeps the user's other lines, and their link", () => {
+test("forgetting keeps the user's other lines, and their link", async () => {
   const folder = scratchFolder({ 'real.md': '# Mine\n* one\n  wrapped\n\n<!-- why\nnot -->\n* two  \n' });
   symlinkSync('real.md', factsPath(folder));
-  forgetFacts(folder, ['one wrapped']);
+  await forgetFacts(folder, ['one wrapped']);
   expect(readFileSync(join(folder, 'real.md'), 'utf8')).toBe('# Mine\n\n<!-- why\nnot -->\n* two  \n');
   expect([lstatSync(factsPath(folder)).isSymbolicLink(), listFacts(folder)]).toEqual([true, ['two']]);
 });
@@ -50,8 +50,8 @@ test("forgetting keeps the user's other lines, and their link", () => {
 test.each([
   [VERSION_1.replace('version 1', 'version 2'), /Update panemate/],
   ['\0\0\0', /not text/],
-])('a file that cannot be understood is never overwritten', (content, message) => {
+])('a file that cannot be understood is never overwritten', async (content, message) => {
   const folder = scratchFolder({ 'memory.md': content });
-  expect(() => addFact(folder, 'new')).toThrow(message);
+  await expect(addFact(folder, 'new')).rejects.toThrow(message);
   expect(readFileSync(factsPath(folder), 'utf8')).toBe(content);
 });

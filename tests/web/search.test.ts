@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { allFinished } from '../../src/system/unfinished.js';
 import { ROOT } from '../support/programs.js';
 import { answer, DUCKDUCKGO, HIT, script, site, webTurn } from './services.js';
 
@@ -67,6 +68,7 @@ test('the card shows what is sent, without its secret, and "always" is saved', a
   expect(first.notes).toContain('1 secret withheld');
   expect(JSON.stringify(service.seen)).not.toContain(TOKEN);
   expect(second.choices).toEqual([]);
+  await allFinished();
   expect(readFileSync(join(home, '.local/state/panemate/consents.json'), 'utf8')).toContain(service.host);
 });
 

@@ -23,7 +23,8 @@ export function capabilities(call: CallScope): MemoryCapabilities {
   const { scope } = call;
   const result = (output: string): ToolResult => ({ action: 'result', output });
   return {
-    remember: (fact) => result(remember(fact, memoryFolder(scope), scope.vault) ? 'Saved.' : 'It was saved already.'),
+    remember: async (fact) =>
+      result((await remember(fact, memoryFolder(scope), scope.vault)) ? 'Saved.' : 'It was saved already.'),
     recall: (query = '') => result(recall(query, scope)),
     scratchpad: (text) => result(scratchpad(text, scope)),
     loadSkill: (name) => result(loadSkill(name, call)),

@@ -4,11 +4,12 @@ import { usualLineEnd, withLineEndsOf } from '../../files/edit/lines.js';
 import { nearestLines } from '../../files/edit/nearest-lines.js';
 import { replaceOnce } from '../../files/edit/replace.js';
 import { encode, PLAIN_UTF8 } from '../../files/encoding.js';
-import { noSuchFile, shownPath } from '../../files/missing.js';
+import { noSuchFile } from '../../files/missing.js';
 import { newSyntaxFaults } from '../../files/syntax/check.js';
-import { loadTextFile } from '../../files/text-file.js';
-import { writeWhole } from '../../files/write-file.js';
+import { fileFailure, loadTextFile } from '../../files/text-file.js';
 import type { ToolResult } from '../../registry/contract.js';
+import { shownPath } from '../../system/paths.js';
+import { writeWhole } from '../../system/write-file.js';
 import type { CallScope } from '../capabilities/call-scope.js';
 import { fence } from '../wording/request.js';
 import { environmentOf, type Located, locate } from './locate.js';
@@ -90,7 +91,9 @@ export async function writeApproved(call: CallScope): Promise<ToolResult> {
   const found = await loadTextFile(file);
   if (found?.text !== approved.before || file.path !== approved.path) return { action: 'propose', proposal: approved };
   const { text } = restoreForFile(approved.after, approved.before, scope.vault);
-  await writeWhole(file, encode(text, found?.encoding ?? PLAIN_UTF8));
+  await writeWhole(file.path, encode(text, found?.encoding ?? PLAIN_UTF8)).catch((error: unknown) => {
+    throw fileFailure('write', file.name, error);
+  });
   const faults = scope.settings.syntax_check ? await describeFaults(file, approved, call) : [];
   return { action: 'result', output: [`${found ? 'Edited' : 'Created'} ${file.name}.`, ...faults].join('\n') };
 }

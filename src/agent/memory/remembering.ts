@@ -21,7 +21,7 @@ const NO_VALUE =
   /^(?:[`"']?(?:[~.]?\/|\$[A-Z_{(])|(?:in|on|at|under|inside|from|not|never|only|the|an?|stored|kept|saved|set|read|held|managed|rotated|changed|required|needed|valid|expired|empty|missing|optional|file|manager|login|auth\w*|prompts?|protection)\b[.,;]?$)/i;
 
 /** Saves a fact, unless it holds a secret. False when it was known already. */
-export function remember(text: string, stateFolder: string, vault: SecretVault): boolean {
+export async function remember(text: string, stateFolder: string, vault: SecretVault): Promise<boolean> {
   const fact = text.replace(/\s+/g, ' ').trim();
   if (!/[\p{L}\p{N}]/u.test(fact)) throw new Failure('usage', 'Not saved: it is empty. Give one short sentence.');
   if (fact.length > MAX_FACT_LENGTH)

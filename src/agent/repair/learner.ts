@@ -4,6 +4,7 @@ import { messageOf } from '../../core/failure.js';
 import { nearest } from '../../core/nearest.js';
 import type { SecretVault } from '../../privacy/secrets/vault.js';
 import { saveLearntFix } from '../../store/learnt-fixes.js';
+import { finishBeforeExit } from '../../system/unfinished.js';
 import { isErrorLine } from '../../terminal/output/error-lines.js';
 import type { Conversation } from '../conversation.js';
 import type { Thread } from '../thread.js';
@@ -117,13 +118,10 @@ class Learner {
     // After one of these, `&&` would not join what follows to the whole step.
     const canChain = steps.slice(0, -1).every((step) => !/[\n#]|[;&]\s*$/.test(step));
     const lesson = canChain && steps.length <= MAX_STEPS && lessonOf(solved, steps.join(' && '), this.vault);
-    try {
-      if (lesson) saveLearntFix(this.stateFolder, lesson);
-    } catch (error) {
-      const message = `The repair was not learnt. ${messageOf(error)}`;
-      // The other listeners must see the event under way first.
-      queueMicrotask(() => this.conversation.emit({ type: 'notice', message }));
-    }
+    if (!lesson) return;
+    const tell = (error: unknown): void =>
+      this.conversation.emit({ type: 'notice', message: `The repair was not learnt. ${messageOf(error)}` });
+    finishBeforeExit(saveLearntFix(this.stateFolder, lesson).catch(tell));
   }
 }
 

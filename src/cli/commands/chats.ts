@@ -16,7 +16,7 @@ export interface ChatFlags {
 
 const DEFAULT_LIMIT = 20;
 
-export function chats(action: ChatAction, args: string[], flags: ChatFlags): number {
+export async function chats(action: ChatAction, args: string[], flags: ChatFlags): Promise<number> {
   const folder = stateFolder(currentEnvironment());
   const words = args.flatMap((arg) => arg.trim() || []);
   switch (action) {
@@ -34,7 +34,7 @@ export function chats(action: ChatAction, args: string[], flags: ChatFlags): num
       return print(wholeTranscript(transcriptOf([...findChat(folder, args[0]).lines()])));
     case 'delete':
       if (args.length > 0 === Boolean(flags.all)) throw usage('Give either ids or --all', 'delete 3fa9');
-      return flags.all ? deleteAll(folder) : reportDeleted(deleteChats(folder, args).join(', '));
+      return flags.all ? deleteAll(folder) : reportDeleted((await deleteChats(folder, args)).join(', '));
   }
 }
 
@@ -49,8 +49,8 @@ function printList(found: Iterable<Chat>, { limit, all }: ChatFlags, ifNone: str
   return listed.length > 0;
 }
 
-function deleteAll(folder: string): number {
-  const { deleted, open } = deleteAllChats(folder);
+async function deleteAll(folder: string): Promise<number> {
+  const { deleted, open } = await deleteAllChats(folder);
   reportDeleted(counted(deleted.length, 'conversation'));
   if (open.length === 0) return EXIT.done;
   throw new Failure('failed', `Kept, since a copilot has it open: ${open.join(', ')}. Quit there, and try again.`);

@@ -15,12 +15,12 @@ export async function connect(provider: string, flags: { remove?: boolean }): Pr
     process.stdout.write(`${printable(message)}\n`);
     return EXIT.done;
   };
-  if (flags.remove) return say(forgetKey(service, surroundings));
+  if (flags.remove) return say(await forgetKey(service, surroundings));
   const given = await (process.stdin.isTTY ? readHidden(keyPrompt(service)) : readPipe());
   if (given === undefined) return EXIT.interrupted;
   const key = given.trim();
   if (!key) throw new Failure('usage', 'No key was given, so nothing was saved. Type it at the prompt, or pipe it in.');
-  return say(saveKey(service, key, surroundings));
+  return say(await saveKey(service, key, surroundings));
 }
 
 /** Undefined after Ctrl-C. */

@@ -16,7 +16,7 @@ export interface UninstallFlags {
 export async function uninstall(flags: UninstallFlags): Promise<number> {
   const environment = currentEnvironment();
   const guide = terminalGuide({ command: 'panemate uninstall', output: process.stdout });
-  const isClean = takeLinesBack(environment, guide);
+  const isClean = await takeLinesBack(environment, guide);
   try {
     await offerToDeleteData(flags, environment, guide);
   } catch (error) {
@@ -30,12 +30,12 @@ export async function uninstall(flags: UninstallFlags): Promise<number> {
   return isClean ? EXIT.done : EXIT.failed;
 }
 
-function takeLinesBack(environment: Environment, guide: Guide): boolean {
+async function takeLinesBack(environment: Environment, guide: Guide): Promise<boolean> {
   const report: string[] = [];
   let isClean = true;
   for (const path of everyStartFile(environment)) {
     try {
-      if (removeMarkedLine(path)) report.push(`Took panemate's line out of ${path}.`);
+      if (await removeMarkedLine(path)) report.push(`Took panemate's line out of ${path}.`);
       if (stateOfLine(path, '') === 'own') report.push(`${path} loads panemate by a line of your own, which was left.`);
     } catch (error) {
       report.push(`${messageOf(error)} Remove panemate's line there yourself.`);

@@ -16,6 +16,6 @@ export function defineChatCommands({ add, finish }: Definer): void {
     .addOption(new Option('--limit <count>', 'list that many, in place of 20').conflicts('all'))
     .option('--all', 'list, or delete, every conversation')
     .action(async (action: ChatAction, words: string[], flags: ChatFlags) => {
-      finish((await import('../commands/chats.js')).chats(action, words, flags));
+      finish(await (await import('../commands/chats.js')).chats(action, words, flags));
     });
 }

@@ -5,7 +5,7 @@ import { currentEnvironment } from '../../config/environment.js';
 import { stateFolder } from '../../config/paths.js';
 import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
-import { appendAudit } from '../../store/audit-log.js';
+import { appendAudit, auditEntry } from '../../store/audit-log.js';
 import { forgetLearntFix, type Lesson, saveLearntFix } from '../../store/learnt-fixes.js';
 import { EXIT } from '../exit-status.js';
 
@@ -35,16 +35,20 @@ export async function finishHandover(exitCode: number): Promise<number> {
   }
   const status = exitCode === 0 ? 'ok' : 'error';
   const result = { call_id: ticket.callId, name: 'run_command', status, output: `[exit code ${exitCode}]` };
-  appendAudit(stateFolder(environment), ticket.conversation, { type: 'result', ...result }, String);
-  learnFrom(ticket, exitCode, environment);
+  await appendAudit(stateFolder(environment), [auditEntry(ticket.conversation, { type: 'result', ...result })], String);
+  await learnFrom(ticket, exitCode, environment);
   return EXIT.done;
 }
 
 /** A learnt fix that no longer works would keep the model from ever being asked. */
-export function learnFrom({ lesson, learntId }: Ticket, exitCode: number, environment: Environment): void {
-  if (exitCode === 0 && lesson) saveLearntFix(stateFolder(environment), lesson);
+export async function learnFrom(
+  { lesson, learntId }: Ticket,
+  exitCode: number,
+  environment: Environment,
+): Promise<void> {
+  if (exitCode === 0 && lesson) await saveLearntFix(stateFolder(environment), lesson);
   else if (exitCode !== 0 && exitCode !== EXIT.interrupted && learntId)
-    forgetLearntFix(stateFolder(environment), learntId);
+    await forgetLearntFix(stateFolder(environment), learntId);
 }
 
 function readTicket(): Ticket {

@@ -130,6 +130,6 @@ async function carryOut(
     return EXIT.done;
   }
   if (ending.state !== 'finished') return ending.state === 'interrupted' ? EXIT.interrupted : EXIT.failed;
-  learnFrom(ticket, ending.exitCode, facts.environment);
+  await learnFrom(ticket, ending.exitCode, facts.environment);
   return ending.exitCode === 0 ? EXIT.done : EXIT.failed;
 }

@@ -22,7 +22,7 @@ export async function runMcp(argument: string, session: Session, signal: AbortSi
   if (names.length === 0)
     throw new Failure('usage', `Write /mcp ${verb} server__tool. \`/mcp SERVER\` lists the tools.`);
   for (const name of names) {
-    if (verb === 'disable') hub.disable(name);
+    if (verb === 'disable') await hub.disable(name);
     else await hub.enable(name, signal);
   }
   return { text: verb === 'enable' ? offer(names, session) : `Disabled ${names.join(', ')}.` };
@@ -49,7 +49,7 @@ export async function runTrust(argument: string, session: Session): Promise<Slas
   }
   const folder = dirname(project.path);
   if (argument) {
-    hub.distrust(project);
+    await hub.distrust(project);
     return { text: `${folder} is not trusted, and its servers are stopped.` };
   }
   if (project.isTrusted) return { text: `${folder} is trusted. \`/trust withdraw\` ends that.` };
@@ -68,7 +68,7 @@ export async function runTrust(argument: string, session: Session): Promise<Slas
     ),
   );
   if (choice !== 'approve') return { text: 'Nothing was trusted.' };
-  hub.trust(project);
+  await hub.trust(project);
   return { text: `${folder} is trusted. \`/mcp ${project.servers[0]?.name}\` lists that server's tools.` };
 }
 

@@ -42,7 +42,7 @@ async function act(argument: string, ui: SlashUi, session: Session): Promise<str
     case 'list':
       return list(folder, rest);
     case 'add':
-      return remember(rest, folder, conversation.vault) ? 'Saved.' : 'It was saved already.';
+      return (await remember(rest, folder, conversation.vault)) ? 'Saved.' : 'It was saved already.';
     case 'forget':
       return forget(folder, rest);
     case 'edit':
@@ -86,11 +86,11 @@ function withWords(items: readonly Item[], words: string): Item[] {
   return items.filter(({ text }) => wanted.every((word) => text.toLowerCase().includes(word)));
 }
 
-function forget(folder: string, argument: string): string {
+async function forget(folder: string, argument: string): Promise<string> {
   const doomed = choose(itemsIn(folder), argument);
   const facts = doomed.filter(({ isFix }) => !isFix).map(({ text }) => text);
-  if (facts.length > 0) forgetFacts(folder, facts);
-  for (const { label, isFix } of doomed) if (isFix) forgetLearntFix(folder, label);
+  if (facts.length > 0) await forgetFacts(folder, facts);
+  for (const { label, isFix } of doomed) if (isFix) await forgetLearntFix(folder, label);
   return doomed.map(({ text }) => `Forgot: ${text}`).join('\n');
 }
 
@@ -107,7 +107,7 @@ function choose(items: readonly Item[], argument: string): Item[] {
 }
 
 async function edit(folder: string, ui: SlashUi, { conversation }: Session): Promise<string> {
-  createFactsFile(folder);
+  await createFactsFile(folder);
   await ui.editFile(factsPath(folder));
   const facts = listFacts(folder);
   const secret = facts.findIndex((fact) => holdsSecret(fact, conversation.vault)) + 1;

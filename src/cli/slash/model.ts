@@ -90,10 +90,10 @@ async function connect(session: Session, argument: string, ui: SlashUi): Promise
     throw new Failure('usage', 'Write /connect PROVIDER, and the key is then asked for unseen. Nothing was saved.');
   }
   const service = serviceForKey(provider, session);
-  if (isRemoval) return { text: forgetKey(service, session) };
+  if (isRemoval) return { text: await forgetKey(service, session) };
   const key = await ui.askHidden(keyPrompt(service));
   if (!key) return { text: 'No key was given, so nothing was saved.' };
-  const text = saveKey(service, key, session);
+  const text = await saveKey(service, key, session);
   await session.conversation.inTurn(async ({ vault, thread }) => {
     vault.addKey(key);
     thread.addTools(['above_my_paygrade']);

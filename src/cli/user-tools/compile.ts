@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { BuildFailure, Plugin } from 'esbuild';
 import * as z from 'zod';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../config/paths.js';
 import { Failure } from '../../core/failure.js';
 import { readStateFile, writeStateFile } from '../../store/state-file.js';
+import { writeWhole } from '../../system/write-file.js';
 
 /** The text of each module that an import of that name gets, whatever is installed. */
 export type StandIns = Readonly<Record<string, string>>;
@@ -33,7 +33,7 @@ export async function compiled(source: string, cacheFolder: string, standIns: St
   const sourceStamp = stampOf(source);
   const paths = await compile(source, output, standIns);
   const inputs = { ...Object.fromEntries(paths.map((path) => [path, stampOf(path)])), [source]: sourceStamp };
-  writeStateFile(`${output}.json`, { version: 1, standIns: standInDigest, inputs });
+  await writeStateFile(`${output}.json`, { version: 1, standIns: standInDigest, inputs });
   return output;
 }
 
@@ -72,11 +72,7 @@ async function compile(source: string, output: string, standIns: StandIns): Prom
     const place = first.location ? `${resolve(folder, first.location.file)}, line ${first.location.line}` : source;
     throw new Failure('failed', `${place}: ${first.text}`, { cause: error });
   });
-  mkdirSync(dirname(output), { recursive: true, mode: PRIVATE_FOLDER });
-  for (const { path, contents } of outputFiles) {
-    writeFileSync(`${path}.${process.pid}`, contents, { mode: PRIVATE_FILE });
-    renameSync(`${path}.${process.pid}`, path);
-  }
+  for (const { path, contents } of outputFiles) await writeWhole(path, contents, { isPrivate: true });
   return Object.keys(metafile.inputs)
     .filter((path) => !path.startsWith(`${STAND_IN}:`))
     .map((path) => resolve(folder, path));

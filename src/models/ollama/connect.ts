@@ -39,7 +39,7 @@ export async function connectOllama(options: OllamaOptions, signal: AbortSignal)
   const withinLimit = (tokens: number): number => Math.min(tokens, facts.contextLimit ?? tokens);
   const sized = withinLimit(sizeWindow(facts, hardware.memoryBytes));
   const window = withinLimit(
-    settings.ollama.num_ctx ?? settledWindow(environment, server.address.url, fullName(facts.name), sized),
+    settings.ollama.num_ctx ?? (await settledWindow(environment, server.address.url, fullName(facts.name), sized)),
   );
   const think = facts.canThink && (settings.ollama.think ?? (await runsOnGpu(server, facts, hardware, signal)));
   const keepAlive = options.staysLoaded && !environment.OLLAMA_KEEP_ALIVE ? PANE_KEEP_ALIVE : undefined;

@@ -2,7 +2,7 @@ import type { ToolResult } from '../contract.js';
 
 export interface MemoryCapabilities {
   /** Refuses a fact that holds a secret. */
-  remember(fact: string): ToolResult;
+  remember(fact: string): Promise<ToolResult>;
   /** With no query, the latest facts. */
   recall(query?: string): ToolResult;
   /** Replaces the scratchpad, or with no text reads it. */

@@ -27,7 +27,8 @@ export async function searchDuckDuckGo(query: string, visit: Visit, stateFolder?
   for (const route of new Set([first, ...ROUTES])) {
     try {
       const hits = await searchBy(route, query, visit);
-      if (path && route !== first) remember(path, route);
+      // A read-only home must not cost the results.
+      if (path && route !== first) await writeStateFile(path, { version: 1, route, since: Date.now() }).catch(() => {});
       return hits;
     } catch (error) {
       visit.signal.throwIfAborted();
@@ -48,12 +49,4 @@ async function searchBy(route: Route, query: string, visit: Visit): Promise<Hit[
   if (page === 'blocked') throw blocked('a challenge page');
   if (page === 'unknown') throw unreadable();
   return page;
-}
-
-function remember(path: string, route: Route): void {
-  try {
-    writeStateFile(path, { version: 1, route, since: Date.now() });
-  } catch {
-    // A read-only home must not cost the results.
-  }
 }

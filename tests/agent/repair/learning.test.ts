@@ -5,6 +5,7 @@ import { lessonOf, recallRepair } from '../../../src/agent/repair/lessons.js';
 import { stateFolder } from '../../../src/config/paths.js';
 import { SecretVault } from '../../../src/privacy/secrets/vault.js';
 import { forgetLearntFix, listLearntFixes, saveLearntFix } from '../../../src/store/learnt-fixes.js';
+import { allFinished } from '../../../src/system/unfinished.js';
 import { converse } from '../../support/conversation.js';
 import { scratchFolder } from '../../support/home.js';
 import { ROOT } from '../../support/programs.js';
@@ -21,6 +22,7 @@ async function learnt(request, steps, { failedInPane, answers = Array(9).fill('a
   const { conversation, environment } = await converse(replies, { answers, files, ...options });
   if (failedInPane) conversation.thread.noteFailure(BUILD, 'exit code 4', 'error: no settings\n');
   await conversation.send(request, options.piped);
+  await allFinished();
   return listLearntFixes(stateFolder(environment)).map(({ repair }) => repair);
 }
 
@@ -50,14 +52,17 @@ describe('in a conversation', () => {
 });
 
 describe('a learnt fix', () => {
-  function taught(failed, repair) {
+  async function taught(failed, repair) {
     const folder = scratchFolder();
-    saveLearntFix(folder, lessonOf(failed, repair, new SecretVault()));
+    await saveLearntFix(folder, lessonOf(failed, repair, new SecretVault()));
     return { folder, recall: (...given) => recallRepair(failure(...given), folder)?.command };
   }
 
-  test('serves the same error at another time, and no other error', () => {
-    const { recall } = taught(failure('./serve', '10:04:11 error: port 3000 is in use (pid 81)'), './stop && ./serve');
+  test('serves the same error at another time, and no other error', async () => {
+    const { recall } = await taught(
+      failure('./serve', '10:04:11 error: port 3000 is in use (pid 81)'),
+      './stop && ./serve',
+    );
     expect(recall('./serve', '11:30:00 error: port 3000 is in use (pid 907)')).toBe('./stop && ./serve');
     expect(recall('./serve -v', 'hello\n11:30:00 error: port 3000 is in use (pid 9)')).toBe('./stop && ./serve -v');
     expect(recall('./serve', '11:30:00 error: port 4000 is in use (pid 907)')).toBeUndefined();
@@ -65,30 +70,30 @@ describe('a learnt fix', () => {
     expect(recall('./other', '', 'missing')).toBeUndefined();
   });
 
-  test('that rewrote one command is not offered for another', () => {
-    const { recall } = taught(failure('tar -xzf a.tar', 'gzip: stdin: not in gzip format'), 'tar -xf a.tar');
+  test('that rewrote one command is not offered for another', async () => {
+    const { recall } = await taught(failure('tar -xzf a.tar', 'gzip: stdin: not in gzip format'), 'tar -xf a.tar');
     expect(recall('tar -xzf b.tar', 'gzip: stdin: not in gzip format')).toBeUndefined();
   });
 
-  test('keeps no line that holds a secret', () => {
+  test('keeps no line that holds a secret', async () => {
     const output = `using ${TOKEN}\nerror: the login has expired`;
-    const { folder, recall } = taught(failure('./push', output), './login');
+    const { folder, recall } = await taught(failure('./push', output), './login');
     expect(readFileSync(join(folder, 'learnt-fixes.json'), 'utf8')).not.toMatch(/ghp_|REDACTED/);
     expect(recall('./push', output)).toBe('./login');
   });
 
-  test('of version 1 is read, listed and forgotten', () => {
+  test('of version 1 is read, listed and forgotten', async () => {
     const stored = readFileSync(join(ROOT, 'tests/fixtures/stored/learnt-fixes-1.json'));
     const folder = scratchFolder({ 'learnt-fixes.json': stored });
     const summary = "`npm start` (Error: Cannot find module 'express') → `npm install && npm start`";
     expect(listLearntFixes(folder)).toMatchObject([{ id: 'f3a91c0', summary }]);
-    expect([forgetLearntFix(folder, 'f3a91c0'), forgetLearntFix(folder, 'f3a91c0')]).toEqual([true, false]);
+    expect([await forgetLearntFix(folder, 'f3a91c0'), await forgetLearntFix(folder, 'f3a91c0')]).toEqual([true, false]);
     expect(listLearntFixes(folder)).toEqual([]);
   });
 
-  test('is never written over a file that cannot be read', () => {
+  test('is never written over a file that cannot be read', async () => {
     const folder = scratchFolder({ 'learnt-fixes.json': '{"version": 2}' });
-    expect(() => saveLearntFix(folder, { command: 'a', error: [], repair: 'b' })).toThrow(/Update panemate/);
+    await expect(saveLearntFix(folder, { command: 'a', error: [], repair: 'b' })).rejects.toThrow(/Update panemate/);
     expect(listLearntFixes(folder)).toEqual([]);
   });
 });

@@ -23,7 +23,7 @@ test('/memory lists and forgets facts and learnt fixes', async () => {
   expect(await run('/memory')).toMatch(/Nothing is remembered/);
   for (const fact of ['The shop is on web1', 'The blog is on web2', 'Logs rotate daily'])
     await run(`/memory add ${fact}`);
-  saveLearntFix(stateFolder(environment), { command: 'make', error: [], repair: 'gmake' });
+  await saveLearntFix(stateFolder(environment), { command: 'make', error: [], repair: 'gmake' });
   const [{ id }] = listLearntFixes(stateFolder(environment));
   expect(await run('/memory')).toContain(`3. Logs rotate daily\n\nLearnt fixes\n${id}. \`make\` → \`gmake\``);
 

@@ -88,7 +88,7 @@ test('a key that is replaced or removed counts from the next request, and the co
     env: { GOOGLE_GEMINI_BASE_URL: gemini.url },
     flags: { provider: 'gemini' },
   });
-  storeKey('GEMINI_API_KEY', 'expired-key', environment);
+  await storeKey('GEMINI_API_KEY', 'expired-key', environment);
   expect(await conversation.send('first words')).toBe('error');
   await slash('connect', 'gemini', KEY);
   expect(await conversation.send('again')).toBe('complete');

@@ -110,6 +110,12 @@ describe.skipIf(missing('tmux'))('open', () => {
     expect(sockets(tmux.home)).toEqual([]);
   });
 
+  test("sees through a killed opener's lock when another process has its pid", async () => {
+    const tmux = await stage();
+    tmux.run('set-option', '-s', '@panemate_lock', `${process.pid}-1b00000000`);
+    expect(await tmux.open()).toEqual(OPENED);
+  });
+
   test('reports a driver that cannot start, and tries again in the same pane', async () => {
     const tmux = await stage();
     tmux.run('set-environment', '-g', 'DRIVER_FAULT', 'a bad setting');
