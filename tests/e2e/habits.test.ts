@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { listLearntFixes } from '../../src/store/learnt-fixes.js';
 import { commandLine, lastMessage } from '../support/cli.js';
-import { shellWithCopilot } from '../support/copilot.js';
+import { shellWithCopilot, withEnter } from '../support/copilot.js';
 import { missing, PANEMATE, SHELLS } from '../support/programs.js';
 import { proposes, says } from '../support/scripted-ollama.js';
 import { enterCommand } from '../support/shells.js';
@@ -18,7 +18,7 @@ async function answer(pane, keys) {
   await expect.poll(() => lastRow(pane)).toMatch(/›/);
   const card = pane.history();
   expect(pane.screen().trimEnd().split('\n').slice(-2).join()).not.toContain('[a]');
-  pane.type(keys);
+  pane.type(withEnter(keys));
   await expect.poll(pane.history).not.toBe(card);
 }
 

@@ -76,7 +76,7 @@ for (const shell of SHELLS) {
       const run = (...args) => spawnSync('tmux', args, { env, encoding: 'utf8' }).stdout;
       const screen = () => run('capture-pane', '-pJ', '-t', '%1');
       await expect.poll(screen).toContain('waiting for your answer');
-      terminal.type('y');
+      terminal.type('y\r');
       await expect.poll(screen).toContain('All done.');
       expect(run('display-message', '-p', '-t', '%0', '#{pane_current_path}')).toBe(`${home}/made\n`);
     });

@@ -35,5 +35,8 @@ export async function answer(tmux, pane, keys) {
   const styled = () => tmux.run('capture-pane', '-p', '-e', '-t', pane.id);
   const hasKeys = () => pane.screen().includes('[n] no') && /\[n\]\p{Cc}/u.test(styled());
   await expect.poll(hasKeys).toBe(true);
-  pane.type(keys);
+  pane.type(withEnter(keys));
 }
+
+/** A letter alone would answer only after its pause. */
+export const withEnter = (keys) => keys.replace(/^[a-z]$/, '$&\r');

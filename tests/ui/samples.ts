@@ -41,6 +41,29 @@ export function keysOf(...chunks) {
   return keys;
 }
 
+/** A clock that the test moves. `sleeper` gives what to wake, as an alarm would. */
+export function handClock(sleeper) {
+  const clock = {
+    now: 0,
+    pass(ms) {
+      clock.now += ms;
+      while (sleeper.wakeAt() <= clock.now) sleeper.wake(sleeper.wakeAt());
+    },
+    /** A number among the steps is a pause in milliseconds, and a text is a chunk of keys. */
+    play(steps, press) {
+      for (const step of steps) {
+        if (typeof step === 'number') clock.pass(step);
+        else for (const key of keysOf(step)) press(key, clock.now);
+      }
+    },
+  };
+  return clock;
+}
+
+/** Each character by itself, with a pause between them. */
+export const typed = (text, gap = 120) =>
+  [...text].flatMap((character, index) => (index ? [gap, character] : [character]));
+
 export const pasted = (text) => `\x1b[200~${text}\x1b[201~`;
 
 /** Stands where the agent would, and records what a surface asks of it. */

@@ -2,13 +2,15 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Answer, Card } from '../../core/approval.js';
 import { asksForEditor, type Key } from '../screen/keyboard.js';
 import { paragraph } from '../text/columns.js';
-import { CURSOR } from '../text/exact-rows.js';
+import { aroundCursor, CURSOR } from '../text/exact-rows.js';
+import { AnswerReader } from './answer-reader.js';
 import {
   type Approval,
   isApproval,
   keyHint,
   keyRows,
   LASTING_CONSENTS,
+  type Offer,
   offerHints,
   offersOf,
   promptQuestionRows,
@@ -18,15 +20,16 @@ import { ItemList } from './item-list.js';
 import { Pager } from './pager.js';
 import { editField, type TextField } from './text-field.js';
 
-export type KeyOutcome =
+export type CardOutcome =
   | { to: 'card'; answer?: Answer }
-  /** `before` is text that the card had taken for the start of an answer, and now gives back. */
-  | { to: 'editor'; before: string }
   /** The text is to be edited in $EDITOR. If that fails, the card has it in its own field. */
   | { to: 'outside'; text: string };
 
-const TAKEN: KeyOutcome = { to: 'card' };
-const CONFIRMATION = 'yes';
+/** `before` is text that the card had taken for the start of an answer, and now gives back. */
+export type KeyOutcome = CardOutcome | { to: 'editor'; before: string };
+
+const TAKEN: CardOutcome = { to: 'card' };
+const DECLINED: CardOutcome = { to: 'card', answer: { choice: 'decline' } };
 const MIN_WIDTH = 20;
 /** One item, and the count below it. */
 const MIN_LIST_ROWS = 2;
@@ -46,19 +49,19 @@ export function editedTo(text: string): Answer | undefined {
   return text.trim() ? { choice: 'edit', text } : undefined;
 }
 
-/** An open card: decides which keys are its own and what they answer. It has no clock and does no I/O. */
+/** An open card: what it shows, and what each answer does. It is told the time, and does no I/O. */
 export class CardDialog {
   readonly card: Card;
   private readonly look: CardLook;
+  private readonly offers: Offer[];
+  private readonly reader: AnswerReader;
   private readonly pager = new Pager();
   private readonly list: ItemList | undefined;
-  /** The keyboard has been quiet at some time since the card was drawn. */
-  private noticed = false;
-  /** No key has gone to the editor since the keyboard was last quiet. */
-  private calm = false;
-  /** Tab has moved the keys here, although the editor holds text. */
-  private tabbed = false;
-  private typed = '';
+  /** The card had been shown to its end when the last key came. */
+  private wasRead = false;
+  /** The last text sent was an answer that had not been typed at this card. */
+  private ignoredAnswer = false;
+  /** How a `danger` card will run, once it has its `yes`. */
   private manner: Approval = 'approve';
   private field: TextField | undefined;
   private previousInField = '';
@@ -66,44 +69,93 @@ export class CardDialog {
   private body: { width: number; rows: string[] } | undefined;
 
   constructor(card: Card, look: CardLook) {
+    const items = itemsOf(card);
+    const needsEnter = ({ action }: Offer): boolean =>
+      look.bareLetters === false || action in LASTING_CONSENTS || (action === 'approve' && card.risk === 'danger');
     this.card = card;
     this.look = look;
-    const items = itemsOf(card);
     this.list = items.length > 0 ? new ItemList(items) : undefined;
+    this.offers = offersOf(card);
+    this.reader = new AnswerReader(
+      this.offers.map(({ key }) => key),
+      this.offers.filter((offer) => !needsEnter(offer)).map(({ key }) => key),
+    );
   }
 
   get leftOut(): number[] {
     return this.list?.leftOut ?? [];
   }
 
-  /** To be called when no key has come for 300 ms since the card was drawn. */
-  keyboardIsQuiet(): void {
-    this.noticed = true;
-    this.calm = true;
-  }
-
-  /** The keys have been elsewhere, so the next ones are type-ahead again. */
-  lookedAway(): void {
-    this.noticed = false;
-    this.giveToEditor();
-  }
-
-  hasKeys(editorHasText: boolean): boolean {
-    return this.tabbed ? this.noticed : this.calm && !editorHasText;
-  }
-
   get isEditing(): boolean {
     return this.field !== undefined;
   }
 
-  press(key: Key, editorHasText: boolean): KeyOutcome {
+  get isNoticed(): boolean {
+    return this.reader.isNoticed;
+  }
+
+  /** What may still become an answer. The caller shows it on its own line, if that is empty. */
+  get held(): string {
+    return this.reader.held;
+  }
+
+  get wakeAt(): number | undefined {
+    return this.reader.wakeAt;
+  }
+
+  hasKeys(editorHasText: boolean): boolean {
+    return this.reader.hasKeys(editorHasText);
+  }
+
+  /** To be called when what `render` gave is on the screen. */
+  drawn(now: number): void {
+    this.reader.drawn(now);
+  }
+
+  lookedAway(): void {
+    this.reader.lookedAway();
+    this.manner = 'approve';
+  }
+
+  /** To be called at `wakeAt`. */
+  wake(now: number): CardOutcome {
+    const letter = this.reader.wake(now);
+    return letter ? this.answer(letter) : TAKEN;
+  }
+
+  /** For a key that is not the card's. Returns what was held, which is text after all. */
+  passBy(now: number): string {
+    this.reader.noteKey(now);
+    return this.held && this.reader.release();
+  }
+
+  press(key: Key, editorHasText: boolean, now: number): KeyOutcome {
+    const { reader } = this;
+    this.wasRead = this.pager.hasShownAll;
+    this.ignoredAnswer = false;
     if (this.field) return this.pressInField(this.field, key);
-    if (key.name === 'escape') return { to: 'card', answer: { choice: 'decline' } };
-    if (key.name === 'tab' && !key.burst) {
-      this.tabbed = editorHasText && !this.tabbed;
-      return TAKEN;
-    }
-    return (this.hasKeys(editorHasText) && this.pressOnCard(key)) || this.giveToEditor();
+    if (key.name === 'escape') return DECLINED;
+    if (!reader.held && reader.isFor(key, editorHasText) && this.move(key.name)) return TAKEN;
+    const reading = reader.read(key, editorHasText, now);
+    if (reading.is === 'held') return TAKEN;
+    if (reading.is === 'answer') return this.answer(reading.word);
+    // The letter that chose the manner may have begun this text, so a `yes` that comes of it is in doubt.
+    if (this.manner !== 'approve') reader.vouchesForEditor = false;
+    this.manner = 'approve';
+    return { to: 'editor', before: reading.before };
+  }
+
+  isAnswer(text: string): boolean {
+    return this.reader.wordIn(text) !== undefined;
+  }
+
+  /** Takes the text that the editor has sent, if it is an answer. Undefined for a reply. */
+  submit(text: string): CardOutcome | undefined {
+    const word = this.reader.wordIn(text);
+    if (word === undefined) return undefined;
+    if (this.reader.vouchesForEditor) return this.answer(word);
+    this.ignoredAnswer = true;
+    return TAKEN;
   }
 
   render(width: number, height: number, editorHasText: boolean): string[] {
@@ -136,67 +188,23 @@ export class CardDialog {
     return true;
   }
 
-  private answerOf(choice: Approval): Answer {
-    const { leftOut } = this;
-    return choice === 'approve' && leftOut.length > 0 ? { choice, leftOut } : { choice };
-  }
-
-  private giveToEditor(): KeyOutcome {
-    const before = this.typed;
-    this.typed = '';
-    this.manner = 'approve';
-    this.calm = false;
-    this.tabbed = false;
-    return { to: 'editor', before };
-  }
-
-  private pressOnCard(key: Key): KeyOutcome | undefined {
-    if (key.name === 'paste') return undefined;
-    if (this.card.risk === 'danger' && (this.typed || key.text === 'y')) return this.confirm(key);
-    if (key.burst) return undefined;
-    if (this.typed) return this.confirmLasting(key);
-    if (this.move(key.name)) return TAKEN;
-    const pressed = key.name === 'enter' ? 'y' : key.text;
-    const action = offersOf(this.card).find((offer) => offer.key === pressed)?.action;
-    if (action === undefined) return undefined;
+  /** `word` is as in a `Reading`. */
+  private answer(word: string): CardOutcome {
+    const action = this.offers.find(({ key }) => key === (word[0] ?? 'y'))?.action;
+    if (action === undefined) return TAKEN;
     if (action === 'edit') return this.startEditing();
     if (action === 'view') this.toggleView();
     else if (!isApproval(action)) return { to: 'card', answer: { choice: action } };
-    else if (this.card.risk === 'danger') this.chooseManner(key, action);
-    else if (this.pager.hasShownAll) return this.approve(key, action);
+    else if (this.card.risk !== 'danger') return this.approve(action);
+    else if (word === 'yes') return this.approve(this.manner);
+    else if (action !== 'approve') this.manner = this.manner === action ? 'approve' : action;
     return TAKEN;
   }
 
-  private approve(key: Key, choice: Approval): KeyOutcome {
-    if (!LASTING_CONSENTS[choice]) return { to: 'card', answer: this.answerOf(choice) };
-    this.typed = key.text;
-    this.manner = choice;
-    return TAKEN;
-  }
-
-  private confirmLasting(key: Key): KeyOutcome | undefined {
-    if (key.name === 'enter' || key.text === 'y') return { to: 'card', answer: { choice: this.manner } };
-    if (key.name !== 'backspace') return undefined;
-    this.typed = '';
-    return TAKEN;
-  }
-
-  private chooseManner(key: Key, manner: Approval): void {
-    if (key.name !== 'enter') this.manner = this.manner === manner ? 'approve' : manner;
-  }
-
-  /** A slow link can deliver the word in one piece, so a burst counts here when it holds nothing else. */
-  private confirm(key: Key): KeyOutcome | undefined {
-    if (key.burst && !`${CONFIRMATION}\r`.includes(key.burst)) return undefined;
-    if (key.name === 'enter') {
-      const confirmed = this.typed === CONFIRMATION && this.card.choices.includes(this.manner);
-      this.typed = '';
-      return confirmed && this.pager.hasShownAll ? { to: 'card', answer: this.answerOf(this.manner) } : TAKEN;
-    }
-    if (key.name === 'backspace') this.typed = this.typed.slice(0, -1);
-    else if (key.text && CONFIRMATION.startsWith(this.typed + key.text)) this.typed += key.text;
-    else return undefined;
-    return TAKEN;
+  private approve(choice: Approval): CardOutcome {
+    if (!this.wasRead) return TAKEN;
+    const { leftOut } = this;
+    return { to: 'card', answer: choice === 'approve' && leftOut.length > 0 ? { choice, leftOut } : { choice } };
   }
 
   private toggleView(): void {
@@ -204,7 +212,7 @@ export class CardDialog {
     this.body = undefined;
   }
 
-  private startEditing(): KeyOutcome {
+  private startEditing(): CardOutcome {
     const { proposal } = this.card;
     if (proposal.kind !== 'command' && proposal.kind !== 'send') return TAKEN;
     const text = proposal.kind === 'command' ? proposal.command : proposal.text;
@@ -213,7 +221,7 @@ export class CardDialog {
     return proposal.kind === 'send' && isLong ? { to: 'outside', text } : TAKEN;
   }
 
-  private pressInField(field: TextField, key: Key): KeyOutcome {
+  private pressInField(field: TextField, key: Key): CardOutcome {
     const previous = this.previousInField;
     this.previousInField = key.name;
     if (asksForEditor(key.name, previous)) return { to: 'outside', text: field.text };
@@ -233,17 +241,23 @@ export class CardDialog {
   private footer(width: number, isRead: boolean, paging: string[], editorHasText: boolean): string[] {
     const { theme } = this.look;
     const hasKeys = this.hasKeys(editorHasText);
-    const question = this.typed && this.card.risk !== 'danger' && LASTING_CONSENTS[this.manner];
+    const { held } = this;
+    const action = this.offers.find(({ key }) => key === held)?.action;
+    const question = action && isApproval(action) && isRead && this.card.risk !== 'danger' && LASTING_CONSENTS[action];
     if (question) {
       const hints = [keyHint('enter', 'yes', theme), keyHint('backspace', 'back', theme)];
       return [...paragraph(question, width, theme.yellow.bold(' ? '), theme.yellow), ...keyRows(hints, width)];
     }
     const ticking = this.list ? [keyHint('space', 'leave out', theme), keyHint('← →', 'none, all', theme)] : [];
-    const keys = keyRows([...offerHints(this.card, this.manner, isRead, theme), ...ticking, ...paging], width);
+    const offers = offerHints(this.card, this.manner, isRead, theme);
+    const thenEnter = this.look.bareLetters === false ? [theme.dim('(then enter)')] : [];
+    const keys = keyRows([...offers, ...thenEnter, ...ticking, ...paging], width);
+    const ignored = 'That was typed ahead or pasted. Answer again.';
     return [
       ...promptQuestionRows(this.card, width, theme),
+      ...(this.ignoredAnswer ? paragraph(ignored, width, theme.yellow.bold(' ? '), theme.yellow) : []),
       ...(hasKeys ? keys : keys.map((row) => theme.dim(stripVTControlCharacters(row)))),
-      ...(this.typed ? [` ${theme.red('›')} ${theme.bold(this.typed)}${CURSOR}`] : []),
+      ...(held && editorHasText ? [` ${theme.cyan('›')} ${held}${CURSOR}`] : []),
     ];
   }
 
@@ -258,8 +272,6 @@ export class CardDialog {
     const footer = keyRows(hints, width);
     const rows = fieldRows(this.card, field, width, theme);
     const room = Math.max(1, height - header.length - footer.length);
-    const cursorRow = rows.findIndex((row) => row.includes(CURSOR));
-    const top = Math.max(0, Math.min(cursorRow - Math.floor(room / 2), rows.length - room));
-    return [...header, ...rows.slice(top, top + room), ...footer];
+    return [...header, ...aroundCursor(rows, room), ...footer];
   }
 }

@@ -28,7 +28,7 @@ export function isApproval(action: Offer['action']): action is Approval {
   return action in MANNERS;
 }
 
-/** Consent that outlasts the card takes a second key: a sentence that starts with the first must not give it. */
+/** Consent that outlasts the card always takes Enter: a pause after a sentence's first letter must not give it. */
 export const LASTING_CONSENTS: Partial<Record<Approval, string>> = {
   allow_conversation: 'Allow this for the rest of the conversation?',
   allow_always: 'Allow this for good?',

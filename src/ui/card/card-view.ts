@@ -13,6 +13,8 @@ export interface CardLook {
   theme: Theme;
   /** The user's home folder, which is shown as `~`. */
   home: string | undefined;
+  /** When false, a letter answers only with Enter. */
+  bareLetters?: boolean;
 }
 
 const INDENT = '   ';

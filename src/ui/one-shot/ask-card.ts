@@ -1,14 +1,14 @@
-import type { Answer, Card } from '../../core/approval.js';
+import type { Card } from '../../core/approval.js';
 import { messageOf } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
-import { CardDialog, editedTo } from '../card/card-dialog.js';
+import { Alarm } from '../card/alarm.js';
+import { editedTo } from '../card/card-dialog.js';
 import { type CardLook, cardRows } from '../card/card-view.js';
-import { QuietTimer } from '../card/quiet-timer.js';
 import { editText, runEditor } from '../screen/external-editor.js';
-import { type Key, readKeys } from '../screen/keyboard.js';
+import { readKeys } from '../screen/keyboard.js';
 import { LiveRegion, sizeOf } from '../screen/live-region.js';
-import { errorRows } from '../text/event-rows.js';
-import { CURSOR } from '../text/exact-rows.js';
+import { errorRows, requestRows } from '../text/event-rows.js';
+import { type CardEnding, CardPrompt, type PromptOutcome } from './card-prompt.js';
 import type { Terminal } from './terminal.js';
 
 /**
@@ -20,32 +20,20 @@ export function askCard(
   { input, output }: Terminal,
   look: CardLook,
   environment: Environment,
-  onEnd: (answer: Answer | 'interrupted') => void,
+  onEnd: (ending: CardEnding) => void,
 ): () => void {
-  const dialog = new CardDialog(card, look);
+  const prompt = new CardPrompt(card, look);
+  const { dialog } = prompt;
   const region = new LiveRegion(output);
-  const quiet = new QuietTimer(() => {
-    dialog.keyboardIsQuiet();
-    draw();
-  });
+  const alarm = new Alarm((now) => follow(prompt.wake(now)));
   const closed = new AbortController();
   /** Unset while the user's editor has the terminal. */
   let releaseKeys: (() => void) | undefined;
 
-  // There is no request line here, so what the card does not take is dropped.
-  function press(key: Key): void {
-    const gaveUp = key.name === 'ctrl+d' && !dialog.isEditing;
-    if (key.name === 'ctrl+c' || gaveUp) {
-      end(gaveUp ? { choice: 'decline' } : 'interrupted');
-      return;
-    }
-    const outcome = dialog.press(key, false);
-    if (outcome.to === 'outside') void editOutside(outcome.text);
-    else if (outcome.to === 'card' && outcome.answer) end(outcome.answer);
-    else {
-      quiet.restart();
-      draw();
-    }
+  function follow(outcome: PromptOutcome): void {
+    if (!outcome) draw();
+    else if ('outside' in outcome) void editOutside(outcome.outside);
+    else end(outcome);
   }
 
   async function editOutside(text: string): Promise<void> {
@@ -57,20 +45,20 @@ export function askCard(
       },
     );
     if (closed.signal.aborted) return;
-    if (answer) end(answer);
+    if (answer) end({ answer });
     else takeTerminal();
   }
 
   function takeTerminal(): void {
-    releaseKeys = readKeys(input, output, press);
+    dialog.lookedAway();
+    releaseKeys = readKeys(input, output, (key) => follow(prompt.press(key, performance.now())));
     output.on('resize', draw);
     draw();
-    quiet.restart();
   }
 
   function releaseTerminal(settled: string[]): void {
     if (!releaseKeys) return;
-    quiet.cancel();
+    alarm.set(undefined);
     output.off('resize', draw);
     region.close(settled);
     releaseKeys();
@@ -79,27 +67,31 @@ export function askCard(
 
   function draw(): void {
     const { width, height } = sizeOf(output);
-    const rows = dialog.render(width, height - 1, false);
-    const needsPrompt = dialog.hasKeys(false) && !rows.some((row) => row.includes(CURSOR));
-    region.draw([], needsPrompt ? [...rows, ` ${look.theme.cyan('›')} ${CURSOR}`] : rows);
+    region.draw([], prompt.render(width, height));
+    dialog.drawn(performance.now());
+    alarm.set(dialog.wakeAt);
   }
 
-  function close(keepCard: boolean): void {
+  function close({ answer, reply }: CardEnding): void {
+    const { width } = sizeOf(output);
     closed.abort();
-    releaseTerminal(keepCard ? cardRows(card, sizeOf(output).width, look, dialog.leftOut) : []);
+    releaseTerminal([
+      ...(answer?.choice === 'edit' ? [] : cardRows(card, width, look, dialog.leftOut)),
+      ...(reply ? requestRows(reply, width, look.theme) : []),
+    ]);
     input.off('end', nobodyThere).off('error', nobodyThere);
   }
 
-  function end(answer: Answer | 'interrupted'): void {
-    close(answer === 'interrupted' || answer.choice !== 'edit');
-    onEnd(answer);
+  function end(ending: CardEnding): void {
+    close(ending);
+    onEnd(ending);
   }
 
   function nobodyThere(): void {
-    end({ choice: 'unanswered' });
+    end({ answer: { choice: 'unanswered' } });
   }
 
   input.on('end', nobodyThere).on('error', nobodyThere);
   takeTerminal();
-  return () => close(true);
+  return () => close({});
 }

@@ -10,14 +10,22 @@ export class CardQueue {
   private readonly terminal: Terminal;
   private readonly look: CardLook;
   private readonly environment: Environment;
+  private readonly onReply: (reply: string) => void;
   private waiting: Card[] = [];
   private asking: { id: string; takeBack(): void } | undefined;
 
-  constructor(copilot: Copilot, terminal: Terminal, look: CardLook, environment: Environment) {
+  constructor(
+    copilot: Copilot,
+    terminal: Terminal,
+    look: CardLook,
+    environment: Environment,
+    onReply: (reply: string) => void,
+  ) {
     this.copilot = copilot;
     this.terminal = terminal;
     this.look = look;
     this.environment = environment;
+    this.onReply = onReply;
   }
 
   get isAsking(): boolean {
@@ -49,10 +57,11 @@ export class CardQueue {
     const { askCard } = await import('./ask-card.js');
     const card = this.asking ? undefined : this.waiting.shift();
     if (!card) return;
-    const takeBack = askCard(card, this.terminal, this.look, this.environment, (answer) => {
+    const takeBack = askCard(card, this.terminal, this.look, this.environment, ({ answer, reply }) => {
       this.asking = undefined;
-      if (answer === 'interrupted') this.copilot.stop();
-      else this.copilot.answer(card.id, answer);
+      if (reply) this.onReply(reply);
+      if (answer) this.copilot.answer(card.id, answer);
+      else this.copilot.stop();
     });
     this.asking = { id: card.id, takeBack };
   }

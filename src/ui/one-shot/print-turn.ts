@@ -21,11 +21,14 @@ export interface PrinterOptions {
   terminal?: Terminal;
   environment: Environment;
   theme?: ThemeName;
+  bareLetters?: boolean;
+  /** Gains each reply that declined a card. The caller takes them out, and gives them to the model. */
+  replies?: string[];
 }
 
-/** Prints one turn and answers its cards. Returns the function that ends this and restores the terminal. */
+/** Prints a turn and answers its cards. Returns the function that ends this and restores the terminal. */
 export function attachPrinter(copilot: Copilot, options: PrinterOptions): () => void {
-  const { json, stdout, stderr, terminal, environment, theme } = options;
+  const { json, stdout, stderr, terminal, environment, theme, bareLetters, replies } = options;
   const lookOn = (stream: Writable): CardLook => {
     let made: Theme | undefined;
     return {
@@ -35,10 +38,12 @@ export function attachPrinter(copilot: Copilot, options: PrinterOptions): () => 
         return made;
       },
       home: environment.HOME,
+      bareLetters,
     };
   };
   const plain = new PlainPrinter(stdout, stderr, lookOn(stderr));
-  const cards = terminal && new CardQueue(copilot, terminal, lookOn(terminal.output), environment);
+  const onReply = (reply: string): void => void replies?.push(reply);
+  const cards = terminal && new CardQueue(copilot, terminal, lookOn(terminal.output), environment, onReply);
   const unprinted: CopilotEvent[] = [];
   let done = false;
 
@@ -65,6 +70,8 @@ export function attachPrinter(copilot: Copilot, options: PrinterOptions): () => 
   const unsubscribe = copilot.subscribe((event) => {
     if (event.type === 'answer') cards?.remove(event.id);
     if (event.type === 'done') cards?.close();
+    // A reply makes another turn, and only the last one ends the output.
+    if (event.type === 'done' && event.reason !== 'interrupted' && replies?.length) return;
     unprinted.push(event);
     // Anything printed now would land in the middle of the open card.
     if (!cards?.isAsking) unprinted.splice(0).forEach(print);

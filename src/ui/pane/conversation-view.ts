@@ -6,13 +6,11 @@ import { keyHint } from '../card/card-keys.js';
 import { type CardLook, cardRows } from '../card/card-view.js';
 import { clip, listRows, oneLine, paragraph, widthOf } from '../text/columns.js';
 import { diffRows } from '../text/diff-rows.js';
-import { errorRows, noticeRows, planLine, planRows, stepRows } from '../text/event-rows.js';
+import { errorRows, noticeRows, planLine, planRows, requestRows, stepRows } from '../text/event-rows.js';
 import { type Activity, activityRows, nextActivity } from './activity.js';
 import { ReplyView } from './reply-view.js';
 import { Transcript } from './transcript.js';
 
-/** A pasted log is sent whole, but not shown whole. */
-const MAX_REQUEST_ROWS = 12;
 const MIN_HINT_WIDTH = 6;
 
 interface Hint {
@@ -109,12 +107,7 @@ export class ConversationView {
   }
 
   showRequest(text: string): void {
-    const { theme } = this.look;
-    this.transcript.begin('request', (width) => {
-      const rows = paragraph(text, width, theme.cyan.bold(' › '), theme.bold);
-      if (rows.length <= MAX_REQUEST_ROWS + 1) return rows;
-      return [...rows.slice(0, MAX_REQUEST_ROWS), theme.dim(`   … ${rows.length - MAX_REQUEST_ROWS} more lines`)];
-    });
+    this.transcript.begin('request', (width) => requestRows(text, width, this.look.theme));
   }
 
   showError(message: string): void {

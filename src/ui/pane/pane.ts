@@ -2,7 +2,7 @@ import { type Answer, MODES } from '../../core/approval.js';
 import type { Copilot, SlashCommand } from '../../core/copilot.js';
 import type { CopilotEvent } from '../../core/events.js';
 import { messageOf } from '../../core/failure.js';
-import { type CardDialog, editedTo } from '../card/card-dialog.js';
+import { type CardDialog, type CardOutcome, editedTo } from '../card/card-dialog.js';
 import type { CardLook } from '../card/card-view.js';
 import { type EditFile, editText } from '../screen/external-editor.js';
 import type { Key } from '../screen/keyboard.js';
@@ -20,6 +20,7 @@ import { statusRows } from './status-line.js';
 
 /** A request may start with a path, which soon shows a second slash or a dot. */
 const SLASH_COMMAND = /^\/[a-z]*(?: |$)/;
+const REST_OF_WORD: Partial<Record<Answer['choice'], string>> = { approve: 'es', decline: 'o' };
 
 /** What the pane needs from whoever owns the terminal and the clock. */
 export interface PaneHost {
@@ -44,8 +45,8 @@ export class Pane {
   private readonly editor: RequestEditor;
   private quitOffered = false;
   private previousKey = '';
-  /** Whoever types `yes` on a card that wants only `y` leaves `es` behind, which is no request. */
-  private justApproved = false;
+  /** A `yes` or `no` typed so slowly that its first letter answered leaves this behind, which is no request. */
+  private restOfWord: string | undefined;
 
   constructor(copilot: Copilot, commands: SlashCommand[], look: CardLook, host: PaneHost) {
     const { theme } = look;
@@ -89,16 +90,28 @@ export class Pane {
     this.view.reply.end({ cut: true }, performance.now());
   }
 
-  press(key: Key): void {
+  press(key: Key, now: number): void {
+    const { dialog } = this.view;
     if (this.slash.hiddenPrompt) {
-      this.view.dialog?.lookedAway();
+      dialog?.lookedAway();
       this.slash.hiddenPrompt.press(key);
       return;
     }
-    const actions = routeKey(key.name, this.keyContext());
+    const route = (): KeyAction[] => routeKey(key.name, this.keyContext());
+    if (dialog && !route().includes('card')) this.editor.insert(dialog.passBy(now));
+    const actions = route();
     this.previousKey = key.name;
     this.quitOffered = false;
-    for (const action of actions) this.act(action, key);
+    for (const action of actions) this.act(action, key, now);
+  }
+
+  /** To be called at the open card's `wakeAt`. */
+  wake(now: number): void {
+    const { dialog } = this.view;
+    if (!dialog) return;
+    const outcome = dialog.wake(now);
+    if (outcome.to === 'card' && outcome.answer) this.restOfWord = REST_OF_WORD[outcome.answer.choice];
+    this.follow(dialog, outcome);
   }
 
   liveRows(width: number, height: number): string[] {
@@ -110,7 +123,7 @@ export class Pane {
     const placeholder = cardHasKeys && !dialog?.isEditing ? 'waiting for your answer' : '';
     const advice = this.advice(cardHasKeys);
     const bottom = [
-      ...(hiddenPrompt?.render(width, theme) ?? this.editor.render(width, !cardHasKeys, placeholder)),
+      ...(hiddenPrompt?.render(width, theme) ?? this.editor.render(width, !cardHasKeys, placeholder, dialog?.held)),
       ...(advice ? [theme.yellow(clip(` ${advice}`, width))] : []),
       ...statusRows(this.copilot.status, width, theme),
     ];
@@ -120,6 +133,7 @@ export class Pane {
   private advice(cardHasKeys: boolean): string | undefined {
     if (this.quitOffered) return 'Press ctrl-c again to quit';
     if (!this.view.dialog || cardHasKeys || !this.editor.hasText) return undefined;
+    if (this.view.dialog.isAnswer(this.editor.text)) return undefined;
     return 'tab: to the card · enter: send instead';
   }
 
@@ -139,7 +153,7 @@ export class Pane {
     };
   }
 
-  private act(action: KeyAction, key: Key): void {
+  private act(action: KeyAction, key: Key, now: number): void {
     const { copilot, editor, host, view } = this;
     const handlers: Record<KeyAction, () => void> = {
       quit: host.quit,
@@ -166,7 +180,7 @@ export class Pane {
         view.reply.thinkingUnfolded = !view.reply.thinkingUnfolded;
         host.repaint();
       },
-      card: () => view.dialog && this.pressOnCard(view.dialog, key),
+      card: () => view.dialog && this.pressOnCard(view.dialog, key, now),
       editor: () => this.pressInEditor(key),
     };
     handlers[action]();
@@ -185,20 +199,21 @@ export class Pane {
       .then(this.host.redraw);
   }
 
-  private pressOnCard(dialog: CardDialog, key: Key): void {
-    const outcome = dialog.press(key, this.editor.hasText);
+  private pressOnCard(dialog: CardDialog, key: Key, now: number): void {
+    const outcome = dialog.press(key, this.editor.hasText, now);
     if (outcome.to === 'editor') {
       this.editor.insert(outcome.before);
       this.pressInEditor(key);
-    } else if (outcome.to === 'outside') {
+    } else this.follow(dialog, outcome);
+  }
+
+  private follow(dialog: CardDialog, outcome: CardOutcome): void {
+    if (outcome.to === 'outside') {
       this.editOutside(outcome.text, (text) => {
         const answer = editedTo(text);
         if (answer) this.answer(dialog, answer);
       });
-    } else if (outcome.answer) {
-      this.justApproved = key.text === 'y';
-      this.answer(dialog, outcome.answer);
-    }
+    } else if (outcome.answer) this.answer(dialog, outcome.answer);
   }
 
   private answer({ card }: CardDialog, answer: Answer): void {
@@ -207,11 +222,16 @@ export class Pane {
   }
 
   private submit(text: string): void {
-    const isRestOfYes = this.justApproved && text === 'es';
-    this.justApproved = false;
-    if (!text || isRestOfYes) return;
-    this.editor.remember(text);
-    if (!this.slash.take(text)) this.send(text);
+    const { restOfWord } = this;
+    const { dialog } = this.view;
+    this.restOfWord = undefined;
+    if (!text || text === restOfWord) return;
+    const outcome = dialog?.submit(text);
+    if (dialog && outcome) this.follow(dialog, outcome);
+    else {
+      this.editor.remember(text);
+      if (!this.slash.take(text)) this.send(text);
+    }
   }
 
   private send(text: string): void {

@@ -82,7 +82,8 @@ export class RequestEditor {
     this.editor.addToHistory(printable(request));
   }
 
-  render(width: number, focused: boolean, placeholder: string): string[] {
+  /** `held` is what an open card may yet take as its answer. It stands in an empty line as if it were the text. */
+  render(width: number, focused: boolean, placeholder: string, held = ''): string[] {
     const { theme } = this;
     const [top = '', ...rest] = this.editor.render(width - PROMPT_WIDTH);
     const bottom = rest.findIndex((row) => row.startsWith(BORDER));
@@ -93,7 +94,7 @@ export class RequestEditor {
     const typed = rest
       .slice(0, bottom)
       .map((row) => row.replace(PAINTED_CURSOR, focused ? `${CURSOR}$1` : '$1').trimEnd());
-    if (!this.hasText) typed[0] += theme.dim(clip(placeholder, width - PROMPT_WIDTH));
+    if (!this.hasText) typed[0] += held ? held + CURSOR : theme.dim(clip(placeholder, width - PROMPT_WIDTH));
     return [
       theme.dim(rule),
       ...typed.map((row, index) => (index === 0 ? prompt : indent) + row),

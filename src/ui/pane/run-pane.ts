@@ -1,8 +1,7 @@
 import type { Copilot, SlashCommand } from '../../core/copilot.js';
 import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
-import type { CardDialog } from '../card/card-dialog.js';
-import { QuietTimer } from '../card/quiet-timer.js';
+import { Alarm } from '../card/alarm.js';
 import { runEditor } from '../screen/external-editor.js';
 import { type Key, readKeys } from '../screen/keyboard.js';
 import { LiveRegion, sizeOf } from '../screen/live-region.js';
@@ -18,6 +17,7 @@ export interface PaneOptions {
   environment: Environment;
   signal: AbortSignal;
   theme?: ThemeName;
+  bareLetters?: boolean;
   /** Completes what follows an `@`. */
   completePath?: CompletePath;
   /** Without it there is no /copy. */
@@ -30,11 +30,11 @@ const MIN_WIDTH = 12;
 
 /** Runs the pane on this process's terminal. Resolves when the user leaves or the signal fires, with it restored. */
 export function runPane(options: PaneOptions): Promise<void> {
-  const { copilot, commands, environment, signal, theme, completePath, copy } = options;
+  const { copilot, commands, environment, signal, theme, bareLetters, completePath, copy } = options;
   if (signal.aborted) return Promise.resolve();
   const { stdin, stdout } = process;
   const region = new LiveRegion(stdout);
-  const look = { theme: themeFor(environment, stdout.isTTY, theme), home: environment.HOME };
+  const look = { theme: themeFor(environment, stdout.isTTY, theme), home: environment.HOME, bareLetters };
   const pane = new Pane(copilot, commands, look, {
     screen: stdout,
     redraw,
@@ -44,11 +44,10 @@ export function runPane(options: PaneOptions): Promise<void> {
     completePath,
     copy,
   });
-  const quiet = new QuietTimer(() => {
-    drawnDialog?.keyboardIsQuiet();
-    draw();
+  const alarm = new Alarm((now) => {
+    pane.wake(now);
+    drawAt(performance.now());
   });
-  let drawnDialog: CardDialog | undefined;
   let frame: { timer: NodeJS.Timeout; due: number } | undefined;
   let drawnAt = 0;
   let mustRepaint = false;
@@ -86,8 +85,8 @@ export function runPane(options: PaneOptions): Promise<void> {
     }
     region.draw(transcript.takeUnprinted(layoutWidth()), pane.liveRows(layoutWidth(), sizeOf(stdout).height));
     drawnAt = performance.now();
-    if (dialog && dialog !== drawnDialog) quiet.restart();
-    drawnDialog = dialog;
+    dialog?.drawn(drawnAt);
+    alarm.set(dialog?.wakeAt);
     if (pane.isAnimated) drawAt(drawnAt + SPINNER_FRAME_MS);
   }
 
@@ -98,8 +97,7 @@ export function runPane(options: PaneOptions): Promise<void> {
 
   function takeTerminal(): void {
     const onKey = (key: Key): void => {
-      if (drawnDialog) quiet.restart();
-      pane.press(key);
+      pane.press(key, performance.now());
       // A key does not wait for the next frame.
       drawAt(performance.now());
     };
@@ -110,7 +108,8 @@ export function runPane(options: PaneOptions): Promise<void> {
   function releaseTerminal(): void {
     if (!releaseKeys) return;
     clearTimeout(frame?.timer);
-    quiet.cancel();
+    frame = undefined;
+    alarm.set(undefined);
     region.close(pane.view.transcript.takeUnprinted(layoutWidth()));
     releaseKeys();
     releaseKeys = undefined;
@@ -123,7 +122,6 @@ export function runPane(options: PaneOptions): Promise<void> {
       await runEditor(path, environment, signal);
     } finally {
       pane.view.dialog?.lookedAway();
-      drawnDialog = undefined;
       mustRepaint = true;
       if (finish) takeTerminal();
     }

@@ -57,7 +57,7 @@ export class SlashRunner {
   /** False when the text is a request for the model. */
   take(text: string): boolean {
     const names = this.commands.map(({ name }) => name);
-    const submission = readSubmission(text, names, existsSync);
+    const submission = readSubmission(text, names, existsSync, this.view.dialog !== undefined);
     if (submission.kind === 'request') return false;
     this.view.showRequest(text);
     if (submission.kind === 'unknown') this.view.showError(submission.message);

@@ -2,6 +2,15 @@ import type { PlanStep, ToolStatus } from '../../core/events.js';
 import { clip, oneLine, paragraph } from './columns.js';
 import type { Theme } from './theme.js';
 
+/** A pasted log is sent whole, but not shown whole. */
+const MAX_REQUEST_ROWS = 12;
+
+export function requestRows(text: string, width: number, theme: Theme): string[] {
+  const rows = paragraph(text, width, theme.cyan.bold(' › '), theme.bold);
+  if (rows.length <= MAX_REQUEST_ROWS + 1) return rows;
+  return [...rows.slice(0, MAX_REQUEST_ROWS), theme.dim(`   … ${rows.length - MAX_REQUEST_ROWS} more lines`)];
+}
+
 export function stepRows(status: ToolStatus, summary: string, width: number, theme: Theme): string[] {
   const failed = status === 'error' || status === 'refused';
   const mark = status === 'ok' ? theme.green('✓') : (failed ? theme.red : theme.dim)('✗');

@@ -28,6 +28,13 @@ export function exactRows(text: string, { width, theme, gutters, style = String,
   });
 }
 
+/** At most `room` of the rows, with the cursor's among them. */
+export function aroundCursor(rows: string[], room: number): string[] {
+  const cursorRow = rows.findIndex((row) => row.includes(CURSOR));
+  const top = Math.max(0, Math.min(cursorRow - Math.floor(room / 2), rows.length - room));
+  return rows.slice(top, top + room);
+}
+
 function spell(text: string): string {
   return printable(text.replaceAll('\r', '^M')).replaceAll('\t', '⇥');
 }

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { CardDialog } from '../../../src/ui/card/card-dialog.js';
 import { cardRows } from '../../../src/ui/card/card-view.js';
 import { widthOf } from '../../../src/ui/text/columns.js';
-import { commandCard, keysOf, listCard, look, pasted, sendCard } from '../samples.js';
+import { commandCard, handClock, listCard, look, pasted, sendCard } from '../samples.js';
 
 const ALL_CHOICES = [
   'approve',
@@ -17,22 +17,26 @@ const ALL_CHOICES = [
 ];
 const HARMLESS = ['decline', 'edit', 'insert'];
 const SOME_KEYS = ['y', 'e', 's', 'a', 'u', 'n', 'i', '\r', '\t', ' ', '\x7f', 'yes\r', pasted('yes'), pasted('y\r')];
+const PAUSE = 400;
 const someKeys = (pool) => fc.array(fc.constantFrom(...pool), { maxLength: 12 });
 
 function opened(card, { quiet = true, height = 20 } = {}) {
   const dialog = new CardDialog(card, look);
   const state = { editor: '', answers: [], dialog };
+  const follow = (outcome) => outcome.answer && state.answers.push(outcome.answer);
+  const clock = handClock({ wakeAt: () => dialog.wakeAt, wake: (now) => follow(dialog.wake(now)) });
   state.draw = (width = 60) => dialog.render(width, height, state.editor !== '').join('\n');
-  state.press = (...chunks) => {
-    for (const key of keysOf(...chunks)) {
-      const outcome = dialog.press(key, state.editor !== '');
+  state.press = (...steps) => {
+    clock.play(steps, (key, now) => {
+      const outcome = dialog.press(key, state.editor !== '', now);
       if (outcome.to === 'editor') state.editor += outcome.before + key.text;
-      else if (outcome.answer) state.answers.push(outcome.answer);
-    }
+      else follow(outcome);
+    });
     return state;
   };
   state.draw();
-  if (quiet) dialog.keyboardIsQuiet();
+  dialog.drawn(0);
+  if (quiet) clock.pass(300);
   return state;
 }
 
@@ -49,7 +53,7 @@ test.each([
   ['u', 'approve_without_undo'],
   ['o', 'approve_alongside'],
 ])('%j answers %s', (key, choice) => {
-  expect(opened(commandCard('ls', { choices: ALL_CHOICES })).press(key).answers).toEqual([{ choice }]);
+  expect(opened(commandCard('ls', { choices: ALL_CHOICES })).press(key, PAUSE).answers).toEqual([{ choice }]);
 });
 
 test('a key that the card does not offer is text', () => {
@@ -65,53 +69,52 @@ describe('lasting consent', () => {
   ])('%s asks, and Enter gives %s', (key, choice, question) => {
     const asked = opened(card);
     expect(asked.draw()).toMatch(/\[c\] this conversation\s+\[a\] always/);
-    expect(asked.press(key).draw()).toContain(question);
+    expect(asked.press(key, 9000).draw()).toContain(question);
     expect(asked.answers).toEqual([]);
     expect(asked.press('\r').answers).toEqual([{ choice }]);
   });
 
-  test.each(['can you', 'ask me', 'any other'])('is not given by typing “%s”', (sentence) => {
+  test.each(['can you', 'ask me', 'any other', 'cycle', 'aye'])('is not given by typing “%s”', (sentence) => {
     expect(opened(card).press(...sentence, '\r')).toMatchObject({ answers: [], editor: sentence });
   });
 
   test('can be taken back for a single approval', () => {
-    expect(opened(card).press('a', '\x7f', 'y').answers).toEqual([{ choice: 'approve' }]);
+    expect(opened(card).press('a', '\x7f', 'y', PAUSE).answers).toEqual([{ choice: 'approve' }]);
   });
 });
 
 test('after the keys were elsewhere, a card needs a new pause', () => {
   const card = opened(commandCard('ls'));
   card.dialog.lookedAway();
-  expect(card.press('\r', 'y', '\t', 'y').answers).toEqual([]);
+  expect(card.press('\r', 'y', '\t', 'y', PAUSE).answers).toEqual([]);
 });
 
 describe('typed-ahead and pasted text', () => {
   test('approves nothing before the keyboard has been quiet', () => {
     const property = fc.property(someKeys(SOME_KEYS), fc.constantFrom('change', 'danger'), (keys, risk) => {
       const card = opened(commandCard('ls', { risk, choices: ALL_CHOICES }), { quiet: false });
-      expect(card.press(...keys).answers).toEqual([]);
+      expect(card.press(...keys, PAUSE).answers).toEqual([]);
     });
     fc.assert(property, { seed: 1 });
   });
 
   test('keeps the keys while the editor holds it, until Tab', () => {
     const card = opened(commandCard('ls'), { quiet: false }).press('w', 'h');
-    card.dialog.keyboardIsQuiet();
-    expect(card.press('y')).toMatchObject({ answers: [], editor: 'why' });
-    expect(card.press('\t', 'y').answers).toEqual([{ choice: 'approve' }]);
+    expect(card.press(PAUSE, 'y', PAUSE)).toMatchObject({ answers: [], editor: 'why' });
+    expect(card.press('\t', 'y', PAUSE).answers).toEqual([{ choice: 'approve' }]);
   });
 
   test('needs a new pause after the editor has been emptied', () => {
     const card = opened(commandCard('ls')).press('x');
     card.editor = '';
-    expect(card.press('y').answers).toEqual([]);
+    expect(card.press('y', PAUSE).answers).toEqual([]);
   });
 
-  test.each([pasted('y'), pasted('\r'), pasted('yes\r'), 'yarn build\r', '\ry', '\r\r', 'use rg'])(
+  test.each([pasted('y'), pasted('\r'), pasted('yes\r'), 'yes\rls\r', 'yarn build\r', '\ry', '\r\r', 'use rg'])(
     '%j in one piece is not an answer',
     (chunk) => {
       for (const risk of ['change', 'danger']) {
-        expect(opened(commandCard('ls', { risk, choices: ALL_CHOICES })).press(chunk).answers).toEqual([]);
+        expect(opened(commandCard('ls', { risk, choices: ALL_CHOICES })).press(chunk, PAUSE).answers).toEqual([]);
       }
     },
   );
@@ -124,15 +127,16 @@ describe('a danger card', () => {
     [['y', 'e', 's', '\r'], 'approve'],
     [['yes\r'], 'approve'],
     [['y', 'e', '\x7f', 'e', 's', '\r'], 'approve'],
-    [['s', 'yes', '\r'], 'scratch'],
-    [['u', 'yes', '\r'], 'approve_without_undo'],
-    [['u', 'u', 'yes', '\r'], 'approve'],
+    [['s', PAUSE, 'yes', '\r'], 'scratch'],
+    [['u\r', 'yes', '\r'], 'approve_without_undo'],
+    [['u', PAUSE, 'u', PAUSE, 'yes', '\r'], 'approve'],
+    [['y', 9000, 'e', 9000, 's', 9000, '\r'], 'approve'],
   ])('%j answers %s', (keys, choice) => {
     expect(danger().press(...keys).answers).toEqual([{ choice }]);
   });
 
   test('is approved by no keys that lack the word', () => {
-    const pool = SOME_KEYS.filter((key) => key !== 'e' && key !== 'yes\r');
+    const pool = [...SOME_KEYS.filter((key) => key !== 'e' && key !== 'yes\r'), PAUSE];
     const property = fc.property(someKeys(pool), (keys) => {
       expect(approvals(danger().press(...keys))).toEqual([]);
     });
@@ -147,7 +151,7 @@ describe('a danger card', () => {
 describe('editing', () => {
   test('starts at the end and keeps every other byte', () => {
     const command = '  cat <<-EOF\n\tone 日本語 \nEOF\n';
-    const card = opened(commandCard(command)).press('e', '#', '😀', '\x1b[D', '\t', pasted('a\rb'), '\r');
+    const card = opened(commandCard(command)).press('e', PAUSE, '#', '😀', '\x1b[D', '\t', pasted('a\rb'), '\r');
     expect(card.answers).toEqual([{ choice: 'edit', text: `${command}#\ta\nb😀` }]);
   });
 
@@ -159,13 +163,13 @@ describe('editing', () => {
     [['\x01', '\x1b[3~', '\n'], 'ls -l\n\nat a👍🏽'],
     [['\x1bb', '\x0b'], 'ls -l\ncat '],
   ])('%j gives %j', (keys, text) => {
-    expect(opened(commandCard('ls -l\ncat a👍🏽')).press('e', ...keys, '\r').answers).toEqual([
+    expect(opened(commandCard('ls -l\ncat a👍🏽')).press('e', PAUSE, ...keys, '\r').answers).toEqual([
       { choice: 'edit', text },
     ]);
   });
 
   test('Esc goes back to the card as it was', () => {
-    const card = opened(commandCard('ls')).press('e', 'x', '\x1b');
+    const card = opened(commandCard('ls')).press('e', PAUSE, 'x', '\x1b');
     expect(card.answers).toEqual([]);
     expect(card.draw()).toMatch(/\$ ls\n \[y\] run/);
   });
@@ -180,13 +184,13 @@ describe('a command taller than the pane', () => {
     const card = tall();
     let seen = card.draw();
     while (!seen.includes('[y] run')) {
-      expect(card.press('y', '\r', 'a', 's', 'u').answers).toEqual([]);
+      expect(card.press('y', PAUSE, '\r', 'a\r', 's', PAUSE, 'u', PAUSE).answers).toEqual([]);
       const page = card.press(' ').draw();
       expect(page.split('\n').length).toBeLessThanOrEqual(9);
       seen += page;
     }
     for (const line of lines) expect(seen).toContain(line);
-    expect(card.press('y').answers).toEqual([{ choice: 'approve' }]);
+    expect(card.press('y', PAUSE).answers).toEqual([{ choice: 'approve' }]);
   });
 
   test('skips no page when keys outrun the screen', () => {
@@ -195,10 +199,16 @@ describe('a command taller than the pane', () => {
     expect(card.press('yes\r').answers).toEqual([]);
   });
 
+  test('is not approved by a letter that came before its last page', () => {
+    const card = opened(commandCard(lines.slice(0, 8).join('\n')), { height: 9 }).press(' ', 'y');
+    expect(card.draw()).toContain('[y] run');
+    expect(card.press(PAUSE).answers).toEqual([]);
+  });
+
   test('cannot be approved in a pane too small to show it', () => {
     const card = opened(commandCard('ls'), { height: 2 });
     expect(card.draw()).toContain('Enlarge the pane');
-    expect(card.press('y').answers).toEqual([]);
+    expect(card.press('y', PAUSE).answers).toEqual([]);
   });
 });
 
@@ -206,7 +216,7 @@ test('v shows all of a text to be sent', () => {
   const proposal = { kind: 'send', destination: 'api.example.com', text: 'a\nb\nc\nd\ne\nlast' };
   const card = opened(commandCard('', { proposal }));
   expect(card.draw()).not.toContain('last');
-  expect(card.press('v').draw()).toContain('last');
+  expect(card.press('v', PAUSE).draw()).toContain('last');
 });
 
 describe('a list of items', () => {
@@ -226,6 +236,7 @@ describe('a list of items', () => {
       [0, 2, 3],
     ],
     [[' ', RIGHT], undefined],
+    [[` ${DOWN}${DOWN} `], [0, 2]],
   ])('%j leaves out %j', (keys, leftOut) => {
     const { answers } = opened(listCard(names(4))).press(...keys, '\r');
     expect(answers).toStrictEqual([leftOut ? { choice: 'approve', leftOut } : { choice: 'approve' }]);

@@ -18,7 +18,11 @@ describe('keys', () => {
     ['Esc declines a card', [REQUEST, PROPOSAL], ['\x1b'], [declined]],
     ['a request declines a card', [REQUEST, PROPOSAL], [...'try rg\r'], [declined, ['send', 'try rg']]],
     ['a request ends a wait', [REQUEST, RUNNING], ['so?\r'], [['stop'], ['send', 'so?']]],
-    ['the rest of a needless yes is dropped', [REQUEST, PROPOSAL], [...'yes\r'], [approved]],
+    ['the rest of a slow yes is dropped', [REQUEST, PROPOSAL], ['y', 500, ...'es\r'], [approved]],
+    ['and of a slow no', [REQUEST, PROPOSAL], ['n', 500, ...'o\r'], [declined]],
+    ['a key of the pane’s own cancels a letter', [REQUEST, PROPOSAL], ['y', '\x0c', 900], []],
+    ['Ctrl-C takes a letter back', [REQUEST, PROPOSAL], ['y', '\x03', 900, 'n\r'], [declined]],
+    ['a recalled yes is no answer', [{ ...REQUEST, text: 'yes' }, PROPOSAL], ['\x1b[A', 900, '\r'], []],
     ['Ctrl-O hands over', [REQUEST, RUNNING], ['\x0f'], [['handOver']]],
     ['Ctrl-C on a command never quits', [REQUEST, RUNNING], ['\x03', '\x03'], [['interrupt'], ['interrupt']]],
     ['Ctrl-C twice quits', [REQUEST], ['\x03', '\x03'], [['stop'], ['quit']]],
@@ -31,21 +35,41 @@ describe('keys', () => {
   });
 
   test('an approved card stays in view, and gives way to itself when nothing ran', () => {
-    const { apply, press, screen, pane } = paneWith([REQUEST, PROPOSAL]);
+    const { apply, press, screen } = paneWith([REQUEST, PROPOSAL]);
     const copies = (text) => text.split('$ ls').length - 1;
-    press('y');
+    press('y\r');
     expect(copies(screen())).toBe(1);
     expect(copies(apply({ type: 'proposal', card: { ...PROPOSAL.card, id: 'p2' } }))).toBe(1);
-    pane.view.dialog.keyboardIsQuiet();
-    press('y');
+    press(300, 'y\r');
     expect(copies(apply(RUNNING, { type: 'done', reason: 'complete' }))).toBe(1);
   });
 
   test('a card that is drawn again needs its own pause', () => {
     const { apply, press } = paneWith([REQUEST, PROPOSAL]);
-    press('y');
+    press('y\r');
     apply(PROPOSAL);
-    expect(press('y')).toEqual([approved]);
+    expect(press('y', 900, '\r')).toEqual([approved]);
+  });
+
+  test.each(['withdrawn', 'unanswered'])('a letter that waits goes with its card, when that is %s', (choice) => {
+    const { apply, press, screen } = paneWith([REQUEST, PROPOSAL]);
+    press('y', 350);
+    expect(screen()).toContain('› y');
+    apply({ type: 'answer', id: 'p1', choice }, { type: 'proposal', card: commandCard('rm a', { id: 'p2' }) });
+    expect(press('\r', 900)).toEqual([]);
+    expect(screen()).toMatch(/\$ rm a\n \[y\].*\n─+\n › +waiting for your answer/);
+  });
+
+  test('a /command runs at once, and leaves the card open', async () => {
+    const commands = [{ name: 'undo', summary: '', run: async () => ({ text: 'It ran.' }) }];
+    const { press, screen } = paneWith([REQUEST, PROPOSAL], commands);
+    expect(press(...'/undo\r/udno\r')).toEqual([]);
+    await expect.poll(screen).toMatch(/Did you mean \/undo.*It ran.*\[y\] run/s);
+    expect(press(300, 'y\r')).toEqual([approved]);
+  });
+
+  test.each(['/etc/hosts is the file', '/tmp', '/storage instead'])('“%s” is a reply to a card', (reply) => {
+    expect(paneWith([REQUEST, PROPOSAL]).press(...reply, '\r')).toEqual([declined, ['send', reply]]);
   });
 });
 

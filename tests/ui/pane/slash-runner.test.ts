@@ -37,10 +37,9 @@ describe('a hidden prompt', () => {
   });
 
   test('keeps its keys from a card that opens meanwhile', () => {
-    const { apply, pane, press } = asking([REQUEST]);
+    const { apply, press } = asking([REQUEST]);
     apply(PROPOSAL);
-    pane.view.dialog.keyboardIsQuiet();
-    expect(press('y', '\r', '\r')).toEqual([]);
+    expect(press(300, 'y', 900, '\r', '\r')).toEqual([]);
   });
 });
 

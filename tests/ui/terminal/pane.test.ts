@@ -116,7 +116,7 @@ describe.skipIf(missing('tmux'))('the pane in tmux', () => {
       const pane = await startSurface('pane', LINE_EDITOR);
       pane.emit(...proposing(sendCard('line\n'.repeat(9))));
       await pane.cardIsReady();
-      pane.type('e');
+      pane.enter('e');
       await pane.waitFor('editing <line');
       pane.enter('less');
       await expect.poll(() => pane.reported('answer')).toEqual([['p1', { choice: 'edit', text: 'less\n' }]]);

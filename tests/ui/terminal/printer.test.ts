@@ -35,7 +35,7 @@ describe.skipIf(missing('tmux'))('the printer in tmux', () => {
     const printer = await startSurface('printer', { ...PIPED, ...editor });
     printer.emit({ type: 'proposal', card: sendCard('line\n'.repeat(9)) });
     await printer.cardIsReady();
-    printer.type('e');
+    printer.enter('e');
     await printer.waitFor(shown);
     printer.enter('less');
     await expect.poll(() => printer.reported('answer')).toEqual([['p1', { choice: 'edit', text }]]);
