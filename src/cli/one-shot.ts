@@ -10,8 +10,15 @@ import { buildConversation } from './wiring.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
-/** Runs `work` on a conversation with no pane: it prints to the standard streams and asks on the terminal, if any. */
-export async function withoutPane<T>(flags: AskFlags, work: (conversation: Conversation) => Promise<T>): Promise<T> {
+/**
+ * Runs `work` on a conversation with no pane: it prints to the standard streams and asks on the terminal, if any.
+ * `replies` gains what the user writes at a card in place of an answer.
+ */
+export async function withoutPane<T>(
+  flags: AskFlags,
+  work: (conversation: Conversation) => Promise<T>,
+  replies?: string[],
+): Promise<T> {
   const { stdout, stderr } = process;
   const environment = currentEnvironment();
   const settings = loadSettings(environment);
@@ -29,6 +36,8 @@ export async function withoutPane<T>(flags: AskFlags, work: (conversation: Conve
     terminal,
     environment,
     theme: settings.theme,
+    bareLetters: settings.bare_letters,
+    replies,
   });
   extensions.attach(conversation);
   for (const name of STOP_SIGNALS) process.once(name, () => conversation.stop());

@@ -19,6 +19,7 @@ export const settingsSchema = z.strictObject({
   save_conversations: z.boolean().default(true).describe('Save conversations, for `--continue` and `--resume`.'),
   offline: z.boolean().default(false).describe('Turn off everything that would leave this machine.'),
   warm_up: z.boolean().default(true).describe('Have a local model read the prompt while you type in the pane.'),
+  bare_letters: z.boolean().default(true).describe('Let a letter answer a card with no Enter, after a pause.'),
   theme: z
     .enum(['terminal', 'light', 'dark'])
     .default('terminal')

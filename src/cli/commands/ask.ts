@@ -1,3 +1,4 @@
+import type { Conversation } from '../../agent/conversation.js';
 import { Failure, messageOf } from '../../core/failure.js';
 import { EXIT_BY_REASON, exitStatusOf } from '../exit-status.js';
 import type { AskFlags } from '../flags.js';
@@ -25,8 +26,13 @@ async function askOnce(question: string, flags: AskFlags): Promise<number> {
   const request = question || piped;
   if (!request)
     throw new Failure('usage', 'There is no question. Give one, as in: panemate ask "what fills this disk?"');
-  return withoutPane(flags, async (conversation) => {
+  const replies: string[] = [];
+  const converse = async (conversation: Conversation): Promise<number> => {
     resumeIfAsked(conversation, flags);
-    return EXIT_BY_REASON[await conversation.send(request, question ? piped : undefined)];
-  });
+    let reason = await conversation.send(request, question ? piped : undefined);
+    while (replies.length > 0 && reason !== 'interrupted')
+      reason = await conversation.send(replies.splice(0).join('\n'));
+    return EXIT_BY_REASON[reason];
+  };
+  return withoutPane(flags, converse, replies);
 }

@@ -81,6 +81,7 @@ async function converse({ panes, claim, questions, flags, signal }: Driver): Pro
     environment,
     signal,
     theme: settings.theme,
+    bareLetters: settings.bare_letters,
     completePath: (prefix) => completePath(prefix, session),
     copy: (text) => copyText(text, environment),
   });

@@ -1,6 +1,6 @@
 import type { Conversation } from '../../agent/conversation.js';
 import type { Asking } from '../../agent/one-command/ask-for-command.js';
-import { askForRepair } from '../../agent/repair/ask-for-repair.js';
+import { askForRepair, type Objection } from '../../agent/repair/ask-for-repair.js';
 import { confirmAndRun } from '../../agent/repair/confirm.js';
 import { lessonOf } from '../../agent/repair/lessons.js';
 import type { TurnScope } from '../../agent/scope.js';
@@ -8,6 +8,7 @@ import { findExecutable, pathFolders } from '../../command/preflight/executables
 import { parseCommandLine } from '../../command/syntax/parse.js';
 import { stateFolder } from '../../config/paths.js';
 import { loadSettings } from '../../config/settings.js';
+import type { DoneReason } from '../../core/events.js';
 import type { CommandRecord, ShellFacts } from '../../core/shell.js';
 import { SubprocessShell } from '../../terminal/subprocess/subprocess-shell.js';
 import { attachPrinter } from '../../ui/one-shot/print-turn.js';
@@ -35,12 +36,13 @@ export async function offerRepair(failed: CommandRecord, facts: ShellFacts, flag
   });
   const conversation = buildConversation(flags, { environment, settings, shell });
   const printing = { json: false, stdout: stderr, stderr, terminal, environment, theme: settings.theme };
-  const detach = attachPrinter(conversation, printing);
+  const replies: string[] = [];
+  const detach = attachPrinter(conversation, { ...printing, bareLetters: settings.bare_letters, replies });
   try {
     return await untilStopped(false, (signal) => {
       signal.addEventListener('abort', () => conversation.stop());
       return conversation.inTurn((scope) =>
-        repair(failed, facts, { conversation, scope, handsOver: flags.from !== undefined }).catch((error) => {
+        repair(failed, facts, { conversation, scope, handsOver: flags.from !== undefined, replies }).catch((error) => {
           if (scope.signal.aborted) return EXIT.interrupted;
           throw error;
         }),
@@ -58,6 +60,9 @@ interface Setting {
   /** Its shell is a subprocess. */
   scope: TurnScope;
   handsOver: boolean;
+  /** What the user wrote at the last card, in place of an answer. */
+  replies: string[];
+  objections?: Objection[];
 }
 
 async function repair(recorded: CommandRecord, facts: ShellFacts, setting: Setting): Promise<number> {
@@ -67,7 +72,7 @@ async function repair(recorded: CommandRecord, facts: ShellFacts, setting: Setti
   if (failed.outputSeen === 'missing') scope.emit({ type: 'notice', message: noOutputSeen(facts) });
   if (!found && failed.outputSeen === 'missing' && canRerun(failed, facts)) {
     const rerun = await confirmAndRun({ command: failed.command, reason: 'run it again, to see its error' }, scope);
-    if ('stopped' in rerun) return EXIT_BY_REASON[rerun.stopped];
+    if ('stopped' in rerun) return followReply(rerun.stopped, failed.command, failed, facts, setting);
     const { ending, command } = rerun;
     if (ending.state !== 'finished') return ending.state === 'interrupted' ? EXIT.interrupted : EXIT.failed;
     if (ending.exitCode === 0) return EXIT.done;
@@ -87,24 +92,44 @@ function canRerun({ command, cwd }: CommandRecord, facts: ShellFacts): boolean {
   return !hasMoved && !parseCommandLine(command).commands.some(({ name }) => isLost(name?.text ?? ''));
 }
 
-async function fromModel(failed: CommandRecord, facts: ShellFacts, scope: TurnScope): Promise<FoundRepair> {
+async function fromModel(
+  failed: CommandRecord,
+  facts: ShellFacts,
+  scope: TurnScope,
+  objections?: Objection[],
+): Promise<FoundRepair> {
   const { signal, emit, vault } = scope;
   const onEvent: Asking['onEvent'] = (event) => {
     if (event.type !== 'text') emit(event);
   };
   const model = await scope.models.ready(signal);
-  const { command } = await askForRepair(failed, { model, facts, signal, onEvent }, vault).finally(() =>
+  const { command } = await askForRepair(failed, { model, facts, signal, onEvent }, vault, objections).finally(() =>
     emit({ type: 'reply_end', cut: false }),
   );
   return { command, reason: `from ${model.name}` };
+}
+
+/** When the card of `command` was declined with a reply, the model proposes another repair. */
+async function followReply(
+  reason: DoneReason,
+  command: string,
+  failed: CommandRecord,
+  facts: ShellFacts,
+  setting: Setting,
+): Promise<number> {
+  const reply = setting.replies.shift();
+  if (reply === undefined) return EXIT_BY_REASON[reason];
+  const objections = [...(setting.objections ?? []), { command, reply }];
+  return carryOut(await fromModel(failed, facts, setting.scope, objections), failed, facts, { ...setting, objections });
 }
 
 async function carryOut(
   found: FoundRepair,
   failed: CommandRecord,
   facts: ShellFacts,
-  { conversation, scope, handsOver }: Setting,
+  setting: Setting,
 ): Promise<number> {
+  const { conversation, scope, handsOver } = setting;
   const caller = new CallingShell(facts);
   const undo = new OpenEndedUndo(stateFolder(facts.environment), scope.settings.undo);
   if (!handsOver) {
@@ -115,7 +140,7 @@ async function carryOut(
     found,
     handsOver ? { ...scope, shell: caller, openUndo: async () => undo } : scope,
   );
-  if ('stopped' in confirmed) return EXIT_BY_REASON[confirmed.stopped];
+  if ('stopped' in confirmed) return followReply(confirmed.stopped, found.command, failed, facts, setting);
   const { callId, command, ending } = confirmed;
   const isAsLearnt = found.id !== undefined && command === found.command;
   const ticket = {

@@ -5,7 +5,7 @@ import type { Theme } from '../text/theme.js';
 type Item = [name: string, meaning: string];
 
 const KEYS: Item[] = [
-  ['enter', 'Send the request'],
+  ['enter', 'Send the request, or answer a card'],
   ['ctrl-j', 'Start a new line'],
   ['ctrl-g', 'Write the request in $EDITOR'],
   ['up, down', 'Recall earlier requests'],
