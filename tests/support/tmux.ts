@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, onTestFailed, onTestFinished } from 'vitest';
+import { rawPasteFlags } from '../../src/terminal/tmux-version.js';
 import { testHome } from './home.js';
 
 /**
@@ -16,7 +17,7 @@ export function startTmux({ command, files = {}, env: extraEnv = {}, columns = 1
   const run = (...args) => runWithInput('', args);
 
   const size = ['-x', String(columns), '-y', String(rows)];
-  const format = '#{pane_id} #{pid}';
+  const format = '#{pane_id} #{pid} #{version}';
   const started = run(
     '-f',
     join(home, '.tmux.conf'),
@@ -29,13 +30,14 @@ export function startTmux({ command, files = {}, env: extraEnv = {}, columns = 1
     format,
     ...command,
   );
-  const [firstPane, serverPid] = started.split(' ');
+  const [firstPane, serverPid, version] = started.split(' ');
+  const paste = ['paste-buffer', '-dr', ...rawPasteFlags(version), '-b', 'typed'];
 
   function pane(id) {
     const screen = () => run('capture-pane', '-p', '-J', '-t', id);
     const history = () => run('capture-pane', '-p', '-J', '-S', '-', '-t', id);
     const type = (text) => {
-      runWithInput(text, ['load-buffer', '-b', 'typed', '-', ';', 'paste-buffer', '-dr', '-b', 'typed', '-t', id]);
+      runWithInput(text, ['load-buffer', '-b', 'typed', '-', ';', ...paste, '-t', id]);
     };
     return {
       id,

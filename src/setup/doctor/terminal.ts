@@ -1,34 +1,38 @@
 import type { Environment } from '../../core/shell.js';
+import { isBefore } from '../../core/version.js';
 import { findRecords, promptNote } from '../../terminal/pane/hooks/records.js';
 import { ancestors, processTree } from '../../terminal/pane/sight/processes.js';
 import { isInteractiveShell } from '../../terminal/pane/sight/programs.js';
 import { quotePosix } from '../../terminal/subprocess/quoting.js';
 import { Tmux } from '../../terminal/tmux.js';
+import { assertSupported, tmuxVersion } from '../../terminal/tmux-version.js';
 import { findLines, gapOf, HOOKED_SHELLS, type HookedShell } from '../start-files.js';
 import { OTHER_KEY, rivalBinding } from '../tmux-key.js';
 import { type Check, check, type Finding, failed, ok, warning } from './check.js';
+import { tryCommand } from './scratch-pane.js';
 
-const OLDEST = { node: '20.20', tmux: '3.3' };
+const OLDEST_NODE = '20.20';
 
-export function checkTerminal(environment: Environment): Promise<Check[]> {
+export async function checkTerminal(environment: Environment): Promise<Check[]> {
+  const tmux = new Tmux(environment);
+  const version = await check('tmux', () => lookAtTmux(tmux));
   return Promise.all([
     check('node', () => judgeNode(process.versions.node)),
-    check('tmux', async () => judgeTmux(await new Tmux(environment).run(['-V']))),
+    version,
+    ...(version.status === 'ok' ? [check('commands', () => tryCommand(tmux))] : []),
     check('tmux key', () => lookAtKey(environment)),
     check('hooks', () => lookAtHooks(environment)),
   ]);
 }
 
 export function judgeNode(version: string): Finding {
-  return isBefore(version, OLDEST.node) ? failed(version, `Install Node ${OLDEST.node} or later.`) : ok(version);
+  return isBefore(version, OLDEST_NODE) ? failed(version, `Install Node ${OLDEST_NODE} or later.`) : ok(version);
 }
 
-export function judgeTmux(printed: string): Finding {
-  const version = printed.replace(/^tmux /, '');
-  const isOld = /^\d/.test(version) && isBefore(version, OLDEST.tmux);
-  return isOld
-    ? warning(`${version} is older than any that is tested`, `Install tmux ${OLDEST.tmux} or later.`)
-    : ok(version);
+async function lookAtTmux(tmux: Tmux): Promise<Finding> {
+  const version = await tmuxVersion(tmux);
+  assertSupported(version);
+  return ok(version);
 }
 
 async function lookAtKey(environment: Environment): Promise<Finding> {
@@ -66,8 +70,4 @@ export function cureForHooks(shell: HookedShell, environment: Environment): stri
   if (gap) return `${gap} Then start a new ${shell}.`;
   const needs = shell === 'bash' ? ' The hooks need bash 4.4 or later.' : '';
   return `Start a new ${shell}. If that does not help, see that nothing in ${line.path} returns or execs before panemate's line.${needs}`;
-}
-
-function isBefore(version: string, other: string): boolean {
-  return version.localeCompare(other, 'en', { numeric: true }) < 0;
 }

@@ -66,7 +66,7 @@ export function hide(copilot: Pane, target: Pane, panes: readonly Pane[]): Comma
   const session = `=${name}:`;
   const { columns, rows } = unzoomedSize(copilot);
   return [
-    ['new-session', '-dE', '-s', name, '-x', String(columns), '-y', String(rows), 'cat', '-'],
+    ['new-session', '-dE', '-s', name, '-x', String(columns), '-y', String(rows), '/bin/sh', '-c', 'read -r _'],
     ['set-option', '-t', session, 'destroy-unattached', 'off'],
     ['set-option', '-t', session, 'detach-on-destroy', 'off'],
     // A bare `tmux attach` prefers a session that has no client.

@@ -2,13 +2,14 @@ import { spawn } from 'node:child_process';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Failure } from '../../core/failure.js';
 import type { Tmux } from '../tmux.js';
+import { assertSupported, tmuxVersion } from '../tmux-version.js';
 import { asArguments, runTogether } from './commands.js';
 import { hookedShellCommand, keyCommands } from './loading.js';
 import { type OpenRequest, openCopilot } from './open-copilot.js';
 import { splitFlags } from './placement.js';
 
-/** The key that tmux.conf binds. */
-const KEY = 'a';
+/** Of the key that tmux.conf binds, as `list-keys` prints it. */
+const BINDING = /^bind-key +(?:-r +)?-T +prefix +a /m;
 const RETRY_MS = 15;
 
 /** Starts tmux in this terminal with a hooked shell and its copilot. Resolves to tmux's exit status. */
@@ -17,7 +18,8 @@ export async function openInNewSession(tmux: Tmux, request: OpenRequest): Promis
   const name = `panemate-${process.pid}`;
   // Attached from the start, the session has its true size, and survives `destroy-unattached`.
   const command = asArguments([['new-session', '-s', name, ...hookedShellCommand(tmux.environment)]]);
-  const client = spawn('tmux', command, { env: tmux.environment, stdio: 'inherit' });
+  // The user's shell gets the whole PATH.
+  const client = spawn(tmux.client.file, command, { env: tmux.environment, stdio: 'inherit' });
   const ended = new Promise<number>((resolve, reject) => {
     client.on('error', reject).on('exit', (status) => resolve(status ?? 1));
   });
@@ -27,7 +29,8 @@ export async function openInNewSession(tmux: Tmux, request: OpenRequest): Promis
       if (client.exitCode !== null || client.signalCode !== null) return;
       await pause(RETRY_MS);
     }
-    if (!(await succeeds(tmux.run(['list-keys', '-T', 'prefix', KEY])))) await runTogether(tmux, keyCommands());
+    // Asked for one key, tmux 3.7 succeeds whether or not it is bound.
+    if (!BINDING.test(await tmux.run(['list-keys']))) await runTogether(tmux, keyCommands());
     await openCopilot(tmux, { ...request, pane: `=${name}:` });
   };
   // tmux has the screen, so a failure waits until it has gone.
@@ -37,7 +40,7 @@ export async function openInNewSession(tmux: Tmux, request: OpenRequest): Promis
 }
 
 async function assertCanStart(tmux: Tmux): Promise<void> {
-  await tmux.run(['-V']);
+  assertSupported(await tmuxVersion(tmux));
   const { stdin, stdout } = process;
   if (!stdin.isTTY || !stdout.isTTY) {
     throw new Failure('failed', 'The copilot needs a terminal. In a script or a pipe, use `panemate ask`.');

@@ -1,5 +1,6 @@
 import { Failure } from '../../core/failure.js';
 import type { Tmux } from '../tmux.js';
+import { assertSupported, isNoServer } from '../tmux-version.js';
 import { type Command, runTogether } from './commands.js';
 
 /** All that is known of copilots lives in tmux's pane options, and so goes when the panes do. Unset is ''. */
@@ -55,11 +56,12 @@ export async function survey(tmux: Tmux, name: string | undefined, before: reado
     ['capture-pane', '-p', '-S', '0', '-E', '0', ...place],
     ...before,
     LIST,
-    ['display-message', '-p', ...place, 'found #{pane_id} #{pane_current_path}'],
+    ['display-message', '-p', ...place, 'found #{version} #{pane_id} #{pane_current_path}'],
   ]).catch((error: unknown) => {
     throw explained(error, name);
   });
-  const [, list = '', id, folder = ''] = /^[^\n]*\n(.*?)\nfound (%\d+) (.*)$/s.exec(reply) ?? [];
+  const [, list = '', version = '', id, folder = ''] = /^[^\n]*\n(.*?)\nfound (\S*) (%\d+) (.*)$/s.exec(reply) ?? [];
+  assertSupported(version);
   const panes = list.split('\n').map(parsePane);
   const pane = panes.find((candidate) => candidate.id === id);
   if (!pane) throw absent(name);
@@ -74,7 +76,7 @@ function parsePane(line: string): Pane {
 function explained(error: unknown, name: string | undefined): unknown {
   if (!(error instanceof Failure)) return error;
   if (/can't find|no current/.test(error.message)) return absent(name);
-  if (/no server running|error connecting/.test(error.message)) {
+  if (isNoServer(error)) {
     return new Failure('failed', 'tmux is not running. Run `panemate` with no --target, outside tmux, to start it.');
   }
   return error;

@@ -2,6 +2,7 @@ import { Failure } from '../../core/failure.js';
 import { shortId } from '../../core/short-id.js';
 import { asArguments, type Command, runTogether } from '../copilot-pane/commands.js';
 import type { Tmux } from '../tmux.js';
+import { assertSupported, rawPasteFlags } from '../tmux-version.js';
 
 export interface View {
   /** The cursor's row, up to the cursor. */
@@ -21,9 +22,12 @@ export class Pane {
   columns: number;
   /** When the pane was found: whether it had a pipe, and which panemate last opened one. */
   readonly pipe: readonly string[];
+  private readonly serverVersion: string;
 
-  private constructor(tmux: Tmux, [id = '', pid, tty = '', columns, ...pipe]: readonly string[]) {
+  private constructor(tmux: Tmux, [version = '', id = '', pid, tty = '', columns, ...pipe]: readonly string[]) {
+    assertSupported(version);
     this.tmux = tmux;
+    this.serverVersion = version;
     this.id = id;
     this.pid = Number(pid);
     this.tty = tty;
@@ -33,6 +37,7 @@ export class Pane {
 
   static async find(tmux: Tmux, name: string): Promise<Pane> {
     const fields = await describe(tmux, name, [
+      'version',
       'pane_id',
       'pane_pid',
       'pane_tty',
@@ -53,8 +58,9 @@ export class Pane {
   async type(text: string): Promise<void> {
     const buffer = `panemate-${shortId()}`;
     const load = ['load-buffer', '-b', buffer, '-'];
+    const paste = ['paste-buffer', '-dr', ...rawPasteFlags(this.serverVersion), '-b', buffer, '-t', this.id];
     try {
-      await this.tmux.run(asArguments([load, ['paste-buffer', '-dr', '-b', buffer, '-t', this.id]]), text);
+      await this.tmux.run(asArguments([load, paste]), text);
     } catch (error) {
       await this.attempt(['delete-buffer', '-b', buffer]);
       throw error;

@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest';
 import { judgePlacement } from '../../../src/setup/doctor/model.js';
-import { judgeNode, judgeTmux } from '../../../src/setup/doctor/terminal.js';
+import { judgeNode } from '../../../src/setup/doctor/terminal.js';
 
 const statuses = (judge, inputs) => inputs.map((input) => judge(input).status);
 
 test('versions are compared by number', () => {
   expect(statuses(judgeNode, ['20.9.0', '20.20.0', '24.1.0'])).toEqual(['failed', 'ok', 'ok']);
-  expect(statuses(judgeTmux, ['tmux 3.2a', 'tmux 3.10', 'tmux next-3.7'])).toEqual(['warning', 'ok', 'ok']);
 });
 
 test('a GPU that is unused or too small gets its own cure', () => {

@@ -48,7 +48,7 @@ describe.skipIf(missing('tmux'))('outside tmux', () => {
   test('leaves a key of the same letter alone', async () => {
     const { run, shows } = await openOutside({ config: 'bind a send-prefix' });
     await shows('%1', 'asked');
-    expect(run('list-keys', '-T', 'prefix', 'a')).toMatch(/send-prefix$/);
+    expect(run('list-keys', '-T', 'prefix')).toMatch(/ prefix +a +send-prefix$/m);
   });
 
   test('refuses a terminal that is too small before it starts tmux', async () => {

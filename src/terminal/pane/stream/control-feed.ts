@@ -13,8 +13,9 @@ const REARRANGED = /^%(?:layout-change|(?:unlinked-)?window-(?:close|add)|sessio
 export async function openControlFeed(pane: Pane, listener: FeedListener): Promise<Feed> {
   const [session] = (await pane.describe(['session_id'])) ?? [];
   if (!session) throw new Failure('failed', `The pane ${pane.id} has closed.`);
-  const client = spawn('tmux', ['-u', '-C', 'attach-session', '-E', '-f', 'ignore-size', '-t', session], {
-    env: pane.tmux.environment,
+  const { file, env } = pane.tmux.client;
+  const client = spawn(file, ['-u', '-C', 'attach-session', '-E', '-f', 'ignore-size', '-t', session], {
+    env,
     stdio: ['pipe', 'pipe', 'ignore'],
   });
   client.stdin.on('error', () => {});

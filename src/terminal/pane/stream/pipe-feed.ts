@@ -22,7 +22,7 @@ export async function openPipeFeed(pane: Pane, listener: FeedListener): Promise<
   const { path, socket, unlink } = await openFifo(tmpdir(), 'read');
   // The end is spelled out, because macOS does not report the end of a named pipe to a poller.
   const farewell = shortId() + shortId();
-  const script = `exec >${quotePosix(path)}; echo $$; cat; echo ${farewell}`;
+  const script = `exec >${quotePosix(path)}; echo $$; command -p cat; echo ${farewell}`;
   let copier = '';
   let tail = '';
   socket.on('data', (data: Buffer) => {

@@ -1,0 +1,96 @@
+import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, isAbsolute, join, resolve } from 'node:path';
+import type { Environment } from '../core/shell.js';
+import { isWithin, selfAndAncestors } from './paths.js';
+
+const DEFAULT_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];
+
+/** Programs are installed in `bin` and `sbin` under these. They are no project's, even for a user who stands there. */
+const SYSTEM_PREFIXES = [
+  '/',
+  '/usr',
+  '/usr/local',
+  '/opt/homebrew',
+  '/opt/local',
+  '/home/linuxbrew/.linuxbrew',
+  '/snap',
+];
+const HOME_PREFIXES = ['.', '.local', '.nix-profile', '.local/share/panemate'];
+
+/**
+ * The file of a program that panemate runs for itself, with no card. It never comes from a relative entry of the PATH,
+ * or from the project that holds `cwd` or this process's own folder.
+ */
+export function findProgram(name: string, environment: Environment, cwd?: string): string | undefined {
+  const trust = trustOf(environment, cwd);
+  return trustedFolders(environment, trust)
+    .map((folder) => ({ folder, file: join(folder, name) }))
+    .find(({ folder, file }) => isExecutable(file) && (trust.isUsual(folder) || !trust.isInProject(file)))?.file;
+}
+
+/** The PATH to give such a program, which may start others, or be a script that begins with `#!/usr/bin/env`. */
+export function trustedPath(environment: Environment, cwd?: string): string {
+  return trustedFolders(environment, trustOf(environment, cwd)).join(delimiter);
+}
+
+export function isExecutable(path: string): boolean {
+  try {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+interface Trust {
+  isUsual(folder: string): boolean;
+  isInProject(path: string): boolean;
+}
+
+function trustedFolders({ PATH = '' }: Environment, { isUsual, isInProject }: Trust): string[] {
+  const folders = PATH.split(delimiter).filter(
+    (folder) =>
+      isAbsolute(folder) && (isUsual(folder) || !(isInProject(folder) || /\/node_modules\/\.bin\/*$/.test(folder))),
+  );
+  // An empty PATH means the working folder.
+  return folders.length > 0 ? folders : DEFAULT_PATH;
+}
+
+function trustOf(environment: Environment, cwd: string | undefined): Trust {
+  const home = environment.HOME || homedir();
+  const prefixes = [...SYSTEM_PREFIXES, ...HOME_PREFIXES.map((name) => join(home, name))];
+  const usual = prefixes.flatMap((prefix) => [join(prefix, 'bin'), join(prefix, 'sbin')]);
+  // direnv writes a dash before the folder whose .envrc has changed the PATH.
+  const folders = [cwd, ownFolder(), environment.DIRENV_DIR?.slice(1)].flatMap((at) => (at ? realPath(at) : []));
+  const realHome = realPath(home);
+  // Every repository above counts, since a submodule's user has the outer project's PATH.
+  const projects = folders
+    .flatMap((folder) => [...selfAndAncestors(folder)].filter((at) => at === folder || existsSync(join(at, '.git'))))
+    .filter((project) => !isWithin(realHome, project));
+  return {
+    isUsual: (folder) => usual.includes(folder.replace(/(?<=.)\/+$/, '')),
+    // A link counts both where it lies and where it leads.
+    isInProject: (path) =>
+      projects.length > 0 &&
+      [...selfAndAncestors(resolve(path))].map(realPath).some((at) => projects.some((root) => isWithin(at, root))),
+  };
+}
+
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+/** Undefined when it has been deleted. */
+function ownFolder(): string | undefined {
+  try {
+    return process.cwd();
+  } catch {
+    return undefined;
+  }
+}
