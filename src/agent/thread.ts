@@ -17,6 +17,8 @@ export const SCRATCHPAD = 'scratchpad';
 export class Thread {
   readonly budget = new Budget();
   readonly shelf: OutputShelf;
+  /** Paths outside the project that the user has shown the model, with all that is below them. */
+  readonly shown = new Set<string>();
   readonly toolbox: Toolbox;
   private readonly archive: Archive | undefined;
   private readonly vault: SecretVault;

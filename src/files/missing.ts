@@ -1,5 +1,5 @@
 import { readdir } from 'node:fs/promises';
-import { basename, join, parse, relative, sep } from 'node:path';
+import { basename, dirname, join, parse, relative, sep } from 'node:path';
 import { Failure } from '../core/failure.js';
 import { nearest } from '../core/nearest.js';
 import { selfAndAncestors, shownPath } from '../system/paths.js';
@@ -13,14 +13,21 @@ const MAX_WALKED = 5000;
 const MAX_WALK_MS = 500;
 
 /** Small models guess paths, so this names what they may have meant, or else what is there. */
-export async function noSuchFile({ name, path }: NamedFile, cwd: string, signal: AbortSignal): Promise<Failure> {
-  const show = (found: string): string => onOneLine(found === cwd ? '.' : shownPath(found, cwd));
+export async function noSuchFile(
+  { name, path }: NamedFile,
+  cwd: string,
+  signal: AbortSignal,
+  mayList: (folder: string) => boolean = () => true,
+): Promise<Failure> {
+  const show = (guess: string): string => onOneLine(guess === cwd ? '.' : shownPath(guess, cwd));
   const { folder, names } = await deepestFolder(path);
+  if (!mayList(folder)) return new Failure('failed', `There is no such file or folder: ${name}.`);
   const [missing = '', ...rest] = relative(folder, path).split(sep);
   const beside = nearest(missing, names.keys()) ?? [...names.keys()].find((other) => haveOneStem(other, missing));
   const slip = beside && join(folder, beside, ...rest);
   const isThere = slip && (rest.length === 0 || (await deepestFolder(slip)).names.has(basename(slip)));
-  const guesses = new Set([...(isThere ? [slip] : []), ...(await namesakes(basename(path), cwd, signal))]);
+  const found = [...(isThere ? [slip] : []), ...(await namesakes(basename(path), cwd, signal))];
+  const guesses = new Set(found.filter((guess) => mayList(dirname(guess))));
   guesses.delete(path);
 
   const listed = [...names].slice(0, MAX_NAMES).map(([entry, isFolder]) => onOneLine(entry) + (isFolder ? '/' : ''));

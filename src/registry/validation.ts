@@ -12,7 +12,7 @@ const proposal = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('command'), command: z.string(), reason: z.string().optional() }),
   z.object({ kind: z.literal('edit'), path: z.string(), before: z.string().optional(), after: z.string() }),
   z.object({ kind: z.literal('send'), destination: z.string(), text: z.string() }),
-  z.object({ kind: z.literal('other'), summary: z.string(), risk: z.enum(['change', 'danger']).optional() }),
+  z.object({ kind: z.literal('other'), summary: z.string(), risk: z.enum(['read', 'change', 'danger']).optional() }),
 ]);
 
 const result = z.discriminatedUnion('action', [

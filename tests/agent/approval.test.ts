@@ -29,7 +29,9 @@ describe('the policy', () => {
     [{ yes: true }, { pattern: { verdict: 'deny', pattern: 'x' } }, 'refuse refuse refuse'],
     [{ yes: true, mode: 'auto', reads: true }, { mustAsk: true, pattern: { verdict: 'allow' } }, 'ask ask ask'],
     [{ yes: true }, { kind: 'send' }, 'ask ask ask'],
-    [{ yes: true, online: true }, { kind: 'other' }, 'ask ask ask'],
+    [{ yes: true, online: true }, { kind: 'other' }, 'run ask ask'],
+    [{ mode: 'auto', reads: true }, { kind: 'other' }, 'ask ask ask'],
+    [{ mode: 'auto', reads: true }, { readsOutside: true }, 'ask ask ask'],
   ])('%o with %o: read, change and danger %s', (permissions, judged, expected) => {
     expect(byRisk(permissions, judged)).toBe(expected);
   });

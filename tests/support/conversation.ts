@@ -1,20 +1,29 @@
 import '../../tools/built-in.js';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { buildConversation } from '../../src/cli/wiring.js';
 import { loadSettings } from '../../src/config/settings.js';
 import { SubprocessShell } from '../../src/terminal/subprocess/subprocess-shell.js';
-import { testHome } from './home.js';
+import { testHome, writeFiles } from './home.js';
 import { scriptedOllama } from './scripted-ollama.js';
 
 /**
  * The real loop, tools and bash, against a scripted Ollama. `answers` are given to the cards that ask, in order:
- * a choice, an answer, or a function of the card that returns one.
+ * a choice, an answer, or a function of the card that returns one. The shell starts in the home folder, which holds
+ * `files`, or with `project` in `~/app`, which holds those.
  */
-export async function converse(replies, { answers = [], flags = {}, files, env: extraEnv, ...serverOptions } = {}) {
+export async function converse(
+  replies,
+  { answers = [], flags = {}, files, project, env: extraEnv, ...serverOptions } = {},
+) {
   const ollama = await scriptedOllama(replies, serverOptions);
   const { home, env } = testHome(files);
+  const cwd = project ? join(home, 'app') : home;
+  mkdirSync(cwd, { recursive: true });
+  writeFiles(cwd, project ?? {});
   const environment = { ...env, OLLAMA_HOST: ollama.url, ...extraEnv };
-  const shell = new SubprocessShell({ environment, cwd: home, timeoutMs: 60_000 });
+  const shell = new SubprocessShell({ environment, cwd, timeoutMs: 60_000 });
   const conversation = buildConversation(flags, { environment, settings: loadSettings(environment), shell });
   onTestFinished(() => conversation.close());
 
@@ -28,5 +37,5 @@ export async function converse(replies, { answers = [], flags = {}, files, env: 
   });
   const of = (type) => events.filter((event) => event.type === type);
   const cards = () => of('proposal').map(({ card }) => card);
-  return { conversation, ollama, home, environment, shell, events, of, cards };
+  return { conversation, ollama, home, cwd, environment, shell, events, of, cards };
 }

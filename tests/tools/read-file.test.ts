@@ -42,8 +42,10 @@ test.each([
   [{ path: 'floder/inner' }, 'error', /Did you mean folder\/inner\?$/],
   [{ path: 'path/to/config.yaml' }, 'error', /Did you mean folder\/config\.yml\?$/],
 ])('read_file %o', async (args, status, output) => {
-  const { conversation, home, of, cards } = await converse([calls('read_file', args), says('Read.')], { files });
-  execFileSync('mkfifo', ['pipe'], { cwd: home });
+  const { conversation, cwd, of, cards } = await converse([calls('read_file', args), says('Read.')], {
+    project: files,
+  });
+  execFileSync('mkfifo', ['pipe'], { cwd });
   await conversation.send('go');
   expect(of('tool_result')).toMatchObject([{ status, output: expect.stringMatching(output) }]);
   expect(cards()).toEqual([]);

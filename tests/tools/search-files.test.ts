@@ -68,9 +68,9 @@ test.each([
   ['list_files', { path: 'libs' }, /Did you mean lib\?/],
   ['list_files', { path: 'a.py' }, /is a file/],
   ['search_files', { pattern: 'total', glob: 'z.*' }, /^lib\/z\.py:3: .*$/],
-  ['search_files', { pattern: 'import', path: '~/lib/z.py' }, /^~\/lib\/z\.py:1: import os$/],
+  ['search_files', { pattern: 'import', path: '~/app/lib/z.py' }, /^~\/app\/lib\/z\.py:1: import os$/],
 ])('%s %o needs no card', async (name, args, output) => {
-  const { result, cards } = await fileTurn(name, args, { files, flags: { mode: 'plan' } });
+  const { result, cards } = await fileTurn(name, args, { project: files, flags: { mode: 'plan' } });
   expect(result.output).toMatch(output);
   expect(cards()).toEqual([]);
 });

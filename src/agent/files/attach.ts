@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { WHY_HIDDEN } from '../../command/risk/visibility.js';
 import { Failure, messageOf } from '../../core/failure.js';
 import { listFolder } from '../../files/listing.js';
 import { readFileLines } from '../../files/read-lines.js';
@@ -51,14 +52,20 @@ export async function exists(name: string, where: Whereabouts): Promise<boolean>
 }
 
 async function contentOf(name: string, room: number, where: Whereabouts): Promise<string> {
-  const { signal } = where.scope;
+  const { signal, thread, vault } = where.scope;
   const maxBytes = Math.max(MIN_BYTES, room);
   const file = await locate(name, where);
-  if ((await requireExisting(file, signal)).isDirectory()) {
+  const isFolder = (await requireExisting(file, signal)).isDirectory();
+  // Naming it is the user's consent, except for what is private: a pasted text can hold an `@` too.
+  const hidden = file.visibility.whyHidden(file.named, isFolder ? 'tree' : 'file');
+  if (hidden && hidden !== 'outside') {
+    const cure =
+      hidden === 'copies' ? 'No model may read it.' : 'Ask the model to read it, and a card will ask you first.';
+    throw new Failure('failed', `${name} ${WHY_HIDDEN[hidden]}. ${cure}`);
+  }
+  if (isFolder) {
     return listFolder(file.path, { signal, maxBytes, base: file.cwd, shownAs: name });
   }
-  if (file.holdsCredentials) {
-    throw new Failure('failed', `${name} holds credentials. Ask the model to read it, and a card will ask you first.`);
-  }
-  return readFileLines(file, {}, maxBytes, signal, where.scope.vault.learn);
+  thread.shown.add(file.path);
+  return readFileLines(file, {}, maxBytes, signal, vault.learn);
 }

@@ -1,10 +1,10 @@
+import { WHY_HIDDEN } from '../../command/risk/visibility.js';
 import type { Proposal } from '../../core/approval.js';
 import { Failure } from '../../core/failure.js';
 import { usualLineEnd, withLineEndsOf } from '../../files/edit/lines.js';
 import { nearestLines } from '../../files/edit/nearest-lines.js';
 import { replaceOnce } from '../../files/edit/replace.js';
 import { encode, PLAIN_UTF8 } from '../../files/encoding.js';
-import { noSuchFile } from '../../files/missing.js';
 import { newSyntaxFaults } from '../../files/syntax/check.js';
 import { fileFailure, loadTextFile } from '../../files/text-file.js';
 import type { ToolResult } from '../../registry/contract.js';
@@ -12,7 +12,7 @@ import { shownPath } from '../../system/paths.js';
 import { writeWhole } from '../../system/write-file.js';
 import type { CallScope } from '../capabilities/call-scope.js';
 import { fence } from '../wording/request.js';
-import { environmentOf, type Located, locate } from './locate.js';
+import { environmentOf, type Located, locate, missingFile } from './locate.js';
 import { restoreForFile } from './placeholders.js';
 
 type Edit = Extract<Proposal, { kind: 'edit' }>;
@@ -29,7 +29,7 @@ export async function editText(name: string, oldText: string, newText: string, c
   // After a change under an open card, the edit is made afresh, so that the change is kept.
   const file = { ...(await locate(approved?.kind === 'edit' ? approved.path : name, call)), name };
   const found = await loadTextFile(file);
-  if (!found && oldText) throw await noSuchFile(file, file.cwd, scope.signal);
+  if (!found && oldText) throw await missingFile(file, scope.signal);
   const after = found ? replaced(file, found.text, oldText, newText, call) : newText;
   const before = approved?.kind === 'edit' ? approved.before : found?.text;
   return { action: 'propose', proposal: { kind: 'edit', path: file.named, before, after } };
@@ -52,10 +52,10 @@ function replaced(file: Located, text: string, oldText: string, newText: string,
   }
   const result = replaceOnce(text, sought.text, newText);
   if ('text' in result && result.text !== text) return result.text;
-  if (file.holdsCredentials) {
+  if (file.hidden) {
     throw new Failure(
       'failed',
-      `${file.name} does not have old_text just once. It holds credentials, so read it first.`,
+      `${file.name} does not have old_text just once. It ${WHY_HIDDEN[file.hidden]}, so read it first.`,
     );
   }
   if ('text' in result) throw new Failure('failed', `${file.name} has new_text there already.`);
@@ -76,7 +76,7 @@ export async function proposeContent(name: string, content: string, call: CallSc
   const file = await locate(name, call);
   const before = (await loadTextFile(file))?.text;
   const after = before && !content.includes('\r') ? withLineEndsOf(before, content, usualLineEnd(before)) : content;
-  if (after === before && !file.holdsCredentials) return { action: 'result', output: `${name} has that text already.` };
+  if (after === before && !file.hidden) return { action: 'result', output: `${name} has that text already.` };
   return { action: 'propose', proposal: { kind: 'edit', path: file.named, before, after } };
 }
 
@@ -102,7 +102,7 @@ async function describeFaults(file: Located, edit: Edit, { scope }: CallScope): 
   const faults = await newSyntaxFaults(file.path, edit, await environmentOf(scope.shell));
   if (faults.length === 0) return [];
   const lines = faults.map(
-    ({ line, message }) => `${line ? `line ${line}: ` : ''}${file.holdsCredentials ? 'a syntax error' : message}`,
+    ({ line, message }) => `${line ? `line ${line}: ` : ''}${file.hidden ? 'a syntax error' : message}`,
   );
   scope.vault.learn(edit.after, lines.join('\n'));
   scope.emit({ type: 'notice', message: `${file.name} has a new syntax error: ${lines[0]}` });

@@ -4,6 +4,7 @@ import { withoutPager } from '../../command/pagers.js';
 import { applyPatterns } from '../../command/patterns.js';
 import { preflight } from '../../command/preflight/preflight.js';
 import { type Rating, rateCommand } from '../../command/risk/rate.js';
+import { hiddenFileShown } from '../../command/risk/shown-files.js';
 import { whyUnfit } from '../../command/unfit.js';
 import type { Proposal } from '../../core/approval.js';
 import type { Place, ShellFacts } from '../../core/shell.js';
@@ -49,6 +50,8 @@ export async function reviewCommand(
     (reason) =>
       !(hasToldFiles && ofFiles?.includes(reason)) && !notes.some((note: string) => note.endsWith(`: ${reason}`)),
   );
+  const shown = facts && risk !== 'danger' ? hiddenFileShown(command, facts) : undefined;
+  const isPrivate = shown !== undefined && shown.hidden !== 'outside';
   const secretWarning =
     restored.length > 0 ? `The secret behind ${restored.join(', ')} is put back when it runs.` : 'It holds a secret.';
   return {
@@ -56,10 +59,14 @@ export async function reviewCommand(
     kind: 'command',
     risk,
     pattern: applyPatterns(command, settings.commands, facts),
-    mustAsk: holdsSecret || !facts,
+    mustAsk: holdsSecret || isPrivate || !facts,
+    readsOutside: shown !== undefined,
     runs: { command, place },
     undo,
-    notes: risk === 'read' ? [] : [...untold.slice(0, MAX_REASONS), ...notes],
+    notes: [
+      ...(shown && (risk === 'read' || isPrivate) ? [shown.reason] : []),
+      ...(risk === 'read' ? [] : [...untold.slice(0, MAX_REASONS), ...notes]),
+    ],
     warnings: [
       ...checks.faults.map(({ message }) => message),
       ...checks.doubts,

@@ -1,9 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { scopeOfFile } from '../../command/effects/file-scope.js';
-import { firstSite } from '../../command/risk/site.js';
-import { guardOn } from '../../command/risk/writes.js';
-import { plainWord } from '../../command/syntax/word.js';
-import { homeFolder } from '../../config/paths.js';
+import { guardOnFile } from '../../command/risk/writes.js';
 import type { Proposal } from '../../core/approval.js';
 import type { Environment } from '../../core/shell.js';
 import { encode, PLAIN_UTF8 } from '../../files/encoding.js';
@@ -36,8 +33,7 @@ export async function reviewEdit(proposed: EditProposal, scope: TurnScope): Prom
   await requireWritable(file);
 
   const environment = await environmentOf(shell);
-  const site = { ...firstSite(), home: homeFolder(environment) };
-  const guard = guardOn(plainWord(file.named), site) ?? guardOn(plainWord(file.path), site);
+  const guard = guardOnFile(file.named, environment);
   const undo = openUndo && { isCostly: false, scopeNow: async () => scopeOfFile(file.path, file.cwd) };
   const notes = [
     guard && `writes ${basename(file.named)}, which is ${guard}`,
@@ -67,8 +63,8 @@ export async function reviewEdit(proposed: EditProposal, scope: TurnScope): Prom
 }
 
 /** What is in a dot folder, such as a workflow or a hook, counts as a dotfile. */
-async function isRoutine({ path, named, holdsCredentials }: Located, environment: Environment): Promise<boolean> {
-  if (holdsCredentials || `${path}${named}`.includes('/.')) return false;
+async function isRoutine({ path, named, hidden }: Located, environment: Environment): Promise<boolean> {
+  if (hidden || `${path}${named}`.includes('/.')) return false;
   const call = { folder: dirname(path), environment, deadline: performance.now() + GIT_MS };
   const listed = await git(call, '--literal-pathspecs', 'ls-files', '--', basename(path)).catch(() => '');
   return listed !== '';

@@ -20,6 +20,8 @@ export interface Judged {
   hasConsent?: boolean;
   /** For an edit: git tracks the file, and it is no dotfile. */
   isRoutineEdit?: boolean;
+  /** For a command: it shows something outside the project, so leave to run reads does not cover it. */
+  readsOutside?: boolean;
   /** For the call of an MCP tool, which may change anything, also on another machine. */
   mcp?: { isAllowed: boolean };
   /** No mode, flag or pattern may answer for the user. */
@@ -29,7 +31,7 @@ export interface Judged {
 export type Decision = { action: 'run' | 'ask' } | { action: 'refuse'; reason: string };
 
 export function decide(
-  { kind, risk, pattern, mustAsk, hasConsent, isRoutineEdit, mcp }: Judged,
+  { kind, risk, pattern, mustAsk, hasConsent, isRoutineEdit, readsOutside, mcp }: Judged,
   permissions: Permissions,
 ): Decision {
   if (pattern?.verdict === 'deny') {
@@ -39,9 +41,9 @@ export function decide(
     return { action: 'refuse', reason: 'plan mode allows only commands that read' };
   }
   if (risk === 'danger' || mustAsk) return { action: 'ask' };
-  if (kind === 'other') return { action: mcp?.isAllowed ? 'run' : 'ask' };
+  if (kind === 'other') return { action: mcp?.isAllowed || (risk === 'read' && permissions.yes) ? 'run' : 'ask' };
   if (kind === 'send') return { action: permissions.online || hasConsent ? 'run' : 'ask' };
-  const readsRun = permissions.mode === 'auto' || permissions.reads;
+  const readsRun = (permissions.mode === 'auto' || permissions.reads) && !readsOutside;
   const isCovered =
     permissions.yes ||
     pattern?.verdict === 'allow' ||

@@ -48,6 +48,11 @@ export function isCredentialPath(absolutePath: string): boolean {
   );
 }
 
+/** What the user has typed at a shell or REPL. */
+export function isHistoryPath(path: string): boolean {
+  return /\/(\.\w+_history|fish_history|\.z?history|\.histfile)$/.test(path);
+}
+
 /** Whether a variable or setting of this name usually holds a secret. */
 export function isSecretName(name: string): boolean {
   if (/_(FILE|PATH|DIR|SOCK|COUNT|LIMIT|LENGTH|NAME|TTL|TYPE|TOKENS)$|TOKENIZER|PUBLIC|^(OLD)?PWD$|^key$/.test(name))

@@ -1,12 +1,11 @@
 import type { SimpleCommand, Word } from '../syntax/command.js';
 import { commandsIn, plainWord } from '../syntax/word.js';
-import { CREDENTIAL_SAMPLES, isCredentialPath, isSecretName } from './credentials.js';
+import { CREDENTIAL_SAMPLES, isCredentialPath, isHistoryPath, isSecretName } from './credentials.js';
 import { brief, change, danger, type Finding } from './finding.js';
-import { filesAt, fitsGlob, hasGlob } from './glob.js';
+import { filesAt, fitsGlob, hasGlob, kernelPath } from './glob.js';
 import { isOpaque } from './origins.js';
-import { pathOf, type Site } from './site.js';
+import { pathOf, rawPathOf, type Site } from './site.js';
 
-const HISTORY_FILE = /\/\.?(bash|zsh|fish|psql|mysql|python|node_repl)_history$/;
 const EXCLUDING = /^(!|-not|-v|--exclude.*)$/;
 
 /** Whether the word names a credential: outright, by a glob or through a link, in any folder that the line enters. */
@@ -18,9 +17,18 @@ export function namesCredential(word: Word, site: Site): boolean {
     return (
       isCredentialPath(path) ||
       globAimsAtCredential(path) ||
-      (site.facts && filesAt(path, site.effort).some(isCredentialPath))
+      (site.facts && filesAt(rawPathOf(word, site, folder), site.effort).some(isCredentialPath))
     );
   });
+}
+
+function namesOwnRecords(word: Word, site: Site): boolean {
+  return site.folders
+    .flatMap((folder) => [
+      pathOf(word, site, folder),
+      ...(site.facts ? [kernelPath(rawPathOf(word, site, folder))] : []),
+    ])
+    .some((path) => /^(state|copies)$/.test(site.ownKindOf(path) ?? ''));
 }
 
 /** `.e*` and `~/.ss?/id_*` do. `*` and `*.json` do not, although they could match one. */
@@ -56,8 +64,10 @@ export function rateExposure(word: Word, site: Site, verb: string): Finding[] {
   const sources = commandsIn(word);
   if (namesCredential(word, site)) return [danger(`${verb} ${brief(word.text)}, which holds credentials`)];
   if (site.effort.isSpent) return [];
+  if (namesOwnRecords(word, site))
+    return [danger(`${verb} ${brief(word.text)}, which is among panemate's own records`)];
   if (sources.some((source) => listsCredential(source, site))) return [danger(`${verb} files that hold credentials`)];
-  if (HISTORY_FILE.test(pathOf(word, site))) return [change(`${verb} a history file, which may hold secrets`)];
+  if (isHistoryPath(pathOf(word, site))) return [change(`${verb} a history file, which may hold secrets`)];
   const sweeps = ({ program, args }: SimpleCommand): boolean =>
     program === 'find' &&
     coversHome(args[0] ?? plainWord('.'), site) &&

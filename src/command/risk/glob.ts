@@ -1,4 +1,5 @@
 import { readdirSync, realpathSync } from 'node:fs';
+import { resolveLinks } from '../../system/paths.js';
 import type { Effort } from './effort.js';
 
 const MAX_MATCHES = 500;
@@ -50,6 +51,15 @@ export function realPath(path: string): string | undefined {
     return realpathSync.native(path);
   } catch {
     return undefined;
+  }
+}
+
+/** Where a path leads, whether or not anything is there yet. A loop of links leads nowhere, and stays as it is. */
+export function kernelPath(path: string): string {
+  try {
+    return path.length > MAX_PATH ? path : resolveLinks(path);
+  } catch {
+    return path;
   }
 }
 

@@ -7,7 +7,7 @@ import { isOpaque } from './origins.js';
 import { fits, isConditional, isOn } from './rule.js';
 import { RULES } from './rules/all.js';
 import { asksForHelp } from './rules/help.js';
-import { rateWrite } from './writes.js';
+import { rateMentions, rateWrite } from './writes.js';
 
 /** Their flags cannot do harm from just any position, so an argument of unknown value is safe. */
 const STEADY = 'echo|test|printf|grep|cd|printenv|diff|ps';
@@ -24,8 +24,12 @@ export async function rateCall(call: Call, mayTrustFiles: boolean): Promise<Find
       ...(writes?.(call) ?? []).flatMap((word) => rateWrite(word, call.site, verb)),
     ]),
   ];
-  if (findings.length === 0) return [change(`runs ${brief(titleOf(call))}, which is not known to be harmless`)];
+  if (findings.length === 0) findings.push(change(`runs ${brief(titleOf(call))}, which is not known to be harmless`));
   const onlyReads = findings.every((finding) => finding.risk === 'read');
+  if (!onlyReads && roles.length === 0 && !call.command.wraps && call.program !== 'mkdir') {
+    const { text } = call.command.context.input;
+    findings.push(...rateMentions([...call.words, ...(text ? [text] : [])], call.site));
+  }
   const flagsMatter =
     roles.some((role) => role.writes) || RULES.some((rule) => isConditional(rule) && isOn(rule.on, call));
   if (onlyReads && flagsMatter && !isOn(STEADY, call) && mayHideFlag(call)) {

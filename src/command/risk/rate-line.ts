@@ -80,7 +80,7 @@ function explainAlias({ program, context: { aliases } }: SimpleCommand, findings
 }
 
 /** `xargs` adds to the arguments, unless a placeholder says where its own go. */
-function argumentsOf(command: SimpleCommand): Word[] {
+export function argumentsOf(command: SimpleCommand): Word[] {
   const { args, context, wraps } = command;
   const isPlaced = args.some((word) => word.parts.some((part) => part.kind === 'fed'));
   const isAppended = context.fedBy && context.fedBy.program !== 'find' && !context.wrappers.at(-1)?.script?.length;

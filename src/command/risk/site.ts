@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import type { ShellFacts } from '../../core/shell.js';
+import { childOf } from '../../system/paths.js';
 import type { SimpleCommand, Word } from '../syntax/command.js';
 import { readFlags } from '../syntax/flags.js';
 import { wordOf } from '../syntax/word.js';
 import { Effort } from './effort.js';
+import { ownFiles } from './own-files.js';
 
 /** Where one command of the line runs. */
 export interface Site {
@@ -14,6 +16,7 @@ export interface Site {
   facts?: ShellFacts;
   /** Shared by the whole line, since words, folders and globs multiply. */
   effort: Effort;
+  ownKindOf: ReturnType<typeof ownFiles>;
 }
 
 const SOME_HOME = '/home/~';
@@ -21,11 +24,18 @@ const SOME_FOLDER = '/?/?';
 const MAX_FOLDERS = 16;
 
 export function firstSite(facts?: ShellFacts, effort = new Effort()): Site {
-  return { home: facts?.environment.HOME || SOME_HOME, folders: [facts?.cwd ?? SOME_FOLDER], facts, effort };
+  const home = facts?.environment.HOME || SOME_HOME;
+  return { home, folders: [facts?.cwd ?? SOME_FOLDER], facts, effort, ownKindOf: ownFiles(facts?.environment) };
 }
 
 /** The word as an absolute path. Globs, and expansions of unknown value, stay in it as they were written. */
 export function pathOf(word: Word, site: Site, folder = site.folders[0] as string): string {
+  const path = posix.resolve(rawPathOf(word, site, folder));
+  return path.replace(/^\/private(?=\/(etc|var|tmp)\b)|^\/proc\/[^/]+\/root(?=\/)/, '');
+}
+
+/** The same with each `..` left in. After a link, the kernel goes up from its target, and only `cd` does not. */
+export function rawPathOf(word: Word, site: Site, folder = site.folders[0] as string): string {
   const texts = word.parts.map((part) => {
     if (part.kind === 'tilde') return part.user === '+' ? folder : homeOf(part.user, site);
     if ('name' in part && part.name === 'HOME') return site.home;
@@ -33,7 +43,7 @@ export function pathOf(word: Word, site: Site, folder = site.folders[0] as strin
   });
   // A tilde is expanded after `of=`, and by many programs themselves.
   const path = texts.join('').replace(/^~(?=\/)/, () => site.home);
-  return posix.resolve(folder, path).replace(/^\/private(?=\/(etc|var|tmp)\b)|^\/proc\/[^/]+\/root(?=\/)/, '');
+  return path.startsWith('/') ? path : childOf(folder, path);
 }
 
 function homeOf(user: string, site: Site): string {

@@ -1,0 +1,143 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { rateCommand } from '../../../src/command/risk/rate.js';
+import { hiddenFileShown } from '../../../src/command/risk/shown-files.js';
+import { scratchFolder } from '../../support/home.js';
+
+function factsIn(folder, more = {}) {
+  const home = scratchFolder({
+    'todo.txt': '',
+    '.zsh_history': '',
+    'Documents/diary.txt': 'dear',
+    'jobs/logs/a': '',
+    'var/panemate/undo/1': 'dear',
+    'app/.git/hooks/pre-commit.sample': '',
+    'app/.env': 'DB_PASSWORD=hunter2',
+    'app/main.py': '',
+    'app/logs/a': '',
+    'app/src/lib.py': '',
+  });
+  symlinkSync('../../Documents', join(home, 'app/src/docs'));
+  const environment = { HOME: home, XDG_STATE_HOME: join(home, 'var'), NOTES: join(home, 'Documents'), ...more };
+  const cwd = folder.startsWith('/') ? folder : join(home, folder);
+  return { program: 'bash', cwd, environment, aliases: new Map([['l', 'ls -l']]), functions: new Set() };
+}
+
+const rows = (table) => Object.entries(table).flatMap(([kind, lines]) => lines.map((line) => [line, kind]));
+
+test.each(
+  rows({
+    nothing: [
+      'cat main.py src/*.py',
+      'ls -la . src',
+      'cd src && cat ../main.py',
+      'git log -p main.py',
+      'grep -rn TODO .',
+      'grep -rnE "def .*load|import os" .',
+      'grep -r PASSWORD --include=*.py .',
+      'grep -rl PASSWORD .',
+      'rg PASSWORD',
+      "find . -name '*.py' -exec cat {} +",
+      "find src -name '*.py' | xargs wc -l",
+      'for f in *.py; do head "$f"; done',
+      'cut -d / -f 1 main.py | tr / _ | grep /',
+      'df -h / && du -sh ~/Documents && echo ~/Documents',
+      'cat /proc/cpuinfo /etc/os-release',
+      'ps -p $(pgrep node)',
+      'ssh host cat /etc/hostname',
+    ],
+    outside: [
+      'cat ~/Documents/diary.txt',
+      'head -1 < ../todo.txt',
+      'echo "$(<~/todo.txt)"',
+      'cat $NOTES/diary.txt',
+      'cat src/docs/diary.txt',
+      'cat src/docs/../todo.txt',
+      'cat $(dirname $PWD)/todo.txt',
+      'sh -c "sed -n 1p ~/todo.txt"',
+      'while read a; do echo $a; done < ~/todo.txt',
+      'for f in ~/Documents/*; do echo $f; done',
+      'echo ~/Doc*/*',
+      'l ~/Documents',
+      'find ~/Documents -name "*.txt"',
+      'locate diary',
+      'grep -c dear ~/Documents/diary.txt',
+      'grep -R dear src',
+      'git -C ~/Documents log',
+      'git diff --no-index /dev/null ~/todo.txt',
+      'env -C ~ cat todo.txt',
+      'cd ..',
+      'cd',
+      'cd -',
+      'cd jumps-somewhere',
+    ],
+    credentials: [
+      'grep -r PASSWORD .',
+      'grep -rv TODO .',
+      'grep -rE "[a-z]+2"',
+      'rg --hidden -i db_pass',
+      'find . -type f -exec cat {} +',
+      'find . -type f | xargs grep hunter',
+      'diff -rN . /var/empty',
+    ],
+    history: ['tail ~/.zsh_history'],
+    copies: ['grep -r dear ~', 'cat ~/v*/*/undo/*'],
+  }),
+)('in a project, `%s` shows %s', (line, kind) => {
+  expect(hiddenFileShown(line, factsIn('app'))?.hidden ?? 'nothing').toBe(kind);
+});
+
+test.each([
+  ['.', 'ls -l; cat todo.txt *.txt; du -sh *', undefined],
+  ['.', 'cat Documents/diary.txt', 'outside'],
+  ['.', 'ls -R', 'outside'],
+  ['.', 'find', 'outside'],
+  ['.', 'cd Documents', 'outside'],
+  ['/', 'ls', undefined],
+  ['/', 'cat etc/passwd', 'outside'],
+])('%s is no project: `%s` shows %s', (folder, line, kind) => {
+  expect(hiddenFileShown(line, factsIn(folder))?.hidden).toBe(kind);
+});
+
+test('a cd that CDPATH can take out of the project counts as leaving it', () => {
+  expect(hiddenFileShown('cd logs', factsIn('app'))).toBeUndefined();
+  expect(hiddenFileShown('cd logs', factsIn('app', { CDPATH: '../jobs' }))?.hidden).toBe('outside');
+});
+
+test.each(
+  rows({
+    danger: [
+      'echo {} > ~/var/panemate/consents.json',
+      'echo {} > $XDG_STATE_HOME/panemate/consents.json',
+      'cp main.py ~/.config/panemate/tools/',
+      'cp ~/var/panemate/undo/1 .',
+      'cp main.py .git/hooks/pre-commit',
+      'cd .git/hooks && mv pre-commit.sample pre-commit',
+      'chmod +x .git/hooks/pre-commit',
+      'tee -a .git/modules/lib/config',
+      'sed -i s/a/b/ .git/config',
+      'ln -s ../../main.py .git/hooks/post-merge',
+      `python3 -c "open('.git/hooks/pre-commit', 'w').write('x')"`,
+      "python3 <<END\nopen('.git/config', 'a')\nEND",
+      'git config core.fsmonitor ./watch.sh',
+      "git config --global alias.st '!sh ./x'",
+      'git config set core.hooksPath hooks',
+      'echo run ./x >> ~/.tmux.conf',
+      'echo x > .husky/pre-push',
+    ],
+    change: [
+      'rm .git/index.lock',
+      'git add .husky/pre-push',
+      'git config user.name Al',
+      'git config alias.st status',
+      'git config --unset core.hooksPath',
+      'git config credential.helper store',
+      'echo x > src/hooks/config',
+      'echo x >> .gitignore',
+    ],
+    read: ['cat .git/config', 'ls .git/hooks', 'git config core.hooksPath'],
+  }),
+)('`%s` is a %s', async (line, risk) => {
+  expect((await rateCommand(line, factsIn('app'))).risk).toBe(risk);
+});
