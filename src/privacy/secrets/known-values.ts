@@ -27,10 +27,7 @@ interface Entry {
   length: number;
 }
 
-/** What is looked for of a value. One that is too common to hide everywhere needs `lead`, the text before it. */
-export function soughtFor(value: string, lead: string): string {
-  return value.length < SHORTEST || STOCK.test(value) ? lead + value : value;
-}
+export const isCommon = (value: string): boolean => value.length < SHORTEST || STOCK.test(value);
 
 /** Every run of the length by which a part of a value is known. */
 export function runsOf(text: string): string[] {
@@ -43,9 +40,10 @@ export class KnownValues {
   private readonly runs = new Set<string>();
   private isLinked = true;
 
+  /** With `lead`, the value counts only after that text. */
   add(value: string, lead = ''): void {
-    const sought = soughtFor(value, lead);
-    if (!value || sought.length < SHORTEST || STOCK.test(sought)) return;
+    const sought = lead + value;
+    if (!value || isCommon(sought)) return;
     let state = this.root;
     for (let index = 0; index < sought.length; index++) {
       const code = sought.charCodeAt(index);

@@ -1,4 +1,7 @@
+import { textInBase64 } from './base64.js';
 import type { Finding } from './finding.js';
+import { secrecyOf } from './names.js';
+import { fitsSecrecy, isLiteral, isWordy, looksRandom } from './values.js';
 
 export interface SecretPattern {
   name: string;
@@ -9,6 +12,8 @@ export interface SecretPattern {
   regex: RegExp;
   /** In lower case. Every match holds one of these, so most texts are spared the time to compile the pattern. */
   cues?: string[];
+  /** Every match holds a match of this, which is far quicker to look for. */
+  shape?: RegExp;
   /** Weeds out matches that only look like a secret. */
   accepts?(value: string, match: RegExpExecArray, text: string): boolean;
   /** Text before the secret, the secret, and text after it. */
@@ -22,12 +27,18 @@ function filler(length: number, alphabet = 'a1Bc2De3Fg4Hi5Jk6Lm7No8Pq9'): string
 }
 const hex = (length: number): string => filler(length, '0a1b2c3d4e5f6');
 
-/** The `\n` of escaped text and the `%3D` of a URL end in a letter, and still separate words. */
-const WORD_START = String.raw`(?<=^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2})`;
+/** The `\n` of escaped text, the `%3D` of a URL and a colour code end in a letter, and still separate words. */
+const WORD_START = String.raw`(?<=^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2}|\[[\d;]{1,12}m)`;
 const isRandom = (value: string): boolean => /[0-9]/.test(value) && /[A-Z]/.test(value);
 
 function token(name: string, shape: RegExp, sample: string, nearMiss: string): SecretPattern {
-  return { name, regex: new RegExp(WORD_START + shape.source, 'dg'), sample: ['found ', sample, ' here'], nearMiss };
+  return {
+    name,
+    shape,
+    regex: new RegExp(WORD_START + shape.source, 'dg'),
+    sample: ['found ', sample, ' here'],
+    nearMiss,
+  };
 }
 
 export const VENDOR_TOKENS: SecretPattern[] = [
@@ -36,7 +47,7 @@ export const VENDOR_TOKENS: SecretPattern[] = [
   token('GitLab', /gl(?:pat|rt|dt|ptt|cbt|oas)-[\w-]{20,}(?:\.\w{2}\.\w{9})?/, `glpat-${filler(20)}`, 'glpat-short'),
   token('AWS key id', /(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b/, `AKIA${filler(16).toUpperCase()}`, 'ASIA-PACIFIC'),
   token('Google API', /AIza[\w-]{35,}/, `AIza${filler(35)}`, 'AIzawa'),
-  token('Google OAuth', /(?:ya29\.|GOCSPX-|AQ\.Ab)[\w.-]{24,}/, `ya29.${filler(60)}`, 'ya29.txt'),
+  token('Google OAuth', /(?:ya29\.|GOCSPX-|AQ\.Ab|1\/\/0)[\w.-]{24,}/, `ya29.${filler(60)}`, 'ya29.txt'),
   {
     ...token(
       'OpenAI, Anthropic and their like',
@@ -56,7 +67,7 @@ export const VENDOR_TOKENS: SecretPattern[] = [
   token('Replicate', /r8_[A-Za-z0-9]{37,}/, `r8_${filler(37)}`, 'r8_rules'),
   token('Tavily', /tvly-(?:dev-|prod-)?[A-Za-z0-9]{24,}/, `tvly-${filler(32)}`, 'tvly-YOUR_KEY'),
   token('SendGrid', /SG\.[\w-]{22}\.[\w-]{40,}/, `SG.${filler(22)}.${filler(43)}`, 'SG.example.com'),
-  token('Twilio and Mailgun', /(?:SK|key-)[0-9a-f]{32}\b/, `SK${hex(32)}`, `cache-key-${hex(40)}`),
+  token('Twilio and Mailgun', /(?:SK|key-)[0-9a-fA-F]{32}\b/, `SK${hex(32)}`, `cache-key-${hex(40)}`),
   token('DigitalOcean', /do[por]_v1_[0-9a-f]{64}/, `dop_v1_${hex(64)}`, 'dop_v1_name'),
   token('Docker Hub', /dckr_[po]at_[\w-]{24,}/, `dckr_pat_${filler(27)}`, 'dckr_pat_name'),
   token('Shopify', /shp(?:at|ca|pa|ss)_[0-9a-fA-F]{32}/, `shpat_${hex(32)}`, 'shpat_name'),
@@ -67,64 +78,38 @@ export const VENDOR_TOKENS: SecretPattern[] = [
   token('Linear, Notion and Supabase', /(?:lin_api|ntn|sbp)_[A-Za-z0-9]{40,}/, `lin_api_${filler(40)}`, 'sbp_url'),
   token('Tailscale', /tskey-[a-z]{3,8}-[A-Za-z0-9-]{24,}/, `tskey-auth-${filler(40)}`, 'tskey-auth-xxxx'),
   token('age', /AGE-SECRET-KEY-1[A-Z0-9]{58}/, `AGE-SECRET-KEY-1${filler(58).toUpperCase()}`, `age1${hex(58)}`),
+  token('1Password', /ops_eyJ[\w+/=-]{40,}/, `ops_eyJ${filler(80)}`, 'ops_eyJ'),
+  token('Doppler', /dp\.(?:pt|st|sa|ct)\.(?:[\w-]{1,40}\.)?[A-Za-z0-9]{40,}/, `dp.pt.${filler(43)}`, 'dp.pt.name'),
+  token('Terraform Cloud', /atlasv1\.[\w=-]{40,}/, `atlasv1.${filler(67)}`, 'app.atlasv1.io'),
+  token(
+    'Postman, New Relic and Pulumi',
+    /(?:PMAK|NRAK|pul)-[A-Za-z0-9]{24,}(?:-[0-9a-f]{34})?/,
+    `pul-${hex(40)}`,
+    'pul-request',
+  ),
+  token('Docker Swarm', /SWM(?:TKN|KEY)-1-[\w+/-]{40,}/, `SWMTKN-1-${filler(50)}-${filler(25)}`, 'SWMTKN-1-xxx'),
+  token('Amazon Bedrock', /(?:ABSK|bedrock-api-key-)[A-Za-z0-9+/=]{32,}/, `ABSK${filler(120)}`, 'bedrock-api-key-name'),
+  token('Heroku, Brevo and Clojars', /(?:HRKU-|xkeysib-|CLOJARS_)[\w-]{36,}/, `HRKU-${filler(60)}`, 'CLOJARS_PASSWORD'),
+  token('Azure AD', /[\w~.]{3}\dQ~[\w~.-]{31,34}/, `abc8Q~${filler(34)}`, 'abc8Q~1'),
+  token(
+    'Square and Facebook',
+    /(?:sq0(?:atp|csp)-[\w-]{22,}|EAA[A-Z][A-Za-z0-9]{80,}(?![\w+/=]))/,
+    `sq0atp-${filler(22)}`,
+    'sq0atp-name',
+  ),
+  {
+    ...token(
+      'Figma, Vercel, Sentry and their like',
+      /(?:figd|vc[pik]|sntry[su]|pscale_(?:tkn|pw)|nfp|squ|sqp|sb_secret|fo1|ph[xsra])_[\w+/=-]{24,}/,
+      `figd_${filler(40)}`,
+      'phx_number_between_one_and_many',
+    ),
+    accepts: looksRandom,
+  },
   token('Telegram', /(?:bot)?(\d{8,10}:AA[\w-]{33,})/, `${'12'.repeat(5)}:AA${filler(33)}`, '1212121212:AAPL'),
 ];
 
-const NOT_A_VALUE =
-  /^(?:true|false|yes|no|on|off|null|nil|none|undefined|unset|required|optional|string|str|number|int|bool|boolean|bytes|any|await|new|x+|\W+)$/i;
-/** A variable, a substitution or a template's blank. */
-const REFERENCE =
-  /^(?:\\?\$[({]|\\?\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d)(?![\w$])|`|\{\{|\{\w*\}$|<[\w .-]*>?$|%\w+%$|%s$)/;
-const isLiteral = (value: string): boolean => !NOT_A_VALUE.test(value) && !REFERENCE.test(value);
-
-const SECRET_NAME =
-  /passw(?:or)?d|passphrase|secret|(?:^|_)(?:pass|pwd|pat|auth|credentials?|token|key)(?:_\d+)?$|apikey|token$/;
-/** Names of something about a secret, or of another kind of key. */
-const HARMLESS_NAME =
-  /^(?:old)?pwd$|^passwd$|_(?:file|path|dir|name|names|ref|url|uri|id|arn|length|type|policy|field|enabled|authentication|command|stdin)$|(?:^|_)(?:public|pub|publishable|primary|foreign|sort|partition|cache|hot|bind|host|gpg|signing)_key$|^secrets$/;
-const PATH = /^(?:~|\.{0,2})\/(?:[a-z_.][\w.@-]*\/)*[a-z_.][\w.@-]*$/;
-const CODE = /^[A-Za-z_][\w.?]*[([<]|^[A-Za-z_]+(?:\??\.[A-Za-z_]+)+[,;)]*$|^[[{(|>&*!]-?$|^[[{]/;
-
-function isSecretSetting(value: string, match: RegExpExecArray, text: string): boolean {
-  const written = /^[\w.-]+/.exec(match[0])?.[0] ?? '';
-  const name = written
-    .replace(/([a-z])([A-Z])/g, '$1_$2')
-    .replace(/[.-]/g, '_')
-    .toLowerCase();
-  if (!SECRET_NAME.test(name) || HARMLESS_NAME.test(name) || !isLiteral(value) || PATH.test(value)) return false;
-  const isPassword = /pass|pwd/.test(name);
-  const isVariable = written === written.toUpperCase();
-  const isQuoted = /["']/.test(text[match.index + match[0].length - 1] ?? '');
-  const isTight = match[0][written.length] === '=';
-  if (/^(?:key|auth|pass|pat)$/.test(name) && !isVariable) return value.length >= 16 && isRandom(value);
-  if (!isQuoted && !(isVariable && isTight) && CODE.test(value)) return false;
-  if (!isQuoted && !isTight && /^[A-Za-z_]+[,;.)]*$/.test(value)) {
-    // A bare word is a value only at the end of a line of YAML or INI. Elsewhere it is prose or code.
-    const next = text.slice(match.index + match[0].length, match.index + match[0].length + 2);
-    const isInSentence = /[a-z] $/.test(text.slice(Math.max(0, match.index - 2), match.index));
-    const isLikely = isPassword || (value.length >= 8 && !isInSentence);
-    return /^(?:$|[\r\n]| #)/.test(next) && /[A-Za-z]$/.test(value) && isLikely;
-  }
-  if (isPassword || name.includes('secret')) return true;
-  if (isVariable || /api_?key|token/.test(name)) return value.length >= 4 && !/^\d{1,7}$/.test(value);
-  return value.length >= 12 && /\d/.test(value);
-}
-
-/** In double quotes, in those of escaped JSON, or in single quotes. */
-const QUOTED = String.raw`"((?:[^"\\\n]|\\.){1,4096})"|\\"([^"\\\n]{1,4096})\\"|'([^'\n]{1,4096})'`;
-const BARE = String.raw`["']?((?:[^\s"'\x60\\;&]|[;&](?![\s&]|$|[\w-]{1,40}=)){1,8192})`;
-const VALUE = `(?:${QUOTED}|${BARE})`;
-
-function flag(
-  name: string,
-  cues: string[],
-  lead: RegExp,
-  sample: SecretPattern['sample'],
-  nearMiss: string,
-): SecretPattern {
-  const accepts = (value: string): boolean => isLiteral(value) && !value.startsWith('-');
-  return { name, cues, regex: new RegExp(lead.source + VALUE, 'dg'), accepts, sample, nearMiss };
-}
+const VALUE = String.raw`(?:"([^"\n]{1,4096})"|'([^'\n]{1,4096})'|([^\s"']{1,4096}))`;
 
 const IN_CONTEXT: SecretPattern[] = [
   {
@@ -136,16 +121,20 @@ const IN_CONTEXT: SecretPattern[] = [
   },
   {
     name: 'webhook address',
-    cues: ['hooks'],
-    regex: /(?:hooks\.slack\.com\/(?:services|workflows)|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{24,})/dg,
+    cues: ['hook'],
+    regex:
+      /(?:hooks\.slack\.com\/(?:services|workflows)|discord(?:app)?\.com\/api\/webhooks|hooks\.zapier\.com\/hooks\/catch|\.office\.com\/webhook(?:b2)?)\/([\w/@-]{12,})/dg,
     sample: ['https://hooks.slack.com/services/', `T0001/B0001/${filler(24)}`],
     nearMiss: 'https://hooks.slack.com/services/',
   },
   {
     name: 'Authorization header',
     cues: ['authorization'],
-    regex: /authorization\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?(?:[a-z-]{3,12} {1,4})?([\w.~+/=:-]{6,})/dgi,
-    accepts: (value) => !/^(?:[A-Z]?[a-z]+[.:]?|[A-Z_]+)$/.test(value),
+    regex:
+      /authorization["']?\]?[ \t]{0,4}(?:=>|[:=,]|(?<= )(?="))[ \t]{0,4}(?:\[\s{0,32})?["']?(?:[a-z-]{3,12} {1,4})?([\w.~+/=:-]{6,})/dgi,
+    accepts: (value, [whole]) =>
+      (!isWordy(value) && !/^[a-z_]+=[^=]/.test(value)) ||
+      (/(?:basic|bearer|token) /i.test(whole) && !/^(?:[A-Z]?[a-z]+[.:]?|[A-Z_]+)$/.test(value)),
     sample: ['curl -H "Authorization: Basic ', `${filler(22)}==`, '" localhost'],
     nearMiss: 'curl -H "Authorization: Bearer $TOKEN" localhost',
   },
@@ -159,18 +148,54 @@ const IN_CONTEXT: SecretPattern[] = [
   },
   {
     name: 'cookie header',
-    cues: ['cookie:'],
-    regex: /\bcookie: ?([\w.-]{1,64}=[^\s"']{8,4096}(?: [\w.-]{1,64}=[^\s"']{1,4096}){0,32})/dgi,
+    cues: ['cookie'],
+    regex: /\bcookie["']?: ?\[?["']?([\w.-]{1,64}=[^\s"']{8,4096}(?: [\w.-]{1,64}=[^\s"']{1,4096}){0,32})/dgi,
     sample: ['> Cookie: ', `sid=${filler(24)}; theme=dark`],
     nearMiss: 'Cookie: not set',
   },
   {
     name: 'password in a URL',
     cues: ['://'],
-    regex: /:\/\/[^\s:/"']{0,128}:([^\s/"]{1,256})@[\w[]/dg,
-    accepts: isLiteral,
-    sample: ['postgres://app:', 'p@ss-w0rd', '@db:5432/app'],
+    regex:
+      /:\/\/[^\s:/"']{0,128}:(?!\d{1,5}(?:[/?,]|\\n))((?:[^\s":]|:(?!\/\/)){1,256}?)@(?=[\w[$/{])(?![^\s@"?#,]{0,64}@\w)/dg,
+    accepts: (value) => isLiteral(value) && !/^x-oauth-basic$|\/$/.test(value),
+    sample: ['postgres://app:', 'p@ss/w(0rd', '@db:5432/app'],
     nearMiss: 'http://localhost:8080/@scope/name and https://app:${PASSWORD}@db',
+  },
+  {
+    name: "token as a URL's user",
+    cues: ['://'],
+    regex: /:\/\/([\w.~%+=-]{12,512})(?::(?:x-oauth-basic|x|api_token)?)?@[\w[]/dgi,
+    accepts: (value) => looksRandom(value) || (value.length >= 16 && /^[A-Za-z]*\d\w*$|^[a-z]+$|^[A-Z]+$/.test(value)),
+    sample: ['https://', hex(40), '@git.example/app.git'],
+    nearMiss: 'ssh://deployment-user2@git.example/app.git',
+  },
+  {
+    name: 'password in an address with no scheme',
+    cues: ['@'],
+    regex:
+      /(?<![^\s"'`=(])[\w.-]{1,64}:(?!\/\/)([^\s"']{1,256})@(?:(?:tcp[46]?|unix|cloudsql)\(|\(?[\w.-]{1,128}:\d{2,5}(?![\w.])|\/\w|(?<=[\d!#%+][^@]{0,32}@)[a-z][\w.-]{0,128}\/\w)/dg,
+    accepts: (value, [whole]) => isLiteral(value) && !/^(?:mailto|sips?|jdbc):|:\/\/|@sha\d+:/.test(whole),
+    sample: ['DSN=app:', 'p/w(1', '@tcp(db:3306)/app'],
+    nearMiss: 'app@tcp(db:3306)/app nginx:1.2@sha256:12 npm:left-pad@1.3.0',
+  },
+  {
+    name: "password in Oracle's address",
+    cues: ['jdbc:oracle'],
+    regex: /jdbc:oracle:\w{1,8}:\w{1,64}\/([^\s@]{1,256})@/dg,
+    accepts: isLiteral,
+    sample: ['jdbc:oracle:thin:app/', 'hunter2', '@db:1521/x'],
+    nearMiss: 'jdbc:oracle:thin:@db:1521/x',
+  },
+  {
+    name: 'line of a .pgpass',
+    shape: /:(?:\d{4,5}|\*):[A-Za-z_*]/,
+    regex:
+      /(?<![^\s"':+-])(?:[A-Za-z/*][\w./*-]{0,128}|\d{1,3}(?:\.\d{1,3}){3}):(?:\d{4,5}|\*):(?:[A-Za-z_][\w.-]{0,63}|\*):(?:[A-Za-z_][\w.@-]{0,63}|\*):([^\s"'](?:[^\r\n]{0,255}?[^\s])??)(?=\\n|["'](?:[ ,}]|$)|[ \t]{0,8}$)/dgm,
+    accepts: (value, [whole]) =>
+      isLiteral(value) && !/^(?:[\da-f]{1,4}:){4}|^\S*\.(?:[jt]s|py|c|go|rs|java|log|txt):/i.test(whole),
+    sample: ['db.example:5432:*:app:', String.raw`a\:b c`, '\n'],
+    nearMiss: 'daemon:*:19000:0:99999:7::: fe80:1234:ab:cd:ef:1 main.c:1234:5: error: no',
   },
   {
     name: 'signature in a URL',
@@ -180,36 +205,54 @@ const IN_CONTEXT: SecretPattern[] = [
     nearMiss: 'https://files.example/a?sig=none',
   },
   {
-    name: 'setting with a telling name',
-    cues: ['pass', 'pwd', 'secret', 'token', 'key', 'auth', 'credential', 'pat'],
+    name: 'name and value as two settings',
+    cues: ['value'],
     regex: new RegExp(
-      String.raw`(?<![\w.-])(?=[\w.-]{0,80}?(?:pass|pwd|secret|token|key|auth|credential|pat\b))[\w.-]{1,96}` +
-        String.raw`(?:\\?["']\]?)?(?:=(?![=>])|[ \t]{1,32}:?=(?![=>])[ \t]{0,8}|[ \t]{0,8}=>[ \t]{0,8}|[ \t]?:[ \t]{1,32}|(?<=["'][ \t]?):)${VALUE}`,
+      String.raw`(?:name|key)[= ]["']?(?:[\w./-]{1,128})["']?(?:, ?| {1,4})[\w.[\]-]{0,40}value[= ]${VALUE}`,
       'dgi',
     ),
-    accepts: isSecretSetting,
-    sample: ['export DB_PASSWORD="', 'correct horse; battery', '"'],
-    nearMiss: 'TOKEN=$TOKEN PWD=/srv/app MAX_TOKENS=4096 SSH_KEY=~/.ssh/id_ed25519 unexpected token: identifier',
+    accepts(value, [whole]) {
+      const secrecy = secrecyOf(/[= ]["']?([\w./-]+)/.exec(whole)?.[1] ?? '');
+      return secrecy !== undefined && fitsSecrecy(value, secrecy);
+    },
+    sample: ['ParameterKey=DBPassword,ParameterValue=', 'hunter2', ' ParameterKey=Size'],
+    nearMiss: 'ParameterKey=Size,ParameterValue=large',
   },
   {
-    name: 'XML element',
-    cues: ['</'],
-    regex: /<[\w.:-]{0,40}?(?:password|passphrase|secret|token|api-?key)>([^<\n]{1,4096})<\//dgi,
+    name: 'user and password of any program',
+    cues: ['-u ', '--user'],
+    regex: /(?<![\w-])(?:-u|--user)[ =]["']?[\w.@-]{1,64}:([^\s"']{4,256})/dg,
+    // The other meaning is a user and a group.
+    accepts: (value, [whole]) =>
+      isLiteral(value) &&
+      !/[ ="'](?:\d+:|([\w.-]+):\1$)|:(?:\d{1,5}|\/.*|root|staff|users|wheel|nogroup|docker|www-data|\w*group)$/.test(
+        whole,
+      ),
+    sample: ['  -u admin:', 'hunter2', ' \\'],
+    nearMiss: 'docker run -u 1000:1000 --user www-data:www-data',
+  },
+  {
+    name: 'user and password in base64',
+    cues: ['auth', 'basic '],
+    regex: /(?:auth["']?[ \t]{0,4}[:=][ \t]{0,4}["']?|basic )([A-Za-z0-9+/]{6,4096}={0,2})/dgi,
+    accepts: (value) => /^[\w.@$-]*:./.test(textInBase64(value) ?? ''),
+    sample: ['{"auth": "', btoa('al:pw1'), '"}'],
+    nearMiss: 'auth: disabled, basic settings',
+  },
+  {
+    name: 'user and password as a pair',
+    cues: ['auth', 'credential', 'login('],
+    regex:
+      /(?:auth ?= ?|(?:BasicAuth|DigestAuth|Credentials?|\.login))\(["'][^"'\n]{1,128}["'], ?["']([^"'\n]{1,256})["']\)/dg,
     accepts: isLiteral,
-    sample: ['<server><password>', 'hunter2', '</password></server>'],
-    nearMiss: '<password>${env.PASSWORD}</password>',
-  },
-  {
-    name: 'encoded key, as in a kubeconfig',
-    cues: ['data'],
-    regex: /key[-_]?data\\?["']?: {0,4}\\?["']?([\w+/=-]{40,})/dgi,
-    sample: ['    client-key-data: ', `${filler(80)}==`],
-    nearMiss: '    client-key-data: DATA+OMITTED',
+    sample: ['get(url, auth=("al", "', 'hunter2', '"))'],
+    nearMiss: 'get(url, auth=("al", password))',
   },
   {
     name: 'password hash',
-    cues: [':$'],
-    regex: /:(\$(?:[156y]|2[aby]|apr1|gy)\$[\w$./=]{20,})/dg,
+    cues: ['$', 'sha'],
+    regex:
+      /(?<![\w$])\$\$?(?:[156y]|2[abxy]|apr1|gy|argon2(?:id?|d)|scrypt|pbkdf2[\w-]{0,8})\$[\w$./=,+]{20,}|\{S?SHA\d{0,3}\}[\w+/=]{20,}|(?:SCRAM-SHA-256|pbkdf2_sha256)\$[\w$:+/=]{40,}/dg,
     sample: ['root:', `$6$${filler(16)}$${filler(86)}`, ':19000:0:99999:7:::'],
     nearMiss: 'daemon:*:19000:0:99999:7:::',
   },
@@ -217,67 +260,61 @@ const IN_CONTEXT: SecretPattern[] = [
     name: 'password piped to a program',
     cues: ['echo '],
     regex:
-      /\becho (?:-n )?(?:"([^"\n]{1,256})"|'([^'\n]{1,256})'|([^\s"'|]{1,256})) ?\| ?(?:sudo -[a-z]{0,3}S|[^\n|;&]{0,200}--password-stdin)/dg,
+      /\becho (?:-n )?(?:"([^"\n]{1,256})"|'([^'\n]{1,256})'|([^\s"'|]{1,256})) ?\| ?(?:sudo -[a-z]{0,3}S|(?:sudo )?(?:chpasswd|passwd --stdin)|[^\n|;&]{0,200}--password-stdin)/dg,
     accepts: isLiteral,
     sample: ['echo ', 'hunter2', ' | sudo -S ls'],
     nearMiss: 'echo "$PASSWORD" | docker login --password-stdin; echo text | sudo tee a',
   },
-  flag(
-    'long flag',
-    ['pass', 'token', 'secret', 'key'],
-    /(?<![\w-])--(?!no-|ask-)(?:[a-z]{1,16}-){0,3}(?:password|passwd|pass|passphrase|token|secret|api-?key|secret-key|access-key) {1,4}/,
-    ['login --password ', 'hunter2!', ' --verbose'],
-    'docker login --password-stdin --token --help',
-  ),
-  flag(
-    'MySQL -p',
-    ['mysql', 'mariadb'],
-    /\b(?:mysql|mariadb)[\w-]{0,8} (?:[^\n|;&]{0,200}? )?-p/,
-    ['mysql -u root -p', 'hunter2', ' shop'],
-    'mysql -u root -p shop',
-  ),
-  flag(
-    'short flag',
-    ['sshpass', ' login ', 'mongo', 'redis-cli', 'zip '],
-    /\b(?:(?:sshpass|(?:docker|podman|az|oc) login|mongo(?:sh|dump|restore)?) (?:[^\n|;&]{0,200}? )??-p|redis-cli (?:[^\n|;&]{0,200}? )??-a|(?:un)?zip (?:[^\n|;&]{0,200}? )??-P) {1,4}/,
-    ['sshpass -p ', 'hunter2', ' ssh -p 2222 web1'],
-    'ssh -p 2222 web1; docker run -p 80:80 nginx',
-  ),
-  flag(
-    'curl -u',
-    ['curl '],
-    /\bcurl (?:[^\n|;]{0,300}? )?(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =])["']?[^\s:"']{0,128}:/,
-    ['curl -s -u admin:', 'hunter2', ' localhost'],
-    'curl -u admin localhost:8080',
-  ),
-  flag(
-    'openssl pass:',
-    ['pass:'],
-    / -pass(?:in|out|word)? pass:/,
-    ['openssl rsa -passin pass:', 'hunter2'],
-    '-passin env:PASS',
-  ),
-  flag(
-    'netrc',
-    ['password'],
-    /\blogin[ \t]{1,8}\S{1,128}\s{1,16}password[ \t]{1,8}(?![a-z]{1,5}\s)/,
-    ['machine example.com login ci password ', 'hunter2'],
-    'the login and password are wrong',
-  ),
-  flag(
-    'SQL',
-    ['identified by', 'password'],
-    /\b(?:IDENTIFIED BY|identified by|PASSWORD|with password) (?=')/,
-    ["CREATE USER app WITH PASSWORD '", 'hunter2', "';"],
-    'ALTER USER app PASSWORD NULL',
-  ),
-  flag(
-    'variable set in fish or by a tool',
-    ['set ', 'env '],
-    /\b(?:set (?:-\w{1,4} ){1,3}|setenv |ENV |configure set )(?:[A-Z_]{0,40}(?:_KEY|TOKEN|PASSWORD|SECRET)|aws_secret_access_key) /,
-    ['set -gx API_TOKEN ', filler(20)],
-    'set -gx API_TOKEN $other',
-  ),
+  {
+    name: 'private part of a JSON Web Key',
+    cues: ['"kty"'],
+    regex: /"(?:[dpqk]|d[pq]|qi)": ?"([\w-]{22,})"/dg,
+    sample: ['{"kty":"EC","d":"', filler(43), '"}'],
+    nearMiss: `{"kty":"EC","x":"${filler(43)}"}`,
+  },
+  {
+    name: 'netrc',
+    cues: ['password'],
+    regex: new RegExp(String.raw`\blogin[ \t]{1,8}\S{1,128}\s{1,16}password[ \t]{1,8}(?![a-z]{1,5}\s)${VALUE}`, 'dg'),
+    accepts: isLiteral,
+    sample: ['machine example.com login ci password ', 'swordfish'],
+    nearMiss: 'the login and password are wrong',
+  },
+  {
+    name: 'SQL',
+    cues: ['identified ', 'password'],
+    regex:
+      /\b(?:identified (?:with \w{1,32} )?by |(?:with|encrypted|login|(?:user|role) \S{1,64}) password |password\()'([^'\n]{1,256})'/dgi,
+    accepts: isLiteral,
+    sample: ["CREATE USER app WITH PASSWORD '", 'swordfish', "';"],
+    nearMiss: 'ALTER USER app PASSWORD NULL',
+  },
+  {
+    name: 'network device or VPN',
+    cues: ['secret ', 'password ', 'community ', 'key ', ': psk '],
+    regex:
+      /(?:(?<=^ {0,8}(?:enable|username \S{1,64}(?: privilege \d{1,2})?) )(?:secret|password)(?: \d)?|snmp-server community|(?:isakmp|-server) key(?: \d)?|: PSK|\br[ow]community6?) "?([^\s"]{1,256})/dgm,
+    accepts: isLiteral,
+    sample: ['username al privilege 15 secret 0 ', 'swordfish'],
+    nearMiss: 'we enable secret scanning',
+  },
+  {
+    name: "Redis's password",
+    cues: ['auth', 'requirepass'],
+    regex:
+      /(?:\bsentinel auth-pass \S{1,64} |(?:^|\d> )(?:AUTH|(?<=> )auth) (?:\w{1,32} )?(?!PLAIN|LOGIN|TLS)|(?:requirepass|masterauth)"\r?\n {0,4}\d{1,4}\) )"?([^\s"]{4,256})(?="?\r?$)/dgm,
+    accepts: isLiteral,
+    sample: ['127.0.0.1:6379> AUTH ', 'swordfish'],
+    nearMiss: 'AUTH failed: no such user',
+  },
+  {
+    name: "user of Redis's access list",
+    cues: [' on '],
+    regex: /\b(?:user|SETUSER|setuser) \S{1,64} on (?:[~&+-]\S{0,64} ){0,8}>(\S{1,256})/dg,
+    accepts: isLiteral,
+    sample: ['user app on >', 'swordfish', ' ~* +@all'],
+    nearMiss: 'user default on nopass ~* +@all',
+  },
 ];
 
 export const PATTERNS: readonly SecretPattern[] = [...VENDOR_TOKENS, ...IN_CONTEXT];
@@ -285,8 +322,8 @@ export const PATTERNS: readonly SecretPattern[] = [...VENDOR_TOKENS, ...IN_CONTE
 export function findByPatterns(text: string, patterns = PATTERNS): Finding[] {
   const findings: Finding[] = [];
   const lowered = text.toLowerCase();
-  for (const { regex, cues, accepts } of patterns) {
-    if (cues && !cues.some((cue) => lowered.includes(cue))) continue;
+  for (const { regex, cues, shape, accepts } of patterns) {
+    if ((cues && !cues.some((cue) => lowered.includes(cue))) || (shape && !shape.test(text))) continue;
     regex.lastIndex = 0;
     for (let match = regex.exec(text); match; match = regex.exec(text)) {
       const [start, end] = match.indices?.slice(1).find(Boolean) ?? [match.index, regex.lastIndex];

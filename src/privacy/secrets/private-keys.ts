@@ -1,4 +1,4 @@
-import type { Finding } from './finding.js';
+import { type Finding, findingAt } from './finding.js';
 
 const MARKER = /-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,32}PRIVATE KEY(?: BLOCK)? ?-{4,5}/g;
 const BODY = /[A-Za-z0-9+/=]{16}/;
@@ -6,6 +6,7 @@ const BODY = /[A-Za-z0-9+/=]{16}/;
 const BODY_LINE = /(?:^|[\s:"'|>-]|\\n)[A-Za-z0-9+/=]{16,}(?:\\n|["',\s])*$/;
 const LAST_BODY_LINE = /^[\s\d:+-]{0,16}[A-Za-z0-9+/=]{1,15}\r?$/;
 const HEADER_LINE = /^\s*(?:(?:Proc-Type|DEK-Info|Version|Comment):.*)?\r?$/;
+const FULL_LINE = /(?<=^|[\s:-])[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?(?=\r?$)/gm;
 const LONGEST_KEY = 16_384;
 const LONGEST_LINE = 200;
 
@@ -62,4 +63,31 @@ function bodyBefore(lead: string): number {
     length += line.length + 1;
   }
   return length;
+}
+
+/** Lines of a key that `sed` or `grep` parted from both markers, and the private lines of PuTTY's format. */
+export function findKeyBodies(text: string): Finding[] {
+  const lines = [...text.matchAll(FULL_LINE)].map(({ 0: line, index }) => findingAt(text, index, index + line.length));
+  const runs: Finding[][] = [];
+  for (const line of lines.filter(({ value }) => /[G-Z]/.test(value) && /[g-z]/.test(value))) {
+    const last = runs.at(-1)?.at(-1);
+    const isNext =
+      last && line.start - last.end < LONGEST_LINE && /^\r?\n[^\n]*$/.test(text.slice(last.end, line.start));
+    if (isNext) runs.at(-1)?.push(line);
+    else runs.push([line]);
+  }
+  return runs.flatMap((run) => {
+    const [start, end] = [run[0]?.start ?? 0, run.at(-1)?.end ?? 0];
+    const [before, after] = [
+      text.slice(Math.max(0, start - LONGEST_LINE), start),
+      text.slice(end, end + 2 * LONGEST_LINE),
+    ];
+    const isNamed = /Private-Lines: \d+\s+$/.test(before);
+    // Under any marker it is a certificate or the like, or else a key that has been found.
+    if (!isNamed && (run.length < 2 || /-BEGIN |Public-Lines/.test(before) || /-END /.test(after))) return [];
+    const last = /^\r?\n[\s\d:]{0,16}([A-Za-z0-9+/]{2,70}={0,2})$/dm.exec(after);
+    const span =
+      last?.index === 0 && /=$|^(?:.{4})+$/.test(last[1] ?? '') && !/^[a-z]+$/.test(last[1] ?? '') && last.indices?.[1];
+    return span ? [...run, findingAt(text, end + span[0], end + span[1])] : run;
+  });
 }

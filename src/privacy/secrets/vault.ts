@@ -1,6 +1,6 @@
 import { type Finding, mergeOverlaps } from './finding.js';
 import { formsOf } from './forms.js';
-import { KnownValues, runsOf, soughtFor } from './known-values.js';
+import { KnownValues, runsOf } from './known-values.js';
 import { canonicalPlaceholder, newPlaceholder, PLACEHOLDER } from './placeholder.js';
 import { findSecrets } from './recognise.js';
 import { spellInCommand } from './shell-quoting.js';
@@ -20,7 +20,6 @@ export interface RestoredCommand extends Restored {
 
 /** A replacement changes word boundaries and line lengths, which can bring another secret to light. */
 const MOST_PASSES = 4;
-const LEAD_LENGTH = 24;
 
 /** Swaps secrets for placeholders and back. The values live in this object only. */
 export class SecretVault {
@@ -88,10 +87,8 @@ export class SecretVault {
   #learn(text: string, findings: Finding[], shown?: string): void {
     if (findings.length === 0) return;
     const runs = shown === undefined ? undefined : new Set(runsOf(shown));
-    const mayShow = (sought: string): boolean => !runs || runsOf(sought).some((run) => runs.has(run));
-    for (const { start, value } of findings) {
-      const lead = /(?:[\w-]+[^\w\n]*)?$/.exec(text.slice(Math.max(0, start - LEAD_LENGTH), start))?.[0] ?? '';
-      for (const form of formsOf(value)) if (mayShow(soughtFor(form, lead))) this.#known.add(form, lead);
+    for (const { value, lead } of formsOf(text, findings)) {
+      if (!runs || runsOf(lead + value).some((run) => runs.has(run))) this.#known.add(value, lead);
     }
   }
 

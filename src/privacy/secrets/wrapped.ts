@@ -3,13 +3,13 @@ import { findByPatterns, VENDOR_TOKENS } from './patterns.js';
 
 const NARROWEST_PANE = 20;
 
-/** Patterns again, on the text as it would be had a pane not broken its long lines. `whole` is what was found without. */
-export function findWrapped(text: string, whole: Finding[]): Finding[] {
+/** `find` again, on the text as it would be had a pane not broken its long lines. `whole` is what was found without. */
+export function findWrapped(text: string, whole: Finding[], find: (text: string) => Finding[]): Finding[] {
   const { joined, seams } = joinFullLines(text);
   if (seams.length === 0) return [];
   const starts = new Set(whole.map(({ start }) => start));
   const tokenStarts = new Set(findByPatterns(joined, VENDOR_TOKENS).map(({ start }) => start));
-  return findByPatterns(joined).flatMap((found) => {
+  return find(joined).flatMap((found) => {
     const first = seamsUpTo(seams, found.start);
     const start = found.start + first;
     const crossed = seams.slice(first, seamsUpTo(seams, found.end - 1));

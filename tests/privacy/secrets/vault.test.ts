@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { SECRET_ARGUMENTS } from '../../../src/privacy/secrets/commands.js';
 import { PATTERNS } from '../../../src/privacy/secrets/patterns.js';
 import { SecretVault } from '../../../src/privacy/secrets/vault.js';
 import { missing, SHELLS } from '../../support/programs.js';
@@ -10,7 +11,12 @@ const masked = (text, vault = new SecretVault()) => vault.redact(text).text.repl
 const wrap = (text, width) => text.match(new RegExp(`.{1,${width}}`, 'g')).join('\n');
 const sampleOf = (name) => PATTERNS.find((pattern) => pattern.name === name).sample[1];
 
-describe.each(PATTERNS)('$name', ({ regex, sample: [before, secret, after = ''], nearMiss }) => {
+const RULES = [
+  ...PATTERNS,
+  ...SECRET_ARGUMENTS.map(({ program, ...rule }) => ({ ...rule, name: program.source, regex: program })),
+];
+
+describe.each(RULES)('$name', ({ regex, sample: [before, secret, after = ''], nearMiss }) => {
   it('hides its sample and gives it back', () => {
     const vault = new SecretVault();
     const text = before + secret + after;
@@ -128,7 +134,7 @@ describe('placeholders', () => {
 
   it('gives the same text again, and changes nothing the second time', () => {
     const piece = fc.oneof(
-      fc.constantFrom(...PATTERNS.flatMap(({ sample, nearMiss }) => [sample.join(''), sample[1], nearMiss])),
+      fc.constantFrom(...RULES.flatMap(({ sample, nearMiss }) => [sample.join(''), sample[1], nearMiss])),
       fc.constantFrom(' ', '\n', '"', 'PASSWORD=', 'Bearer '),
       fc.string(),
     );
