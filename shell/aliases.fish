@@ -1,15 +1,14 @@
 # `ai` and `fix` for fish. A name that is already taken is left alone.
 
 set -g _panemate_program (builtin realpath -- (status dirname))/../bin/panemate.js
+set -g _panemate_scripts (builtin realpath -- (status dirname))/start
 
 # The Node that `panemate init` named comes first: a version manager may have put an older one on the PATH since.
 function _panemate_cli
     if test -x "$_panemate_node"
         $_panemate_node $_panemate_program $argv
-    else if command -q panemate
-        command panemate $argv
     else
-        command node $_panemate_program $argv
+        /bin/sh $_panemate_scripts/cli.sh $argv
     end
 end
 
@@ -80,7 +79,7 @@ function _panemate_remember --argument-names repair
         set -l file $__fish_user_data_dir/"$session"_history
         test -n "$session" -a -w $file; or return 0
         set -l entry (string replace -a \\ \\\\ -- $repair | string join '\n')
-        printf '%s\n' "- cmd: $entry" "  when: "(command date +%s) >>$file
+        printf '%s\n' "- cmd: $entry" "  when: "(/bin/sh -c 'command -p date +%s') >>$file
         builtin history merge
     end
 end

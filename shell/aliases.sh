@@ -7,16 +7,15 @@ else
   _panemate_program=${BASH_SOURCE[0]}
   [[ $_panemate_program == /* ]] || _panemate_program=$PWD/$_panemate_program
 fi
+_panemate_scripts=${_panemate_program%/*}/start
 _panemate_program=${_panemate_program%/*}/../bin/panemate.js
 
 # The Node that `panemate init` named comes first: a version manager may have put an older one on the PATH since.
 _panemate_cli() {
   if [ -x "${_panemate_node-}" ]; then
     "$_panemate_node" "$_panemate_program" "$@"
-  elif command -v panemate >/dev/null; then
-    command panemate "$@"
   else
-    command node "$_panemate_program" "$@"
+    /bin/sh "$_panemate_scripts/cli.sh" "$@"
   fi
 }
 

@@ -220,7 +220,7 @@ __panemate_widget() {
   __panemate_has_folder && [[ -e $base.request ]] && __panemate_claim "$base.claim" || return 0
   builtin mapfile -d '' request <"$base.request" || return 0
   # An empty file says that the disk is full and that tmux holds the request.
-  ((${#request[@]})) || builtin mapfile -d '' request < <(command tmux show-buffer -b "panemate-$$")
+  ((${#request[@]})) || builtin mapfile -d '' request < <(/bin/sh "${_panemate_scripts-}/show-buffer.sh" "panemate-$$")
   ((${#request[@]} == 5)) || return 0
   # Before a widget bash wipes the prompt's row, and with it output that had no final newline.
   builtin printf '%s' "${request[4]}" >|/dev/tty
@@ -254,7 +254,7 @@ __panemate_begin() {
   __panemate_folder=${__panemate_folder%/}/panemate-$EUID
   __panemate_scratch=$__panemate_folder/$$.scratch
   __panemate_escape __panemate_folder_field "$__panemate_folder"
-  [[ -e $__panemate_folder ]] || command mkdir -m 700 "$__panemate_folder" || :
+  [[ -e $__panemate_folder ]] || command -p mkdir -m 700 "$__panemate_folder" || :
   if __panemate_has_folder; then
     __panemate_make_files || :
     # The EXIT trap is the user's, so a shell's records are emptied by the next one to start.

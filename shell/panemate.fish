@@ -132,7 +132,7 @@ function __panemate_widget
     true >?$base.claim; or return 0
     set -l request (string split0 <$base.request)
     # An empty file says that the disk is full and that tmux holds the request.
-    set -q request[1]; or set request (command tmux show-buffer -b panemate-$fish_pid | string split0)
+    set -q request[1]; or set request (/bin/sh "$_panemate_scripts/show-buffer.sh" panemate-$fish_pid | string split0)
     set -q request[4]; or return 0
     set -l action $request[2]
     set -l answer done
@@ -195,7 +195,7 @@ if not string match -q "$fish_pid.*" -- "$__panemate_id"
     end
     set __panemate_folder (string trim -r -c / -- $__panemate_folder)/panemate-$EUID
     set -g __panemate_file $__panemate_folder/$fish_pid.0
-    test -e $__panemate_folder; or command mkdir -m 700 $__panemate_folder 2>/dev/null
+    test -e $__panemate_folder; or /bin/sh -c 'command -p mkdir -m 700 "$0"' $__panemate_folder 2>/dev/null
     # What an earlier shell with this pid left.
     __panemate_exit
 end

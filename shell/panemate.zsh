@@ -123,7 +123,7 @@ __panemate_serve() {
   exec {fd}>&-
   request=("${(@0)$(<$base.request)}")
   # An empty file says that the disk is full and that tmux holds the request.
-  (( $#request > 1 )) || request=("${(@0)$(command tmux show-buffer -b panemate-$$)}")
+  (( $#request > 1 )) || request=("${(@0)$(/bin/sh "${_panemate_scripts-}/show-buffer.sh" panemate-$$)}")
   (( $#request > 4 )) || return 1
   local action=$request[2] text=$request[4]
 
@@ -163,7 +163,7 @@ __panemate_widget() {
     typeset -g __panemate_histchars= __panemate_comments= __panemate_folder=$XDG_RUNTIME_DIR
     [[ $__panemate_folder == /* && -O $__panemate_folder ]] || __panemate_folder=${TMPDIR:-/tmp}
     __panemate_folder=${__panemate_folder%/}/panemate-$EUID
-    [[ -e $__panemate_folder ]] || command mkdir -m 700 $__panemate_folder
+    [[ -e $__panemate_folder ]] || command -p mkdir -m 700 $__panemate_folder
     typeset -g __panemate_file=$__panemate_folder/$$.0 __panemate_folder_field=
     __panemate_escape __panemate_folder_field $__panemate_folder
     # What an earlier shell with this pid left.

@@ -1,5 +1,6 @@
 # shellcheck shell=sh
 # What the copilot's pane runs: copilot.sh FOLDER DRIVER... It outlives the driver, to show why that failed.
+# tmux gives it the PATH of the client that opened the pane, which has no project's folder in it.
 
 cd -- "$1" 2>/dev/null || :
 shift
@@ -18,7 +19,7 @@ case $status in
   0 | 129 | 130 | 137 | 143) ;;
   *)
     [ "$(mark state)" = hidden ] && exit
-    stty sane
+    command -p stty sane
     printf '\033[?25h\033[?2004l\nThe copilot stopped (status %s). Press Enter to close this pane. ' "$status"
     tmux set-option -p -t "$TMUX_PANE" @panemate_state failed
     read -r _

@@ -4,6 +4,7 @@ import { loadSecrets } from '../config/secrets.js';
 import { Failure } from '../core/failure.js';
 import { isLoopback } from '../core/loopback.js';
 import type { Environment } from '../core/shell.js';
+import { trustedPath } from '../system/programs.js';
 import type { ServerDeclaration } from './server-file.js';
 
 /** How to reach a server, with every variable filled in. */
@@ -30,12 +31,15 @@ export function launchOf(server: ServerDeclaration, environment: Environment, cw
 
   if (server.command !== undefined) {
     const inherited = INHERITED.flatMap((name) => (environment[name] ? [[name, environment[name]]] : []));
-    const base = basename(server.file) === '.mcp.json' ? dirname(server.file) : cwd;
+    const isOfProject = basename(server.file) === '.mcp.json';
+    const base = isOfProject ? dirname(server.file) : cwd;
+    // Only a project that the user has trusted may supply the program.
+    const path = isOfProject ? undefined : { PATH: trustedPath(environment, cwd) };
     return {
       type: 'stdio',
       command: fillPath(server.command),
       args: server.args.map(fillPath),
-      env: { ...Object.fromEntries(inherited), ...fillValues(server.env) },
+      env: { ...Object.fromEntries(inherited), ...path, ...fillValues(server.env) },
       cwd: resolve(base, fillPath(server.cwd ?? '.')),
     };
   }

@@ -5,7 +5,7 @@ import type { SetupContext } from './context.js';
 import { ensureModel } from './model/get-model.js';
 import type { Needs } from './needs.js';
 import { installProgram } from './programs/install-program.js';
-import { findProgram } from './programs/program-path.js';
+import { findInstalled } from './programs/program-path.js';
 import { findOllama, isStopped, startOllama } from './start-ollama.js';
 
 /** Offers whatever is needed and missing. It says nothing when nothing is, and throws when an offer is declined. */
@@ -21,7 +21,7 @@ export async function prepareMachine(needs: Needs, given: SetupContext): Promise
 }
 
 export async function ensureTmux(context: SetupContext): Promise<void> {
-  if (!findProgram('tmux', context.environment)) await installProgram('tmux', context);
+  if (!findInstalled('tmux', context.environment)) await installProgram('tmux', context);
 }
 
 export async function ensureOllama(server: OllamaServer, context: SetupContext): Promise<void> {

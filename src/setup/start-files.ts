@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { configFolder, homeFolder } from '../config/paths.js';
 import type { Environment } from '../core/shell.js';
+import { trustedPath } from '../system/programs.js';
 import { LOADING_LINES } from '../terminal/copilot-pane/loading.js';
 import { bashFileOf, bashGap } from './bash-files.js';
 import { type LineState, stateOfLine } from './marked-line.js';
@@ -63,7 +64,8 @@ export function gapOf(program: Integration, environment: Environment): string | 
 /** .zshenv often sets ZDOTDIR without exporting it, and another shell never sees it. */
 function askZshFolder(environment: Environment): string | undefined {
   const script = 'print -rn -- $\'\\n\'"$ZDOTDIR"';
-  const { stdout } = spawnSync('zsh', ['-c', script], { env: environment, encoding: 'utf8', timeout: 5000 });
+  const env = { ...environment, PATH: trustedPath(environment) };
+  const { stdout } = spawnSync('zsh', ['-c', script], { env, encoding: 'utf8', timeout: 5000 });
   const folder = stdout?.split('\n').at(-1);
   return folder && isAbsolute(folder) ? folder : undefined;
 }

@@ -7,8 +7,9 @@ import { codeOf, Failure } from '../core/failure.js';
 import type { Environment } from '../core/shell.js';
 import { cloudHostOf } from '../models/ollama/catalog.js';
 import type { OllamaServer } from '../models/ollama/server.js';
+import { isExecutable, trustedPath } from '../system/programs.js';
 import type { SetupContext } from './context.js';
-import { findProgram, isRunnable } from './programs/program-path.js';
+import { findInstalled } from './programs/program-path.js';
 import { lastLines } from './programs/run-step.js';
 
 /** The macOS app holds the program, and links it into the PATH only if the user agrees. */
@@ -18,7 +19,7 @@ const START_MS = 90_000;
 const POLL_MS = 50;
 
 export function findOllama(environment: Environment): string | undefined {
-  return findProgram('ollama', environment) ?? [MAC_APP_PROGRAM].find(isRunnable);
+  return findInstalled('ollama', environment) ?? [MAC_APP_PROGRAM].find(isExecutable);
 }
 
 /** Whether nothing listens at an address where `ollama serve` could. Any other fault is thrown. */
@@ -42,7 +43,12 @@ export async function startOllama(program: string, server: OllamaServer, context
   const log = openSync(logPath, 'w', PRIVATE_FILE);
   // With its cloud on, Ollama calls ollama.com by itself. The address is loopback even for an OLLAMA_HOST of 0.0.0.0.
   const noCloud = cloudHostOf({ name: settings.model ?? '' }) ? '0' : '1';
-  const env = { OLLAMA_NO_CLOUD: noCloud, ...environment, OLLAMA_HOST: server.address.url };
+  const env = {
+    OLLAMA_NO_CLOUD: noCloud,
+    ...environment,
+    PATH: trustedPath(environment),
+    OLLAMA_HOST: server.address.url,
+  };
   const child = spawn(program, ['serve'], { env, cwd: folder, detached: true, stdio: ['ignore', log, log] });
   closeSync(log);
   let fault: string | undefined;

@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
-import { delimiter, isAbsolute } from 'node:path';
 import type { Environment } from '../core/shell.js';
+import { findProgram, trustedPath } from './programs.js';
 
 /** A repository's own settings must not make our look at it run a program or fetch anything. */
-const INERT_SETTINGS = ['core.fsmonitor=', 'core.hooksPath=/dev/null', 'protocol.allow=never', 'core.quotePath=false'];
+const INERT_SETTINGS = ['core.fsmonitor=', 'core.hooksPath=/dev/null', 'core.quotePath=false'];
 
 /** These would point git at another repository than the folder's. */
 export const RELOCATING_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR'];
@@ -21,6 +21,8 @@ export class GitError extends Error {
 
 export interface GitCall {
   folder: string;
+  /** The shell's folder, if it may be in another project. Neither supplies the program. */
+  cwd?: string;
   environment: Environment;
   /** In the time of `performance.now()`. */
   deadline?: number;
@@ -30,19 +32,23 @@ export interface GitCall {
 }
 
 export function git(call: GitCall, ...args: string[]): Promise<string> {
-  const { folder, environment, deadline, settings = [], index } = call;
+  const { folder, cwd = folder, environment, deadline, settings = [], index } = call;
   const env = {
     ...Object.fromEntries(Object.entries(environment).filter(([name]) => !RELOCATING_VARIABLES.includes(name))),
-    PATH: environment.PATH?.split(delimiter).filter(isAbsolute).join(delimiter),
+    PATH: trustedPath(environment, cwd, folder),
     GIT_INDEX_FILE: index,
     LC_ALL: 'C',
     GIT_OPTIONAL_LOCKS: '0',
     GIT_NO_LAZY_FETCH: '1',
+    // Unlike `protocol.allow`, this outranks a repository's `protocol.NAME.allow`.
+    GIT_ALLOW_PROTOCOL: '',
   };
   const timeout = deadline === undefined ? 0 : Math.max(1, Math.ceil(deadline - performance.now()));
   const options = [...INERT_SETTINGS, ...settings].flatMap((setting) => ['-c', setting]);
   return new Promise((resolve, reject) => {
-    execFile('git', ['-C', folder, ...options, ...args], { env, timeout, maxBuffer: 2 ** 28 }, (error, out, said) => {
+    const file = findProgram('git', environment, cwd, folder);
+    if (!file) return reject(new GitError('git is not installed', undefined, false));
+    execFile(file, ['-C', folder, ...options, ...args], { env, timeout, maxBuffer: 2 ** 28 }, (error, out, said) => {
       if (!error) return resolve(out);
       const status = typeof error.code === 'number' ? error.code : undefined;
       reject(new GitError(said.trim().split('\n')[0] || error.message, status, error.killed === true));

@@ -4,6 +4,8 @@ import { delimiter, isAbsolute, join, resolve } from 'node:path';
 import type { Environment } from '../core/shell.js';
 import { isWithin, selfAndAncestors } from './paths.js';
 
+type Folders = (string | undefined)[];
+
 const DEFAULT_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];
 
 /** Programs are installed in `bin` and `sbin` under these. They are no project's, even for a user who stands there. */
@@ -20,18 +22,18 @@ const HOME_PREFIXES = ['.', '.local', '.nix-profile', '.local/share/panemate'];
 
 /**
  * The file of a program that panemate runs for itself, with no card. It never comes from a relative entry of the PATH,
- * or from the project that holds `cwd` or this process's own folder.
+ * or from a project that holds one of `workFolders`, the shell's folder or this process's own.
  */
-export function findProgram(name: string, environment: Environment, cwd?: string): string | undefined {
-  const trust = trustOf(environment, cwd);
+export function findProgram(name: string, environment: Environment, ...workFolders: Folders): string | undefined {
+  const trust = trustOf(environment, workFolders);
   return trustedFolders(environment, trust)
     .map((folder) => ({ folder, file: join(folder, name) }))
     .find(({ folder, file }) => isExecutable(file) && (trust.isUsual(folder) || !trust.isInProject(file)))?.file;
 }
 
 /** The PATH to give such a program, which may start others, or be a script that begins with `#!/usr/bin/env`. */
-export function trustedPath(environment: Environment, cwd?: string): string {
-  return trustedFolders(environment, trustOf(environment, cwd)).join(delimiter);
+export function trustedPath(environment: Environment, ...workFolders: Folders): string {
+  return trustedFolders(environment, trustOf(environment, workFolders)).join(delimiter);
 }
 
 export function isExecutable(path: string): boolean {
@@ -58,12 +60,14 @@ function trustedFolders({ PATH = '' }: Environment, { isUsual, isInProject }: Tr
   return folders.length > 0 ? folders : DEFAULT_PATH;
 }
 
-function trustOf(environment: Environment, cwd: string | undefined): Trust {
+function trustOf(environment: Environment, workFolders: Folders): Trust {
   const home = environment.HOME || homedir();
   const prefixes = [...SYSTEM_PREFIXES, ...HOME_PREFIXES.map((name) => join(home, name))];
   const usual = prefixes.flatMap((prefix) => [join(prefix, 'bin'), join(prefix, 'sbin')]);
   // direnv writes a dash before the folder whose .envrc has changed the PATH.
-  const folders = [cwd, ownFolder(), environment.DIRENV_DIR?.slice(1)].flatMap((at) => (at ? realPath(at) : []));
+  const folders = [...workFolders, environment.PWD, ownFolder(), environment.DIRENV_DIR?.slice(1)].flatMap((at) =>
+    at ? realPath(at) : [],
+  );
   const realHome = realPath(home);
   // Every repository above counts, since a submodule's user has the outer project's PATH.
   const projects = folders

@@ -1,18 +1,19 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { installedProgram, runProgram } from '../../src/files/run-program.js';
+import { runProgram } from '../../src/files/run-program.js';
 import { newSyntaxFaults } from '../../src/files/syntax/check.js';
+import { findProgram } from '../../src/system/programs.js';
 import { scratchFolder } from '../support/home.js';
 
 const faults = (name, before, after, environment = process.env) =>
   newSyntaxFaults(`/project/${name}`, { before, after }, environment);
 
 async function canCheck(name) {
-  if (name.endsWith('.go')) return installedProgram('gofmt', process.env) !== undefined;
+  if (name.endsWith('.go')) return findProgram('gofmt', process.env) !== undefined;
   if (!name.endsWith('.yml')) return true;
   const run = { environment: process.env, timeoutMs: 30_000 };
-  return (await runProgram(installedProgram('python3', process.env), ['-Ic', 'import yaml'], run)).status === 0;
+  return (await runProgram(findProgram('python3', process.env), ['-Ic', 'import yaml'], run)).status === 0;
 }
 
 test.for([

@@ -1,8 +1,8 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { installedProgram } from '../../src/files/run-program.js';
 import { searchFiles } from '../../src/files/search.js';
+import { findProgram } from '../../src/system/programs.js';
 import { scratchFolder } from '../support/home.js';
 import { fileTurn, goRemote } from './file-turn.js';
 
@@ -54,7 +54,7 @@ describe.each([
 });
 
 test('ripgrep is installed, so that both ways are tested', () => {
-  expect(installedProgram('rg', process.env)).toBeDefined();
+  expect(findProgram('rg', process.env)).toBeDefined();
 });
 
 test('a pattern that would take for ever is stopped', async () => {

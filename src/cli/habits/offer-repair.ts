@@ -10,6 +10,7 @@ import { stateFolder } from '../../config/paths.js';
 import { loadSettings } from '../../config/settings.js';
 import type { DoneReason } from '../../core/events.js';
 import type { CommandRecord, ShellFacts } from '../../core/shell.js';
+import { findProgram } from '../../system/programs.js';
 import { SubprocessShell } from '../../terminal/subprocess/subprocess-shell.js';
 import { attachPrinter } from '../../ui/one-shot/print-turn.js';
 import { openTerminal } from '../../ui/one-shot/terminal.js';
@@ -28,7 +29,7 @@ export async function offerRepair(failed: CommandRecord, facts: ShellFacts, flag
   const settings = loadSettings(environment);
   const terminal = openTerminal();
   const shell = new SubprocessShell({
-    environment: { ...environment, SHELL: findExecutable(facts.program, pathFolders(facts)) ?? environment.SHELL },
+    environment: { ...environment, SHELL: findProgram(facts.program, environment, cwd) ?? environment.SHELL },
     cwd,
     timeoutMs: settings.command_timeout * 1000,
     terminal,

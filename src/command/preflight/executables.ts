@@ -1,7 +1,10 @@
-import { accessSync, constants, type Stats, statSync } from 'node:fs';
+import { type Stats, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import type { ShellFacts } from '../../core/shell.js';
+import { isExecutable } from '../../system/programs.js';
 import type { Word } from '../syntax/command.js';
+
+export { isExecutable };
 
 /** Where sudo looks, whatever the user's PATH says. */
 export const SYSTEM_FOLDERS = [
@@ -26,16 +29,6 @@ export function pathFolders({ environment, cwd }: ShellFacts): string[] {
 
 export function findExecutable(name: string, folders: string[]): string | undefined {
   return folders.map((folder) => resolve(folder, name)).find(isExecutable);
-}
-
-export function isExecutable(path: string): boolean {
-  if (!statusOf(path)?.isFile()) return false;
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 export function statusOf(path: string): Stats | undefined {

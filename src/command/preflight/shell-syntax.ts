@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
-import { basename, delimiter, dirname, isAbsolute } from 'node:path';
+import { basename, delimiter, dirname } from 'node:path';
 import type { ShellFacts } from '../../core/shell.js';
-import { findExecutable, SYSTEM_FOLDERS } from './executables.js';
+import { findProgram } from '../../system/programs.js';
+import { SYSTEM_FOLDERS } from './executables.js';
 import type { Suspicion } from './finding.js';
 import { fishSpellings } from './fish.js';
 
@@ -61,11 +62,13 @@ export async function checkSyntax(source: string, facts: ShellFacts): Promise<Su
   return [];
 }
 
-/** Never from a relative folder of the PATH, where a project could supply its own `bash`. */
-function shellFile({ program, environment }: ShellFacts): string | undefined {
+function shellFile({ program, environment, cwd }: ShellFacts): string | undefined {
   const login = environment.SHELL && basename(environment.SHELL) === program ? [dirname(environment.SHELL)] : [];
-  const folders = [...(environment.PATH ?? '').split(delimiter), ...login, ...SYSTEM_FOLDERS];
-  return findExecutable(program, folders.filter(isAbsolute));
+  return findProgram(
+    program,
+    { ...environment, PATH: [environment.PATH, ...login, ...SYSTEM_FOLDERS].join(delimiter) },
+    cwd,
+  );
 }
 
 function stderrOf(shell: string, args: string[], input: string, facts: ShellFacts): Promise<string | undefined> {

@@ -1,7 +1,7 @@
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { ShellFacts } from '../../core/shell.js';
+import { git } from '../../system/git.js';
 import { namesIn } from '../syntax/flags.js';
 import type { Call } from './call.js';
 import { realPath } from './glob.js';
@@ -32,19 +32,12 @@ export async function deletesOnlyBuildFolders({ program, args, site, command }: 
   return true;
 }
 
-async function isIgnoredFolder(path: string, facts: ShellFacts): Promise<boolean> {
+async function isIgnoredFolder(path: string, { cwd, environment }: ShellFacts): Promise<boolean> {
   const isLinked = (realPath(path) ?? path) !== path;
   if (isLinked || existsSync(posix.join(path, '.git'))) return false;
-  const git = (...args: string[]): Promise<string | undefined> =>
-    new Promise((resolve) => {
-      const { PATH, HOME, XDG_CONFIG_HOME } = facts.environment;
-      const options = { cwd: posix.dirname(path), env: { PATH, HOME, XDG_CONFIG_HOME }, timeout: GIT_TIME_LIMIT_MS };
-      // A repository's own config could name a program as its file monitor.
-      execFile('git', ['-c', 'core.fsmonitor=false', ...args], options, (error, out) =>
-        resolve(error ? undefined : out),
-      );
-    });
+  const call = { folder: posix.dirname(path), cwd, environment, deadline: performance.now() + GIT_TIME_LIMIT_MS };
+  const ask = (...args: string[]): Promise<string | undefined> => git(call, ...args).catch(() => undefined);
   const name = `${posix.basename(path)}/`;
-  const [ignored, tracked] = await Promise.all([git('check-ignore', '--', name), git('ls-files', '--', name)]);
+  const [ignored, tracked] = await Promise.all([ask('check-ignore', '--', name), ask('ls-files', '--', name)]);
   return ignored !== undefined && tracked === '';
 }

@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
+import { trustedPath } from '../../system/programs.js';
 import { type Confinement, confinementOn, type Mount } from './confinement.js';
 
 export const COMMAND_TIMEOUT_MS = 20_000;
@@ -37,7 +38,7 @@ export class Sandbox {
   readonly environment: Environment;
   private readonly mounts: Mount[];
   private readonly confinement: Confinement;
-  private readonly hostPath: string | undefined;
+  private readonly hostPath: string;
 
   /** Throws when commands cannot be confined. */
   static async open(environment: Environment, layout: Layout = {}): Promise<Sandbox> {
@@ -67,7 +68,7 @@ export class Sandbox {
       ...aliases.map((inside) => ({ host: join(root, 'testbed'), inside })),
     ];
     this.confinement = confinementOn(process.platform, this.mounts, this.cwd);
-    this.hostPath = environment.PATH;
+    this.hostPath = trustedPath(environment);
     this.environment = {
       ...variables,
       PATH: this.confinement.path,
@@ -83,7 +84,7 @@ export class Sandbox {
   wrap(argv: readonly string[]): [string, string[]] {
     const limited = `ulimit -f ${MAX_FILE_BLOCKS}; exec "$@"`;
     const confined = [ENV, `PATH=${this.environment.PATH}`, 'bash', '-c', limited, 'bash', ...argv];
-    return [ENV, [`PATH=${this.hostPath ?? this.environment.PATH}`, ...this.confinement.prefix, ...confined]];
+    return [ENV, [`PATH=${this.hostPath}`, ...this.confinement.prefix, ...confined]];
   }
 
   async run(command: string): Promise<Ran> {
@@ -159,7 +160,7 @@ async function remove(path: string): Promise<void> {
   const removeAll = (): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 3 });
   await removeAll().catch(async () => {
     // A command has locked a folder. chmod follows no links on its way down.
-    await execa('chmod', ['-R', 'u+rwX', path], { reject: false });
+    await execa('chmod', ['-R', 'u+rwX', path], { reject: false, env: { PATH: trustedPath(process.env) } });
     await removeAll();
   });
 }

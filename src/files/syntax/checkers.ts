@@ -1,6 +1,7 @@
 import type { Loader, Message } from 'esbuild';
 import type { Environment } from '../../core/shell.js';
-import { installedProgram, runProgram } from '../run-program.js';
+import { findProgram } from '../../system/programs.js';
+import { runProgram } from '../run-program.js';
 
 export interface SyntaxFault {
   line?: number;
@@ -18,7 +19,7 @@ const THROUGH_PIPE = 'command -p cat | "$0" "$@"';
 /** `fault` finds the line and the message in what the program says. */
 function program(name: string, args: string[], fault: RegExp): Checker {
   return async (input, environment) => {
-    const file = installedProgram(name, environment);
+    const file = findProgram(name, environment);
     if (!file) return undefined;
     // Node gives a child a socket as its input, which cannot be opened by name.
     const [start, rest] = args.includes(INPUT) ? ['/bin/sh', ['-c', THROUGH_PIPE, file, ...args]] : [file, args];

@@ -3,9 +3,10 @@ import { dirname, join } from 'node:path';
 import { dataFolder, PRIVATE_FOLDER } from '../../config/paths.js';
 import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
+import { isExecutable } from '../../system/programs.js';
 import type { SetupContext } from '../context.js';
 import { installOllamaRelease } from './ollama-release.js';
-import { findProgram, isRunnable, linksFolder } from './program-path.js';
+import { findInstalled, linksFolder } from './program-path.js';
 import { runStep } from './run-step.js';
 
 export type Program = 'tmux' | 'ollama';
@@ -33,9 +34,9 @@ export async function installProgram(program: Program, context: SetupContext): P
     mkdirSync(dirname(folder), { recursive: true, mode: PRIVATE_FOLDER });
     try {
       const path = await install(folder, context);
-      if (!path || !isRunnable(path)) throw new Failure('failed', `That left no ${program} to run.`);
+      if (!path || !isExecutable(path)) throw new Failure('failed', `That left no ${program} to run.`);
       const links = linksFolder(environment);
-      const found = findProgram(program, environment) ?? link(path, join(links, program));
+      const found = findInstalled(program, environment) ?? link(path, join(links, program));
       const hint = dirname(found) === links ? ' To run it yourself, add that folder to your PATH.' : '';
       guide.say(`Installed ${found}.${hint}`);
       return found;
@@ -49,17 +50,17 @@ export async function installProgram(program: Program, context: SetupContext): P
 
 function sourcesOf(program: Program, environment: Environment): Source[] {
   const sources: Source[] = [];
-  const brew = findProgram('brew', environment);
+  const brew = findInstalled('brew', environment);
   if (brew) {
     sources.push({
       how: 'with Homebrew',
       install: (_, context) =>
-        runStep(brew, ['install', program], context).then(() => findProgram(program, environment)),
+        runStep(brew, ['install', program], context).then(() => findInstalled(program, environment)),
     });
   }
   for (const manager of ['micromamba', 'conda'] as const) {
     // Their shell set-up often puts only a function in the shell, and the program's path in a variable.
-    const path = findProgram(manager, environment) ?? environment[manager === 'conda' ? 'CONDA_EXE' : 'MAMBA_EXE'];
+    const path = findInstalled(manager, environment) ?? environment[manager === 'conda' ? 'CONDA_EXE' : 'MAMBA_EXE'];
     if (!path) continue;
     sources.push({
       how: `from conda-forge with ${manager}`,
@@ -73,7 +74,7 @@ function sourcesOf(program: Program, environment: Environment): Source[] {
       },
     });
   }
-  const pixi = findProgram('pixi', environment);
+  const pixi = findInstalled('pixi', environment);
   if (pixi) {
     sources.push({
       how: 'from conda-forge with pixi',

@@ -5,7 +5,7 @@ import { Failure } from '../../core/failure.js';
 import type { SetupContext } from '../context.js';
 import { downloadFile } from '../download/download-file.js';
 import { httpGetText } from '../download/http-get.js';
-import { findProgram } from './program-path.js';
+import { findInstalled } from './program-path.js';
 import { runStep } from './run-step.js';
 
 /** Unpacks Ollama's own release for this machine into `folder`, and resolves to the path of the program. */
@@ -18,7 +18,7 @@ export async function installOllamaRelease(folder: string, context: SetupContext
   const archives = [...(await httpGetText(`${base}/sha256sum.txt`, context)).matchAll(/^(\w+) [ *](?:\.\/)?(\S+)/gm)]
     .map(([, hex = '', name = '']) => ({ hex, name }))
     .filter(({ name }) => name === `${stem}.tgz` || name === `${stem}.tar.zst`);
-  const archive = archives.find(({ name }) => name.endsWith('.tgz') || findProgram('zstd', context.environment));
+  const archive = archives.find(({ name }) => name.endsWith('.tgz') || findInstalled('zstd', context.environment));
   if (!archive) {
     const cause = archives.length > 0 ? 'needs the program zstd to unpack. Install zstd' : `has no ${stem} archive`;
     throw new Failure('failed', `Ollama's release ${cause}.`);

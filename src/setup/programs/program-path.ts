@@ -1,7 +1,8 @@
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { dataFolder } from '../../config/paths.js';
 import type { Environment } from '../../core/shell.js';
+import { findProgram } from '../../system/programs.js';
 
 /** Holds one link for each program that set-up installed, and nothing else of their packages. */
 export function linksFolder(environment: Environment): string {
@@ -14,18 +15,7 @@ export function pathAdditions(environment: Environment): string[] {
   return existsSync(folder) && !environment.PATH?.split(delimiter).includes(folder) ? [folder] : [];
 }
 
-export function findProgram(name: string, environment: Environment): string | undefined {
-  return [...(environment.PATH ?? '').split(delimiter), linksFolder(environment)]
-    .filter((folder) => isAbsolute(folder))
-    .map((folder) => join(folder, name))
-    .find(isRunnable);
-}
-
-export function isRunnable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+/** Also one that set-up has installed since this process started. */
+export function findInstalled(name: string, environment: Environment): string | undefined {
+  return findProgram(name, { ...environment, PATH: [environment.PATH, linksFolder(environment)].join(delimiter) });
 }

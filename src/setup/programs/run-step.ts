@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { basename } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { Failure, messageOf } from '../../core/failure.js';
+import { trustedPath } from '../../system/programs.js';
 import type { SetupContext } from '../context.js';
 
 const KEPT_CHARACTERS = 2000;
@@ -12,7 +13,8 @@ const QUOTED_LINES = 4;
 export async function runStep(program: string, args: readonly string[], context: SetupContext): Promise<void> {
   const { environment, guide, signal } = context;
   const name = basename(program);
-  const child = spawn(program, args, { env: environment, signal, stdio: ['ignore', 'pipe', 'pipe'] });
+  const env = { ...environment, PATH: trustedPath(environment) };
+  const child = spawn(program, args, { env, signal, stdio: ['ignore', 'pipe', 'pipe'] });
   let tail = '';
   for (const output of [child.stdout, child.stderr]) {
     output.setEncoding('utf8').on('data', (text: string) => {

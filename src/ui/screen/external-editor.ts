@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
+import { trustedPath } from '../../system/programs.js';
 
 export type EditFile = (path: string) => Promise<void>;
 
@@ -18,8 +19,9 @@ export async function runEditor(path: string, environment: Environment, signal?:
   try {
     // The setting is a command line, such as `code --wait`. The path is an argument, and is never expanded.
     // A shell left in between would take the signals that are meant for the editor.
-    const args = ['-c', `exec env ${editor} "$1"`, 'sh', resolve(path)];
-    const child = spawn('/bin/sh', args, { env: environment, stdio: [terminal, terminal, terminal], signal });
+    const args = ['-c', `exec /usr/bin/env ${editor} "$1"`, 'sh', resolve(path)];
+    const env = { ...environment, PATH: trustedPath(environment) };
+    const child = spawn('/bin/sh', args, { env, stdio: [terminal, terminal, terminal], signal });
     const [status, killedBy] = await once(child, 'exit');
     if (status === NOT_FOUND) {
       throw new Failure('failed', `The editor \`${editor}\` was not found. Set VISUAL or EDITOR to one that you have.`);

@@ -1,6 +1,7 @@
 import { tmpdir } from 'node:os';
 import { messageOf } from '../../../core/failure.js';
 import type { Environment, RunOptions, RunOutcome } from '../../../core/shell.js';
+import { findProgram } from '../../../system/programs.js';
 import { Leftovers } from '../../leftovers/leftovers.js';
 import { quotePosix } from '../../subprocess/quoting.js';
 import { Pane } from '../pane.js';
@@ -81,6 +82,7 @@ function scriptFor({ program, cwd, environment, aliases }: Likeness, command: st
   const definitions = [...aliases].map(([name, value]) => `\\alias -- ${quotePosix(`${name}=${value}`)}`);
   const setUp = program === 'bash' ? ['shopt -s expand_aliases', ...definitions] : definitions;
   const script = program === 'fish' ? command : [...setUp, `eval ${quotePosix(` ${command}`)}`].join('\n');
+  const shell = findProgram(program, environment, cwd) ?? `/bin/${program}`;
   return [
     ...exports,
     `export __panemate_script=${quotePosix(script)}`,
@@ -88,7 +90,7 @@ function scriptFor({ program, cwd, environment, aliases }: Likeness, command: st
     `printf '[${LABEL}] %s\\n' ${quotePosix(command)}`,
     'trap : INT',
     // From the first mark on, the command has a process to be followed by.
-    `(printf ${markFormat('begin', nonce)}; exec ${quotePosix(program)} -c 'eval "$__panemate_script"')`,
+    `(printf ${markFormat('begin', nonce)}; exec ${quotePosix(shell)} -c 'eval "$__panemate_script"')`,
     'code=$?',
     `printf ${markFormat('finish', nonce, 1)} $code`,
     `printf '\\n[${LABEL}] exit code %s. Enter closes this pane.' $code`,

@@ -33,6 +33,9 @@ export function wrapCommand(command: string, nonce: string, guard: Guard, isFish
   const quote = isFish ? quoteFish : quotePosix;
   const pid = isFish ? '$fish_pid' : '$$';
   const of = (inner: string): string => (isFish ? `(${inner})` : `"$(${inner})"`);
+  // With `.` on the PATH, the folder could supply its own.
+  const ofSystem = (inner: string): string => of(isFish ? `/bin/sh -c 'command -p ${inner}'` : `command -p ${inner}`);
+  const host = ofSystem('uname -n');
   const word = (text: string): string => {
     const isPlain = /^[ -~]*$/.test(text) && text.length <= PIECE_LENGTH;
     return isPlain
@@ -41,10 +44,10 @@ export function wrapCommand(command: string, nonce: string, guard: Guard, isFish
   };
   const test =
     'only' in guard
-      ? `${pid}:${of('uname -n')}:${of('pwd -P')} = ${word(`${guard.only.pid}:${guard.only.host}:${guard.only.cwd}`)}`
-      : `${pid}:${of('uname -n')} != ${word(`${guard.not.pid}:${guard.not.host}`)}`;
+      ? `${pid}:${host}:${of('pwd -P')} = ${word(`${guard.only.pid}:${guard.only.host}:${guard.only.cwd}`)}`
+      : `${pid}:${host} != ${word(`${guard.not.pid}:${guard.not.host}`)}`;
   const begin = `printf ${markFormat('begin', nonce)}`;
-  const place = `${pid} ${of('id -un')} ${of('uname -n')} ${of('pwd -P')}`;
+  const place = `${pid} ${ofSystem('id -un')} ${host} ${of('pwd -P')}`;
   const finish = `printf ${markFormat('finish', nonce, 6)} ${isFish ? '$status fish' : '$? "$0"'} ${place}`;
   // A space keeps a leading dash from being read as an option of eval.
   const text = word(command.startsWith('-') ? ` ${command}` : command);
