@@ -19,18 +19,22 @@ export interface Suggestion {
   warnings: string[];
 }
 
+/** The caller's own objection to a command. With a `refusal`, a phrase that goes on from "it", the command is never given. */
+export type Vet = (command: string) => { objection: string; refusal?: string } | undefined;
+
 const MAX_TRIES = 2;
 
 /**
  * One pre-flighted command. A reply with none, with a faulty one or with the `unwanted` one is sent back once.
  * Throws a `Failure` when no command comes.
  */
-export async function askForCommand(wish: string, asking: Asking, unwanted?: string): Promise<Suggestion> {
+export async function askForCommand(wish: string, asking: Asking, unwanted?: string, vet?: Vet): Promise<Suggestion> {
   const { model, facts } = asking;
   const request = commandRequest(wish, facts);
   const messages: Message[] = [...request.messages];
   let best: Suggestion | undefined;
   let words = '';
+  let refused = '';
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     let reply: Awaited<ReturnType<typeof wholeReply>>;
     try {
@@ -41,8 +45,11 @@ export async function askForCommand(wish: string, asking: Asking, unwanted?: str
       break;
     }
     const { judge } = await import('./judge.js');
-    const { command, suggestion, objection } = await judge(reply, facts, unwanted);
-    best = suggestion ?? best;
+    const { command, suggestion, objection: fault } = await judge(reply, facts, unwanted);
+    const vetted = suggestion && vet?.(suggestion.command);
+    if (vetted?.refusal) refused = ` Its command is not offered, since it ${vetted.refusal}.`;
+    else best = suggestion ?? best;
+    const objection = [vetted?.objection, fault].filter(Boolean).join('\n');
     if (!objection) break;
     if (!command) words ||= reply.text.trim();
     // An empty reply is just asked for again: a small model would copy any words that stood in for it.
@@ -53,7 +60,10 @@ export async function askForCommand(wish: string, asking: Asking, unwanted?: str
   const said = words && ` It said: "${oneLine(words, 200)}"`;
   const cure = 'Put it in other words, or use `panemate ask`.';
   if (unwanted === undefined) throw new Failure('failed', `${model.name} gave no command.${said} ${cure}`);
-  throw new Failure('failed', `${model.name} found no repair.${said} Ask the copilot, or try another with --model.`);
+  throw new Failure(
+    'failed',
+    `${model.name} found no repair.${refused || said} Ask the copilot, or try another with --model.`,
+  );
 }
 
 export async function wholeReply(
