@@ -182,6 +182,24 @@ describe.skipIf(missing('tmux', 'bash'))('fix', () => {
     expect(shell.screen()).toContain('found no repair');
   });
 
+  test("a model's repair that drops --dry-run is sent back and never offered, and any other loss is told", async () => {
+    const [real, trial] = ['sh build.sh --fresh', 'sh build.sh --fresh --dry-run'];
+    const replies = [real, real, real, trial, trial, trial, trial, trial].map(proposes);
+    const { shell, ollama } = await shellWithCopilot('bash', replies, { files: BUILD });
+    await enterCommand(shell, 'sh build.sh --dry-run');
+    await enterCommand(shell, 'fix');
+    expect(lastMessage(ollama.requests[1])).toContain('That drops `--dry-run`.');
+    expect(shell.screen()).toContain('not offered, since it drops `--dry-run`');
+    await enterCommand(shell, 'fix --print');
+    expect(shell.screen()).toContain(`fix --print\n${trial}\n`);
+
+    await enterCommand(shell, 'sh build.sh --dry-run --quiet');
+    await enterCommand(shell, 'fix --print');
+    expect(shell.screen()).toContain(`This leaves out \`--quiet\`.\n${trial}\n`);
+    shell.enter('fix');
+    await shell.waitFor('from scripted:1b · leaves out `--quiet`');
+  });
+
   test('a bash that is too old for the hooks still has it', async () => {
     const options = { rc: 'shopt -u promptvars', files: { 'projects/a': '' } };
     const { shell } = await shellWithCopilot('bash', [], options);

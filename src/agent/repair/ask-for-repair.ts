@@ -1,7 +1,8 @@
+import { type Departure, departureOf } from '../../command/repair/departure.js';
 import type { CommandRecord } from '../../core/shell.js';
 import type { SecretVault } from '../../privacy/secrets/vault.js';
 import { clipOutput } from '../../terminal/output/clip.js';
-import { type Asking, askForCommand, type Suggestion } from '../one-command/ask-for-command.js';
+import { type Asking, askForCommand, type Suggestion, type Vet } from '../one-command/ask-for-command.js';
 import { describeActivity } from '../wording/request.js';
 
 const MAX_OUTPUT_BYTES = 2000;
@@ -12,17 +13,29 @@ export interface Objection {
   reply: string;
 }
 
-export function askForRepair(
+/**
+ * A repair that departs from the failed command is sent back once. After that an omission is told, and a breach is no
+ * repair, unless the user has replied and so may have asked for it.
+ */
+export async function askForRepair(
   failed: CommandRecord,
   asking: Asking,
   vault: SecretVault,
   objections: Objection[] = [],
-): Promise<Suggestion> {
+): Promise<Suggestion & Pick<Departure, 'omission'>> {
   // Redacted before it is cut, since half of a secret is no longer recognised.
   const safe = (text: string): string => (asking.model.destination ? vault.redact(text).text : text);
   const record = { ...failed, output: safe(failed.output), command: safe(failed.command) };
   const shown = describeActivity([{ commands: [record] }], asking.facts.cwd, MAX_OUTPUT_BYTES, clipOutput);
   const said = objections.map(({ command, reply }) => safe(`\nI declined \`${command}\`, and said: ${reply}`)).join('');
   const wish = `${shown}\nThat command failed. Give the command that puts it right.${said}`;
-  return askForCommand(wish, asking, record.command);
+  const vet: Vet = (command) => {
+    const { breach, omission } = departureOf(command, record, asking.facts);
+    if (!breach && !omission) return undefined;
+    const rule = said ? 'Keep to the failed command, and to what I said.' : 'Change only what caused the error.';
+    return { objection: `That ${breach ?? omission}. ${rule}`, refusal: said ? undefined : breach };
+  };
+  const suggestion = await askForCommand(wish, asking, record.command, vet);
+  const { breach, omission } = departureOf(suggestion.command, record, asking.facts);
+  return { ...suggestion, omission: breach ?? omission };
 }

@@ -1,7 +1,6 @@
-import type { Repair } from '../../command/repair/failed-line.js';
 import type { CommandRecord } from '../../core/shell.js';
 import type { SecretVault } from '../../privacy/secrets/vault.js';
-import { type Lesson, listLearntFixes } from '../../store/learnt-fixes.js';
+import type { Lesson } from '../../store/learnt-fixes.js';
 import { isErrorLine } from '../../terminal/output/error-lines.js';
 
 const LINES_AT_EACH_END = 3;
@@ -25,29 +24,6 @@ export function lessonOf({ command, output }: Failed, repair: string, vault: Sec
   return { command, error, repair };
 }
 
-/** The newest repair that succeeded for this error. With no output, the same command stands for the same error. */
-export function recallRepair(failed: CommandRecord, stateFolder: string): (Repair & { id: string }) | undefined {
-  const lines = new Set(linesOf(failed.output));
-  const showsError = ({ error }: Lesson): boolean => error.length > 0 && error.every((line) => lines.has(line));
-  const fixes = listLearntFixes(stateFolder);
-  const isBlind = (fix: Lesson): boolean =>
-    failed.outputSeen === 'missing' || (fix.error.length === 0 && lines.size === 0);
-  const same = fixes.filter((fix) => fix.command === failed.command && (isBlind(fix) || showsError(fix)));
-  for (const fix of [...same, ...fixes.filter(showsError)]) {
-    const command = carriedOver(fix, failed.command);
-    if (command) return { id: fix.id, command, reason: `this worked on ${fix.time.slice(0, 10)}` };
-  }
-  return undefined;
-}
-
-/** A repair that prepared for the old command can prepare for a new one. One that rewrote it cannot. */
-function carriedOver({ command: old, repair }: Lesson, command: string): string | undefined {
-  if (old === command || !old) return repair;
-  if (repair.endsWith(` && ${old}`)) return repair.slice(0, -old.length) + command;
-  const [program = ''] = old.split(' ');
-  return command.startsWith(`${program} `) && !sharesWord(repair, old) ? repair : undefined;
-}
-
 export function sharesWord(one: string, other: string): boolean {
   const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\d_][\p{L}\d_.-]+[\p{L}\d_]/gu) ?? [];
   const words = new Set(wordsOf(other));
@@ -65,7 +41,7 @@ function signatureOf(redacted: string): string[] {
   return [...new Set([...errors.slice(0, LINES_AT_EACH_END), ...errors.slice(-LINES_AT_EACH_END)])];
 }
 
-function linesOf(output: string): string[] {
+export function linesOf(output: string): string[] {
   return output
     .split('\n')
     .map((line) => line.replace(/\s+/g, ' ').trim().slice(0, MAX_LINE_LENGTH).replace(PASSING, '#'))

@@ -11,7 +11,9 @@ export interface FoundRepair extends Repair {
 /** What needs no model: the rules, and then what worked before. */
 export async function knownRepair(failed: CommandRecord, facts: ShellFacts): Promise<FoundRepair | undefined> {
   const byRule = await repairByRule(failed, facts);
-  return byRule ?? (await import('../../agent/repair/lessons.js')).recallRepair(failed, stateFolder(facts.environment));
+  if (byRule) return byRule;
+  const { recallRepair } = await import('../../agent/repair/recall.js');
+  return recallRepair(failed, stateFolder(facts.environment), facts);
 }
 
 export function noOutputSeen({ environment }: ShellFacts): string {

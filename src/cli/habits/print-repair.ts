@@ -1,3 +1,4 @@
+import type { Repair } from '../../command/repair/failed-line.js';
 import { currentEnvironment } from '../../config/environment.js';
 import { printable } from '../../privacy/control-characters.js';
 import { readCaller } from '../../terminal/caller.js';
@@ -12,7 +13,7 @@ export async function printRepair(flags: HabitFlags): Promise<number> {
   const [failed, { knownRepair, noOutputSeen }] = await Promise.all([lastFailure(caller), import('./known-repair.js')]);
   if (failed.outputSeen === 'missing') process.stderr.write(`${noOutputSeen(facts)}\n`);
   const known = await knownRepair(failed, facts);
-  if (known) return print(known.command, []);
+  if (known) return print(known, []);
   const [{ LoneRequest }, { untilStopped }, { askForRepair }] = await Promise.all([
     import('./lone-request.js'),
     import('./interruption.js'),
@@ -21,14 +22,18 @@ export async function printRepair(flags: HabitFlags): Promise<number> {
   const request = new LoneRequest(flags, facts);
   return untilStopped(false, async (signal) => {
     const vault = await request.vault();
-    const { command, warnings } = await request.ask(signal, (asking) => askForRepair(failed, asking, vault));
+    const { command, warnings, omission } = await request.ask(signal, (asking) => askForRepair(failed, asking, vault));
     const repair = await request.restored(command);
     const { risk, reasons } = await (await import('../../command/risk/rate.js')).rateCommand(repair, facts);
-    return print(repair, risk === 'danger' ? [...warnings, `danger: ${reasons.join(' · ')}`] : warnings);
+    return print(
+      { command: repair, omission },
+      risk === 'danger' ? [...warnings, `danger: ${reasons.join(' · ')}`] : warnings,
+    );
   });
 }
 
-function print(command: string, warnings: string[]): number {
+function print({ command, omission }: Omit<Repair, 'reason'>, warnings: string[]): number {
+  if (omission) process.stderr.write(`${printable(`This ${omission}.`)}\n`);
   for (const warning of warnings) process.stderr.write(`${printable(warning)}\n`);
   process.stdout.write(`${printable(command)}\n`);
   return EXIT.done;

@@ -18,6 +18,8 @@ export interface Repair {
   command: string;
   /** A short phrase for the card. */
   reason: string;
+  /** What it leaves out of the failed command. The reason says so too. */
+  omission?: string;
 }
 
 /** Backslashes mean the same in bash, zsh and fish, which quotes do not. */

@@ -66,11 +66,18 @@ export function missingSudo(failed: FailedLine): Repair | undefined {
   const named = outermost.filter(({ program = '' }) => mentions(refusals, program));
   const [first] = outermost.filter(isFile);
   const blamed = named.length > 0 ? named : outermost.filter(({ program }) => program === first?.program);
-  const starts = blamed.filter((one) => isFile(one) && mayTry(one)).flatMap(({ span }) => span?.start ?? []);
-  const command = starts
-    .sort((a, b) => b - a)
-    .reduce((line, start) => `${line.slice(0, start)}${sudo} ${line.slice(start)}`, text);
+  const command = blamed
+    .filter((one) => isFile(one) && mayTry(one))
+    .sort((a, b) => (b.span?.start ?? 0) - (a.span?.start ?? 0))
+    .reduce((line, one) => asRoot(line, one, sudo), text);
   return { command, reason: 'it needs root' };
+}
+
+/** sudo clears the environment, so the command's own variables have to follow it. */
+export function asRoot(line: string, { span, assignments: [first] }: SimpleCommand, sudo: string): string {
+  const start = span && first ? line.lastIndexOf(`${first.name}=`, span.start) : span?.start;
+  if (start === undefined || start < 0) return line;
+  return `${line.slice(0, start)}${first && sudo === 'doas' ? 'doas env' : sudo} ${line.slice(start)}`;
 }
 
 /** The shell opens a redirect before sudo starts, so the writing goes to a program. */

@@ -3,7 +3,7 @@ import { nearest } from '../../core/nearest.js';
 import { namesInFolder } from '../manual/pages.js';
 import { builtinsOf, isBuiltin } from '../preflight/builtins.js';
 import { findExecutable, isExecutable, pathFolders, SYSTEM_FOLDERS, statusOf } from '../preflight/executables.js';
-import { escaped, type FailedLine, mentions, type Repair, withWord } from './failed-line.js';
+import { escaped, type FailedLine, mentions, type Repair, spanOf, withWord } from './failed-line.js';
 import { IS_INSTALLABLE, NO_SUCH_PROGRAM, REJECTS_WORD, SUBCOMMANDS, WELL_KNOWN } from './signs.js';
 import { differInNumbers, haveSameLetters, isMisspelling, likeliest } from './slips.js';
 
@@ -31,8 +31,32 @@ export function mistypedProgram(failed: FailedLine): Repair | undefined {
 
 /** `$ git status`, as copied from a web page. */
 export function pastedPrompt({ text }: FailedLine): Repair | undefined {
-  const command = text.replace(/^\s*[$%❯] +(?=\S)/, '');
+  const command = text.replace(/^\s*(?:[$%❯] +)+(?=\S)/, '');
   return command === text || text.includes('\n') ? undefined : { command, reason: 'a prompt was pasted with it' };
+}
+
+/** `gi tstatus`. */
+export function misplacedSpace({ text, commands, output = [] }: FailedLine): Repair | undefined {
+  for (const { name, args } of commands) {
+    const start = name && spanOf(text, name)?.start;
+    const isBlamed = output.some((row) => NO_SUCH_PROGRAM.test(row) && mentions(row, name?.text ?? ''));
+    const meant = isBlamed && takenApart(`${name?.text}${args[0]?.text}`);
+    if (!meant || start === undefined || !args[0]?.end) continue;
+    return {
+      command: text.slice(0, start) + meant.join(' ') + text.slice(args[0].end),
+      reason: 'a space is misplaced',
+    };
+  }
+  return undefined;
+}
+
+/** `gitstatus` as a program and one of its usual subcommands. */
+function takenApart(joined: string): [string, string] | undefined {
+  const [program] =
+    Object.entries(SUBCOMMANDS).find(
+      ([program, names]) => joined.startsWith(program) && names.includes(joined.slice(program.length)),
+    ) ?? [];
+  return program ? [program, joined.slice(program.length)] : undefined;
 }
 
 /** `git git status`. */
@@ -59,10 +83,8 @@ function meantBy(name: string, { facts, output = [] }: FailedLine): string | und
 
   const swappedBack = WELL_KNOWN.find((other) => haveSameLetters(name, other) && nearest(name, [other], 1));
   if (swappedBack && runs(swappedBack)) return swappedBack;
-  const joined = Object.entries(SUBCOMMANDS).find(
-    ([program, names]) => name.startsWith(program) && names.includes(name.slice(program.length)),
-  );
-  if (joined && runs(joined[0])) return `${joined[0]} ${name.slice(joined[0].length)}`;
+  const joined = takenApart(name);
+  if (joined && runs(joined[0])) return joined.join(' ');
   if (output.some((row) => IS_INSTALLABLE.test(row))) return undefined;
 
   const slips = name.length > 5 ? 2 : 1;

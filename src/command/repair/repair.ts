@@ -2,13 +2,14 @@ import type { CommandRecord, ShellFacts } from '../../core/shell.js';
 import { fishAsBash } from '../preflight/fish.js';
 import { parseCommandLine } from '../syntax/parse.js';
 import { whyUnfit } from '../unfit.js';
+import { departureOf } from './departure.js';
 import type { FailedLine, Repair } from './failed-line.js';
 import { mistypedGitName } from './git-name.js';
 import { flagOfManual } from './manual-flag.js';
 import { offeredCommand } from './offered-command.js';
 import { mistypedPath, unquotedPath } from './path.js';
 import { missingExecuteBit, missingSudo } from './permission.js';
-import { doubledProgram, mistypedProgram, pastedPrompt } from './program.js';
+import { doubledProgram, misplacedSpace, mistypedProgram, pastedPrompt } from './program.js';
 import { remainderOf } from './remainder.js';
 import { listedWord, missingFlag, suggestedWord, usualSubcommand } from './word.js';
 
@@ -16,6 +17,7 @@ import { listedWord, missingFlag, suggestedWord, usualSubcommand } from './word.
 const RULES: ((failed: FailedLine) => Repair | undefined | Promise<Repair | undefined>)[] = [
   pastedPrompt,
   doubledProgram,
+  misplacedSpace,
   mistypedProgram,
   missingExecuteBit,
   suggestedWord,
@@ -49,7 +51,9 @@ export async function repairByRule(
   const rows = outputSeen === 'missing' ? undefined : rowsOf(output);
   for (const rule of RULES) {
     const repair = await rule({ text, line, commands, exitCode, output: rows, facts, isRoot });
-    if (repair && repair.command !== text && !whyUnfit(repair.command)) return repair;
+    if (!repair || repair.command === text || whyUnfit(repair.command)) continue;
+    const { breach, omission } = departureOf(repair.command, record, facts);
+    if (!breach && !omission) return repair;
   }
   return undefined;
 }

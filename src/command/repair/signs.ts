@@ -15,10 +15,13 @@ export const REJECTS_WORD =
 
 /** The right word comes next. */
 export const OFFERS_WORD =
-  /did you mean(?: (?:this|one of these|to use))?|(?:maybe|perhaps) you meant?|most similar (?:commands?|choices?)(?: to \S+)? (?:is|are)|similar \w+ exists?/i;
+  /did you mean(?: (?:this|one of(?: these)?|to use))?|(?:maybe|perhaps) you meant?|most similar (?:commands?|choices?)(?: to \S+)? (?:is|are)|similar \w+ exists?/i;
 
 /** A command comes next, on the same line or on one below. */
 export const OFFERS_COMMAND = /\b(?:use|run|try|call|execute|to add it|installed with)\b/i;
+
+/** The command on offer takes the place of the failed one, and is no step before it. */
+export const REPLACES_COMMAND = /\b(?:instead|replaced|renamed|deprecated|no longer)\b/i;
 
 /** The command on offer only tells more. */
 export const ONLY_INFORMS =

@@ -1,4 +1,5 @@
 import { nearest } from '../../core/nearest.js';
+import { isFairGuess } from './meaning.js';
 
 const KEY_ROWS = ['qwertyuiop', 'asdfghjkl', 'zxcvbnm'];
 
@@ -6,9 +7,14 @@ export function haveSameLetters(one: string, other: string): boolean {
   return one.length === other.length && [...one].sort().join('') === [...other].sort().join('');
 }
 
-/** The nearest name. Swapped letters win a tie, so `tset` is `test` and not `set`. */
+/** The nearest name that is a fair guess. Swapped letters win a tie, so `tset` is `test` and not `set`. */
 export function likeliest(name: string, names: string[], maxSlips?: number): string | undefined {
-  return nearest(name, [...names.filter((other) => haveSameLetters(name, other)), ...names], maxSlips);
+  const near = names.filter((other) => nearest(name, [other], maxSlips));
+  const unfair = near.filter((other) => !isFairGuess(name, other, near));
+  const swapped = near.filter((other) => haveSameLetters(name, other));
+  // When the nearest is ruled out, one that is no nearer is no better a guess.
+  const meant = nearest(name, [...swapped, ...unfair, ...near], maxSlips);
+  return meant !== undefined && unfair.includes(meant) ? undefined : meant;
 }
 
 /** The nearest of the names that the user gives to things, where `log2` is another one than `log1`. */

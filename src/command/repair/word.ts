@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { nearest } from '../../core/nearest.js';
 import type { SimpleCommand, Word } from '../syntax/command.js';
 import { escaped, type FailedLine, mentions, type Repair, withFlag, withWord } from './failed-line.js';
+import { isFairGuess, synonymAmong } from './meaning.js';
 import { MISSING_FLAGS, OFFERS_WORD, PROJECT_NAMES, REJECTS_WORD, SUBCOMMANDS } from './signs.js';
 import { haveSameLetters, likeliest } from './slips.js';
 
@@ -24,7 +25,7 @@ export function suggestedWord({ text, commands, output = [], facts }: FailedLine
         const isDashed = (word: Word): boolean => word.text.startsWith('-') === last.startsWith('-');
         const isMisspeltFlag = (word: Word): boolean => word.text.startsWith('-') && isNear(word);
         const wrong = rejected.find(isNear) ?? rejected.findLast(isDashed) ?? command.args.find(isMisspeltFlag);
-        if (!wrong || !last) return [];
+        if (!wrong || !last || !isFairGuess(nameOf(wrong), last, offered.flat())) return [];
         // npm answers `npm run lint` with `npm link`, which is no script.
         const before = command.args.slice(0, command.args.indexOf(wrong)).map((word) => word.text);
         const isWhole = offer.length > 1 && offer[0] === command.program;
@@ -76,7 +77,7 @@ export function usualSubcommand({ text, commands, output = [] }: FailedLine): Re
       // `go mod` does not say which word it rejects.
       const blames = (row: string): boolean => mentions(row, word.text) || row.startsWith(`${parent}: unknown command`);
       const isRejected = !usual.includes(word.text) && output.some((row) => REJECTS_WORD.test(row) && blames(row));
-      const meant = isRejected && likeliest(word.text, usual);
+      const meant = isRejected && (synonymAmong(word.text, usual) ?? likeliest(word.text, usual));
       const repaired = meant && withWord(text, word, meant);
       if (repaired) return { command: repaired, reason: `${parent} knows no ${word.text}` };
       parent += ` ${word.text}`;
@@ -101,9 +102,12 @@ export function missingFlag({ text, commands, output = [] }: FailedLine): Repair
 /** Each offer as its words, in the program's order. `rows` start with the one that announces them. */
 function offeredWords([first = '', ...below]: string[]): string[][] {
   const rest = first.split(OFFERS_WORD)[1] ?? '';
-  const inline = /[`'"‘]([^`'"’]+)[`'"’]/.exec(rest)?.[1] ?? /^:? *([\w:.-]*\w)[?.,]?(?: |$)/.exec(rest)?.[1];
-  const listed = below.slice(0, 3).map((row) => row.replace(/^npm (?:error|ERR!)| #.*/g, ''));
-  const offers = inline ? [inline] : listed.filter((row) => /^\s/.test(row)).map((row) => row.trim());
+  const quoted = [...rest.matchAll(/[`'"‘]([^`'"’]+)[`'"’]/g)].map(([, offer = '']) => offer);
+  // Bare words count only where they end the sentence, as in "did you mean one of status, tags?".
+  const bare = /^:? *([\w:.-]*\w(?:(?:, or|,| or) [\w:.-]*\w)*)(?: instead)?(?:[?.)]|$)/.exec(rest)?.[1];
+  const inline = quoted.length > 0 ? quoted : bare?.split(/, or |, | or /);
+  const listed = below.slice(0, 3).map((row) => row.replace(/^npm (?:error|ERR!)| #.*|(?<=^\s+)\* /g, ''));
+  const offers = inline ?? listed.filter((row) => /^\s/.test(row)).map((row) => row.trim());
   return offers.filter((offer) => PLAIN_WORDS.test(offer)).map((offer) => offer.split(' '));
 }
 

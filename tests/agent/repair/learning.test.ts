@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { lessonOf, recallRepair } from '../../../src/agent/repair/lessons.js';
+import { lessonOf } from '../../../src/agent/repair/lessons.js';
+import { recallRepair } from '../../../src/agent/repair/recall.js';
 import { stateFolder } from '../../../src/config/paths.js';
 import { SecretVault } from '../../../src/privacy/secrets/vault.js';
 import { forgetLearntFix, listLearntFixes, saveLearntFix } from '../../../src/store/learnt-fixes.js';
@@ -55,7 +56,9 @@ describe('a learnt fix', () => {
   async function taught(failed, repair) {
     const folder = scratchFolder();
     await saveLearntFix(folder, lessonOf(failed, repair, new SecretVault()));
-    return { folder, recall: (...given) => recallRepair(failure(...given), folder)?.command };
+    const facts = { program: 'bash', cwd: '/', environment: {}, aliases: new Map(), functions: new Set() };
+    const find = (...given) => recallRepair(failure(...given), folder, facts);
+    return { folder, find, recall: (...given) => find(...given)?.command };
   }
 
   test('serves the same error at another time, and no other error', async () => {
@@ -73,6 +76,27 @@ describe('a learnt fix', () => {
   test('that rewrote one command is not offered for another', async () => {
     const { recall } = await taught(failure('tar -xzf a.tar', 'gzip: stdin: not in gzip format'), 'tar -xf a.tar');
     expect(recall('tar -xzf b.tar', 'gzip: stdin: not in gzip format')).toBeUndefined();
+  });
+
+  test.each([
+    ['git push --dry-run', 'git push -u origin main', 'git push --dry-run'],
+    ['git push', 'git push -u origin main && git push', 'git push -n'],
+    ['', 'git push -u origin main', 'git push --dry-run'],
+    ['', 'git push -u origin main', 'git push --tags'],
+    ['apt uninstall jq', 'apt install jq', 'apt uninstall jq'],
+  ])('for `%s` that was `%s` is not offered for `%s`', async (old, repair, command) => {
+    const { folder, recall } = await taught(failure(old, 'fatal: it failed'), repair);
+    expect(listLearntFixes(folder)).toHaveLength(1);
+    expect(recall(command, 'fatal: it failed')).toBeUndefined();
+  });
+
+  test('that leaves a flag out of the same command says so', async () => {
+    const failed = ['tar -xzf a.tar', 'gzip: stdin: not in gzip format'];
+    const { find } = await taught(failure(...failed), 'tar -xf a.tar');
+    expect(find(...failed)).toMatchObject({
+      command: 'tar -xf a.tar',
+      reason: expect.stringMatching(/leaves out `-z`$/),
+    });
   });
 
   test('keeps no line that holds a secret', async () => {

@@ -80,6 +80,9 @@ test.skipIf(missing('git'))("git's own words are followed", async () => {
   expect(await repair('git status --shrot')).toBe('git status --short');
   expect(await repair('git add pakage.json')).toBe('git add package.json');
   expect(await repair('git push')).toBe('git push --set-upstream origin main');
+  const trial = await repair('git push --dry-run');
+  expect(trial).toBe('git push --dry-run --set-upstream origin main');
+  expect([run(trial).status, run('git ls-remote origin').stdout]).toEqual([0, '']);
   expect(await repair('git branch -d topic')).toBe('git branch -D topic');
   expect(await repair('git git status')).toBe('git status');
   expect(await repair('gitstatus')).toBe('git status');
@@ -148,8 +151,8 @@ describe('sudo', () => {
     return place.given(command, stderr);
   }
 
-  test('goes before the program that was refused', async () => {
-    expect(await asUser('echo a && LANG=C touch locked/a')).toBe('echo a && LANG=C sudo touch locked/a');
+  test('goes before the program that was refused, and before its variables', async () => {
+    expect(await asUser('echo a && LANG=C touch locked/a')).toBe('echo a && sudo LANG=C touch locked/a');
   });
 
   test('a redirect goes through tee', async () => {
