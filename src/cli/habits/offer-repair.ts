@@ -104,10 +104,13 @@ async function fromModel(
     if (event.type !== 'text') emit(event);
   };
   const model = await scope.models.ready(signal);
-  const { command } = await askForRepair(failed, { model, facts, signal, onEvent }, vault, objections).finally(() =>
-    emit({ type: 'reply_end', cut: false }),
-  );
-  return { command, reason: `from ${model.name}` };
+  const { command, omission } = await askForRepair(
+    failed,
+    { model, facts, signal, onEvent },
+    vault,
+    objections,
+  ).finally(() => emit({ type: 'reply_end', cut: false }));
+  return { command, reason: [`from ${model.name}`, omission].filter(Boolean).join(' · ') };
 }
 
 /** When the card of `command` was declined with a reply, the model proposes another repair. */
