@@ -124,7 +124,7 @@ __panemate_install() {
     if [[ " ${precmd_functions[*]-} " != *' __panemate_precmd '* ]]; then
       precmd_functions+=(__panemate_precmd)
       # It takes the widget for one too, unless stdout is no terminal. The newline is for a continuation prompt.
-      __panemate_bind $'\n''{ __panemate_widget "$_"; } >/dev/null'
+      __panemate_bind $'\n{ ' '; } >/dev/null'
       __panemate_widget_lines=2
     fi
     for index in "${!PROMPT_COMMAND[@]}"; do
@@ -177,10 +177,7 @@ __panemate_serve() {
   # Only a continuation prompt reads a line with no prompt command before it.
   if [[ $answer == 'done' ]] && ((BASH_LINENO[-1] > __panemate_line + __panemate_widget_lines)); then answer=continuation; fi
   [[ $answer == 'done' ]] || return 0
-  if [[ -n ${__panemate_stash[0]-} && -z $READLINE_LINE ]]; then
-    READLINE_LINE=${__panemate_stash[0]} READLINE_POINT=${__panemate_stash[1]}
-    __panemate_stash=("${__panemate_stash[@]:2}")
-  fi
+  __panemate_unstash
   if [[ ${PWD-} != "$__panemate_cwd" ]]; then
     if __panemate_make_files; then stores=yes; fi
     __panemate_announce
@@ -193,6 +190,7 @@ __panemate_serve() {
     answer=syntax
   else
     [[ -z $READLINE_LINE ]] || __panemate_stash=("$READLINE_LINE" "$READLINE_POINT" "${__panemate_stash[@]}")
+    __panemate_stash_turn=$__panemate_turn
     # Before 5.1 the prompt command runs after each line, and would report the first as the whole.
     if [[ $action == run && $text == *$'\n'* ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 501)); then
       text="{ $text"$'\n}'
@@ -204,9 +202,20 @@ __panemate_serve() {
       __panemate_expands=1
       set +H
     fi
-    __panemate_follow_with accept-line
+    # The rest of a macro is read at the next prompt, before any key that was typed meanwhile.
+    __panemate_follow_with '"\C-x\034a'${__panemate_stash[0]+'\C-x\034u'}'"'
   fi
 }
+
+# Puts one line back at each prompt. What has been typed there since goes where that line's cursor was.
+__panemate_unstash() {
+  [[ -n ${__panemate_stash[0]-} && -z $__panemate_entry ]] || return 0
+  [[ $__panemate_stash_turn != "$__panemate_turn" || -z $READLINE_LINE ]] || return 0
+  ((BASH_VERSINFO[0] > 4)) || local LC_ALL=C
+  local line=${__panemate_stash[0]} point=${__panemate_stash[1]}
+  READLINE_LINE=${line:0:point}$READLINE_LINE${line:point} READLINE_POINT=$((point + READLINE_POINT))
+  __panemate_stash=("${__panemate_stash[@]:2}") __panemate_stash_turn=$__panemate_turn
+} 2>/dev/null
 
 # A `bind -x` function cannot accept the line, so the chord ends in a key whose meaning the widget sets.
 __panemate_follow_with() {
@@ -230,11 +239,15 @@ __panemate_widget() {
     builtin printf '\e]7701;1;answer;%s;%s;%s;%s;%s\a' "$__panemate_id" "$__panemate_turn" "${request[0]}" "$answer" "$detail" >|/dev/tty || :
 } 2>/dev/null
 
+# $1 and $2 go around each call. Passing $_ keeps it.
+# shellcheck disable=SC2016
 __panemate_bind() {
   local keymap
   [[ -o emacs || -o vi ]] || return 0
   for keymap in emacs vi-insert vi-command; do
-    builtin bind -m "$keymap" -x '"\C-x\C-^": '"$1"
+    builtin bind -m "$keymap" -x '"\C-x\C-^": '"$1"'__panemate_widget "$_"'"$2"
+    builtin bind -m "$keymap" -x '"\C-x\034u": '"$1"'__panemate_unstash "$_"'"$2"
+    builtin bind -m "$keymap" '"\C-x\034a": accept-line'
     builtin bind -m "$keymap" '"\C-x\C-]": "\C-x\C-^\C-x\C-_"'
   done
   # After a stray Escape the editor waits for a second key, and would take half of the chord for it.
@@ -247,7 +260,7 @@ __panemate_begin() {
   __panemate_entry='' __panemate_newest='' __panemate_file='' __panemate_expands=''
   __panemate_folder_field='' __panemate_cwd_field='' __panemate_tail_field=''
   __panemate_note_place
-  __panemate_stash=() __panemate_start=('') __panemate_widget_lines=1
+  __panemate_stash=() __panemate_stash_turn=0 __panemate_start=('') __panemate_widget_lines=1
 
   __panemate_folder=${XDG_RUNTIME_DIR-}
   [[ $__panemate_folder == /* && -O $__panemate_folder ]] || __panemate_folder=${TMPDIR:-/tmp}
@@ -265,9 +278,7 @@ __panemate_begin() {
     done
   fi
 
-  # Passing $_ keeps it.
-  # shellcheck disable=SC2016
-  __panemate_bind '__panemate_widget "$_"'
+  __panemate_bind '' ''
 } 2>/dev/null
 
 [[ ${__panemate_id-} == "$$".* ]] || __panemate_begin

@@ -99,6 +99,24 @@ function __panemate_announce --on-event fish_prompt
     test $PWD = "$__panemate_cwd"; or __panemate_note_place
     __panemate_record $__panemate_ended "1;prompt;$__panemate_id;$__panemate_turns[1];fish;$__panemate_place;$__panemate_stash[2]"
     set -g __panemate_ended
+    set -q __panemate_stash[1]; and __panemate_unstash_first
+end
+
+# Has the line back before any key that was typed meanwhile is read.
+function __panemate_unstash_first
+    if not string match -q '3.*' -- $version
+        __panemate_unstash
+    else if test "$fish_bind_mode" != __panemate
+        # fish 3 drops what an event does to the line. In this mode any key puts it back, and is then read again.
+        set -g __panemate_mode_before $fish_bind_mode
+        bind --mode __panemate '' __panemate_leave_mode
+        set fish_bind_mode __panemate
+    end
+end
+
+function __panemate_leave_mode
+    set fish_bind_mode $__panemate_mode_before
+    __panemate_unstash
 end
 
 function __panemate_exit --on-event fish_exit
@@ -145,6 +163,8 @@ function __panemate_widget
         set answer stale
     else if not contains $action run insert
         __panemate_unstash
+        # The prompt may have been drawn in the mode that puts the line back.
+        test $action != restore; or commandline --function repaint-mode
     else if test $request[3] != "$__panemate_id $__panemate_turns[1]"
         set answer stale
     else

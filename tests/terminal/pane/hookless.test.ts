@@ -22,8 +22,8 @@ async function expectCommandsToRun({ run, start, pane, reaches }) {
   const malformed = await run('echo "open');
   expect(malformed.state).toBe('finished');
   expect(malformed.exitCode).not.toBe(0);
-  const sleeping = await start(`sh -c 'echo asleep; exec sleep 600'`);
-  await pane.waitFor(/^asleep/m);
+  const sleeping = await start(`sh -c 'echo as''leep; exec sleep 600'`);
+  await pane.waitFor('asleep');
   sleeping.interrupt();
   expect(await sleeping.outcome).toMatchObject({ state: 'interrupted' });
   await reaches(FREE);

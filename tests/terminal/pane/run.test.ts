@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { missing, SHELLS } from '../../support/programs.js';
@@ -60,6 +60,39 @@ describe.skipIf(missing('tmux', ...SHELLS)).each(SHELLS)('a command in %s', (pro
     await expect.poll(() => lastLine(pane)).toBe(`${PROMPT} echo hé-typed`);
     pane.enter('+');
     await pane.waitFor(/^hé-\+typed/m);
+  });
+
+  test('gives the line back before the keys that were typed meanwhile, even Enter', async () => {
+    const { start, pane, home } = await attached(program, { files: { 'build/keep.o': '', 'keep.o': '' } });
+    for (const [half, rest] of [
+      ['echo hé', 'llo'],
+      ['; cd build && ', 'rm -f keep.o\r'],
+    ]) {
+      pane.type(half);
+      await pane.waitFor(half.trim());
+      const running = await start(`sh -c 'until rm free 2>/dev/null; do sleep 0.02; done'`);
+      await running.waitsFor('running');
+      pane.type(rest);
+      writeFileSync(join(home, 'free'), '');
+      await running.outcome;
+      await pane.waitFor(`${PROMPT} echo héllo`);
+    }
+    await expect.poll(() => existsSync(join(home, 'build/keep.o'))).toBe(false);
+    expect(existsSync(join(home, 'keep.o'))).toBe(true);
+  });
+
+  test('gives the line back after a command that used the line editor, or left a row open', async () => {
+    const { start, run, pane } = await attached(program);
+    pane.type('echo half');
+    await pane.waitFor('half');
+    const asking = await start({ bash: 'read -ep "Name? "', zsh: 'vared -cp "Name? " a', fish: 'read -P "Name? " a' }[program]);
+    await pane.waitFor(/^Name\? ?$/m);
+    pane.enter('me');
+    await asking.outcome;
+    await pane.waitFor(/^Name\? me *$/m);
+    await run('printf %s%s op en');
+    await expect.poll(() => lastLine(pane)).toMatch(/ready\$ echo half$/);
+    await pane.waitFor(/^open/m);
   });
 
   test('arrives after a stray Escape', async () => {
