@@ -20,6 +20,8 @@ type Ending = { state: 'finished'; exitCode: number } | { state: 'interrupted' |
 
 /** What a full-screen program that was cut short leaves on: its screen, mouse reports, a hidden cursor, colours. */
 const RESET_SCREEN = '\x1b[?1047l\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?25h\x1b[0m';
+const TIMED_OUT =
+  'The command was ended at its time limit, since there is no terminal to stop it from. `command_timeout` in the settings raises the limit.\n';
 const KILLED_STATUS = 137;
 const INTERRUPTED_STATUS = 130;
 /** A longer timer would fire at once. */
@@ -91,7 +93,8 @@ export class SubprocessRun {
     };
     let timer: NodeJS.Timeout | undefined;
     const stopped = new Promise<'interrupted' | 'timed_out'>((resolve) => {
-      timer = setTimeout(resolve, Math.min(this.setting.timeoutMs, LONGEST_TIMER_MS), 'timed_out');
+      const { terminal, timeoutMs } = this.setting;
+      if (!terminal) timer = setTimeout(resolve, Math.min(timeoutMs, LONGEST_TIMER_MS), 'timed_out');
       when(signal, () => resolve('interrupted'));
     });
     when(interrupt, job.interrupt);
@@ -128,6 +131,7 @@ export class SubprocessRun {
     this.marks.finish();
     this.hasEnded = true;
     this.lines?.finish();
+    if (state === 'timed_out') this.setting.echo?.(TIMED_OUT);
     const screen = this.lines ? undefined : this.setting.terminal?.output;
     if (state !== 'finished') screen?.write(RESET_SCREEN);
     if (this.isMidLine) screen?.write('\r\n');

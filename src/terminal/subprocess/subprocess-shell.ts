@@ -8,6 +8,7 @@ import { SubprocessRun } from './subprocess-run.js';
 export interface SubprocessOptions {
   environment: Environment;
   cwd: string;
+  /** Only without a terminal. At one, a person is there to stop the command. */
   timeoutMs: number;
   /** Where the user sees a command's output and answers its prompts. */
   terminal?: UserTerminal;

@@ -108,9 +108,13 @@ describe.each(WAYS)('on %s', (_, way) => {
     expect(existsSync(join(home, 'tidied'))).toBe(true);
   });
 
-  test('ends a command at the time limit', async () => {
-    const { run } = startShell({ timeoutMs: 200, ...way() });
-    expect(await run('sleep 600; true')).toMatchObject({ state: 'timed_out', output: '' });
+  test('ends a command at the time limit only where no one could stop it, and says so', async () => {
+    const told = [];
+    const { terminal } = way();
+    const { run } = startShell({ timeoutMs: 1, terminal, echo: (text) => told.push(text) });
+    const outcome = await run(`sleep ${terminal ? 0.2 : 600}; true`);
+    expect(outcome).toMatchObject({ state: terminal ? 'finished' : 'timed_out', output: '' });
+    expect(told).toEqual(terminal ? [] : [expect.stringContaining('`command_timeout`')]);
   });
 
   test('survives a command that kills its own group', async () => {
