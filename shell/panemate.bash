@@ -13,6 +13,9 @@ unset __panemate_part
 # Without PS0, which came in 4.4, nothing tells when a command starts: such a shell counts as hookless.
 ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)) && shopt -q promptvars || return 0
 
+# shellcheck source=/dev/null
+[[ ! -r ${BASH_SOURCE[0]%panemate.bash}apart.sh ]] || . "${BASH_SOURCE[0]%panemate.bash}apart.sh"
+
 # bash copies a function each time it calls it, so what few prompts need is kept out of those that all run.
 
 # Sets the variable named in $1 to $2, as a field of a record.
@@ -100,12 +103,12 @@ __panemate_prompt() {
   # With `ignoreboth`, a repeat and a private command both leave the history as it was.
   [[ $REPLY != "$__panemate_newest" && " ${REPLY:0:${#REPLY}-${#text}}" == *" $((__panemate_entry - 1))"[\ *]' ' ]] || listing=unsure
   [[ -o history && $text != [$' \t']* && ${#REPLY} -lt 4200 ]] || __panemate_wipe_entry
-  [[ -z $__panemate_expands ]] || set -H
+  [[ -z $__panemate_restore ]] || builtin eval "$__panemate_restore"
   [[ ${PS0-}${PROMPT_COMMAND[*]-}${precmd_functions[*]-} == "$__panemate_installed" ]] || __panemate_install
   text=${text%$'\n'}
   [[ $text != *[%\;[:cntrl:]]* && $text != *ai* && $text != *fix* ]] || __panemate_prepare_text
   __panemate_announce ${__panemate_entry:+"1;end;$__panemate_id;$__panemate_turn;$status;$(((SECONDS - __panemate_began) * 1000));$__panemate_cwd_field;$listing;$ours;$text"}
-  __panemate_newest=$REPLY __panemate_line=${BASH_LINENO[-1]} __panemate_entry='' __panemate_expands='' __panemate_status=-1
+  __panemate_newest=$REPLY __panemate_line=${BASH_LINENO[-1]} __panemate_entry='' __panemate_restore='' __panemate_status=-1
 }
 
 # For bash-preexec, which calls a function by its name alone.
@@ -146,6 +149,14 @@ __panemate_facts() {
   for name in $(builtin compgen -e); do builtin printf 'e%s=%s\0' "$name" "${!name-}"; done
   for name in "${!BASH_ALIASES[@]}"; do builtin printf 'a%s=%s\0' "$name" "${BASH_ALIASES[$name]}"; done
   builtin printf 'c%s\0f%s\0.\0' "${CDPATH-}" "$(builtin compgen -A function)"
+}
+
+# Prints each export as the command that sets it.
+__panemate_exports() {
+  local __panemate_name IFS=$'\n'
+  for __panemate_name in $(builtin compgen -e); do
+    builtin printf 'export %s=%q\n' "$__panemate_name" "${!__panemate_name-}"
+  done
 }
 
 # Whoever creates this file owns the request: the widget to act on it, or the driver to withdraw it.
@@ -198,13 +209,22 @@ __panemate_serve() {
     # The point counts bytes in bash 4, and readline stops it at the line's end.
     READLINE_LINE=$text READLINE_POINT=$((${#text} * 4))
     [[ $action == run ]] || return 0
-    if [[ $- == *H* ]]; then
-      __panemate_expands=1
-      set +H
-    fi
+    __panemate_note_options "$text"
+    set +H
     # The rest of a macro is read at the next prompt, before any key that was typed meanwhile.
     __panemate_follow_with '"\C-x\034a'${__panemate_stash[0]+'\C-x\034u'}'"'
   fi
+}
+
+# Notes what the next prompt puts back. A sourced file or a function may turn on strict mode, and no card foresees all.
+__panemate_note_options() {
+  local option
+  __panemate_restore=:
+  [[ $- != *H* ]] || __panemate_restore='set -H'
+  [[ " $1" != *[![:alnum:]_./-]'set -'* ]] || return 0
+  for option in errexit nounset pipefail xtrace; do
+    [[ -o $option ]] || __panemate_restore+="; set +o $option"
+  done
 }
 
 # Puts one line back at each prompt. What has been typed there since goes where that line's cursor was.
@@ -257,7 +277,7 @@ __panemate_bind() {
 __panemate_begin() {
   local file pid
   __panemate_id=$$.$RANDOM$RANDOM __panemate_turn=0 __panemate_status=-1 __panemate_began=0 __panemate_line=0
-  __panemate_entry='' __panemate_newest='' __panemate_file='' __panemate_expands=''
+  __panemate_entry='' __panemate_newest='' __panemate_file='' __panemate_restore=''
   __panemate_folder_field='' __panemate_cwd_field='' __panemate_tail_field=''
   __panemate_note_place
   __panemate_stash=() __panemate_stash_turn=0 __panemate_start=('') __panemate_widget_lines=1

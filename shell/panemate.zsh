@@ -10,6 +10,8 @@ unset __panemate_part
 
 zmodload -F zsh/system b:sysopen 2>/dev/null || return 0
 
+if [[ -r ${${(%):-%x}:A:h}/apart.sh ]]; then source "${${(%):-%x}:A:h}/apart.sh"; fi
+
 # A call costs zsh as much as a write, so the two hooks call few functions unless a command needs more.
 
 # Sets the variable named in $1 to $2, as a field of a record.
@@ -69,8 +71,9 @@ __panemate_preexec() {
 
 # Records the end of a command, if one ran, and the new prompt.
 __panemate_precmd() {
-  local -i code=$? milliseconds='(SECONDS - __panemate_began) * 1000'
+  local -i code=${1-$?} milliseconds='(SECONDS - __panemate_began) * 1000'
   [[ -z $__panemate_histchars ]] || { __panemate_restore_syntax; __panemate_precmd; return }
+  [[ -z ${__panemate_lax-} ]] || { setopt "${__panemate_lax[@]}"; __panemate_lax=(); __panemate_precmd $code; return }
   emulate -L zsh
   local cwd=$PWD ended=${__panemate_command:+"1;end;$__panemate_id;$__panemate_turn;$code;$milliseconds;$__panemate_command"}
   __panemate_command= __panemate_cwd=$PWD __panemate_turn=$((__panemate_turn + 1))
@@ -99,6 +102,15 @@ __panemate_facts() {
   for name in ${(k)aliases}; do builtin printf 'a%s=%s\0' $name "$aliases[$name]"; done
   for name in ${(k)galiases}; do builtin printf 'a%s=%s\0' $name "$galiases[$name]"; done
   builtin printf 'c%s\0f%s\0.\0' "${CDPATH-}" "${(kF)functions}"
+}
+
+# Prints each export as the command that sets it.
+__panemate_exports() {
+  emulate -L zsh
+  local __panemate_name
+  for __panemate_name in ${(k)parameters[(R)*export*]}; do
+    builtin printf 'export %s=%q\n' $__panemate_name "${(P)__panemate_name}"
+  done
 }
 
 # After an open quote zsh would wait for more. Defining a function parses the text, aliases included, and runs nothing.
@@ -153,6 +165,13 @@ __panemate_widget() {
     __panemate_comments=off
     setopt interactive_comments
   fi
+  # A sourced file or a function may turn on strict mode, and no card foresees all.
+  if [[ " $BUFFER" != *[^[:alnum:]_./-](set -|setopt )* ]]; then
+    local option
+    for option in no_err_exit no_err_return unset no_pipe_fail; do
+      [[ ! -o $option ]] || __panemate_lax+=($option)
+    done
+  fi
   zle .accept-line
 }
 
@@ -160,6 +179,7 @@ __panemate_widget() {
   emulate -L zsh
   if [[ $__panemate_id != $$.* ]]; then
     typeset -g __panemate_id=$$.$RANDOM$RANDOM __panemate_turn=0 __panemate_began=0 __panemate_command= __panemate_cwd=
+    typeset -ga __panemate_lax=()
     typeset -g __panemate_histchars= __panemate_comments= __panemate_folder=$XDG_RUNTIME_DIR
     [[ $__panemate_folder == /* && -O $__panemate_folder ]] || __panemate_folder=${TMPDIR:-/tmp}
     __panemate_folder=${__panemate_folder%/}/panemate-$EUID

@@ -15,7 +15,9 @@ export const settingsSchema = z.strictObject({
   model: z.string().min(1).optional().describe('The model. Unset, an installed Ollama chat model is picked.'),
   mode: z.enum(MODES).default('confirm').describe('How much is asked before a command runs.'),
   max_steps: positive().default(20).describe('Model requests in one turn.'),
-  command_timeout: positive().default(300).describe('Seconds that a command of `ask` or `fix` may run with no terminal.'),
+  command_timeout: positive()
+    .default(300)
+    .describe('Seconds that a command of `ask` or `fix` may run with no terminal.'),
   save_conversations: z.boolean().default(true).describe('Save conversations, for `--continue` and `--resume`.'),
   offline: z.boolean().default(false).describe('Turn off everything that would leave this machine.'),
   warm_up: z.boolean().default(true).describe('Have a local model read the prompt while you type in the pane.'),

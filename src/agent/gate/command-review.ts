@@ -2,6 +2,7 @@ import { NO_FILES, previewCommand } from '../../command/effects/preview.js';
 import { MEGABYTE } from '../../command/effects/scope.js';
 import { withoutPager } from '../../command/pagers.js';
 import { applyPatterns } from '../../command/patterns.js';
+import { footprintOf } from '../../command/preflight/footprint.js';
 import { preflight } from '../../command/preflight/preflight.js';
 import { type Rating, rateCommand } from '../../command/risk/rate.js';
 import { hiddenFileShown } from '../../command/risk/shown-files.js';
@@ -52,6 +53,7 @@ export async function reviewCommand(
   );
   const shown = facts && risk !== 'danger' ? hiddenFileShown(command, facts) : undefined;
   const isPrivate = shown !== undefined && shown.hidden !== 'outside';
+  const footprint = footprintOf(proposal.command, place, facts);
   const secretWarning =
     restored.length > 0 ? `The secret behind ${restored.join(', ')} is put back when it runs.` : 'It holds a secret.';
   return {
@@ -59,20 +61,25 @@ export async function reviewCommand(
     kind: 'command',
     risk,
     pattern: applyPatterns(command, settings.commands, facts),
-    mustAsk: holdsSecret || isPrivate || !facts,
+    mustAsk: holdsSecret || isPrivate || !facts || footprint.warnings.length > 0,
     readsOutside: shown !== undefined,
-    runs: { command, place },
+    runs: { command: footprint.enclose(command), place },
     undo,
     notes: [
       ...(shown && (risk === 'read' || isPrivate) ? [shown.reason] : []),
       ...(risk === 'read' ? [] : [...untold.slice(0, MAX_REASONS), ...notes]),
+      ...footprint.notes,
     ],
     warnings: [
       ...checks.faults.map(({ message }) => message),
+      ...footprint.warnings,
       ...checks.doubts,
       ...(holdsSecret ? [secretWarning] : []),
     ],
-    faults: checks.faults.map(({ message, help }) => [message, help].filter(Boolean).join('\n')),
+    faults: [
+      ...checks.faults.map(({ message, help }) => [message, help].filter(Boolean).join('\n')),
+      ...footprint.faults,
+    ],
   };
 }
 

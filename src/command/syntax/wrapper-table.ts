@@ -70,6 +70,7 @@ export const WRAPPERS = new Map<string, Wrapper>(
     begin: IN_SHELL,
     repeat: { skip: 1, sameShell: true, repeats: true },
     eval: { joins: true, sameShell: true },
+    __panemate_apart: { joins: true },
     exec: { values: '-a' },
     time: { values: '-o --output -f --format' },
     timeout: { values: '-s --signal -k --kill-after', skip: 1 },

@@ -85,7 +85,9 @@ describe.skipIf(missing('tmux', ...SHELLS)).each(SHELLS)('a command in %s', (pro
     const { start, run, pane } = await attached(program);
     pane.type('echo half');
     await pane.waitFor('half');
-    const asking = await start({ bash: 'read -ep "Name? "', zsh: 'vared -cp "Name? " a', fish: 'read -P "Name? " a' }[program]);
+    const asking = await start(
+      { bash: 'read -ep "Name? "', zsh: 'vared -cp "Name? " a', fish: 'read -P "Name? " a' }[program],
+    );
     await pane.waitFor(/^Name\? ?$/m);
     pane.enter('me');
     await asking.outcome;

@@ -73,7 +73,7 @@ export function isLocalShell(folder: string, pid: number): boolean {
 /** Removes what shells that have ended left behind. */
 export function sweepRecords(folder: string): void {
   for (const name of isPrivateFolder(folder) ? readdirSync(folder) : []) {
-    const pid = /^(\d+)\.(?:[01]|scratch|request|draft|claim)$/.exec(name)?.[1];
+    const pid = /^(\d+)\.(?:[01]|scratch|request|draft|claim|carry)$/.exec(name)?.[1];
     if (pid && !isRunning(pid)) rmSync(join(folder, name), { force: true });
   }
 }

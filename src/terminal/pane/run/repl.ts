@@ -1,10 +1,11 @@
+import { whyUnfinished } from '../../../command/preflight/unfinished.js';
 import type { RunOptions, RunOutcome } from '../../../core/shell.js';
 import type { Spot } from '../locate.js';
 import type { Sight } from '../sight/sight.js';
 import type { PaneStream } from '../stream/pane-stream.js';
 import { Recording } from '../stream/recording.js';
 import { CLEAR_LINE } from './hookless.js';
-import { type Ending, supervise } from './supervise.js';
+import { type Ending, notStarted, supervise } from './supervise.js';
 
 type ReplSpot = Extract<Spot, { kind: 'repl' }>;
 
@@ -21,6 +22,9 @@ export async function runInRepl(
   const { repl, leader } = spot;
   if (input.includes('\t'))
     return { state: 'busy', reason: `${repl.name} would take a tab for completion. Use spaces` };
+  // sqlite3 keeps an unfinished statement through Ctrl-C, and would run it at the user's next `;`.
+  const lack = repl.name === 'sqlite3' && whyUnfinished(input, repl.name);
+  if (lack) return notStarted(`${lack}, so nothing was typed`);
   const recording = new Recording(stream.pane.columns);
   let isEntered = false;
   const stopListening = stream.listen({
@@ -35,6 +39,7 @@ export async function runInRepl(
   let isOver = false;
   let hasClosedBlock = false;
   let isTyping = true;
+  let linesLeft = lines.length;
 
   async function enter(line: string): Promise<void> {
     isEntered = false;
@@ -44,12 +49,22 @@ export async function runInRepl(
   async function typeAll(): Promise<void> {
     for (const [index, line] of lines.entries()) {
       if (isOver || options.interrupt.aborted) return;
+      linesLeft--;
       await enter(index === 0 ? CLEAR_LINE + line : line);
       while (!isOver && !stream.isClosed && !(await stream.until(asksAgain, LINE_PATIENCE_MS)));
     }
     // Python ends a block at an empty line.
     if (!isOver && shows(repl.more)) await enter('');
     hasClosedBlock = true;
+  }
+
+  async function discard(): Promise<void> {
+    for (const keys of repl.discards ?? ['\x03']) {
+      isEntered = false;
+      await stream.pane.type(keys);
+      await stream.until(asksAgain, LINE_PATIENCE_MS);
+      if (!shows(repl.more)) return;
+    }
   }
 
   function endingSeen(sight: Sight, isQuiet: boolean): Ending | undefined {
@@ -70,7 +85,9 @@ export async function runInRepl(
     });
   const outcome = await supervise(stream, { recording, ending, endingSeen }, options);
   isOver = true;
+  // A wait that is given up between two lines leaves a statement open too.
+  if (outcome.state !== 'shell_gone' && linesLeft > 0) await stream.until(asksAgain, LINE_PATIENCE_MS);
+  if (outcome.state === 'did_not_start' || shows(repl.more)) await discard();
   stopListening();
-  if (outcome.state === 'did_not_start') await stream.pane.type('\x03');
   return outcome;
 }

@@ -24,14 +24,19 @@ export interface Repl {
   prompt: RegExp;
   /** The prompt for the rest of a statement. */
   more: RegExp;
+  /** Keys that drop an unfinished statement where Ctrl-C does not, to be tried in order. */
+  discards?: readonly string[];
 }
+
+/** No statement may hold `^`, so each closes one kind of quote or block and then fails to parse. */
+const SQLITE_DISCARDS = ['', "'", '"', '`', ']', '*/'].flatMap((closer) => [`${closer}^;\r`, '^;END;\r']);
 
 const REPLS: readonly Repl[] = [
   { name: 'python', program: /^(?:python|pypy)/i, prompt: /^>>> $/, more: /^\.\.\. +$/ },
   { name: 'ipython', program: /^i?python/i, prompt: /^In \[\d+\]: $/, more: /^ +\.\.\.: +$/ },
   { name: 'pdb', program: /^python|^pytest/i, prompt: /^(?:\(Pdb\)|ipdb>) $/, more: /^\.\.\. +$/ },
   { name: 'psql', program: /^psql$/, prompt: /^[\w-]+=[*!]?[#>] $/, more: /^[\w-]+[-'"($][*!]?[#>] $/ },
-  { name: 'sqlite3', program: /^sqlite3?$/, prompt: /^sqlite> $/, more: /^.{0,3}\.\.\.> $/ },
+  { name: 'sqlite3', program: /^sqlite3?$/, prompt: /^sqlite> $/, more: /^.{0,3}\.\.\.> $/, discards: SQLITE_DISCARDS },
   { name: 'mysql', program: /^(?:mysql|mariadb)$/, prompt: /^(?:mysql|MariaDB \[.*\])> $/, more: /^ +[-'"`]> $/ },
   { name: 'redis-cli', program: /^redis-cli$/, prompt: /^[\w.-]+:\d+(?:\[\d+\])?> $/, more: /^> $/ },
   { name: 'irb', program: /^(?:irb|ruby)/, prompt: /^irb\(.*\):\d+(?::0)?> $/, more: /^irb\(.*\):[\d:]+[*"'] +$/ },
