@@ -165,8 +165,10 @@ const IN_CONTEXT: SecretPattern[] = [
   {
     name: "token as a URL's user",
     cues: ['://'],
-    regex: /:\/\/([\w.~%+=-]{12,512})(?::(?:x-oauth-basic|x|api_token)?)?@[\w[]/dgi,
-    accepts: (value) => looksRandom(value) || (value.length >= 16 && /^[A-Za-z]*\d\w*$|^[a-z]+$|^[A-Z]+$/.test(value)),
+    regex: /(?<!ssh):\/\/([\w.~%+=-]{8,512})(?::(?:x-oauth-basic|x|api_token)?)?@[\w[]/dgi,
+    accepts: (value) =>
+      looksRandom(value) ||
+      (value.length >= 16 && /^[A-Za-z]*\d\w*$|^[A-Z]+$|^[a-z\d_]+$|^[a-z\d_-]{24,}$/.test(value)),
     sample: ['https://', hex(40), '@git.example/app.git'],
     nearMiss: 'ssh://deployment-user2@git.example/app.git',
   },

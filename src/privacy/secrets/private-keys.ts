@@ -6,7 +6,7 @@ const BODY = /[A-Za-z0-9+/=]{16}/;
 const BODY_LINE = /(?:^|[\s:"'|>-]|\\n)[A-Za-z0-9+/=]{16,}(?:\\n|["',\s])*$/;
 const LAST_BODY_LINE = /^[\s\d:+-]{0,16}[A-Za-z0-9+/=]{1,15}\r?$/;
 const HEADER_LINE = /^\s*(?:(?:Proc-Type|DEK-Info|Version|Comment):.*)?\r?$/;
-const FULL_LINE = /(?<=^|[\s:-])[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?(?=\r?$)/gm;
+const FULL_LINE = /(?<=^\+?|[\s:-])[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?(?=\r?$)/gm;
 const LONGEST_KEY = 16_384;
 const LONGEST_LINE = 200;
 

@@ -3,7 +3,7 @@ import { findInCommands } from './commands.js';
 import { type Finding, findingAt } from './finding.js';
 import { findByPatterns } from './patterns.js';
 import { findKeyBodies, findPrivateKeys } from './private-keys.js';
-import { findSettings } from './settings.js';
+import { findSettings } from './settings/find.js';
 import { findInDocuments } from './structure/documents.js';
 import { findInTables } from './structure/tables.js';
 import { findWrapped } from './wrapped.js';

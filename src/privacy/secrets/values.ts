@@ -1,12 +1,12 @@
 import type { Secrecy } from './names.js';
 
 const NOT_A_VALUE =
-  /^(?:\s*|true|false|yes|no|on|off|null|nil|none|undefined|unset|empty|required|optional|enabled|disabled|string|str|number|int|bool|boolean|bytes|any|object|unknown|void|await|new|n\/a|x+|\W+|[|>][+-]?\d?|\W?(?:redacted|hidden|masked|filtered|sensitive(?: value)?|known after apply|not set|none|null)\W?)$/i;
+  /^(?:\s*|true|false|yes|no|on|off|null|nil|none|undefined|unset|empty|required|optional|enabled|disabled|string|str|number|int|bool|boolean|bytes|any|object|unknown|void|await|new|n\/a|x+|[^\w\u00c0-\u1fff\u3040-\ud7ff]+|[|>][+-]?\d?|\W?(?:redacted|hidden|masked|filtered|sensitive(?: value)?|known after apply|not set|none|null)\W?)$/i;
 /** A variable, a substitution, a template's blank, or a pointer into a store of secrets. */
 const REFERENCE =
   /^(?:\\?\$\$?[({]|\\?\$\$?(?:[A-Z_][A-Z0-9_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)(?![\w$!#%^&*(])|`|\{[{%]|#\{|%[({]|<%|\{[\w.]*\}$|<[\w .'/|-]*>?$|%\w+%$|%[sdvq]$|@\w+@$|__\w+__$|!(?:Ref|Sub|GetAtt|vault|secret)\b|arn:aws|op:\/\/|(?:var|local|data|module)\.[a-z_]+\b|\[\.\.\. )/;
 const PATH =
-  /^(?:(?:~|\.{1,2}|[A-Z]:|\/(?:etc|run|var|home|root|usr|opt|srv|tmp|mnt|dev|bin|app|data|config|certs?|secrets?|Users))(?:[/\\]|$)|\/[a-z_.-]+\/[a-z_./-]*$|[\w./-]*\.(?:pem|key|crt|pub|txt|json|ya?ml|p12|jks|js|ts|py)$|https?:\/\/)/;
+  /^(?:(?:~|\.{1,2}|[A-Z]:|\/(?:etc|run|var|home|root|usr|opt|srv|tmp|mnt|dev|bin|app|data|config|certs?|secrets?|Users))(?:[/\\]|$)|[\w./-]*\.(?:pem|key|crt|pub|txt|json|ya?ml|p12|jks|js|ts|py)$|https?:\/\/)/;
 /** Words of a sentence about a secret, which a passphrase is unlikely to have. */
 const REMARK =
   /\b(?:passwords?|passphrase|token|user|username|required|invalid|incorrect|must|should|cannot|not|error|failed|failure|denied|no such|optional|string|str|default|used?|enter|if|when|which|authenticat\w+|updated|changed)\b|[.:?]$/i;
@@ -27,7 +27,7 @@ export const isRemark = (value: string): boolean => value.includes(' ') && REMAR
 export function fitsSecrecy(value: string, secrecy: Secrecy): boolean {
   if (!isLiteral(value) || PATH.test(value)) return false;
   if (secrecy === 'password') return true;
-  if (/\s/.test(value)) return false;
+  if (/\s|^\/[a-z_.-]+\/[a-z_./-]*$/.test(value)) return false;
   if (secrecy === 'token') return value.length >= 4 && !/^[\d.]{1,7}$/.test(value);
   return (
     value.length >= 12 &&

@@ -1,7 +1,7 @@
 import { textInBase64 } from '../base64.js';
 import { type Finding, findingAt } from '../finding.js';
 import { type Secrecy, secrecyOf } from '../names.js';
-import { fitsSecrecy, isCode, isLiteral, isRemark, isWordy } from '../values.js';
+import { fitsSecrecy, isCode, isRemark, isWordy } from '../values.js';
 import { readBrackets } from './brackets.js';
 import type { Field } from './field.js';
 import { readIndented } from './indentation.js';
@@ -16,6 +16,8 @@ const VALUE =
 const MARK =
   /^(?:(?:sensitive|noecho|masked|secured?|(?:is_?)?secret)=true|type=(?:securestring|secret|password|concealed))$/i;
 const BLOCK = /^[|>][+\d-]{0,2}$/;
+/** A template's blank, or nothing. */
+const BLANK = /^(?:\{\{|\$[({]|<[^>]*>$|\[\.\.\. |(?:null|~|true|false|\(sensitive value\))$)/;
 const HAS_BRACKETS = /[{[]/;
 
 /** `any` is for a value that the document itself declares secret, and `block` for each line of one. */
@@ -93,9 +95,9 @@ function reachOf({ name }: Field, group: Group, inherited: Reach | 'base64' | un
 function isSecret(value: string, { isQuoted, name }: Field, reach: Reach | 'base64'): boolean {
   if (reach === 'base64') return textInBase64(value) !== undefined || /^[A-Za-z0-9+/]{40,}={0,2}$/.test(value);
   if (!isQuoted && /^[[{]|^[\]})]+,?$/.test(value)) return false;
-  if (reach === 'any' || reach === 'block') return isLiteral(value);
+  if (reach === 'any' || reach === 'block') return !BLANK.test(value);
   if (!isQuoted && (/[;,{]$/.test(value) || (!name && (isCode(value) || isRemark(value))))) return false;
   if (/^[A-Z]/.test(value) && isRemark(value) && !VALUE.test(name)) return false;
-  if (reach !== 'password' && isWordy(value) && (!name || value.length < 7)) return false;
-  return fitsSecrecy(value, reach);
+  if (reach !== 'password' && isWordy(value) && (name ? value.length < 7 : !/^[\w-]{10,}$/.test(value))) return false;
+  return fitsSecrecy(value, reach === 'token' && name && value.includes(' ') && !isRemark(value) ? 'password' : reach);
 }
