@@ -5,6 +5,8 @@ import { type LearnSecrets, withNeighbours } from './neighbours.js';
 import { describeOutline, outlineOf } from './outline.js';
 import { lineBatches, type NamedFile, textPieces } from './text-file.js';
 
+/** As much as a file is read at a time. */
+const PIECE = 65_536;
 const OUTLINE_SHARE = 1 / 3;
 const MAX_OUTLINED_LINES = 50_000;
 const MAX_OUTLINED_WIDTH = 300;
@@ -29,7 +31,10 @@ export async function readFileLines(
   const start = await select(Math.floor(maxBytes * (1 - OUTLINE_SHARE)));
   const later = definitions.filter(({ line }) => line >= (start.next ?? 0));
   const outline = describeOutline(later, maxBytes * OUTLINE_SHARE);
-  if (outline) learn(lines.join('\n'), outline);
+  if (outline) {
+    const numbers = outline.match(/^\d+/gm) ?? [];
+    learn(numbers.map((number) => lines[Number(number) - 1]).join('\n'), outline);
+  }
   return outline ? `${start.text}\n[Outline of the rest, by line:]\n${outline}` : whole.text;
 }
 
@@ -43,8 +48,16 @@ async function firstLines(file: NamedFile, signal: AbortSignal): Promise<string[
 }
 
 /** The lines in the range that fit, and where to go on when some did not. */
-export async function selectLines(text: string, range: LineRange, maxBytes: number): Promise<string> {
-  return (await selectRange([text], range, maxBytes)).text;
+export async function selectLines(
+  text: string,
+  range: LineRange,
+  maxBytes: number,
+  learn: LearnSecrets,
+): Promise<string> {
+  const pieces = Array.from({ length: Math.ceil(text.length / PIECE) }, (_, index) =>
+    text.slice(index * PIECE, (index + 1) * PIECE),
+  );
+  return (await selectRange(pieces, range, maxBytes, learn)).text;
 }
 
 interface Selection {
@@ -65,7 +78,7 @@ async function selectRange(
   pieces: AsyncIterable<string> | Iterable<string>,
   range: LineRange,
   maxBytes: number,
-  learn?: LearnSecrets,
+  learn: LearnSecrets,
 ): Promise<Selection> {
   const { first, last } = boundsOf(range);
   const kept: string[] = [];
@@ -73,7 +86,7 @@ async function selectRange(
   let number = 0;
   for await (const { lines, surroundings } of withNeighbours(lineBatches(pieces, maxBytes + PAST_THE_CUT))) {
     const asked = lines.slice(Math.max(0, first - 1 - number), Math.max(0, last - number));
-    if (asked.length > 0) learn?.(surroundings(), asked.join('\n').slice(0, maxBytes));
+    if (asked.length > 0) learn(surroundings(), asked.join('\n').slice(0, maxBytes));
     for (const line of lines) {
       if (++number < first) continue;
       if (number > last) return { text: kept.join('\n') };

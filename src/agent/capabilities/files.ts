@@ -28,7 +28,8 @@ async function read(name: string, range: LineRange, call: CallScope): Promise<To
   const { scope } = call;
   const { budget, shelf } = scope.thread;
   const shelved = shelf.find(name);
-  if (shelved !== undefined) return { action: 'result', output: await selectLines(shelved, range, budget.askedBytes) };
+  if (shelved !== undefined)
+    return { action: 'result', output: await selectLines(shelved, range, budget.askedBytes, scope.vault.learn) };
 
   const file = await locate(name, call);
   // A folder gives only an error, and needs no card for that.

@@ -9,7 +9,7 @@ import type { Visit } from '../../web/http.js';
 import { readPage } from '../../web/read-page.js';
 import { checkQuery, searchDestination, searchWeb } from '../../web/search/search.js';
 import type { TurnScope } from '../scope.js';
-import { pageForModel, resultsForModel } from '../wording/web.js';
+import { MAX_PAGE_CHARACTERS, pageForModel, resultsForModel } from '../wording/web.js';
 import type { CallScope } from './call-scope.js';
 
 /** All of a search's URLs would push the answer off a narrow pane. */
@@ -56,7 +56,7 @@ async function read(asked: string, { scope, approved }: CallScope): Promise<Tool
     throw new Failure('failed', `${page.url.href} has no text. It may need JavaScript. Try another page.`);
   }
   scope.emit({ type: 'notice', message: `Source: ${page.url.href}` });
-  scope.vault.learn(page.text);
+  scope.vault.learn(page.text.slice(0, MAX_PAGE_CHARACTERS));
   return { action: 'result', output: pageForModel(page, scope.thread) };
 }
 

@@ -16,7 +16,7 @@ export class OutputShelf {
   clip(output: string, maxBytes: number): string {
     const clipped = clipOutput(output, maxBytes);
     if (clipped === output) return output;
-    this.vault.learn(output);
+    this.vault.learn(output, clipped);
     // The same text gets the same name, so that a request starts as its warm-up did.
     const name = [...this.outputs].find(([, kept]) => kept === output)?.[0] ?? `output:${++this.count}`;
     this.outputs.set(name, output);

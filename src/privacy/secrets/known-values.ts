@@ -2,7 +2,7 @@ import { type Finding, findingAt } from './finding.js';
 
 const SHORTEST = 4;
 /** Where panemate cuts inside a line. */
-const CUT_MARK = /…|\[\.\.\. \d{1,15} bytes cut \.\.\.\]| \[the rest of this long line is cut\]/g;
+export const CUT_MARK = /…|\[\.\.\. \d{1,15} bytes cut \.\.\.\]| \[the rest of this long line is cut\]/g;
 /** A shorter value counts only as a whole word on one line. */
 const DISTINCTIVE = 10;
 /** Stock passwords and small numbers are hidden where they are set. Hiding each `postgres` as well would only garble the text. */

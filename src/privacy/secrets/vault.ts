@@ -4,6 +4,7 @@ import { KnownValues, runsOf } from './known-values.js';
 import { canonicalPlaceholder, newPlaceholder, PLACEHOLDER } from './placeholder.js';
 import { findSecrets } from './recognise.js';
 import { spellInCommand } from './shell-quoting.js';
+import { surroundingsOf } from './surroundings.js';
 
 export interface Restored {
   text: string;
@@ -40,7 +41,10 @@ export class SecretVault {
    * Call this before a text is cut. Its secrets are then hidden in any part of it, though that lacks a value's name
    * or half of the value. With `shown`, those that cannot be in that part are passed over.
    */
-  readonly learn = (whole: string, shown?: string): void => this.#learn(whole, recognise(whole), shown);
+  readonly learn = (whole: string, shown?: string): void => {
+    for (const text of shown === undefined ? [whole] : surroundingsOf(shown, whole))
+      this.#learn(text, recognise(text), shown);
+  };
 
   redact(text: string): { text: string; count: number } {
     const result = { text, count: 0 };
