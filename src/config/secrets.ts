@@ -4,12 +4,13 @@ import { codeOf, Failure, messageOf } from '../core/failure.js';
 import { nearest } from '../core/nearest.js';
 import type { Environment } from '../core/shell.js';
 import { withLock } from '../system/lock.js';
+import { readUserFile } from '../system/read-file.js';
 import { writeWhole } from '../system/write-file.js';
 import { currentEnvironment } from './environment.js';
+import { withoutPasteMarks } from './paste-marks.js';
 import { configFolder } from './paths.js';
 import { keyVariablesOf, PROVIDER_PRESETS } from './provider-presets.js';
 import { loadSettings } from './settings.js';
-import { readUserFile, withoutPasteMarks } from './user-file.js';
 import { hasComments, parseUserJson, withoutComments } from './user-json.js';
 
 const VERSION = 1;

@@ -4,12 +4,13 @@ import * as z from 'zod';
 import { Failure } from '../core/failure.js';
 import { nearest } from '../core/nearest.js';
 import type { Environment } from '../core/shell.js';
+import { readUserFile } from '../system/read-file.js';
 import { defaultSettings } from './default-settings.js';
+import { withoutPasteMarks } from './paste-marks.js';
 import { configFolder } from './paths.js';
 import { plainRules } from './plain-rules.js';
 import { repairValues, type Table, trimTexts } from './setting-repairs.js';
 import { type Settings, settingKeys, settingsSchema } from './settings-schema.js';
-import { readUserFile, withoutPasteMarks } from './user-file.js';
 
 /** The variables that stand in for a key of config.toml. */
 export const SETTING_VARIABLES: Readonly<Record<string, string>> = {

@@ -32,8 +32,6 @@ const SIGNATURES: [offset: number, start: string, type: string][] = [
   [0, 'GGUF', 'GGUF model'],
   [0, 'bplist', 'property list'],
   [0, 'wOF', 'WOFF font'],
-  [0, '\xff\xfe\0\0', 'UTF-32 text'],
-  [0, '\0\0\xfe\xff', 'UTF-32 text'],
 ];
 
 export function binaryTypeOf(bytes: Buffer): string | undefined {

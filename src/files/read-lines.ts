@@ -1,6 +1,5 @@
 import { Failure } from '../core/failure.js';
 import type { LineRange } from '../registry/contract.js';
-import { withoutStrayBytes } from './encoding.js';
 import { type LearnSecrets, withNeighbours } from './neighbours.js';
 import { describeOutline, outlineOf } from './outline.js';
 import { lineBatches, type NamedFile, textPieces } from './text-file.js';
@@ -105,5 +104,5 @@ async function selectRange(
 
 function firstBytes(line: string, count: number): string {
   const { read } = new TextEncoder().encodeInto(line, new Uint8Array(count));
-  return withoutStrayBytes(line.slice(0, read));
+  return line.slice(0, read).toWellFormed();
 }

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { Failure } from '../core/failure.js';
 import type { Environment } from '../core/shell.js';
 import { findProgram } from '../system/programs.js';
-import { withoutStrayBytes } from './encoding.js';
 import { onOneLine } from './listing.js';
 import { type LearnSecrets, withNeighbours } from './neighbours.js';
 import { definerFor } from './outline.js';
@@ -172,6 +171,6 @@ async function scan(
 function excerpt(line: string, column: number): string {
   if (line.length <= MAX_WIDTH) return line.trim();
   const from = Math.max(0, column - MAX_WIDTH / 4);
-  const part = withoutStrayBytes(line.slice(from, from + MAX_WIDTH));
+  const part = line.slice(from, from + MAX_WIDTH).toWellFormed();
   return `${from > 0 ? '…' : ''}${part.trim()}${from + MAX_WIDTH < line.length ? '…' : ''}`;
 }

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { decode, encodingOf, withoutStrayBytes } from './encoding.js';
+import { decode } from '../system/text.js';
 
 const MAX_FILE_BYTES = 256 * 1024;
 /** The keyboard is heard after each slice of work. */
@@ -41,10 +41,8 @@ function linesIfSmall(path: string): string[] | undefined {
   try {
     const found = statSync(path);
     if (!found.isFile() || found.size > MAX_FILE_BYTES) return undefined;
-    const bytes = readFileSync(path);
-    const encoding = encodingOf(bytes);
-    if (!encoding) return [];
-    const text = withoutStrayBytes(decode(bytes, encoding));
+    const text = decode(readFileSync(path))?.text;
+    if (text === undefined) return [];
     return /\r(?!\n)/.test(text) ? undefined : text.split(/\r?\n/);
   } catch {
     return undefined;

@@ -1,14 +1,16 @@
 import { constants, type Stats } from 'node:fs';
 import { access, open, readFile, stat } from 'node:fs/promises';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
+import { decode, type Encoding, encode, TextReader } from '../system/text.js';
 import { binaryTypeOf, onlyLooksLikeText } from './binary-types.js';
-import { decode, type Encoding, encode, encodingOf, narrowEncodingOf, withoutStrayBytes } from './encoding.js';
 
 /** A file as a user or a model named it, and where that is. */
 export interface NamedFile {
   name: string;
   /** Absolute, with no link in it. */
   path: string;
+  /** Told which encoding was guessed, when the file is read and is not Unicode. */
+  onGuess?: (encoding: string) => void;
 }
 
 export interface TextFile {
@@ -43,10 +45,14 @@ export async function loadTextFile(file: NamedFile): Promise<TextFile | undefine
   try {
     refuseIfTooLarge(file.name, (await ordinaryFile(file)).size);
     const bytes = await readFile(file.path);
-    const encoding = textEncodingOf(bytes, file.name, bytes.length);
-    const text = decode(bytes, encoding);
-    if (encode(text, encoding).equals(bytes)) return { text, encoding };
-    throw new Failure('failed', `${file.name} is damaged ${encoding.name}, and an edit would lose some of its bytes.`);
+    const found = onlyLooksLikeText(bytes) ? undefined : decode(bytes, file);
+    if (!found) throw notText(bytes, file.name, bytes.length);
+    if (comesBackUnchanged(found, bytes)) return found;
+    throw new Failure(
+      'failed',
+      `${file.name} mixes encodings or has damaged bytes, so an edit could not write the rest of it back unchanged. ` +
+        'Use a command such as sed, or convert the file to UTF-8 first.',
+    );
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
     throw fileFailure('read', file.name, error);
@@ -68,17 +74,18 @@ export function refuseIfTooLarge(name: string, bytes: number): void {
 export async function* textPieces(file: NamedFile, signal: AbortSignal): AsyncGenerator<string> {
   try {
     const { size } = await ordinaryFile(file);
-    let encoding: Encoding | undefined;
-    let held: Buffer = Buffer.alloc(0);
+    const reader = new TextReader(file);
+    let head: Buffer | undefined;
+    function* checked(text: string): Generator<string> {
+      if (head && (reader.isBinary || onlyLooksLikeText(head))) throw notText(head, file.name, size);
+      if (text) yield text;
+    }
     for await (const chunk of (await open(file.path)).createReadStream() as AsyncIterable<Buffer>) {
       signal.throwIfAborted();
-      const isFirst = encoding === undefined;
-      encoding ??= textEncodingOf(chunk, file.name, size);
-      const bytes = Buffer.concat([held, chunk]);
-      held = bytes.subarray(bytes.length - unfinishedTail(bytes, encoding));
-      yield decodePiece(bytes.subarray(0, bytes.length - held.length), encoding, isFirst);
+      head ??= chunk;
+      yield* checked(reader.write(chunk));
     }
-    if (encoding && held.length > 0) yield decodePiece(held, encoding, false);
+    yield* checked(reader.end());
   } catch (error) {
     throw signal.aborted ? error : fileFailure('read', file.name, error);
   }
@@ -109,25 +116,15 @@ async function ordinaryFile({ name, path }: NamedFile): Promise<Stats> {
   return found;
 }
 
-function textEncodingOf(bytes: Buffer, name: string, size: number): Encoding {
-  const encoding = onlyLooksLikeText(bytes) ? undefined : encodingOf(bytes);
-  if (encoding) return encoding;
-  const type = binaryTypeOf(bytes);
-  throw new Failure('failed', `${name} is a binary file of ${size} bytes${type ? ` (${type})` : ''}, not text.`);
+function comesBackUnchanged({ text, encoding }: TextFile, bytes: Buffer): boolean {
+  try {
+    return encode(text, encoding).equals(bytes);
+  } catch {
+    return false;
+  }
 }
 
-/** How many of the last bytes may belong to a character that the next chunk finishes. */
-function unfinishedTail(bytes: Buffer, { name }: Encoding): number {
-  if (!name.startsWith('UTF-16'))
-    return /[\xc2-\xf4][\x80-\xbf]{0,2}$/.exec(bytes.subarray(-3).toString('latin1'))?.[0].length ?? 0;
-  const odd = bytes.length % 2;
-  const highByte = bytes[bytes.length - odd - (name === 'UTF-16LE' ? 1 : 2)] ?? 0;
-  return odd + (highByte >= 0xd8 && highByte <= 0xdb ? 2 : 0);
-}
-
-/** The first accent of a Latin-1 file can come after any amount of ASCII, so each piece is judged anew. */
-function decodePiece(bytes: Buffer, encoding: Encoding, isFirst: boolean): string {
-  const isCertain = encoding.hasBom || encoding.name.startsWith('UTF-16');
-  const { name } = isCertain ? encoding : narrowEncodingOf(bytes);
-  return withoutStrayBytes(decode(bytes, { name, hasBom: isFirst && encoding.hasBom }));
+function notText(head: Buffer, name: string, size: number): Failure {
+  const type = binaryTypeOf(head);
+  return new Failure('failed', `${name} is a binary file of ${size} bytes${type ? ` (${type})` : ''}, not text.`);
 }

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { readUserFile, withoutPasteMarks } from '../config/user-file.js';
+import { withoutPasteMarks } from '../config/paste-marks.js';
 import { parseUserJson, withoutComments } from '../config/user-json.js';
 import { Failure } from '../core/failure.js';
 import { nearest } from '../core/nearest.js';
+import { readUserFile } from '../system/read-file.js';
 
 const TRANSPORTS = ['stdio', 'http', 'sse'] as const;
 const MAX_MEGABYTES = 1;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readUserFile } from '../config/user-file.js';
+import { readUserFile } from '../system/read-file.js';
 import { quotePosix } from '../terminal/subprocess/quoting.js';
 
 /** A login shell reads the first of these that exists, and not .bashrc. tmux and macOS's terminals start such shells. */

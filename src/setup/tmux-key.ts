@@ -1,6 +1,6 @@
 import { shippedFile } from '../config/paths.js';
-import { readUserFile } from '../config/user-file.js';
 import type { Environment } from '../core/shell.js';
+import { readUserFile } from '../system/read-file.js';
 import { Tmux } from '../terminal/tmux.js';
 import { startFiles } from './start-files.js';
 

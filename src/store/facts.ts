@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readUserFile } from '../config/user-file.js';
 import { Failure, messageOf } from '../core/failure.js';
 import { withLock } from '../system/lock.js';
+import { readUserFile } from '../system/read-file.js';
 import { writeWhole } from '../system/write-file.js';
 
 const VERSION = 1;

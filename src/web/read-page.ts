@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { Failure } from '../core/failure.js';
 import { webUrl } from './address.js';
-import { decodeText } from './charset.js';
+import { bodyText } from './body-text.js';
 import { inThread } from './html/thread.js';
 import { readBody, send, type Visit, withinTime } from './http.js';
 
@@ -53,7 +53,7 @@ async function textOf(response: IncomingMessage, url: URL): Promise<{ text: stri
   const { 'content-type': contentType = '', 'content-length': length } = response.headers;
   const type = contentType.replace(/;.*/, '').trim().toLowerCase();
   const isUnknown = UNKNOWN_TYPE.test(type);
-  const text = isUnknown || TEXT_TYPE.test(type) ? decodeText(await readBody(response, url), contentType) : undefined;
+  const text = isUnknown || TEXT_TYPE.test(type) ? bodyText(await readBody(response, url), contentType) : undefined;
   if (text === undefined) {
     const facts = [type || 'no stated type', length && `${length} bytes`].filter(Boolean).join(', ');
     throw new Failure('failed', `${url.href} is a binary file (${facts}), so it is not shown. Try a page of text.`);

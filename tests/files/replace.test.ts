@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { replaceOnce } from '../../src/files/edit/replace.js';
-import { decode, encode, encodingOf } from '../../src/files/encoding.js';
 
 const seeded = { seed: 7, numRuns: 500 };
 
@@ -69,17 +68,6 @@ test('an edit of one line, quoted with any spacing, leaves every other byte', ()
     expect(endless(text)).toBe(endless(head + end + rest));
   };
   fc.assert(fc.property(fc.array(line, { minLength: 1, maxLength: 8 }), fc.nat(), space, edit), seeded);
-});
-
-test('any bytes that pass for text come back the same', () => {
-  const piece = fc.oneof(fc.uint8Array({ min: 7, maxLength: 6 }), fc.string({ unit: 'grapheme' }));
-  const roundTrip = (pieces) => {
-    const bytes = Buffer.concat([Buffer.from('a'), ...pieces.map((part) => Buffer.from(part))]);
-    const encoding = encodingOf(bytes);
-    fc.pre(encoding !== undefined);
-    expect(encode(decode(bytes, encoding), encoding)).toEqual(bytes);
-  };
-  fc.assert(fc.property(fc.array(piece), roundTrip), seeded);
 });
 
 test('an edit deep in a long file takes the indentation of its surroundings, and keeps its CRLF', () => {

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, linkSync, readFileSync, readlinkSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { undoLatest } from '../../src/agent/undo.js';
@@ -38,6 +39,13 @@ test.each([
   expect(readFileSync(real)).toEqual(before);
 });
 
+test('an edit of Windows-1251 stays in it, and the user hears of the guess once', async () => {
+  const bytesOf = (word) => iconv.encode(`# Настройки сервера\r\nport = ${word}\r\n`, 'cp1251');
+  const { home, of } = await edit({ new_text: 'любой' }, { files: { 'app.txt': bytesOf('8080') } });
+  expect(readFileSync(join(home, 'app.txt'))).toEqual(bytesOf('любой'));
+  expect(of('notice')).toMatchObject([{ message: expect.stringMatching(/^app\.txt .*Windows-1251.*guess/) }]);
+});
+
 test('a hard link stays one', async () => {
   const { text } = await edit({}, { prepare: (home) => linkSync(join(home, 'app.txt'), join(home, 'twin')) });
   expect(text('twin')).toBe(CONFIG.replace('8080', '3000'));
@@ -49,12 +57,18 @@ test.each([
   [{ old_text: '' }, /old_text is empty/],
   [{ new_text: '8080' }, /are the same/],
   [{ path: 'ap.txt' }, /Did you mean app\.txt/],
-  [{ path: 'latin', new_text: '✓' }, /Latin-1, which has no "✓"/],
+  [{ path: 'latin', new_text: '✓' }, /Windows-1252, which has no "✓"/],
+  [{ path: 'mixed' }, /mixes encodings or has damaged bytes/],
   [{ path: 'image' }, /binary file/],
   [{ path: '.env', old_text: 'WORD=hunter3' }, /^(?![\s\S]*hunter).*holds credentials/],
   [{ new_text: 'REDACTED_1234abcd' }, /Refused: REDACTED_1234abcd/],
 ])('%o is told before any card', async (args, output) => {
-  const more = { latin: Buffer.from('é 8080', 'latin1'), image: '\0\0\x008080', '.env': 'WORD=hunter2\n' };
+  const more = {
+    latin: Buffer.from('é 8080', 'latin1'),
+    mixed: Buffer.from('\xc3\xa9 8080\n\xff\n', 'latin1'),
+    image: '\0\0\x008080',
+    '.env': 'WORD=hunter2\n',
+  };
   const { result, cards, text } = await edit(args, { files: { ...files, ...more } });
   expect(result.output).toMatch(output);
   expect([cards(), text('app.txt')]).toEqual([[], CONFIG]);

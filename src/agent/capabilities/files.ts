@@ -7,6 +7,7 @@ import { searchFiles } from '../../files/search.js';
 import { fileFailure } from '../../files/text-file.js';
 import type { FileCapabilities } from '../../registry/capabilities/files.js';
 import type { LineRange, ToolResult } from '../../registry/contract.js';
+import { tellingOfGuess } from '../files/guesses.js';
 import { environmentOf, type Located, locate, requireExisting, whyHidden } from '../files/locate.js';
 import type { CallScope } from './call-scope.js';
 
@@ -39,7 +40,7 @@ async function read(name: string, range: LineRange, call: CallScope): Promise<To
   if (!isFolder && file.hidden === 'outside') scope.thread.shown.add(file.path);
   return {
     action: 'result',
-    output: await readFileLines(file, range, budget.askedBytes, scope.signal, scope.vault.learn),
+    output: await readFileLines(tellingOfGuess(file, scope), range, budget.askedBytes, scope.signal, scope.vault.learn),
   };
 }
 

@@ -4,6 +4,7 @@ import { Failure, messageOf } from '../../core/failure.js';
 import { listFolder } from '../../files/listing.js';
 import { readFileLines } from '../../files/read-lines.js';
 import { fence } from '../wording/request.js';
+import { tellingOfGuess } from './guesses.js';
 import { locate, requireExisting, type Whereabouts } from './locate.js';
 
 const MAX_FILES = 10;
@@ -67,5 +68,5 @@ async function contentOf(name: string, room: number, where: Whereabouts): Promis
     return listFolder(file.path, { signal, maxBytes, base: file.cwd, shownAs: name });
   }
   thread.shown.add(file.path);
-  return readFileLines(file, {}, maxBytes, signal, vault.learn);
+  return readFileLines(tellingOfGuess(file, where.scope), {}, maxBytes, signal, vault.learn);
 }

@@ -4,14 +4,15 @@ import { Failure } from '../../core/failure.js';
 import { usualLineEnd, withLineEndsOf } from '../../files/edit/lines.js';
 import { nearestLines } from '../../files/edit/nearest-lines.js';
 import { replaceOnce } from '../../files/edit/replace.js';
-import { encode, PLAIN_UTF8 } from '../../files/encoding.js';
 import { newSyntaxFaults } from '../../files/syntax/check.js';
 import { fileFailure, loadTextFile } from '../../files/text-file.js';
 import type { ToolResult } from '../../registry/contract.js';
 import { shownPath } from '../../system/paths.js';
+import { encode, PLAIN_UTF8 } from '../../system/text.js';
 import { writeWhole } from '../../system/write-file.js';
 import type { CallScope } from '../capabilities/call-scope.js';
 import { fence } from '../wording/request.js';
+import { tellingOfGuess } from './guesses.js';
 import { environmentOf, type Located, locate, missingFile } from './locate.js';
 import { restoreForFile } from './placeholders.js';
 
@@ -28,7 +29,7 @@ export async function editText(name: string, oldText: string, newText: string, c
   if (oldText === newText) throw new Failure('failed', 'old_text and new_text are the same, so nothing would change.');
   // After a change under an open card, the edit is made afresh, so that the change is kept.
   const file = { ...(await locate(approved?.kind === 'edit' ? approved.path : name, call)), name };
-  const found = await loadTextFile(file);
+  const found = await loadTextFile(tellingOfGuess(file, scope));
   if (!found && oldText) throw await missingFile(file, scope.signal);
   const after = found ? replaced(file, found.text, oldText, newText, call) : newText;
   const before = approved?.kind === 'edit' ? approved.before : found?.text;
@@ -74,7 +75,7 @@ function replaced(file: Located, text: string, oldText: string, newText: string,
 export async function proposeContent(name: string, content: string, call: CallScope): Promise<ToolResult> {
   if (name.endsWith('/')) throw new Failure('failed', `${name} names a folder. Name a file in it.`);
   const file = await locate(name, call);
-  const before = (await loadTextFile(file))?.text;
+  const before = (await loadTextFile(tellingOfGuess(file, call.scope)))?.text;
   const after = before && !content.includes('\r') ? withLineEndsOf(before, content, usualLineEnd(before)) : content;
   if (after === before && !file.hidden) return { action: 'result', output: `${name} has that text already.` };
   return { action: 'propose', proposal: { kind: 'edit', path: file.named, before, after } };

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { isCredentialPath } from '../../command/risk/credentials.js';
-import { readUserFile } from '../../config/user-file.js';
 import { Failure } from '../../core/failure.js';
 import { keptPart } from '../../privacy/secrets/cutting.js';
+import { readUserFile } from '../../system/read-file.js';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 

@@ -1,9 +1,9 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
 import { isCredentialPath } from '../../command/risk/credentials.js';
-import { decode, encodingOf } from '../../files/encoding.js';
 import { outlineOf } from '../../files/outline.js';
 import { walk } from '../../files/walk.js';
+import { decode } from '../../system/text.js';
 
 export interface Source {
   path: string;
@@ -83,9 +83,7 @@ export async function surveyProject(root: string, signal: AbortSignal): Promise<
 export async function smallText(path: string): Promise<string> {
   try {
     if ((await stat(path)).size > MAX_SOURCE_BYTES) return '';
-    const bytes = await readFile(path);
-    const encoding = encodingOf(bytes);
-    return encoding ? decode(bytes, encoding).replace(/\r\n?/g, '\n') : '';
+    return decode(await readFile(path))?.text.replace(/\r\n?/g, '\n') ?? '';
   } catch {
     return '';
   }

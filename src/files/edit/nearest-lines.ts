@@ -1,4 +1,3 @@
-import { withoutStrayBytes } from '../encoding.js';
 import { linesOf, usualLineEnd } from './lines.js';
 
 const MAX_LINES = 12;
@@ -26,7 +25,10 @@ export function nearestLines(text: string, wanted: string): { first: number; lin
   }
   if (best.start < 0) return undefined;
   const from = Math.max(0, best.start - 1);
-  return { first: from + 1, lines: lines.slice(from, best.start + sought.length + 1).map(withoutStrayBytes) };
+  return {
+    first: from + 1,
+    lines: lines.slice(from, best.start + sought.length + 1).map((line) => line.toWellFormed()),
+  };
 }
 
 /** Compares lines by their runs of three characters. Each run is a slot in a table: as strings, they cost seconds. */

@@ -1,5 +1,4 @@
 import type { Environment } from '../../core/shell.js';
-import { withoutStrayBytes } from '../encoding.js';
 import { CHECKERS, type SyntaxFault } from './checkers.js';
 
 type Language = keyof typeof CHECKERS;
@@ -42,7 +41,7 @@ export async function newSyntaxFaults(
   if (!language) return [];
   // A checker that breaks must not make a finished edit look failed.
   const check = (text: string): Promise<SyntaxFault[] | undefined> =>
-    CHECKERS[language](withoutStrayBytes(text), environment).catch(() => undefined);
+    CHECKERS[language](text, environment).catch(() => undefined);
   const faults = await check(after);
   if (!faults?.length) return [];
   // Lines move with an edit, so an old error is known by its words.

@@ -1,5 +1,5 @@
 import { Failure } from '../../core/failure.js';
-import { decodeText } from '../charset.js';
+import { bodyText } from '../body-text.js';
 import { type Outgoing, readBody, send, type Visit, withinTime } from '../http.js';
 
 export const blocked = (sign: string): Failure => new Failure('failed', `blocked (${sign})`);
@@ -12,6 +12,6 @@ export function askService(url: URL, visit: Visit, outgoing: Outgoing): Promise<
     const { statusCode: status = 0, headers } = response;
     if ([202, 403, 418, 429].includes(status)) throw blocked(`HTTP ${status}`);
     if (status !== 200) throw new Failure('failed', `HTTP ${status}${headers.location ? ', a redirect' : ''}`);
-    return decodeText(await readBody(response, url), headers['content-type']) ?? '';
+    return bodyText(await readBody(response, url), headers['content-type']) ?? '';
   });
 }

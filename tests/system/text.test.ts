@@ -1,0 +1,82 @@
+import fc from 'fast-check';
+import iconv from 'iconv-lite';
+import { expect, test } from 'vitest';
+import { decode, encode, TextReader } from '../../src/system/text.js';
+
+const CODE = 'def main():\n    return serve(port=8080)\n'.repeat(50);
+const RUSSIAN = '# Настройки сервера: не менять без нужды\n';
+const JAPANESE = '# 設定ファイルが見つかりません\n';
+const WIDE = 'port = 80 ✓ 日本 🙂\r\n';
+
+test.each([
+  ['cp1251', RUSSIAN],
+  ['cp1251', CODE + RUSSIAN + CODE],
+  ['cp1251', 'Привет'],
+  ['koi8-r', RUSSIAN],
+  ['shift_jis', CODE + JAPANESE + CODE],
+  ['shift_jis', '日本語\n'],
+  ['euc-jp', JAPANESE],
+  // The last line is valid UTF-8 by chance.
+  ['gbk', '错误：找不到配置文件，请检查路径是否正确\n目录\n'],
+  ['cp1250', 'Příliš žluťoučký kůň úpěl ďábelské ódy\n'],
+  ['cp1252', 'it’s “fine”: 5 €\n'],
+  ['latin1', 'café'],
+  ['latin1', 'café au lait\n'],
+  ['latin1', 'BMW;Köln\n'],
+  ['latin1', '\x1b[31mFehler\x1b[0m: Größe\n'],
+  ['cp1253', '<meta charset="windows-1253">\nω\n'],
+  ['utf-8', 'MZ=1 +ZeVnLA- é\n'],
+  ['utf-8', `\ufeff${WIDE}`],
+  ['utf-8', ''],
+  ...['utf-16le', 'utf-16be', 'utf-32le', 'utf-32be'].flatMap((name) => [
+    [name, WIDE],
+    [name, `\ufeff${WIDE}`],
+    [name, '\ufeff日'],
+  ]),
+])('%s is read, and written back as it was: %#', (name, text) => {
+  const bytes = iconv.encode(text, name);
+  const found = decode(bytes);
+  expect(found?.text).toBe(text.replace('\ufeff', ''));
+  expect(found && encode(found.text, found.encoding)).toEqual(bytes);
+});
+
+test('a guess is told once, and Unicode is no guess', () => {
+  const guesses: string[] = [];
+  const inputs = [iconv.encode(RUSSIAN, 'cp1251'), Buffer.from(RUSSIAN), Buffer.from(`\ufeff${RUSSIAN}`, 'utf16le')];
+  for (const bytes of inputs) decode(bytes, { onGuess: (name) => guesses.push(name) });
+  expect(guesses).toEqual(['Windows-1251']);
+});
+
+test('a bad byte in UTF-8 costs no other line, and a cut in the last character only that one', () => {
+  const lines = decode(Buffer.concat([Buffer.from(RUSSIAN), Buffer.of(0xff, 0x0a), Buffer.from(JAPANESE)]))?.text;
+  expect(lines).toMatch(new RegExp(`^${RUSSIAN}.\n${JAPANESE}$`));
+  expect(decode(Buffer.from('Grüße aus 日本').subarray(0, -1))?.text).toBe('Grüße aus 日\ufffd');
+});
+
+test('a declared encoding holds, unless a byte order mark says otherwise', () => {
+  expect(decode(Buffer.of(0xf9), { declared: 'windows-1253' })?.text).toBe('ω');
+  expect(decode(Buffer.from('\ufeffω'), { declared: 'windows-1252' })?.text).toBe('ω');
+});
+
+test('binary data is no text, and a character that an encoding lacks is named', () => {
+  expect(decode(Buffer.from('7f454c46020101000000000000000000', 'hex'))).toBeUndefined();
+  expect(() => encode('да ✓', { name: 'Windows-1251', hasBom: false })).toThrow(
+    'Windows-1251, which has no "✓" (U+2713)',
+  );
+});
+
+test.each([
+  ['utf-8', `\ufeff${'日本語🙂'.repeat(20_000)}`],
+  ['utf-8', 'é'.repeat(100_000)],
+  ['utf-16le', `\ufeff${WIDE.repeat(5000)}`],
+  ['shift_jis', CODE.repeat(40) + JAPANESE.repeat(4000)],
+])('long %s gives one text however it arrives: %#', (name, text) => {
+  const bytes = iconv.encode(text, name);
+  const inPieces = (size: number): void => {
+    const reader = new TextReader();
+    let read = '';
+    for (let at = 0; at < bytes.length; at += size) read += reader.write(bytes.subarray(at, at + size));
+    expect(read + reader.end() === text.replace('\ufeff', '')).toBe(true);
+  };
+  fc.assert(fc.property(fc.integer({ min: 500, max: 90_000 }), inPieces), { seed: 3, numRuns: 8 });
+});
