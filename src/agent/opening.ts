@@ -4,7 +4,8 @@ import type { PaneActivity, Place } from '../core/shell.js';
 import type { Adviser } from './adviser.js';
 import type { TurnScope } from './scope.js';
 import type { Thread } from './thread.js';
-import { describeActivity, describeGap, describeSetting, fence, oneLine, USER_RAN } from './wording/request.js';
+import { pipedForModel } from './wording/piped-input.js';
+import { describeActivity, describeGap, describeSetting, oneLine, USER_RAN } from './wording/request.js';
 
 const MAX_WAITING_RECORDS = 50;
 
@@ -67,7 +68,7 @@ export class Opening {
 
     const piped = pipedInput?.trimEnd();
     if (piped) thread.evidence = { title: 'The piped input', text: piped };
-    const input = piped && fence('input', thread.shelf.clip(piped, thread.budget.askedBytes));
+    const input = piped && pipedForModel(piped, scope);
     const parts = [draft.text, ...advice.map(({ text }) => text), input].filter(Boolean);
     thread.addTools(advice.flatMap(({ tools = [] }) => tools));
     thread.add(requestEntry(request, `${parts.join('\n')}\n\n${request}`, ran));
@@ -138,6 +139,6 @@ function refuseIfTooLong(request: string, { budget, request: sent }: Thread): vo
   throw new Failure(
     'failed',
     `The request has ${bytes} bytes, and the model's window takes about ${limit}. ` +
-      'Shorten it, pipe the long part to `panemate ask`, or raise `ollama.num_ctx` in the settings.',
+      'Shorten it, pipe the long part to `panemate ask` with a question, or raise `ollama.num_ctx` in the settings.',
   );
 }

@@ -1,30 +1,69 @@
 import { fstatSync } from 'node:fs';
+import { describeGuess, TextReader } from '../system/text.js';
+import { BINARY_NOTE } from '../terminal/output/binary.js';
 import { OutputCapture } from '../terminal/output/capture.js';
+import { renderText } from '../terminal/output/render.js';
+
+export interface PipedInput {
+  text: string;
+  /** For the user: where the text is not simply what came. */
+  notices: string[];
+}
 
 const COLUMNS = 200;
+const MAX_WHOLE_MB = 8;
+/** Whole lines, so many that colour codes or a progress bar in one part leave the others on the fast path. */
+const PART = /[\s\S]{1,65536}[^\n]*\n?/g;
 /** How long a parent program's socket may stay silent before it is taken for one that was only left open. */
 const SILENT_SOCKET_MS = 200;
 
 /** How long after its first bytes an input may go on before the user is told what the wait is for. */
 const LONG_INPUT_MS = 3000;
 
-/** What was piped in, cut to its head, tail and error lines as it arrives. Undefined when nothing was. */
-export async function readPipedInput(isNeeded: boolean): Promise<string | undefined> {
+/** What was piped in, as a person would have seen it. Undefined when nothing was. */
+export async function readPipedInput(isNeeded: boolean): Promise<PipedInput | undefined> {
   const input = fstatSync(0);
   // A shell's pipe is a FIFO, and is waited for. Programs that start others often hand them a socket and never close it.
   if (input.isSocket() && !isNeeded && !(await speaksWithin(SILENT_SOCKET_MS))) return undefined;
   if (input.isCharacterDevice()) return undefined;
-  const capture = new OutputCapture(COLUMNS);
+  const notices: string[] = [];
+  const reader = new TextReader({ onGuess: (encoding) => notices.push(describeGuess('The piped input', encoding)) });
+  let [size, held] = [0, ''];
+  /** Past the limit, it keeps the head, the tail and the error lines. */
+  let capture: OutputCapture | undefined;
   let timer: NodeJS.Timeout | undefined;
-  for await (const bytes of process.stdin) {
+  for await (const bytes of process.stdin as AsyncIterable<Buffer>) {
     timer ??= setTimeout(hint, LONG_INPUT_MS, 'Still reading the piped input. The model is asked when it ends.');
-    capture.write(bytes);
+    size += bytes.length;
+    held += reader.write(bytes);
+    if (size <= MAX_WHOLE_MB * 2 ** 20) continue;
+    capture ??= new OutputCapture(COLUMNS);
+    capture.write(Buffer.from(held));
+    held = '';
   }
   clearTimeout(timer);
-  const text = await capture.text();
-  if (text.trim()) return text;
+  held += reader.end();
+  capture?.write(Buffer.from(held));
+  const text = await (capture ? capture.text() : render(held));
+  if (capture) {
+    notices.push(
+      `The piped input is over ${MAX_WHOLE_MB} MB, so only its start, its end and its error lines are kept. ` +
+        'For the rest, save it to a file and name that in the question.',
+    );
+  }
+  if (text.includes(BINARY_NOTE))
+    notices.push('Binary data in the piped input is left out. Unpack or convert it first.');
+  if (text.trim()) return { text, notices };
   if (input.isFIFO()) hint('Nothing came through the pipe. To send errors too, put 2>&1 before the |.');
   return undefined;
+}
+
+async function render(raw: string): Promise<string> {
+  // With no other line ends, a CR is one, and does not draw the line again.
+  const lines = raw.includes('\n') ? raw : raw.replaceAll('\r', '\n');
+  let text = '';
+  for (const [part] of lines.matchAll(PART)) text += await renderText(part, COLUMNS);
+  return text;
 }
 
 /** For a person only: a script's log is spared. */

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { commandLine, lastMessage } from '../support/cli.js';
 import { missing, PANEMATE } from '../support/programs.js';
@@ -72,6 +73,44 @@ test('piped input is context, or the request when there is no other', async () =
   await run(['ask'], 'what is a FIFO?\n');
   expect(lastMessage(ollama.requests[0])).toMatch(/<input>[\s\S]*ERROR disk full[\s\S]*<\/input>\n\nwhat broke$/);
   expect(lastMessage(ollama.requests[1])).toMatch(/\n\nwhat is a FIFO\?\s*$/);
+});
+
+test('the user is told when piped rows are cut, and the model can read any of them', async () => {
+  const rows = Array.from(
+    { length: 5000 },
+    (_, index) => `${index + 1},customer ${index + 1},${'note '.repeat(12)}end`,
+  );
+  const { ask } = await commandLine([
+    calls('read_file', { path: 'output:1', start_line: 2500, end_line: 2501 }),
+    says('.'),
+  ]);
+  const { of } = await ask(['who is 2500?'], `${rows.join('\n')}\n`);
+  expect(of('notice')).toMatchObject([{ message: expect.stringMatching(/cut.* gets \d\d+ of its 5000 lines/) }]);
+  expect(of('tool_result')).toMatchObject([{ output: rows.slice(2499, 2501).join('\n') }]);
+});
+
+test('the middle of one long line of JSON is within reach', async () => {
+  const json = JSON.stringify(Array.from({ length: 9000 }, (_, id) => ({ id, name: `customer ${id}` })));
+  const { ask } = await commandLine([
+    calls('read_file', { path: 'output:1', start_line: 300, end_line: 300 }),
+    says('.'),
+  ]);
+  const [{ output }] = (await ask(['who?'], json)).of('tool_result');
+  expect(json.indexOf(output)).toBeGreaterThan(150_000);
+  expect(output.length).toBeGreaterThan(500);
+});
+
+test.each([
+  ['UTF-16', Buffer.from('\ufeffGröße: 5\r\nEnde\r\n', 'utf16le'), 'Größe: 5\nEnde', []],
+  ['Latin-1', Buffer.from('Größe: 5\nEnde\n', 'latin1'), 'Größe: 5\nEnde', [/Windows-1252, which is a guess/]],
+  ['lines that end in CR', 'one\rtwo\r', 'one\ntwo', []],
+  ['gzip data', gzipSync('some text '.repeat(99)), '[binary data, not shown]', [/Binary data .* left out/]],
+  ['9 MB', `${'a line\n'.repeat(1_350_000)}last`, 'a line\nlast', [/over 8 MB/, /of its 1350001 lines/]],
+])('piped %s is read, and the user hears what was done to it', async (_, input, text, notices) => {
+  const { ask, ollama } = await commandLine([says('.')]);
+  const { of } = await ask(['what is it?'], input);
+  expect(lastMessage(ollama.requests[0])).toContain(`\n${text}\n`);
+  expect(of('notice')).toMatchObject(notices.map((notice) => ({ message: expect.stringMatching(notice) })));
 });
 
 test.skipIf(missing('tmux'))('a user at a terminal is told that the pipe was empty', async () => {

@@ -23,13 +23,14 @@ export async function ask(question: string, flags: AskFlags): Promise<number> {
 
 async function askOnce(question: string, flags: AskFlags): Promise<number> {
   const piped = await readPipedInput(!question);
-  const request = question || piped;
+  const request = question || piped?.text;
   if (!request)
     throw new Failure('usage', 'There is no question. Give one, as in: panemate ask "what fills this disk?"');
   const replies: string[] = [];
   const converse = async (conversation: Conversation): Promise<number> => {
     resumeIfAsked(conversation, flags);
-    let reason = await conversation.send(request, question ? piped : undefined);
+    for (const message of piped?.notices ?? []) conversation.emit({ type: 'notice', message });
+    let reason = await conversation.send(request, question ? piped?.text : undefined);
     while (replies.length > 0 && reason !== 'interrupted')
       reason = await conversation.send(replies.splice(0).join('\n'));
     return EXIT_BY_REASON[reason];

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are what is looked for
 
-const BINARY_NOTE = '[binary data, not shown]';
+export const BINARY_NOTE = '[binary data, not shown]';
 /** Controls that text has no use for, and bytes that were not UTF-8. */
 const NOT_TEXT = /[\x00-\x06\x10-\x1a\x1c-\x1f\ufffd]/g;
 const SURELY_BINARY = /\x00[\x00-\x06\ufffd]|[\x01-\x06\ufffd]\x00/;
