@@ -2,6 +2,7 @@ import { Failure, messageOf } from '../core/failure.js';
 import type { Entry } from '../core/messages.js';
 import type { PaneActivity, Place } from '../core/shell.js';
 import type { Adviser } from './adviser.js';
+import { learnFromExcerpted } from './files/excerpted.js';
 import type { TurnScope } from './scope.js';
 import type { Thread } from './thread.js';
 import { pipedForModel } from './wording/piped-input.js';
@@ -38,10 +39,10 @@ export class Opening {
     const taking = this.taken.then(async () => this.absorb(await shell.takeActivity()));
     this.taken = taking.catch(() => {});
     const [place] = await Promise.all([shell.place(), taking]);
+    if (this.described?.thread !== thread) await this.learnSecrets(scope);
     const standing = await this.consult(scope, (adviser) => adviser.standing?.(place, scope));
     const pins = standing.flatMap(Object.entries<string>).filter(([key, text]) => text && !thread.hasPinned(key, text));
     if (this.described?.thread !== thread) {
-      for (const { command } of this.activities.flatMap(({ commands }) => commands)) scope.vault.learn(command);
       const clip = (text: string, maxBytes: number): string => thread.shelf.clip(text, maxBytes);
       this.described = {
         thread,
@@ -89,6 +90,14 @@ export class Opening {
   forget(): void {
     this.activities = [];
     this.described = undefined;
+  }
+
+  private async learnSecrets(scope: TurnScope): Promise<void> {
+    for (const record of this.activities.flatMap(({ commands }) => commands)) {
+      // A long command is cut for the model.
+      scope.vault.learn(record.command);
+      await learnFromExcerpted(record, scope);
+    }
   }
 
   private absorb(news: readonly PaneActivity[]): void {

@@ -10,10 +10,12 @@ const body = createHash('shake256', { outputLength: 1218 }).update('made up').di
 const keyLines = body.match(/.{1,64}/g);
 const pem = ['BEGIN', 'END'].map((word) => `-----${word} PRIVATE KEY-----\n`).join(`${keyLines.join('\n')}\n`);
 const TOKEN = ['ghp', 'q7Lm2Vx9Rt4Bn8Kc1Zd6Hs3Wf5Yj0Pa2Ue7G'].join('_');
+const VALUE = 'heron-over-the-weir';
 const LONG = keyLines.slice(2, 22).join('').replace(/\W/g, 'x');
 const rows = (count) => 'an ordinary row\n'.repeat(count);
 const files = {
   'notes.txt': `one\ntwo\n${pem}end\n`,
+  'k8s/app.yaml': `env:\n- name: DB_PASSWORD\n  value: ${VALUE}\n`,
   'far.txt': `${rows(4090)}${pem}${rows(10)}`,
   'log.txt': `${rows(2000)}${pem}${rows(3)}`,
   'wide.txt': `${'. '.repeat(900)}${TOKEN} ${'. '.repeat(13)}needle ${'. '.repeat(60)}${TOKEN} ${'. '.repeat(900)}`,
@@ -39,7 +41,7 @@ function stored(home) {
 
 /** The runs of eight characters of the secrets that the text holds. */
 function leaked(text) {
-  const runs = [...keyLines, TOKEN, LONG].flatMap((secret) =>
+  const runs = [...keyLines, TOKEN, VALUE, LONG].flatMap((secret) =>
     [...secret.matchAll(/(?=(.{8}))/g)].map(([, run]) => run),
   );
   return runs.filter((run) => text.includes(run));
@@ -60,6 +62,10 @@ describe.each([
     'the hint of a failed edit',
     calls('edit_file', { path: 'notes.txt', old_text: `${keyLines[9].slice(40)}!`, new_text: '' }),
   ],
+  ['a value below its name', calls('read_file', { path: 'k8s/app.yaml', start_line: 3 })],
+  ['a search for that value', calls('search_files', { pattern: 'value:' })],
+  ['the line that sed prints', proposes('cd k8s && sed -n 3p app.yaml')],
+  ['the line that grep finds', proposes('grep -rn value: k8s')],
   ['a clipped line of output', proposes('cat long.json')],
 ])('%s', (_, call) => {
   const results = (ollama) => ollama.requests[1].messages.filter(({ role }) => role === 'tool');
@@ -117,4 +123,15 @@ test('a line that was masked alone is put back by an edit', async () => {
   });
   await conversation.send('go');
   expect(readFileSync(join(home, 'notes.txt'), 'utf8')).toBe(files['notes.txt'].replace(keyLines[5], '$&\nhere'));
+});
+
+test.each([
+  ['a short', 1000],
+  ['a long', 30_000],
+])('%s piped input is masked where its clip parts a value from its name', async (_, count) => {
+  const input = `${rows(count)}kind: Secret\ndata:\n${'  entry: QUJD\n'.repeat(900)}  last: ${VALUE}\n`;
+  const { conversation, ollama, home } = await converse([says('Seen.')], cloud);
+  await conversation.send('go', input);
+  expect(lastMessage(ollama.requests[0])).toMatch(/last: REDACTED_/);
+  expect(leaked(stored(home))).toEqual([]);
 });

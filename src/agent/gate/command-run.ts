@@ -1,4 +1,5 @@
 import type { ToolResult } from '../../registry/contract.js';
+import { learnFromExcerpted } from '../files/excerpted.js';
 import type { TurnScope } from '../scope.js';
 import { describeEnding, type Ending, hasFailed } from '../wording/outcome.js';
 import type { Runnable } from './review.js';
@@ -49,6 +50,7 @@ export class CommandRun {
       return { action: 'error', message: this.setback };
     }
     this.ending = outcome;
+    await learnFromExcerpted({ command: runs.command, output: outcome.output, cwd: runs.place.cwd }, this.scope);
     const text = this.tell(outcome);
     if (hasFailed(outcome)) this.scope.thread.noteFailure(this.command, describeEnding(outcome), outcome.output);
     return hasFailed(outcome) ? { action: 'error', message: text } : { action: 'result', output: text };

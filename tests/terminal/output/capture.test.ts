@@ -124,3 +124,11 @@ describe('long output', () => {
     expect(text.length).toBeLessThan(200);
   });
 });
+
+test('a value is dropped when only the dropped middle shows it to be a secret', async () => {
+  const filler = 'an ordinary row\n'.repeat(10_000);
+  const entries = numbered(300, (n) => `  entry${n}: made-up-${n}\n`).join('');
+  const text = await seen(`${filler.slice(0, 62_000)}data:\n${entries}kind: Secret\n${filler}`);
+  expect(text).toContain('entry0: [... secret cut ...]');
+  expect(text).not.toContain('made-up');
+});
