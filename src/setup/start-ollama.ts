@@ -49,6 +49,7 @@ export async function startOllama(program: string, server: OllamaServer, context
     PATH: trustedPath(environment),
     OLLAMA_HOST: server.address.url,
   };
+  if (settings.offline) env.OLLAMA_NO_CLOUD = '1';
   const child = spawn(program, ['serve'], { env, cwd: folder, detached: true, stdio: ['ignore', log, log] });
   closeSync(log);
   let fault: string | undefined;

@@ -4,6 +4,7 @@ import { chooseModel, DEFAULT_MODEL } from '../../models/ollama/choose.js';
 import { modelMissing } from '../../models/ollama/faults.js';
 import { UNKNOWN_HARDWARE } from '../../models/ollama/hardware.js';
 import type { OllamaServer } from '../../models/ollama/server.js';
+import { OFFLINE_REASON } from '../../outbound/exit.js';
 import type { SetupContext } from '../context.js';
 import { Refused } from '../download/http-get.js';
 import { listModelFiles } from './hub.js';
@@ -32,6 +33,13 @@ export async function ensureModel(
   const { settings, guide, signal } = context;
   const lack = await findLack(server, named, signal);
   if (!lack) return;
+  if (settings.offline) {
+    const cure = 'Turn it off for the download, or copy a model here and add it with `ollama create`.';
+    throw new Failure(
+      'failed',
+      `The model ${named ?? DEFAULT_MODEL} is missing, and was not downloaded: ${OFFLINE_REASON}. ${cure}`,
+    );
+  }
 
   const { source, huggingface_model: chosen } = settings.download;
   const repositories = (chosen ? [chosen] : REPOSITORIES).filter(

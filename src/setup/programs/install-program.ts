@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { dataFolder, PRIVATE_FOLDER } from '../../config/paths.js';
 import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
+import { OFFLINE_REASON } from '../../outbound/exit.js';
 import { isExecutable } from '../../system/programs.js';
 import type { SetupContext } from '../context.js';
 import { installOllamaRelease } from './ollama-release.js';
@@ -25,7 +26,12 @@ const BY_HAND: Readonly<Record<Program, string>> = {
 
 /** Offers each way that this machine has to install a program without root, until one works. Resolves to its path. */
 export async function installProgram(program: Program, context: SetupContext): Promise<string> {
-  const { environment, guide } = context;
+  const { environment, guide, settings } = context;
+  if (settings.offline)
+    throw new Failure(
+      'failed',
+      `${program} is not installed, and was not downloaded: ${OFFLINE_REASON}. ${BY_HAND[program]}`,
+    );
   const folder = join(dataFolder(environment), 'programs', program);
   for (const { how, install } of sourcesOf(program, environment)) {
     if (!(await guide.offer(`${program} is not installed. Install it ${how}?`))) break;

@@ -123,3 +123,11 @@ test.each([
   });
   expect([creates, failure]).toEqual([[], expect.stringMatching(expected)]);
 });
+
+test('with `offline` on, a missing model is not offered, and one that is there will do', async () => {
+  const context = setupContext({ offline: true });
+  const serverAt = ({ url }) => new OllamaServer(parseOllamaHost(url));
+  await expect(ensureModel(serverAt(await scriptedOllama([])), 'absent', context)).rejects.toThrow(/`offline`/);
+  await ensureModel(serverAt(await scriptedOllama([])), undefined, context);
+  expect(context.told).toEqual([]);
+});

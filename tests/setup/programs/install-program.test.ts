@@ -83,3 +83,9 @@ describe.skipIf(missing('tar', 'gzip', 'zstd'))("Ollama's own release", () => {
     expect([context.told.at(-1), pathAdditions(context.environment)]).toEqual([expect.stringContaining(message), []]);
   });
 });
+
+test.each(['tmux', 'ollama'])('with `offline` on, %s is not offered', async (program) => {
+  const context = setupContext({ offline: true, env: { PATH: programFolder(MANAGERS) } });
+  await expect(installProgram(program, context)).rejects.toThrow(/`offline`.*Install it/);
+  expect(context.told).toEqual([]);
+});
