@@ -99,14 +99,20 @@ export async function deleteChats(stateFolder: string, ids: readonly string[]): 
   }
 }
 
+/** The ids of those that a copilot is writing. */
+export function openChats(stateFolder: string): string[] {
+  return idsStartingWith(stateFolder, '').filter((id) => {
+    const file = new ConversationFile(stateFolder, id);
+    const isFree = file.lock();
+    file.close();
+    return !isFree;
+  });
+}
+
 /** Also deletes the audit records of conversations that were never saved. Open ones stay. */
 export async function deleteAllChats(stateFolder: string): Promise<{ deleted: string[]; open: string[] }> {
-  const [deleted, open] = [[] as string[], [] as string[]];
-  for (const id of idsStartingWith(stateFolder, '')) {
-    const file = new ConversationFile(stateFolder, id);
-    (file.lock() ? deleted : open).push(id);
-    file.close();
-  }
+  const open = openChats(stateFolder);
+  const deleted = idsStartingWith(stateFolder, '').filter((id) => !open.includes(id));
   await remove(stateFolder, deleted, (id) => !open.includes(id));
   return { deleted, open };
 }

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { ConversationFile } from '../../src/store/conversation-file.js';
 import { commandLine } from '../support/cli.js';
 import { shellWithCopilot } from '../support/copilot.js';
 import { PANEMATE } from '../support/programs.js';
@@ -79,4 +80,21 @@ test('/resume in the pane shows where a conversation stood, and goes on from the
   pane.enter('and now');
   await pane.waitFor('Still 8443.');
   expect(ollama.requests[2].messages.slice(0, -2)).toEqual(ollama.requests[1].messages);
+});
+
+test('deleting all conversations says what stays, and purge deletes that too', async () => {
+  const files = { 'a.txt': 'a', '.config/panemate/rules.md': 'Be brief.', [`${STATE}/memory.md`]: '- A fact' };
+  const { ask, run, home } = await commandLine([proposes('rm a.txt'), says('Gone.')], { files });
+  await ask(['--yes', 'remove it']);
+  expect((await run(['chats', 'delete', '--all'])).stdout).toMatch(/Undo copies.* stay\. `panemate purge`/);
+  expect(await run(['purge'])).toMatchObject({ status: 3 });
+  expect(readdirSync(join(home, STATE))).toEqual(expect.arrayContaining(['undo', 'memory.md']));
+
+  const open = new ConversationFile(join(home, STATE));
+  open.append({ type: 'tools', names: [] }, String);
+  expect(await run(['purge', '--yes'])).toMatchObject({ status: 1, stderr: expect.stringContaining(open.id) });
+  open.close();
+  expect(await run(['purge', '--yes'])).toMatchObject({ status: 0 });
+  expect(readdirSync(join(home, STATE), { recursive: true })).toEqual(['locks']);
+  expect(readdirSync(join(home, '.config/panemate'))).toEqual(['rules.md']);
 });

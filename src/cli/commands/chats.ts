@@ -52,6 +52,7 @@ function printList(found: Iterable<Chat>, { limit, all }: ChatFlags, ifNone: str
 async function deleteAll(folder: string): Promise<number> {
   const { deleted, open } = await deleteAllChats(folder);
   reportDeleted(counted(deleted.length, 'conversation'));
+  print('Undo copies, remembered facts, learnt fixes and consents stay. `panemate purge` deletes all that is stored.');
   if (open.length === 0) return EXIT.done;
   throw new Failure('failed', `Kept, since a copilot has it open: ${open.join(', ')}. Quit there, and try again.`);
 }

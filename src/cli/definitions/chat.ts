@@ -18,4 +18,8 @@ export function defineChatCommands({ add, finish }: Definer): void {
     .action(async (action: ChatAction, words: string[], flags: ChatFlags) => {
       finish(await (await import('../commands/chats.js')).chats(action, words, flags));
     });
+
+  add('purge', 'delete all that panemate has stored, and keep your settings', 'panemate purge', 'panemate purge --yes')
+    .option('--yes', 'do not ask first')
+    .action(async (flags) => finish(await (await import('../commands/purge.js')).purge(flags)));
 }
