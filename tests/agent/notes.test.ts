@@ -136,3 +136,30 @@ test.each([
   const { fields, body } = splitFrontMatter(`\n--- \n${header}\n---\nBody\n---\nMore`);
   expect([fields.get('description'), body]).toEqual(['It\'s "a": b', 'Body\n---\nMore']);
 });
+
+test.each([
+  ['with no repository', {}],
+  ['under a home folder that is a repository', { '.git/HEAD': '' }],
+])("a project's note or skill cannot link to the user's other files %s", async (_, repository) => {
+  const files = { ...repository, 'diary.md': 'private', 'app/tax.md': 'private', 'app/sub/.agents/skills/a/x': '' };
+  const replies = [proposes('cd sub'), ...fine(2)];
+  const { conversation, ollama, cwd } = await converse(replies, { files, project: {}, flags: { yes: true } });
+  symlinkSync('../diary.md', join(cwd, 'AGENTS.md'));
+  symlinkSync('../tax.md', join(cwd, 'sub/AGENTS.md'));
+  symlinkSync('../../../../tax.md', join(cwd, 'sub/.agents/skills/a/SKILL.md'));
+  await conversation.send('one');
+  await conversation.send('two');
+  expect(JSON.stringify(ollama.requests)).not.toContain('private');
+});
+
+test("the rest of the user's rules, and a loaded skill's files, are read with no card", async () => {
+  const files = {
+    [`${CONFIG}/rules.md`]: 'Be brief.',
+    [`${CONFIG}/skills/tag/SKILL.md`]: skill('tag', 'Tag it'),
+    [`${CONFIG}/skills/tag/steps.txt`]: 'First, tag.',
+  };
+  const reads = ['rules.md', 'skills/tag/steps.txt'].map((name) => calls('read_file', { path: `~/${CONFIG}/${name}` }));
+  const { conversation, of } = await converse([calls('load_skill', { name: 'tag' }), ...reads, ...fine(1)], { files });
+  await conversation.send('tag it');
+  expect(of('tool_result').slice(1)).toMatchObject([{ output: 'Be brief.' }, { output: 'First, tag.' }]);
+});

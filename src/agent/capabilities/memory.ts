@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Failure } from '../../core/failure.js';
 import { nearest } from '../../core/nearest.js';
@@ -5,7 +6,7 @@ import type { MemoryCapabilities } from '../../registry/capabilities/memory.js';
 import type { ToolResult } from '../../registry/contract.js';
 import { listFacts } from '../../store/facts.js';
 import { linesWithin, relevantFacts } from '../memory/relevance.js';
-import { remember } from '../memory/remembering.js';
+import { factOf, isAskedFor, remember } from '../memory/remembering.js';
 import { headOf } from '../notes/project.js';
 import { findSkills, listSkills } from '../notes/skills.js';
 import { foldersWithNotes } from '../notes/standing.js';
@@ -23,12 +24,21 @@ export function capabilities(call: CallScope): MemoryCapabilities {
   const { scope } = call;
   const result = (output: string): ToolResult => ({ action: 'result', output });
   return {
-    remember: async (fact) =>
-      result((await remember(fact, memoryFolder(scope), scope.vault)) ? 'Saved.' : 'It was saved already.'),
+    remember: (fact) => save(fact, call),
     recall: (query = '') => result(recall(query, scope)),
     scratchpad: (text) => result(scratchpad(text, scope)),
     loadSkill: (name) => result(loadSkill(name, call)),
   };
+}
+
+async function save(text: string, { scope, approved }: CallScope): Promise<ToolResult> {
+  const [folder, fact] = [memoryFolder(scope), factOf(text, scope.vault)];
+  const request = scope.thread.history.findLast((entry) => entry.request)?.request ?? '';
+  const summary = `Remember, in every project: ${fact}`;
+  if (!isAskedFor(fact, request) && !(approved?.kind === 'other' && approved.summary === summary)) {
+    return { action: 'propose', proposal: { kind: 'other', summary } };
+  }
+  return { action: 'result', output: (await remember(fact, folder, scope.vault)) ? 'Saved.' : 'It was saved already.' };
 }
 
 function memoryFolder({ stateFolder }: TurnScope): string {
@@ -71,6 +81,7 @@ function loadSkill(name: string, { scope, place }: CallScope): string {
       .replace(/[\s_]+/g, '-');
   const skill = skills.find((known) => keyOf(known.name) === keyOf(name));
   if (skill) {
+    scope.thread.shown.add(realpathSync(dirname(skill.path)));
     const body = headOf(skill.body, maxBytes - 2 * skill.path.length, skill.path, skill.bodyLine);
     return `[The skill's own files are in ${dirname(skill.path)}]\n${body}`;
   }

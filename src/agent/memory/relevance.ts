@@ -39,7 +39,7 @@ export function linesWithin(facts: readonly string[], maxBytes: number): string[
   });
 }
 
-function termsOf(text: string): Set<string> {
+export function termsOf(text: string): Set<string> {
   const pairsOf = (run: string): string =>
     ` ${[...run].map((_, at, all) => all.slice(at, at + 2).join('')).join(' ')} `;
   const plain = text

@@ -1,8 +1,12 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
-import { isCredentialPath } from '../../command/risk/credentials.js';
+import { dirname, join } from 'node:path';
+import { Visibility } from '../../command/risk/visibility.js';
+import { homeFolder } from '../../config/paths.js';
 import { Failure } from '../../core/failure.js';
+import type { Environment } from '../../core/shell.js';
 import { keptPart } from '../../privacy/secrets/cutting.js';
+import { isWithin } from '../../system/paths.js';
+import { projectRoot } from '../../system/project.js';
 import { readUserFile } from '../../system/read-file.js';
 
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -16,15 +20,15 @@ export function projectFolders(cwd: string, home: string): string[] {
 }
 
 /**
- * Undefined when there is no such file. A project's file names the project as `within`: it is read unasked, so no
- * link in it may bring in the rest of the machine.
+ * Undefined when there is no such file. A project's file names the `folder` that it belongs to: it is read unasked,
+ * so no link may bring in anything from outside that folder's project.
  */
-export function readNote(path: string, within?: string): string | undefined {
+export function readNote(path: string, environment: Environment, folder?: string): string | undefined {
   if (!existsSync(path)) return undefined;
   const leftOut = (why: string): Failure => new Failure('failed', `${path} is left out: ${why}`);
   const real = realpathSync(path);
   const found = statSync(real);
-  if (within && !isSafeLink(real, realpathSync(within)))
+  if (folder && !isProjectsOwn(real, folder, environment))
     throw leftOut("it links to something other than the project's own notes. Copy the text into it.");
   if (!found.isFile()) throw leftOut('it is not an ordinary file.');
   if (found.size > MAX_FILE_BYTES) throw leftOut('it is over 1 MB. Shorten it.');
@@ -33,9 +37,10 @@ export function readNote(path: string, within?: string): string | undefined {
   return text;
 }
 
-function isSafeLink(real: string, project: string): boolean {
-  const [first] = relative(project, real).split(sep);
-  return first !== '..' && first !== '.git' && !isCredentialPath(real);
+function isProjectsOwn(real: string, folder: string, environment: Environment): boolean {
+  const root = projectRoot(folder, homeFolder(environment)) ?? realpathSync(folder);
+  const isPrivate = new Visibility(folder, environment).whyPrivate(real) !== undefined;
+  return isWithin(real, root) && !isWithin(real, join(root, '.git')) && !isPrivate;
 }
 
 /** The start of a text, up to the end of a line if it can, and then where the rest is. */

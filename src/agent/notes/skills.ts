@@ -26,15 +26,13 @@ export function findSkills(environment: Environment, project: readonly string[],
   const shelves: { folder: string; within?: string }[] = [
     { folder: join(configFolder(environment), 'skills') },
     { folder: join(homeFolder(environment), '.agents/skills') },
-    ...project.flatMap((folder) =>
-      PROJECT_SHELVES.map((shelf) => ({ folder: join(folder, shelf), within: project.at(-1) })),
-    ),
+    ...project.flatMap((folder) => PROJECT_SHELVES.map((shelf) => ({ folder: join(folder, shelf), within: folder }))),
   ];
   const skills = new Map<string, Skill>();
   for (const { folder, within } of shelves) {
     for (const name of namesIn(folder)) {
       try {
-        const skill = readSkill(join(folder, name, 'SKILL.md'), name, within);
+        const skill = readSkill(join(folder, name, 'SKILL.md'), name, environment, within);
         if (skill && !skills.has(skill.name.toLowerCase())) skills.set(skill.name.toLowerCase(), skill);
       } catch (error) {
         problems.push(messageOf(error));
@@ -66,8 +64,8 @@ function namesIn(folder: string): string[] {
   }
 }
 
-function readSkill(path: string, folderName: string, within: string | undefined): Skill | undefined {
-  const text = readNote(path, within);
+function readSkill(path: string, folderName: string, environment: Environment, within?: string): Skill | undefined {
+  const text = readNote(path, environment, within);
   if (text === undefined) return undefined;
   const { fields, body, bodyLine } = splitFrontMatter(text);
   if (fields.get('disable-model-invocation')?.toLowerCase() === 'true') return undefined;

@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { configFolder, homeFolder } from '../../config/paths.js';
 import { messageOf } from '../../core/failure.js';
 import type { Environment, Place } from '../../core/shell.js';
@@ -37,10 +37,12 @@ export function gatherStanding(place: Place, scope: TurnScope, environment: Envi
   const project = foldersWithNotes(place, scope);
   const notices: string[] = [];
 
-  const [rules] = fitted(readAll([rulesPath(environment)], undefined, notices), maxBytes / 2, notices);
+  const [rules] = fitted(readAll([rulesPath(environment)], false, environment, notices), maxBytes / 2, notices);
   const paths = project.toReversed().flatMap((folder) => NOTE_NAMES.map((name) => join(folder, name)));
-  const notes = fitted(readAll(paths, project.at(-1), notices).slice(-MAX_NOTE_FILES), maxBytes, notices);
+  const notes = fitted(readAll(paths, true, environment, notices).slice(-MAX_NOTE_FILES), maxBytes, notices);
   if (notes.length > 0) notices.unshift(`Using the notes in ${notes.map(({ path }) => path).join(', ')}.`);
+  // Of one that is cut, the model is told where to read on.
+  for (const { path } of rules ? [rules, ...notes] : notes) scope.thread.shown.add(realpathSync(path));
   const skills = findSkills(environment, project, notices);
   // Here and not with the request, so that a warm-up sends the same tools.
   if (skills.length > 0) scope.thread.toolbox.add(['load_skill']);
@@ -65,11 +67,11 @@ interface Note {
   text: string;
 }
 
-function readAll(paths: readonly string[], within: string | undefined, problems: string[]): Note[] {
+function readAll(paths: readonly string[], areProjects: boolean, environment: Environment, problems: string[]): Note[] {
   const notes = new Map<string, Note>();
   for (const path of paths) {
     try {
-      const text = readNote(path, within)?.trimEnd();
+      const text = readNote(path, environment, areProjects ? dirname(path) : undefined)?.trimEnd();
       // One of the two names is often a link to the other.
       if (text) notes.set(realpathSync(path), { path, text });
     } catch (error) {
