@@ -6,7 +6,7 @@ import { learnFromExcerpted } from './files/excerpted.js';
 import type { TurnScope } from './scope.js';
 import type { Thread } from './thread.js';
 import { pipedForModel } from './wording/piped-input.js';
-import { describeActivity, describeGap, describeSetting, oneLine, USER_RAN } from './wording/request.js';
+import { describeActivity, describeGap, describeSetting, oneLine, USER_SAID } from './wording/request.js';
 
 const MAX_WAITING_RECORDS = 50;
 
@@ -81,13 +81,19 @@ export class Opening {
     const records = this.activities.flatMap(({ commands }) => commands);
     const failed = records.findLast(({ exitCode }) => exitCode);
     if (failed) thread.noteFailure(failed.command, `exit code ${failed.exitCode}`, failed.output);
-    this.forget();
+    this.drop();
     return records
       .slice(-3)
-      .map(({ command, exitCode }) => `${USER_RAN}\`${oneLine(command)}\`: exit code ${exitCode ?? 'not known'}`);
+      .map(({ command, exitCode }) => `The user ran \`${oneLine(command)}\`: exit code ${exitCode ?? 'not known'}`);
   }
 
-  forget(): void {
+  /** A warm-up that was dropped may still be fetching news. */
+  async forget(): Promise<void> {
+    await this.taken;
+    this.drop();
+  }
+
+  private drop(): void {
     this.activities = [];
     this.described = undefined;
   }
@@ -138,7 +144,7 @@ export function keepUnsent(request: string, thread: Thread): void {
 }
 
 function requestEntry(request: string, content: string, ran: string[]): Entry {
-  return { message: { role: 'user', content }, request, gist: [...ran, `User: ${oneLine(request, 160)}`] };
+  return { message: { role: 'user', content }, request, gist: [...ran, `${USER_SAID}${oneLine(request, 160)}`] };
 }
 
 function refuseIfTooLong(request: string, { budget, request: sent }: Thread): void {

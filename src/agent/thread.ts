@@ -5,7 +5,7 @@ import type { Archive } from '../store/archive.js';
 import type { SavedConversation } from '../store/conversation-format.js';
 import { Budget } from './context/budget.js';
 import { compact } from './context/compaction.js';
-import { withoutTerminalText } from './context/forgetting.js';
+import { forgetterOf } from './context/forgetting.js';
 import { OutputShelf } from './context/output-shelf.js';
 import type { Toolbox } from './toolbox.js';
 import { SYSTEM_PROMPT } from './wording/system-prompt.js';
@@ -89,11 +89,16 @@ export class Thread {
     this.evidence = { title: 'The last command that failed', text, failed: { command, output } };
   }
 
-  /** Takes what the panes and commands printed out of the history. Requests and answers stay. */
-  forgetTerminal(): void {
+  /** Leaves only requests and answers, here and in the saved conversation. Rules and notes are told again. */
+  async forget(): Promise<void> {
+    const forgetIn = forgetterOf([...this.entries, ...(this.archive?.transcript() ?? [])]);
     this.evidence = undefined;
     this.shelf.clear();
-    this.rewrite(this.entries.map(withoutTerminalText));
+    this.shown.clear();
+    this.pins.clear();
+    this.entries = this.entries.map(forgetIn);
+    this.budget.forgetCount();
+    await this.archive?.rewrite(forgetIn);
   }
 
   restore({ entries, tools, pins }: SavedConversation): void {
@@ -112,14 +117,9 @@ export class Thread {
     const compacted = compact(this.entries, room, lastStepOnly, pinned, this.pinned(SCRATCHPAD));
     const sizeOf = (entries: Entry[]): number => JSON.stringify(entries.map(({ message }) => message)).length;
     if (sizeOf(compacted) >= sizeOf(this.entries)) return hasShed;
-    this.rewrite(compacted);
-    return true;
-  }
-
-  private rewrite(entries: Entry[]): void {
-    if (this.entries.length === 0) return;
-    this.entries = entries;
+    this.entries = compacted;
     this.budget.forgetCount();
-    this.archive?.save({ type: 'compaction', entries });
+    this.archive?.save({ type: 'compaction', entries: compacted });
+    return true;
   }
 }

@@ -77,6 +77,17 @@ export class Archive {
     this.flush();
   }
 
+  /** Changes every entry of the current conversation, and drops its pins. Rejects when the file stays as it was. */
+  async rewrite(change: (entry: Entry) => Entry): Promise<void> {
+    const changed = (line: ConversationLine): ConversationLine[] => {
+      if (line.type === 'entry') return [{ type: 'entry', ...change(line) }];
+      if (line.type === 'compaction') return [{ type: 'compaction', entries: line.entries.map(change) }];
+      return line.type === 'pin' ? [] : [line];
+    };
+    this.unsaved = this.unsaved.flatMap(changed);
+    await this.file.rewrite(changed);
+  }
+
   audit(record: AuditRecord): void {
     this.unaudited.push(auditEntry(this.file.id, record));
     this.inBackground(appendAudit(this.options.stateFolder, this.unaudited, this.options.redact));

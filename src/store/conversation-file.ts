@@ -4,6 +4,7 @@ import { Failure, messageOf } from '../core/failure.js';
 import { shortId } from '../core/short-id.js';
 import { parseJson } from '../stream/json-value.js';
 import { tryLock } from '../system/lock.js';
+import { writeWhole } from '../system/write-file.js';
 import { type ConversationLine, isConversationLine, isNewerHeader, VERSION } from './conversation-format.js';
 import { appendLine, linesOf } from './json-lines.js';
 
@@ -11,7 +12,7 @@ export const SUFFIX = '.jsonl';
 
 export const conversationsFolder = (stateFolder: string): string => join(stateFolder, 'conversations');
 
-/** One conversation on disk: append-only, and written by one process at a time. */
+/** One conversation on disk: appended to, and written by one process at a time. */
 export class ConversationFile {
   readonly id: string;
   readonly path: string;
@@ -54,6 +55,16 @@ export class ConversationFile {
     if (!statSync(this.path, { throwIfNoEntry: false })?.size)
       appendLine(this.path, { type: 'conversation', version: VERSION, started: new Date().toISOString() }, redact);
     appendLine(this.path, line, redact);
+  }
+
+  /** A torn or damaged line goes, since it may hold what is to be taken out. */
+  async rewrite(change: (line: ConversationLine) => ConversationLine[]): Promise<void> {
+    if (!existsSync(this.path)) return;
+    if (!this.lock()) throw new Failure('failed', `another panemate is writing conversation ${this.id}`);
+    const [first = ''] = linesOf(this.path);
+    const header = first.startsWith('{"type":"conversation"') ? [first] : [];
+    const lines = [...this.lines()].flatMap(change).map((line) => JSON.stringify(line));
+    await writeWhole(this.path, `${[...header, ...lines].join('\n')}\n`, { isPrivate: true });
   }
 
   close(): void {

@@ -11,6 +11,8 @@ const PINNED_SHARE = 0.25;
 const SCRATCHPAD_SHARE = 0.2;
 const MIN_CLIPPED_BYTES = 200;
 
+export const SHORTENED = '[The earlier conversation, shortened]';
+
 /**
  * Replaces the older entries by a digest that the host writes: a small model summarises slowly and badly.
  * Pinned texts, the first request and the latest one are kept, and no call is parted from its results.
@@ -39,7 +41,7 @@ export function compact(
   );
   const content = [
     ...kept.map((text, index) => clipOutput(text, shares[index] ?? 0)),
-    '[The earlier conversation, shortened]',
+    SHORTENED,
     ...(goal === request ? [] : [`First request: ${clipOutput(goal, Math.floor(roomBytes * GOAL_SHARE))}`]),
     ...gist,
     ...(scratchpad ? [clipOutput(scratchpad, Math.floor(roomBytes * SCRATCHPAD_SHARE))] : []),

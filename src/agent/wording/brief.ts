@@ -1,7 +1,7 @@
 import type { Place } from '../../core/shell.js';
 import { clipOutput } from '../../terminal/output/clip.js';
 import type { Thread } from '../thread.js';
-import { describeSetting, fence } from './request.js';
+import { describeSetting, fence, USER_SAID } from './request.js';
 
 const MAX_EVIDENCE_BYTES = 16_000;
 const MAX_REQUEST_BYTES = 4000;
@@ -18,7 +18,7 @@ export function writeBrief(question: string, thread: Thread, place: Place, redac
   const fitted = (text: string, maxBytes: number): string => clipOutput(redact(text), maxBytes);
   const requests = thread.history.flatMap(({ goal, request }) => [goal, request]).filter((text) => text !== undefined);
   const goals = [...new Set([...requests.slice(0, 1), ...requests.slice(-2)])];
-  const steps = thread.history.flatMap(({ gist }) => gist).filter((line) => !line.startsWith('User: '));
+  const steps = thread.history.flatMap(({ gist }) => gist).filter((line) => !line.startsWith(USER_SAID));
   // A conversation that was resumed has only what its model was shown.
   const lastOutput = thread.history.findLast(({ message }) => message.role === 'tool')?.message.content;
   const evidence = thread.evidence ?? (lastOutput && { title: 'The last result', text: lastOutput });

@@ -6,8 +6,8 @@ const MAX_RECORDS = 8;
 const MIN_OUTPUT_BYTES = 160;
 const MAX_COMMAND_LENGTH = 1000;
 
-/** How the line starts that stands for a command of the user's after compaction. */
-export const USER_RAN = 'The user ran ';
+/** How the line starts that stands for a request after compaction. */
+export const USER_SAID = 'User: ';
 
 export function describeSetting(place: Place, platform: string, now: Date): string {
   const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()]

@@ -1,6 +1,6 @@
 import type { Conversation } from '../../agent/conversation.js';
 import type { SlashCommand, SlashReply } from '../../core/copilot.js';
-import { Failure } from '../../core/failure.js';
+import { Failure, messageOf } from '../../core/failure.js';
 import type { Claim } from '../../terminal/copilot-pane/claim.js';
 import type { PaneSet } from '../../terminal/pane/pane-set.js';
 
@@ -24,18 +24,24 @@ export function paneCommands(conversation: Conversation, held: Held): SlashComma
     },
     {
       name: 'forget',
-      summary: 'Drop what has been seen in the panes so far',
-      run: () =>
-        conversation.inTurn(async ({ thread }) => {
-          held.panes.forget();
-          conversation.opening.forget();
-          thread.forgetTerminal();
-          conversation.emit({ type: 'hint' });
-          conversation.announceStatus();
-          return { text: 'What the panes showed is forgotten: no later request holds it.' };
-        }),
+      summary: 'Drop all that panes, files and tools have shown the model',
+      run: () => conversation.inTurn(() => forget(conversation, held.panes)),
     },
   ];
+}
+
+async function forget(conversation: Conversation, panes: PaneSet): Promise<SlashReply> {
+  const steps = await Promise.allSettled([panes.forget(), conversation.opening.forget(), conversation.thread.forget()]);
+  conversation.emit({ type: 'hint' });
+  conversation.announceStatus();
+  const failed = steps.find((step) => step.status === 'rejected');
+  if (failed) {
+    const cure = 'Check the disk for room, and /forget again';
+    throw new Failure('failed', `Not all of it was forgotten (${messageOf(failed.reason)}). ${cure}.`);
+  }
+  return {
+    text: 'What panes, files and tools showed is forgotten: no later request holds it. The audit log keeps its record.',
+  };
 }
 
 async function listPanes(panes: PaneSet): Promise<SlashReply> {

@@ -1,5 +1,6 @@
 import type { CommandRecord, PaneActivity } from '../../core/shell.js';
 import { keptPart } from '../../privacy/secrets/cutting.js';
+import { digestOf, forgottenLines, keepForgotten } from './forgotten.js';
 import type { Turn } from './hooks/turn.js';
 import type { Spot } from './locate.js';
 import { withoutPrivateCommands } from './sight/prompts.js';
@@ -18,7 +19,6 @@ export class Activity {
   private last: Promise<CommandRecord | undefined> = Promise.resolve(undefined);
   /** The stream's count of pieces when a running command or the screen was last handed over. */
   private shownAt = -1;
-  private forgotten: Promise<ReadonlySet<string>> = Promise.resolve(new Set());
 
   constructor(stream: PaneStream) {
     this.stream = stream;
@@ -53,16 +53,16 @@ export class Activity {
     return commands.length > 0 ? [{ commands }] : [];
   }
 
-  forget(): void {
+  async forget(turn: Turn | undefined): Promise<void> {
     this.unread = [];
     this.last = Promise.resolve(undefined);
     this.markShown();
-    this.forgotten = this.lines().then((lines) => new Set(lines));
+    await keepForgotten(this.stream.pane, await this.lines(), turn);
   }
 
   private async screen(): Promise<string> {
-    const [lines, forgotten] = await Promise.all([this.lines(), this.forgotten]);
-    const firstNew = lines.findIndex((line) => !forgotten.has(line));
+    const [lines, forgotten] = await Promise.all([this.lines(), forgottenLines(this.stream.pane)]);
+    const firstNew = lines.findIndex((line) => !forgotten.has(digestOf(line)));
     return firstNew < 0 ? '' : lines.slice(firstNew).join('\n');
   }
 

@@ -139,8 +139,8 @@ export class PaneSet implements Shell {
     return (await Promise.all([this.current.takeActivity(), ...others])).flat();
   }
 
-  forget(): void {
-    for (const shell of [this.current, ...this.added.values()]) shell.forget();
+  async forget(): Promise<void> {
+    await Promise.all([this.current, ...this.added.values()].map((shell) => shell.forget()));
   }
 
   async detach(): Promise<void> {

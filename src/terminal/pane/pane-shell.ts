@@ -121,9 +121,11 @@ export class PaneShell implements Shell {
     return this.activity.lastCommand();
   }
 
-  forget(): void {
-    this.activity.forget();
-    if (!this.tracker.turn?.isAwaited) this.tracker.turn?.forget();
+  async forget(): Promise<void> {
+    await this.tracker.settle();
+    const { turn } = this.tracker;
+    if (!turn?.isAwaited) turn?.forget();
+    await this.activity.forget(turn);
   }
 
   async run(command: string, options: RunOptions): Promise<RunOutcome> {

@@ -172,7 +172,7 @@ describe.skipIf(isMissing)('a set of panes', () => {
     expect(await panes.takeActivity()).toEqual([{ pane: other.id, commands: [], screen }]);
     await enterCommand(tmux.first, 'echo dropped');
     await expect.poll(() => ended).toHaveLength(2);
-    panes.forget();
+    await panes.forget();
     expect(await panes.lastCommand()).toBeUndefined();
     await enterCommand(other, 'echo fresh', 'other$');
     await expect

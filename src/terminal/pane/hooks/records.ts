@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, rmSync, type Stats } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { Environment } from '../../../core/shell.js';
 import { isRunning } from '../../copilot-pane/is-running.js';
@@ -62,7 +62,23 @@ export function readRecords(folder: string, pid: number): Mark[] {
   const records = files.sort((one, other) => (one[0]?.turn ?? 0) - (other[0]?.turn ?? 0)).flat();
   // After `exec`, one pid has had two shells. The later one starts its first file afresh.
   const latest = files.flat().findLast(({ turn }) => turn === 1)?.id ?? records.at(-1)?.id;
-  return records.filter(({ id }) => id === latest);
+  const [forgottenId, forgottenTurn] = readLines(join(folder, `${pid}.forgotten`));
+  const isForgotten = ({ id, kind, turn }: Mark): boolean =>
+    kind !== 'prompt' && id === forgottenId && turn <= Number(forgottenTurn);
+  return records.filter(({ id }) => id === latest).map((mark) => (isForgotten(mark) ? asPrivate(mark) : mark));
+}
+
+/** From now on these commands read as private ones. `unused` is a prompt at which nothing has been entered yet. */
+export function forgetRecords(records: readonly Mark[], unused?: Pick<Mark, 'id' | 'turn'>): void {
+  const prompt = records.findLast(({ kind }) => kind === 'prompt');
+  if (!prompt) return;
+  const turn = prompt.id === unused?.id ? unused.turn - 1 : prompt.turn;
+  const path = join(promptNote(prompt).folder, `${pidOf(prompt.id)}.forgotten`);
+  writeFileSync(path, `${prompt.id}\n${turn}\n`, { mode: 0o600 });
+}
+
+function asPrivate(mark: Mark): Mark {
+  return { ...mark, fields: [...mark.fields.slice(0, 3), 'private'] };
 }
 
 /** Any program can print a mark. Only a shell of this user on this machine also has a record file. */
@@ -73,7 +89,7 @@ export function isLocalShell(folder: string, pid: number): boolean {
 /** Removes what shells that have ended left behind. */
 export function sweepRecords(folder: string): void {
   for (const name of isPrivateFolder(folder) ? readdirSync(folder) : []) {
-    const pid = /^(\d+)\.(?:[01]|scratch|request|draft|claim|carry)$/.exec(name)?.[1];
+    const pid = /^(\d+)\.(?:[01]|scratch|request|draft|claim|carry|forgotten)$/.exec(name)?.[1];
     if (pid && !isRunning(pid)) rmSync(join(folder, name), { force: true });
   }
 }
