@@ -12,7 +12,7 @@ const LAYERS = [
   ['src/eval'],
   ['src/agent'],
   ['src/models'],
-  ['src/terminal'],
+  ['src/terminal', 'src/undo'],
   ['src/files', 'src/web', 'src/mcp'],
   ['src/outbound'],
   ['src/store'],

@@ -5,11 +5,12 @@ import type { CopilotEvent, DoneReason, Status } from '../core/events.js';
 import { Failure, messageOf } from '../core/failure.js';
 import type { RequestedCall } from '../core/messages.js';
 import type { Environment, Shell } from '../core/shell.js';
+import { shortId } from '../core/short-id.js';
 import { Exit } from '../outbound/exit.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
 import { Archive } from '../store/archive.js';
 import { auditRecordOf } from '../store/audit-log.js';
-import type { UndoStore } from '../store/undo/store.js';
+import type { UndoStore } from '../undo/store.js';
 import type { Adviser } from './adviser.js';
 import { CardDesk } from './gate/card-desk.js';
 import type { Permissions } from './gate/policy.js';
@@ -225,7 +226,8 @@ export class Conversation implements Copilot {
     return dryRun ? turn.rehearse() : turn.run(firstCall);
   }
 
-  private scopeFor(signal: AbortSignal): TurnScope {
+  /** Outside `inTurn`, only for work that changes nothing. */
+  scopeFor(signal: AbortSignal): TurnScope {
     const { shell, settings, vault, openUndo, stateFolder, environment, raw = false } = this.options;
     const { thread, desk, permissions, models, exit } = this;
     const startWait = (): WaitControls => {
@@ -233,7 +235,8 @@ export class Conversation implements Copilot {
       return this.wait;
     };
     const emit = (event: CopilotEvent): void => this.emit(event);
-    const parts = { thread, desk, permissions, models, exit };
+    const origin = { conversation: this.archive?.conversationId, task: shortId() };
+    const parts = { origin, thread, desk, permissions, models, exit };
     return { shell, settings, vault, openUndo, stateFolder, environment, raw, ...parts, signal, startWait, emit };
   }
 

@@ -3,7 +3,7 @@ import type { CopilotEvent } from '../core/events.js';
 import type { Environment, Shell } from '../core/shell.js';
 import type { Exit } from '../outbound/exit.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
-import type { UndoStore } from '../store/undo/store.js';
+import type { UndoStore } from '../undo/store.js';
 import type { CardDesk } from './gate/card-desk.js';
 import type { Permissions } from './gate/policy.js';
 import type { ModelSeat } from './model-seat.js';
@@ -22,6 +22,8 @@ export interface TurnScope {
   vault: SecretVault;
   /** Absent where no copies are kept. */
   openUndo?(): Promise<UndoStore>;
+  /** Whose the changes are: the conversation's id, and one for the request. */
+  origin: { conversation?: string; task?: string };
   /** Absent where nothing is saved. */
   stateFolder?: string;
   /** Leads to the user's own folders. Absent where nothing of theirs may be read. */

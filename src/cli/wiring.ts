@@ -35,8 +35,7 @@ export function buildConversation(
     vault,
     environment,
     stateFolder: stateFolder(environment),
-    openUndo: async () =>
-      new (await import('../store/undo/store.js')).UndoStore(stateFolder(environment), settings.undo),
+    openUndo: async () => new (await import('../undo/store.js')).UndoStore(environment, settings.undo),
     tools: toolsNamedBy(flags),
     yes: flags.yes,
     online: flags.online,

@@ -57,7 +57,7 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   undo: z
     .strictObject({
-      max_copy_mb: positive().default(500).describe('The largest copy made before one command.'),
+      max_copy_mb: positive().default(500).describe('The most that one checkpoint holds.'),
       max_total_mb: positive().default(2000).describe('All copies together. The oldest go first.'),
       max_age_days: positive().default(7).describe('How long a copy is kept.'),
     })

@@ -24,6 +24,12 @@ export function shownPath(path: string, cwd: string): string {
   return isWithin(path, cwd) && path !== cwd ? relative(cwd, path) : path;
 }
 
+/** As `shownPath`, with `~` for the home folder. */
+export function briefPath(path: string, cwd: string, home: string): string {
+  const shown = shownPath(path, cwd);
+  return shown === path && isWithin(path, home) && home !== '/' ? `~${path.slice(home.length)}` : shown;
+}
+
 /**
  * Where a path leads as the kernel reads it: `..` after a link leaves the link's target. Unlike `realpath`, it takes
  * paths that do not exist yet. Throws for a loop of links.

@@ -5,12 +5,12 @@ import { proposes } from '../support/scripted-ollama.js';
 const files = { 'app.yml': 'port: 8080\n', 'src/a.js': 'a', '.netrc': 'machine a' };
 
 test.each([
-  ["sed -i 's/8080/3000/' app.yml", 'edits 1 file · can be undone'],
-  ['mkdir out && echo x > app.yml', 'overwrites app.yml · creates out · can be undone'],
+  ["sed -i 's/8080/3000/' app.yml", 'edits app.yml · can be undone'],
+  ['mkdir out && echo x > app.yml', 'creates files or folders · writes app.yml · can be undone'],
   ['rm -r src', 'deletes folders with all that is in them · deletes 1 file, 1 B · can be undone'],
-  ["find src -name '*.tmp' -delete", 'deletes every file that it finds · finds nothing to delete'],
+  ["find src -name '*.tmp' -delete", 'deletes every file that it finds · can be undone in ~/src'],
   ['cat .netrc', 'prints .netrc, which holds credentials'],
-  ['true; kill 0 > log', expect.stringMatching(/writes log .* cannot be undone: what kill changes is not known$/)],
+  ['true; kill 0 > log', expect.stringMatching(/writes log .* cannot be undone: kill acts on running programs$/)],
 ])('the card of %s says each thing once', async (command, notes) => {
   const { conversation, cards } = await converse([proposes(command)], { files, answers: ['decline'] });
   await conversation.send('go');

@@ -40,4 +40,6 @@ test('`undo` goes back a command at a time, and overwrites a later change only w
   expect(await run(['undo', '--yes'])).toMatchObject({ status: 0 });
   expect(read('notes')).toBe('old\n');
   expect(await run(['undo'])).toMatchObject({ status: 1, stderr: expect.stringContaining('nothing to undo') });
+  expect(await run(['redo'])).toMatchObject({ status: 0, stdout: 'Redid `echo new > notes` (restores notes).\n' });
+  expect(read('notes')).toBe('new\nlater\n');
 });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { undoLatest } from '../../src/agent/undo.js';
+import { takeBack } from '../../src/agent/undo.js';
 import { tool } from '../../src/registry/registry.js';
 import { writeFiles } from '../support/home.js';
 import { fileTurn } from './file-turn.js';
@@ -35,7 +35,7 @@ test.each([
   expect(readFileSync(real)).toEqual(bytesOf('café\r\nport é\r\n1\r\nend'));
   expect([statSync(real).mode & 0o777, readlinkSync(join(home, 'app.txt'))]).toEqual([0o750, 'real']);
   expect(cards()).toMatchObject([{ proposal: { path: real }, notes: expect.arrayContaining(['can be undone']) }]);
-  await conversation.inTurn(undoLatest);
+  await conversation.inTurn((scope) => takeBack({ verb: 'undo', within: 'conversation' }, scope));
   expect(readFileSync(real)).toEqual(before);
 });
 
@@ -90,7 +90,7 @@ test('a file that appears under the open card is not overwritten unasked', async
 test('write_file makes folders that undo removes, and keeps the line ends of a file that it replaces', async () => {
   const { text, conversation, home } = await fileTurn('write_file', { path: 'a/b/c', content: 'new\n' });
   expect(text('a/b/c')).toBe('new\n');
-  await conversation.inTurn(undoLatest);
+  await conversation.inTurn((scope) => takeBack({ verb: 'undo', within: 'conversation' }, scope));
   expect(existsSync(join(home, 'a'))).toBe(false);
   const again = await fileTurn('write_file', { path: 'c', content: 'x\ny\n' }, { files: { c: '\ufeffa\r\n' } });
   expect(again.text('c')).toBe('\ufeffx\r\ny\r\n');

@@ -1,12 +1,10 @@
 import type { Answer, Choice, Proposal } from '../../core/approval.js';
-import { Failure } from '../../core/failure.js';
 import type { ToolResult } from '../../registry/contract.js';
-import type { Snapshot } from '../../store/undo/store.js';
 import type { TurnScope } from '../scope.js';
-import { EDIT_LABEL } from '../undo.js';
 import { oneLine } from '../wording/request.js';
 import { CommandRun } from './command-run.js';
 import { decide } from './policy.js';
+import type { Recorder } from './recorder.js';
 import { type Refusal, type Review, reviewOther } from './review.js';
 import { reviewSend } from './send-review.js';
 import { cancelled, mistake, type Verdict } from './verdict.js';
@@ -24,11 +22,15 @@ export interface Pending {
   /** Why the card is drawn again. */
   setback?: string;
   copyHasFailed?: boolean;
+  /** The card has been drawn again once, because the files changed under it. */
+  isRedrawn?: boolean;
 }
 
 type Execute = (approved: Proposal, run: CommandRun | undefined) => Promise<ToolResult>;
 /** A `Pending` calls for another card. */
 type Outcome = ToolResult | Verdict | Pending;
+
+type Answered = Review & { wasAsked: boolean };
 
 /** Takes proposals from review, through as many cards as it takes, to a result or a no. One serves a turn. */
 export class Approver {
@@ -53,7 +55,10 @@ export class Approver {
     const { proposal, callId, setback } = pending;
     const review = await this.review(pending);
     if ('refusal' in review) return refused(proposal, review);
-    const decision = decide({ ...review, mcp: pending.mcp, mustAsk: review.mustAsk || pending.mustAsk }, permissions);
+    if (pending.mcp) review.undo ??= await (await import('./undo-review.js')).reviewServerCall(this.scope);
+    // A command that was left running may be a server, so whether to wait for it is for the user to say.
+    const mustAsk = review.mustAsk || pending.mustAsk || (review.undo?.blocker?.isLeft === true && !permissions.yes);
+    const decision = decide({ ...review, mcp: pending.mcp, mustAsk }, permissions);
     if (decision.action === 'refuse') return refused(proposal, { refusal: decision.reason });
     if (review.faults.length > 0 && !this.hasSentBack && !pending.isEdited && !setback) {
       this.hasSentBack = true;
@@ -67,8 +72,17 @@ export class Approver {
     const warnings = warningsOf(review, setback);
     const choices = decision.action === 'ask' ? this.choicesFor(review, pending) : [];
     const card = { callId, proposal: review.proposal, risk, place: runs?.place, notes, warnings, choices };
-    const answer = await desk.present(card, signal);
-    return this.actOn(answer, { ...pending, proposal: review.proposal, setback: undefined }, review, execute);
+    const answered = desk.present(card, signal);
+    const warming = new AbortController();
+    if (choices.length > 0 && review.undo?.plan) void review.undo.store.warmUp(review.undo.plan, warming.signal);
+    try {
+      const answer = await answered;
+      if (answer.choice === 'approve_without_undo') warming.abort();
+      const next = { ...pending, proposal: review.proposal, setback: undefined };
+      return await this.actOn(answer, next, { ...review, wasAsked: choices.length > 0 }, execute);
+    } finally {
+      warming.abort();
+    }
   }
 
   /** Rating, pre-flight and preview are the heavy part, and load on first use. */
@@ -96,12 +110,13 @@ export class Approver {
       ['allow_conversation', canConsent],
       ['allow_always', canConsent],
       ['scratch', runs?.place.busy !== undefined && runs.place.kind === 'hooked'],
-      ['approve_without_undo', undo && (undo.isCostly || pending.copyHasFailed)],
+      ['approve_alongside', undo?.blocker !== undefined],
+      ['approve_without_undo', undo?.plan && (undo.isCostly || pending.copyHasFailed)],
     ];
     return offers.filter(([, isOffered]) => isOffered).map(([choice]) => choice);
   }
 
-  private async actOn(answer: Answer, pending: Pending, review: Review, execute: Execute): Promise<Outcome> {
+  private async actOn(answer: Answer, pending: Pending, review: Answered, execute: Execute): Promise<Outcome> {
     const { permissions, exit } = this.scope;
     const { proposal } = pending;
     const { choice } = answer;
@@ -122,15 +137,15 @@ export class Approver {
       exit.record(proposal);
     }
 
-    const copy = choice === 'approve_without_undo' ? undefined : await this.copyForUndo(pending, review);
-    if (copy && 'callId' in copy) return copy;
+    const recorder = await this.prepare(choice, pending, review);
+    if (recorder && 'callId' in recorder) return recorder;
     const run = this.runFor(pending, review, choice === 'scratch');
-    try {
-      const result = await execute({ ...proposal }, run);
-      return run?.setback ? { ...pending, setback: run.setback } : result;
-    } finally {
-      await (run && !run.ending ? copy?.discard() : copy?.seal());
-    }
+    const result = await execute({ ...proposal }, run).catch(async (error: unknown) => {
+      await recorder?.end(run);
+      throw error;
+    });
+    const remark = await recorder?.end(run);
+    return run?.setback ? { ...pending, setback: run.setback } : withRemark(result, remark);
   }
 
   private unanswered({ mcp, mustAsk }: Pending, review: Review): Verdict {
@@ -142,16 +157,36 @@ export class Approver {
     return { ...verdict, summary: `${verdict.summary}. Ask from a terminal${flag ? `, or add --${flag}` : ''}.` };
   }
 
-  private async copyForUndo(pending: Pending, { undo }: Review): Promise<Snapshot | Pending | undefined> {
-    const store = undo && (await this.scope.openUndo?.());
-    if (!undo || !store) return undefined;
-    const scope = await undo.scopeNow();
-    if (!scope) return { ...pending, setback: 'The files have changed, and this can no longer be undone.' };
-    const { proposal } = pending;
+  /** Waits its turn in the project, checks that the card still holds, and takes the checkpoint. */
+  private async prepare(choice: Choice, pending: Pending, review: Answered): Promise<Recorder | Pending | undefined> {
+    const { callId, proposal, isRedrawn = false } = pending;
+    const recording = review.undo && (await import('./recorder.js'));
+    const terms = {
+      name: nameOf(proposal),
+      callId,
+      isEdit: proposal.kind === 'edit',
+      isAlongside: choice === 'approve_alongside' || choice === 'scratch',
+      isWithoutUndo: choice === 'approve_without_undo',
+    };
+    const recorder = review.undo && recording && new recording.Recorder(review.undo, terms, this.scope);
     try {
-      return await store.save(scope, proposal.kind === 'command' ? proposal.command : nameOf(proposal));
+      const isDisturbed = await recorder?.takeTurn();
+      const second = review.wasAsked || isDisturbed ? await review.lookAgain?.(isRedrawn) : undefined;
+      const undo = second ? second.undo : review.undo;
+      if (second?.isRiskier || (review.wasAsked && second?.holds === false)) {
+        await recorder?.discard();
+        return {
+          ...pending,
+          isRedrawn: true,
+          setback: 'Things changed while the card was open, so nothing was run yet.',
+        };
+      }
+      if (undo) await recorder?.save(undo);
+      return recorder;
     } catch (error) {
-      if (error instanceof Failure) return { ...pending, setback: error.message, copyHasFailed: true };
+      await recorder?.discard();
+      if (recording && error instanceof recording.CopyFailure)
+        return { ...pending, setback: error.message, copyHasFailed: true };
       throw error;
     }
   }
@@ -173,10 +208,16 @@ export class Approver {
   }
 }
 
-function warningsOf({ warnings, runs }: Review, setback: string | undefined): string[] {
+function warningsOf({ warnings, runs, undo }: Review, setback: string | undefined): string[] {
   const busy = runs?.place.busy;
   const hindrance = busy && !setback?.includes(busy) && `Nothing can be typed there yet: ${busy}.`;
-  return [...new Set([setback, ...warnings, hindrance])].flatMap((warning) => warning || []);
+  const wait = undo?.blocker && `${undo.blocker.name} still runs in this project, and this waits for it to end.`;
+  return [...new Set([setback, ...warnings, hindrance, wait])].flatMap((warning) => warning || []);
+}
+
+function withRemark(result: ToolResult, remark: string | undefined): ToolResult {
+  if (remark && result.action === 'result') return { ...result, output: `${result.output}\n${remark}` };
+  return remark && result.action === 'error' ? { ...result, message: `${result.message}\n${remark}` } : result;
 }
 
 function edited(proposal: Proposal, text: string): Proposal {
@@ -194,7 +235,7 @@ function nameOf(proposal: Proposal): string {
     case 'command':
       return `\`${oneLine(proposal.command)}\``;
     case 'edit':
-      return EDIT_LABEL + proposal.path;
+      return `the edit of ${proposal.path}`;
     case 'send':
       return `sending to ${proposal.destination}`;
     case 'other':

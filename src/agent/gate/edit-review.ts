@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { scopeOfFile } from '../../command/effects/file-scope.js';
+import type { Reach } from '../../command/effects/reach.js';
 import { guardOnFile } from '../../command/risk/writes.js';
 import type { Proposal } from '../../core/approval.js';
 import type { Environment } from '../../core/shell.js';
@@ -9,7 +9,8 @@ import { encode, PLAIN_UTF8 } from '../../system/text.js';
 import { environmentOf, type Located, locate } from '../files/locate.js';
 import { restoreForFile, restoreUnchangedLines } from '../files/placeholders.js';
 import type { TurnScope } from '../scope.js';
-import type { Refusal, Review } from './review.js';
+import type { Refusal, Review, SecondLook } from './review.js';
+import { reviewUndo, type UndoReview } from './undo-review.js';
 
 type EditProposal = Extract<Proposal, { kind: 'edit' }>;
 
@@ -34,11 +35,18 @@ export async function reviewEdit(proposed: EditProposal, scope: TurnScope): Prom
 
   const environment = await environmentOf(shell);
   const guard = guardOnFile(file.named, environment);
-  const undo = openUndo && { isCostly: false, scopeNow: async () => scopeOfFile(file.path, file.cwd) };
+  const reach: Reach = { cwd: file.cwd, paths: [{ path: file.path, role: 'target' }], openIn: [], isExact: true };
+  const planUndo = async (): Promise<UndoReview | undefined> =>
+    openUndo && reviewUndo(reach, await openUndo(), scope.signal);
+  const undo = await planUndo();
+  const lookAgain = async (): Promise<SecondLook> => {
+    const now = await planUndo();
+    return { holds: now?.possible === undo?.possible, undo: now };
+  };
   const notes = [
     guard && `writes ${basename(file.named)}, which is ${guard}`,
     basename(file.named) !== basename(file.path) && `by way of the link ${file.named}`,
-    undo && 'can be undone',
+    undo?.note,
   ];
   const warnings = [
     isStale && 'The file has changed since this edit was proposed. The diff is against what it holds now.',
@@ -56,6 +64,7 @@ export async function reviewEdit(proposed: EditProposal, scope: TurnScope): Prom
     isRoutineEdit: permissions.mode === 'auto' && found !== undefined && (await isRoutine(file, environment)),
     mustAsk: isStale || restored.length > 0,
     undo,
+    lookAgain,
     notes: notes.filter((note) => typeof note === 'string'),
     warnings: warnings.filter((warning) => typeof warning === 'string'),
     faults: [],

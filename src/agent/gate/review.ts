@@ -1,7 +1,7 @@
-import type { UndoScope } from '../../command/effects/scope.js';
 import type { Card, Proposal } from '../../core/approval.js';
 import type { Place } from '../../core/shell.js';
 import type { Judged } from './policy.js';
+import type { UndoReview } from './undo-review.js';
 
 /** All that the host has found out about a proposal before anyone is asked. */
 export interface Review extends Judged, Pick<Card, 'notes' | 'warnings'> {
@@ -9,8 +9,10 @@ export interface Review extends Judged, Pick<Card, 'notes' | 'warnings'> {
   proposal: Proposal;
   /** For a command. */
   runs?: Runnable;
-  /** Present when the card says that it can be undone. */
-  undo?: UndoPlan;
+  /** Present when it may change something, and records are kept. */
+  undo?: UndoReview;
+  /** Files change while a card is open, so an approval has them looked at once more. */
+  lookAgain?(isRedrawn: boolean): Promise<SecondLook>;
   /** Sure faults, with the facts that the model needs to mend them. */
   faults: string[];
 }
@@ -21,11 +23,11 @@ export interface Runnable {
   place: Place;
 }
 
-export interface UndoPlan {
-  /** The copy will keep notable disk space in use. */
-  isCostly: boolean;
-  /** What to copy. Files change while a card is open, so it is asked at approval. Undefined when undo is now out. */
-  scopeNow(): Promise<UndoScope | undefined>;
+export interface SecondLook {
+  /** False when the card no longer tells the truth. */
+  holds: boolean;
+  isRiskier?: boolean;
+  undo?: UndoReview;
 }
 
 export interface Refusal {

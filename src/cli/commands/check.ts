@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { previewCommand } from '../../command/effects/preview.js';
-import { MEGABYTE } from '../../command/effects/scope.js';
+import { countDeletion } from '../../command/effects/deletions.js';
+import { changesNothing, reachOf } from '../../command/effects/reach.js';
 import { applyPatterns } from '../../command/patterns.js';
 import { rateCommand } from '../../command/risk/rate.js';
 import { whyUnfit } from '../../command/unfit.js';
@@ -11,6 +11,8 @@ import { Failure } from '../../core/failure.js';
 import type { ShellFacts } from '../../core/shell.js';
 import { printable, printableJson } from '../../privacy/control-characters.js';
 import { quotePosix } from '../../terminal/subprocess/quoting.js';
+import { promiseOf } from '../../undo/promise.js';
+import { UndoStore } from '../../undo/store.js';
 import { EXIT } from '../exit-status.js';
 
 interface Report {
@@ -48,7 +50,10 @@ async function examine(command: string): Promise<Report> {
   const pattern = applyPatterns(command, settings.commands, facts);
   if (pattern?.verdict === 'deny') reasons.unshift(`would be refused: your settings deny \`${pattern.pattern}\``);
   if (risk === 'read') return { risk, reasons };
-  const maxCopyBytes = settings.undo.max_copy_mb * MEGABYTE;
-  const { stakes, undo } = await previewCommand(command, facts, { maxCopyBytes });
-  return { risk, reasons, preview: stakes, undo: { possible: undo.possible, note: undo.note } };
+  const reach = reachOf(command, facts);
+  if (changesNothing(reach)) return { risk, reasons, preview: [], undo: { possible: false, note: 'changes no files' } };
+  const store = new UndoStore(environment, settings.undo);
+  const { possible, note } = promiseOf(await store.plan(reach), reach, store.home);
+  const deletion = await countDeletion(reach, environment);
+  return { risk, reasons, preview: deletion ? [deletion.note] : [], undo: { possible, note } };
 }

@@ -1,13 +1,24 @@
-import { undoLatest } from '../../agent/undo.js';
+import type { TurnScope } from '../../agent/scope.js';
+import { listChanges, purgeCopies, takeBack, type UndoOutcome } from '../../agent/undo.js';
 import { printable } from '../../privacy/control-characters.js';
 import { EXIT, EXIT_BY_REASON } from '../exit-status.js';
 import { withoutPane } from '../one-shot.js';
 
-export function undo(flags: { yes?: boolean }): Promise<number> {
-  return withoutPane({ ...flags, tools: '' }, (conversation) =>
+export interface UndoFlags {
+  yes?: boolean;
+  list?: boolean;
+  purge?: boolean;
+}
+
+export function undo(verb: 'undo' | 'redo', { yes, list, purge }: UndoFlags): Promise<number> {
+  const act = async (scope: TurnScope): Promise<UndoOutcome> => {
+    if (list) return { reason: 'complete', message: await listChanges(scope) };
+    return purge ? purgeCopies(scope) : takeBack({ verb, within: 'project' }, scope);
+  };
+  return withoutPane({ yes, tools: '' }, (conversation) =>
     conversation.inTurn(async (scope) => {
       try {
-        const { reason, message } = await undoLatest(scope);
+        const { reason, message } = await act(scope);
         (reason === 'complete' ? process.stdout : process.stderr).write(`${printable(message)}\n`);
         return EXIT_BY_REASON[reason];
       } catch (error) {

@@ -1,3 +1,5 @@
+import { Option } from 'commander';
+import type { UndoFlags } from '../commands/undo.js';
 import type { Definer } from './definition.js';
 
 export function defineSafetyCommands({ add, finish }: Definer): void {
@@ -12,7 +14,14 @@ export function defineSafetyCommands({ add, finish }: Definer): void {
       finish(await (await import('../commands/check.js')).check(words, flags));
     });
 
-  add('undo', 'restore the files that the last approved command changed', 'panemate undo')
-    .option('--yes', 'overwrite later changes to them without asking')
-    .action(async (flags: { yes?: boolean }) => finish(await (await import('../commands/undo.js')).undo(flags)));
+  const takeBack = (verb: 'undo' | 'redo') => async (flags: UndoFlags) =>
+    finish(await (await import('../commands/undo.js')).undo(verb, flags));
+  add('undo', 'take back the last change made in this project or folder', 'panemate undo')
+    .option('--yes', 'answer its questions with yes, as for overwriting later changes')
+    .addOption(new Option('--list', 'list the records of all projects').conflicts('purge'))
+    .option('--purge', 'delete all the copies, after asking')
+    .action(takeBack('undo'));
+  add('redo', 'return what the last undo in this project or folder took back', 'panemate redo')
+    .option('--yes', 'answer its questions with yes')
+    .action(takeBack('redo'));
 }

@@ -13,7 +13,6 @@ import { EXIT } from '../exit-status.js';
 export interface Ticket {
   conversation: string;
   callId: string;
-  undoId?: string;
   lesson?: Lesson;
   /** The learnt fix that is being tried again. */
   learntId?: string;
@@ -26,13 +25,11 @@ export function handOver(ticket: Ticket, command: string): void {
 export async function finishHandover(exitCode: number): Promise<number> {
   const environment = currentEnvironment();
   const ticket = readTicket();
-  if (ticket.undoId) {
-    const [{ UndoStore }, { loadSettings }] = await Promise.all([
-      import('../../store/undo/store.js'),
-      import('../../config/settings.js'),
-    ]);
-    await new UndoStore(stateFolder(environment), loadSettings(environment).undo).sealLeft(ticket.undoId);
-  }
+  const [{ UndoStore }, { loadSettings }] = await Promise.all([
+    import('../../undo/store.js'),
+    import('../../config/settings.js'),
+  ]);
+  await new UndoStore(environment, loadSettings(environment).undo).closeLeft(ticket.callId);
   const status = exitCode === 0 ? 'ok' : 'error';
   const result = { call_id: ticket.callId, name: 'run_command', status, output: `[exit code ${exitCode}]` };
   await appendAudit(stateFolder(environment), [auditEntry(ticket.conversation, { type: 'result', ...result })], String);

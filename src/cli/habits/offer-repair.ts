@@ -6,7 +6,6 @@ import { lessonOf } from '../../agent/repair/lessons.js';
 import type { TurnScope } from '../../agent/scope.js';
 import { findExecutable, pathFolders } from '../../command/preflight/executables.js';
 import { parseCommandLine } from '../../command/syntax/parse.js';
-import { stateFolder } from '../../config/paths.js';
 import { loadSettings } from '../../config/settings.js';
 import type { DoneReason } from '../../core/events.js';
 import type { CommandRecord, ShellFacts } from '../../core/shell.js';
@@ -16,7 +15,7 @@ import { attachPrinter } from '../../ui/one-shot/print-turn.js';
 import { openTerminal } from '../../ui/one-shot/terminal.js';
 import { EXIT, EXIT_BY_REASON } from '../exit-status.js';
 import { buildConversation } from '../wiring.js';
-import { CallingShell, OpenEndedUndo } from './calling-shell.js';
+import { CallingShell } from './calling-shell.js';
 import type { HabitFlags } from './flags.js';
 import { handOver, learnFrom } from './handover.js';
 import { untilStopped } from './interruption.js';
@@ -135,22 +134,17 @@ async function carryOut(
 ): Promise<number> {
   const { conversation, scope, handsOver } = setting;
   const caller = new CallingShell(facts);
-  const undo = new OpenEndedUndo(stateFolder(facts.environment), scope.settings.undo);
   if (!handsOver) {
     const message = 'This runs in a new shell, where no `cd` lasts. Plain `fix` runs it in yours.';
     scope.emit({ type: 'notice', message });
   }
-  const confirmed = await confirmAndRun(
-    found,
-    handsOver ? { ...scope, shell: caller, openUndo: async () => undo } : scope,
-  );
+  const confirmed = await confirmAndRun(found, handsOver ? { ...scope, shell: caller } : scope);
   if ('stopped' in confirmed) return followReply(confirmed.stopped, found.command, failed, facts, setting);
   const { callId, command, ending } = confirmed;
   const isAsLearnt = found.id !== undefined && command === found.command;
   const ticket = {
     conversation: conversation.archive?.conversationId ?? '',
     callId,
-    undoId: undo.leftOpen,
     lesson: isAsLearnt ? undefined : lessonOf(failed, command, scope.vault),
     learntId: isAsLearnt ? found.id : undefined,
   };

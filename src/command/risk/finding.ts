@@ -4,8 +4,8 @@ import type { Risk } from '../../core/approval.js';
 export interface Finding {
   risk: Risk;
   reason: string;
-  /** It says only that ordinary files change, which a preview tells better. */
-  isOfFiles?: boolean;
+  /** It says only that an ordinary file is deleted, which a count tells better. */
+  isDeletion?: boolean;
 }
 
 export function change(reason: string): Finding {

@@ -11,8 +11,8 @@ export interface Rating {
   risk: Risk;
   /** Short phrases for a card, harshest first. */
   reasons: string[];
-  /** Those of them that a whole preview makes needless. */
-  ofFiles?: string[];
+  /** Those of them that a count of what is deleted makes needless. */
+  ofDeletions?: string[];
 }
 
 const HARSHEST_FIRST: Risk[] = ['danger', 'change', 'read'];
@@ -66,6 +66,6 @@ function summarise(findings: Finding[]): Rating {
     risk,
     reasons: reasons.length > 0 ? [...new Set(reasons)].slice(0, MAX_REASONS) : ['runs no program'],
   };
-  const ofFiles = findings.filter(({ isOfFiles }) => isOfFiles).map(({ reason }) => reason);
-  return ofFiles.length > 0 ? { ...rating, ofFiles } : rating;
+  const ofDeletions = findings.filter(({ isDeletion }) => isDeletion).map(({ reason }) => reason);
+  return ofDeletions.length > 0 ? { ...rating, ofDeletions } : rating;
 }

@@ -25,7 +25,7 @@ export interface Rule extends Finding {
   miss: string;
 }
 
-export type Conditions = Pick<Rule, 'flags' | 'unless' | 'only' | 'operand' | 'when' | 'isOfFiles'>;
+export type Conditions = Pick<Rule, 'flags' | 'unless' | 'only' | 'operand' | 'when'>;
 type Examples = [hit: string, miss: string];
 
 function ruleOf(risk: Rule['risk']) {

@@ -100,5 +100,9 @@ export function rateWrite(word: Word, site: Site, verb: string): Finding[] {
   if (word.parts[0]?.kind === 'pipe' || SINKS.test(word.value ?? '')) return [];
   const guard = guardOn(word, site);
   const name = word.text === '{}' ? 'each file found' : brief(word.text);
-  return [guard ? danger(`${verb} ${name}, which is ${guard}`) : { ...change(`${verb} ${name}`), isOfFiles: true }];
+  return [
+    guard
+      ? danger(`${verb} ${name}, which is ${guard}`)
+      : { ...change(`${verb} ${name}`), isDeletion: verb === 'deletes' },
+  ];
 }

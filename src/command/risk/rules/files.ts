@@ -52,13 +52,9 @@ export const FILE_RULES: Rule[] = [
     unless: '-o --rm',
   }),
 
-  changes('mkdir|touch|mktemp|mkfifo|split|csplit|fallocate', 'creates files or folders', ['mkdir a', 'ls a'], {
-    isOfFiles: true,
-  }),
+  changes('mkdir|touch|mktemp|mkfifo|split|csplit|fallocate', 'creates files or folders', ['mkdir a', 'ls a']),
   changes('rmdir|trash|trash-put', 'removes empty folders, or moves files to the trash', ['rmdir a', 'rm -r a']),
-  changes('chmod|chown|chgrp|setfacl|chattr', 'changes who may use files', ['chmod +x a', 'getfacl a'], {
-    isOfFiles: true,
-  }),
+  changes('chmod|chown|chgrp|setfacl|chattr', 'changes who may use files', ['chmod +x a', 'getfacl a']),
   changes('patch|rename|dos2unix|unix2dos', 'changes files', ['patch -p1', 'diff a b']),
   changes(
     `${COMPRESSORS}|tar|zip|unzip|7z|unrar|cpio`,

@@ -1,0 +1,105 @@
+import { countDeletion, type Deletion } from '../../command/effects/deletions.js';
+import { changesNothing, type Reach, reachOf } from '../../command/effects/reach.js';
+import { type Rating, rateCommand } from '../../command/risk/rate.js';
+import { hiddenFileShown } from '../../command/risk/shown-files.js';
+import type { Risk } from '../../core/approval.js';
+import type { Place, ShellFacts } from '../../core/shell.js';
+import type { TurnScope } from '../scope.js';
+import type { UndoReview } from './undo-review.js';
+
+/** What a card says that a command will do. */
+export interface Foresight {
+  risk: Risk;
+  reasons: string[];
+  notes: string[];
+  /** It shows the model a file from outside the project, or one that is private wherever it is. */
+  shows?: 'outside' | 'private';
+  deletion?: Deletion;
+  undo?: UndoReview;
+}
+
+const MAX_REASONS = 3;
+/** Files that never stop changing would call for one card after another. */
+const TOLERATED_GROWTH = 1.25;
+
+export async function foresee(
+  command: string,
+  place: Place,
+  facts: ShellFacts | undefined,
+  scope: TurnScope,
+): Promise<Foresight> {
+  const rating = await rate(command, place, facts);
+  const { risk, reasons } = rating;
+  const shown = facts && risk !== 'danger' ? hiddenFileShown(command, facts) : undefined;
+  const shows = shown && (shown.hidden === 'outside' ? 'outside' : 'private');
+  const showing = shown && (risk === 'read' || shows === 'private') ? [shown.reason] : [];
+  const effects = risk === 'read' ? { notes: [] } : await effectsOf(command, rating, place, facts, scope);
+  return { risk, reasons, shows, ...effects, notes: [...showing, ...effects.notes] };
+}
+
+async function effectsOf(
+  command: string,
+  { reasons, ofDeletions }: Rating,
+  place: Place,
+  facts: ShellFacts | undefined,
+  scope: TurnScope,
+): Promise<Pick<Foresight, 'notes' | 'deletion' | 'undo'>> {
+  // In eval nobody reads the card, and git must not be run on a tree that a model wrote unreviewed.
+  const store = await scope.openUndo?.();
+  const reach = store && reachIn(command, place, facts, scope);
+  if (!store || (reach && changesNothing(reach))) return { notes: reasons.slice(0, MAX_REASONS) };
+
+  const { reviewUndo, withoutCheckpoint } = await import('./undo-review.js');
+  const why = place.remote ? 'the shell is remote' : 'what this prompt will do is not known';
+  const undo = reach
+    ? await reviewUndo(reach, store, scope.signal)
+    : withoutCheckpoint(why, (!place.remote && place.cwd) || store.home, store);
+  const deletion = reach && facts && (await countDeletion(reach, facts.environment));
+  // The count tells it better than `deletes notes.txt`.
+  const untold = reasons.filter(
+    (reason) => !(deletion && ofDeletions?.includes(reason)) && !undo.note.endsWith(`: ${reason}`),
+  );
+  return {
+    deletion,
+    undo,
+    notes: [...untold.slice(0, MAX_REASONS), ...(deletion ? [deletion.note] : []), undo.note],
+  };
+}
+
+/** `isRedrawn` when the card has been drawn again once already. */
+export function stillHolds(was: Foresight, is: Foresight, isRedrawn: boolean): boolean {
+  const gistOf = ({ risk, reasons, shows, undo }: Foresight): string =>
+    JSON.stringify([risk, reasons, shows, undo?.possible, undo?.isCostly, undo?.plan?.folders, undo?.plan?.leftOut]);
+  const isAboutSame = (key: 'files' | 'bytes'): boolean =>
+    (is.deletion?.[key] ?? 0) <= (was.deletion?.[key] ?? 0) * TOLERATED_GROWTH;
+  const deletesSame =
+    was.deletion?.note === is.deletion?.note || (isRedrawn && isAboutSame('files') && isAboutSame('bytes'));
+  return deletesSame && gistOf(was) === gistOf(is);
+}
+
+async function rate(command: string, place: Place, facts: ShellFacts | undefined): Promise<Rating> {
+  if (place.kind !== 'repl') return rateCommand(command, facts);
+  // Rated as that program's argument, `DROP TABLE` at a psql prompt is as dangerous as in a shell.
+  const rating = await rateCommand(`${place.program} -c '${command.replaceAll("'", "'\\''")}'`);
+  return rating.risk === 'danger' ? rating : { risk: 'change', reasons: [] };
+}
+
+/** With no hooks, only the folder is known, and any name may be an alias. */
+function reachIn(
+  command: string,
+  place: Place,
+  facts: ShellFacts | undefined,
+  { environment }: TurnScope,
+): Reach | undefined {
+  if (facts) return reachOf(command, facts);
+  if (place.remote || place.kind === 'repl' || !place.cwd) return undefined;
+  const guessed = {
+    program: place.program,
+    cwd: place.cwd,
+    environment: { HOME: environment?.HOME },
+    aliases: new Map(),
+    functions: new Set<string>(),
+  };
+  const reach = reachOf(command, guessed);
+  return { ...reach, openIn: [...new Set([...reach.openIn, reach.cwd])] };
+}

@@ -1,0 +1,113 @@
+import { Failure } from '../../core/failure.js';
+import { counted, sizeInWords } from '../../core/quantities.js';
+import { finishBeforeExit } from '../../system/unfinished.js';
+import { COSTLY_BYTES } from '../../undo/promise.js';
+import type { Recording } from '../../undo/recording.js';
+import type { UndoRecord } from '../../undo/records.js';
+import { whyNoCopy } from '../../undo/revert.js';
+import type { TurnScope } from '../scope.js';
+import type { CommandRun } from './command-run.js';
+import { pathsOf, type UndoReview } from './undo-review.js';
+
+export interface RecordTerms {
+  name: string;
+  callId: string;
+  isEdit: boolean;
+  /** It does not wait for the project's other changes. */
+  isAlongside: boolean;
+  isWithoutUndo: boolean;
+}
+
+/** The copy could not be made. The user may go ahead without it. */
+export class CopyFailure extends Failure {}
+
+const SLOW_COPY_MS = 2000;
+const MAX_COPY_MS = 60_000;
+const NOTHING = {
+  entries: new Map(),
+  uncopied: new Set<string>(),
+  madeAtMs: 0,
+  coverage: { trees: [], singles: [], siblingsOf: [] },
+};
+
+/** Keeps the record of one approved change. */
+export class Recorder {
+  private readonly undo: UndoReview;
+  private readonly terms: RecordTerms;
+  private readonly scope: TurnScope;
+  private recording: Recording | undefined;
+
+  constructor(undo: UndoReview, terms: RecordTerms, scope: TurnScope) {
+    [this.undo, this.terms, this.scope] = [undo, terms, scope];
+  }
+
+  /** Waits until no other change runs in the project. Resolves to whether one has ended since the review. */
+  async takeTurn(): Promise<boolean> {
+    const { store, cwd, project, plan, isOpenEnded } = this.undo;
+    const { name, callId, isEdit, isAlongside, isWithoutUndo } = this.terms;
+    const { origin, signal, emit, permissions, settings } = this.scope;
+    const obstacle = isWithoutUndo ? 'it was run without undo' : this.undo.obstacle;
+    const draft = { kind: 'change', name, callId, isEdit, cwd, project, ...origin, isOpenEnded, obstacle } as const;
+    const onWait = ({ header }: UndoRecord): void =>
+      emit({ type: 'notice', message: `Waiting for ${header.name}, which still runs in this project.` });
+    const patienceMs = permissions.yes ? settings.command_timeout * 1000 : undefined;
+    const passes = (): boolean => isAlongside || !plan;
+    const begun = await this.attempt(() => store.begin(draft, pathsOf(plan), { passes, patienceMs, signal, onWait }));
+    this.recording = begun?.recording;
+    return (begun?.lastEndMs ?? 0) >= (plan?.madeAtMs ?? Number.POSITIVE_INFINITY);
+  }
+
+  async save({ plan, store, project }: UndoReview): Promise<void> {
+    const { signal, emit } = this.scope;
+    // The user wants the space, which the cached checkpoint would keep.
+    if (this.terms.isWithoutUndo) await this.attempt(() => store.forgetProject(project));
+    const held = (!this.terms.isWithoutUndo && plan) || NOTHING;
+    const message = `Copying for undo, of ${counted(held.entries.size, 'file')}. Later checkpoints take only what changed.`;
+    const slow = setTimeout(() => emit({ type: 'notice', message }), SLOW_COPY_MS);
+    const limit = AbortSignal.timeout(MAX_COPY_MS);
+    const saving = async (): Promise<unknown> =>
+      this.recording?.save(held, AbortSignal.any([signal, limit])).catch((error: unknown) => {
+        throw limit.aborted ? new Error(`it took over ${MAX_COPY_MS / 1000} s`) : error;
+      });
+    if (!(await this.attempt(saving).finally(() => clearTimeout(slow)))) await this.discard();
+  }
+
+  async discard(): Promise<void> {
+    await this.recording?.discard().catch(() => {});
+    this.recording = undefined;
+  }
+
+  /** Closes the record, now or when the command ends. Resolves to what the model should know of it. */
+  async end(run: CommandRun | undefined): Promise<string | undefined> {
+    if (run && !run.ending) await this.discard();
+    const { recording } = this;
+    if (!recording) return undefined;
+    // On a full disk the record stays open, and is closed when there is room.
+    const close = (): Promise<void> =>
+      recording
+        .close()
+        .then(() => this.undo.store.prune())
+        .catch(() => {});
+    const left = run?.ending?.leftRunning;
+    if (left) {
+      await recording.leaveOpen(left, run.ending?.state === 'finished').catch(() => {});
+      void left.ended.then(() => finishBeforeExit(close()));
+    } else await close();
+    const bytes =
+      left && !this.terms.isWithoutUndo ? (this.undo.plan?.targetBytes ?? 0) : recording.record.header.bytes;
+    if (bytes < COSTLY_BYTES) return undefined;
+    return `[The undo copy keeps ${sizeInWords(bytes)} of disk in use. The user can free it with \`panemate undo --purge\`.]`;
+  }
+
+  /** Where the card promised nothing, a store that fails stops nothing. */
+  private async attempt<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await work();
+    } catch (cause) {
+      if (this.scope.signal.aborted || cause instanceof Failure) throw cause;
+      if (this.terms.isWithoutUndo || this.undo.obstacle) return undefined;
+      const message = `No undo copy could be made: ${whyNoCopy(cause, this.undo.store)}, or run without undo.`;
+      throw new CopyFailure('failed', message, { cause });
+    }
+  }
+}

@@ -1,2 +1,0 @@
-export { counted, sizeInWords } from '../../core/quantities.js';
-export { shownPath } from '../../system/paths.js';

@@ -1,0 +1,160 @@
+import { dirname } from 'node:path';
+import { selfAndAncestors } from '../system/paths.js';
+import type { Access } from './access.js';
+import { isSound } from './copies.js';
+import {
+  byPath,
+  type Change,
+  described,
+  digestOfFile,
+  type Entry,
+  entryOf,
+  isRelinked,
+  sameAccess,
+  sameContents,
+  sameState,
+  sameTime,
+} from './entry.js';
+import { gitEvents, gitFoldersIn, isGitIndex, positionOf, stagedIn } from './git.js';
+import { pacer } from './pace.js';
+import { readChanges, type UndoRecord } from './records.js';
+import { PathLooker } from './walk.js';
+
+/** One path to put back. */
+export interface Step extends Change {
+  now?: Entry;
+}
+
+/** What reverting a record would do, as the files are now. */
+export interface Assessment {
+  record: UndoRecord;
+  steps: Step[];
+  /** The steps that would overwrite or delete something made since. */
+  later: string[];
+  /** What cannot be put back, and what stays since it may be the only copy of something. */
+  passed: { change: Change; why: string }[];
+  /** What the record's own revert left alone. */
+  parked: Change[];
+  /** What has happened since in a repository that it changed. */
+  gitEvents: string[];
+}
+
+export interface Circumstances {
+  /** The states that reverts which come first will leave. It takes on this one's too. */
+  expected?: Map<string, Entry | undefined>;
+  /** An earlier try was cut short, and may have left a file half written. */
+  isResumed?: boolean;
+  /** Given when the revert is about to be made, to look into what its owner has closed. */
+  access?: Access;
+}
+
+/** Throws when the record's list of changes is damaged. */
+export async function assess(
+  record: UndoRecord,
+  { expected, isResumed, access }: Circumstances = {},
+): Promise<Assessment> {
+  const { changes, parked } = readChanges(record);
+  const isFirst = !expected?.size;
+  const [looker, pause] = [new PathLooker(), pacer()];
+  const changed = new Set(changes.map(({ path }) => path));
+  const all: Step[] = [];
+  const passed: Assessment['passed'] = [];
+  for (const change of changes.toSorted(byPath)) {
+    await pause();
+    const now = expected?.has(change.path) ? expected.get(change.path) : await present(change, looker, access);
+    const step = { ...change, now };
+    if (isDone(step)) continue;
+    const isPlanned = (path: string): boolean => changed.has(path) || expected?.has(path) === true;
+    const why = (await whyLost(step, record.folder)) ?? whyBlocked(step, looker, isPlanned);
+    if (why) passed.push({ change, why });
+    else all.push(step);
+  }
+
+  const lost = passed.flatMap(({ change: { before, after } }) =>
+    before && before.kind !== 'special' && !after ? before : [],
+  );
+  const lostInodes = new Set(lost.map(({ inode }) => inode));
+  const steps = all.filter((step) => {
+    const { now, ...change } = step;
+    const mayHoldLost = now && !step.keptContents && ((lost.length > 0 && !step.before) || lostInodes.has(now.inode));
+    const isMovedIn = step.wasMovedIn && now?.inode === step.after?.inode;
+    if (isMovedIn) passed.push({ change, why: 'was moved in from outside the checkpoint' });
+    else if (mayHoldLost) passed.push({ change, why: 'may hold what cannot come back' });
+    return !mayHoldLost && !isMovedIn;
+  });
+  const later = steps.filter((step) => isChangedSince(step) && !(isResumed && isWrittenInPlace(step)));
+  for (const { path, before, now, keptContents } of steps) {
+    expected?.set(path, keptContents && now && before ? { ...now, mode: before.mode } : before);
+  }
+  const events = isFirst && !isResumed ? await gitEventsSince(record, steps) : [];
+  return { record, steps, later: later.map(({ path }) => path), passed, parked, gitEvents: events };
+}
+
+async function present(
+  { path, before, after, keptContents }: Change,
+  looker: PathLooker,
+  access?: Access,
+): Promise<Entry | undefined> {
+  const stats = looker.statsAt(path);
+  if (!stats) return undefined;
+  const now = described(path, { ...entryOf(stats), twin: stats.ino === after?.inode ? after.twin : undefined });
+  access?.open(path);
+  if (now.kind !== 'file') return now;
+  const isComparable = [before, after].some((entry) => entry?.digest && entry.size === now.size);
+  if (isComparable || (keptContents && access)) now.digest = await digestOfFile(path, now.size);
+  if ((before?.staged || after?.staged) && isGitIndex(path)) now.staged = await stagedIn(path);
+  return now;
+}
+
+/** It may be back already, by hand or from an undo that was cut short. */
+function isDone({ before, after, now, keptContents }: Step): boolean {
+  if (keptContents && before && after) {
+    if (now?.kind !== before.kind) return true;
+    return sameAccess(now, before) && (sameTime(before, after) || !sameTime(now, after));
+  }
+  const isStillRelinked = before && after && now?.inode === after.inode && isRelinked(before, after);
+  return sameState(now, before) && !isStillRelinked;
+}
+
+async function whyLost({ before, now, keptContents }: Step, folder: string): Promise<string | undefined> {
+  if (!before || keptContents) return undefined;
+  if (before.kind === 'special') return 'was not a regular file';
+  if (before.kind !== 'file') return before.isUnlisted && now?.kind !== 'folder' ? 'was not copied' : undefined;
+  if (!before.copy) return 'was not copied';
+  return (await isSound(folder, before)) ? undefined : 'has a damaged copy';
+}
+
+/** Nothing is written through a link that has since taken the place of a folder. */
+function whyBlocked(
+  { path, before, now }: Step,
+  looker: PathLooker,
+  isPlanned: (path: string) => boolean,
+): string | undefined {
+  if (!before || now) return undefined;
+  for (const above of selfAndAncestors(dirname(path))) {
+    const stats = looker.statsAt(above);
+    if (stats) return stats.isDirectory() || isPlanned(above) ? undefined : 'belongs in what is no longer a folder';
+  }
+  return undefined;
+}
+
+function isChangedSince({ before, after, now, keptContents }: Step): boolean {
+  if (!now || now.kind === 'folder') return false;
+  if (keptContents) return before?.mode !== after?.mode && now.mode !== after?.mode && now.mode !== before?.mode;
+  return ![before, after].some((entry) => entry?.mode === now.mode && sameContents(entry, now));
+}
+
+/** A new file could not take over its other hard links, or its owner. */
+export function isWrittenInPlace({ before, now, keptContents }: Step): boolean {
+  if (keptContents || before?.kind !== 'file' || now?.kind !== 'file' || now.inode !== before.inode) return false;
+  return (before.links > 1 && now.links > 1) || ![0, now.uid].includes(process.getuid?.() ?? 0);
+}
+
+async function gitEventsSince({ header: { positions = {} } }: UndoRecord, steps: Step[]): Promise<string[]> {
+  const events: string[] = [];
+  for (const gitFolder of gitFoldersIn(steps)) {
+    const [was, is] = [positions[gitFolder], positions[gitFolder] && (await positionOf(gitFolder))];
+    if (was && is) events.push(...gitEvents(was, is));
+  }
+  return events;
+}

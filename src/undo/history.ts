@@ -1,0 +1,99 @@
+import { rename } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isWithin } from '../system/paths.js';
+import { holdsHome } from '../system/project.js';
+import { type Assessment, assess } from './assess.js';
+import type { Entry } from './entry.js';
+import { HEADER, type Header, removeRecord, type UndoRecord } from './records.js';
+
+export interface Wish {
+  /** Of the records to revert: `change` for an undo, `undo` for a redo. */
+  kind: Header['kind'];
+  /** The project that it is made in. */
+  project: string;
+  home: string;
+  /** Set in a conversation, whose own changes then come first. */
+  conversation?: string;
+  isWholeTask?: boolean;
+  /** The records to pass over, by id, each with the reason. */
+  stuck?: ReadonlyMap<string, string>;
+}
+
+export interface Skip {
+  record: UndoRecord;
+  /** Why it cannot be reverted. Absent when it changed none of the files that were watched. */
+  why?: string;
+}
+
+export interface Selection {
+  /** Newest first, which is the order to revert them in. */
+  assessments: Assessment[];
+  skipped: Skip[];
+  /** It is newer than any other, and has not ended. */
+  running?: UndoRecord;
+  /** They were made in another conversation, or another project. */
+  isForeign: boolean;
+  /** The batch of a revert of the first that was cut short. */
+  resumes?: string;
+}
+
+/** Finds what an undo or a redo is to revert. */
+export async function select(records: UndoRecord[], wish: Wish): Promise<Selection> {
+  const { candidates, isForeign } = candidatesOf(records, wish);
+  const selection: Selection = { assessments: [], skipped: [], isForeign };
+  const expected = new Map<string, Entry | undefined>();
+  for (const record of candidates) {
+    const { header, id } = record;
+    const first = selection.assessments[0]?.record.header;
+    if (first && !belongsWith(first, header, wish)) break;
+    if (header.running) return { ...selection, running: record };
+    const earlierTry = records.find((other) => other.header.reverts === id);
+    const isResumed = earlierTry !== undefined;
+    const why = wish.stuck?.get(id) ?? (header.count === 0 ? header.obstacle : undefined);
+    const assessment =
+      why || header.count === 0 ? undefined : await assess(record, { expected, isResumed }).catch(() => undefined);
+    if (assessment && (assessment.steps.length > 0 || assessment.passed.length === 0)) {
+      selection.assessments.push(assessment);
+      selection.resumes ??= earlierTry?.header.batch;
+    } else
+      selection.skipped.push({ record, why: why ?? (header.count > 0 ? whyStuck(record, assessment) : undefined) });
+  }
+  return selection;
+}
+
+/** A skipped record that holds nothing is asked about once. */
+export async function dismiss(skipped: Skip[]): Promise<void> {
+  for (const { record } of skipped) {
+    if (record.flaw === 'damaged') await rename(join(record.folder, HEADER), join(record.folder, `${HEADER}.damaged`));
+    else if (!record.flaw && record.header.count === 0) await removeRecord(record);
+  }
+}
+
+export function isWorthNaming({ header: { count, obstacle, isOpenEnded, running } }: UndoRecord): boolean {
+  return count > 0 || Boolean(obstacle || isOpenEnded || running);
+}
+
+function candidatesOf(records: UndoRecord[], wish: Wish): { candidates: UndoRecord[]; isForeign: boolean } {
+  const { kind, project, home, conversation } = wish;
+  const all = records.filter((record) => record.header.kind === kind && isWorthNaming(record));
+  const isHere = ({ header }: UndoRecord): boolean =>
+    header.project === project ||
+    (header.within !== undefined && isWithin(header.within, project) && !holdsHome(project, home));
+  const isOwn = ({ header }: UndoRecord): boolean => header.conversation === conversation;
+  const [near, far] = conversation ? [isOwn, isHere] : [isHere, (): boolean => true];
+  // Nothing is known of an unreadable record, so it may belong anywhere.
+  const isUnknown = ({ flaw }: UndoRecord): boolean => flaw === 'damaged' || flaw === 'newer';
+  const isForeign = !all.some((record) => !isUnknown(record) && near(record));
+  return { candidates: all.filter((record) => isUnknown(record) || (isForeign ? far : near)(record)), isForeign };
+}
+
+function belongsWith(first: Header, next: Header, { kind, isWholeTask }: Wish): boolean {
+  if (kind === 'undo') return first.batch === next.batch;
+  return isWholeTask === true && first.task !== undefined && first.task === next.task;
+}
+
+function whyStuck({ folder }: UndoRecord, assessment: Assessment | undefined): string {
+  const [first] = assessment?.passed ?? [];
+  const cause = assessment?.passed.find(({ change }) => change.before && !change.after) ?? first;
+  return cause ? `${cause.change.path} ${cause.why}` : `its record, ${folder}, is damaged`;
+}
