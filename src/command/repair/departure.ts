@@ -5,7 +5,7 @@ import { readFlags } from '../syntax/flags.js';
 import { parseCommandLine } from '../syntax/parse.js';
 import { counterpartsOf, isNear, operandsOf } from './counterparts.js';
 import { mentions } from './failed-line.js';
-import { turnsRound } from './meaning.js';
+import { destroys, turnsRound } from './meaning.js';
 import { remainderOf } from './remainder.js';
 import { safeguardsOf, variablesOf } from './safeguards.js';
 import { REJECTS_WORD } from './signs.js';
@@ -36,8 +36,11 @@ export function departureOf(repair: string, failed: CommandRecord, facts: ShellF
 
   const gone: string[] = [];
   let isRetried = false;
-  for (const { typed, commands, isRetry } of counterpartsOf(before, after)) {
-    const breach = commands.map((given) => breachOf(typed, given)).find(Boolean);
+  const counterparts = counterpartsOf(before, after);
+  const steps = after.filter((step) => !counterparts.some(({ commands }) => commands.includes(step)));
+  for (const { typed, commands, isRetry } of counterparts) {
+    const rivals = steps.filter((step) => isRivalStep(typed, step));
+    const breach = [...commands, ...rivals].map((given) => breachOf(typed, given)).find(Boolean);
     if (breach) return { breach };
     const given = commands.at(-1);
     if (given && isRetry) gone.push(...leftOut(typed, given, after).filter((word) => !isRejected(word)));
@@ -53,6 +56,13 @@ function commandsIn(line: string, { program, aliases }: ShellFacts): SimpleComma
   const renaming = new Map([...aliases].filter(([name, value]) => !value.startsWith(`${name} `)));
   const { commands } = parseCommandLine(program === 'fish' ? fishAsBash(line) : line, renaming);
   return commands.filter(({ name, wraps }) => name && !wraps).slice(-MAX_COMMANDS);
+}
+
+/** An added step on the very same things, which is no preparation for a trial or a removal: `install x && remove x`. */
+function isRivalStep(typed: SimpleCommand, step: SimpleCommand): boolean {
+  const [[verb = '', ...things], [, ...others]] = [operandsOf(typed), operandsOf(step)];
+  if (typed.program !== step.program || things.length === 0 || things.join('\0') !== others.join('\0')) return false;
+  return destroys(verb) || safeguardsOf(typed).length > 0;
 }
 
 function breachOf(typed: SimpleCommand, given: SimpleCommand): string | undefined {

@@ -63,10 +63,11 @@ export function turnsRound(typed: string, other: string): boolean {
 /** Whether a mistyped word may be taken for `guess`, when the `rivals` could be meant too. */
 export function isFairGuess(typed: string, guess: string, rivals: readonly string[] = []): boolean {
   const [from, to] = [bare(typed), bare(guess)];
-  if (turnsRound(from, to)) return false;
-  // `deploy:dry` is not `deploy`.
-  if (partsOf(from).length > partsOf(to).length && !nearest(from, [to], 1)) return false;
-  if (!partsOf(to).some((part) => DESTROYS.has(part) && !partsOf(from).includes(part))) return true;
+  if (turnsRound(from, to) || changesPart(from, to)) return false;
+  // A usual verb is no slip: `remove` is not `remote`.
+  const alike = oppositesOf(from).flatMap(oppositesOf);
+  if (from.length > 3 && alike.length > 0 && !alike.includes(to) && !to.startsWith(from)) return false;
+  if (!partsOf(to).some((part) => destroys(part) && !partsOf(from).includes(part))) return true;
   // What destroys takes a plain slip: `move` is not `remove`, nor `rn` `rm`.
   const others = rivals.filter((rival) => rival !== guess).map(bare);
   return to.length > 2 ? nearest(from, [...others, to], 1) === to : from === [...to].reverse().join('');
@@ -76,6 +77,17 @@ export function isFairGuess(typed: string, guess: string, rivals: readonly strin
 export function synonymAmong(typed: string, names: readonly string[]): string | undefined {
   const isRemoval = REMOVALS.includes(typed) || typed === 'deinstall' || nearest(typed, ['uninstall'], 1) !== undefined;
   return isRemoval && !nearest(typed, ['install'], 1) ? REMOVALS.find((name) => names.includes(name)) : undefined;
+}
+
+export function destroys(word: string): boolean {
+  return DESTROYS.has(word);
+}
+
+/** `deploy:dry` is not `deploy`, nor `deploy:eu` `deploy:us`. */
+function changesPart(from: string, to: string): boolean {
+  const [typed, given] = [partsOf(from), partsOf(to)];
+  if (typed.length === 1 || nearest(from, [to], 1)) return false;
+  return typed.some((part) => !nearest(part, given) && !to.includes(part));
 }
 
 function oppositesOf(word: string): string[] {

@@ -1,5 +1,6 @@
 import type { SimpleCommand, Word } from '../syntax/command.js';
 import { type FailedLine, type Repair, spanOf, withFlag } from './failed-line.js';
+import { destroys } from './meaning.js';
 import { asRoot } from './permission.js';
 import { HAS_BLANK, OFFERS_COMMAND, ONLY_INFORMS, PACKAGE_MANAGERS, REPLACES_COMMAND } from './signs.js';
 
@@ -48,6 +49,8 @@ function merged(line: string, { args }: SimpleCommand, offer: string[], isSameJo
   const start = isSameJob ? args.findIndex(({ text }) => text === offer[0]) : 0;
   let shared = 0;
   while (shared < offer.length && args[start + shared]?.text === offer[shared]) shared++;
+  // `git stash drop` is another job than `git stash`.
+  if (isSameJob && destroys(offer[shared] ?? '')) return undefined;
   // `git branch -D` for `-d`.
   const isOffered = (word: string): boolean =>
     offer.slice(shared).some((other) => other === word || (/^-\w$/.test(word) && other === word.toUpperCase()));

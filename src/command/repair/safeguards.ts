@@ -1,6 +1,6 @@
 import { nearest } from '../../core/nearest.js';
 import type { SimpleCommand } from '../syntax/command.js';
-import { namesIn, readFlags } from '../syntax/flags.js';
+import { type Flag, namesIn, readFlags } from '../syntax/flags.js';
 
 /** What holds a command back. A `trial` changes nothing at all, and a `caution` spares something. */
 export interface Safeguard {
@@ -14,7 +14,16 @@ const TRIALS = namesIn('dryrun simulate simulation pretend whatif justprint prin
 const SHORT_TRIALS = namesIn('dry noop noact');
 const TURNED_OFF = /^(?:|0|false|no|none|off)$/i;
 
-const BY_PROGRAM: { programs: string; subcommands?: string; kind: Safeguard['kind']; flags: string }[] = [
+interface ProgramFlags {
+  programs: string;
+  subcommands?: string;
+  kind: Safeguard['kind'];
+  flags: string;
+  /** Flags that outweigh them. */
+  unless?: string;
+}
+
+const BY_PROGRAM: ProgramFlags[] = [
   { programs: 'git', subcommands: 'push clean add rm mv prune reflog', kind: 'trial', flags: '-n' },
   { programs: 'git', subcommands: 'apply', kind: 'trial', flags: '--check --stat' },
   { programs: 'rsync make ninja just rename rclone brew e2fsck sh bash zsh', kind: 'trial', flags: '-n' },
@@ -22,10 +31,10 @@ const BY_PROGRAM: { programs: string; subcommands?: string; kind: Safeguard['kin
   { programs: 'dnf yum', kind: 'trial', flags: '--assumeno' },
   { programs: 'pacman emerge', kind: 'trial', flags: '-p --print' },
   { programs: 'ansible ansible-playbook', kind: 'trial', flags: '-C --check --syntax-check' },
-  { programs: 'rm', kind: 'caution', flags: '-i -I --interactive' },
+  { programs: 'rm', kind: 'caution', flags: '-i -I --interactive', unless: '-f --force' },
   { programs: 'cp mv', kind: 'caution', flags: '-i -n -b -u --interactive --no-clobber --backup --update' },
   { programs: 'rsync', kind: 'caution', flags: '-b --backup --ignore-existing' },
-  { programs: 'git', subcommands: 'push', kind: 'caution', flags: '--force-with-lease' },
+  { programs: 'git', subcommands: 'push', kind: 'caution', flags: '--force-with-lease', unless: '-f --force' },
   { programs: 'git', subcommands: 'rm', kind: 'caution', flags: '--cached' },
   { programs: 'git', subcommands: 'clean', kind: 'caution', flags: '-i --interactive' },
 ];
@@ -34,14 +43,15 @@ export function safeguardsOf(command: SimpleCommand): Safeguard[] {
   const { program = '', args } = command;
   const words = args.map(({ text }) => text);
   const { flags, operands } = readFlags(args);
-  const listed = BY_PROGRAM.filter(({ programs }) => namesIn(programs).includes(program))
+  const named = (names?: string): Flag[] => flags.filter(({ name }) => namesIn(names).includes(name));
+  const listed = BY_PROGRAM.filter(
+    ({ programs, unless }) => namesIn(programs).includes(program) && named(unless).length === 0,
+  )
     .filter(
       ({ subcommands }) =>
         !subcommands || operands.some(({ text }) => nearest(text, namesIn(subcommands), text.length > 2 ? 1 : 0)),
     )
-    .flatMap(({ kind, flags: names }) =>
-      flags.filter(({ name }) => namesIn(names).includes(name)).map(({ name }) => ({ kind, text: name })),
-    );
+    .flatMap(({ kind, flags: names }) => named(names).map(({ name }) => ({ kind, text: name })));
   const trials = [...words.filter((word) => /^-|=/.test(word)), ...variablesOf(command)].filter(asksForTrial);
   return [...trials.map((text): Safeguard => ({ kind: 'trial', text })), ...listed];
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { nearest } from '../../core/nearest.js';
 import type { SimpleCommand, Word } from '../syntax/command.js';
 import { escaped, type FailedLine, mentions, type Repair, withFlag, withWord } from './failed-line.js';
-import { isFairGuess, synonymAmong } from './meaning.js';
+import { isFairGuess, synonymAmong, turnsRound } from './meaning.js';
 import { MISSING_FLAGS, OFFERS_WORD, PROJECT_NAMES, REJECTS_WORD, SUBCOMMANDS } from './signs.js';
 import { haveSameLetters, likeliest } from './slips.js';
 
@@ -26,6 +26,8 @@ export function suggestedWord({ text, commands, output = [], facts }: FailedLine
         const isMisspeltFlag = (word: Word): boolean => word.text.startsWith('-') && isNear(word);
         const wrong = rejected.find(isNear) ?? rejected.findLast(isDashed) ?? command.args.find(isMisspeltFlag);
         if (!wrong || !last || !isFairGuess(nameOf(wrong), last, offered.flat())) return [];
+        // A far one is no second choice after a near one that was ruled out.
+        if (!isNear(wrong) && offered.some((other) => turnsRound(nameOf(wrong), other.at(-1) ?? ''))) return [];
         // npm answers `npm run lint` with `npm link`, which is no script.
         const before = command.args.slice(0, command.args.indexOf(wrong)).map((word) => word.text);
         const isWhole = offer.length > 1 && offer[0] === command.program;
@@ -107,7 +109,8 @@ function offeredWords([first = '', ...below]: string[]): string[][] {
   const bare = /^:? *([\w:.-]*\w(?:(?:, or|,| or) [\w:.-]*\w)*)(?: instead)?(?:[?.)]|$)/.exec(rest)?.[1];
   const inline = quoted.length > 0 ? quoted : bare?.split(/, or |, | or /);
   const listed = below.slice(0, 3).map((row) => row.replace(/^npm (?:error|ERR!)| #.*|(?<=^\s+)\* /g, ''));
-  const offers = inline ?? listed.filter((row) => /^\s/.test(row)).map((row) => row.trim());
+  const end = listed.findIndex((row) => /^\S/.test(row));
+  const offers = inline ?? listed.slice(0, end < 0 ? undefined : end).map((row) => row.trim());
   return offers.filter((offer) => PLAIN_WORDS.test(offer)).map((offer) => offer.split(' '));
 }
 

@@ -7,6 +7,7 @@ import { testHome, writeFiles } from '../../support/home.js';
 import { missing, ROOT } from '../../support/programs.js';
 import { programFolder } from '../../support/setup.js';
 
+/** Model-labelled. An `expect` of null means that no rule should answer. */
 const casesOf = (name) =>
   readFileSync(join(ROOT, 'tests/fixtures', name), 'utf8')
     .trim()
