@@ -89,6 +89,10 @@ export class Turn {
     const block = this.offeredBlock(reply);
     const calls = (block ? [block] : reply.calls.slice(0, MAX_CALLS_IN_A_REPLY)).map(withId);
     this.remember(reply, calls);
+    if (reply.calls.length > MAX_CALLS_IN_A_REPLY) {
+      const message = `The model made ${reply.calls.length} calls at once. Only the first ${MAX_CALLS_IN_A_REPLY} count.`;
+      this.scope.emit({ type: 'notice', message });
+    }
     const problems = reply.problems
       .slice(0, 3)
       .map((problem) => (this.scope.raw ? problem.message : correctionFor(problem, this.scope.thread)))

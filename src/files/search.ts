@@ -36,6 +36,8 @@ const MAX_PER_FILE = 10;
 const MAX_WIDTH = 200;
 const MAX_SCANNED_WIDTH = 1_000_000;
 const MAX_MS = 10_000;
+/** ripgrep cannot read UTF-16 that has no BOM, so such a file always passes its sieve. */
+const WIDE_TEXT = String.raw`^\x00?(?:[\t -~]\x00){4}`;
 const FILES_AT_ONCE = 1000;
 const NOTES_BYTES = 200;
 const TOO_SLOW = 'The pattern takes too long to match. Use a simpler one.';
@@ -117,11 +119,11 @@ async function siftByRipgrep(
   // It reads every file as UTF-8, in which the accents of Latin-1 match nothing.
   const ripgrep = /^[\t -~]*$/.test(matcher.source) && findProgram('rg', environment, root);
   if (!ripgrep) return undefined;
-  const flags = ['--no-config', '--files-with-matches', '--null', '--crlf', '--no-unicode', '--no-messages'];
+  const flags = ['--no-config', '--files-with-matches', '--null', '--crlf', '--no-unicode', '--text', '--no-messages'];
   // Without Unicode a dot is one byte, and here it must stand for any one character.
   const source = matcher.source.replace(/\\.|\[(?:\\.|[^\]\\])*\]|\./g, (part) => (part === '.' ? '(?:.{1,4})' : part));
   const paths = files.map((file) => join(root, file));
-  const args = [...flags, matcher.ignoreCase ? '-i' : '-s', '-e', source, '--', ...paths];
+  const args = [...flags, matcher.ignoreCase ? '-i' : '-s', '-e', source, '-e', WIDE_TEXT, '--', ...paths];
   const ran = await runProgram(ripgrep, args, { environment, folder: root, signal, timeoutMs: MAX_MS });
   signal.throwIfAborted();
   // It says something only of a pattern that it does not take, such as one that looks ahead.

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { decode } from '../system/text.js';
+import { onlyLooksLikeText } from './binary-types.js';
 
 const MAX_FILE_BYTES = 256 * 1024;
 /** The keyboard is heard after each slice of work. */
@@ -41,7 +42,8 @@ function linesIfSmall(path: string): string[] | undefined {
   try {
     const found = statSync(path);
     if (!found.isFile() || found.size > MAX_FILE_BYTES) return undefined;
-    const text = decode(readFileSync(path))?.text;
+    const bytes = readFileSync(path);
+    const text = onlyLooksLikeText(bytes) ? undefined : decode(bytes)?.text;
     if (text === undefined) return [];
     return /\r(?!\n)/.test(text) ? undefined : text.split(/\r?\n/);
   } catch {

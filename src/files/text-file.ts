@@ -77,11 +77,12 @@ export async function* textPieces(file: NamedFile, signal: AbortSignal): AsyncGe
     const reader = new TextReader(file);
     let head: Buffer | undefined;
     function* checked(text: string): Generator<string> {
-      if (head && (reader.isBinary || onlyLooksLikeText(head))) throw notText(head, file.name, size);
+      if (head && reader.isBinary) throw notText(head, file.name, size);
       if (text) yield text;
     }
     for await (const chunk of (await open(file.path)).createReadStream() as AsyncIterable<Buffer>) {
       signal.throwIfAborted();
+      if (!head && onlyLooksLikeText(chunk)) throw notText(chunk, file.name, size);
       head ??= chunk;
       yield* checked(reader.write(chunk));
     }

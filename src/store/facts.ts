@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure, messageOf } from '../core/failure.js';
 import { withLock } from '../system/lock.js';
 import { readUserFile } from '../system/read-file.js';
+import { decode, encode, PLAIN_UTF8 } from '../system/text.js';
 import { writeWhole } from '../system/write-file.js';
 
 const VERSION = 1;
@@ -61,12 +62,21 @@ async function change(stateFolder: string, edit: (text: string) => string | unde
   try {
     return await withLock(stateFolder, 'memory', async () => {
       const edited = edit(read(stateFolder));
-      if (edited !== undefined) await writeWhole(path, edited, { isPrivate: true });
+      if (edited !== undefined) await writeWhole(path, inEncodingOf(path, edited), { isPrivate: true });
       return edited !== undefined;
     });
   } catch (error) {
     if (error instanceof Failure) throw error;
     throw new Failure('failed', `${path} cannot be saved (${messageOf(error)}). Make room, or check its permissions.`);
+  }
+}
+
+/** To convert the file would make a wrong guess at its encoding final. */
+function inEncodingOf(path: string, text: string): Buffer {
+  try {
+    return encode(text, (existsSync(path) && decode(readFileSync(path))?.encoding) || PLAIN_UTF8);
+  } catch (error) {
+    throw new Failure('failed', `${path} cannot be saved. ${messageOf(error)}`);
   }
 }
 

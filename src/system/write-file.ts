@@ -34,7 +34,7 @@ export async function writeWhole(name: string, data: string | Uint8Array, option
   // A rename would get round the file's own permissions.
   if (!options.isPrivate) await access(path, constants.W_OK);
   await removeDeadDrafts(dirname(path));
-  if (old.nlink > 1) return overwrite(path, bytes, options);
+  if (old.nlink > 1 || (!options.isPrivate && (await hasMacAcl(path)))) return overwrite(path, bytes, options);
   await swap(path, bytes, old, options).catch((error: unknown) =>
     CANNOT_SWAP.includes(codeOf(error) ?? '') ? overwrite(path, bytes, options) : Promise.reject(error),
   );
@@ -96,6 +96,15 @@ async function overwrite(path: string, bytes: Uint8Array, { isPrivate }: WriteOp
   } finally {
     await handle.close();
   }
+}
+
+/** macOS keeps an ACL apart from the attributes, and shows it as numbered lines under the file's own. */
+async function hasMacAcl(path: string): Promise<boolean> {
+  if (process.platform !== 'darwin') return false;
+  const { execFile } = await import('node:child_process');
+  return new Promise((resolve) =>
+    execFile('/bin/ls', ['-lde', path], (_, listing) => resolve(/^ \d+: /m.test(listing))),
+  );
 }
 
 /** What a writer that was killed left behind. */

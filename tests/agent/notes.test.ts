@@ -163,3 +163,13 @@ test("the rest of the user's rules, and a loaded skill's files, are read with no
   await conversation.send('tag it');
   expect(of('tool_result').slice(1)).toMatchObject([{ output: 'Be brief.' }, { output: 'First, tag.' }]);
 });
+
+test('the user hears of skills that are past the limit', async () => {
+  const entries = Array.from({ length: 201 }, (_, n) => [
+    `${CONFIG}/skills/s${n}/SKILL.md`,
+    skill(`s${n}`, 'A skill.'),
+  ]);
+  const { conversation, of } = await converse(fine(1), { files: Object.fromEntries(entries) });
+  await conversation.send('one');
+  expect(noticesOf(of)).toEqual([expect.stringMatching(/^Only the first 200 skills in /)]);
+});

@@ -190,3 +190,11 @@ test('a program that is called as a tool is not run, and the model is shown how 
   expect(of('proposal')).toEqual([]);
   expect(ollama.requests[1].messages.at(-1).content).toContain('call run_command with {"command": "mkdir ..."}');
 });
+
+test('the user hears of calls past the limit of one reply', async () => {
+  const many = Array.from({ length: 17 }, (_, n) => calls('read_file', { path: 'a', start_line: n + 1 })).flat();
+  const { conversation, of } = await converse([many, says('Done.')], { files: { a: 'line\n'.repeat(20) } });
+  await conversation.send('read it');
+  expect(of('tool_result')).toHaveLength(16);
+  expect(of('notice')).toMatchObject([{ message: 'The model made 17 calls at once. Only the first 16 count.' }]);
+});

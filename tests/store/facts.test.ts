@@ -29,6 +29,13 @@ test.each([
   expect(listFacts(folder)).toEqual([...FACTS, 'Logs are in /srv/log.']);
 });
 
+test('a file in another encoding keeps its bytes', async () => {
+  const folder = scratchFolder({ 'memory.md': Buffer.from('- Zoë\n', 'latin1') });
+  await addFact(folder, 'José');
+  await expect(addFact(folder, '✓')).rejects.toThrow(/memory\.md cannot be saved.*convert the file to UTF-8/);
+  expect(readFileSync(factsPath(folder), 'latin1')).toBe('- Zoë\n- José\n');
+});
+
 test.each(['# is a comment in the hosts file', '1. comes first', '<!-- opens a comment -->', '- is standard input'])(
   '%j comes back as it was saved, once, from a private file',
   async (fact) => {

@@ -1,5 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { searchFiles } from '../../src/files/search.js';
 import { findProgram } from '../../src/system/programs.js';
@@ -14,6 +15,8 @@ const files = {
   'image.png': Buffer.from('\x89PNG\0total', 'latin1'),
   'latin.txt': Buffer.from('thé noir\n', 'latin1'),
   'wide.txt': Buffer.from('\ufeffwide words\n', 'utf16le'),
+  'unmarked.txt': Buffer.from('no byte order mark\r\n', 'utf16le'),
+  'russian.txt': iconv.encode('ошибка: файл не найден\n', 'cp1251'),
   'min.js': `${'a'.repeat(100_000)}needle${'b'.repeat(1000)}`,
   'large.txt': `${'filler\n'.repeat(50_000)}at last\n`,
   'many.txt': 'again\n'.repeat(500),
@@ -44,6 +47,8 @@ describe.each([
     ['caf.!|th. n', /^a\.py:2: .*\nlatin\.txt:1: thé noir$/],
     ['thé', /^latin\.txt:1: thé noir$/],
     ['wide', /^wide\.txt:1: wide words$/],
+    ['order', /^unmarked\.txt:1: no byte order mark$/],
+    ['файл', /^russian\.txt:1: ошибка: файл не найден$/],
     ['needle', /^min\.js:1: …a{50}needleb+…$/],
     ['again', /^(many.*\n){10}\[490 more lines match/],
     ['at last', /^large\.txt:50001: at last$/],

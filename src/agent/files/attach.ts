@@ -10,6 +10,7 @@ import { locate, requireExisting, type Whereabouts } from './locate.js';
 const MAX_FILES = 10;
 const MIN_BYTES = 200;
 const CLOSING_MARKS = /[.,;:!?)\]'"`]+$|'s$/;
+const CUT_MARK = /^\[(?:Lines 1 to \d+\. For more|There is more\. List)|long line is cut\]$/m;
 const FILE_ENDING = /\.[a-z]\w{0,5}$/i;
 
 /** The files, and listings of the folders, as the model gets them. They share the room for one read. */
@@ -27,6 +28,14 @@ export async function attach(names: readonly string[], where: Whereabouts): Prom
   return texts.join('\n');
 }
 
+/** Those of which the model gets only a part. */
+export function namesCutIn(attached: string): string[] {
+  return attached.split(/^(?=<file path=)/m).flatMap((part) => {
+    const name = /^<file path=("(?:[^"\\]|\\.)*")/.exec(part)?.[1];
+    return name && CUT_MARK.test(part) ? name.slice(1, -1) : [];
+  });
+}
+
 /** An `@` also starts handles and package names, so only a missing name that looks like a file's gets a notice. */
 export async function attachMentions(mentions: readonly string[], where: Whereabouts): Promise<string> {
   const { emit, signal } = where.scope;
@@ -42,7 +51,11 @@ export async function attachMentions(mentions: readonly string[], where: Whereab
       emit({ type: 'notice', message: `@${name} was not added. ${messageOf(error)}` });
     }
   }
-  return attach([...names], where);
+  const content = await attach([...names], where);
+  const cut = namesCutIn(content).map((name) => `@${name}`);
+  if (cut.length > 0)
+    emit({ type: 'notice', message: `Not all of ${cut.join(', ')} fits the model's window, but it can read on.` });
+  return content;
 }
 
 export async function exists(name: string, where: Whereabouts): Promise<boolean> {

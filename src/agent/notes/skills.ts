@@ -30,7 +30,9 @@ export function findSkills(environment: Environment, project: readonly string[],
   ];
   const skills = new Map<string, Skill>();
   for (const { folder, within } of shelves) {
-    for (const name of namesIn(folder)) {
+    const names = namesIn(folder);
+    if (names.length > MAX_ON_A_SHELF) problems.push(`Only the first ${MAX_ON_A_SHELF} skills in ${folder} are used.`);
+    for (const name of names.slice(0, MAX_ON_A_SHELF)) {
       try {
         const skill = readSkill(join(folder, name, 'SKILL.md'), name, environment, within);
         if (skill && !skills.has(skill.name.toLowerCase())) skills.set(skill.name.toLowerCase(), skill);
@@ -58,7 +60,7 @@ export function listSkills(skills: readonly Skill[], maxBytes: number): string {
 
 function namesIn(folder: string): string[] {
   try {
-    return readdirSync(folder).sort().slice(0, MAX_ON_A_SHELF);
+    return readdirSync(folder).sort();
   } catch {
     return [];
   }

@@ -39,7 +39,10 @@ export function gatherStanding(place: Place, scope: TurnScope, environment: Envi
 
   const [rules] = fitted(readAll([rulesPath(environment)], false, environment, notices), maxBytes / 2, notices);
   const paths = project.toReversed().flatMap((folder) => NOTE_NAMES.map((name) => join(folder, name)));
-  const notes = fitted(readAll(paths, true, environment, notices).slice(-MAX_NOTE_FILES), maxBytes, notices);
+  const found = readAll(paths, true, environment, notices);
+  for (const { path } of found.slice(0, -MAX_NOTE_FILES))
+    notices.push(`${path} is left out: only the ${MAX_NOTE_FILES} nearest files of notes are used.`);
+  const notes = fitted(found.slice(-MAX_NOTE_FILES), maxBytes, notices);
   if (notes.length > 0) notices.unshift(`Using the notes in ${notes.map(({ path }) => path).join(', ')}.`);
   // Of one that is cut, the model is told where to read on.
   for (const { path } of rules ? [rules, ...notes] : notes) scope.thread.shown.add(realpathSync(path));

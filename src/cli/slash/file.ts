@@ -27,7 +27,7 @@ export function fileCommands(session: Session): SlashCommand[] {
 function add(argument: string, { conversation }: Session): Promise<SlashReply> {
   return conversation.inTurn(async (scope) => {
     if (!argument.trim()) throw new Failure('usage', 'Name a file: /add FILE.');
-    const { attach, exists } = await import('../../agent/files/attach.js');
+    const { attach, exists, namesCutIn } = await import('../../agent/files/attach.js');
     // The model's window decides how much fits.
     await scope.models.ready(scope.signal).catch(() => scope.signal.throwIfAborted());
     const where = { scope, place: await scope.shell.place() };
@@ -35,7 +35,7 @@ function add(argument: string, { conversation }: Session): Promise<SlashReply> {
     const content = await attach(names, where);
     scope.thread.add({ message: { role: 'user', content }, gist: [`The user added ${names.join(', ')}`] });
     conversation.announceStatus();
-    const isCut = /^\[Lines 1 to \d+\. For more|long line is cut\]$/m.test(content);
+    const isCut = namesCutIn(content).length > 0;
     return { text: `Added ${names.join(', ')}.${isCut ? ' Not all of it fits, but the model can read on.' : ''}` };
   });
 }

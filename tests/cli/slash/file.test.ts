@@ -26,6 +26,12 @@ test('@ puts files and folders before the request, and tells what it left out', 
   ]);
 });
 
+test('@ tells which files are cut', async () => {
+  const { conversation, of } = await session();
+  await conversation.send('compare @big and @notes.md');
+  expect(of('notice')).toMatchObject([{ message: expect.stringMatching(/^Not all of @big fits/) }]);
+});
+
 test('/add puts a file in the conversation, within the budget, and calls no model', async () => {
   const { add, conversation, ollama } = await session();
   await expect(add.run('')).rejects.toThrow('/add FILE');
