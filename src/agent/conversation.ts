@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Settings } from '../config/settings-schema.js';
 import type { Answer, Mode } from '../core/approval.js';
 import type { Copilot } from '../core/copilot.js';
@@ -132,6 +133,8 @@ export class Conversation implements Copilot {
     const result = this.queue
       .then(() => {
         this.current = new AbortController();
+        // Each of a reply's parallel calls listens, and past ten Node would print a warning.
+        setMaxListeners(0, this.current.signal);
         return work(this.scopeFor(this.current.signal));
       })
       .finally(() => this.queued--);

@@ -14,6 +14,7 @@ import { expect, test } from 'vitest';
 import { readAttributes, writeAttributes } from '../../src/system/attributes.js';
 import { writeWhole } from '../../src/system/write-file.js';
 import { scratchFolder } from '../support/home.js';
+import { ROOT } from '../support/programs.js';
 import { script } from '../support/script.js';
 
 const read = (path: string): string => readFileSync(path, 'utf8');
@@ -99,4 +100,9 @@ test('a writer that is killed leaves a whole file, and the next one removes its 
   writeFileSync(join(folder, `.panemate-${child.pid}-1b0.0badc0de`), '');
   await writeWhole(join(folder, 'f'), 'new');
   expect(readdirSync(folder)).toEqual(['f']);
+});
+
+test("the bundle leaves out the library's signal handlers, which would double a Ctrl-C", () => {
+  const packages = read(join(ROOT, 'dist/THIRD-PARTY-NOTICES.txt'));
+  expect([/^atomically \d/m.test(packages), /^when-exit \d/m.test(packages)]).toEqual([true, false]);
 });
