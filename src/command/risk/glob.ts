@@ -1,5 +1,6 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import { resolveLinks } from '../../system/paths.js';
+import { isCredentialPath } from './credentials.js';
 import type { Effort } from './effort.js';
 
 const MAX_MATCHES = 500;
@@ -29,7 +30,7 @@ export function fitsGlob(glob: string, name: string): boolean {
   );
 }
 
-/** The real paths of the first files that an absolute path or glob names on this machine. */
+/** The real paths of the files that an absolute path or glob names on this machine. Of very many, credentials are kept. */
 export function filesAt(path: string, effort: Effort): string[] {
   if (path.length > MAX_PATH) return [];
   let found = [''];
@@ -39,9 +40,8 @@ export function filesAt(path: string, effort: Effort): string[] {
       const names = effort.allows(1) ? listing(folder) : [];
       return names.filter((name) => fitsGlob(piece, name));
     };
-    found = found
-      .flatMap((start) => (hasGlob(piece) ? matchesIn(start) : [piece]).map((end) => start + end))
-      .slice(0, MAX_MATCHES);
+    const all = found.flatMap((start) => (hasGlob(piece) ? matchesIn(start) : [piece]).map((end) => start + end));
+    found = all.length > MAX_MATCHES ? [...all.filter(isCredentialPath), ...all].slice(0, MAX_MATCHES) : all;
   }
   return effort.allows(found.length / 4) ? found.flatMap((file) => realPath(file) ?? []) : [];
 }

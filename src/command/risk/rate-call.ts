@@ -3,6 +3,7 @@ import type { Call } from './call.js';
 import { rateExposure } from './exposure.js';
 import { FILE_ROLES } from './file-roles.js';
 import { brief, change, type Finding } from './finding.js';
+import { repositoryRunsProgram } from './git-programs.js';
 import { isOpaque } from './origins.js';
 import { fits, isConditional, isOn } from './rule.js';
 import { RULES } from './rules/all.js';
@@ -29,6 +30,9 @@ export async function rateCall(call: Call, mayTrustFiles: boolean): Promise<Find
   if (!onlyReads && roles.length === 0 && !call.command.wraps && call.program !== 'mkdir') {
     const { text } = call.command.context.input;
     findings.push(...rateMentions([...call.words, ...(text ? [text] : [])], call.site));
+  }
+  if (onlyReads && call.program === 'git' && call.operands[0] !== 'config' && repositoryRunsProgram(call)) {
+    findings.push(change("may run a program that this repository's own settings name"));
   }
   const flagsMatter =
     roles.some((role) => role.writes) || RULES.some((rule) => isConditional(rule) && isOn(rule.on, call));

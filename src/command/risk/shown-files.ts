@@ -18,6 +18,7 @@ import { type Reach, type Shown, Visibility, WHY_HIDDEN } from './visibility.js'
 
 type Look = [word: Word, reach: Reach];
 
+const UNFORESEEN: Shown = { hidden: 'outside', reason: 'may read outside the project' };
 const HERE = plainWord('.');
 const orHere = (words: Word[]): Word[] => (words.length > 0 ? words : [HERE]);
 const operandsOrHere = ({ args }: Call): Word[] => orHere(args.operands);
@@ -60,7 +61,8 @@ export function hiddenFileShown(command: string, facts: ShellFacts): Shown | und
   const line = parseCommandLine(command, facts.aliases);
   const visibility = new Visibility(facts.cwd, facts.environment);
   const variables = variablesOf(line);
-  const tracker = new SiteTracker(firstSite(facts));
+  const start = firstSite(facts);
+  const tracker = new SiteTracker(start);
   const found: Shown[] = [];
   for (const command of line.commands.filter(({ context }) => !context.remote)) {
     const site = tracker.siteOf(command);
@@ -87,6 +89,7 @@ export function hiddenFileShown(command: string, facts: ShellFacts): Shown | und
       readings.map((words) => words.slice(1)),
     );
   }
+  if (start.effort.isSpent) found.push(UNFORESEEN);
   return found.find(({ hidden }) => hidden !== 'outside') ?? found[0];
 }
 
@@ -111,7 +114,7 @@ function listedByGlob({ parts }: Word): Look[] {
 
 function judge([word, reach]: Look, site: Site, visibility: Visibility): Shown[] {
   if (word.parts[0]?.kind === 'pipe') return [];
-  if (word.parts.some(isUnforeseen)) return [{ hidden: 'outside', reason: 'may read outside the project' }];
+  if (word.parts.some(isUnforeseen)) return [UNFORESEEN];
   return pathsOf(word, site).flatMap((path) => {
     const isFolder = statOf(path)?.isDirectory();
     const extent = isFolder ? (reach === 'names' ? reach : 'tree') : 'file';

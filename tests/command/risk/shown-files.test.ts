@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { rateCommand } from '../../../src/command/risk/rate.js';
 import { hiddenFileShown } from '../../../src/command/risk/shown-files.js';
-import { scratchFolder } from '../../support/home.js';
+import { scratchFolder, writeFiles } from '../../support/home.js';
 
 function factsIn(folder, more = {}) {
   const home = scratchFolder({
@@ -140,4 +140,10 @@ test.each(
   }),
 )('`%s` is a %s', async (line, risk) => {
   expect((await rateCommand(line, factsIn('app'))).risk).toBe(risk);
+});
+
+test('a key is found behind any number of files that a glob matches first', async () => {
+  const facts = factsIn('app');
+  writeFiles(facts.cwd, Object.fromEntries([...Array(600).keys(), 'z.key'].map((name) => [`many/${name}`, ''])));
+  expect((await rateCommand('head many/*', facts)).risk).toBe('danger');
 });

@@ -1,22 +1,15 @@
 import type { Call } from '../call.js';
+import { namesProgram } from '../git-programs.js';
 import { changes, endangers, type Rule, reads } from '../rule.js';
 
 const LISTING = '-l --list --contains --no-contains --merged --no-merged --points-at';
 const LIST_FORMAT = `${LISTING} --sort --format --color --no-color --column --no-column -i --ignore-case`;
 const HARMLESS_SETTING = /^(color\.[\w.]+=\w*|core\.quotepath=\w*|core\.pager=(cat)?|log\.date=[\w-]+)$/i;
 
-/** Settings whose value git runs, or that bring in more settings or hooks. */
-const RUNS_LATER =
-  /^(core\.(hookspath|fsmonitor|sshcommand|askpass|gitproxy)|init\.templatedir|include(if\..+)?\.path|diff\.external|credential\.(.+\.)?helper|gpg\.(.+\.)?program|filter\..+|.+\.(textconv|command|cmd|driver|uploadpack|receivepack))$/i;
-const TAKES_PROGRAM = /^(core\.(editor|pager)|sequence\.editor|pager\..+)$/i;
-const USUAL_PROGRAM =
-  /^(n?vim?|nano|emacs|code|subl|hx|micro|less|more|cat|delta|true|false|store|cache|osxkeychain|manager|libsecret)( -[\w=-]+)*$/;
-
 function plantsProgram(call: Call): boolean {
   const [key = '', value] = call.operands.slice(call.operands[1] === 'set' ? 2 : 1);
   if (value === undefined || getsSetting(call) || call.args.has('--unset --unset-all')) return false;
-  if (/^alias\./i.test(key)) return /^\s*(!|-c)/.test(value);
-  return (RUNS_LATER.test(key) || TAKES_PROGRAM.test(key)) && !USUAL_PROGRAM.test(value);
+  return namesProgram(key, value);
 }
 
 const onlyLists = ({ args, operands }: Call): boolean => operands.length === 1 || args.has(LISTING);

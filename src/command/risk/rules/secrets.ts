@@ -61,6 +61,14 @@ export const SECRET_RULES: Rule[] = [
     operand: /(^|,)secrets?($|[,/])/,
     when: (call) => textsOf(call, '-o --output --template').some((format) => !/^(name|wide)$/.test(format)),
   }),
+  endangers(
+    'panemate chats|history|purge|uninstall|connect|setup',
+    "prints or changes panemate's own records and settings",
+    ['panemate chats show', 'panemate doctor'],
+  ),
+  endangers('panemate undo', "deletes undo's copies", ['panemate undo --purge', 'panemate undo --list'], {
+    flags: '--purge',
+  }),
   endangers('gpg|gpg2', 'deletes a secret key', ['gpg --delete-secret-keys a', 'gpg --delete-keys a'], {
     flags: '--delete-secret-keys --delete-secret-and-public-keys',
   }),
