@@ -6,7 +6,7 @@ import { roomOf, wrap } from './wrap.js';
 
 /** How set-up speaks with the user. */
 export interface Guide {
-  /** Resolves to whether the user accepts the offer. A bare Enter does, unless `isUsual` is false. */
+  /** Resolves to whether the user accepts the offer. A bare Enter and `--yes` do, unless `isUsual` is false. */
   offer(question: string, isUsual?: boolean): Promise<boolean>;
   say(message: string): void;
   /** Replaces the last report. `bytes` is absent for a step of unknown length. A log is spared the `detail`. */
@@ -36,8 +36,8 @@ export function terminalGuide({ acceptsAll, command, output }: GuideOptions): Gu
     lackedTerminal: false,
     async offer(question, isUsual = true) {
       if (acceptsAll) {
-        say(`${question} Yes (--yes).`);
-        return true;
+        say(`${question} ${isUsual ? 'Yes (--yes).' : `No. To be asked, run \`${command}\` at a terminal.`}`);
+        return isUsual;
       }
       if (process.stdin.isTTY && output.isTTY) return askAtTerminal(printable(question), isUsual, output);
       this.lackedTerminal = true;

@@ -39,10 +39,11 @@ describe.skipIf(missing('tmux', ...SHELLS))('setup', () => {
     expect(readdirSync(home)).toEqual([]);
   });
 
-  test('names `ai` only where a shell has it, and says when the tmux key is taken', async () => {
-    const { run } = await commandLine([], { files: { '.tmux.conf': 'bind a send-prefix\r\n' } });
+  test('names `ai` only where a shell has it, and leaves a tmux key that is taken', async () => {
+    const { run, home } = await commandLine([], { files: { '.tmux.conf': 'bind a send-prefix\r\n' } });
     const { stdout } = await run(['setup', '--yes', '--no-model', '--no-shell']);
     expect(stdout).toMatch(/your own binding of that key, `send-prefix`.*Done\. Type `panemate`/s);
+    expect(read(home, '.tmux.conf')).toBe('bind a send-prefix\r\n');
   });
 
   test('uninstall deletes nothing that a link leads to, and says so', async () => {

@@ -13,13 +13,13 @@ const HOLDS = 'conversations, the audit log, undo copies, remembered facts, lear
 export async function purge({ yes }: { yes?: boolean }): Promise<number> {
   const environment = currentEnvironment();
   const folder = stateFolder(environment);
-  const guide = terminalGuide({ acceptsAll: yes, command: 'panemate purge', output: process.stdout });
+  const guide = terminalGuide({ command: 'panemate purge', output: process.stdout });
   if (storedIn(folder).length === 0) {
     guide.say(`Nothing is stored in ${folder}.`);
     return EXIT.done;
   }
   try {
-    if (!(await guide.offer(`${folder} holds ${HOLDS}. Delete it all for good?`, false)))
+    if (!yes && !(await guide.offer(`${folder} holds ${HOLDS}. Delete it all for good?`, false)))
       return guide.lackedTerminal ? EXIT.needsApproval : EXIT.done;
   } catch (error) {
     if (error instanceof SetupInterrupted) return EXIT.interrupted;

@@ -8,7 +8,7 @@ export function defineMachineCommands({ add, finish }: Definer): void {
     'panemate setup',
     'panemate setup --yes --shell zsh --model qwen3:8b --no-tmux',
   )
-    .option('--yes', 'accept every offer')
+    .option('--yes', 'accept every offer, except to replace your own tmux key')
     .option('--model <name>', 'get this model, and offer to make it yours')
     .option('--no-model', 'leave Ollama and models alone')
     .addOption(new Option('--shell <name>', 'the shell to set up, in place of $SHELL').choices(['bash', 'zsh', 'fish']))
