@@ -7,6 +7,7 @@ import { Budget } from './context/budget.js';
 import { compact } from './context/compaction.js';
 import { forgetterOf } from './context/forgetting.js';
 import { OutputShelf } from './context/output-shelf.js';
+import { learnToldSecrets } from './memory/told-secrets.js';
 import type { Toolbox } from './toolbox.js';
 import { SYSTEM_PROMPT } from './wording/system-prompt.js';
 
@@ -56,6 +57,7 @@ export class Thread {
     const { message } = entry;
     // A gist or a compaction cuts the text, and a call's arguments are redacted apart from their names.
     this.vault.learn(message.content);
+    if (entry.request) learnToldSecrets(entry.request, this.vault);
     for (const { args } of (message.role === 'assistant' && message.calls) || [])
       this.vault.learn(JSON.stringify(args));
     this.entries.push(entry);

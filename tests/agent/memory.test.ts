@@ -120,3 +120,11 @@ test.each([
   await conversation.send(request);
   expect(readFileSync(join(home, MEMORY), 'utf8')).toContain(fact);
 });
+
+test('a password that a request tells in words stays out of the saved conversation', async () => {
+  const { conversation } = await converse([says('Noted: tr0ub4dor&3.')]);
+  await conversation.send('the password for db1 is tr0ub4dor&3, and the token is rejected');
+  const saved = JSON.stringify(conversation.archive.transcript());
+  expect(saved).toMatch(/db1 is REDACTED_\w+, and the token is rejected/);
+  expect(saved).not.toContain('tr0ub4dor');
+});

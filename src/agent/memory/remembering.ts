@@ -4,6 +4,7 @@ import { PLACEHOLDER } from '../../privacy/secrets/placeholder.js';
 import type { SecretVault } from '../../privacy/secrets/vault.js';
 import { addFact } from '../../store/facts.js';
 import { termsOf } from './relevance.js';
+import { secretsToldIn } from './told-secrets.js';
 
 const MAX_FACT_LENGTH = 300;
 /** A model words a fact so that it stands alone, which adds a word or two. An order of its own takes more. */
@@ -11,20 +12,6 @@ const MAX_ADDED_TERMS = 3;
 
 const ASKS_TO_SAVE =
   /(?<!\b(?:do you|did you|don['’]?t|not|never|can['’]?t|cannot|I) )\b(?:remember|memori[sz]e)\b|\b(?:(?:don['’]?t|do not|never) forget|from now on|keep in mind|(?:to|in) (?:your |the )?memory)\b/i;
-
-const SECRET_NAME =
-  /\b(?:pass(?:word|phrase|code|wd)|pin|secret|token|(?:api|access|private|licen[cs]e|recovery) (?:key|code))/i.source;
-/** "The password for db1 is x", "password: x" and "with password x". The patterns for terminal text pass prose over. */
-const TOLD_IN_WORDS = [
-  new RegExp(
-    `${SECRET_NAME}(?: (?:for|of|to|on|at)(?: \\S+){1,4}?)?(?: (?:is|was)(?: now| still)?:? | ?[:=] ?)(\\S+)`,
-    'gi',
-  ),
-  /\b(?:with|using|and|use|has)(?: the)? pass(?:word|phrase|code) (?!is |was |for |of |to )(\S+)/gi,
-];
-/** What tells where a secret is, or what it is like, in place of its value. */
-const NO_VALUE =
-  /^(?:[`"']?(?:[~.]?\/|\$[A-Z_{(])|(?:in|on|at|under|inside|from|not|never|only|the|an?|stored|kept|saved|set|read|held|managed|rotated|changed|required|needed|valid|expired|empty|missing|optional|file|manager|login|auth\w*|prompts?|protection)\b[.,;]?$)/i;
 
 /** Saves a fact, unless it holds a secret. False when it was known already. */
 export async function remember(text: string, stateFolder: string, vault: SecretVault): Promise<boolean> {
@@ -50,6 +37,5 @@ export function factOf(text: string, vault: SecretVault): string {
 }
 
 export function holdsSecret(fact: string, vault: SecretVault): boolean {
-  const values = TOLD_IN_WORDS.flatMap((pattern) => [...fact.matchAll(pattern)].map(([, value = '']) => value));
-  return vault.holdsSecret(fact) || fact.search(PLACEHOLDER) >= 0 || values.some((value) => !NO_VALUE.test(value));
+  return vault.holdsSecret(fact) || fact.search(PLACEHOLDER) >= 0 || secretsToldIn(fact).length > 0;
 }
