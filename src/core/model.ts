@@ -41,6 +41,7 @@ export type ModelEvent =
   | { type: 'phase'; phase: ModelPhase }
   /** A wait before a retry, until that time of `Date.now()`. */
   | { type: 'countdown'; message: string; untilMs: number }
+  | { type: 'notice'; message: string }
   | ReplyPiece
   | ReplyEnd;
 

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { noSandbox } from '../eval/support.js';
 import { commandLine } from '../support/cli.js';
-import { missing, PANEMATE, SHELLS } from '../support/programs.js';
+import { scratchFolder } from '../support/home.js';
+import { missing, PANEMATE, SHELLS, which } from '../support/programs.js';
 import { proposes, says, scriptedOllama } from '../support/scripted-ollama.js';
 import { enterCommand, startShell } from '../support/shells.js';
 
@@ -120,8 +121,27 @@ describe.skipIf(missing('tmux'))('doctor --json', () => {
     expect(found.stdout).not.toContain('hidden-words');
   });
 
+  test('runs a command on the server that the user is in, and leaves nothing there', async () => {
+    const tmux = await startShell('sh', { config: 'set -g remain-on-exit on' });
+    tmux.run('set-option', 'destroy-unattached', 'off', ';', 'set-option', '-g', 'destroy-unattached', 'on');
+    const found = await examine({ env: { TMUX: tmux.env.TMUX } });
+    expect(found).toMatchObject({ tmux: { detail: tmux.first.format('#{version}') }, commands: { status: 'ok' } });
+    expect([tmux.paneIds(), tmux.run('list-buffers')]).toEqual([[tmux.first.id], '']);
+    expect(tmux.run('split-window', '-PF', '#{pane_id}')).toBe('%2');
+  });
+
+  test('sees a tmux that turns control bytes into text', async () => {
+    const folder = scratchFolder();
+    const real = which('tmux');
+    const script = `#!/bin/sh\ncase "$*" in *load-buffer*) tr '\\005\\025' EU | ${real} "$@";; *) exec ${real} "$@";; esac`;
+    writeFileSync(join(folder, 'tmux'), script, { mode: 0o755 });
+    const found = await examine({ env: { PATH: `${folder}:${process.env.PATH}` } });
+    expect(found).toMatchObject({ status: 1, tmux: { status: 'ok' }, commands: { status: 'failed' } });
+  });
+
   test.each([
     ['ollama', { env: { OLLAMA_HOST: '127.0.0.1:1' } }, 'ollama serve'],
+    ['ollama', { version: '0.11.4' }, '0.12.6 or later'],
     ['model', { models: [] }, 'ollama pull'],
     ['tmux', { env: { PATH: '/nowhere' } }, 'Install it'],
     ['settings', { files: { '.config/panemate/config.toml': 'modle = "x"' } }, 'Did you mean `model`'],

@@ -12,7 +12,7 @@ export const proposes = (command) => calls('run_command', { command });
  */
 export async function scriptedOllama(
   replies = [],
-  { models = [{ name: 'scripted:1b' }], loaded = true, warmUp = [] } = {},
+  { models = [{ name: 'scripted:1b' }], loaded = true, warmUp = [], version = '0.24.0' } = {},
 ) {
   const script = [...replies];
   const requests = [];
@@ -37,7 +37,7 @@ export async function scriptedOllama(
     const listed = models.map(({ name, size = 1e9, family = 'llama', ...rest }) => {
       return { name, model: name, size, digest: name, details: { family }, ...rest.listing };
     });
-    if (request.url === '/api/version') return sendJson(response, 200, { version: '0.24.0' });
+    if (request.url === '/api/version') return sendJson(response, 200, { version });
     if (request.url === '/api/tags') return sendJson(response, 200, { models: listed });
     if (request.url === '/api/ps') return sendJson(response, 200, { models: loaded ? listed : [] });
     const model = models.find(({ name }) => name === body.model || name === `${body.model}:latest`);

@@ -35,7 +35,7 @@ export class LoneRequest {
     const onEvent: Asking['onEvent'] = (event) => {
       if (event.type === 'text' && !showsText) return;
       if (event.type === 'text') clearTimeout(spinner);
-      if (event.type === 'text' || event.type === 'countdown' || isatty(2)) void this.print(event);
+      if (['text', 'countdown', 'notice'].includes(event.type) || isatty(2)) void this.print(event);
     };
     try {
       return await work({ model: await this.connect(signal), facts: this.facts, signal, onEvent });

@@ -31,6 +31,8 @@ export interface ChatChoices {
   recover: boolean;
   /** How long Ollama keeps the model loaded, in place of its own default. */
   keepAlive?: string;
+  /** Told once, before the first reply. */
+  notice?: string;
   sampling?: { temperature?: number; seed?: number; maxTokens?: number };
 }
 
@@ -42,6 +44,7 @@ export class OllamaModel implements ChatModel {
   readonly #server: OllamaServer;
   readonly #facts: ModelFacts;
   readonly #choices: ChatChoices;
+  #notice: string | undefined;
 
   constructor(server: OllamaServer, facts: ModelFacts, choices: ChatChoices) {
     this.name = facts.name;
@@ -50,6 +53,7 @@ export class OllamaModel implements ChatModel {
     this.#server = server;
     this.#facts = facts;
     this.#choices = choices;
+    this.#notice = choices.notice;
   }
 
   chat(request: ChatRequest, signal: AbortSignal): AsyncIterable<ModelEvent> {
@@ -59,6 +63,8 @@ export class OllamaModel implements ChatModel {
 
   async *#attempt(request: ChatRequest, signal: AbortSignal): AsyncGenerator<ModelEvent> {
     signal.throwIfAborted();
+    if (this.#notice) yield { type: 'notice', message: this.#notice };
+    this.#notice = undefined;
     const connection = new AbortController();
     const waiting = new AbortController();
     const hangUp = (): void => connection.abort();

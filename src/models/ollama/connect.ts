@@ -9,6 +9,7 @@ import { type ChatChoices, OllamaModel } from './chat-model.js';
 import { chooseModel, DEFAULT_MODEL } from './choose.js';
 import { type Hardware, thisHardware, UNKNOWN_HARDWARE } from './hardware.js';
 import { OllamaServer } from './server.js';
+import { versionOf, whyTooOld } from './version.js';
 import { sizeWindow } from './window.js';
 
 const PANE_KEEP_ALIVE = '30m';
@@ -35,6 +36,8 @@ export async function connectOllama(options: OllamaOptions, signal: AbortSignal)
   const cloudHost = model && cloudHostOf({ name: model });
   if (cloudHost) refuseIfOffline(model, cloudHost, settings);
   const hardware = server.address.isLocal ? thisHardware() : UNKNOWN_HARDWARE;
+  // A proxy in front of Ollama may not pass this request on.
+  const age = versionOf(server, signal).then(whyTooOld, () => undefined);
   const facts = model ? await describeChatModel(server, model, signal) : await chooseModel(server, hardware, signal);
   const withinLimit = (tokens: number): number => Math.min(tokens, facts.contextLimit ?? tokens);
   const sized = withinLimit(sizeWindow(facts, hardware.memoryBytes));
@@ -43,7 +46,7 @@ export async function connectOllama(options: OllamaOptions, signal: AbortSignal)
   );
   const think = facts.canThink && (settings.ollama.think ?? (await runsOnGpu(server, facts, hardware, signal)));
   const keepAlive = options.staysLoaded && !environment.OLLAMA_KEEP_ALIVE ? PANE_KEEP_ALIVE : undefined;
-  return new OllamaModel(server, facts, { window, think, recover, sampling, keepAlive, retries });
+  return new OllamaModel(server, facts, { window, think, recover, sampling, keepAlive, retries, notice: await age });
 }
 
 async function describeChatModel(server: OllamaServer, name: string, signal: AbortSignal): Promise<ModelFacts> {

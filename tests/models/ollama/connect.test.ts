@@ -35,6 +35,19 @@ async function bodySentTo(model, options) {
 }
 
 describe('a chat', () => {
+  test.each([
+    ['0.9.6', 1],
+    ['0.12.5', 1],
+    ['0.12.6-rc0', 0],
+    ['0.12.10', 0],
+    ['0.0.0', 0],
+    [null, 0],
+  ])('with Ollama %s names the version needed %i times', async (version, times) => {
+    const model = await connect((await scriptedOllama([says('a'), says('b')], { version })).url);
+    const events = [...(await chat(model)), ...(await chat(model))];
+    expect(events.filter(({ message }) => message?.includes('0.12.6 or later'))).toHaveLength(times);
+  });
+
   test('sends history, tools and one explicit window, and forbids truncation', async () => {
     const ollama = await scriptedOllama([proposes('pwd')]);
     const model = await connect(ollama.url, { sampling: { temperature: 0, seed: 7 } });
