@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Proposal } from '../core/approval.js';
 import { Failure } from '../core/failure.js';
 import type { JsonSchema } from '../core/messages.js';
+import { PLACEHOLDER } from '../privacy/secrets/placeholder.js';
 import type { ToolHandler, ToolResult } from '../registry/contract.js';
 import type { Tool } from '../registry/registry.js';
 import type { ServerTool } from './choices.js';
@@ -46,6 +47,12 @@ export function toolOf({ name: ownName, description, inputSchema }: ServerTool, 
   const name = qualifiedName(server, ownName);
   const handler: ToolHandler = (args, { approved, signal }) => {
     const reached = link.reach();
+    const [placeholder] = JSON.stringify(args).match(PLACEHOLDER) ?? [];
+    // The server would store it in place of the secret, and a call cannot be undone.
+    if (placeholder && !reached.destination) {
+      const message = `${placeholder} stands for a secret, which ${server} is not given. Leave it out, or use a command or a file tool.`;
+      return { action: 'error', message };
+    }
     const proposal = proposalFor(name, args, reached, link);
     if (!approved) return { action: 'propose', proposal };
     const destinationOf = (given: Proposal): string | undefined =>

@@ -36,6 +36,14 @@ test("the built command loads the guide's example with nothing installed, and te
   expect([missing.status, missing.stderr]).toEqual([2, expect.stringContaining('broken.ts, line 2')]);
 });
 
+test('what a tool prints stays out of the events', async () => {
+  const noisy = toolFile('noisy', "String(console.log('running'))", "process.stdout.write('loaded\\n');");
+  const files = inToolsFolder({ 'noisy.ts': noisy });
+  const { ask } = await commandLine([calls('noisy', {}), says('Done.')], { files });
+  const { events, stderr } = await ask(['--yes', '--tools', 'noisy', 'go']);
+  expect([events.at(-1).type, stderr]).toEqual(['done', expect.stringContaining('loaded\nrunning\n')]);
+});
+
 test('each broken file is named with its line, and the others work', async () => {
   const files = inToolsFolder({
     'tsconfig.json': '{"compilerOptions": {"experimentalDecorators": true}}',

@@ -54,6 +54,13 @@ test('the reference server on stdio: tools are enabled one by one, ask, and are 
   expect(await call('ref__get-sum', { a: 1, b: 3 })).toMatchObject({ status: 'error', output: like(/turned off/) });
 });
 
+test('a call that holds a placeholder gets no card, and does not reach the server', async () => {
+  const { slash, call, cards } = await converseExtended({ files: { [USER_FILE]: declaring({ ref: reference }) } });
+  await slash('/mcp enable ref__echo');
+  const result = await call('ref__echo', { message: 'TOKEN=REDACTED_1a2b3c4d' });
+  expect([result, cards()]).toMatchObject([{ status: 'error', output: like(/stands for a secret/) }, []]);
+});
+
 test.each([
   ['streamableHttp', { path: '/mcp' }],
   ['sse', { path: '/sse', type: 'sse' }],

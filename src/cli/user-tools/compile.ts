@@ -20,11 +20,16 @@ const manifestFile = z.object({
 
 const STAND_IN = 'stand-in';
 
+/** stdout holds the answer, or the events of `--json`. */
+const PRINTING = { console: '__console', 'process.stdout': 'process.stderr' };
+const CONSOLE =
+  "import { Console as __Console } from 'node:console'; const __console = new __Console(globalThis.process.stderr);";
+
 /** The path of one ES module that holds `source` and all that it imports. Its source map is beside it, as `.map`. */
 export async function compiled(source: string, cacheFolder: string, standIns: StandIns = {}): Promise<string> {
   const output = join(cacheFolder, `${digest(source)}.mjs`);
   const manifest = readStateFile(`${output}.json`, manifestFile);
-  const standInDigest = digest(JSON.stringify(standIns));
+  const standInDigest = digest(JSON.stringify([standIns, PRINTING]));
   const isFresh =
     manifest?.standIns === standInDigest &&
     Object.entries(manifest.inputs).every(([path, stamp]) => stampOf(path) === stamp);
@@ -53,12 +58,13 @@ async function compile(source: string, output: string, standIns: StandIns): Prom
     // A tsconfig.json in a folder above could turn on the other kind of decorators.
     tsconfigRaw: '{}',
     define: {
+      ...PRINTING,
       'import.meta.url': url,
       'import.meta.dirname': JSON.stringify(folder),
       'import.meta.filename': JSON.stringify(source),
     },
     banner: {
-      js: `import { createRequire as __require_from } from 'node:module'; const require = __require_from(${url});`,
+      js: `import { createRequire as __require_from } from 'node:module'; const require = __require_from(${url}); ${CONSOLE}`,
     },
     plugins: [standInPlugin(standIns)],
     sourcemap: 'external',
