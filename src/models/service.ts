@@ -30,6 +30,8 @@ export interface Service {
   urlSetting: string;
   /** Absent only for an entry of the user's own on this machine. */
   destination?: string;
+  /** On loopback, where a proxy or a tunnel cannot be told from a model that runs here. */
+  mayRelay: boolean;
   keyVariables: [string, ...string[]];
   keyPage?: string;
   needsKey: boolean;
@@ -64,6 +66,7 @@ export function describeService(name: string, { settings, environment }: ModelSu
     url: url.origin + url.pathname.replace(/\/+$/, ''),
     urlSetting,
     destination: preset || !isLoopback(url.hostname) ? url.host : undefined,
+    mayRelay: !entry.gets_secrets,
     keyVariables,
     keyPage: preset?.keyPage,
     needsKey: Boolean(preset ?? entry.key_variable),

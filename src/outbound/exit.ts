@@ -57,8 +57,12 @@ export class Exit {
 
   /** A model on another machine gets placeholders for secrets, and what each request adds is recorded. */
   guard(model: ChatModel): ChatModel {
-    const { provider, name, contextWindow, destination } = model;
-    if (!destination) return model;
+    const { provider, name, contextWindow, destination, mayRelay } = model;
+    if (!destination && !mayRelay) return model;
+    if (!destination) {
+      const chat: ChatModel['chat'] = (request, signal) => model.chat(this.redactRequest(request), signal);
+      return { provider, name, contextWindow, mayRelay, chat };
+    }
     if (this.isOffline) {
       throw new Failure('failed', `${name} is at ${destination}, but ${OFFLINE_REASON}. Choose a local model.`);
     }

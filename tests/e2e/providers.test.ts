@@ -87,3 +87,18 @@ test('six connects at once lose no key', async () => {
   const { version, ...keys } = JSON.parse(readFileSync(join(home, '.config/panemate/secrets.json'), 'utf8'));
   expect(Object.values(keys).sort()).toEqual(providers.map((name) => `key-for-${name}`).sort());
 });
+
+test.each([
+  [['ask'], '', false],
+  [['cmd'], '', false],
+  [['ask'], 'gets_secrets = true', true],
+])('%j with a server on loopback and `%s` sends a secret: %s', async (command, setting, isSent) => {
+  const token = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
+  const server = await scriptedOpenAi([says('```sh\necho hi\n```')], { key: null });
+  const { run } = await commandLine([], {
+    files: { [CONFIG]: `offline = true\n[providers.proxy]\nurl = "${server.url}"\nmodel = "any"\n${setting}` },
+  });
+  await run([...command, '--provider', 'proxy', `log in with ${token}`]);
+  expect(JSON.stringify(server.requests)).toContain('log in with');
+  expect(JSON.stringify(server.requests).includes(token)).toBe(isSent);
+});

@@ -24,7 +24,8 @@ export async function askForRepair(
   objections: Objection[] = [],
 ): Promise<Suggestion & Pick<Departure, 'omission'>> {
   // Redacted before it is cut, since half of a secret is no longer recognised.
-  const safe = (text: string): string => (asking.model.destination ? vault.redact(text).text : text);
+  const safe = (text: string): string =>
+    asking.model.destination || asking.model.mayRelay ? vault.redact(text).text : text;
   const record = { ...failed, output: safe(failed.output), command: safe(failed.command) };
   const shown = describeActivity([{ commands: [record] }], asking.facts.cwd, MAX_OUTPUT_BYTES, clipOutput);
   const said = objections.map(({ command, reply }) => safe(`\nI declined \`${command}\`, and said: ${reply}`)).join('');

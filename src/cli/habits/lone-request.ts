@@ -75,7 +75,7 @@ export class LoneRequest {
       { settings, environment },
       signal,
     );
-    if (!model.destination) return model;
+    if (!model.destination && !model.mayRelay) return model;
     const [vault, { Exit }, { Archive }] = await Promise.all([
       this.vault(),
       import('../../outbound/exit.js'),

@@ -10,6 +10,7 @@ const providerEntry = z.strictObject({
   model: name().optional().describe('The model when none is named.'),
   format: z.enum(WIRE_FORMATS).optional().describe('The protocol. For a new entry the default is `openai`.'),
   window: z.int().min(2048).optional().describe("The model's window in tokens. For a new entry the default is 8192."),
+  gets_secrets: z.boolean().optional().describe('Whether a server on loopback gets secrets as they are.'),
 });
 
 const providerName = z.string().regex(/^(?!ollama$)[a-z][a-z\d-]*$/);
@@ -33,6 +34,6 @@ export const providerSettings = {
     .record(providerName, providerEntry, { error: (issue) => (issue.code === 'invalid_key' ? NAMING : undefined) })
     .default({})
     .describe(
-      '`[providers.NAME]` adds a server or changes a preset: `url`, `key_variable`, `model`, `format`, `window`.',
+      '`[providers.NAME]` adds a server or changes a preset: `url`, `key_variable`, `model`, `format`, `window`, `gets_secrets`.',
     ),
 };

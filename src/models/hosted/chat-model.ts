@@ -26,6 +26,7 @@ export class HostedModel implements ChatModel {
   readonly name: string;
   readonly contextWindow: number;
   readonly destination?: string;
+  readonly mayRelay: boolean;
   readonly #options: HostedOptions;
   readonly #concessions = new Set<Concession>();
   /** Those that were sent when the server refused one. Newer ones are still needed. */
@@ -37,6 +38,7 @@ export class HostedModel implements ChatModel {
     this.name = options.model;
     this.contextWindow = service.window;
     this.destination = service.destination;
+    this.mayRelay = service.mayRelay;
     this.#options = options;
   }
 

@@ -18,7 +18,7 @@ export function serverOf(service: Service): OllamaServer {
 
 /** Asks the server nothing: what it would tell of the model is assumed. The key is looked up for each request. */
 export function serviceModel(currentService: () => Service, name: string, retries: boolean): ChatModel {
-  const { name: provider, window, destination } = currentService();
+  const { name: provider, window, destination, mayRelay } = currentService();
   const abilities = { canChat: true, canCallTools: true, canThink: false };
   const facts: ModelFacts = { name, family: '', ...abilities, cloudHost: destination };
   const choices = { window, think: true, recover: true, retries };
@@ -33,5 +33,5 @@ export function serviceModel(currentService: () => Service, name: string, retrie
         : new Failure(error.kind, withoutKey(error.message, service));
     }
   }
-  return { provider, name, contextWindow: window, destination, chat };
+  return { provider, name, contextWindow: window, destination, mayRelay, chat };
 }
