@@ -33,6 +33,11 @@ export function rawPasteFlags(version: string): string[] {
   return isOlder(version, '3.7') ? [] : ['-S'];
 }
 
+/** Before 3.3, `capture-pane -J` pads lines with spaces that nothing printed. */
+export function padsCapture(version: string): boolean {
+  return isOlder(version, '3.3');
+}
+
 /** A build that has no number, such as `master`, counts as new. */
 function isOlder(version: string, other: string): boolean {
   return /\d/.test(version) && isBefore(version, other);

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, onTestFailed, onTestFinished } from 'vitest';
-import { rawPasteFlags } from '../../src/terminal/tmux-version.js';
+import { padsCapture, rawPasteFlags } from '../../src/terminal/tmux-version.js';
 import { testHome } from './home.js';
 
 /**
@@ -33,9 +33,11 @@ export function startTmux({ command, files = {}, env: extraEnv = {}, columns = 1
   const [firstPane, serverPid, version] = started.split(' ');
   const paste = ['paste-buffer', '-dr', ...rawPasteFlags(version), '-b', 'typed'];
 
+  const unpadded = (text) => (padsCapture(version) ? text.replace(/ {2,}$/gm, '') : text);
+
   function pane(id) {
-    const screen = () => run('capture-pane', '-p', '-J', '-t', id);
-    const history = () => run('capture-pane', '-p', '-J', '-S', '-', '-t', id);
+    const screen = () => unpadded(run('capture-pane', '-p', '-J', '-t', id));
+    const history = () => unpadded(run('capture-pane', '-p', '-J', '-S', '-', '-t', id));
     const type = (text) => {
       runWithInput(text, ['load-buffer', '-b', 'typed', '-', ';', ...paste, '-t', id]);
     };

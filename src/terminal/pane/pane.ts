@@ -2,7 +2,7 @@ import { Failure } from '../../core/failure.js';
 import { shortId } from '../../core/short-id.js';
 import { asArguments, type Command, runTogether } from '../copilot-pane/commands.js';
 import type { Tmux } from '../tmux.js';
-import { assertSupported, rawPasteFlags } from '../tmux-version.js';
+import { assertSupported, padsCapture, rawPasteFlags } from '../tmux-version.js';
 
 export interface View {
   /** The cursor's row, up to the cursor. */
@@ -81,8 +81,15 @@ export class Pane {
 
   /** The screen and that many rows above it, with wrapped lines joined. */
   async text(rowsAbove: number): Promise<string> {
-    const text = await this.tmux.run(['capture-pane', '-pJ', '-S', String(-rowsAbove), '-t', this.id]);
-    return text.replace(/\n\s*$/, '');
+    const capture = ['capture-pane', '-pJ', '-S', String(-rowsAbove), '-t', this.id];
+    if (!padsCapture(this.serverVersion)) return (await this.tmux.run(capture)).replace(/\n\s*$/, '');
+    const reply = await runTogether(this.tmux, [this.display('#{cursor_x}'), capture]);
+    const [cursor, ...lines] = reply
+      .trimEnd()
+      .split('\n')
+      .map((line) => line.trimEnd());
+    // The spaces that end a prompt tell a private command from a plain one.
+    return [...lines.slice(0, -1), (lines.at(-1) ?? '').padEnd(Number(cursor))].join('\n');
   }
 
   /** For what no longer matters if the pane has gone meanwhile. */

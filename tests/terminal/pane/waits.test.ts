@@ -208,7 +208,7 @@ describe.skipIf(isMissing).each(SHELLS)('an approval in %s', (program) => {
     const { run, pane } = await attached(program);
     await run('echo one\necho two');
     pane.enter('echo "open');
-    await pane.waitFor(/^\w*> /m);
+    await pane.waitFor(/^\w*>/m);
     expect(await run('echo joined')).toMatchObject({ state: 'busy', reason: expect.stringContaining('continuation') });
     pane.enter('shut"');
     await pane.waitFor(/^open\nshut\nready/m);
