@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { Failure } from '../../core/failure.js';
+import { Failure, messageOf } from '../../core/failure.js';
 import type { Tmux } from '../tmux.js';
 import { type Command, runTogether } from './commands.js';
 import { withPanesLocked } from './lock.js';
@@ -36,7 +36,7 @@ export async function openCopilot(tmux: Tmux, request: OpenRequest): Promise<voi
   try {
     const { target, startsDriver } = await withPanesLocked(tmux, request.pane, async (found) => {
       const chosen = await plan(found, request, mailbox?.address);
-      if (chosen.commands.length > 0) await runTogether(tmux, chosen.commands);
+      if (chosen.commands.length > 0) await runTogether(tmux, chosen.commands).catch(explainSplit);
       return chosen;
     });
     if (startsDriver && mailbox) await awaitCollection(tmux, target, collected.signal);
@@ -128,6 +128,14 @@ function assertStarting(panes: readonly Pane[], target: string, deadline: number
   if (state === 'failed') throw new Failure('failed', 'The copilot could not start. Its pane says why.');
   if (!state) throw new Failure('failed', 'The copilot closed before it had started. Open it again.');
   if (Date.now() > deadline) throw notAnswering();
+}
+
+function explainSplit(error: unknown): never {
+  if (!messageOf(error).includes("can't split a floating pane")) throw error;
+  throw new Failure(
+    'failed',
+    'This tmux cannot split a floating pane. Open the copilot from a tiled one, or use `panemate ask`.',
+  );
 }
 
 function notAnswering(): Failure {
