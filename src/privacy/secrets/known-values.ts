@@ -1,6 +1,8 @@
 import { type Finding, findingAt } from './finding.js';
 
 const SHORTEST = 4;
+/** A longer value reaches a model only cut, so its runs are enough. A state costs 200 bytes. */
+const LONGEST = 131_072;
 /** Where panemate cuts inside a line. */
 export const CUT_MARK = /…|\[\.\.\. \d{1,15} bytes cut \.\.\.\]| \[the rest of this long line is cut\]/g;
 /** A shorter value counts only as a whole word on one line. */
@@ -44,6 +46,8 @@ export class KnownValues {
   add(value: string, lead = ''): void {
     const sought = lead + value;
     if (!value || isCommon(sought)) return;
+    if (!lead) for (const run of runsOf(value)) this.runs.add(run);
+    if (value.length > LONGEST) return;
     let state = this.root;
     for (let index = 0; index < sought.length; index++) {
       const code = sought.charCodeAt(index);
@@ -54,7 +58,6 @@ export class KnownValues {
     if (state.entry) return;
     this.isLinked = false;
     state.entry = { value, length: sought.length };
-    if (sought === value) for (const run of runsOf(value)) this.runs.add(run);
   }
 
   /** What a cut has left of a value, on either side of its mark. */

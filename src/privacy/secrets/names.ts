@@ -6,7 +6,7 @@ export type Secrecy = 'password' | 'token' | 'key';
 
 /** Every name with a secrecy holds one of these. */
 export const CUE =
-  'pass|pw|psk|pin|pat|secret|token|key|auth|cred|salt|pepper|seed|sess|sid|mnemonic|community|cookie|jwt|otp|bearer';
+  'pas[sw]|pw|ps[skw]|pin|pat|secret|token|key|auth|cred|salt|pepper|seed|sess|mnemonic|community|cookie|jwt|otp|bearer';
 const HAS_CUE = new RegExp(CUE, 'i');
 const LONGEST_NAME = 160;
 
@@ -25,7 +25,7 @@ const HARMLESS = [
   endsWith(`files? path dir names? refs? url uri endpoint arn length len size type kind policy field enabled? authentication
     command cmd stdin format label prompt hint message msg error regex pattern param parameter header env var variable class
     encoder encryption algorithm method mode provider version count ttl age expiry expiration timeout user username host port
-    (?<!session_|secret_)ids? required reset source backend engine prefix namespace location at`),
+    (?<!secret_)ids? required reset source backend engine prefix namespace location at`),
   endsWith(
     `${words('public pub publishable site primary foreign sort partition cache hot bind host gpg routing object row idempotency')}_?keys?`,
   ),
@@ -41,8 +41,8 @@ const HARMLESS = [
 /** The first that matches decides. */
 const SECRECIES: [RegExp, Secrecy][] = [
   [/^(?:pass|passwd|secret|pin)$/, 'token'],
-  [/^(?:auth|pat|cookie|session|sid)$/, 'key'],
-  [/(?:passw(?:or)?d|pass_?phrase|pass_?code|passwort|secret|pwd|psk|mnemonic)$/, 'password'],
+  [/^(?:auth|pat|cookie)$/, 'key'],
+  [/(?:pa?ss?w(?:o?r)?d|pass_?phrase|pass_?code|passwort|secret|pwd|psk|mnemonic)$/, 'password'],
   [
     endsWith(`${words('db root admin user bind store key require smtp mail ssh ftp sql mysql pg redis ldap wifi vnc proxy auth')}?(?:pass|pw)
       masterauth key_material (?:pre_?)?shared_?key (?:seed|recovery)_phrase secret_(?:access_)?key`),
@@ -51,11 +51,11 @@ const SECRECIES: [RegExp, Secrecy][] = [
   [/token$|_bearer$/, 'token'],
   [
     endsWith(`${words('api access private priv secret master license licence encryption encrypt signing auth app client account admin service subscription wep hmac aes jwt unseal')}_?key
-      api_?keys passwords (?:api|auth|access)_tokens pat auth pin creds? credentials? snmp_community r[ow]_?community (?:erlang|auth)_cookie`),
+      api_?keys passwords (?:api|auth|access)_tokens (?:github|gh|gitlab|git|azure|ado|devops|docker)_pat auth pin creds? credentials? snmp_community r[ow]_?community (?:erlang|auth)_cookie`),
     'token',
   ],
   [/passw(?:or)?d|passphrase|secret|(?:^|_)(?:token|api_?key|pass|pw)_/, 'key'],
-  [endsWith('keys? salt pepper seed jwt t?otp session_?id [a-z]*sess(?:ion)?id cookie key_data'), 'key'],
+  [endsWith('keys? pat salt pepper seed jwt t?otp phpsessid jsessionid cookie key_data'), 'key'],
 ];
 
 export function secrecyOf(name: string): Secrecy | undefined {

@@ -44,7 +44,12 @@ function token(name: string, shape: RegExp, sample: string, nearMiss: string): S
 export const VENDOR_TOKENS: SecretPattern[] = [
   token('GitHub', /gh[pousr]_[A-Za-z0-9]{36,}/, `ghp_${filler(36)}`, 'ghp_example'),
   token('GitHub, fine-grained', /github_pat_\w{40,}/, `github_pat_${filler(82)}`, 'github_pat_name'),
-  token('GitLab', /gl(?:pat|rt|dt|ptt|cbt|oas)-[\w-]{20,}(?:\.\w{2}\.\w{9})?/, `glpat-${filler(20)}`, 'glpat-short'),
+  token(
+    'GitLab',
+    /(?:gl(?:pat|rtr?|dt|ptt|cbt|oas|ft|imt|agent|ffct|wt|soat)-|GR1348941)[\w-]{20,}(?:\.\w{2}\.\w{9})?/,
+    `glpat-${filler(20)}`,
+    'glpat-short',
+  ),
   token('AWS key id', /(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b/, `AKIA${filler(16).toUpperCase()}`, 'ASIA-PACIFIC'),
   token('Google API', /AIza[\w-]{35,}/, `AIza${filler(35)}`, 'AIzawa'),
   token('Google OAuth', /(?:ya29\.|GOCSPX-|AQ\.Ab|1\/\/0)[\w.-]{24,}/, `ya29.${filler(60)}`, 'ya29.txt'),
@@ -72,7 +77,7 @@ export const VENDOR_TOKENS: SecretPattern[] = [
   token('Docker Hub', /dckr_[po]at_[\w-]{24,}/, `dckr_pat_${filler(27)}`, 'dckr_pat_name'),
   token('Shopify', /shp(?:at|ca|pa|ss)_[0-9a-fA-F]{32}/, `shpat_${hex(32)}`, 'shpat_name'),
   token('Vault', /hv[sbr]\.[\w-]{24,}/, `hvs.${filler(24)}`, 'hvs.config'),
-  token('Grafana', /gl(?:sa|c)_[\w+/=]{32,}/, `glsa_${filler(32)}_${hex(8)}`, 'glsa_check'),
+  token('Grafana', /(?:gl(?:sa|c)_|eyJrIjoi)[\w+/=]{32,}/, `glsa_${filler(32)}_${hex(8)}`, 'glsa_check'),
   token('Atlassian', /ATATT3[\w=-]{40,}/, `ATATT3${filler(180)}`, 'ATATT3'),
   token('Databricks', /dapi[0-9a-f]{32}/, `dapi${hex(32)}`, 'dapibus'),
   token('Linear, Notion and Supabase', /(?:lin_api|ntn|sbp)_[A-Za-z0-9]{40,}/, `lin_api_${filler(40)}`, 'sbp_url'),
@@ -90,6 +95,19 @@ export const VENDOR_TOKENS: SecretPattern[] = [
   token('Docker Swarm', /SWM(?:TKN|KEY)-1-[\w+/-]{40,}/, `SWMTKN-1-${filler(50)}-${filler(25)}`, 'SWMTKN-1-xxx'),
   token('Amazon Bedrock', /(?:ABSK|bedrock-api-key-)[A-Za-z0-9+/=]{32,}/, `ABSK${filler(120)}`, 'bedrock-api-key-name'),
   token('Heroku, Brevo and Clojars', /(?:HRKU-|xkeysib-|CLOJARS_)[\w-]{36,}/, `HRKU-${filler(60)}`, 'CLOJARS_PASSWORD'),
+  token('Bitbucket and JFrog', /(?:BBDC-|ATBB|AKCp|cmVmdGtuOj)[A-Za-z0-9+/]{28,}/, `ATBB${filler(32)}`, 'BBDC-1234'),
+  token(
+    'Dynatrace',
+    /dt0[a-z]\d\d\.[A-Z0-9]{24}\.[A-Z0-9]{40,}/,
+    `dt0c01.${filler(24).toUpperCase()}.${filler(64).toUpperCase()}`,
+    'dt0c01.name',
+  ),
+  token(
+    'Discord bot',
+    /[MNO][A-Za-z\d]{23,27}\.[\w-]{6}\.[\w-]{27,}/,
+    `M${filler(25)}.${filler(6)}.${filler(38)}`,
+    'Main.method.name',
+  ),
   token('Azure AD', /[\w~.]{3}\dQ~[\w~.-]{31,34}/, `abc8Q~${filler(34)}`, 'abc8Q~1'),
   token(
     'Square and Facebook',
@@ -100,7 +118,7 @@ export const VENDOR_TOKENS: SecretPattern[] = [
   {
     ...token(
       'Figma, Vercel, Sentry and their like',
-      /(?:figd|vc[pik]|sntry[su]|pscale_(?:tkn|pw)|nfp|squ|sqp|sb_secret|fo1|ph[xsra])_[\w+/=-]{24,}/,
+      /(?:figd|vc[pik]|sntry[su]|pscale_(?:tkn|pw|oauth)|cf(?:at|ut|k)|tgp_v1|sbp_v0|lin_oauth|nfp|squ|sqp|sb_secret|fo1|ph[xsra])_[\w+/=-]{24,}/,
       `figd_${filler(40)}`,
       'phx_number_between_one_and_many',
     ),
@@ -157,7 +175,7 @@ const IN_CONTEXT: SecretPattern[] = [
     name: 'password in a URL',
     cues: ['://'],
     regex:
-      /:\/\/[^\s:/"']{0,128}:(?!\d{1,5}(?:[/?,]|\\n))((?:[^\s":]|:(?!\/\/)){1,256}?)@(?=[\w[$/{])(?![^\s@"?#,]{0,64}@\w)/dg,
+      /:\/\/(?:\$\{[^\s}]{1,128}\}|[^\s:/"'{]{0,128}|\{\{[^}\n]{1,128}\}\}):(?!\d{1,5}(?:[/?,]|\\n))((?:[^\s":]|:(?!\/\/)){1,256}?)@(?=[\w[$/{])(?![^\s@"?#,]{0,64}@\w)/dg,
     accepts: (value) => isLiteral(value) && !/^x-oauth-basic$|\/$/.test(value),
     sample: ['postgres://app:', 'p@ss/w(0rd', '@db:5432/app'],
     nearMiss: 'http://localhost:8080/@scope/name and https://app:${PASSWORD}@db',

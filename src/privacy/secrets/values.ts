@@ -1,12 +1,12 @@
 import type { Secrecy } from './names.js';
 
 const NOT_A_VALUE =
-  /^(?:\s*|true|false|yes|no|on|off|null|nil|none|undefined|unset|empty|required|optional|enabled|disabled|string|str|number|int|bool|boolean|bytes|any|object|unknown|void|await|new|n\/a|x+|[^\w\u00c0-\u1fff\u3040-\ud7ff]+|[|>][+-]?\d?|\W?(?:redacted|hidden|masked|filtered|sensitive(?: value)?|known after apply|not set|none|null)\W?)$/i;
+  /^(?:\s*|true|false|yes|no|on|off|null|nil|none|undefined|unset|empty|required|optional|enabled|disabled|string|str|number|int|bool|boolean|bytes|any|object|unknown|void|await|new|n\/a|\d+\/(?:tcp|udp)|x+|[^\w\u00c0-\u1fff\u3040-\ud7ff]+|[|>][+-]?\d?|\W?(?:redacted|hidden|masked|filtered|sensitive(?: value)?|known after apply|not set|none|null)\W?)$/i;
 /** A variable, a substitution, a template's blank, or a pointer into a store of secrets. */
 const REFERENCE =
   /^(?:\\?\$\$?[({]|\\?\$\$?(?:[A-Z_][A-Z0-9_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)(?![\w$!#%^&*(])|`|\{[{%]|#\{|%[({]|<%|\{[\w.]*\}$|<[\w .'/|-]*>?$|%\w+%$|%[sdvq]$|@\w+@$|__\w+__$|!(?:Ref|Sub|GetAtt|vault|secret)\b|arn:aws|op:\/\/|(?:var|local|data|module)\.[a-z_]+\b|\[\.\.\. )/;
 const PATH =
-  /^(?:(?:~|\.{1,2}|[A-Z]:|\/(?:etc|run|var|home|root|usr|opt|srv|tmp|mnt|dev|bin|app|data|config|certs?|secrets?|Users))(?:[/\\]|$)|[\w./-]*\.(?:pem|key|crt|pub|txt|json|ya?ml|p12|jks|js|ts|py)$|https?:\/\/)/;
+  /^(?:(?:~|\.{1,2}|[A-Z]:|\/(?:etc|run|var|home|root|usr|opt|srv|tmp|mnt|dev|bin|path|app|data|config|certs?|secrets?|Users))(?:[/\\]|$)|[\w./-]*\.(?:pem|key|crt|pub|txt|json|ya?ml|p12|jks|js|ts|py)$|https?:\/\/)/;
 /** Words of a sentence about a secret, which a passphrase is unlikely to have. */
 const REMARK =
   /\b(?:passwords?|passphrase|token|user|username|required|invalid|incorrect|must|should|cannot|not|error|failed|failure|denied|no such|optional|string|str|default|used?|enter|if|when|which|authenticat\w+|updated|changed)\b|[.:?]$/i;
@@ -28,7 +28,7 @@ export function fitsSecrecy(value: string, secrecy: Secrecy): boolean {
   if (!isLiteral(value) || PATH.test(value)) return false;
   if (secrecy === 'password') return true;
   if (/\s|^\/[a-z_.-]+\/[a-z_./-]*$/.test(value)) return false;
-  if (secrecy === 'token') return value.length >= 4 && !/^[\d.]{1,7}$/.test(value);
+  if (secrecy === 'token') return value.length >= 4 && !/^(?:[\d.]{1,7}|#[\da-f]{6})$/i.test(value);
   return (
     value.length >= 12 &&
     (looksRandom(value) || /^(?=.*\d)(?=.*[A-Z])[A-Za-z\d+/=]{32,}$/.test(value)) &&
@@ -37,15 +37,15 @@ export function fitsSecrecy(value: string, secrecy: Secrecy): boolean {
 }
 
 const ARGUMENTS =
-  /^.(?:\s|$|["'`)\]{[]|[A-Za-z_$.]+(?:[,([ =]|[)\]>]+(?:[,;.:\s]|$))|\d{1,3}(?:[)\]][,;.]|, ))|^\[\d\](?:\s|$)|^\{[\da-f]{5,8} /;
+  /^.(?:\s|$|["'`)\]{[]|[A-Za-z_$.]+(?:[,([ =]|[)\]>]+(?:[,;.:\s]|$))|\d{1,3}(?:[)\]][,;.]|, ))|^\[(?:\d|\d*:\d*)\](?:\s|$)|^\{[\da-f]{5,8} /;
 const CALLEE = /^[!&*@]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$#][\w$]*)*/;
 
 /** Tells an expression of a program from a value without quotes, which may have brackets too. `line` starts with it. */
 export function isCode(line: string): boolean {
-  if (/^[[{]|^\((?:[A-Za-z_]*[ ),.:]|$)|^\/\S*\/[gimsuy]*[,;.]|^[a-z]{1,2}["']|^:\w+:/.test(line)) return true;
+  if (/^[[{]|^\((?:[A-Za-z_]*[ ),.:]|$)|^\/\S*\/[gimsuy]*[,;.]|^[bfru]{1,2}["']|^:\w+:/.test(line)) return true;
   const callee = CALLEE.exec(line)?.[0] ?? '';
   const rest = line.slice(callee.length);
-  if (!callee || (looksRandom(callee) && !/[a-z]{3}[._][a-z]{3}/.test(callee))) return false;
+  if (!callee || (looksRandom(callee) && !/[a-z]{3}[._][a-z]{3}|\.\w*[A-Z][a-z]{4}/.test(callee))) return false;
   const isMember = /[.:>]/.test(callee);
   if (/^(?:[,;)\]}!:]|\s|$)/.test(rest))
     return (isMember && /^[,;)\]}!:]*(?:\s|$)/.test(rest) && !/\d$/.test(callee)) || /^\)+[:;,]?(?:\s|$)/.test(rest);

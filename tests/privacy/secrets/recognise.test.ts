@@ -52,6 +52,8 @@ const PASSWORD_SHAPES = {
   ],
   'inside other syntax': [
     'url: ${DB_PASSWORD:-§} ${DB_PW-§} ${PSK:=§}',
+    'postgres://${DB_USER:-al}:${DB_PW:-§}@db/app',
+    'DB_PASSWORD: "${OTHER:-§}"',
     'DB_PASSWORD: "${DB_PASSWORD:-§}"',
     '{"X-Db-Password":["§","§"],"Accept":["all"]}',
     '"X-Db-Password": [\n  "§"\n],',
@@ -144,6 +146,19 @@ it.each([
   for (const token of ['k9Xw2LqPz7Rt4Bn8', '3f9a1c07be5d42a8b6e0']) expectHidden(shape, token);
 });
 
+it.each([
+  ['DB_PW=', 'ab&c=d9'],
+  ['DB_PASSWORD=', 'пароль'],
+  ['DB_PASSWORD=', '/abc/def'],
+  ['DB_PASSWORD=', 'db_password'],
+  ['db.password=', 'Pass(word)'],
+  ['password: ', 'my.blue.heron'],
+  ['password = ', "it's a (nice) day"],
+  ['passphrase: ', 'the owl is not what it seems'],
+])('hides an unusual value after %s', (name, value) => {
+  expect(masked(name + value)).toBe(`${name}§`);
+});
+
 describe('encoded', () => {
   it('hides base64 that holds a secret, and the data of a Secret whose kind was cut off', () => {
     expect(masked(`userData: ${btoa('export DB_PASSWORD=hunter2')}`)).toBe('userData: §');
@@ -173,6 +188,8 @@ it.each([
   '    password: The password of the user.',
   '  --password PASSWORD   the password\n  --token   print it',
   'password: ${DB_PASSWORD:?unset}\nDB_PW=${OTHER:-}',
+  'Expiring session 0x24ab63c01d003b, closed sessionid: 0x24ab63c01d003b',
+  'user, password = user_and_password',
   'root:x:0:0:root:/root:/bin/bash',
   'password_min_length: 12\nmax_tokens: 4096\nsecretName: tls-2024',
 ])('lets %j pass', (text) => {

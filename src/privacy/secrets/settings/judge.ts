@@ -33,6 +33,7 @@ const JUDGES: Record<Syntax, (candidate: Candidate) => boolean> = {
   spaced: isAssigned,
   colon: isAssigned,
   cell: isAssigned,
+  compared: isStrong,
   glued: isGlued,
   argument: ({ name, lead, value }) =>
     /(?:^|\.)(?:set|with)/.test(name) || SETTING_CALL.test(lead) || (looksRandom(value) && /\(["']$/.test(lead)),
@@ -56,7 +57,8 @@ function isAssigned(candidate: Candidate): boolean {
   const { value, name, syntax, isQuoted } = candidate;
   const isVariable = !/[a-z]/.test(name);
   if (isQuoted) {
-    if (!isVariable && /^[A-Z]/.test(value) && isProse(candidate)) return false;
+    const isMessage = isVariable ? syntax === 'spaced' : /^[A-Z]/.test(value);
+    if (isMessage && isProse(candidate)) return false;
     return !isWordy(value) || isCredential(candidate) || /^(?:secret|pass)/.test(name);
   }
   if (syntax === 'tight' && isVariable) return true;
@@ -87,7 +89,8 @@ function isWordInPlace(candidate: Candidate): boolean {
   if (syntax === 'tight')
     return isCredential(candidate) || /^-|pass|secret/.test(name) || (isNoVariable && /[?&]$/.test(lead));
   if (!LINE_END.test(after)) return false;
-  if (isPassword(candidate)) return true;
+  if (isPassword(candidate)) return opensLine || syntax !== 'spaced';
+  if (name === 'secret' && syntax === 'colon') return opensLine && /^[a-z_-]{7,}$/.test(value);
   const isSettingsWord = isNoVariable && value.length > 6 && (syntax === 'colon' || !/token/i.test(name));
   return opensLine && (isCredential(candidate) || name === 'pass' || isSettingsWord);
 }
@@ -95,7 +98,8 @@ function isWordInPlace(candidate: Candidate): boolean {
 /** `name:x` is also a file and its line, an image and its tag, or a part of an ARN. */
 function isGlued(candidate: Candidate): boolean {
   const { value, name, lead, opensLine, after } = candidate;
-  if (!/^[A-Za-z]/.test(name) || /[/:]$/.test(lead) || /:|^[[{?+]|@sha/.test(value)) return false;
+  if (/:$/.test(lead) || /:|^[[{?+]|@sha/.test(value)) return false;
+  if (lead.endsWith('/')) return isPassword(candidate) && isStrong(candidate) && looksRandom(value);
   if (looksRandom(value)) return true;
   return isPassword(candidate) && (opensLine || !isWordy(value)) && !/^\d{1,5}\b/.test(value) && !isCode(value + after);
 }
@@ -126,9 +130,10 @@ function isProse({ value, name }: Candidate): boolean {
 }
 
 /** As in `this.password = password`, or a constant that names a field. */
-function repeatsName({ value, name }: Candidate): boolean {
+function repeatsName({ value, name, syntax }: Candidate): boolean {
   const letters = (text: string): string => text.replace(/[\s_.-]/g, '').toLowerCase();
   // People really choose these two.
   if (value === 'password' || value === 'secret') return /^(?:this|self)\./.test(name);
+  if (syntax !== 'spaced' && !/[a-z]/.test(name)) return value === name;
   return letters(name.slice(name.lastIndexOf('.') + 1)) === letters(value);
 }

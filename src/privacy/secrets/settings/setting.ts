@@ -18,6 +18,8 @@ const SEPARATORS = {
   argument: /(?:["']? ?, ?|\()(?=["'])/y,
   // env.NAME || "x"
   otherwise: /(?:(?:["'][)\]])? (?:\|\||\?\?) |["'][)\]] or )(?=["'])/y,
+  // name == "x"
+  compared: / ?[=!]==? ?(?=["'])/y,
   // name is x, name for al: x
   prose: / (?:(?:[a-z]{1,12} ){0,2}for \S{1,64}(?::| is)|(?:is|to|was):?) /y,
   // name x
