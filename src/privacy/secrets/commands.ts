@@ -154,7 +154,7 @@ function findAfterFlags(text: string): Finding[] {
     if (!secrecy || !word?.value || word.value.startsWith('-') || !fitsSecrecy(word.value, secrecy)) return [];
     // A manual names the argument, or goes on in words.
     const isManual =
-      /^(?:[A-Z_]+|\[.*|pass(?:word|phrase)?|(?:env|file|fd|pass):.*|(?:option|flag|is|to|and|or|for|the|if|with|arg|value)\W?)$/.test(
+      /^(?:[A-Z_]+|\[.*|pass(?:word|phrase)?|(?:env|file|fd|pass):.*|(?:options?|flags?|arguments?|parameters?|are|can|must|will|is|to|and|or|for|the|if|with|arg|value)\W?)$/.test(
         word.value,
       );
     const isDescribed = isWordy(word.value) && /^[ \t]{2}/.test(text.slice(index + flag.length, word.start));

@@ -10,6 +10,8 @@ const DISTINCTIVE = 10;
 /** Stock passwords and small numbers are hidden where they are set. Hiding each `postgres` as well would only garble the text. */
 const STOCK =
   /^(?:admin|root|user|test|pass|guest|secret|token|password|example|default|local|docker|ubuntu|postgres|mysql|redis|mongo|development|production|true|false|\d{1,5})$/i;
+/** A blank that stands for a secret is also the name of a variable. */
+const VARIABLE = /^[A-Z_]+_(?:KEY|TOKEN|SECRET|PASSWORD)$/;
 /** A line break with the padding that a pane or a pager puts round it. */
 const BREAK = /[ \t\r]{0,200}\n[ \t]{0,200}/y;
 const WORD = /[A-Za-z0-9]/;
@@ -29,7 +31,8 @@ interface Entry {
   length: number;
 }
 
-export const isCommon = (value: string): boolean => value.length < SHORTEST || STOCK.test(value);
+export const isCommon = (value: string): boolean =>
+  value.length < SHORTEST || STOCK.test(value) || VARIABLE.test(value);
 
 /** Every run of the length by which a part of a value is known. */
 export function runsOf(text: string): string[] {

@@ -42,10 +42,11 @@ const CALLEE = /^[!&*@]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$#][\w$]*)*/
 
 /** Tells an expression of a program from a value without quotes, which may have brackets too. `line` starts with it. */
 export function isCode(line: string): boolean {
-  if (/^[[{]|^\((?:[A-Za-z_]*[ ),.:]|$)|^\/\S*\/[gimsuy]*[,;.]|^[bfru]{1,2}["']|^:\w+:/.test(line)) return true;
+  if (/^[[{]|^\((?:[A-Za-z_]*[ ),.:]|0, |$)|^\/\S*\/[gimsuy]*[,;.]|^[bfru]{1,2}["']|^:\w+:/.test(line)) return true;
   const callee = CALLEE.exec(line)?.[0] ?? '';
   const rest = line.slice(callee.length);
-  if (!callee || (looksRandom(callee) && !/[a-z]{3}[._][a-z]{3}|\.\w*[A-Z][a-z]{4}/.test(callee))) return false;
+  if (!callee || (looksRandom(callee) && !/[a-z]{6}|[a-z]{3}[._][a-z]{3}|\.\w*[A-Z][a-z]{4}/.test(callee)))
+    return false;
   const isMember = /[.:>]/.test(callee);
   if (/^(?:[,;)\]}!:]|\s|$)/.test(rest))
     return (isMember && /^[,;)\]}!:]*(?:\s|$)/.test(rest) && !/\d$/.test(callee)) || /^\)+[:;,]?(?:\s|$)/.test(rest);

@@ -97,8 +97,8 @@ function isWordInPlace(candidate: Candidate): boolean {
 
 /** `name:x` is also a file and its line, an image and its tag, or a part of an ARN. */
 function isGlued(candidate: Candidate): boolean {
-  const { value, name, lead, opensLine, after } = candidate;
-  if (/:$/.test(lead) || /:|^[[{?+]|@sha/.test(value)) return false;
+  const { value, lead, opensLine, after } = candidate;
+  if (lead.endsWith(':') || /:|^[[{?+]|@sha/.test(value)) return false;
   if (lead.endsWith('/')) return isPassword(candidate) && isStrong(candidate) && looksRandom(value);
   if (looksRandom(value)) return true;
   return isPassword(candidate) && (opensLine || !isWordy(value)) && !/^\d{1,5}\b/.test(value) && !isCode(value + after);

@@ -61,7 +61,8 @@ function findAmong(text: string, fields: Field[], isXml: boolean): Finding[] {
     if (!isScalar || inherited === 'block')
       reaches.set(field, isBlock && (reach === 'any' || reach === 'password') ? 'block' : reach);
     if (inherited === 'block' && field.lineStart !== undefined) {
-      findings.push(findingAt(text, field.lineStart, field.end + (field.isQuoted ? 1 : 0)));
+      const line = findingAt(text, field.lineStart, field.end + (field.isQuoted ? 1 : 0));
+      if (/[\p{L}\d]/u.test(value) && !BLANK.test(value)) findings.push(line);
     } else if (value && !isBlock && isSecret(value, field, reach))
       findings.push(findingAt(text, field.start, field.end));
   }
