@@ -3,6 +3,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../src/core/failure.js';
 import { type Bench, type Figure, markdownTable, notice, Skipped } from './report.js';
 import { cleanUp } from './rig/clean-up.js';
+import { checkpoint } from './rows/checkpoint.js';
 import { firstToken } from './rows/first-token.js';
 import { hooks } from './rows/hooks.js';
 import { idle } from './rows/idle.js';
@@ -11,6 +12,7 @@ import { promptSize } from './rows/prompt-size.js';
 import { scaling } from './rows/scaling.js';
 import { startUp } from './rows/start-up.js';
 import { laterSteps } from './rows/steps.js';
+import { undoReach } from './rows/undo.js';
 
 const ROWS: Record<string, (bench: Bench) => Promise<Figure[]>> = {
   'first-token': firstToken,
@@ -22,6 +24,8 @@ const ROWS: Record<string, (bench: Bench) => Promise<Figure[]>> = {
   hooks,
   idle,
   scaling,
+  checkpoint,
+  undo: undoReach,
 };
 
 function count(text: string): number {
@@ -32,9 +36,10 @@ function count(text: string): number {
 const program = new Command('npm run bench --')
   .addOption(new Option('--only <rows...>', 'measure only these').choices(Object.keys(ROWS)))
   .option('--model <name>', 'a model of the Ollama at OLLAMA_HOST, for first-token and steps')
+  .option('--suite <files...>', 'InterCode-ALFA files, for undo')
   .option('--runs <count>', 'runs for each median, in place of each row’s own number', count)
   .parse();
-const { only = Object.keys(ROWS), model, runs } = program.opts<{ only?: string[]; model?: string; runs?: number }>();
+const { only = Object.keys(ROWS), ...bench } = program.opts<Bench & { only?: string[] }>();
 
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void cleanUp().finally(() => process.exit(130)));
 
@@ -43,7 +48,7 @@ const figures: Figure[] = [];
 for (const [name, measure] of Object.entries(ROWS).filter(([name]) => only.includes(name))) {
   const startedAt = performance.now();
   try {
-    figures.push(...(await measure({ model, runs })));
+    figures.push(...(await measure(bench)));
     notice(`${name}: measured in ${Math.round((performance.now() - startedAt) / 1000)} s.`);
   } catch (error) {
     notice(`${name}: ${error instanceof Skipped ? 'skipped' : 'FAILED'}. ${messageOf(error)}`);
@@ -54,5 +59,10 @@ for (const [name, measure] of Object.entries(ROWS).filter(([name]) => only.inclu
 }
 
 const machine = `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB, ${process.platform}`;
-const setting = [machine, `Node ${process.version}`, model && `model ${model}`, `load ${load} at the start`];
+const setting = [
+  machine,
+  `Node ${process.version}`,
+  bench.model && `model ${bench.model}`,
+  `load ${load} at the start`,
+];
 process.stdout.write(`${markdownTable(figures)}\n\n${setting.filter(Boolean).join('; ')}.\n`);

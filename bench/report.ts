@@ -1,6 +1,7 @@
 export interface Bench {
   model?: string;
   runs?: number;
+  suite?: string[];
 }
 
 export interface Figure {

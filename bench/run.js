@@ -5,8 +5,16 @@ import { removeNpmVariables, root } from '../scripts/checkout.js';
 import { buildOrExplain } from '../scripts/load-bundle.js';
 
 await buildOrExplain();
-const outfile = join(root, 'dist/bench.js');
-const entryPoints = [join(root, 'bench/main.ts')];
-await build({ entryPoints, outfile, bundle: true, packages: 'external', format: 'esm', platform: 'node' });
+const outdir = join(root, 'dist');
+const entryPoints = { bench: join(root, 'bench/main.ts'), 'try-undo': join(root, 'bench/rig/try-undo.ts') };
+await build({
+  entryPoints,
+  outdir,
+  bundle: true,
+  packages: 'external',
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+});
 removeNpmVariables(process.env);
-await import(outfile);
+await import(join(outdir, 'bench.js'));

@@ -44,8 +44,13 @@ const MACOS_SYSTEM = [
 ];
 
 /** Commands see the system's programs, read-only, and the mounts: no network, home, sockets or other processes. */
-export function confinementOn(platform: string, mounts: readonly Mount[], cwd: string): Confinement {
-  if (platform === 'linux') return bubblewrap(mounts, cwd);
+export function confinementOn(
+  platform: string,
+  mounts: readonly Mount[],
+  cwd: string,
+  readOnly: readonly string[] = [],
+): Confinement {
+  if (platform === 'linux') return bubblewrap(mounts, cwd, readOnly);
   if (platform === 'darwin') return seatbelt(mounts);
   throw new Failure(
     'failed',
@@ -53,7 +58,7 @@ export function confinementOn(platform: string, mounts: readonly Mount[], cwd: s
   );
 }
 
-function bubblewrap(mounts: readonly Mount[], cwd: string): Confinement {
+function bubblewrap(mounts: readonly Mount[], cwd: string, readOnly: readonly string[]): Confinement {
   const system = LINUX_SYSTEM.filter(existsSync).flatMap((path) =>
     lstatSync(path).isSymbolicLink() ? ['--symlink', readlinkSync(path), path] : ['--ro-bind', path, path],
   );
@@ -64,6 +69,7 @@ function bubblewrap(mounts: readonly Mount[], cwd: string): Confinement {
       ...system,
       ...LINUX_SETTINGS.flatMap((path) => ['--ro-bind-try', path, path]),
       ...mounts.flatMap(({ host, inside }) => ['--bind', host, inside]),
+      ...readOnly.flatMap((path) => ['--ro-bind', path, path]),
       ...['--remount-ro', '/dev', '--remount-ro', '/', '--chdir', cwd, '--'],
     ],
     path: '/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin',

@@ -23,6 +23,8 @@ export interface Layout {
   /** One more folder shows both as /testbed and as ./testbed. */
   testbed?: boolean;
   variables?: Environment;
+  /** More of this machine that commands may read. Linux only. */
+  readOnly?: readonly string[];
 }
 
 export interface Ran {
@@ -57,7 +59,7 @@ export class Sandbox {
     }
   }
 
-  private constructor(root: string, environment: Environment, { testbed, variables }: Layout) {
+  private constructor(root: string, environment: Environment, { testbed, variables, readOnly }: Layout) {
     this.root = root;
     this.cwd = join(root, 'project');
     const [home, tmp] = [join(root, 'home'), join(root, 'tmp')];
@@ -67,7 +69,7 @@ export class Sandbox {
       ...[this.cwd, home].map((host) => ({ host, inside: host })),
       ...aliases.map((inside) => ({ host: join(root, 'testbed'), inside })),
     ];
-    this.confinement = confinementOn(process.platform, this.mounts, this.cwd);
+    this.confinement = confinementOn(process.platform, this.mounts, this.cwd, readOnly);
     this.hostPath = trustedPath(environment);
     this.environment = {
       ...variables,
