@@ -2,10 +2,11 @@ import type { DoneReason } from '../core/events.js';
 import { Failure } from '../core/failure.js';
 import { sizeInWords } from '../core/quantities.js';
 import { shortId } from '../core/short-id.js';
+import { printable } from '../privacy/control-characters.js';
 import { briefPath, resolveLinks } from '../system/paths.js';
 import { itemKeyOf, itemsOf, listOf, merged, type Namer, summarise } from '../undo/describe.js';
 import { dismiss, type Selection, select, type Wish } from '../undo/history.js';
-import { bytesOnDisk, purge } from '../undo/prune.js';
+import { bytesOnDisk } from '../undo/prune.js';
 import { type Reverted, RevertFailure, revert } from '../undo/revert.js';
 import type { UndoStore } from '../undo/store.js';
 import type { TurnScope } from './scope.js';
@@ -122,7 +123,7 @@ export async function purgeCopies(scope: TurnScope): Promise<UndoOutcome> {
       return { reason: 'needs_approval', message: 'Nothing was deleted. With --yes, it goes ahead.' };
     if (choice !== 'approve') return { reason: 'declined', message: 'Nothing was deleted.' };
   }
-  await purge(store.folders.store);
+  await store.purge();
   const left = bytesOnDisk(store.folders.store);
   const rest = left > 0 ? ` ${sizeInWords(left)} stays, for a command that still runs.` : '';
   return { reason: 'complete', message: `Deleted ${sizeInWords(bytes - left)} of undo copies.${rest}` };
@@ -145,7 +146,7 @@ async function open(
     conversation,
     isWholeTask,
   } as const;
-  return { store, wish, name: (path) => briefPath(path, cwd, store.home) };
+  return { store, wish, name: (path) => printable(briefPath(path, cwd, store.home)).replaceAll('\n', '^J') };
 }
 
 async function storeOf({ openUndo }: Surroundings): Promise<UndoStore> {

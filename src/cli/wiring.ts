@@ -4,12 +4,14 @@ import { memoryAdvisers } from '../agent/advisers/memory.js';
 import { webAdvisers } from '../agent/advisers/web.js';
 import { Conversation, type ConversationOptions } from '../agent/conversation.js';
 import { learnRepairs } from '../agent/repair/learner.js';
+import { expireCopies } from '../agent/undo-expiry.js';
 import { stateFolder } from '../config/paths.js';
 import { everyKey } from '../config/secrets.js';
 import type { Settings } from '../config/settings-schema.js';
 import type { Environment } from '../core/shell.js';
 import { connectModel, escalationChoice, fallbackChoice } from '../models/connect.js';
 import { SecretVault } from '../privacy/secrets/vault.js';
+import type { UndoStore } from '../undo/store.js';
 import { type AskFlags, toolsNamedBy } from './flags.js';
 
 export interface Surroundings extends Pick<ConversationOptions, 'shell' | 'target'> {
@@ -24,6 +26,8 @@ export function buildConversation(
   const { provider, model } = flags;
   const vault = new SecretVault(everyKey(environment));
   const surroundings = { settings, environment, staysLoaded: target !== undefined, retries: !flags.dryRun };
+  const openUndo = async (): Promise<UndoStore> =>
+    new (await import('../undo/store.js')).UndoStore(environment, settings.undo);
   const conversation = new Conversation({
     connect: (signal, choice = { provider, model }) => connectModel(choice, surroundings, signal),
     escalation: () => escalationChoice(surroundings),
@@ -35,13 +39,14 @@ export function buildConversation(
     vault,
     environment,
     stateFolder: stateFolder(environment),
-    openUndo: async () => new (await import('../undo/store.js')).UndoStore(environment, settings.undo),
+    openUndo,
     tools: toolsNamedBy(flags),
     yes: flags.yes,
     online: flags.online,
     dryRun: flags.dryRun,
   });
   learnRepairs(conversation, vault, stateFolder(environment));
+  expireCopies(conversation, stateFolder(environment), openUndo);
   return conversation;
 }
 

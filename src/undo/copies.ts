@@ -133,7 +133,9 @@ export async function isSound(folder: string, entry: Entry): Promise<boolean> {
 export async function writeCopyTo(path: string, folder: string, entry: Entry, isNew: boolean): Promise<void> {
   const options = { flag: isNew ? 'wx' : 'w', mode: PRIVATE_FILE };
   const stored = join(folder, entry.copy?.file ?? '');
-  if (!isLarge(entry)) writeFileSync(onDisk(path), readCopy(folder, entry), options);
+  const bytes = isLarge(entry) ? undefined : readCopy(folder, entry);
+  if (bytes && bytes.length < entry.size) throw new Error(`${stored} has just gone`);
+  if (bytes) writeFileSync(onDisk(path), bytes, options);
   else if (isNew) await copyFile(stored, onDisk(path), constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
   else await writeFile(onDisk(path), createReadStream(stored), options);
 }

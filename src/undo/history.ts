@@ -23,6 +23,8 @@ export interface Skip {
   record: UndoRecord;
   /** Why it cannot be reverted. Absent when it changed none of the files that were watched. */
   why?: string;
+  /** What `why` is said of. */
+  path?: string;
 }
 
 export interface Selection {
@@ -55,8 +57,7 @@ export async function select(records: UndoRecord[], wish: Wish): Promise<Selecti
     if (assessment && (assessment.steps.length > 0 || assessment.passed.length === 0)) {
       selection.assessments.push(assessment);
       selection.resumes ??= earlierTry?.header.batch;
-    } else
-      selection.skipped.push({ record, why: why ?? (header.count > 0 ? whyStuck(record, assessment) : undefined) });
+    } else selection.skipped.push(why || header.count === 0 ? { record, why } : stuckSkip(record, assessment));
   }
   return selection;
 }
@@ -92,8 +93,8 @@ function belongsWith(first: Header, next: Header, { kind, isWholeTask }: Wish): 
   return isWholeTask === true && first.task !== undefined && first.task === next.task;
 }
 
-function whyStuck({ folder }: UndoRecord, assessment: Assessment | undefined): string {
-  const [first] = assessment?.passed ?? [];
-  const cause = assessment?.passed.find(({ change }) => change.before && !change.after) ?? first;
-  return cause ? `${cause.change.path} ${cause.why}` : `its record, ${folder}, is damaged`;
+function stuckSkip(record: UndoRecord, assessment: Assessment | undefined): Skip {
+  const passed = assessment?.passed ?? [];
+  const cause = passed.find(({ change }) => change.before && !change.after) ?? passed[0];
+  return { record, why: cause?.why ?? `its record, ${record.folder}, is damaged`, path: cause?.change.path };
 }

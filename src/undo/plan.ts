@@ -4,12 +4,12 @@ import type { NamedPath, Reach } from '../command/effects/reach.js';
 import { counted, sizeInWords } from '../core/quantities.js';
 import { IgnoreRules } from '../files/ignore-rules.js';
 import { isAllowed, statsAt } from '../system/names.js';
-import { briefPath, isWithin, selfAndAncestors } from '../system/paths.js';
+import { briefPath, isWithin } from '../system/paths.js';
 import { holdsHome, projectRoot } from '../system/project.js';
 import { type Entries, entryOf } from './entry.js';
 import { outerGitFolder } from './git.js';
-import { pacer } from './pace.js';
-import { siblingsOf, type Tree, type WalkOptions, walk } from './walk.js';
+import { type Caps, Inventory } from './inventory.js';
+import { siblingsOf } from './walk.js';
 
 /** What a checkpoint looks at, before the change and after it. */
 export interface Coverage {
@@ -40,12 +40,6 @@ export interface Plan {
   targetBytes: number;
 }
 
-export interface Caps {
-  bytes: number;
-  entries: number;
-  scanMs: number;
-}
-
 export interface Setting {
   home: string;
   /** panemate's own state, which no checkpoint holds. */
@@ -69,21 +63,25 @@ class Planner {
   private readonly plan: Plan;
   private readonly reach: Reach;
   private readonly setting: Setting;
-  private readonly walking: WalkOptions;
+  private readonly held: Inventory;
   private readonly ignored: string[] = [];
   private readonly tooLarge: string[] = [];
-  private readonly unentered = new Set<string>();
-  private bytes = 0;
 
   constructor(reach: Reach, setting: Setting) {
     [this.reach, this.setting] = [reach, setting];
+    this.held = new Inventory(setting.caps, setting.stateFolder, setting.signal);
+    const { entries, uncopied } = this.held;
     const coverage = { trees: [], singles: [], siblingsOf: [] };
-    const parts = { entries: new Map(), folders: [], uncopied: new Set<string>(), leftOut: [], targetBytes: 0 };
-    this.plan = { madeAtMs: Date.now(), coverage, ...parts, obstacle: reach.outOfReach };
-    this.walking = {
-      skips: (path) => path === setting.stateFolder || this.isHeld(path),
-      deadline: performance.now() + setting.caps.scanMs,
-      pause: pacer(setting.signal),
+    const obstacle = reach.outOfReach;
+    this.plan = {
+      madeAtMs: Date.now(),
+      coverage,
+      entries,
+      uncopied,
+      folders: [],
+      leftOut: [],
+      targetBytes: 0,
+      obstacle,
     };
   }
 
@@ -95,7 +93,7 @@ class Planner {
       const why = await this.addTarget(target);
       plan.obstacle ??= why;
     }
-    plan.targetBytes = this.bytes;
+    plan.targetBytes = this.held.bytes;
     await this.addFolders(named('folder').map(({ path }) => path));
     for (const { path } of named('mention')) await this.addMention(path);
     await this.addIgnored();
@@ -117,22 +115,21 @@ class Planner {
     if (NOT_FILES.test(named)) return `${this.name(named)} is not a regular file`;
     if (role === 'entry' && stats?.isDirectory()) {
       this.plan.coverage.singles.push(named);
-      if (!this.plan.entries.has(named)) this.unentered.add(named);
-      this.plan.entries.set(named, this.plan.entries.get(named) ?? entryOf(stats));
+      this.held.takeAlone(named, entryOf(stats));
       return undefined;
     }
     if (holdsHome(named, home)) return neverWhole(named, home);
     const path = outermostAbsent(named);
-    const tree = await this.look(path);
+    const tree = await this.held.look(path);
     if (!tree) return this.tooMany(path);
-    const bytes = this.bytes + bytesIn(tree.entries);
-    this.take(path, tree, bytes > caps.bytes ? [...tree.entries.keys()] : []);
-    if (bytes > caps.bytes)
-      return `its copy would take ${sizeInWords(bytes)}, over the cap of ${sizeInWords(caps.bytes)}`;
+    const bytes = this.held.bytesWith(tree.entries);
+    this.plan.coverage.trees.push(path);
+    this.held.take(tree.entries, bytes > caps.bytes ? tree.entries.keys() : []);
+    if (bytes > caps.bytes) return `its copy would take ${sizeInWords(bytes)}, over ${this.cap}`;
     for (const [inner, { kind, uid, isUnlisted }] of tree.entries) {
       if (kind === 'special') return `${this.name(inner)} is not a regular file`;
       if (isUnlisted || this.plan.uncopied.has(inner)) return `${this.name(inner)} cannot be copied`;
-      if (!isRoot() && uid !== process.getuid?.()) return `${this.name(inner)} belongs to another user`;
+      if (![0, uid].includes(process.getuid?.() ?? 0)) return `${this.name(inner)} belongs to another user`;
     }
     return undefined;
   }
@@ -159,25 +156,18 @@ class Planner {
 
   /** Returns why it cannot be held. */
   private async addFolder(named: string): Promise<string | undefined> {
-    const { home, stateFolder, caps } = this.setting;
+    const { home, stateFolder } = this.setting;
     if (holdsHome(named, home)) return neverWhole(named, home);
     if (NOT_FILES.test(named) || isWithin(named, stateFolder)) return `${this.name(named)} is never copied`;
     const folder = outermostAbsent(named);
-    const tree = await this.look(folder, { rules: await IgnoreRules.of(folder, folder) });
+    const tree = await this.held.look(folder, { rules: await IgnoreRules.of(folder, folder) });
     if (!tree) return this.tooMany(folder);
-    const total = this.bytes + bytesIn(tree.entries);
-    const files = total > caps.bytes ? [...tree.entries].filter(([, { kind }]) => kind === 'file') : [];
-    const dropped: string[] = [];
-    let rest = total;
-    for (const [path, { size }] of files.sort(([, a], [, b]) => b.size - a.size)) {
-      if (rest <= caps.bytes) break;
-      dropped.push(path);
-      rest -= size;
-    }
+    const dropped = this.held.overCap(tree.entries);
     if (dropped.length > MAX_TOO_LARGE) {
-      return `a copy of ${this.name(folder)} would take ${sizeInWords(total)}, over the cap of ${sizeInWords(caps.bytes)}`;
+      return `a copy of ${this.name(folder)} would take ${sizeInWords(this.held.bytesWith(tree.entries))}, over ${this.cap}`;
     }
-    this.take(folder, tree, dropped);
+    this.plan.coverage.trees.push(folder);
+    this.held.take(tree.entries, dropped);
     this.tooLarge.push(...dropped);
     this.ignored.push(...tree.ignored);
     return undefined;
@@ -186,7 +176,7 @@ class Planner {
   private async addMention(path: string): Promise<void> {
     const { plan, setting } = this;
     if (
-      this.isInListedFolder(path) ||
+      this.held.covers(path) ||
       NOT_FILES.test(path) ||
       holdsHome(path, setting.home) ||
       isWithin(path, setting.stateFolder)
@@ -206,30 +196,29 @@ class Planner {
     let looked = 0;
     for (const folder of this.ignored.filter((path) => this.plan.entries.get(path)?.isUnlisted)) {
       if (looked > IGNORED.entriesInAll) return;
-      const tree = await this.look(folder, { maxEntries: IGNORED.entries });
+      const tree = await this.held.look(folder, { maxEntries: IGNORED.entries });
       looked += tree?.entries.size ?? IGNORED.entries;
-      const bytes = tree ? bytesIn(tree.entries) : Number.POSITIVE_INFINITY;
-      if (tree && bytes <= IGNORED.bytes && this.bytes + bytes <= this.setting.caps.bytes)
-        this.take(undefined, tree, []);
+      const room = Math.min(this.setting.caps.bytes, this.held.bytes + IGNORED.bytes);
+      if (tree && this.held.bytesWith(tree.entries) <= room) this.held.take(tree.entries);
     }
   }
 
   private addSiblings(named: string[]): void {
-    const { plan, setting } = this;
+    const { plan } = this;
     const trees = new Set(plan.coverage.trees);
     plan.coverage.siblingsOf = named.filter(
-      (path) => trees.has(path) && plan.entries.get(path)?.kind !== 'folder' && !this.isInListedFolder(dirname(path)),
+      (path) => trees.has(path) && plan.entries.get(path)?.kind !== 'folder' && !this.held.covers(dirname(path)),
     );
     for (const path of siblingsOf(plan.coverage.siblingsOf)) {
       const stats = plan.entries.has(path) ? undefined : statsAt(path);
       if (!stats) continue;
-      const tree = { entries: new Map([[path, entryOf(stats)]]), ignored: [] };
-      this.take(undefined, tree, this.bytes + stats.size > setting.caps.bytes ? [path] : []);
+      const entries = new Map([[path, entryOf(stats)]]);
+      this.held.take(entries, this.held.overCap(entries));
     }
   }
 
   private noteWhatIsLeftOut(searched: string[]): void {
-    const { plan, reach, setting } = this;
+    const { plan, reach } = this;
     const mayChange = (path: string): boolean =>
       reach.openIn.length > 0 || searched.some((folder) => isWithin(path, folder));
     for (const [path, { isUnlisted }] of plan.entries) {
@@ -242,39 +231,12 @@ class Planner {
       others.length > 0
         ? `${this.name(first)} and ${counted(others.length, 'more file')} are`
         : `${this.name(first)} is`;
-    plan.obstacle = `${files} over the cap of ${sizeInWords(setting.caps.bytes)}`;
+    plan.obstacle = `${files} over ${this.cap}`;
     plan.isPartial = true;
   }
 
-  private look(path: string, options: Partial<WalkOptions> = {}): Promise<Tree | undefined> {
-    const room = this.setting.caps.entries - this.plan.entries.size;
-    return walk(path, { ...this.walking, ...options, maxEntries: Math.min(room, options.maxEntries ?? room) });
-  }
-
-  /** `start` is where the look after the change must begin, unless an earlier one leads there. */
-  private take(start: string | undefined, { entries }: Tree, uncopied: string[]): void {
-    const { plan } = this;
-    if (start) plan.coverage.trees.push(start);
-    for (const path of uncopied) if (entries.get(path)?.kind === 'file') plan.uncopied.add(path);
-    const user = process.getuid?.();
-    for (const [path, entry] of entries) {
-      plan.entries.set(path, entry);
-      if (entry.kind === 'folder') this.unentered.delete(path);
-      if (entry.kind !== 'file') continue;
-      const isSurelyReadable = isRoot() || (entry.uid === user && entry.mode & 0o400);
-      if (!isSurelyReadable && !isAllowed(path, constants.R_OK)) plan.uncopied.add(path);
-      if (!plan.uncopied.has(path)) this.bytes += entry.size;
-    }
-  }
-
-  private isHeld(path: string): boolean {
-    const entry = this.plan.entries.get(path);
-    return entry !== undefined && !entry.isUnlisted && !this.unentered.has(path);
-  }
-
-  private isInListedFolder(path: string): boolean {
-    const nearest = [...selfAndAncestors(path)].find((at) => this.plan.entries.has(at));
-    return nearest !== undefined && this.isHeld(nearest);
+  private get cap(): string {
+    return `the cap of ${sizeInWords(this.setting.caps.bytes)}`;
   }
 
   private name(path: string): string {
@@ -282,8 +244,10 @@ class Planner {
   }
 
   private tooMany(path: string): string {
-    const isLate = performance.now() > (this.walking.deadline ?? 0);
-    return `${this.name(path)} has more ${isLate ? 'files than can be looked through in time' : `than ${counted(this.setting.caps.entries, 'file')}`}`;
+    const tooMany = this.held.isOutOfTime
+      ? 'files than can be looked through in time'
+      : `than ${counted(this.setting.caps.entries, 'file')}`;
+    return `${this.name(path)} has more ${tooMany}`;
   }
 }
 
@@ -298,11 +262,4 @@ function outermostAbsent(path: string): string {
   return at;
 }
 
-function bytesIn(entries: Entries): number {
-  let bytes = 0;
-  for (const { kind, size } of entries.values()) if (kind === 'file') bytes += size;
-  return bytes;
-}
-
-const isRoot = (): boolean => process.getuid?.() === 0;
 const mayWrite = (path: string): boolean => [path, dirname(path)].some((at) => isAllowed(at, constants.W_OK));

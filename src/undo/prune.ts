@@ -32,11 +32,12 @@ export async function prune(
 ): Promise<void> {
   const oldest = Date.now() - days * DAY_MS;
   const records = listRecords(store);
+  const busy = busyIn(records);
   const held: UndoRecord[] = [];
   let names = 0;
   for (const record of records) {
-    const { running, bytes, count, endedAtMs = createdAtMs(record.id) } = record.header;
-    if (running || record.flaw === 'newer') continue;
+    const { bytes, count, endedAtMs = createdAtMs(record.id) } = record.header;
+    if (busy.has(record.id) || record.flaw === 'newer') continue;
     if (record.flaw) await (endedAtMs < oldest ? removeRecord(record) : undefined);
     else if (bytes > 0 && endedAtMs < oldest)
       await dropCopies(record, `after ${counted(days, 'day')} (undo.max_age_days)`);
@@ -61,10 +62,10 @@ export async function prune(
 
 /** Removes every copy, but for those of a command that still runs. */
 export async function purge(store: string): Promise<void> {
-  const running = new Set(listRecords(store).flatMap(({ id, header }) => (header.running ? id : [])));
+  const busy = busyIn(listRecords(store));
   for (const name of namesInFolder(store) ?? []) {
     if (isCacheName(name)) await unlessBusy(store, name, () => dropCache(store, name));
-    else if (name !== 'locks' && !running.has(name)) await removeRecord({ folder: join(store, name) });
+    else if (name !== 'locks' && !busy.has(name)) await removeRecord({ folder: join(store, name) });
   }
 }
 
@@ -76,6 +77,11 @@ export function bytesOnDisk(store: string): number {
 
 export function dropCache(store: string, name: string): Promise<void> {
   return rm(join(store, name), { recursive: true, force: true });
+}
+
+/** The ids of those that run, and of those that are being reverted. */
+function busyIn(records: UndoRecord[]): Set<string | undefined> {
+  return new Set(records.flatMap(({ id, header }) => (header.running ? [id, header.reverts] : [])));
 }
 
 async function dropCopies(record: UndoRecord, why: string): Promise<void> {

@@ -12,9 +12,10 @@ import { tryLock, withLock } from '../system/lock.js';
 import { isWithin, resolveLinks } from '../system/paths.js';
 import { holdsHome, projectRoot } from '../system/project.js';
 import { cacheNameOf, takeCheckpoint } from './checkpoint.js';
+import type { Caps } from './inventory.js';
 import { hasVersion1, migrate } from './migrate.js';
-import { type Caps, type Plan, planCheckpoint } from './plan.js';
-import { dropCache, prune } from './prune.js';
+import { type Plan, planCheckpoint } from './plan.js';
+import { dropCache, prune, purge } from './prune.js';
 import { type Folders, Recording } from './recording.js';
 import {
   COVERAGE,
@@ -159,9 +160,13 @@ export class UndoStore {
     await this.prune();
   }
 
-  /** It follows each change and no undo, so what is still on the disk can always be put back. */
+  /** No undo calls it, so what is still on the disk can be put back. */
   prune(): Promise<void> {
-    return prune(this.folders.store, this.settings);
+    return withLock(this.folders.store, 'records', () => prune(this.folders.store, this.settings));
+  }
+
+  purge(): Promise<void> {
+    return withLock(this.folders.store, 'records', () => purge(this.folders.store));
   }
 
   private claimOf(project: string, paths: string[]): string[] {

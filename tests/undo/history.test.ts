@@ -2,7 +2,9 @@ import { existsSync, readdirSync, statSync, truncateSync, writeFileSync } from '
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { bytesOnDisk } from '../../src/undo/prune.js';
+import { converse } from '../support/conversation.js';
 import { writeFiles } from '../support/home.js';
+import { proposes, says } from '../support/scripted-ollama.js';
 import { furnished, project } from './project.js';
 
 const recordsOf = (at) =>
@@ -101,7 +103,7 @@ describe('a step that cannot be undone is named, and the one before it is offere
   };
   test.each([
     ['it acted elsewhere', (at) => at.run('kill -0 $$'), 'kill acts on running programs'],
-    ['it changed nothing in reach', (at) => at.run('sh run.sh'), 'it changed no file that was watched in ~/work'],
+    ['it changed nothing in reach', (at) => at.run('sh run.sh'), 'changed no files in ~/work'],
     ['its copy is short', spoil(copiesIn), 'b.txt has a damaged copy'],
     ['its copy has other bytes', spoil(copiesIn, 'BETA\n'), 'b.txt has a damaged copy'],
     ['its list is damaged', spoil((record) => [join(record, 'changes.json')]), 'is damaged'],
@@ -112,7 +114,7 @@ describe('a step that cannot be undone is named, and the one before it is offere
     await at.run('rm a.txt');
     await step(at);
     const spared = at.read('b.txt');
-    expect(await at.question()).toMatch(new RegExp(`cannot be undone: .*${why}.*\nThis would undo \`rm a.txt\``));
+    expect(await at.question()).toMatch(new RegExp(`^The last step, .*${why}.*\nThis would undo \`rm a.txt\``));
     await at.undo({ answer: 'approve' });
     expect([at.read('a.txt'), at.read('b.txt')]).toEqual(['alpha\n', spared]);
   });
@@ -224,6 +226,21 @@ describe('the copies', () => {
     const { stdout } = at.panemate(['undo', '--list']);
     expect(stdout).toMatch(/`rm 0` \(cannot be undone: its copy was pruned to make room/);
     expect(stdout).toMatch(/^~\/work\n {2}\d{4}-\d\d-\d\d \d\d:\d\d {2}`rm 4` .*redo returns it/);
+  });
+
+  test('expire after a request that changes nothing, too', async () => {
+    const { conversation, home } = await converse([proposes('rm a'), says('Gone.'), says('Hello.')], {
+      project: { a: 'alpha' },
+      answers: ['approve'],
+    });
+    await conversation.send('delete a');
+    daysLater(8);
+    await conversation.send('hello');
+    const copies = () =>
+      readdirSync(join(home, '.local/state/panemate/undo'), { recursive: true }).filter((name) =>
+        name.includes('copy-'),
+      );
+    await expect.poll(copies).toEqual([]);
   });
 
   test('are purged only after a yes', async () => {

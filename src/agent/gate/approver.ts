@@ -6,10 +6,11 @@ import { CommandRun } from './command-run.js';
 import { decide } from './policy.js';
 import type { Recorder } from './recorder.js';
 import { type Refusal, type Review, reviewOther } from './review.js';
+import { type Approved, type Hitch, lookAgain } from './second-look.js';
 import { reviewSend } from './send-review.js';
 import { cancelled, mistake, type Verdict } from './verdict.js';
 
-export interface Pending {
+export interface Pending extends Partial<Hitch> {
   callId: string;
   proposal: Proposal;
   mustAsk: boolean;
@@ -19,18 +20,11 @@ export interface Pending {
   asksEveryTime?: boolean;
   mcp?: Review['mcp'];
   isEdited?: boolean;
-  /** Why the card is drawn again. */
-  setback?: string;
-  copyHasFailed?: boolean;
-  /** The card has been drawn again once, because the files changed under it. */
-  isRedrawn?: boolean;
 }
 
 type Execute = (approved: Proposal, run: CommandRun | undefined) => Promise<ToolResult>;
 /** A `Pending` calls for another card. */
 type Outcome = ToolResult | Verdict | Pending;
-
-type Answered = Review & { wasAsked: boolean };
 
 /** Takes proposals from review, through as many cards as it takes, to a result or a no. One serves a turn. */
 export class Approver {
@@ -116,7 +110,7 @@ export class Approver {
     return offers.filter(([, isOffered]) => isOffered).map(([choice]) => choice);
   }
 
-  private async actOn(answer: Answer, pending: Pending, review: Answered, execute: Execute): Promise<Outcome> {
+  private async actOn(answer: Answer, pending: Pending, review: Approved, execute: Execute): Promise<Outcome> {
     const { permissions, exit } = this.scope;
     const { proposal } = pending;
     const { choice } = answer;
@@ -137,8 +131,11 @@ export class Approver {
       exit.record(proposal);
     }
 
-    const recorder = await this.prepare(choice, pending, review);
-    if (recorder && 'callId' in recorder) return recorder;
+    const recorder = await this.recorderFor(choice, pending, review);
+    const hitch = recorder
+      ? await recorder.prepare(review, pending.isRedrawn)
+      : (await lookAgain(review, pending.isRedrawn)).hitch;
+    if (hitch) return { ...pending, ...hitch };
     const run = this.runFor(pending, review, choice === 'scratch');
     const result = await execute({ ...proposal }, run).catch(async (error: unknown) => {
       await recorder?.end(run);
@@ -157,10 +154,11 @@ export class Approver {
     return { ...verdict, summary: `${verdict.summary}. Ask from a terminal${flag ? `, or add --${flag}` : ''}.` };
   }
 
-  /** Waits its turn in the project, checks that the card still holds, and takes the checkpoint. */
-  private async prepare(choice: Choice, pending: Pending, review: Answered): Promise<Recorder | Pending | undefined> {
-    const { callId, proposal, isRedrawn = false } = pending;
-    const recording = review.undo && (await import('./recorder.js'));
+  private async recorderFor(
+    choice: Choice,
+    { callId, proposal }: Pending,
+    { undo }: Review,
+  ): Promise<Recorder | undefined> {
     const terms = {
       name: nameOf(proposal),
       callId,
@@ -168,27 +166,7 @@ export class Approver {
       isAlongside: choice === 'approve_alongside' || choice === 'scratch',
       isWithoutUndo: choice === 'approve_without_undo',
     };
-    const recorder = review.undo && recording && new recording.Recorder(review.undo, terms, this.scope);
-    try {
-      const isDisturbed = await recorder?.takeTurn();
-      const second = review.wasAsked || isDisturbed ? await review.lookAgain?.(isRedrawn) : undefined;
-      const undo = second ? second.undo : review.undo;
-      if (second?.isRiskier || (review.wasAsked && second?.holds === false)) {
-        await recorder?.discard();
-        return {
-          ...pending,
-          isRedrawn: true,
-          setback: 'Things changed while the card was open, so nothing was run yet.',
-        };
-      }
-      if (undo) await recorder?.save(undo);
-      return recorder;
-    } catch (error) {
-      await recorder?.discard();
-      if (recording && error instanceof recording.CopyFailure)
-        return { ...pending, setback: error.message, copyHasFailed: true };
-      throw error;
-    }
+    return undo && new (await import('./recorder.js')).Recorder(undo, terms, this.scope);
   }
 
   private runFor(

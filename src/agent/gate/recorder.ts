@@ -7,6 +7,7 @@ import type { UndoRecord } from '../../undo/records.js';
 import { whyNoCopy } from '../../undo/revert.js';
 import type { TurnScope } from '../scope.js';
 import type { CommandRun } from './command-run.js';
+import { type Approved, type Hitch, lookAgain } from './second-look.js';
 import { pathsOf, type UndoReview } from './undo-review.js';
 
 export interface RecordTerms {
@@ -18,8 +19,7 @@ export interface RecordTerms {
   isWithoutUndo: boolean;
 }
 
-/** The copy could not be made. The user may go ahead without it. */
-export class CopyFailure extends Failure {}
+class CopyFailure extends Failure {}
 
 const SLOW_COPY_MS = 2000;
 const MAX_COPY_MS = 60_000;
@@ -41,8 +41,21 @@ export class Recorder {
     [this.undo, this.terms, this.scope] = [undo, terms, scope];
   }
 
-  /** Waits until no other change runs in the project. Resolves to whether one has ended since the review. */
-  async takeTurn(): Promise<boolean> {
+  /** Waits its turn in the project, checks that the card still holds, and takes the checkpoint. */
+  async prepare(review: Approved, isRedrawn?: boolean): Promise<Hitch | undefined> {
+    try {
+      const { hitch, undo } = await lookAgain(review, isRedrawn, await this.takeTurn());
+      await (hitch || !undo ? this.discard() : this.save(undo));
+      return hitch;
+    } catch (error) {
+      await this.discard();
+      if (error instanceof CopyFailure) return { setback: error.message, copyHasFailed: true };
+      throw error;
+    }
+  }
+
+  /** Resolves to whether another change has ended since the review. */
+  private async takeTurn(): Promise<boolean> {
     const { store, cwd, project, plan, isOpenEnded } = this.undo;
     const { name, callId, isEdit, isAlongside, isWithoutUndo } = this.terms;
     const { origin, signal, emit, permissions, settings } = this.scope;
@@ -57,7 +70,7 @@ export class Recorder {
     return (begun?.lastEndMs ?? 0) >= (plan?.madeAtMs ?? Number.POSITIVE_INFINITY);
   }
 
-  async save({ plan, store, project }: UndoReview): Promise<void> {
+  private async save({ plan, store, project }: UndoReview): Promise<void> {
     const { signal, emit } = this.scope;
     // The user wants the space, which the cached checkpoint would keep.
     if (this.terms.isWithoutUndo) await this.attempt(() => store.forgetProject(project));
@@ -72,7 +85,7 @@ export class Recorder {
     if (!(await this.attempt(saving).finally(() => clearTimeout(slow)))) await this.discard();
   }
 
-  async discard(): Promise<void> {
+  private async discard(): Promise<void> {
     await this.recording?.discard().catch(() => {});
     this.recording = undefined;
   }

@@ -14,6 +14,7 @@ export const VERBS = {
 interface Asked {
   verb: keyof typeof VERBS;
   within: 'conversation' | 'project';
+  isWholeTask?: boolean;
 }
 
 const MAX_NAMES = 8;
@@ -28,8 +29,12 @@ export function nameOfAll(assessments: Assessment[]): string {
 
 /** What the user must be asked about first, each a sentence. */
 export function concernsOf(selection: Selection, asked: Asked, name: Namer, blocker: UndoRecord | undefined): string[] {
-  const { assessments, skipped, isForeign } = selection;
+  const { assessments, isForeign } = selection;
   const headers = assessments.map(({ record }) => record.header);
+  // Whoever asks for the whole task means its older steps too.
+  const skipped = selection.skipped.filter(
+    ({ record, why }) => why || !asked.isWholeTask || record.header.task !== headers[0]?.task,
+  );
   const later = [...new Set(assessments.flatMap(({ later }) => later.map(itemKeyOf)))].map(name);
   const events = assessments.flatMap(({ gitEvents }) => gitEvents);
   const elsewhere =
@@ -38,8 +43,7 @@ export function concernsOf(selection: Selection, asked: Asked, name: Namer, bloc
       : `There is nothing to ${asked.verb} in this project. That change was made in ${name(headers[0]?.project ?? '/')}.`;
   return [
     ...skipsInWords(skipped, asked, name),
-    skipped.length > 0 &&
-      `This would ${asked.verb} ${nameOfAll(assessments)}, and leave ${skipped.length > 1 ? 'those as they are' : 'that as it is'}.`,
+    skipped.length > 0 && `This would ${asked.verb} ${nameOfAll(assessments)} instead.`,
     isForeign && elsewhere,
     later.length > 0 && `This overwrites later changes to ${listed(later, MAX_NAMES)}.`,
     events.length > 0 && `Since then ${listed(events)}. This puts an older state of git back over that.`,
@@ -87,13 +91,13 @@ export function nothingToRevert({ running, skipped }: Selection, asked: Asked, n
 }
 
 function skipsInWords(skipped: Skip[], { verb }: Asked, name: Namer): string[] {
-  const sentences = skipped.slice(0, MAX_SKIPS).map(({ record: { header }, why }, index) => {
-    const subject = `${index === 0 ? 'The last change' : 'Before it'}, ${header.name}${index === 0 ? ',' : ''}`;
-    const unseen = `it changed no file that was watched in ${name(header.project)}`;
-    return `${subject} cannot be ${VERBS[verb].past}: ${why ?? unseen}.`;
+  const sentences = skipped.slice(0, MAX_SKIPS).map(({ record: { header }, why, path }, index) => {
+    const subject = index === 0 ? `The last step, ${header.name},` : `Before it, ${header.name}`;
+    if (!why) return `${subject} changed no files in ${name(header.project)}, and whatever else it did stays.`;
+    return `${subject} cannot be ${VERBS[verb].past}: ${path ? `${name(path)} ` : ''}${why}.`;
   });
   const rest = skipped.length - MAX_SKIPS;
-  return rest > 0 ? [...sentences, `Nor can ${counted(rest, 'earlier step')}.`] : sentences;
+  return rest > 0 ? [...sentences, `So it is with ${counted(rest, 'earlier step')}.`] : sentences;
 }
 
 /** What a revert does not take back. */

@@ -14,7 +14,7 @@ export function undoCommands(conversation: Conversation): SlashCommand[] {
       const { reason, message } = await (await load()).takeBack({ ...request, within: 'conversation' }, scope);
       const gist = message.split('\n', 1);
       if (reason === 'complete')
-        scope.thread.add({ message: { role: 'user', content: `[panemate: ${message}]` }, gist });
+        scope.thread.add({ message: { role: 'user', content: `[panemate: ${message.toWellFormed()}]` }, gist });
       return { text: message, format: 'list' };
     });
   };
