@@ -58,7 +58,8 @@ __panemate_find_ours() {
 # Fields that seldom change are escaped once.
 __panemate_note_place() {
   local tail=${PS1-}
-  __panemate_cwd=${PWD-} __panemate_ps1=$tail
+  __panemate_cwd=${PWD-} __panemate_ps1=$tail${HISTIGNORE-}
+  __panemate_escape __panemate_ignore_field "${HISTIGNORE-}"
   # Where the prompt ends is how the driver sees that a line on the screen began with a space.
   ((${#tail} <= 48)) || tail=${tail: -48}
   __panemate_escape __panemate_tail_field "$tail"
@@ -67,10 +68,10 @@ __panemate_note_place() {
 
 # Records a new prompt, after the record in $1 if there is one. The caller's `stores` says whether the files are there.
 __panemate_announce() {
-  [[ ${PWD-} == "$__panemate_cwd" && ${PS1-} == "$__panemate_ps1" ]] || __panemate_note_place
+  [[ ${PWD-} == "$__panemate_cwd" && ${PS1-}${HISTIGNORE-} == "$__panemate_ps1" ]] || __panemate_note_place
   local turn="$__panemate_id;$((++__panemate_turn))" listing=unsure
   [[ -o history ]] || listing=private
-  set -- "$@" "1;prompt;$turn;bash;$__panemate_folder_field;$__panemate_cwd_field;${__panemate_stash[0]+stashed};$__panemate_tail_field"
+  set -- "$@" "1;prompt;$turn;bash;$__panemate_folder_field;$__panemate_cwd_field;${__panemate_stash[0]+stashed};$__panemate_tail_field;$__panemate_private_jobs;$__panemate_ignore_field"
   [[ -z $stores ]] || builtin printf '%s\n' "$@" >>"$__panemate_file" || :
   __panemate_start[0]=${TMUX:+$'\e]7701;1;start;'"$turn;;;$__panemate_cwd_field;$listing;;"$'\a'}
   # To the terminal itself, because `exec >file` moves stdout.
@@ -89,25 +90,72 @@ __panemate_prepare_text() {
   __panemate_escape text "$text"
 }
 
+# Lists the jobs that private commands have left, each as its pid and `r` for running or `s` for stopped. A job that is
+# new since the last prompt is the caller's command's.
+__panemate_note_jobs() {
+  local all='' stopped='' pid private='' IFS=$'\n'
+  # shellcheck disable=SC2094
+  [[ -z $stores ]] || {
+    builtin jobs -p && builtin printf '\0' && builtin jobs -sp && builtin printf '\0'
+    builtin read -r -d '' all && builtin read -r -d '' stopped
+  } 1<>"$__panemate_scratch" <"$__panemate_scratch" || :
+  for pid in $all; do
+    if [[ $IFS$__panemate_jobs$IFS == *"$IFS$pid$IFS"* ]]; then
+      [[ $__panemate_private_jobs == *" $pid"[rs]* ]] || continue
+    else
+      [[ -n $__panemate_entry && $listing != sure && -z $__panemate_restore ]] || continue
+    fi
+    if [[ $IFS$stopped$IFS == *"$IFS$pid$IFS"* ]]; then private+=" ${pid}s"; else private+=" ${pid}r"; fi
+  done
+  __panemate_jobs=$all __panemate_private_jobs=$private
+}
+
+# Prints the newest history entry with no time. A readonly format cannot be set aside, but `fc` does not use it.
+__panemate_list_timeless() {
+  if [[ ${HISTTIMEFORMAT@a} == *r* ]]; then builtin fc -l -1 || :; else HISTTIMEFORMAT='' builtin history 1; fi
+}
+
+# bash has one EXIT trap, so the user's follows ours, with the status that it would have seen. It may be set anew at any time.
+__panemate_set_trap() {
+  builtin eval "set -- ${trap:-trap -- ''}"
+  # In POSIX mode no trap is listed as a dash.
+  [[ ${3-} != - ]] || set --
+  builtin trap -- "__panemate_exit && :${3:+$'\n'}${3-}" EXIT
+}
+
+__panemate_exit() {
+  local status=$? file
+  for file in "$__panemate_folder/$$".{0,1,scratch,carry}; do
+    if [[ -s $file ]] && __panemate_has_folder; then : >|"$file" || :; fi
+  done
+  return "$status"
+} 2>/dev/null
+
 # Records the command that just ended. Its text is the newest history entry, if it made one.
 __panemate_prompt() {
   local status=$((__panemate_status < 0 ? $? : __panemate_status)) stores=yes REPLY='' listing=sure ours='' text
+  local trap=__panemate_exit jobs='\j'
   [[ -O $__panemate_folder && ! -L $__panemate_folder && -e $__panemate_file && -e $__panemate_scratch &&
     $(((__panemate_turn + 1) % 32)) != 0 ]] || __panemate_make_files || stores=''
   # The entry is read back through a file, since $(...) would start a process. Emptying a file costs more than all else.
   # shellcheck disable=SC2094
   [[ -z $stores ]] || {
-    HISTTIMEFORMAT='' builtin history 1 && builtin printf '\0' && builtin read -r -d '' -n 4200
+    builtin trap -p EXIT && builtin printf '\0' && builtin read -r -d '' trap
+    if [[ -z ${HISTTIMEFORMAT-} ]]; then builtin history 1; else __panemate_list_timeless; fi &&
+      builtin printf '\0' && builtin read -r -d '' -n 4200
   } 1<>"$__panemate_scratch" <"$__panemate_scratch" || :
+  [[ $trap == *__panemate_exit* ]] || __panemate_set_trap
+  [[ $REPLY != [0-9]* || ${REPLY%%$'\t'*} == *[!0-9]* ]] || REPLY=${REPLY/$'\t'?/  }
   text=${REPLY#*[0-9][ *] }
   # With `ignoreboth`, a repeat and a private command both leave the history as it was.
   [[ $REPLY != "$__panemate_newest" && " ${REPLY:0:${#REPLY}-${#text}}" == *" $((__panemate_entry - 1))"[\ *]' ' ]] || listing=unsure
   [[ -o history && $text != [$' \t']* && ${#REPLY} -lt 4200 ]] || __panemate_wipe_entry
+  [[ ${jobs@P} == 0 && -z $__panemate_jobs ]] || __panemate_note_jobs
   [[ -z $__panemate_restore ]] || builtin eval "$__panemate_restore"
   [[ ${PS0-}${PROMPT_COMMAND[*]-}${precmd_functions[*]-} == "$__panemate_installed" ]] || __panemate_install
   text=${text%$'\n'}
   [[ $text != *[%\;[:cntrl:]]* && $text != *ai* && $text != *fix* ]] || __panemate_prepare_text
-  __panemate_announce ${__panemate_entry:+"1;end;$__panemate_id;$__panemate_turn;$status;$(((SECONDS - __panemate_began) * 1000));$__panemate_cwd_field;$listing;$ours;$text"}
+  __panemate_announce ${__panemate_entry:+"1;end;$__panemate_id;$__panemate_turn;$status;$(((SECONDS - __panemate_began) * 1000));$__panemate_cwd_field;$listing;$ours;$text;$__panemate_private_jobs"}
   __panemate_newest=$REPLY __panemate_line=${BASH_LINENO[-1]} __panemate_entry='' __panemate_restore='' __panemate_status=-1
 }
 
@@ -278,7 +326,8 @@ __panemate_begin() {
   local file pid
   __panemate_id=$$.$RANDOM$RANDOM __panemate_turn=0 __panemate_status=-1 __panemate_began=0 __panemate_line=0
   __panemate_entry='' __panemate_newest='' __panemate_file='' __panemate_restore=''
-  __panemate_folder_field='' __panemate_cwd_field='' __panemate_tail_field=''
+  __panemate_folder_field='' __panemate_cwd_field='' __panemate_tail_field='' __panemate_ignore_field=''
+  __panemate_jobs='' __panemate_private_jobs=''
   __panemate_note_place
   __panemate_stash=() __panemate_stash_turn=0 __panemate_start=('') __panemate_widget_lines=1
 
@@ -290,7 +339,7 @@ __panemate_begin() {
   [[ -e $__panemate_folder ]] || command -p mkdir -m 700 "$__panemate_folder" || :
   if __panemate_has_folder; then
     __panemate_make_files || :
-    # The EXIT trap is the user's, so a shell's records are emptied by the next one to start.
+    # What a shell that was killed or replaced has left.
     for file in "$__panemate_folder"/*.[01] "$__panemate_folder"/*.scratch; do
       [[ -s $file ]] || continue
       pid=${file##*/}

@@ -81,12 +81,37 @@ function __panemate_start --on-event fish_preexec
     set -g __panemate_command "$PWD;sure;;$argv"
     string match -qr '^ |[%;[:cntrl:]]|\b(ai|fix)\b|^.{4200}' -- $argv $PWD ' '$fish_private_mode
     and __panemate_note_command $argv
+    # A line that the user's function keeps out of the history is as one that begins with a space.
+    functions -q fish_should_add_to_history; and not fish_should_add_to_history $argv; and __panemate_note_command ' '
     __panemate_record "1;start;$__panemate_id;$__panemate_turns[1];;;$__panemate_command"
+end
+
+# Lists the jobs that private commands have left, each as its group and `r` for running or `s` for stopped. A job that is
+# new since the last command is this one's.
+function __panemate_note_jobs
+    set -l all
+    set -l private
+    for job in (jobs | string match -r '^\d+\t\d+\t(?:\S*%\t)?\S+')
+        set -l fields (string split \t -- $job)
+        set -a all $fields[2]
+        if contains $fields[2] $__panemate_jobs
+            string match -qr " $fields[2]"'[rs]' -- "$__panemate_private_jobs"; or continue
+        else
+            string match -q '*;private;;' -- $__panemate_command; or continue
+        end
+        set -a private " $fields[2]"(test $fields[-1] = stopped; and echo s; or echo r)
+    end
+    set -g __panemate_jobs $all
+    set -g __panemate_private_jobs "$private"
 end
 
 # The mark must come before fish draws anything. The record goes with the prompt's.
 function __panemate_end --on-event fish_postexec
     set -g __panemate_ended "1;end;$__panemate_id;$__panemate_turns[1];$status;$CMD_DURATION;"$__panemate_command
+    if set -q __panemate_jobs[1]; or jobs -q
+        __panemate_note_jobs
+        set __panemate_ended "$__panemate_ended;$__panemate_private_jobs"
+    end
     test -z "$TMUX"; or printf %s \e']7701;'$__panemate_ended\a
     set -g __panemate_command
 end
@@ -97,7 +122,7 @@ function __panemate_announce --on-event fish_prompt
     set -e __panemate_turns[1]
     set -q __panemate_turns[1]; or __panemate_count_ahead
     test $PWD = "$__panemate_cwd"; or __panemate_note_place
-    __panemate_record $__panemate_ended "1;prompt;$__panemate_id;$__panemate_turns[1];fish;$__panemate_place;$__panemate_stash[2]"
+    __panemate_record $__panemate_ended "1;prompt;$__panemate_id;$__panemate_turns[1];fish;$__panemate_place;$__panemate_stash[2];;$__panemate_private_jobs"
     set -g __panemate_ended
     set -q __panemate_stash[1]; and __panemate_unstash_first
 end

@@ -60,6 +60,8 @@ __panemate_note_command() {
 
 __panemate_preexec() {
   [[ -z $__panemate_histchars ]] || { __panemate_restore_syntax; __panemate_preexec "$@"; return }
+  # The pattern is read with the user's options. A line that it keeps out of the history is as one that begins with a space.
+  if [[ -n ${HISTORY_IGNORE-} ]] && eval '[[ ${1:-$3} == ${~HISTORY_IGNORE} ]]' 2>/dev/null; then set -- ' '; fi
   emulate -L zsh
   __panemate_command="$PWD;sure;;${1:-$3}" __panemate_began=$SECONDS
   if [[ $PWD$1 == *[%\;[:cntrl:]]* || $1 != [^\ ]* || $#1 -gt 4200 || " $1 " == *[^a-z](ai|fix)[^a-z]* ]]; then
@@ -69,13 +71,31 @@ __panemate_preexec() {
   return 0
 }
 
+# Lists the jobs that private commands have left, each as its pid and `r` for running or `s` for stopped. A job that is
+# new since the last prompt is the last command's.
+__panemate_note_jobs() {
+  local state pid all= hidden=
+  for state in $jobstates; do
+    pid=${${state#*:*:}%%=*}
+    all+=" $pid "
+    if [[ $__panemate_jobs == *" $pid "* ]]; then
+      [[ $__panemate_private_jobs == *" $pid"[rs]* ]] || continue
+    else
+      [[ $__panemate_command == *';private;;' ]] || continue
+    fi
+    if [[ $state == suspended* ]]; then hidden+=" ${pid}s"; else hidden+=" ${pid}r"; fi
+  done
+  __panemate_jobs=$all __panemate_private_jobs=$hidden
+}
+
 # Records the end of a command, if one ran, and the new prompt.
 __panemate_precmd() {
   local -i code=${1-$?} milliseconds='(SECONDS - __panemate_began) * 1000'
   [[ -z $__panemate_histchars ]] || { __panemate_restore_syntax; __panemate_precmd; return }
   [[ -z ${__panemate_lax-} ]] || { setopt "${__panemate_lax[@]}"; __panemate_lax=(); __panemate_precmd $code; return }
   emulate -L zsh
-  local cwd=$PWD ended=${__panemate_command:+"1;end;$__panemate_id;$__panemate_turn;$code;$milliseconds;$__panemate_command"}
+  [[ $#jobstates == 0 && -z $__panemate_jobs ]] || __panemate_note_jobs
+  local cwd=$PWD ended=${__panemate_command:+"1;end;$__panemate_id;$__panemate_turn;$code;$milliseconds;$__panemate_command;$__panemate_private_jobs"}
   __panemate_command= __panemate_cwd=$PWD __panemate_turn=$((__panemate_turn + 1))
   [[ $cwd != *[%\;[:cntrl:]]* ]] || __panemate_escape cwd $cwd
   # Two files take turns, which bounds the records with no `mv`.
@@ -83,7 +103,7 @@ __panemate_precmd() {
     __panemate_file=$__panemate_folder/$$.$((__panemate_turn / 32 % 2))
     __panemate_make_file ,trunc 2>/dev/null
   fi
-  __panemate_record $ended "1;prompt;$__panemate_id;$__panemate_turn;zsh;$__panemate_folder_field;$cwd;"
+  __panemate_record $ended "1;prompt;$__panemate_id;$__panemate_turn;zsh;$__panemate_folder_field;$cwd;;;$__panemate_private_jobs"
   # Going first keeps what other hooks print out of the command's output. zsh gives each hook the same $?.
   precmd_functions=(__panemate_precmd ${precmd_functions:#__panemate_precmd})
   preexec_functions=(${preexec_functions:#__panemate_preexec} __panemate_preexec)
@@ -93,7 +113,7 @@ __panemate_precmd() {
 __panemate_exit() {
   emulate -L zsh
   (( ZSH_SUBSHELL == 0 )) && __panemate_has_folder && zmodload -F zsh/files b:zf_rm || return 0
-  zf_rm -f $__panemate_folder/$$.{0,1}
+  zf_rm -f $__panemate_folder/$$.{0,1,carry}
 } 2>/dev/null
 
 __panemate_facts() {
@@ -180,6 +200,7 @@ __panemate_widget() {
   if [[ $__panemate_id != $$.* ]]; then
     typeset -g __panemate_id=$$.$RANDOM$RANDOM __panemate_turn=0 __panemate_began=0 __panemate_command= __panemate_cwd=
     typeset -ga __panemate_lax=()
+    typeset -g __panemate_jobs= __panemate_private_jobs=
     typeset -g __panemate_histchars= __panemate_comments= __panemate_folder=$XDG_RUNTIME_DIR
     [[ $__panemate_folder == /* && -O $__panemate_folder ]] || __panemate_folder=${TMPDIR:-/tmp}
     __panemate_folder=${__panemate_folder%/}/panemate-$EUID

@@ -51,6 +51,12 @@ async function expectUnchanged(program, options) {
 }
 
 describe.skipIf(missing('tmux', ...SHELLS)).each(SHELLS)('%s is the same with the hooks', (program) => {
+  test('when a job ends in the background', async () => {
+    const { first: pane } = await startShell(program);
+    await enterCommand(pane, `sh -c 'echo $$ >pid; until test -e free; do sleep 0.02; done' &`);
+    await enterCommand(pane, `sh -c 'touch free; until test -s pid && ! kill -0 $(cat pid) 2>&-; do sleep 0.02; done'`);
+    await pane.waitFor(/\] *\+? +[Dd]one +sh|has ended/);
+  });
   test('alone', () => expectUnchanged(program, {}));
   test("after the user's own prompt hook", () => expectUnchanged(program, { rc: OWN_HOOK[program] }));
   test("before the user's own prompt hook", () => expectUnchanged(program, { rcAfter: OWN_HOOK[program] }));

@@ -3,13 +3,15 @@ import { keptPart } from '../../privacy/secrets/cutting.js';
 import { digestOf, forgottenLines, keepForgotten } from './forgotten.js';
 import type { Turn } from './hooks/turn.js';
 import type { Spot } from './locate.js';
-import { withoutPrivateCommands } from './sight/prompts.js';
+import { withoutPrivateCommands } from './sight/private-lines.js';
 import type { PaneStream } from './stream/pane-stream.js';
 
 type Pending = CommandRecord | Promise<CommandRecord | undefined>;
 
 const MAX_UNREAD = 20;
-const ROWS_ABOVE = 500;
+const ROWS_ABOVE = 10_000;
+/** How far up a secret that ends on the screen may begin. */
+const SECRET_ROWS = 560;
 const MAX_SCREEN_LINES = 60;
 
 /** What a pane has done that has not been handed over yet. */
@@ -48,7 +50,7 @@ export class Activity {
     if (running && isTold) pending.push(running.record());
 
     const commands = (await Promise.all(pending)).filter((record) => record !== undefined);
-    const screen = hasNews && !isTold && !(await running?.isPrivate()) ? await this.screen() : '';
+    const screen = hasNews && !isTold ? await this.screen(turn?.recording && !turn.end ? turn : undefined) : '';
     if (screen) return [{ commands, screen }];
     return commands.length > 0 ? [{ commands }] : [];
   }
@@ -60,17 +62,17 @@ export class Activity {
     await keepForgotten(this.stream.pane, await this.lines(), turn);
   }
 
-  private async screen(): Promise<string> {
-    const [lines, forgotten] = await Promise.all([this.lines(), forgottenLines(this.stream.pane)]);
+  private async screen(running: Turn | undefined): Promise<string> {
+    const [lines, forgotten] = await Promise.all([this.lines(running), forgottenLines(this.stream.pane)]);
     const firstNew = lines.findIndex((line) => !forgotten.has(digestOf(line)));
     return firstNew < 0 ? '' : lines.slice(firstNew).join('\n');
   }
 
   /** A private command may have scrolled off while its output shows, so the rows above are read too. */
-  private async lines(): Promise<string[]> {
+  private async lines(running?: Turn): Promise<string[]> {
     const text = await this.stream.pane.text(ROWS_ABOVE).catch(() => '');
-    const rows = withoutPrivateCommands(text).split('\n');
-    const above = rows.slice(0, -MAX_SCREEN_LINES).map((row) => `${row}\n`);
+    const rows = withoutPrivateCommands((await running?.ownPart(text)) ?? text).split('\n');
+    const above = rows.slice(-SECRET_ROWS, -MAX_SCREEN_LINES).map((row) => `${row}\n`);
     const lines = keptPart(above.join(''), rows.slice(-MAX_SCREEN_LINES).join('\n'), '').split('\n');
     return lines.map((line) => line.trimEnd());
   }

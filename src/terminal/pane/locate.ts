@@ -3,6 +3,7 @@ import type { Place } from '../../core/shell.js';
 import { isSameProgram } from './hooks/tracker.js';
 import type { Turn } from './hooks/turn.js';
 import type { Whereabouts } from './run/wrapper.js';
+import { holdsTyping } from './sight/private-lines.js';
 import type { Process } from './sight/processes.js';
 import { findRepl, isEditor, isInteractiveShell, isPager, isRelay, type Repl } from './sight/programs.js';
 import { asksOutright, asksSecret, isContinuation, isLoginPrompt, isPagerLine } from './sight/prompts.js';
@@ -91,7 +92,8 @@ function whyNoPrompt({ cursorLine, isAlternate, modes }: Sight): string | undefi
   if (isContinuation(cursorLine)) return 'a continuation prompt is open';
   if (asksOutright(cursorLine) || /: ?$/.test(cursorLine)) return 'a question is waiting for an answer';
   if (cursorLine.trim() === '') return 'no prompt is showing';
-  return cursorLine.endsWith(' ') || /[$#%>]$/.test(cursorLine) ? undefined : 'the line is not an empty prompt';
+  const isEmpty = /[ $#%>]$/.test(cursorLine) && !holdsTyping(cursorLine);
+  return isEmpty ? undefined : 'the line is not an empty prompt';
 }
 
 /** A forked shell has its parent's arguments, and so looks interactive too. */

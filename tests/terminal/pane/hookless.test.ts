@@ -42,6 +42,9 @@ describe.skipIf(missing('tmux', ...SHELLS))('a shell with no hooks', () => {
     pane.type('touch glued');
     await pane.waitFor('glued');
     expect(await run('ls')).toMatchObject({ state: 'busy' });
+    pane.type(' && ');
+    await pane.waitFor('glued &&');
+    expect(await run('ls')).toMatchObject({ state: 'busy' });
   });
 
   test('and a hooked one can each be started by a card, but a question is no prompt', async () => {

@@ -5,8 +5,9 @@ import { missing, SHELLS } from '../../support/programs.js';
 import { isAlive, startShell, userTerminal } from '../subprocess/running.js';
 import { attached } from './attached.js';
 
+/** Without the parentheses dash would use vfork, in the middle of which Ctrl-Z hangs it. */
 const files = {
-  'job.sh': 'echo "began $1"; until test -e "$1.free"; do sleep 0.02; done; touch "$1.done"',
+  'job.sh': 'echo "began $1"; until test -e "$1.free"; do (sleep 0.02); done; touch "$1.done"',
   'orphan.sh': 'sh job.sh "$1" &',
 };
 

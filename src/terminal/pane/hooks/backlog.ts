@@ -1,6 +1,8 @@
 import type { CommandRecord } from '../../../core/shell.js';
+import { WITHHELD } from '../sight/private-lines.js';
 import type { Mark } from '../stream/marks.js';
 import { findOutput } from './old-output.js';
+import { mayHoldPrivateJob } from './private-jobs.js';
 import { type CommandNote, commandNote, promptNote } from './records.js';
 import { findRepairOutput } from './repair-output.js';
 import { isOwnCommand, typedAfterPrompt } from './typed-line.js';
@@ -26,7 +28,12 @@ export function backlogOf(records: readonly Mark[], screen: string, limit: numbe
       // The screen tells a repeat from a private command, which bash's history cannot.
       const isRepeat = shown?.isWhole && typedAfterPrompt(`${shown.prompt}.`, promptNote(prompt).promptTail) === '.';
       if (note.listing === 'sure' || isRepeat) {
-        found.unshift(toRecord(note, shown?.output ?? '', shown ? (shown.isWhole ? 'whole' : 'partial') : 'missing'));
+        const before = records.find(({ kind, turn }) => kind === 'prompt' && turn === mark.turn);
+        const { privateJobs } = before ? promptNote(before) : note;
+        if (!shown) found.unshift(toRecord(note, '', 'missing'));
+        else if (mayHoldPrivateJob(shown.output, privateJobs, note.privateJobs))
+          found.unshift(toRecord(note, WITHHELD, 'missing'));
+        else found.unshift(toRecord(note, shown.output, shown.isWhole ? 'whole' : 'partial'));
       }
     }
     hidesLater ||= note.listing !== 'sure';

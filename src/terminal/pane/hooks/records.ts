@@ -15,6 +15,10 @@ export interface PromptNote {
   hasStash: boolean;
   /** bash only: the end of PS1, unexpanded. */
   promptTail: string;
+  /** The jobs that private commands have left, or nothing. */
+  privateJobs: string;
+  /** bash only. */
+  histIgnore: string;
 }
 
 /** What the hooks say at the start and at the end of a command. */
@@ -27,16 +31,19 @@ export interface CommandNote {
   /** Which of `ai` and `fix` are panemate's in this shell. */
   ownNames: string[];
   text: string;
+  /** At the end only. */
+  privateJobs: string;
 }
 
 export function promptNote({ fields }: Mark): PromptNote {
-  const [program = '', folder = '', cwd = '', stash, promptTail = ''] = fields.map(decodeField);
-  return { program, folder, cwd, hasStash: Boolean(stash), promptTail };
+  const [program = '', folder = '', cwd = '', stash, promptTail = '', privateJobs = '', histIgnore = ''] =
+    fields.map(decodeField);
+  return { program, folder, cwd, hasStash: Boolean(stash), promptTail, privateJobs, histIgnore };
 }
 
 export function commandNote({ kind, fields }: Mark): CommandNote {
-  const [status, duration, cwd = '', listing = '', names = '', text = ''] = fields.map(decodeField);
-  const note = { cwd, listing, ownNames: names.split(' ').filter(Boolean), text: text.trimEnd() };
+  const [status, duration, cwd = '', listing = '', names = '', text = '', privateJobs = ''] = fields.map(decodeField);
+  const note = { cwd, listing, ownNames: names.split(' ').filter(Boolean), text: text.trimEnd(), privateJobs };
   return kind === 'end' ? { ...note, exitCode: Number(status), durationMs: Number(duration) || 0 } : note;
 }
 

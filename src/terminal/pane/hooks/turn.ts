@@ -1,11 +1,14 @@
 import type { CommandRecord } from '../../../core/shell.js';
 import { renderText } from '../../output/render.js';
+import { WITHHELD, withoutPrivateCommands } from '../sight/private-lines.js';
+import { processTree } from '../sight/processes.js';
 import { isRelay } from '../sight/programs.js';
-import { withoutPrivateCommands } from '../sight/prompts.js';
 import type { Mark } from '../stream/marks.js';
 import { Recording } from '../stream/recording.js';
 import { toRecord } from './backlog.js';
+import { isIgnored } from './history-ignore.js';
 import { findOutputSoFar } from './old-output.js';
+import { mayHoldPrivateJob } from './private-jobs.js';
 import { type CommandNote, commandNote, type PromptNote, pidOf, promptNote } from './records.js';
 import { isOwnCommand, typedAfterPrompt } from './typed-line.js';
 
@@ -120,14 +123,29 @@ export class Turn {
     if (!note || !text) return undefined;
     const before = this.earlier === undefined ? undefined : findOutputSoFar(this.earlier.split('\n'), text);
     const seen = (before?.output ?? '') + ((await this.recording?.text()) ?? '');
+    if (await this.mayHoldPrivateJob(seen)) return toRecord({ ...note, text }, WITHHELD, 'missing');
     const [name = '', ...args] = text.split(/\s+/);
     const output = isRelay({ name, args }) ? withoutPrivateCommands(seen) : seen;
     const isWhole = !this.hasGap && (this.earlier === undefined || before !== undefined);
     return toRecord({ ...note, text }, output, isWhole ? 'whole' : output ? 'partial' : 'missing');
   }
 
-  async isPrivate(): Promise<boolean> {
-    return this.start !== undefined && (await this.commandText(this.start)) === undefined;
+  /** The part of a screen that the running command may show. What stands above it is told by its own records. */
+  async ownPart(screen: string): Promise<string> {
+    const text = this.start && (await this.commandText(this.start));
+    if (this.start && text === undefined) return '';
+    const lines = screen.split('\n');
+    const shown = text ? findOutputSoFar(lines, text) : undefined;
+    const own = shown ? lines.slice(-shown.output.split('\n').length).join('\n') : screen;
+    return (await this.mayHoldPrivateJob(own)) ? WITHHELD : own;
+  }
+
+  async mayHoldPrivateJob(output: string): Promise<boolean> {
+    const before = this.prompt.privateJobs;
+    const pids = this.end ? [] : (before.match(/\d+/g) ?? []);
+    const trees = await Promise.all(pids.map((pid) => processTree(Number(pid))));
+    const now = trees.every(([leader]) => leader?.isStopped) ? before : '';
+    return mayHoldPrivateJob(output, before, this.end?.privateJobs ?? now);
   }
 
   private async commandText(note: CommandNote): Promise<string | undefined> {
@@ -136,8 +154,10 @@ export class Turn {
     if (note.listing === 'sure') return isOwnCommand(note.text, note.ownNames) ? undefined : note.text;
     // Only what bash drew tells a repeat from a private command, or names one that is still running.
     const typed = typedAfterPrompt(await this.typedLine(note.text), this.prompt.promptTail);
-    if (typed === undefined || isOwnCommand(typed)) return undefined;
-    return typed.replace(/\s/g, '') === note.text.replace(/\s/g, '') ? note.text : typed;
+    if (typed === undefined || isOwnCommand(typed) || isIgnored(typed, this.prompt.histIgnore)) return undefined;
+    if (typed.replace(/\s/g, '') === note.text.replace(/\s/g, '')) return note.text;
+    // A job in the background prints among the typing too.
+    return this.prompt.privateJobs.includes('r') ? undefined : typed;
   }
 
   private async typedLine(likelyText: string): Promise<string> {

@@ -4,6 +4,7 @@ import { readRecords } from '../hooks/records.js';
 import { isSameProgram, type Tracker } from '../hooks/tracker.js';
 import type { Turn } from '../hooks/turn.js';
 import type { Answer, Widget } from '../hooks/widget.js';
+import { WITHHELD } from '../sight/private-lines.js';
 import type { Sight } from '../sight/sight.js';
 import type { PaneStream } from '../stream/pane-stream.js';
 import { withLeftRunning } from './left-running.js';
@@ -79,6 +80,7 @@ export async function runHooked(hooks: Hooks, turn: Turn, command: string, optio
   }
 
   const outcome = await supervise(stream, { recording, ending, endingSeen }, options);
+  if ('output' in outcome && (await turn.mayHoldPrivateJob(outcome.output))) outcome.output = WITHHELD;
   turn.isAwaited = outcome.state !== 'still_running';
   const hasEnded = (): boolean => Boolean(turn.end) || (hasMoved() && tracker.turn?.pid === turn.pid);
   const seemsEnded = (): boolean => stream.isClosed && hasLaterPrompt(turn);

@@ -2,7 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { RunOptions, RunOutcome } from '../../../core/shell.js';
 import { Leftovers } from '../../leftovers/leftovers.js';
+import { SCROLLBACK_ROWS } from '../hooks/backlog.js';
 import type { Spot } from '../locate.js';
+import { WITHHELD, withoutPrivateCommands } from '../sight/private-lines.js';
 import { lookAt, type Sight } from '../sight/sight.js';
 import type { Mark } from '../stream/marks.js';
 import type { PaneStream } from '../stream/pane-stream.js';
@@ -50,7 +52,8 @@ export class HooklessRunner {
     const known = this.behind(leader.pid);
     const isFish = place.remote && !known ? await this.probe() : place.program === 'fish';
     if (isFish === undefined) return { state: 'busy', reason: 'no shell answered at that prompt' };
-    const isStillThere = (await lookAt(stream.pane))?.job[0]?.pid === leader.pid;
+    const [sight, screen] = await Promise.all([lookAt(stream.pane), stream.pane.text(SCROLLBACK_ROWS).catch(() => '')]);
+    const isStillThere = sight?.job[0]?.pid === leader.pid;
     if (!isStillThere) return { state: 'moved', reason: `${leader.name} is no longer in the foreground` };
     if (options.signal.aborted) return { state: 'busy', reason: 'the request was withdrawn' };
 
@@ -76,6 +79,7 @@ export class HooklessRunner {
       const now = this.learned?.place;
       if (!outcome)
         return { state: 'moved', reason: `the shell there is now ${now?.user}@${now?.host} in ${now?.cwd}` };
+      if ('output' in outcome && withoutPrivateCommands(screen).endsWith(WITHHELD)) outcome.output = WITHHELD;
       const whole = leftovers ? await withLeftRunning(outcome, stream, watch(stream, spot, run, leftovers)) : outcome;
       if (whole.state === 'still_running') ended = whole.leftRunning?.ended;
       return whole;

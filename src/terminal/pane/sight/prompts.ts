@@ -38,18 +38,3 @@ export function isLoginPrompt(line: string): boolean {
 export function endsLikeShellPrompt(line: string): boolean {
   return /(?:[$#❯]|(?<!\d)%) $/.test(line) || isLoginPrompt(line);
 }
-
-/** Takes out each command that begins with a space, and what it printed, from text with no marks. */
-export function withoutPrivateCommands(screen: string): string {
-  const prompt = new RegExp(String.raw`^((?:\S+ ){0,3}?\S*[${PROMPT_SIGNS}])(?: (.*))?$`, 'u');
-  let hiddenAfter: string | undefined;
-  const lines = screen.split('\n').filter((line) => {
-    const [, shown, typed = ''] = prompt.exec(line) ?? [];
-    if (shown === undefined) return hiddenAfter === undefined;
-    // Only a prompt like the one that began a private command can end it.
-    if (hiddenAfter && (shown[0] !== hiddenAfter[0] || shown.at(-1) !== hiddenAfter.at(-1))) return false;
-    hiddenAfter = /^ {1,4}\S/.test(typed) ? shown : undefined;
-    return hiddenAfter === undefined;
-  });
-  return lines.join('\n');
-}
