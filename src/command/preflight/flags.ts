@@ -19,6 +19,8 @@ const FEWEST_LISTED = 2;
 const MAX_UNKNOWN = 3;
 const MAX_BORROWED = 8;
 const MAX_PROGRAM_BYTES = 16_000_000;
+/** Such as `aB:hk`, as a string of C or of a script. */
+const GETOPT_LIST = /(?<=[\0"'])[-+:]*(?:[\w@%,?]:{0,2}){2,200}(?=[\0"'])/g;
 
 interface Unknown {
   flag: string;
@@ -37,7 +39,7 @@ export async function checkFlags(command: SimpleCommand, file: string, facts: Sh
   for (const unknown of (await unknownFlags(command.args, page, habit)).slice(0, MAX_UNKNOWN)) {
     if (!habit.wholeWords && (await isBorrowed(unknown, roots))) continue;
     const { hasWordFlags, isPartial } = documentedIn(unknown.page);
-    const isComplete = habit.wholeWords || !(hasWordFlags || isPartial || (await programHolds(file, unknown.flag)));
+    const isComplete = habit.wholeWords || !(hasWordFlags || isPartial || (await programMayTake(file, unknown)));
     const message = `The manual of ${unknown.page.name} has no flag ${shown(unknown.flag)}.`;
     suspicions.push({ sure: isComplete, message, help: helpFor(unknown) });
   }
@@ -114,11 +116,23 @@ async function isBorrowed({ flag, page }: Unknown, roots: string[]): Promise<boo
   return false;
 }
 
-/** A long flag that the page omits is mostly spelled out in the program's own file, which is read and never run. */
-async function programHolds(file: string, flag: string): Promise<boolean> {
-  if (!flag.startsWith('--') || (statusOf(file)?.size ?? 0) > MAX_PROGRAM_BYTES) return false;
-  const bytes = await readFile(file).catch(() => Buffer.alloc(0));
-  return [`\0${flag.slice(2)}\0`, ...[...'\0 =)|\n"\''].map((end) => flag + end)].some((text) => bytes.includes(text));
+/**
+ * Pages omit flags that work, so the program's own file is read, and never run. It mostly spells a long flag out. Of a
+ * letter, only the list that it hands to getopt can tell.
+ */
+async function programMayTake(file: string, { flag, page }: Unknown): Promise<boolean> {
+  const isLetter = flag.length === 2;
+  if ((statusOf(file)?.size ?? 0) > MAX_PROGRAM_BYTES) return isLetter;
+  const text = await readFile(file, 'latin1').catch(() => '');
+  if (!isLetter) {
+    const spellings = [`\0${flag.slice(2)}\0`, ...[...'\0 =)|\n"\''].map((end) => flag + end)];
+    return flag.startsWith('--') && spellings.some((spelling) => text.includes(spelling));
+  }
+  const letters = [...documentedIn(page).listed.keys()].filter((listed) => /^-\w$/.test(listed));
+  const lists = (text.match(GETOPT_LIST) ?? []).filter(
+    (list) => letters.filter((letter) => list.includes(letter.slice(1))).length >= letters.length * 0.9,
+  );
+  return lists.length === 0 || lists.some((list) => list.includes(flag.slice(1)));
 }
 
 function helpFor({ flag, page }: Unknown): string {

@@ -57,12 +57,14 @@ const PAGES = {
   'loud.1': page('loud', 'loud \x1b]0;title\x07\x1b[2J', OPTIONS),
 };
 const PROGRAMS = ['crate', 'uncrate', 'barrel', 'depot', 'pallet', 'torn', 'pageless', 'python3', 'sudo', 'ls', 'cat'];
+/** Its text names a long flag and a letter that the pages omit. */
+const SCRIPT = '#!/bin/sh\n: > "${0%/*}/../ran" # "ao:f:m" "qvn:" --secret\n';
 
 /** A prefix with programs and their pages. A program that is run leaves a file named `ran` in it. */
 export function installed(program = 'bash', files = {}) {
   const root = scratchFolder({
     ...Object.fromEntries(Object.entries(PAGES).map(([name, text]) => [`share/man/man1/${name}`, text])),
-    ...Object.fromEntries(PROGRAMS.map((name) => [`bin/${name}`, '#!/bin/sh\n: > "${0%/*}/../ran" # --secret\n'])),
+    ...Object.fromEntries(PROGRAMS.map((name) => [`bin/${name}`, SCRIPT])),
     ...Object.fromEntries(Object.entries(files).map(([name, text]) => [`work/${name}`, text])),
   });
   for (const name of PROGRAMS) chmodSync(join(root, 'bin', name), 0o755);

@@ -130,6 +130,7 @@ test.each([
 
 test.each([
   ['crate --secret', 'no flag'],
+  ['crate -m', 'no flag'],
   ['pallet --other', 'no flag'],
   ['ls || gti', 'not found'],
   ['pageless; gti', 'not found'],
@@ -154,7 +155,11 @@ describe.skipIf(lacksSystemPages())('the pages of this system', () => {
     expect(await check(command, 'bash', system)).toEqual(CLEAN);
   });
 
-  test.each(['ls --sort-by-size', 'grep --recursive-search a .', 'find . -older 5'])(
+  test('a letter that works, though its page omits it, is no fault', async () => {
+    expect((await check('df -m', 'bash', system)).faults).toEqual([]);
+  });
+
+  test.each(['ls --sort-by-size', 'grep --recursive-search a .', 'find . -older 5', 'df -q'])(
     '%j is a sure fault',
     async (command) => {
       expect(faultsOf(await check(command, 'bash', system))).toContain('has no flag');

@@ -157,12 +157,13 @@ describe.skipIf(missing('tmux', 'bash', 'python3', 'sqlite3'))('a REPL', () => {
   });
 
   test.each([
-    ['sqlite3', 'sqlite3', 'select 6\n * 7;'],
-    ['node', `NODE_REPL_HISTORY= '${process.execPath}'`, '6 * 7'],
-  ])('%s is named and answers', async (program, command, input) => {
+    ['sqlite3', 'sqlite3', 'select 6\n * 7;', 'select 1'],
+    ['node', `NODE_REPL_HISTORY= '${process.execPath}'`, '6 * 7', 'const f = () =>'],
+  ])('%s is named, keeps nothing unfinished, and answers', async (program, command, input, unfinished) => {
     const { pane, reaches, run } = await attached('bash');
     pane.enter(command);
     await reaches({ kind: 'repl', program, busy: undefined });
+    expect(await run(unfinished)).toMatchObject({ state: 'did_not_start' });
     expect(await run(input)).toMatchObject({ state: 'answered', output: expect.stringMatching(/^42$/m) });
   });
 });

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isIgnored } from '../../../src/terminal/pane/hooks/history-ignore.js';
@@ -78,11 +78,12 @@ describe.skipIf(isMissing).each(PLACES)(
 
 describe.skipIf(isMissing)('a command', () => {
   test.each([...SHELLS, 'sh'])('approved in %s loses its output to a private job, and to no other', async (program) => {
-    const { pane, run, home } = await attached(program, { files });
+    const { pane, run } = await attached(program, { files });
     await enterCommand(pane, 'sleep 600 &');
     expect(await run('echo seen')).toMatchObject(finished('seen\n'));
     await enterCommand(pane, ' sh job.sh hush &');
-    await expect.poll(() => existsSync(join(home, 'pid'))).toBe(true);
+    await pane.waitFor('began hush');
+    await enterCommand(pane, '');
     expect(await run('sh free.sh')).toMatchObject(finished(expect.stringMatching(/^\[The output is withheld.*\n$/)));
   });
 
