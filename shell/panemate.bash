@@ -115,8 +115,17 @@ __panemate_list_timeless() {
   if [[ ${HISTTIMEFORMAT@a} == *r* ]]; then builtin fc -l -1 || :; else HISTTIMEFORMAT='' builtin history 1; fi
 }
 
-# bash has one EXIT trap, so the user's follows ours, with the status that it would have seen. It may be set anew at any time.
-__panemate_set_trap() {
+# `fc` puts a tab after the number, where `history` has a space.
+__panemate_align_entry() {
+  [[ ${REPLY%%$'\t'*} == *[!0-9]* ]] || REPLY=${REPLY/$'\t'?/  }
+}
+
+# bash has one EXIT trap, so the user's follows ours, with the status that it would have seen.
+__panemate_keep_trap() {
+  local trap
+  # shellcheck disable=SC2094
+  [[ -n $stores ]] && { builtin trap -p EXIT && builtin printf '\0' && builtin read -r -d '' trap; } \
+    1<>"$__panemate_scratch" <"$__panemate_scratch" && [[ $trap != *__panemate_exit* ]] || return 0
   builtin eval "set -- ${trap:-trap -- ''}"
   # In POSIX mode no trap is listed as a dash.
   [[ ${3-} != - ]] || set --
@@ -134,23 +143,21 @@ __panemate_exit() {
 # Records the command that just ended. Its text is the newest history entry, if it made one.
 __panemate_prompt() {
   local status=$((__panemate_status < 0 ? $? : __panemate_status)) stores=yes REPLY='' listing=sure ours='' text
-  local trap=__panemate_exit jobs='\j'
   [[ -O $__panemate_folder && ! -L $__panemate_folder && -e $__panemate_file && -e $__panemate_scratch &&
     $(((__panemate_turn + 1) % 32)) != 0 ]] || __panemate_make_files || stores=''
   # The entry is read back through a file, since $(...) would start a process. Emptying a file costs more than all else.
   # shellcheck disable=SC2094
   [[ -z $stores ]] || {
-    builtin trap -p EXIT && builtin printf '\0' && builtin read -r -d '' trap
     if [[ -z ${HISTTIMEFORMAT-} ]]; then builtin history 1; else __panemate_list_timeless; fi &&
       builtin printf '\0' && builtin read -r -d '' -n 4200
   } 1<>"$__panemate_scratch" <"$__panemate_scratch" || :
-  [[ $trap == *__panemate_exit* ]] || __panemate_set_trap
-  [[ $REPLY != [0-9]* || ${REPLY%%$'\t'*} == *[!0-9]* ]] || REPLY=${REPLY/$'\t'?/  }
+  [[ $REPLY != [0-9]* ]] || __panemate_align_entry
   text=${REPLY#*[0-9][ *] }
   # With `ignoreboth`, a repeat and a private command both leave the history as it was.
   [[ $REPLY != "$__panemate_newest" && " ${REPLY:0:${#REPLY}-${#text}}" == *" $((__panemate_entry - 1))"[\ *]' ' ]] || listing=unsure
   [[ -o history && $text != [$' \t']* && ${#REPLY} -lt 4200 ]] || __panemate_wipe_entry
-  [[ ${jobs@P} == 0 && -z $__panemate_jobs ]] || __panemate_note_jobs
+  [[ $listing == sure && $text != *trap* && $text != *source* && " $text" != *' . '* ]] || __panemate_keep_trap
+  [[ ${__panemate_job_count@P} == 0 && -z $__panemate_jobs ]] || __panemate_note_jobs
   [[ -z $__panemate_restore ]] || builtin eval "$__panemate_restore"
   [[ ${PS0-}${PROMPT_COMMAND[*]-}${precmd_functions[*]-} == "$__panemate_installed" ]] || __panemate_install
   text=${text%$'\n'}
@@ -327,7 +334,7 @@ __panemate_begin() {
   __panemate_id=$$.$RANDOM$RANDOM __panemate_turn=0 __panemate_status=-1 __panemate_began=0 __panemate_line=0
   __panemate_entry='' __panemate_newest='' __panemate_file='' __panemate_restore=''
   __panemate_folder_field='' __panemate_cwd_field='' __panemate_tail_field='' __panemate_ignore_field=''
-  __panemate_jobs='' __panemate_private_jobs=''
+  __panemate_jobs='' __panemate_private_jobs='' __panemate_job_count='\j'
   __panemate_note_place
   __panemate_stash=() __panemate_stash_turn=0 __panemate_start=('') __panemate_widget_lines=1
 
