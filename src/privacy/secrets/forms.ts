@@ -4,10 +4,10 @@ import { isCommon } from './known-values.js';
 import { linesOfKey } from './private-keys.js';
 
 const LEAD_LENGTH = 24;
-const PLAIN_WORD = /^[a-z]{4,16}$/;
+const PLAIN_WORD = /^[a-z][a-z-]{3,23}$/;
 /** A word as a key, in a path or an image, or as the name of a user, a database or a host. */
 const AS_A_NAME =
-  /(?<=\/|(?:name|user|database|db|image|host)["']?(?:: |=| = )["']?)[a-z]{4,16}\b|\b[a-z]{4,16}(?=:\r?$|\/)/gim;
+  /(?<=\/|(?:name|user|database|db|image|host)["']?(?:: |=| = )["']?)[a-z][a-z-]{3,23}\b|(?<![\w-])[a-z][a-z-]{3,23}(?=:\r?$|\/)/gim;
 
 interface Form {
   value: string;

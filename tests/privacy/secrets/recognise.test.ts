@@ -147,6 +147,7 @@ it.each([
 });
 
 it.each([
+  ['deployToken: ', 'heron-over-weir'],
   ['DB_PW=', 'ab&c=d9'],
   ['DB_PASSWORD=', 'пароль'],
   ['DB_PASSWORD=', '/abc/def'],
@@ -194,6 +195,11 @@ it.each([
   'password_min_length: 12\nmax_tokens: 4096\nsecretName: tls-2024',
 ])('lets %j pass', (text) => {
   expect(masked(text)).toBe(text);
+});
+
+it('hides a password that is also a name only where it is the password', () => {
+  const compose = 'image: shop/web-shop:2\nenvironment:\n  DB_USER: web-shop\n  DB_PASSWORD: ';
+  expect(masked(`${compose}web-shop`)).toBe(`${compose}§`);
 });
 
 describe('cuts', () => {

@@ -18,6 +18,8 @@ const CREDENTIAL_VARIABLE = /^[A-Z\d]+_[A-Z\d_]+$|^(?:TOKEN|SECRET|APIKEY|PASS)$
 const CREDENTIAL_NAME = /(?:api|auth|access|refresh|private|bot|admin|master|encryption)[_.-]?(?:key|token)|community/i;
 /** A variable that holds a secret is named for it. */
 const VARIABLE_WORD = /pass|pw|secret|token|key|cred|hash|value|input|options|config|env|args|self|this/i;
+/** Three words or more, as no keyword has. */
+const JOINED_WORDS = /^[a-z]+(?:-[a-z]+){2,}$/;
 const OPERATION = / (?:[-+|&?=:*]{1,3} |or )|\w[({]/;
 
 const isPassword = ({ secrecy }: Setting): boolean => secrecy === 'password';
@@ -56,6 +58,7 @@ export function isSecret(candidate: Candidate): boolean {
 function isAssigned(candidate: Candidate): boolean {
   const { value, name, syntax, isQuoted } = candidate;
   const isVariable = !/[a-z]/.test(name);
+  if (syntax !== 'spaced' && JOINED_WORDS.test(value)) return true;
   if (isQuoted) {
     const isMessage = isVariable ? syntax === 'spaced' : /^[A-Z]/.test(value);
     if (isMessage && isProse(candidate)) return false;
