@@ -12,8 +12,8 @@ export function pipedForModel(text: string, { thread, emit, vault }: TurnScope):
   if (Buffer.byteLength(text) <= budget.askedBytes) return fence('input', text);
   // The rest is read by lines, so it would be out of reach inside a long one.
   const whole = text.replace(LONG_LINE, (line) => line.replace(ROW, '$&\n'));
-  if (whole !== text) vault.learn(text);
   const clipped = shelf.clip(whole, budget.askedBytes);
+  if (whole !== text) vault.learn(text, clipped);
   const isCutMark = (line: string): boolean => line === linesCutMark(linesBehind(line));
   const lines = clipped.split('\n').slice(0, -1);
   const [shown, all] = [
