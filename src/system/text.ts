@@ -143,7 +143,7 @@ export function encode(text: string, { name, hasBom }: Encoding): Buffer {
   const code = lacking.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0');
   throw new Failure(
     'failed',
-    `The file is in ${name}, which has no "${lacking.toWellFormed()}" (U+${code}). ` +
+    `The file is in ${name}, which has no "${Buffer.from(lacking)}" (U+${code}). ` +
       'Leave that character out, or convert the file to UTF-8 first.',
   );
 }
