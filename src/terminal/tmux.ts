@@ -6,6 +6,7 @@ import type { Environment } from '../core/shell.js';
 import { findProgram, trustedPath } from '../system/programs.js';
 
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;
+const LAST_OUTPUT_MS = 500;
 /** All that a client says when the server is too new for it, as one of 3.6 is for 3.3. */
 const CANNOT_TALK = /^tmux: (?:server exited unexpectedly|protocol version mismatch)/;
 
@@ -57,6 +58,9 @@ function runClient({ file, env }: Client, args: readonly string[], input?: strin
       if (error) reject(new Failure('failed', `tmux: ${stderr.trim() || error.message}`, { cause: error }));
       else resolve(stdout.replace(/\n$/, ''));
     });
+    // A server before 3.2 never closes the output that a newer client hands it. What has arrived is read first.
+    const letGo = (): unknown => setImmediate(() => [child.stdout?.destroy(), child.stderr?.destroy()]);
+    child.on('exit', () => setTimeout(letGo, LAST_OUTPUT_MS).unref());
     // tmux may exit before it reads; the callback reports that.
     child.stdin?.on('error', () => {}).end(input);
   });
