@@ -26,13 +26,18 @@ export interface GitCall {
   environment: Environment;
   /** In the time of `performance.now()`. */
   deadline?: number;
-  settings?: string[];
   /** An index to read in place of the repository's own. */
   index?: string;
 }
 
-export function git(call: GitCall, ...args: string[]): Promise<string> {
-  const { folder, cwd = folder, environment, deadline, settings = [], index } = call;
+/**
+ * These read no file's content and show no commit. Others, such as `status`, `diff`, `log` and `ls-files -m`, run the
+ * filters, converters and signature checkers that a repository or its submodules name.
+ */
+type Query = 'check-ignore' | 'ls-files' | 'rev-parse';
+
+export function git(call: GitCall, query: Query, ...args: string[]): Promise<string> {
+  const { folder, cwd = folder, environment, deadline, index } = call;
   const env = {
     ...Object.fromEntries(Object.entries(environment).filter(([name]) => !RELOCATING_VARIABLES.includes(name))),
     PATH: trustedPath(environment, cwd, folder),
@@ -44,22 +49,27 @@ export function git(call: GitCall, ...args: string[]): Promise<string> {
     GIT_ALLOW_PROTOCOL: '',
   };
   const timeout = deadline === undefined ? 0 : Math.max(1, Math.ceil(deadline - performance.now()));
-  const options = [...INERT_SETTINGS, ...settings].flatMap((setting) => ['-c', setting]);
+  const options = INERT_SETTINGS.flatMap((setting) => ['-c', setting]);
   return new Promise((resolve, reject) => {
     const file = findProgram('git', environment, cwd, folder);
     if (!file) return reject(new GitError('git is not installed', undefined, false));
-    execFile(file, ['-C', folder, ...options, ...args], { env, timeout, maxBuffer: 2 ** 28 }, (error, out, said) => {
-      if (!error) return resolve(out);
-      const status = typeof error.code === 'number' ? error.code : undefined;
-      reject(new GitError(said.trim().split('\n')[0] || error.message, status, error.killed === true));
-    });
+    execFile(
+      file,
+      ['-C', folder, ...options, query, ...args],
+      { env, timeout, maxBuffer: 2 ** 28 },
+      (error, out, said) => {
+        if (!error) return resolve(out);
+        const status = typeof error.code === 'number' ? error.code : undefined;
+        reject(new GitError(said.trim().split('\n')[0] || error.message, status, error.killed === true));
+      },
+    );
   });
 }
 
 /** For the queries that answer "there is none" with status 1. */
-export async function gitLine(call: GitCall, ...args: string[]): Promise<string | undefined> {
+export async function gitLine(call: GitCall, query: Query, ...args: string[]): Promise<string | undefined> {
   try {
-    return (await git(call, ...args)).replace(/\n$/, '');
+    return (await git(call, query, ...args)).replace(/\n$/, '');
   } catch (error) {
     if (error instanceof GitError && error.status === 1) return undefined;
     throw error;

@@ -16,6 +16,7 @@ const HELPERS = 'git tmux node panemate ps rg stty cat mkfifo mkdir uname id env
 function project() {
   const folder = scratchFolder({ '.gitignore': 'dist\n', 'dist/out.js': '', 'notes.txt': 'buy milk\n' });
   execFileSync('git', ['init', '-q', folder]);
+  execFileSync('git', ['-C', folder, 'add', 'notes.txt']);
   const log = join(scratchFolder({ ran: '' }), 'ran');
   const places = [folder, join(folder, 'bin'), join(folder, 'node_modules/.bin')];
   for (const place of places) {
@@ -30,11 +31,16 @@ function project() {
 describe.skipIf(missing('git', 'tmux'))("with a project's folders first on the PATH", () => {
   test('`check` and `doctor` run none of its programs, nor one that its git config names', async () => {
     const { folder, PATH, ran } = project();
-    appendFileSync(join(folder, '.git/config'), `[core]\nfsmonitor = ${folder}/ps\npager = ${folder}/cat\n`);
+    appendFileSync(
+      join(folder, '.git/config'),
+      `[core]\nfsmonitor = ${folder}/ps\npager = ${folder}/cat\n[filter "all"]\nclean = ${folder}/rg\n`,
+    );
+    writeFileSync(join(folder, '.gitattributes'), '* filter=all\n');
     const run = (...args) =>
       startPanemate(args, { env: { ...testHome().env, PATH, SHELL: which('bash') }, cwd: folder }).ended;
     // Only the real git can have said that the folder is ignored.
     expect((await run('check', '--', 'rm -rf dist')).stdout).toMatch(/^change/);
+    expect((await run('check', '--', 'rm notes.txt')).stdout).toContain('notes.txt');
     expect((await run('doctor')).stdout).toContain('✓ commands');
     expect(ran()).toBe('');
   });

@@ -75,6 +75,6 @@ export async function reviewEdit(proposed: EditProposal, scope: TurnScope): Prom
 async function isRoutine({ path, named, hidden }: Located, environment: Environment): Promise<boolean> {
   if (hidden || `${path}${named}`.includes('/.')) return false;
   const call = { folder: dirname(path), environment, deadline: performance.now() + GIT_MS };
-  const listed = await git(call, '--literal-pathspecs', 'ls-files', '--', basename(path)).catch(() => '');
+  const listed = await git(call, 'ls-files', '--', `:(literal)${basename(path)}`).catch(() => '');
   return listed !== '';
 }

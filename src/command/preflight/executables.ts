@@ -4,8 +4,6 @@ import type { ShellFacts } from '../../core/shell.js';
 import { isExecutable } from '../../system/programs.js';
 import type { Word } from '../syntax/command.js';
 
-export { isExecutable };
-
 /** Where sudo looks, whatever the user's PATH says. */
 export const SYSTEM_FOLDERS = [
   '/usr/local/sbin',

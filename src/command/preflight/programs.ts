@@ -1,12 +1,13 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { nearest } from '../../core/nearest.js';
 import type { ShellFacts } from '../../core/shell.js';
+import { isExecutable } from '../../system/programs.js';
 import { namesInFolder } from '../manual/pages.js';
 import type { CommandLine, SimpleCommand } from '../syntax/command.js';
 import { namesIn, readFlags } from '../syntax/flags.js';
 import { SHELLS } from '../syntax/wrapper-table.js';
 import { builtinsOf, isBuiltin } from './builtins.js';
-import { findExecutable, isExecutable, literalPath, pathFolders, SYSTEM_FOLDERS, statusOf } from './executables.js';
+import { findExecutable, literalPath, pathFolders, SYSTEM_FOLDERS, statusOf } from './executables.js';
 import { type Suspicion, shown } from './finding.js';
 import { preparation } from './prepared.js';
 

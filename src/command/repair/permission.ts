@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { basename, extname, resolve } from 'node:path';
-import { findExecutable, isExecutable, literalPath, pathFolders, statusOf } from '../preflight/executables.js';
+import { isExecutable } from '../../system/programs.js';
+import { findExecutable, literalPath, pathFolders, statusOf } from '../preflight/executables.js';
 import type { SimpleCommand } from '../syntax/command.js';
 import { type FailedLine, mentions, placedTarget, type Repair, spanOf, withWord } from './failed-line.js';
 import { INTERPRETERS, NEEDS_ROOT, NEVER_AS_ROOT, REFUSED_ELSEWHERE } from './signs.js';

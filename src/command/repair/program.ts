@@ -1,8 +1,9 @@
 import { join, resolve } from 'node:path';
 import { nearest } from '../../core/nearest.js';
+import { isExecutable } from '../../system/programs.js';
 import { namesInFolder } from '../manual/pages.js';
 import { builtinsOf, isBuiltin } from '../preflight/builtins.js';
-import { findExecutable, isExecutable, pathFolders, SYSTEM_FOLDERS, statusOf } from '../preflight/executables.js';
+import { findExecutable, pathFolders, SYSTEM_FOLDERS, statusOf } from '../preflight/executables.js';
 import { escaped, type FailedLine, mentions, type Repair, spanOf, withWord } from './failed-line.js';
 import { IS_INSTALLABLE, NO_SUCH_PROGRAM, REJECTS_WORD, SUBCOMMANDS, WELL_KNOWN } from './signs.js';
 import { differInNumbers, haveSameLetters, isMisspelling, likeliest } from './slips.js';

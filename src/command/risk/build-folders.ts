@@ -36,8 +36,10 @@ async function isIgnoredFolder(path: string, { cwd, environment }: ShellFacts): 
   const isLinked = (realPath(path) ?? path) !== path;
   if (isLinked || existsSync(posix.join(path, '.git'))) return false;
   const call = { folder: posix.dirname(path), cwd, environment, deadline: performance.now() + GIT_TIME_LIMIT_MS };
-  const ask = (...args: string[]): Promise<string | undefined> => git(call, ...args).catch(() => undefined);
   const name = `${posix.basename(path)}/`;
-  const [ignored, tracked] = await Promise.all([ask('check-ignore', '--', name), ask('ls-files', '--', name)]);
+  const [ignored, tracked] = await Promise.all([
+    git(call, 'check-ignore', '--', name),
+    git(call, 'ls-files', '--', name),
+  ]).catch(() => []);
   return ignored !== undefined && tracked === '';
 }
