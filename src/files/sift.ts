@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { decode } from '../system/text.js';
-import { onlyLooksLikeText } from './binary-types.js';
+import { onlyLooksLikeText } from './text-file.js';
 
 const MAX_FILE_BYTES = 256 * 1024;
 /** The keyboard is heard after each slice of work. */

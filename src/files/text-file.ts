@@ -2,7 +2,6 @@ import { constants, type Stats } from 'node:fs';
 import { access, open, readFile, stat } from 'node:fs/promises';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
 import { decode, type Encoding, encode, TextReader } from '../system/text.js';
-import { binaryTypeOf, onlyLooksLikeText } from './binary-types.js';
 
 /** A file as a user or a model named it, and where that is. */
 export interface NamedFile {
@@ -46,7 +45,7 @@ export async function loadTextFile(file: NamedFile): Promise<TextFile | undefine
     refuseIfTooLarge(file.name, (await ordinaryFile(file)).size);
     const bytes = await readFile(file.path);
     const found = onlyLooksLikeText(bytes) ? undefined : decode(bytes, file);
-    if (!found) throw notText(bytes, file.name, bytes.length);
+    if (!found) throw await notText(bytes, file.name, bytes.length);
     if (comesBackUnchanged(found, bytes)) return found;
     throw new Failure(
       'failed',
@@ -76,13 +75,13 @@ export async function* textPieces(file: NamedFile, signal: AbortSignal): AsyncGe
     const { size } = await ordinaryFile(file);
     const reader = new TextReader(file);
     let head: Buffer | undefined;
-    function* checked(text: string): Generator<string> {
-      if (head && reader.isBinary) throw notText(head, file.name, size);
+    async function* checked(text: string): AsyncGenerator<string> {
+      if (head && reader.isBinary) throw await notText(head, file.name, size);
       if (text) yield text;
     }
     for await (const chunk of (await open(file.path)).createReadStream() as AsyncIterable<Buffer>) {
       signal.throwIfAborted();
-      if (!head && onlyLooksLikeText(chunk)) throw notText(chunk, file.name, size);
+      if (!head && onlyLooksLikeText(chunk)) throw await notText(chunk, file.name, size);
       head ??= chunk;
       yield* checked(reader.write(chunk));
     }
@@ -125,7 +124,16 @@ function comesBackUnchanged({ text, encoding }: TextFile, bytes: Buffer): boolea
   }
 }
 
-function notText(head: Buffer, name: string, size: number): Failure {
-  const type = binaryTypeOf(head);
-  return new Failure('failed', `${name} is a binary file of ${size} bytes${type ? ` (${type})` : ''}, not text.`);
+/** A PDF, PNG, JPEG, gzip or ar file can go on for pages before its first byte that is not text. */
+export function onlyLooksLikeText(bytes: Buffer): boolean {
+  const start = bytes.toString('latin1', 0, 8);
+  return ['%PDF-', '\x89PNG', '\xff\xd8\xff', '\x1f\x8b', '!<arch>\n'].some((signature) => start.startsWith(signature));
+}
+
+/** file-type only names the type. It cannot decide: to it, a text that starts with `BM` or `MZ` is binary. */
+async function notText(head: Buffer, name: string, size: number): Promise<Failure> {
+  const { fileTypeFromBuffer } = await import('file-type');
+  const type = await fileTypeFromBuffer(head).catch(() => undefined);
+  const named = type ? ` (${type.ext.toUpperCase()}, ${type.mime})` : '';
+  return new Failure('failed', `${name} is a binary file of ${size} bytes${named}, not text.`);
 }

@@ -11,6 +11,7 @@ import {
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { shippedFile } from '../config/paths.js';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
+import { proxiedFetch, proxyAdvice } from '../outbound/http.js';
 import type { ToolResult } from '../registry/contract.js';
 import type { ServerTool } from './choices.js';
 import { resultOf } from './content.js';
@@ -77,7 +78,7 @@ export class Connection {
     const { launch } = this;
     if (launch.type !== 'stdio') {
       const Http = launch.type === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport;
-      return new Http(new URL(launch.url), { requestInit: { headers: launch.headers } });
+      return new Http(new URL(launch.url), { fetch: proxiedFetch, requestInit: { headers: launch.headers } });
     }
     const transport = new StdioClientTransport({ ...launch, stderr: 'pipe' });
     transport.stderr?.on('data', (chunk: Buffer) => {
@@ -143,7 +144,8 @@ export class Connection {
       return `${hasEnded ? 'ended before it answered' : `failed: ${messageOf(error)}`}.${unsure}${log}`;
     }
     const cause = codeOf(error instanceof Error ? error.cause : undefined) ?? messageOf(error).slice(0, LOG_CHARACTERS);
-    return `at ${new URL(launch.url).host} failed (${cause}). Check that it runs, and its \`url\` and \`headers\`.${unsure}`;
+    const url = new URL(launch.url);
+    return `at ${url.host} failed (${cause}). Check that it runs, and its \`url\` and \`headers\`.${proxyAdvice(url)}${unsure}`;
   }
 
   private async end(): Promise<void> {

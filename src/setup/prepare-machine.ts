@@ -1,6 +1,7 @@
 import { resolveChoice } from '../models/connect.js';
 import { ownServer } from '../models/ollama/connect.js';
 import type { OllamaServer } from '../models/ollama/server.js';
+import { refuseIfTooOld } from '../models/ollama/version.js';
 import type { SetupContext } from './context.js';
 import { ensureModel } from './model/get-model.js';
 import type { Needs } from './needs.js';
@@ -25,6 +26,8 @@ export async function ensureTmux(context: SetupContext): Promise<void> {
 }
 
 export async function ensureOllama(server: OllamaServer, context: SetupContext): Promise<void> {
-  if (!(await isStopped(server, context.signal))) return;
-  await startOllama(findOllama(context.environment) ?? (await installProgram('ollama', context)), server, context);
+  if (await isStopped(server, context.signal)) {
+    await startOllama(findOllama(context.environment) ?? (await installProgram('ollama', context)), server, context);
+  }
+  await refuseIfTooOld(server, context.signal);
 }

@@ -1,11 +1,10 @@
-import dns from 'node:dns';
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
-import type { LookupFunction } from 'node:net';
+import dns from 'node:dns/promises';
+import { once } from 'node:events';
 import { promisify } from 'node:util';
 import { brotliDecompress, gunzip, inflate, inflateRaw } from 'node:zlib';
 import type { WebSettings } from '../config/sections/web.js';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
+import { type HttpReply, type HttpRequest, proxyAdvice, readAtMost, request } from '../outbound/http.js';
 import { checkHost, usableAddresses } from './address.js';
 
 const MAX_MB = 5;
@@ -40,7 +39,7 @@ export async function withinTime<T>(url: URL, visit: Visit, work: (timed: Visit)
     const message = ending.signal.aborted
       ? `${url.host} took more than ${timeout} s. Try later, or raise timeout under [web] in config.toml.`
       : `The connection to ${url.host} failed (${messageOf(error) || codeOf(error)}). Check the URL and the network.`;
-    throw new Failure('unreachable', message);
+    throw new Failure('unreachable', message + proxyAdvice(url));
   } finally {
     clearTimeout(timer);
     end();
@@ -48,50 +47,36 @@ export async function withinTime<T>(url: URL, visit: Visit, work: (timed: Visit)
 }
 
 /** One request. It follows no redirect, and shares no connection, so each is checked by itself. */
-export async function send(url: URL, { settings, signal }: Visit, outgoing: Outgoing): Promise<IncomingMessage> {
-  const { headers, form, isConfigured } = outgoing;
-  signal.throwIfAborted();
-  if (!isConfigured) checkHost(url, settings.allow_hosts);
-  const request = (url.protocol === 'https:' ? https : http).request(url, {
+export async function send(url: URL, visit: Visit, { headers, form, isConfigured }: Outgoing): Promise<HttpReply> {
+  return request(url, {
     method: form ? 'POST' : 'GET',
     headers: { ...HEADERS, ...headers, ...(form && { 'content-type': 'application/x-www-form-urlencoded' }) },
-    lookup: isConfigured ? undefined : checkedLookup(url, settings.allow_hosts),
-    agent: false,
-    signal,
-  });
-  return new Promise((resolve, reject) => {
-    request.on('response', resolve).on('error', reject);
-    // A reply that switches protocols gives neither of those.
-    request.on('close', () => reject(new Error('it gave no page')));
-    request.end(form && new URLSearchParams(form).toString());
+    body: form && new URLSearchParams(form).toString(),
+    addresses: isConfigured ? undefined : await checkedAddresses(url, visit),
+    signal: visit.signal,
   });
 }
 
-/** The socket connects to the very addresses that were checked, so a name cannot change its answer in between. */
-function checkedLookup(url: URL, allowedHosts: readonly string[]): LookupFunction {
-  return (hostname, options, done) => {
-    dns.lookup(hostname, { ...options, all: true }, (error, found) => {
-      if (error) return done(error, []);
-      const usable = usableAddresses(url, found, allowedHosts);
-      if (usable instanceof Failure) return done(usable, []);
-      return options.all ? done(null, usable) : done(null, usable[0].address, usable[0].family);
-    });
-  };
+/** The connection goes to these very addresses, also through a proxy, so a name cannot change its answer in between. */
+async function checkedAddresses(url: URL, { settings, signal }: Visit): Promise<HttpRequest['addresses']> {
+  signal.throwIfAborted();
+  checkHost(url, settings.allow_hosts);
+  const found = await Promise.race([
+    dns.lookup(url.hostname.replace(/^\[|\]$/g, ''), { all: true, order: 'ipv4first' }),
+    once(signal, 'abort').then(() => Promise.reject(signal.reason)),
+  ]);
+  const usable = usableAddresses(url, found, settings.allow_hosts);
+  if (usable instanceof Failure) throw usable;
+  return usable;
 }
 
 /** The unpacked body. The limit holds both before and after unpacking. */
-export async function readBody(response: IncomingMessage, url: URL): Promise<Buffer> {
+export async function readBody({ headers, body }: HttpReply, url: URL): Promise<Buffer> {
   const tooLarge = new Failure('failed', `${url.host} sent more than the limit of ${MAX_MB} MB. Try a smaller page.`);
-  if (Number(response.headers['content-length']) > MAX_BYTES) throw tooLarge;
-  const parts: Buffer[] = [];
-  let size = 0;
-  for await (const part of response) {
-    size += part.length;
-    if (size > MAX_BYTES) throw tooLarge;
-    parts.push(part);
-  }
-  const encoding = response.headers['content-encoding']?.toLowerCase();
-  return unpack(Buffer.concat(parts), encoding).catch((error: unknown) => {
+  const packed = Number(headers['content-length']) > MAX_BYTES ? undefined : await readAtMost(body, MAX_BYTES);
+  if (!packed) throw tooLarge;
+  const encoding = headers['content-encoding']?.toLowerCase();
+  return unpack(packed, encoding).catch((error: unknown) => {
     if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') throw tooLarge;
     throw new Failure('failed', `${url.host} sent ${encoding} data that cannot be unpacked. Try another page.`);
   });

@@ -1,5 +1,5 @@
-import type { IncomingMessage } from 'node:http';
 import { Failure } from '../core/failure.js';
+import type { HttpReply } from '../outbound/http.js';
 import { webUrl } from './address.js';
 import { bodyText } from './body-text.js';
 import { inThread } from './html/thread.js';
@@ -32,9 +32,9 @@ export async function readPage(url: URL, visit: Visit, redirects = 0): Promise<P
 
 async function download(url: URL, visit: Visit, redirects: number): Promise<(Page & { isHtml: boolean }) | Move> {
   const response = await send(url, visit, { headers: { accept: ACCEPT } });
-  const { statusCode: status = 0, headers } = response;
+  const { status, headers } = response;
   if (REDIRECTS.includes(status) && headers.location) {
-    response.destroy();
+    response.body.destroy();
     if (redirects >= MAX_REDIRECTS) {
       throw new Failure('failed', `${url.host} redirects more than ${MAX_REDIRECTS} times. Try another page.`);
     }
@@ -49,7 +49,7 @@ async function download(url: URL, visit: Visit, redirects: number): Promise<(Pag
   return { url, ...(await textOf(response, url)) };
 }
 
-async function textOf(response: IncomingMessage, url: URL): Promise<{ text: string; isHtml: boolean }> {
+async function textOf(response: HttpReply, url: URL): Promise<{ text: string; isHtml: boolean }> {
   const { 'content-type': contentType = '', 'content-length': length } = response.headers;
   const type = contentType.replace(/;.*/, '').trim().toLowerCase();
   const isUnknown = UNKNOWN_TYPE.test(type);

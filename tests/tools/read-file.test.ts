@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { converse } from '../support/conversation.js';
 import { calls, says } from '../support/scripted-ollama.js';
 
+const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 const files = {
   'five.txt': 'a\r\nb\r\n\tc\r\nd\r\ne',
   'latin.txt': Buffer.from('café au lait\n', 'latin1'),
@@ -11,7 +12,7 @@ const files = {
   'empty.txt': '',
   'long.txt': 'some words\n'.repeat(50_000),
   'minified.js': 'x'.repeat(1_000_000),
-  'image.png': Buffer.from('\x89PNG\0', 'latin1'),
+  'image.png': Buffer.from(PIXEL, 'base64'),
   'long.py': Array.from({ length: 99 }, (_, index) => `def f${index}():\n${'    pass\n'.repeat(20)}`).join(''),
   'folder/config.yml': '',
   'folder/inner': '',
@@ -33,7 +34,7 @@ test.each([
   [{ path: 'minified.js' }, 'ok', /^x{1000,20000} \[the rest of this long line is cut\]$/],
   [{ path: 'five.txt', start_line: 9 }, 'error', /only 5 lines/],
   [{ path: 'five.txt', start_line: 3, end_line: 2 }, 'error', /comes before/],
-  [{ path: 'image.png' }, 'error', /binary file of 5 bytes \(PNG image\)/],
+  [{ path: 'image.png' }, 'error', /binary file of 70 bytes \(PNG, image\/png\)/],
   [{ path: 'folder' }, 'error', /is a folder/],
   [{ path: 'pipe' }, 'error', /not an ordinary file/],
   [{ path: 'long.py' }, 'ok', /^def f0[\s\S]*Outline of the rest[\s\S]*\n2059: def f98\(\)$/],

@@ -1,4 +1,5 @@
 import { Failure } from '../../core/failure.js';
+import { proxiedFetch } from '../../outbound/http.js';
 import type { Service } from '../service.js';
 import { connectionFailure, notThisService, refusalFailure, replyCut } from './faults.js';
 import type { Link, Protocol, Refusal } from './protocol.js';
@@ -33,8 +34,8 @@ export class Exchange implements Link {
   readonly fetch: typeof fetch = async (url, init) => {
     // A redirect would take the conversation, and some vendors' key header, to a host that nobody agreed to.
     const options = { ...init, headers: this.#headers(init), signal: this.signal, redirect: 'manual' } as const;
-    const response = await fetch(url, options).catch((error: unknown) => {
-      this.#fault = connectionFailure(this.service, error);
+    const response = await proxiedFetch(url, options).catch((error: unknown) => {
+      this.#fault = error instanceof Failure ? error : connectionFailure(this.service, error);
       throw error;
     });
     const { ok, status, headers } = response;

@@ -1,4 +1,5 @@
 import { codeOf, Failure } from '../../core/failure.js';
+import { proxyAdvice } from '../../outbound/http.js';
 import { isFields, parseJson } from '../../stream/json-value.js';
 import { isToolParserError } from '../../stream/ollama-stream.js';
 import { NETWORK_CAUSES, OVERFLOW, quoted } from '../fault-words.js';
@@ -78,7 +79,7 @@ export function connectionFailure({ title, url, urlSetting, destination }: Servi
   const code = codeOf(error instanceof Error && error.cause ? error.cause : error) ?? '';
   const cause = NETWORK_CAUSES[code] ?? `the connection failed${code && ` (${code})`}`;
   const cure = destination ? `Check the network and ${urlSetting}` : `Start that server, or correct ${urlSetting}`;
-  return new Failure('unreachable', `Cannot reach ${title} at ${url}: ${cause}. ${cure}.`);
+  return new Failure('unreachable', `Cannot reach ${title} at ${url}: ${cause}. ${cure}.${proxyAdvice(new URL(url))}`);
 }
 
 export function withoutKey(text: string, { key }: Service): string {

@@ -26,7 +26,6 @@ export interface ModelFacts {
 
 interface ShowReply {
   capabilities?: string[];
-  template?: string;
   details?: { family?: string };
   model_info?: Record<string, unknown>;
   remote_host?: string;
@@ -48,11 +47,8 @@ export async function describeModel(server: OllamaServer, name: string, signal: 
   const info = shown.model_info ?? {};
   const architecture = String(info['general.architecture'] ?? shown.details?.family ?? '');
   const figure = (key: string): number | undefined => positive(info[`${architecture}.${key}`]);
-  // Servers before 0.6.4 list no capabilities.
-  const capabilities = shown.capabilities ?? [
-    'completion',
-    shown.template?.includes('.Tools') === false ? '' : 'tools',
-  ];
+  // A server that only imitates Ollama may list none.
+  const { capabilities = ['completion', 'tools'] } = shown;
   return {
     name,
     family: shown.details?.family || architecture,

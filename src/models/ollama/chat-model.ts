@@ -31,8 +31,6 @@ export interface ChatChoices {
   recover: boolean;
   /** How long Ollama keeps the model loaded, in place of its own default. */
   keepAlive?: string;
-  /** Told once, before the first reply. */
-  notice?: string;
   sampling?: { temperature?: number; seed?: number; maxTokens?: number };
 }
 
@@ -44,7 +42,6 @@ export class OllamaModel implements ChatModel {
   readonly #server: OllamaServer;
   readonly #facts: ModelFacts;
   readonly #choices: ChatChoices;
-  #notice: string | undefined;
 
   constructor(server: OllamaServer, facts: ModelFacts, choices: ChatChoices) {
     this.name = facts.name;
@@ -53,7 +50,6 @@ export class OllamaModel implements ChatModel {
     this.#server = server;
     this.#facts = facts;
     this.#choices = choices;
-    this.#notice = choices.notice;
   }
 
   chat(request: ChatRequest, signal: AbortSignal): AsyncIterable<ModelEvent> {
@@ -63,8 +59,6 @@ export class OllamaModel implements ChatModel {
 
   async *#attempt(request: ChatRequest, signal: AbortSignal): AsyncGenerator<ModelEvent> {
     signal.throwIfAborted();
-    if (this.#notice) yield { type: 'notice', message: this.#notice };
-    this.#notice = undefined;
     const connection = new AbortController();
     const waiting = new AbortController();
     const hangUp = (): void => connection.abort();
@@ -79,6 +73,7 @@ export class OllamaModel implements ChatModel {
       for await (const phase of phases) yield { type: 'phase', phase };
       const { recover } = this.#choices;
       let hasSpoken = false;
+      // The `ollama` package's reader drops a line that is broken, and reports the reply as whole without its text.
       const events = readOllamaReply(await opening, request.tools, { recover });
       for await (const event of this.#protocolFor(request) === 'blocks' ? untilBlockEnds(events) : events) {
         signal.throwIfAborted();

@@ -9,7 +9,7 @@ import { type ChatChoices, OllamaModel } from './chat-model.js';
 import { chooseModel, DEFAULT_MODEL } from './choose.js';
 import { type Hardware, thisHardware, UNKNOWN_HARDWARE } from './hardware.js';
 import { OllamaServer } from './server.js';
-import { versionOf, whyTooOld } from './version.js';
+import { refuseIfTooOld } from './version.js';
 import { sizeWindow } from './window.js';
 
 const PANE_KEEP_ALIVE = '30m';
@@ -36,9 +36,11 @@ export async function connectOllama(options: OllamaOptions, signal: AbortSignal)
   const cloudHost = model && cloudHostOf({ name: model });
   if (cloudHost) refuseIfOffline(model, cloudHost, settings);
   const hardware = server.address.isLocal ? thisHardware() : UNKNOWN_HARDWARE;
-  // A proxy in front of Ollama may not pass this request on.
-  const age = versionOf(server, signal).then(whyTooOld, () => undefined);
-  const facts = model ? await describeChatModel(server, model, signal) : await chooseModel(server, hardware, signal);
+  const describing = model ? describeChatModel(server, model, signal) : chooseModel(server, hardware, signal);
+  // Asked side by side, but an old server is named before anything that it says of a model.
+  describing.catch(() => {});
+  await refuseIfTooOld(server, signal);
+  const facts = await describing;
   const withinLimit = (tokens: number): number => Math.min(tokens, facts.contextLimit ?? tokens);
   const sized = withinLimit(sizeWindow(facts, hardware.memoryBytes));
   const window = withinLimit(
@@ -46,7 +48,7 @@ export async function connectOllama(options: OllamaOptions, signal: AbortSignal)
   );
   const think = facts.canThink && (settings.ollama.think ?? (await runsOnGpu(server, facts, hardware, signal)));
   const keepAlive = options.staysLoaded && !environment.OLLAMA_KEEP_ALIVE ? PANE_KEEP_ALIVE : undefined;
-  return new OllamaModel(server, facts, { window, think, recover, sampling, keepAlive, retries, notice: await age });
+  return new OllamaModel(server, facts, { window, think, recover, sampling, keepAlive, retries });
 }
 
 async function describeChatModel(server: OllamaServer, name: string, signal: AbortSignal): Promise<ModelFacts> {

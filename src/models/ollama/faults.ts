@@ -1,4 +1,5 @@
 import { codeOf, Failure, messageOf } from '../../core/failure.js';
+import { proxyAdvice } from '../../outbound/http.js';
 import { isToolParserError } from '../../stream/ollama-stream.js';
 import { NETWORK_CAUSES, OVERFLOW, quoted } from '../fault-words.js';
 import { Busy, retryAfterMs } from '../retries.js';
@@ -8,7 +9,7 @@ export function connectionFailure(address: OllamaAddress, error: unknown): Failu
   const code = codeOf(error) ?? '';
   if (code.startsWith('HPE_')) return notOllama(address);
   const failure = (message: string): Failure => new Failure('unreachable', message, { cause: error });
-  if (code === 'ECONNRESET' || code === 'EPIPE') {
+  if (code === 'ECONNRESET' || code === 'EPIPE' || code === 'UND_ERR_SOCKET') {
     return failure(
       `Ollama at ${address.url} closed the connection before it answered. If it has stopped, start it with \`ollama serve\`.`,
     );
@@ -18,7 +19,8 @@ export function connectionFailure(address: OllamaAddress, error: unknown): Failu
   }
   return failure(
     `Cannot reach Ollama at ${address.url}: ${NETWORK_CAUSES[code] ?? quoted(messageOf(error))}. ` +
-      'Check OLLAMA_HOST, and that `ollama serve` is running there.',
+      'Check OLLAMA_HOST, and that `ollama serve` is running there.' +
+      (address.url.startsWith('https:') ? proxyAdvice(new URL(address.url)) : ''),
   );
 }
 

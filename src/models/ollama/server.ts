@@ -1,7 +1,8 @@
-import { type ClientRequest, request as httpRequest, type IncomingMessage } from 'node:http';
-import type { LookupFunction } from 'node:net';
+import { request as plainRequest } from 'node:http';
 import { Readable } from 'node:stream';
-import type { Failure } from '../../core/failure.js';
+import { Failure } from '../../core/failure.js';
+import { alwaysFinds, type HttpReply, type HttpRequest, readAtMost, request } from '../../outbound/http.js';
+import { isFields, parseJson } from '../../stream/json-value.js';
 import type { Refusal } from '../hosted/protocol.js';
 import type { OllamaAddress } from './address.js';
 import { connectionFailure, httpFailure, notOllama } from './faults.js';
@@ -13,11 +14,11 @@ const FACTS_MS = 20_000;
 const MAX_JSON_BYTES = 16 * 1024 * 1024;
 
 /** Ollama may listen on either loopback address, whatever /etc/hosts lists. */
-const bothLoopbacks: LookupFunction = (_host, _options, found) =>
-  found(null, [
-    { address: '127.0.0.1', family: 4 },
-    { address: '::1', family: 6 },
-  ]);
+const BOTH_LOOPBACKS = alwaysFinds([
+  { address: '127.0.0.1', family: 4 },
+  { address: '::1', family: 6 },
+]);
+const TIMED_OUT = Object.assign(new Error('timed out'), { code: 'ETIMEDOUT' });
 
 type JsonBody = { model?: string } & Record<string, unknown>;
 
@@ -28,7 +29,7 @@ export interface ServiceAccess {
   unreachable(error: unknown): Failure;
 }
 
-/** Ollama's HTTP API over node:http, because fetch gives up after five silent minutes and is slow to load. */
+/** The connection to an Ollama, and the wording of its failures. */
 export class OllamaServer {
   readonly address: OllamaAddress;
   readonly #access: ServiceAccess | undefined;
@@ -39,104 +40,93 @@ export class OllamaServer {
     this.#access = access;
   }
 
-  /** The reply to a request that Ollama answers at once. */
+  /**
+   * The reply to a request that Ollama answers at once. These come before the first chat, so they do without the
+   * `ollama` package, which loads all of Node's `fetch`.
+   */
   async facts<Reply extends object>(path: string, body: JsonBody | undefined, signal: AbortSignal): Promise<Reply> {
-    const response = await this.open(path, body, signal, FACTS_MS);
-    const reply = await this.#readJson(response, signal);
-    if (!reply) throw notOllama(this.address);
-    return reply as Reply;
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(this.#unreachable(TIMED_OUT)), FACTS_MS);
+    const timed = AbortSignal.any([signal, late.signal]);
+    try {
+      const reply = await this.#readJson(await this.open(path, body, timed), timed);
+      if (!reply) throw notOllama(this.address);
+      return reply as Reply;
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   /** Sends a file, unless Ollama has it: it would then answer without reading, and break the connection. */
   async upload(path: string, file: Readable, signal: AbortSignal): Promise<void> {
-    const known = await this.#send('HEAD', path, undefined, signal).catch((error) => this.#fail(error, signal));
-    known.destroy();
-    if (known.statusCode !== 200) (await this.open(path, file, signal)).destroy();
+    const known = await this.#send('HEAD', path, undefined, signal);
+    known.body.destroy();
+    if (known.status !== 200) (await this.open(path, file, signal)).destroy();
   }
 
-  /** Resolves when the headers of a successful reply arrive. Without a body the request is a GET. */
-  async open(
-    path: string,
-    body: JsonBody | Readable | undefined,
-    signal: AbortSignal,
-    silenceMs?: number,
-  ): Promise<IncomingMessage> {
-    const response = await this.#send(body ? 'POST' : 'GET', path, body, signal, silenceMs).catch((error) =>
-      this.#fail(error, signal),
-    );
+  /** Resolves to the body of a successful reply when its headers arrive. Without a body the request is a GET. */
+  async open(path: string, body: JsonBody | Readable | undefined, signal: AbortSignal): Promise<Readable> {
+    const reply = await this.#send(body ? 'POST' : 'GET', path, body, signal);
     this.#hasAnswered = true;
-    const status = response.statusCode ?? 0;
-    if (status >= 200 && status < 300 && !response.headers['content-type']?.includes('html')) return response;
-    const reason = (await this.#readJson(response, signal))?.error;
+    const { status, headers } = reply;
+    if (status >= 200 && status < 300 && !headers['content-type']?.includes('html')) return reply.body;
+    const reason = (await this.#readJson(reply.body, signal))?.error;
     const model = body instanceof Readable ? undefined : body?.model;
     const words = typeof reason === 'string' ? reason : undefined;
-    const retryAfter = response.headers['retry-after'];
+    const retryAfter = headers['retry-after'];
     throw (
       this.#access?.failureOf({ status, body: words ?? '', retryAfter }, model) ??
       httpFailure(this.address, status, words, model, retryAfter)
     );
   }
 
-  async #send(
-    method: string,
-    path: string,
-    body: JsonBody | Readable | undefined,
-    signal: AbortSignal,
-    silenceMs?: number,
-  ): Promise<IncomingMessage> {
-    const url = new URL(this.address.url + path);
-    const send = url.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
+  #send(method: string, path: string, sent: JsonBody | Readable | undefined, signal: AbortSignal): Promise<HttpReply> {
     signal.throwIfAborted();
-    return new Promise((resolve, reject) => {
-      const request = send(url, {
-        method,
-        auth: this.address.auth,
-        headers: this.#access?.key ? { authorization: `Bearer ${this.#access.key}` } : {},
-        // A connection of its own: a pooled one may have been closed by a restart of the server.
-        agent: false,
-        signal,
-        ...(url.hostname === 'localhost' && { lookup: bothLoopbacks, autoSelectFamily: true }),
-      });
-      request.on('response', resolve).on('error', reject);
-      limitConnecting(request, this.#hasAnswered || this.#access ? CONNECT_MS.later : CONNECT_MS.first);
-      if (silenceMs) request.setTimeout(silenceMs, () => timeOut(request));
-      if (body instanceof Readable) body.on('error', (error) => request.destroy(error)).pipe(request);
-      else if (body) request.setHeader('content-type', 'application/json').end(JSON.stringify(body));
-      else request.end();
-    });
+    const { auth } = this.address;
+    const key = this.#access?.key;
+    const authorization = key ? `Bearer ${key}` : auth && `Basic ${Buffer.from(auth).toString('base64')}`;
+    const body = sent instanceof Readable ? sent : sent && JSON.stringify(sent);
+    const headers = {
+      ...(authorization && { authorization }),
+      ...(typeof body === 'string' && { 'content-type': 'application/json' }),
+    };
+    const url = new URL(this.address.url + path);
+    const connectMs = this.#hasAnswered || this.#access ? CONNECT_MS.later : CONNECT_MS.first;
+    const send = url.protocol === 'https:' ? request : requestDirectly;
+    return send(url, { method, headers, body, signal }, connectMs).catch((error) => this.#fail(error, signal));
   }
 
-  async #readJson(response: IncomingMessage, signal: AbortSignal): Promise<Record<string, unknown> | undefined> {
-    const parts: Buffer[] = [];
-    let size = 0;
-    try {
-      for await (const part of response) {
-        size += part.length;
-        if (size > MAX_JSON_BYTES) return undefined;
-        parts.push(part);
-      }
-      const value = JSON.parse(Buffer.concat(parts).toString());
-      return typeof value === 'object' && value !== null ? value : undefined;
-    } catch (error) {
-      return error instanceof SyntaxError ? undefined : this.#fail(error, signal);
-    }
+  async #readJson(body: Readable, signal: AbortSignal): Promise<Record<string, unknown> | undefined> {
+    const bytes = await readAtMost(body, MAX_JSON_BYTES).catch((error) => this.#fail(error, signal));
+    const value = bytes && parseJson(bytes.toString());
+    return isFields(value) ? value : undefined;
   }
 
   #fail(error: unknown, signal: AbortSignal): never {
     signal.throwIfAborted();
-    throw this.#access?.unreachable(error) ?? connectionFailure(this.address, error);
+    throw error instanceof Failure ? error : this.#unreachable(error);
+  }
+
+  #unreachable(error: unknown): Failure {
+    return this.#access?.unreachable(error) ?? connectionFailure(this.address, error);
   }
 }
 
-function limitConnecting(request: ClientRequest, limitMs: number): void {
-  request.once('socket', (socket) => {
-    // On a busy machine the timer can fire before a finished connection is noticed, so look once more first.
-    const check = (): unknown => setImmediate(() => socket.connecting && timeOut(request));
-    const timer = setTimeout(check, limitMs).unref();
-    socket.once('lookup', () => timer.refresh()).once('close', () => clearTimeout(timer));
+/** Plain HTTP, with no proxy. Every local start comes this way, and undici takes longer to load than Node to start. */
+function requestDirectly(url: URL, { body, ...options }: HttpRequest, connectMs: number): Promise<HttpReply> {
+  const lookup = url.hostname === 'localhost' ? BOTH_LOOPBACKS : undefined;
+  return new Promise((resolve, reject) => {
+    // A connection of its own: a pooled one may have been closed by a restart of the server.
+    const sent = plainRequest(url, { ...options, agent: false, lookup }, (reply) =>
+      resolve({ status: reply.statusCode ?? 0, headers: reply.headers as HttpReply['headers'], body: reply }),
+    );
+    sent.on('error', reject).once('socket', (socket) => {
+      // On a busy machine the timer can fire before a finished connection is noticed, so look once more first.
+      const check = (): unknown => setImmediate(() => socket.connecting && sent.destroy(TIMED_OUT));
+      const timer = setTimeout(check, connectMs).unref();
+      socket.once('lookup', () => timer.refresh()).once('close', () => clearTimeout(timer));
+    });
+    if (body instanceof Readable) body.on('error', (error) => sent.destroy(error)).pipe(sent);
+    else sent.end(body);
   });
-}
-
-function timeOut(request: ClientRequest): void {
-  request.destroy(Object.assign(new Error('timed out'), { code: 'ETIMEDOUT' }));
 }

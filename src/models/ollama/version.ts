@@ -1,19 +1,29 @@
+import { Failure } from '../../core/failure.js';
 import { isBefore } from '../../core/version.js';
 import type { OllamaServer } from './server.js';
 
 /** The first that heeds `truncate` and `shift`. */
-export const OLDEST_OLLAMA = '0.12.6';
+const OLDEST_OLLAMA = '0.12.6';
 
-export async function versionOf(server: OllamaServer, signal: AbortSignal): Promise<string> {
-  const { version } = await server.facts<{ version?: unknown }>('/api/version', undefined, signal);
-  return /^\d[\w.+-]{0,40}$/.test(String(version)) ? String(version) : 'an unknown version';
+class TooOld extends Failure {}
+
+/** The server's version, or a `Failure` when that is too old to be used. */
+export async function checkedVersion(server: OllamaServer, signal: AbortSignal): Promise<string> {
+  const reply = await server.facts<{ version?: unknown }>('/api/version', undefined, signal);
+  const version = String(reply.version);
+  if (!/^\d[\w.+-]{0,40}$/.test(version)) return 'an unknown version';
+  // A build from source calls itself 0.0.0.
+  if (version === '0.0.0' || !isBefore(version, OLDEST_OLLAMA)) return version;
+  throw new TooOld(
+    'failed',
+    `Ollama ${version} is too old: when a conversation fills the window, it drops your request and does not say so. ` +
+      `Install Ollama ${OLDEST_OLLAMA} or later from ollama.com/download, and restart it.`,
+  );
 }
 
-/** A build from source calls itself 0.0.0. */
-export function whyTooOld(version: string): string | undefined {
-  if (!/^\d/.test(version) || version === '0.0.0' || !isBefore(version, OLDEST_OLLAMA)) return undefined;
-  return (
-    `Ollama ${version} cuts a conversation that overflows its window, and does not say so. ` +
-    `Install Ollama ${OLDEST_OLLAMA} or later, and restart it.`
-  );
+/** Lets a server pass that does not tell its version: a proxy in front of Ollama may not pass that request on. */
+export async function refuseIfTooOld(server: OllamaServer, signal: AbortSignal): Promise<void> {
+  await checkedVersion(server, signal).catch((error: unknown) => {
+    if (error instanceof TooOld) throw error;
+  });
 }

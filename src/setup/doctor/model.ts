@@ -1,5 +1,4 @@
 import type { Settings } from '../../config/settings-schema.js';
-import { Failure } from '../../core/failure.js';
 import type { ChatModel } from '../../core/model.js';
 import type { Environment } from '../../core/shell.js';
 import { connectModel, resolveChoice } from '../../models/connect.js';
@@ -7,7 +6,7 @@ import { describeModel, type ModelFacts } from '../../models/ollama/catalog.js';
 import { DEFAULT_MODEL } from '../../models/ollama/choose.js';
 import { ownServer } from '../../models/ollama/connect.js';
 import { thisHardware } from '../../models/ollama/hardware.js';
-import { versionOf, whyTooOld } from '../../models/ollama/version.js';
+import { checkedVersion } from '../../models/ollama/version.js';
 import { formatSize } from '../guide.js';
 import { type Check, check, type Finding, findingOf, ok, warning } from './check.js';
 
@@ -21,14 +20,7 @@ export async function checkModel(settings: Settings, environment: Environment, s
   try {
     const isOllama = resolveChoice({}, settings).provider === 'ollama';
     const server = isOllama ? ownServer(settings) : undefined;
-    if (server) {
-      const version = await versionOf(server, signal);
-      const fault = whyTooOld(version);
-      checks.push({
-        name,
-        ...(fault ? findingOf(new Failure('failed', fault)) : ok(`${version} at ${server.address.url}`)),
-      });
-    }
+    if (server) checks.push({ name, ...ok(`${await checkedVersion(server, signal)} at ${server.address.url}`) });
     name = 'model';
     const model = await connectModel({}, { settings, environment }, signal);
     checks.push({ name, ...ok(model.destination ? `${model.name}, at ${model.destination}` : model.name) });

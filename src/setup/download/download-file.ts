@@ -73,11 +73,11 @@ async function fetchRest(file: RemoteFile, path: string, context: SetupContext):
   const start = sizeOf(path);
   const response = await httpGet(file.url, context, start > 0 ? { range: `bytes=${start}-` } : {});
   // A server that ignores the range sends the whole file.
-  let done = response.statusCode === 206 ? start : 0;
+  let done = response.status === 206 ? start : 0;
   const total = file.size ?? done + Number(response.headers['content-length']);
   const output = createWriteStream(path, { flags: done > 0 ? 'a' : 'w', mode: PRIVATE_FILE });
   await pipeline(
-    response,
+    response.body,
     async function* (parts) {
       for await (const part of parts) {
         done += part.length;

@@ -1,8 +1,9 @@
-import { createInterface } from 'node:readline';
-import { codeOf, Failure } from '../../core/failure.js';
+import { Readable } from 'node:stream';
+import { Ollama } from 'ollama';
+import { codeOf, Failure, messageOf } from '../../core/failure.js';
+import { quoted } from '../../models/fault-words.js';
 import { connectionFailure } from '../../models/ollama/faults.js';
 import type { OllamaServer } from '../../models/ollama/server.js';
-import { isFields, parseJson } from '../../stream/json-value.js';
 
 export interface JobStep {
   status: string;
@@ -16,22 +17,26 @@ export async function* runOllamaJob(
   body: { model: string } & Record<string, unknown>,
   signal: AbortSignal,
 ): AsyncGenerator<JobStep> {
-  const failed = (cause: unknown): Failure => new Failure('failed', `Ollama could not ${job} ${body.model}: ${cause}.`);
-  const response = await server.open(`/api/${job}`, { ...body, stream: true }, signal);
+  let reply: Readable | undefined;
+  // The package's own `fetch` gives up after five silent minutes, cannot be stopped before the reply, and prints errors.
+  const fetch: typeof globalThis.fetch = async (path, init) => {
+    reply = await server.open(String(path), JSON.parse(String(init?.body)), signal);
+    return new Response(Readable.toWeb(reply));
+  };
   try {
-    for await (const text of createInterface({ input: response })) {
-      const line = parseJson(text);
-      if (!isFields(line)) continue;
-      if (line.error) throw failed(line.error);
-      if (line.status === 'success') return;
-      const bytes = line.total ? { done: Number(line.completed ?? 0), total: Number(line.total) } : undefined;
-      yield { status: String(line.status), bytes };
+    // With `proxy`, it puts no host before the path.
+    const ollama = new Ollama({ proxy: true, fetch });
+    const request = { ...body, stream: true } as const;
+    const steps = await (job === 'pull' ? ollama.pull(request) : ollama.create(request));
+    for await (const { status, total, completed = 0 } of steps) {
+      if (status !== 'success') yield { status: String(status), bytes: total ? { done: completed, total } : undefined };
     }
-    throw failed('it stopped before the end');
   } catch (error) {
     signal.throwIfAborted();
-    throw codeOf(error) ? connectionFailure(server.address, error) : error;
+    if (error instanceof Failure) throw error;
+    if (codeOf(error)) throw connectionFailure(server.address, error);
+    throw new Failure('failed', `Ollama could not ${job} ${body.model}: ${quoted(messageOf(error))}.`);
   } finally {
-    response.destroy();
+    reply?.destroy();
   }
 }

@@ -9,7 +9,7 @@ export const unreadable = (): Failure => new Failure('failed', 'its answer is no
 export function askService(url: URL, visit: Visit, outgoing: Outgoing): Promise<string> {
   return withinTime(url, visit, async (timed) => {
     const response = await send(url, timed, { ...outgoing, isConfigured: true });
-    const { statusCode: status = 0, headers } = response;
+    const { status, headers } = response;
     if ([202, 403, 418, 429].includes(status)) throw blocked(`HTTP ${status}`);
     if (status !== 200) throw new Failure('failed', `HTTP ${status}${headers.location ? ', a redirect' : ''}`);
     return bodyText(await readBody(response, url), headers['content-type']) ?? '';

@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { connect as connectSocket } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { Ollama } from 'ollama';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { settingsSchema } from '../../../src/config/settings-schema.js';
 import { connectOllama } from '../../../src/models/ollama/connect.js';
 import { testHome, writeFiles } from '../../support/home.js';
@@ -35,17 +36,30 @@ async function bodySentTo(model, options) {
 }
 
 describe('a chat', () => {
-  test.each([
-    ['0.9.6', 1],
-    ['0.12.5', 1],
-    ['0.12.6-rc0', 0],
-    ['0.12.10', 0],
-    ['0.0.0', 0],
-    [null, 0],
-  ])('with Ollama %s names the version needed %i times', async (version, times) => {
-    const model = await connect((await scriptedOllama([says('a'), says('b')], { version })).url);
-    const events = [...(await chat(model)), ...(await chat(model))];
-    expect(events.filter(({ message }) => message?.includes('0.12.6 or later'))).toHaveLength(times);
+  test.each(['0.9.6', '0.12.5'])('with Ollama %s is refused, whether or not the model is there', async (version) => {
+    const { url } = await scriptedOllama([], { version });
+    for (const model of [undefined, 'absent']) {
+      await expect(connect(url, { model })).rejects.toThrow(`${version} is too old`);
+    }
+  });
+
+  test.each(['0.12.6-rc0', '0.12.10', '0.0.0', null])('with Ollama %s goes ahead', async (version) => {
+    const model = await connect((await scriptedOllama([says('a')], { version })).url);
+    expect(await chat(model)).toContainEqual({ type: 'text', text: 'a' });
+  });
+
+  test("with a broken line fails, where the ollama package's reader would lose its text", async () => {
+    const lines = [chatLine({ content: 'Do ' }), '{"message":{"content":"not \n', chatLine({ content: 'run it.' })];
+    const broken = (_body, response) => void response.end(lines.join('') + chatLine({}, { done: true }));
+    const { url } = await scriptedOllama([broken, broken]);
+    await expect(chat(await connect(url))).rejects.toMatchObject({ kind: 'reply_cut' });
+
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+    onTestFinished(() => warn.mockRestore());
+    const parts = await new Ollama({ host: url }).chat({ ...request, model: 'scripted:1b', stream: true });
+    let text = '';
+    for await (const { message } of parts) text += message.content ?? '';
+    expect(text).toBe('Do run it.');
   });
 
   test('sends history, tools and one explicit window, and forbids truncation', async () => {
@@ -85,7 +99,7 @@ describe('a chat', () => {
     const { url } = await serve(async (incoming, response) => {
       if (incoming.url === '/api/ps')
         return sendJson(response, 200, { models: isListed ? [{ name: 'm:latest' }] : [] });
-      if (incoming.url === '/api/show') return sendJson(response, 200, {});
+      if (incoming.url !== '/api/chat') return sendJson(response, 200, {});
       const { messages } = JSON.parse((await once(incoming, 'data'))[0]);
       held[messages.length > 0 ? 'chat' : 'load'] = response;
     });
@@ -220,6 +234,13 @@ describe('faults', () => {
       for (const socket of queued) socket.destroy();
     });
     expect(await failureOf(connect(`:${port}`))).toMatch(/^unreachable: .*`ollama serve`/);
+  });
+
+  test('a server that drips its answer meets a deadline', async () => {
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => vi.useRealTimers());
+    const { url } = await serve((_request, response) => response.write(' ', () => vi.advanceTimersByTime(20_000)));
+    expect(await failureOf(connect(url))).toMatch(/^unreachable: .*does not answer/);
   });
 
   test('a missing model', async () => {

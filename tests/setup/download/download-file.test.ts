@@ -1,12 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
-import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { downloadFile } from '../../../src/setup/download/download-file.js';
-import { proxyFor } from '../../../src/setup/download/http-get.js';
 import { writeFiles } from '../../support/home.js';
-import { serve } from '../../support/loopback.js';
+import { serve, serveProxy } from '../../support/loopback.js';
 import { setupContext } from '../../support/setup.js';
 
 const CONTENT = '0123456789'.repeat(10);
@@ -59,27 +57,8 @@ test('gives up on a server that keeps failing', async () => {
 });
 
 test('goes through the proxy that the environment names', async () => {
-  const { url } = await serveRanges();
-  const proxy = await serve(() => {});
-  const asked = [];
-  proxy.server.on('connect', (request, client) => {
-    asked.push([request.url, request.headers['proxy-authorization']]);
-    client.write('HTTP/1.1 200 OK\r\n\r\n');
-    client.pipe(connect(Number(new URL(url).port), '127.0.0.1')).pipe(client);
-  });
-  // 127.0.0.2 is not exempt from a proxy by itself, and nothing listens on its port 1.
-  const context = setupContext({ env: { HTTP_PROXY: `http://me:pass@127.0.0.1:${proxy.port}` } });
-  expect(await contentOf('http://127.0.0.2:1', context)).toBe(CONTENT);
-  expect(asked).toEqual([['127.0.0.2:1', `Basic ${btoa('me:pass')}`]]);
-});
-
-test.each([
-  ['', 'proxy.example:3128'],
-  ['other.example,ub.example', 'proxy.example:3128'],
-  ['a.example, .hub.example', undefined],
-  ['*', undefined],
-])('with NO_PROXY=%j the proxy is %s', (NO_PROXY, host) => {
-  expect(proxyFor(new URL('https://cdn.hub.example'), { https_proxy: 'proxy.example:3128', NO_PROXY })?.host).toBe(
-    host,
-  );
+  const proxy = await serveProxy(await serveRanges());
+  const context = setupContext({ env: { HTTP_PROXY: `http://me:pass@${proxy.host}` } });
+  expect(await contentOf('http://hub.test', context)).toBe(CONTENT);
+  expect(proxy.asked).toEqual([{ target: 'hub.test:80', login: `Basic ${btoa('me:pass')}` }]);
 });

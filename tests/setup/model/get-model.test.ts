@@ -76,7 +76,7 @@ test('says nothing when Ollama has a chat model', async () => {
 });
 
 test("pulls the default from Ollama's registry", async () => {
-  expect(await getModel({})).toMatchObject({ pulls: [{ model: DEFAULT_MODEL }], creates: [], failure: undefined });
+  expect(await getModel({})).toMatchObject({ pulls: [{ name: DEFAULT_MODEL }], creates: [], failure: undefined });
 });
 
 test('gets nothing when the offer is declined, and says how to do it by hand', async () => {

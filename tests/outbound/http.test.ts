@@ -1,0 +1,115 @@
+// Every connection here goes to loopback: other names and addresses are only told to a scripted proxy.
+import dns from 'node:dns/promises';
+import { once } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { settingsSchema } from '../../src/config/settings-schema.js';
+import { proxiedFetch, proxyFor, request } from '../../src/outbound/http.js';
+import { readPage } from '../../src/web/read-page.js';
+import { freePort, serve, serveProxy } from '../support/loopback.js';
+
+const never = new AbortController().signal;
+const tellsHost = () => serve(({ headers }, response) => response.end(headers.host));
+
+function useProxy({ host }) {
+  vi.stubEnv('http_proxy', host);
+  vi.stubEnv('no_proxy', 'other.test');
+}
+
+afterEach(() => {
+  vi.unstubAllEnvs();
+  vi.restoreAllMocks();
+});
+
+test.each([
+  ['https://cdn.hub.example', '', 'proxy.example:3128'],
+  ['https://cdn.hub.example', 'other.example,ub.example', 'proxy.example:3128'],
+  ['https://cdn.hub.example', 'a.example, .hub.example', undefined],
+  ['https://cdn.hub.example', '*', undefined],
+  ['http://cdn.hub.example', '', undefined],
+  ['https://localhost:8080', '', undefined],
+  ['https://127.0.0.2', '', undefined],
+  ['https://[::1]', '', undefined],
+])('for %s with NO_PROXY=%j the proxy is %s', (url, NO_PROXY, host) => {
+  expect(proxyFor(new URL(url), { https_proxy: 'proxy.example:3128', NO_PROXY })?.host).toBe(host);
+});
+
+test('a proxy variable that is no address is named, and not quoted', () => {
+  const find = () => proxyFor(new URL('https://a.example'), { HTTPS_PROXY: 'http://me:hush@' });
+  expect(find).toThrow(/^HTTPS_PROXY is not an address(?!.*hush)/);
+});
+
+test("the SDKs' fetch uses the proxy, but not for loopback", async () => {
+  const server = await tellsHost();
+  const proxy = await serveProxy(server);
+  useProxy(proxy);
+  expect(await (await proxiedFetch('http://models.test/v1')).text()).toBe('models.test');
+  expect(await (await proxiedFetch(server.url)).text()).toBe(new URL(server.url).host);
+  expect(proxy.asked).toEqual([{ target: 'models.test:80' }]);
+});
+
+test('an abort ends the wait for a proxy that does not answer', async () => {
+  const { server, port } = await serve(() => {});
+  const stop = new AbortController();
+  const environment = { HTTP_PROXY: `127.0.0.1:${port}` };
+  const failure = request(new URL('http://hub.test'), { environment, signal: stop.signal }).catch((error) => error);
+  const [, socket] = await once(server, 'connect');
+  stop.abort(new Error('Esc'));
+  expect((await failure).message).toBe('Esc');
+  await once(socket.resume(), 'end');
+  socket.destroy();
+});
+
+test.each([{}, { 'content-length': 4e6 }])('a slow reader gets all from a server that closes (%j)', async (headers) => {
+  const { url } = await serve((_request, response) =>
+    response.writeHead(200, { connection: 'close', ...headers }).end(Buffer.alloc(4e6)),
+  );
+  let size = 0;
+  for await (const part of (await request(new URL(url), { signal: never })).body) {
+    size += part.length;
+    for (let turn = 0; turn < 5; turn++) await nextTurn();
+  }
+  expect(size).toBe(4e6);
+});
+
+describe('a web page', () => {
+  const read = (url, web = {}) =>
+    readPage(new URL(url), { settings: settingsSchema.parse({ web }).web, signal: never });
+  const resolveTo = (...addresses) =>
+    vi.spyOn(dns, 'lookup').mockResolvedValue(addresses.map((address) => ({ address, family: 4 })));
+
+  test('is refused at a private address, and the proxy is not asked', async () => {
+    const proxy = await serveProxy(await tellsHost());
+    useProxy(proxy);
+    resolveTo('127.0.0.1');
+    await expect(read('http://wiki.test/')).rejects.toThrow('loopback address');
+    expect(proxy.asked).toEqual([]);
+  });
+
+  test('is asked of the proxy by the address that was checked', async () => {
+    const proxy = await serveProxy(await tellsHost());
+    useProxy(proxy);
+    resolveTo('192.0.2.1');
+    expect((await read('http://wiki.test/', { allow_hosts: ['wiki.test'] })).text).toBe('wiki.test');
+    expect(proxy.asked).toEqual([{ target: '192.0.2.1:80' }]);
+  });
+
+  test('is read at the address that was checked, with one look-up, and on loopback with no proxy', async () => {
+    const { port } = await tellsHost();
+    useProxy({ host: `127.0.0.1:${await freePort()}` });
+    const lookup = resolveTo('127.0.0.1');
+    expect((await read(`http://wiki.test:${port}/`, { allow_hosts: ['wiki.test'] })).text).toBe(`wiki.test:${port}`);
+    expect(lookup).toHaveBeenCalledOnce();
+  });
+
+  test('meets the time limit while its name is looked up', async () => {
+    vi.spyOn(dns, 'lookup').mockReturnValue(new Promise(() => {}));
+    await expect(read('http://wiki.test/', { timeout: 0.05 })).rejects.toThrow('took more than');
+  });
+
+  test('behind a proxy that is down names the proxy', async () => {
+    useProxy({ host: `127.0.0.1:${await freePort()}` });
+    resolveTo('192.0.2.1');
+    await expect(read('http://wiki.test/', { allow_hosts: ['wiki.test'] })).rejects.toThrow(/proxy 127.*NO_PROXY/);
+  });
+});
