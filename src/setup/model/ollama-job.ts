@@ -1,5 +1,4 @@
 import { Readable } from 'node:stream';
-import { Ollama } from 'ollama';
 import { codeOf, Failure, messageOf } from '../../core/failure.js';
 import { quoted } from '../../models/fault-words.js';
 import { connectionFailure } from '../../models/ollama/faults.js';
@@ -17,15 +16,15 @@ export async function* runOllamaJob(
   body: { model: string } & Record<string, unknown>,
   signal: AbortSignal,
 ): AsyncGenerator<JobStep> {
+  const { Ollama } = await import('ollama');
   let reply: Readable | undefined;
   // The package's own `fetch` gives up after five silent minutes, cannot be stopped before the reply, and prints errors.
-  const fetch: typeof globalThis.fetch = async (path, init) => {
-    reply = await server.open(String(path), JSON.parse(String(init?.body)), signal);
+  const fetch: typeof globalThis.fetch = async (_url, init) => {
+    reply = await server.open(`/api/${job}`, JSON.parse(String(init?.body)), signal);
     return new Response(Readable.toWeb(reply));
   };
   try {
-    // With `proxy`, it puts no host before the path.
-    const ollama = new Ollama({ proxy: true, fetch });
+    const ollama = new Ollama({ fetch });
     const request = { ...body, stream: true } as const;
     const steps = await (job === 'pull' ? ollama.pull(request) : ollama.create(request));
     for await (const { status, total, completed = 0 } of steps) {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseOllamaHost } from '../../../src/models/ollama/address.js';
 import { DEFAULT_MODEL } from '../../../src/models/ollama/choose.js';
 import { OllamaServer } from '../../../src/models/ollama/server.js';
@@ -77,6 +77,20 @@ test('says nothing when Ollama has a chat model', async () => {
 
 test("pulls the default from Ollama's registry", async () => {
   expect(await getModel({})).toMatchObject({ pulls: [{ name: DEFAULT_MODEL }], creates: [], failure: undefined });
+});
+
+test('the ollama package prints nothing, also when Ollama refuses in plain text', async () => {
+  const spies = ['log', 'warn', 'error'].map((name) => vi.spyOn(console, name));
+  onTestFinished(() => vi.restoreAllMocks());
+  const { url } = await serve((request, response) =>
+    request.url === '/api/show'
+      ? sendJson(response, 404, { error: 'model not found' })
+      : response.writeHead(500).end('no'),
+  );
+  await expect(ensureModel(new OllamaServer(parseOllamaHost(url)), 'one:1b', setupContext())).rejects.toThrow(
+    'HTTP 500',
+  );
+  expect(spies.flatMap(({ mock }) => mock.calls)).toEqual([]);
 });
 
 test('gets nothing when the offer is declined, and says how to do it by hand', async () => {
