@@ -1,3 +1,3 @@
 import '../tools/built-in.js';
 
-export * from './cli/public-api.js';
+export * from './session/extensions/public-api.js';

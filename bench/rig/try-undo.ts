@@ -1,11 +1,11 @@
 // Runs inside the sandbox. Takes one command through its card, undoes it, and prints what came of that as JSON.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { confirmAndRun } from '../../src/agent/repair/confirm.js';
-import { takeBack } from '../../src/agent/undo.js';
-import { buildConversation } from '../../src/cli/wiring.js';
 import { loadSettings } from '../../src/config/settings.js';
 import { messageOf } from '../../src/core/failure.js';
+import { takeBack } from '../../src/features/undo/take-back.js';
+import { confirmAndRun } from '../../src/fix/confirm.js';
+import { buildConversation } from '../../src/session/open.js';
 import { SubprocessShell } from '../../src/terminal/subprocess/subprocess-shell.js';
 
 export interface Attempt {

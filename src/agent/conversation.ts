@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import type { Settings } from '../config/settings-schema.js';
 import type { Answer, Mode } from '../core/approval.js';
-import type { Copilot } from '../core/copilot.js';
 import type { CopilotEvent, DoneReason, Status } from '../core/events.js';
 import { Failure, messageOf } from '../core/failure.js';
 import type { RequestedCall } from '../core/messages.js';
+import type { Copilot } from '../core/session.js';
 import type { Environment, Shell } from '../core/shell.js';
 import { shortId } from '../core/short-id.js';
 import { Exit } from '../outbound/exit.js';

@@ -2,7 +2,7 @@ import { Failure, messageOf } from '../core/failure.js';
 import type { Entry } from '../core/messages.js';
 import type { PaneActivity, Place } from '../core/shell.js';
 import type { Adviser } from './adviser.js';
-import { learnFromExcerpted } from './files/excerpted.js';
+import { learnFromExcerpted } from './context/excerpted.js';
 import type { TurnScope } from './scope.js';
 import type { Thread } from './thread.js';
 import { pipedForModel } from './wording/piped-input.js';

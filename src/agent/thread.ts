@@ -1,5 +1,6 @@
 import type { Entry } from '../core/messages.js';
 import type { ChatRequest } from '../core/model.js';
+import { learnToldSecrets } from '../privacy/secrets/told.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
 import type { Archive } from '../store/archive.js';
 import type { SavedConversation } from '../store/conversation-format.js';
@@ -7,7 +8,6 @@ import { Budget } from './context/budget.js';
 import { compact } from './context/compaction.js';
 import { forgetterOf } from './context/forgetting.js';
 import { OutputShelf } from './context/output-shelf.js';
-import { learnToldSecrets } from './memory/told-secrets.js';
 import type { Toolbox } from './toolbox.js';
 import { SYSTEM_PROMPT } from './wording/system-prompt.js';
 

@@ -1,12 +1,12 @@
 import type { Conversation } from '../agent/conversation.js';
 import { currentEnvironment } from '../config/environment.js';
 import { loadSettings } from '../config/settings.js';
+import { loadExtensions } from '../session/extensions/extensions.js';
+import { buildConversation } from '../session/open.js';
 import { SubprocessShell } from '../terminal/subprocess/subprocess-shell.js';
 import { attachPrinter } from '../ui/one-shot/print-turn.js';
 import { openTerminal } from '../ui/one-shot/terminal.js';
-import { loadExtensions } from './extensions.js';
 import type { AskFlags } from './flags.js';
-import { buildConversation } from './wiring.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { takeBack } from '../../src/agent/undo.js';
+import { takeBack } from '../../src/features/undo/take-back.js';
 import { bytesOnDisk } from '../../src/undo/prune.js';
 import { converse } from '../support/conversation.js';
 import { proposes, says } from '../support/scripted-ollama.js';

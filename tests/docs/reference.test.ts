@@ -2,10 +2,10 @@ import '../../tools/built-in.js';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { buildProgram } from '../../src/cli/program.js';
-import { slashCommands } from '../../src/cli/slash/all.js';
 import { SETTING_VARIABLES } from '../../src/config/settings.js';
 import { settingKeys } from '../../src/config/settings-schema.js';
 import { registeredTools, specOf } from '../../src/registry/registry.js';
+import { slashCommands } from '../../src/session/features.js';
 import { converse } from '../support/conversation.js';
 
 const code = (text) => `\`${text}\``;

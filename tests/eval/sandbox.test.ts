@@ -2,8 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { confinementOn } from '../../src/eval/sandbox/confinement.js';
 import { Sandbox } from '../../src/eval/sandbox/sandbox.js';
+import { confinementOn } from '../../src/sandbox/confinement.js';
 import { scratchFolder } from '../support/home.js';
 import { noSandbox, openSandbox } from './support.js';
 

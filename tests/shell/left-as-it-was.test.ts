@@ -1,7 +1,7 @@
 import '../../tools/built-in.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { buildConversation } from '../../src/cli/wiring.js';
 import { loadSettings } from '../../src/config/settings.js';
+import { buildConversation } from '../../src/session/open.js';
 import { missing } from '../support/programs.js';
 import { proposes, says, scriptedOllama } from '../support/scripted-ollama.js';
 import { attached, finished } from '../terminal/pane/attached.js';

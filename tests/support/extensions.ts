@@ -1,9 +1,9 @@
 import '../../tools/built-in.js';
 import { onTestFinished } from 'vitest';
-import { loadExtensions } from '../../src/cli/extensions.js';
-import { extensionCommands } from '../../src/cli/slash/extension.js';
 import { loadSettings } from '../../src/config/settings.js';
 import { registeredTools, removeTool } from '../../src/registry/registry.js';
+import { extensionCommands } from '../../src/session/extensions/commands.js';
+import { loadExtensions } from '../../src/session/extensions/extensions.js';
 import { converse } from './conversation.js';
 
 /**

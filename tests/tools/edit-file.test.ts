@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { takeBack } from '../../src/agent/undo.js';
+import { takeBack } from '../../src/features/undo/take-back.js';
 import { tool } from '../../src/registry/registry.js';
 import { writeFiles } from '../support/home.js';
 import { fileTurn } from './file-turn.js';

@@ -3,8 +3,8 @@ import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSyn
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { CardDesk } from '../../src/agent/gate/card-desk.js';
-import { diffOfLatest, takeBack } from '../../src/agent/undo.js';
 import { reachOf } from '../../src/command/effects/reach.js';
+import { diffOfLatest, takeBack } from '../../src/features/undo/take-back.js';
 import { promiseOf } from '../../src/undo/promise.js';
 import { UndoStore } from '../../src/undo/store.js';
 import { scratchFolder, testHome, writeFiles } from '../support/home.js';

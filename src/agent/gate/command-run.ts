@@ -1,5 +1,5 @@
 import type { ToolResult } from '../../registry/contract.js';
-import { learnFromExcerpted } from '../files/excerpted.js';
+import { learnFromExcerpted } from '../context/excerpted.js';
 import type { TurnScope } from '../scope.js';
 import { describeEnding, type Ending, hasFailed } from '../wording/outcome.js';
 import type { Runnable } from './review.js';

@@ -6,9 +6,9 @@ import type { Environment } from '../../core/shell.js';
 import { loadTextFile, refuseIfTooLarge, requireWritable } from '../../files/text-file.js';
 import { git } from '../../system/git.js';
 import { encode, PLAIN_UTF8 } from '../../system/text.js';
-import { environmentOf, type Located, locate } from '../files/locate.js';
-import { restoreForFile, restoreUnchangedLines } from '../files/placeholders.js';
 import type { TurnScope } from '../scope.js';
+import { environmentOf, type Located, locate } from './locate.js';
+import { restoreForFile, restoreUnchangedLines } from './placeholders.js';
 import type { Refusal, Review, SecondLook } from './review.js';
 import { reviewUndo, type UndoReview } from './undo-review.js';
 

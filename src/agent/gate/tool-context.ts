@@ -1,15 +1,15 @@
 import type { Capabilities, HostContext } from '../../registry/host.js';
-import type { CallScope } from '../capabilities/call-scope.js';
+import type { CallScope } from './call-scope.js';
 import type { CommandRun } from './command-run.js';
 
 type Loaders = { [Name in keyof Capabilities]: () => Promise<{ capabilities(call: CallScope): Capabilities[Name] }> };
 
 const LOADERS: Loaders = {
-  files: () => import('../capabilities/files.js'),
-  web: () => import('../capabilities/web.js'),
-  memory: () => import('../capabilities/memory.js'),
-  manual: () => import('../capabilities/manual.js'),
-  escalation: () => import('../capabilities/escalation.js'),
+  files: () => import('../../features/files/capabilities.js'),
+  web: () => import('../../features/web/capabilities.js'),
+  memory: () => import('../../features/memory/capabilities.js'),
+  manual: () => import('../../features/manual/capabilities.js'),
+  escalation: () => import('../../features/escalation/capabilities.js'),
 };
 
 /** The context of one call of a handler. */

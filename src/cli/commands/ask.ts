@@ -1,10 +1,10 @@
 import type { Conversation } from '../../agent/conversation.js';
 import { Failure, messageOf } from '../../core/failure.js';
+import { resumeIfAsked } from '../../session/open.js';
 import { EXIT_BY_REASON, exitStatusOf } from '../exit-status.js';
 import type { AskFlags } from '../flags.js';
 import { withoutPane } from '../one-shot.js';
 import { readPipedInput } from '../piped-input.js';
-import { resumeIfAsked } from '../wiring.js';
 
 export async function ask(question: string, flags: AskFlags): Promise<number> {
   try {

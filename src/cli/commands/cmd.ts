@@ -1,12 +1,12 @@
-import { askForCommand } from '../../agent/one-command/ask-for-command.js';
 import { currentEnvironment } from '../../config/environment.js';
 import { Failure } from '../../core/failure.js';
 import type { ShellFacts } from '../../core/shell.js';
+import { askForCommand } from '../../one-command/ask-for-command.js';
 import { readCaller } from '../../terminal/caller.js';
+import type { HabitFlags } from '../caller/flags.js';
+import { untilStopped } from '../caller/interruption.js';
+import { LoneRequest } from '../caller/lone-request.js';
 import { EXIT } from '../exit-status.js';
-import type { HabitFlags } from '../habits/flags.js';
-import { untilStopped } from '../habits/interruption.js';
-import { LoneRequest } from '../habits/lone-request.js';
 
 const MAX_REQUEST_BYTES = 4000;
 
@@ -42,7 +42,7 @@ async function suggest(wish: string, facts: ShellFacts, request: LoneRequest, si
 async function explain(line: string, facts: ShellFacts, request: LoneRequest, signal: AbortSignal): Promise<number> {
   const [{ rateCommand }, { explainLine }] = await Promise.all([
     import('../../command/risk/rate.js'),
-    import('../../agent/one-command/explain.js'),
+    import('../../one-command/explain.js'),
   ]);
   const { risk, reasons } = await rateCommand(line, facts);
   await request.print({ type: risk === 'danger' ? 'error' : 'notice', message: `${risk}: ${reasons.join(' · ')}` });

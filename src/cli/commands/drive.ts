@@ -1,10 +1,16 @@
 import type { Conversation } from '../../agent/conversation.js';
-import { Watcher } from '../../agent/watcher.js';
 import { oneLine } from '../../agent/wording/request.js';
 import { adoptEnvironment, currentEnvironment, extendPath } from '../../config/environment.js';
 import { loadSettings } from '../../config/settings.js';
 import { Failure, messageOf } from '../../core/failure.js';
 import type { CommandRecord, Place } from '../../core/shell.js';
+import { completePath } from '../../features/files/commands.js';
+import { Watcher } from '../../features/watch/watcher.js';
+import { describeResumed } from '../../session/commands/resume.js';
+import { loadExtensions } from '../../session/extensions/extensions.js';
+import { slashCommands } from '../../session/features.js';
+import { buildConversation, resumeIfAsked } from '../../session/open.js';
+import { outlivingPane } from '../../session/outliving-pane.js';
 import { pathAdditions } from '../../setup/programs/program-path.js';
 import { copyText } from '../../terminal/clipboard.js';
 import { type Claim, claimTarget } from '../../terminal/copilot-pane/claim.js';
@@ -12,13 +18,7 @@ import { PaneSet } from '../../terminal/pane/pane-set.js';
 import { Tmux } from '../../terminal/tmux.js';
 import { runPane } from '../../ui/pane/run-pane.js';
 import { EXIT } from '../exit-status.js';
-import { loadExtensions } from '../extensions.js';
 import type { ConversationFlags } from '../flags.js';
-import { outlivingPane } from '../outliving-pane.js';
-import { slashCommands } from '../slash/all.js';
-import { describeResumed } from '../slash/chat.js';
-import { completePath } from '../slash/file.js';
-import { buildConversation, resumeIfAsked } from '../wiring.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 /** Ctrl-C, a closed pipe and Ctrl-Z: the user knows why those ended. */

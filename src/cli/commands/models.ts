@@ -1,8 +1,8 @@
 import { currentEnvironment } from '../../config/environment.js';
 import { loadSettings } from '../../config/settings.js';
 import { overview, rowsOf } from '../../models/overview.js';
+import { modelTable } from '../../session/commands/model-table.js';
 import { EXIT } from '../exit-status.js';
-import { modelTable } from '../model-table.js';
 
 export async function models(provider: string | undefined, flags: { json?: boolean }): Promise<number> {
   const environment = currentEnvironment();

@@ -1,5 +1,5 @@
 import type { TurnScope } from '../../agent/scope.js';
-import { listChanges, purgeCopies, takeBack, type UndoOutcome } from '../../agent/undo.js';
+import { listChanges, purgeCopies, takeBack, type UndoOutcome } from '../../features/undo/take-back.js';
 import { printable } from '../../privacy/control-characters.js';
 import { EXIT, EXIT_BY_REASON } from '../exit-status.js';
 import { withoutPane } from '../one-shot.js';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { HabitFlags } from '../habits/flags.js';
+import type { HabitFlags } from '../caller/flags.js';
 import type { Definer } from './definition.js';
 
 export function defineHabitCommands({ add, finish }: Definer): void {
@@ -20,7 +20,7 @@ export function defineHabitCommands({ add, finish }: Definer): void {
       .addOption(new Option('--ended <status>', 'report how the shell ran a repair').hideHelp()),
   ).action(async (flags: HabitFlags & { print?: boolean; ended?: string }) => {
     if (flags.ended === undefined) finish(await (await import('../commands/fix.js')).fix(flags));
-    else finish(await (await import('../habits/handover.js')).finishHandover(Number(flags.ended)));
+    else finish(await (await import('../caller/handover.js')).finishHandover(Number(flags.ended)));
   });
 }
 

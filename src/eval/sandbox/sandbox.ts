@@ -3,8 +3,8 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
+import { type Confinement, confinementOn, type Mount } from '../../sandbox/confinement.js';
 import { trustedPath } from '../../system/programs.js';
-import { type Confinement, confinementOn, type Mount } from './confinement.js';
 
 export const COMMAND_TIMEOUT_MS = 20_000;
 const ENV = '/usr/bin/env';

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Answer, Card } from '../../core/approval.js';
+import { paragraph } from '../../text/columns.js';
 import { asksForEditor, type Key } from '../screen/keyboard.js';
-import { paragraph } from '../text/columns.js';
 import { aroundCursor, CURSOR } from '../text/exact-rows.js';
 import { AnswerReader } from './answer-reader.js';
 import {

@@ -1,5 +1,5 @@
 import type { Card, Choice } from '../../core/approval.js';
-import { clip, oneLine, pack, paragraph } from '../text/columns.js';
+import { clip, oneLine, pack, paragraph } from '../../text/columns.js';
 import type { Theme } from '../text/theme.js';
 
 export type Approval = Exclude<Choice, 'decline' | 'edit' | 'insert'>;

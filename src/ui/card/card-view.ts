@@ -2,7 +2,7 @@ import { structuredPatch } from 'diff';
 import type { Card, Proposal } from '../../core/approval.js';
 import { sizeInWords } from '../../core/quantities.js';
 import type { Place } from '../../core/shell.js';
-import { oneLine, paragraph, phrases } from '../text/columns.js';
+import { oneLine, paragraph, phrases } from '../../text/columns.js';
 import { diffRows } from '../text/diff-rows.js';
 import { exactRows } from '../text/exact-rows.js';
 import type { Theme } from '../text/theme.js';

@@ -1,5 +1,5 @@
 import type { Card } from '../../core/approval.js';
-import type { Copilot } from '../../core/copilot.js';
+import type { Copilot } from '../../core/session.js';
 import type { Environment } from '../../core/shell.js';
 import type { CardLook } from '../card/card-view.js';
 import type { Terminal } from './terminal.js';

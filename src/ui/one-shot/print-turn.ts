@@ -1,8 +1,8 @@
 import type { Writable } from 'node:stream';
 import { WriteStream } from 'node:tty';
 import type { Card } from '../../core/approval.js';
-import type { Copilot } from '../../core/copilot.js';
 import type { CopilotEvent } from '../../core/events.js';
+import type { Copilot } from '../../core/session.js';
 import type { Environment } from '../../core/shell.js';
 import type { CardLook } from '../card/card-view.js';
 import { type Theme, type ThemeName, themeFor } from '../text/theme.js';

@@ -1,7 +1,7 @@
 import type { CopilotEvent } from '../../core/events.js';
 import type { Wait } from '../../core/shell.js';
+import { paragraph, widthOf } from '../../text/columns.js';
 import { keyHint, keyRows } from '../card/card-keys.js';
-import { paragraph, widthOf } from '../text/columns.js';
 import { noticeRows } from '../text/event-rows.js';
 import { countdownRow, PHASE_LABELS, spinnerRow } from '../text/spinner.js';
 import type { Theme } from '../text/theme.js';

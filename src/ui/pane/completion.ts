@@ -1,6 +1,6 @@
 import type { AutocompleteItem, AutocompleteProvider } from '@earendil-works/pi-tui';
-import type { SlashCommand } from '../../core/copilot.js';
-import { oneLine } from '../text/columns.js';
+import type { SlashCommand } from '../../core/session.js';
+import { oneLine } from '../../text/columns.js';
 
 /** Whole paths that `prefix` could become. A folder ends with a slash. */
 export type CompletePath = (prefix: string) => string[] | Promise<string[]>;

@@ -1,10 +1,10 @@
 import type { Answer, Card } from '../../core/approval.js';
-import type { SlashReply } from '../../core/copilot.js';
 import type { CopilotEvent, PlanStep } from '../../core/events.js';
+import type { SlashReply } from '../../core/session.js';
+import { clip, listRows, oneLine, paragraph, widthOf } from '../../text/columns.js';
 import { CardDialog } from '../card/card-dialog.js';
 import { keyHint } from '../card/card-keys.js';
 import { type CardLook, cardRows } from '../card/card-view.js';
-import { clip, listRows, oneLine, paragraph, widthOf } from '../text/columns.js';
 import { diffRows } from '../text/diff-rows.js';
 import { errorRows, noticeRows, planLine, planRows, requestRows, stepRows } from '../text/event-rows.js';
 import { type Activity, activityRows, nextActivity } from './activity.js';

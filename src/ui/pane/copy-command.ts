@@ -1,5 +1,5 @@
-import type { SlashCommand } from '../../core/copilot.js';
 import { Failure } from '../../core/failure.js';
+import type { SlashCommand } from '../../core/session.js';
 import type { ConversationView } from './conversation-view.js';
 
 /** Resolves to where the text went, such as `the tmux buffer`. */

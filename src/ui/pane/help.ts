@@ -1,5 +1,5 @@
-import type { SlashCommand } from '../../core/copilot.js';
-import { paragraph, widthOf } from '../text/columns.js';
+import type { SlashCommand } from '../../core/session.js';
+import { paragraph, widthOf } from '../../text/columns.js';
 import type { Theme } from '../text/theme.js';
 
 type Item = [name: string, meaning: string];

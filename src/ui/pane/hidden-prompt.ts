@@ -1,5 +1,5 @@
+import { clip, paragraph } from '../../text/columns.js';
 import type { Key } from '../screen/keyboard.js';
-import { clip, paragraph } from '../text/columns.js';
 import { CURSOR } from '../text/exact-rows.js';
 import type { Theme } from '../text/theme.js';
 

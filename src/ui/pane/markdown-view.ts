@@ -1,6 +1,6 @@
 import { Markdown, type MarkdownTheme } from '@earendil-works/pi-tui/dist/components/markdown.js';
 import { setCapabilities } from '@earendil-works/pi-tui/dist/terminal-image.js';
-import { paragraph } from '../text/columns.js';
+import { paragraph } from '../../text/columns.js';
 import { exactRows } from '../text/exact-rows.js';
 import type { Theme } from '../text/theme.js';
 import type { Block } from './markdown-blocks.js';

@@ -1,13 +1,13 @@
 import { type Answer, MODES } from '../../core/approval.js';
-import type { Copilot, SlashCommand } from '../../core/copilot.js';
 import type { CopilotEvent } from '../../core/events.js';
 import { messageOf } from '../../core/failure.js';
+import type { Copilot, SlashCommand } from '../../core/session.js';
+import { clip } from '../../text/columns.js';
 import { type CardDialog, type CardOutcome, editedTo } from '../card/card-dialog.js';
 import type { CardLook } from '../card/card-view.js';
 import { type EditFile, editText } from '../screen/external-editor.js';
 import type { Key } from '../screen/keyboard.js';
 import type { Screen } from '../screen/live-region.js';
-import { clip } from '../text/columns.js';
 import { type Activity, waitsForUser } from './activity.js';
 import type { CompletePath } from './completion.js';
 import { ConversationView } from './conversation-view.js';

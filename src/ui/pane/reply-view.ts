@@ -1,6 +1,6 @@
 import type { CopilotEvent } from '../../core/events.js';
 import type { ReplyPiece } from '../../core/model.js';
-import { paragraph } from '../text/columns.js';
+import { paragraph } from '../../text/columns.js';
 import { cutRows, sourceRows, tokenRows } from '../text/event-rows.js';
 import { PrintableStream } from '../text/printable-stream.js';
 import { duration } from '../text/spinner.js';

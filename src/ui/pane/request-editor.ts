@@ -1,10 +1,10 @@
 import type { TUI } from '@earendil-works/pi-tui';
 import { Editor } from '@earendil-works/pi-tui/dist/components/editor.js';
-import type { SlashCommand } from '../../core/copilot.js';
+import type { SlashCommand } from '../../core/session.js';
 import { printable } from '../../privacy/control-characters.js';
+import { clip } from '../../text/columns.js';
 import type { Key } from '../screen/keyboard.js';
 import type { Screen } from '../screen/live-region.js';
-import { clip } from '../text/columns.js';
 import { CURSOR } from '../text/exact-rows.js';
 import type { Theme } from '../text/theme.js';
 import { COMMAND_NAME, type CompletePath, completion } from './completion.js';

@@ -1,5 +1,5 @@
-import type { Copilot, SlashCommand } from '../../core/copilot.js';
 import { Failure } from '../../core/failure.js';
+import type { Copilot, SlashCommand } from '../../core/session.js';
 import type { Environment } from '../../core/shell.js';
 import { Alarm } from '../card/alarm.js';
 import { runEditor } from '../screen/external-editor.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import type { SlashCommand } from '../../core/copilot.js';
 import type { CopilotEvent } from '../../core/events.js';
 import { messageOf } from '../../core/failure.js';
+import type { SlashCommand } from '../../core/session.js';
 import type { EditFile } from '../screen/external-editor.js';
 import type { Theme } from '../text/theme.js';
 import { type Activity, nextActivity } from './activity.js';

@@ -1,6 +1,6 @@
 import type { Status } from '../../core/events.js';
 import { sizeInWords } from '../../core/quantities.js';
-import { clip, oneLine, pack, phrases, widthOf } from '../text/columns.js';
+import { clip, oneLine, pack, phrases, widthOf } from '../../text/columns.js';
 import type { Theme } from '../text/theme.js';
 
 const SEPARATOR = ' · ';

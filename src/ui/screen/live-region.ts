@@ -1,4 +1,4 @@
-import { widthOf } from '../text/columns.js';
+import { widthOf } from '../../text/columns.js';
 import { CURSOR } from '../text/exact-rows.js';
 
 export interface Screen {

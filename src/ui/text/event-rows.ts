@@ -1,5 +1,5 @@
 import type { PlanStep, ToolStatus } from '../../core/events.js';
-import { clip, oneLine, paragraph } from './columns.js';
+import { clip, oneLine, paragraph } from '../../text/columns.js';
 import type { Theme } from './theme.js';
 
 /** A pasted log is sent whole, but not shown whole. */

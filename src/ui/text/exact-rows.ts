@@ -1,5 +1,5 @@
 import { printable } from '../../privacy/control-characters.js';
-import { widthOf } from './columns.js';
+import { widthOf } from '../../text/columns.js';
 import type { Style, Theme } from './theme.js';
 
 /** Marks the place in a row where the terminal's cursor belongs. No foreign text can hold it. */

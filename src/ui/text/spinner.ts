@@ -1,4 +1,4 @@
-import { clip } from './columns.js';
+import { clip } from '../../text/columns.js';
 import type { Theme } from './theme.js';
 
 export const SPINNER_FRAME_MS = 100;

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { widthOf } from '../../../src/text/columns.js';
 import { CardDialog } from '../../../src/ui/card/card-dialog.js';
 import { cardRows } from '../../../src/ui/card/card-view.js';
-import { widthOf } from '../../../src/ui/text/columns.js';
 import { commandCard, handClock, listCard, look, pasted, sendCard } from '../samples.js';
 
 const ALL_CHOICES = [

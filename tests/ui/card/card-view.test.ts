@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { widthOf } from '../../../src/text/columns.js';
 import { CardDialog } from '../../../src/ui/card/card-dialog.js';
 import { cardRows } from '../../../src/ui/card/card-view.js';
-import { widthOf } from '../../../src/ui/text/columns.js';
 import { coloured, commandCard, look, place } from '../samples.js';
 
 const open = (card, width = 80) => new CardDialog(card, look).render(width, 40, false);

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { Failure } from '../../../src/core/failure.js';
+import { widthOf } from '../../../src/text/columns.js';
 import { activityRows } from '../../../src/ui/pane/activity.js';
-import { widthOf } from '../../../src/ui/text/columns.js';
 import { commandCard, pasted, plain } from '../samples.js';
 import { PROPOSAL, paneWith, REQUEST, RUNNING } from './pane-with.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { widthOf } from '../../../src/text/columns.js';
 import { statusRows } from '../../../src/ui/pane/status-line.js';
-import { widthOf } from '../../../src/ui/text/columns.js';
 import { plain } from '../samples.js';
 
 const context = { used: 2048, window: 8192 };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { widthOf } from '../../../src/ui/text/columns.js';
+import { widthOf } from '../../../src/text/columns.js';
 import { exactRows } from '../../../src/ui/text/exact-rows.js';
 import { plain } from '../samples.js';
 

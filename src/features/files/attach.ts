@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { locate, requireExisting, type Whereabouts } from '../../agent/gate/locate.js';
+import { fence } from '../../agent/wording/request.js';
+import { WHY_HIDDEN } from '../../command/risk/visibility.js';
+import { Failure, messageOf } from '../../core/failure.js';
+import { listFolder } from '../../files/listing.js';
+import { readFileLines } from '../../files/read-lines.js';
+import { tellingOfGuess } from './guesses.js';
+
+const MAX_FILES = 10;
+const MIN_BYTES = 200;
+const CLOSING_MARKS = /[.,;:!?)\]'"`]+$|'s$/;
+const CUT_MARK = /^\[(?:Lines 1 to \d+\. For more|There is more\. List)|long line is cut\]$/m;
+const FILE_ENDING = /\.[a-z]\w{0,5}$/i;
+
+/** The files, and listings of the folders, as the model gets them. They share the room for one read. */
+export async function attach(names: readonly string[], where: Whereabouts): Promise<string> {
+  if (names.length > MAX_FILES) {
+    throw new Failure('usage', `Up to ${MAX_FILES} files can be added at once, and these are ${names.length}.`);
+  }
+  const texts: string[] = [];
+  let room = where.scope.thread.budget.askedBytes;
+  for (const [index, name] of names.entries()) {
+    const text = await contentOf(name, Math.floor(room / (names.length - index)), where);
+    room -= Buffer.byteLength(text);
+    texts.push(fence('file', text, ` path=${JSON.stringify(name)}`));
+  }
+  return texts.join('\n');
+}
+
+/** Those of which the model gets only a part. */
+export function namesCutIn(attached: string): string[] {
+  return attached.split(/^(?=<file path=)/m).flatMap((part) => {
+    const name = /^<file path=("(?:[^"\\]|\\.)*")/.exec(part)?.[1];
+    return name && CUT_MARK.test(part) ? name.slice(1, -1) : [];
+  });
+}
+
+/** An `@` also starts handles and package names, so only a missing name that looks like a file's gets a notice. */
+export async function attachMentions(mentions: readonly string[], where: Whereabouts): Promise<string> {
+  const { emit, signal } = where.scope;
+  const names = new Set<string>();
+  for (const mention of mentions) {
+    const name = (await exists(mention, where)) ? mention : mention.replace(CLOSING_MARKS, '');
+    if (!name || (!FILE_ENDING.test(name) && !(await exists(name, where)))) continue;
+    try {
+      await contentOf(name, MIN_BYTES, where);
+      names.add(name);
+    } catch (error) {
+      signal.throwIfAborted();
+      emit({ type: 'notice', message: `@${name} was not added. ${messageOf(error)}` });
+    }
+  }
+  const content = await attach([...names], where);
+  const cut = namesCutIn(content).map((name) => `@${name}`);
+  if (cut.length > 0)
+    emit({ type: 'notice', message: `Not all of ${cut.join(', ')} fits the model's window, but it can read on.` });
+  return content;
+}
+
+export async function exists(name: string, where: Whereabouts): Promise<boolean> {
+  return locate(name, where).then(
+    ({ path }) => existsSync(path),
+    () => false,
+  );
+}
+
+async function contentOf(name: string, room: number, where: Whereabouts): Promise<string> {
+  const { signal, thread, vault } = where.scope;
+  const maxBytes = Math.max(MIN_BYTES, room);
+  const file = await locate(name, where);
+  const isFolder = (await requireExisting(file, signal)).isDirectory();
+  // Naming it is the user's consent, except for what is private: a pasted text can hold an `@` too.
+  const hidden = file.visibility.whyHidden(file.named, isFolder ? 'tree' : 'file');
+  if (hidden && hidden !== 'outside') {
+    const cure =
+      hidden === 'copies' ? 'No model may read it.' : 'Ask the model to read it, and a card will ask you first.';
+    throw new Failure('failed', `${name} ${WHY_HIDDEN[hidden]}. ${cure}`);
+  }
+  if (isFolder) {
+    return listFolder(file.path, { signal, maxBytes, base: file.cwd, shownAs: name });
+  }
+  thread.shown.add(file.path);
+  return readFileLines(tellingOfGuess(file, where.scope), {}, maxBytes, signal, vault.learn);
+}

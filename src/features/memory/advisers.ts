@@ -1,0 +1,62 @@
+import type { Adviser } from '../../agent/adviser.js';
+import type { Thread } from '../../agent/thread.js';
+import { listFacts } from '../../store/facts.js';
+import { gatherStanding } from '../project/standing.js';
+import { linesWithin, relevantFacts } from './relevance.js';
+
+const MAX_FACTS = 5;
+const MAX_FACTS_BYTES = 700;
+
+const ABOUT_MEMORY = /\b(?:remember|recall|memori[sz]e|(?:don['’]?t|do not|never) forget|from now on|keep in mind)\b/i;
+const ABOUT_PROGRESS = /\b(?:scratchpad|keep track|(?:your|the) progress)\b/i;
+const NUMBERED_STEP = /(?:^|\s)\d\d?[.)]\s/g;
+const MIN_STEPS_OF_A_LONG_TASK = 4;
+
+const WITHDRAWN = {
+  rules: "[The user's standing rules no longer apply.]",
+  notes: '[The earlier project notes do not apply here.]',
+  skills: '[There are no skills here.]',
+};
+
+/** A warm-up tells the user nothing, so what `standing` finds waits here for the request. */
+const noticesByThread = new WeakMap<Thread, { found: string[]; shown: Set<string> }>();
+
+const notesAdviser: Adviser = {
+  async standing(place, scope) {
+    const { environment, thread } = scope;
+    if (!environment) return {};
+    const { texts, notices } = gatherStanding(place, scope, environment);
+    noticesByThread.set(thread, { shown: new Set(), ...noticesByThread.get(thread), found: notices });
+    for (const key of ['rules', 'notes', 'skills'] as const) texts[key] ||= thread.pinned(key) ? WITHDRAWN[key] : '';
+    return texts;
+  },
+
+  async forRequest(_request, _place, { thread, emit }) {
+    const { found = [], shown } = noticesByThread.get(thread) ?? {};
+    for (const message of found) {
+      if (!shown?.has(message)) emit({ type: 'notice', message });
+      shown?.add(message);
+    }
+    return undefined;
+  },
+};
+
+const factsAdviser: Adviser = {
+  async forRequest(request, _place, { stateFolder, thread }) {
+    const facts = stateFolder ? listFacts(stateFolder) : [];
+    if (facts.length === 0) return undefined;
+    const isUntold = (fact: string): boolean => !thread.history.some(({ message }) => message.content.includes(fact));
+    const lines = linesWithin(relevantFacts(facts, request).slice(0, MAX_FACTS).filter(isUntold), MAX_FACTS_BYTES);
+    return lines.length > 0 ? { text: ['[Remembered from earlier conversations]', ...lines].join('\n') } : undefined;
+  },
+};
+
+const toolsAdviser: Adviser = {
+  async forRequest(request) {
+    const isLong =
+      ABOUT_PROGRESS.test(request) || (request.match(NUMBERED_STEP) ?? []).length >= MIN_STEPS_OF_A_LONG_TASK;
+    return { tools: [...(ABOUT_MEMORY.test(request) ? ['memory'] : []), ...(isLong ? ['scratchpad'] : [])] };
+  },
+};
+
+export const memoryAdvisers: Adviser[] = [notesAdviser, factsAdviser, toolsAdviser];

@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { Approver } from '../../agent/gate/approver.js';
+import type { TurnScope } from '../../agent/scope.js';
+import type { Proposal } from '../../core/approval.js';
+import { Failure } from '../../core/failure.js';
+import type { Place } from '../../core/shell.js';
+import { onOneLine } from '../../files/listing.js';
+import type { ToolResult } from '../../registry/contract.js';
+import { capabilities } from '../files/capabilities.js';
+import { largestFirst, layoutLines, symbolLine } from './map.js';
+import { PROJECT_NOTES } from './standing.js';
+import { languageOf, surveyProject } from './survey.js';
+import { findToolchains } from './toolchains.js';
+
+/** So that all of it fits the budget for notes in a window of 8,192 tokens. */
+const MAX_DRAFT_BYTES = 1600;
+const MAX_MAIN_FILES = 8;
+const MAX_LANGUAGES = 3;
+
+/** Offers a PANEMATE.md for the project on an edit card, in every mode. Tells what came of it. */
+export async function initProject(root: string, mayReplace: boolean, place: Place, scope: TurnScope): Promise<string> {
+  const path = join(root, PROJECT_NOTES);
+  if (existsSync(path) && !mayReplace)
+    throw new Failure('failed', `${path} is there already. /init replace shows a new one beside it, and asks.`);
+  const draft = await draftNotes(root, scope.signal);
+  const files = (approved?: Proposal): ReturnType<typeof capabilities> =>
+    capabilities({ scope, place, approved, suggest: () => {} });
+  const approver = new Approver(scope);
+  let result: ToolResult = await files().proposeContent(path, draft);
+  // There is another card when the file has changed meanwhile.
+  while (result.action === 'propose' && typeof result.proposal !== 'string') {
+    const pending = { callId: 'init', proposal: result.proposal, mustAsk: true };
+    const outcome = await approver.handle(pending, (approved) => files(approved).writeApproved());
+    if ('status' in outcome) return outcome.status === 'refused' ? `${outcome.summary}.` : 'Nothing was written.';
+    result = outcome;
+  }
+  if (result.action === 'error') throw new Failure('failed', result.message);
+  return `Wrote ${path}. Add what the model should know: it gets the file with your next request.`;
+}
+
+/** Written by the host from the project's files, since a small model invents commands. */
+export async function draftNotes(root: string, signal: AbortSignal): Promise<string> {
+  const { files, sources } = await surveyProject(root, signal);
+  const described = files.filter((path) => path !== PROJECT_NOTES);
+  if (described.length === 0)
+    throw new Failure('failed', `${root} has no files to describe. Go to a project's folder.`);
+  const toolchains = await findToolchains(root, files);
+  const languages = largestFirst(files.flatMap((path) => languageOf(path) ?? [])).slice(0, MAX_LANGUAGES);
+  const stack = new Set([...languages.map(([name]) => name), ...toolchains.map(({ name }) => name)]);
+  const commands = new Set(toolchains.flatMap((toolchain) => toolchain.commands));
+  const sections: [title: string, lines: string[]][] = [
+    ['Stack', stack.size > 0 ? [[...stack].join(', ')] : []],
+    ['Build and test', [...commands].map((command) => `\`${command}\``)],
+    ['Layout', layoutLines(described)],
+    ['Main symbols', sources.slice(0, MAX_MAIN_FILES).map((source) => symbolLine(source.path, source))],
+  ];
+  const render = (): string =>
+    sections.reduce(
+      (text, [title, lines]) => (lines.length > 0 ? `${text}\n## ${title}\n\n- ${lines.join('\n- ')}\n` : text),
+      `# ${onOneLine(basename(root))}\n`,
+    );
+  const sizeOf = (lines: string[]): number => lines.join('').length;
+  while (Buffer.byteLength(render()) > MAX_DRAFT_BYTES)
+    sections
+      .map(([, lines]) => lines)
+      .sort((a, b) => sizeOf(b) - sizeOf(a))[0]
+      ?.pop();
+  return render();
+}
