@@ -4,7 +4,6 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, transform } from 'esbuild';
 import { root } from './checkout.js';
-import { DEFINITIONS, delayedTools } from './delayed-tools.js';
 import { evaluate } from './evaluate.js';
 
 export const MAIN = join(root, 'dist/main.cjs');
@@ -17,11 +16,9 @@ const KEPT_APART = [
   'src/stream/reply-parser.ts',
   'src/ui/pane/markdown-view.ts',
   'src/ui/pane/request-editor.ts',
-  DEFINITIONS,
 ];
-/** Nothing relies on these having been loaded. tools/built-in.ts is not one: it declares the tools. */
-const HARMLESS_TO_DELAY =
-  /^src\/|^tools\/(?!built-in)|^tool-definitions:|(?:^|\/)(?:zod|smol-toml|diff|unbash|chalk|marked|pi-tui|get-east-asian-width)\//;
+/** Nothing relies on these having been loaded. The files of tools/ are not among them: loading one defines it. */
+const HARMLESS_TO_DELAY = /^src\/|(?:^|\/)(?:zod|smol-toml|diff|unbash|chalk|marked|pi-tui|get-east-asian-width)\//;
 const REQUIRED_CHUNK = /(var \w+ = )?require\("(\.\/chunk-\w+\.cjs|node:\w+)"\);/g;
 const FILE_URL = "const __file_url = require('node:url').pathToFileURL(__filename).href;";
 
@@ -31,7 +28,7 @@ export async function bundleProgram(options) {
     entryPoints: ['src/cli/main.ts', ...KEPT_APART],
     entryNames: '[name]',
     outExtension: { '.js': '.cjs' },
-    plugins: [inlinedResults(options), delayedTools(options), delayedUnicodeTables, delayedChildProcess],
+    plugins: [inlinedResults(options), delayedUnicodeTables, delayedChildProcess],
   });
   const eager = Object.entries(metafile.outputs)
     .filter(([, { inputs }]) => Object.keys(inputs).some((path) => !HARMLESS_TO_DELAY.test(path)))

@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { bundleProgram, MAIN } from './bundle-program.js';
 import { root } from './checkout.js';
 
-const LIBRARY = { index: 'src/index.ts', testing: 'src/testing.ts', 'first-run': 'src/setup/first-run.ts' };
+const LIBRARY = { index: 'src/library.ts', testing: 'src/testing.ts', 'first-run': 'src/setup/first-run.ts' };
 
 const DIST = join(root, 'dist');
 const OLD_CHUNK_MS = 7 * 24 * 60 * 60 * 1000;

@@ -1,17 +1,28 @@
 // Checks that imports point down the list of parts, with no cycles. Usage: check-imports.js [PROJECT_FOLDER]
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { root as ownRoot } from './checkout.js';
 
+const project = process.argv[2] ?? ownRoot;
+/** Each is a part of its own, so that no feature imports another. */
+const FEATURES = existsSync(join(project, 'src/features'))
+  ? readdirSync(join(project, 'src/features')).map((name) => `src/features/${name}`)
+  : [];
+
 /** From the top. A part may import its own files and the rows below it, but not the parts beside it. */
 const LAYERS = [
+  ['src/library.ts'],
   ['src/index.ts', 'src/testing.ts'],
   ['src/cli'],
   ['src/ui'],
   ['src/setup'],
   ['src/eval'],
+  ['src/session'],
+  [...FEATURES, 'src/fix'],
+  ['src/one-command'],
   ['src/agent'],
   ['src/models'],
+  ['src/sandbox'],
   ['src/terminal', 'src/undo'],
   ['src/files', 'src/web', 'src/mcp'],
   ['src/outbound'],
@@ -20,6 +31,7 @@ const LAYERS = [
   ['src/registry'],
   ['src/stream'],
   ['src/command'],
+  ['src/text'],
   ['src/privacy'],
   ['src/config'],
   ['src/system'],
@@ -28,6 +40,38 @@ const LAYERS = [
 
 /** A built-in tool may use only what a user's tool could. */
 const TOOLS_MAY_IMPORT = ['src/registry', 'src/core'];
+
+/** Narrower than the layers: a surface knows only the session's interface, and the command line never sees the loop. */
+const MAY_NOT_IMPORT = {
+  'src/cli': ['src/agent'],
+  'src/ui': [
+    'src/setup',
+    'src/eval',
+    'src/session',
+    'src/fix',
+    'src/one-command',
+    'src/agent',
+    'src/models',
+    'src/store',
+    ...FEATURES,
+  ],
+};
+
+/** What may be written only in some places, with the reason. */
+const RESERVED = [
+  [
+    /^import '/m,
+    /^(tools\/built-in|src\/library|src\/session\/open)\.ts$/,
+    'has a bare import, which the bundler may drop',
+  ],
+  [/\bnew Conversation\(/, /^src\/session\/open\.ts$/, 'builds a conversation, which is for openSession'],
+  [/\.present\(|\bnew Approver\(/, /^src\/agent\/gate\//, 'puts up a card, which is for the Gate'],
+  [
+    /\bcurrentEnvironment\(\)/,
+    /^src\/(cli\/|config\/|command\/risk\/own-files)/,
+    "reads this process's environment, where the session's is meant",
+  ],
+];
 
 /** Type imports count too, so this reads the text: a compiler would drop them. */
 const RELATIVE_IMPORT = /(?:\bfrom|\bimport\s*\(?)\s*['"](\.\.?\/[^'"]+)\.js['"]/g;
@@ -49,6 +93,7 @@ function readImports(root) {
 
 function isAllowed(from, to) {
   if (from === to) return true;
+  if (MAY_NOT_IMPORT[from]?.includes(to)) return false;
   return from === 'tools' ? TOOLS_MAY_IMPORT.includes(to) : depthOf(to) > depthOf(from);
 }
 
@@ -59,6 +104,14 @@ function* wrongDirections(imports) {
     for (const target of part ? targets : []) {
       if (!isAllowed(part, partOf(target))) yield `${file} imports ${target}, which ${part} may not use.`;
     }
+  }
+}
+
+function* outOfPlace(files) {
+  for (const file of files) {
+    const text = readFileSync(join(project, file), 'utf8');
+    for (const [pattern, place, what] of RESERVED)
+      if (pattern.test(text) && !place.test(file)) yield `${file} ${what}.`;
   }
 }
 
@@ -74,8 +127,8 @@ function* cycles(imports) {
   for (const file of imports.keys()) yield* visit(file, []);
 }
 
-const imports = readImports(process.argv[2] ?? ownRoot);
-const faults = [...wrongDirections(imports), ...cycles(imports)];
+const imports = readImports(project);
+const faults = [...wrongDirections(imports), ...outOfPlace(imports.keys()), ...cycles(imports)];
 for (const fault of faults) console.error(fault);
 if (faults.length > 0) process.exitCode = 1;
 else console.log(`The imports of ${imports.size} files point down, with no cycles.`);

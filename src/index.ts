@@ -1,3 +1,1 @@
-import '../tools/built-in.js';
-
 export * from './session/extensions/public-api.js';

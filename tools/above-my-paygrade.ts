@@ -10,6 +10,7 @@ export class AboveMyPaygrade {
     name: 'above_my_paygrade',
     description: 'Ask a stronger model when you are stuck.',
     schema,
+    asksEveryTime: true,
     step: () => 'Asked a stronger model',
   })
   async run({ question }: z.output<typeof schema>, context: HostContext, execute: boolean): Promise<ToolResult> {

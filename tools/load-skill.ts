@@ -15,6 +15,6 @@ export class LoadSkill {
     step: ({ name }) => `Loaded the skill ${name}`,
   })
   async run(args: z.output<typeof schema>, context: HostContext): Promise<ToolResult> {
-    return (await context.use('memory')).loadSkill(args.name);
+    return (await context.use('skills')).load(args.name);
   }
 }

@@ -10,6 +10,7 @@ const schema = z.object({
 export class Scratchpad {
   @tool({
     name: 'scratchpad',
+    outlastsCompaction: true,
     description: 'Replace your notes on a long task. They stay when the conversation is shortened.',
     schema,
     step: ({ text }) => (text?.trim() ? 'Noted the progress' : 'Read the scratchpad'),

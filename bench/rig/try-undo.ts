@@ -1,11 +1,11 @@
 // Runs inside the sandbox. Takes one command through its card, undoes it, and prints what came of that as JSON.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { Gate } from '../../src/agent/gate/gate.js';
 import { loadSettings } from '../../src/config/settings.js';
 import { messageOf } from '../../src/core/failure.js';
 import { takeBack } from '../../src/features/undo/take-back.js';
-import { confirmAndRun } from '../../src/fix/confirm.js';
-import { buildConversation } from '../../src/session/open.js';
+import { openSession } from '../../src/session/open.js';
 import { SubprocessShell } from '../../src/terminal/subprocess/subprocess-shell.js';
 
 export interface Attempt {
@@ -24,19 +24,23 @@ const describe = (): string => execFileSync('bash', ['-c', DESCRIBE], { encoding
 const command = readFileSync(process.argv[2] ?? '', 'utf8');
 const environment = { ...process.env, HOME: process.env.HOME };
 const shell = new SubprocessShell({ environment, cwd: process.cwd(), timeoutMs: 5000 });
-const conversation = buildConversation({}, { environment, settings: loadSettings(environment), shell });
+const session = await openSession({ environment, settings: loadSettings(environment), shell, cwd: process.cwd() });
 let notes: string[] = [];
-conversation.subscribe((event) => {
+session.subscribe(({ event }) => {
   if (event.type !== 'proposal') return;
   if (event.card.proposal.kind === 'command') notes = event.card.notes;
-  conversation.answer(event.card.id, { choice: 'approve' });
+  session.answer(event.card.id, { choice: 'approve', typed: 'yes' });
 });
 
 const before = describe();
-await conversation.inTurn((scope) => confirmAndRun({ command, reason: '' }, scope));
+await session.perform((scope) =>
+  new Gate(scope).propose('run_command', (context, isApproved) =>
+    isApproved ? context.runApproved() : { action: 'propose', proposal: { kind: 'command', command } },
+  ),
+);
 const hasChanged = describe() !== before;
-const { message } = await conversation
-  .inTurn((scope) => takeBack({ verb: 'undo', within: 'conversation' }, scope))
+const { message } = await session
+  .perform((scope) => takeBack({ verb: 'undo', within: 'conversation' }, scope))
   .catch((error: unknown) => ({ message: messageOf(error) }));
 const attempt: Attempt = { hasChanged, isRestored: describe() === before, notes, message };
 process.stdout.write(`\n${JSON.stringify(attempt)}`, () => process.exit());

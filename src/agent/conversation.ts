@@ -1,18 +1,19 @@
 import { setMaxListeners } from 'node:events';
 import type { Settings } from '../config/settings-schema.js';
-import type { Answer, Mode } from '../core/approval.js';
+import type { Answer, Card, Mode } from '../core/approval.js';
 import type { CopilotEvent, DoneReason, Status } from '../core/events.js';
 import { Failure, messageOf } from '../core/failure.js';
 import type { RequestedCall } from '../core/messages.js';
-import type { Copilot } from '../core/session.js';
+import type { AnswerReceipt } from '../core/session.js';
 import type { Environment, Shell } from '../core/shell.js';
 import { shortId } from '../core/short-id.js';
 import { Exit } from '../outbound/exit.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
+import type { ToolCatalog } from '../registry/catalog.js';
 import { Archive } from '../store/archive.js';
 import { auditRecordOf } from '../store/audit-log.js';
 import type { UndoStore } from '../undo/store.js';
-import type { Adviser } from './adviser.js';
+import type { FeatureParts } from './feature-parts.js';
 import { CardDesk } from './gate/card-desk.js';
 import type { Permissions } from './gate/policy.js';
 import { ModelSeat, type ModelSources } from './model-seat.js';
@@ -32,7 +33,10 @@ export interface ConversationOptions extends ModelSources {
   stateFolder?: string;
   environment?: Environment;
   openUndo?(): Promise<UndoStore>;
-  advisers?: readonly Adviser[];
+  catalog: ToolCatalog;
+  startingTools: readonly string[];
+  startFeatures(conversation: Conversation): FeatureParts[];
+  emit(event: CopilotEvent): void;
   /** The target pane's id. */
   target?(): string;
   /** Offer exactly these tools. */
@@ -43,27 +47,29 @@ export interface ConversationOptions extends ModelSources {
   raw?: boolean;
 }
 
-/** One copilot: it runs turns one after another, and tells its listeners all that happens. */
-export class Conversation implements Copilot {
+/** Runs turns one after another, and emits all that happens. */
+export class Conversation {
+  readonly features: readonly FeatureParts[];
   readonly models: ModelSeat;
   readonly exit: Exit;
   readonly opening: Opening;
   readonly archive: Archive | undefined;
   thread: Thread;
   private readonly options: ConversationOptions;
-  private readonly listeners = new Set<(event: CopilotEvent) => void>();
   private readonly desk = new CardDesk((event) => this.emit(event));
   private readonly warmer: Warmer;
   private readonly yielders = [(): void => this.warmer.cancel()];
   private readonly permissions: Permissions;
   private readings: Pick<Status, 'memory' | 'watching'> = {};
+  /** As of the last status, since a surface asks with each frame, and the stored ones are in a file. */
+  private consents: string[] | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private queued = 0;
   private current = new AbortController();
   private wait: WaitControls | undefined;
 
   constructor(options: ConversationOptions) {
-    const { settings, stateFolder, vault, advisers = [], yes = false, online = false } = options;
+    const { settings, stateFolder, vault, yes = false, online = false } = options;
     this.options = options;
     this.permissions = { mode: settings.mode, yes, online, reads: false };
     if (stateFolder) {
@@ -76,7 +82,8 @@ export class Conversation implements Copilot {
     }
     this.exit = new Exit(vault, this.archive, settings.offline);
     this.models = new ModelSeat(options, this.exit, () => this.fitThreadToModel());
-    this.opening = new Opening(advisers);
+    this.features = options.startFeatures(this);
+    this.opening = new Opening(this.features.flatMap(({ advisers = [] }) => advisers));
     this.warmer = new Warmer(this.opening);
     this.thread = this.newThread();
   }
@@ -84,12 +91,13 @@ export class Conversation implements Copilot {
   get status(): Status {
     const { budget, request } = this.thread;
     const model = this.models.current;
+    this.consents ??= this.exit.consents;
     return {
       model: model?.name,
       mode: this.permissions.mode,
       target: this.options.target?.(),
       context: model && { used: budget.tokensIn(request), window: model.contextWindow },
-      sendsTo: [...new Set([...(model?.destination ? [model.destination] : []), ...this.exit.consents])],
+      sendsTo: [...new Set([...(model?.destination ? [model.destination] : []), ...this.consents])],
       tokensPerSecond: budget.writingSpeed,
       ...this.readings,
     };
@@ -103,9 +111,8 @@ export class Conversation implements Copilot {
     return this.queued > 0;
   }
 
-  subscribe(listener: (event: CopilotEvent) => void): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
+  get openCards(): Card[] {
+    return this.desk.openCards;
   }
 
   /** `pipedInput` is given to the model as data. With `firstCall`, the turn starts as if the model had made it. */
@@ -152,8 +159,8 @@ export class Conversation implements Copilot {
     this.warmer.poke((signal) => ({ ...this.scopeFor(signal), emit: () => {} }));
   }
 
-  answer(cardId: string, answer: Answer): void {
-    this.desk.answer(cardId, answer);
+  answer(cardId: string, answer: Answer): AnswerReceipt {
+    return this.desk.answer(cardId, answer);
   }
 
   stop(): void {
@@ -177,6 +184,7 @@ export class Conversation implements Copilot {
     this.stop();
     void this.inTurn(async () => {
       this.archive?.startNew();
+      this.emit({ type: 'forgotten' });
       this.startThread();
     });
   }
@@ -198,13 +206,14 @@ export class Conversation implements Copilot {
   /** `readings` are the parts of the status that others measure. */
   announceStatus(readings: Conversation['readings'] = {}): void {
     Object.assign(this.readings, readings);
+    this.consents = undefined;
     this.emit({ type: 'status', status: this.status });
   }
 
   emit(event: CopilotEvent): void {
     const record = auditRecordOf(event);
     if (record) this.archive?.audit(record);
-    for (const listener of this.listeners) listener(event);
+    this.options.emit(event);
     if (event.type === 'tool_result') this.announceStatus();
   }
 
@@ -232,25 +241,26 @@ export class Conversation implements Copilot {
   /** Outside `inTurn`, only for work that changes nothing. */
   scopeFor(signal: AbortSignal): TurnScope {
     const { shell, settings, vault, openUndo, stateFolder, environment, raw = false } = this.options;
-    const { thread, desk, permissions, models, exit } = this;
+    const { thread, desk, permissions, models, exit, features } = this;
+    const capabilities = Object.assign({}, ...features.map((feature) => feature.capabilities));
+    const hintWhenStuck = (): string | undefined => features.map((feature) => feature.hintWhenStuck?.()).find(Boolean);
+    const audited = async (): Promise<void> => this.archive?.audited;
     const startWait = (): WaitControls => {
       this.wait = { handOver: new AbortController(), interrupt: new AbortController() };
       return this.wait;
     };
     const emit = (event: CopilotEvent): void => this.emit(event);
     const origin = { conversation: this.archive?.conversationId, task: shortId() };
-    const parts = { origin, thread, desk, permissions, models, exit };
+    const parts = { origin, thread, desk, permissions, models, exit, capabilities, hintWhenStuck, audited };
     return { shell, settings, vault, openUndo, stateFolder, environment, raw, ...parts, signal, startWait, emit };
   }
 
   private newThread(): Thread {
-    const withheld = (): string[] => [
-      ...(this.models.canEscalate ? [] : ['above_my_paygrade']),
-      ...(this.exit.isOffline ? ['web'] : []),
-    ];
+    const { catalog, startingTools: starting, tools: exactly } = this.options;
+    const withheld = (): string[] => this.features.flatMap(({ withheldTools }) => withheldTools?.() ?? []);
     const mcpLimit = (): number =>
       this.models.current?.destination ? Number.POSITIVE_INFINITY : this.options.settings.mcp.max_local_tools;
-    return new Thread(new Toolbox(this.options.tools, withheld, mcpLimit), this.archive, this.vault);
+    return new Thread(new Toolbox({ catalog, starting, exactly, withheld, mcpLimit }), this.archive, this.vault);
   }
 
   private startThread(): void {

@@ -1,8 +1,10 @@
 import type { Settings } from '../config/settings-schema.js';
+import type { Proposal } from '../core/approval.js';
 import type { CopilotEvent } from '../core/events.js';
-import type { Environment, Shell } from '../core/shell.js';
+import type { Environment, Place, Shell } from '../core/shell.js';
 import type { Exit } from '../outbound/exit.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
+import type { Capabilities } from '../registry/host.js';
 import type { UndoStore } from '../undo/store.js';
 import type { CardDesk } from './gate/card-desk.js';
 import type { Permissions } from './gate/policy.js';
@@ -31,7 +33,13 @@ export interface TurnScope {
   thread: Thread;
   models: ModelSeat;
   exit: Exit;
+  /** For the gate alone. */
   desk: CardDesk;
+  capabilities: CapabilityProviders;
+  /** What the features would tell the user of a model that keeps failing. */
+  hintWhenStuck(): string | undefined;
+  /** Resolves once the audit log holds all that has happened so far. */
+  audited(): Promise<void>;
   /** Live: the mode can change while a card is open. */
   permissions: Permissions;
   /** The baseline that `eval` compares with: no retries, pre-flight or code blocks. */
@@ -41,3 +49,16 @@ export interface TurnScope {
   /** Fresh controls for a command that is about to run. */
   startWait(): WaitControls;
 }
+
+/** What the capabilities of one call of a handler work with. A `Failure` that they throw becomes a tool error. */
+export interface CallScope {
+  scope: TurnScope;
+  place: Place;
+  /** The gate's own copy, which no handler can change. */
+  approved: Proposal | undefined;
+  /** Has these commands offered as cards after the call. */
+  suggest(commands: string[]): void;
+}
+
+/** What a tool gets from `context.use(name)`. */
+export type CapabilityProviders = { [Name in keyof Capabilities]?: (call: CallScope) => Promise<Capabilities[Name]> };

@@ -1,6 +1,8 @@
-import type { Answer } from '../core/approval.js';
+import type { Answer, Choice } from '../core/approval.js';
 import { Failure, messageOf } from '../core/failure.js';
 import type { ChatModel, ChatRequest, ModelChoice } from '../core/model.js';
+import { Gate } from './gate/gate.js';
+import { isYes } from './gate/question.js';
 import type { TurnScope } from './scope.js';
 
 /** Makes that model the main one, with the whole history. Undefined when the user would not have it sent there. */
@@ -16,7 +18,7 @@ export async function switchModel(choice: ModelChoice, scope: TurnScope): Promis
       true,
     );
     if (!isYes(answer)) return undefined;
-    exit.noteAnswer(destination, answer === 'allow_always' ? answer : 'allow_conversation');
+    exit.noteAnswer(destination, answer.choice === 'allow_always' ? answer.choice : 'allow_conversation');
   }
   models.choose(model);
   return model;
@@ -38,7 +40,7 @@ export async function failOver(error: unknown, scope: TurnScope): Promise<ChatMo
   if (model.destination && needsCard) {
     const warning = `Whenever the main model fails, ${model.name} gets this conversation.`;
     const answer = await askToSend(model.destination, warning, scope);
-    if (answer === 'unanswered') {
+    if (answer.choice === 'unanswered') {
       throw new Failure('needs_approval', `Nothing was sent to ${model.name}. With --online it takes over unasked.`);
     }
     if (!isYes(answer)) throw error;
@@ -52,20 +54,13 @@ export async function failOver(error: unknown, scope: TurnScope): Promise<ChatMo
 export async function askToSend(
   destination: string,
   warning: string,
-  { desk, exit, thread, permissions, signal }: TurnScope,
+  scope: TurnScope,
   offersAlways = false,
-): Promise<Answer['choice']> {
-  const { text, notes } = exit.prepare(asText(thread.request));
-  const choices = permissions.online
-    ? []
-    : (['approve', 'decline', ...(offersAlways ? (['allow_always'] as const) : [])] as const);
+): Promise<Answer> {
+  const { text, notes } = scope.exit.prepare(asText(scope.thread.request));
   const proposal = { kind: 'send', destination, text } as const;
-  const card = { proposal, risk: 'change' as const, notes, warnings: [warning], choices: [...choices] };
-  return (await desk.present(card, signal)).choice;
-}
-
-export function isYes(choice: Answer['choice']): boolean {
-  return choice === 'approve' || choice === 'allow_always';
+  const choices: Choice[] = offersAlways ? ['allow_always'] : [];
+  return new Gate(scope).ask({ proposal, notes, warnings: [warning], coveredBy: 'online', choices });
 }
 
 function asText({ system, messages }: ChatRequest): string {

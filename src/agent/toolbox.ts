@@ -1,34 +1,30 @@
 import { Failure } from '../core/failure.js';
 import type { ToolSpec } from '../core/messages.js';
 import { nearest } from '../core/nearest.js';
-import { registeredTools, specOf, type Tool } from '../registry/registry.js';
+import type { ToolCatalog } from '../registry/catalog.js';
+import { specOf, type Tool } from '../registry/registry.js';
 
-const STARTING_TOOLS = ['run_command', 'read_file', 'request_tools', 'above_my_paygrade'];
-/** The scratchpad is there to outlast compaction. */
-const NEVER_SHED = [...STARTING_TOOLS, 'scratchpad'];
+export interface Offer {
+  catalog: ToolCatalog;
+  starting: readonly string[];
+  /** These are offered in place of the starting ones, and no others can be had. */
+  exactly?: readonly string[];
+  /** The tools and groups that cannot be had at present. */
+  withheld(): readonly string[];
+  /** How many MCP tools can be had. */
+  mcpLimit(): number;
+}
 
 /** The tools on offer in one conversation. Until a compaction they are only appended to, which keeps the prompt's order. */
 export class Toolbox {
-  private readonly exactly: readonly string[] | undefined;
-  private readonly withheld: () => readonly string[];
-  private readonly mcpLimit: () => number;
+  private readonly offer: Offer;
   private readonly offered = new Map<string, { tool: Tool; spec: ToolSpec }>();
   /** The names that were added or called, the latest last. */
   private readonly recent = new Set<string>();
 
-  /**
-   * With `exactly`, those tools are offered and no others. Else all can be had but the `withheld` tools and groups,
-   * and the MCP tools after the first `mcpLimit`.
-   */
-  constructor(
-    exactly?: readonly string[],
-    withheld: () => readonly string[] = () => [],
-    mcpLimit = () => Number.POSITIVE_INFINITY,
-  ) {
-    this.exactly = exactly;
-    this.withheld = withheld;
-    this.mcpLimit = mcpLimit;
-    this.add(exactly ?? STARTING_TOOLS);
+  constructor(offer: Offer) {
+    this.offer = offer;
+    this.add(offer.exactly ?? offer.starting);
     const asking = this.offered.get('request_tools');
     const groups = Object.keys(this.groupsLeft());
     if (asking && groups.length > 0) asking.spec.description += ` Groups: ${groups.join(', ')}.`;
@@ -36,14 +32,15 @@ export class Toolbox {
 
   /** Every tool that this conversation can come to have. A key or a server may be added along the way. */
   private get reachable(): Tool[] {
-    if (this.exactly) return this.exactly.map(toolNamed);
-    const withheld = this.withheld();
-    const tools = registeredTools().filter(({ name, group }) => !withheld.includes(name) && !withheld.includes(group));
-    return [...tools.filter(({ mcp }) => !mcp), ...tools.filter(({ mcp }) => mcp).slice(0, this.mcpLimit())];
+    const { catalog, exactly } = this.offer;
+    if (exactly) return exactly.map((name) => toolNamed(name, catalog.all()));
+    const withheld = this.offer.withheld();
+    const tools = catalog.all().filter(({ name, group }) => !withheld.includes(name) && !withheld.includes(group));
+    return [...tools.filter(({ mcp }) => !mcp), ...tools.filter(({ mcp }) => mcp).slice(0, this.offer.mcpLimit())];
   }
 
   get isFixed(): boolean {
-    return this.exactly !== undefined;
+    return this.offer.exactly !== undefined;
   }
 
   get specs(): ToolSpec[] {
@@ -69,7 +66,7 @@ export class Toolbox {
   /** After a change of model, which reads the prompt anew: a local one may not keep all that a cloud one had. */
   capServerTools(): void {
     const offered = [...this.offered.values()].filter(({ tool }) => tool.mcp);
-    for (const { tool } of this.isFixed ? [] : offered.slice(this.mcpLimit())) {
+    for (const { tool } of this.isFixed ? [] : offered.slice(this.offer.mcpLimit())) {
       this.offered.delete(tool.name);
       this.recent.delete(tool.name);
     }
@@ -86,7 +83,9 @@ export class Toolbox {
    */
   shed(maxBytes: number, mostBytes: number): boolean {
     const before = this.offered.size;
-    const added = this.isFixed ? [] : [...this.recent].filter((name) => !NEVER_SHED.includes(name));
+    const added = this.isFixed
+      ? []
+      : [...this.recent].filter((name) => !this.offer.starting.includes(name) && !this.find(name)?.outlastsCompaction);
     for (const name of added) {
       if (Buffer.byteLength(JSON.stringify(this.specs)) <= (name === added.at(-1) ? mostBytes : maxBytes)) break;
       this.offered.delete(name);
@@ -104,8 +103,7 @@ export class Toolbox {
   }
 }
 
-function toolNamed(name: string): Tool {
-  const tools = registeredTools();
+function toolNamed(name: string, tools: Tool[]): Tool {
   const found = tools.find((tool) => tool.name === name);
   if (found) return found;
   const names = tools.map((tool) => tool.name);

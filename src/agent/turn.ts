@@ -1,7 +1,7 @@
-import { randomBytes } from 'node:crypto';
 import type { DoneReason } from '../core/events.js';
 import { Failure } from '../core/failure.js';
 import type { RequestedCall, ToolCall } from '../core/messages.js';
+import { shortId } from '../core/short-id.js';
 import { soleShellBlock } from '../stream/shell-block.js';
 import { Gate } from './gate/gate.js';
 import { notRun, type Verdict } from './gate/verdict.js';
@@ -49,7 +49,7 @@ export class Turn {
       if (!stumble) continue;
       if (raw || stumbles > MAX_CORRECTIONS) {
         const message = `${models.current?.name} gave no usable reply in ${stumbles} tries. ${stumble} Reword the request, or use a larger model.`;
-        this.suggestEscalation();
+        this.hintAtHelp();
         throw new Failure('failed', message);
       }
       emit({ type: 'notice', message: `Asking the model again.${isShown ? '' : ` ${stumble}`}` });
@@ -159,7 +159,7 @@ export class Turn {
     this.failures = verdicts.some(({ status }) => status === 'error' || status === 'refused')
       ? this.failures + 1
       : this.failures;
-    if (!done && this.failures === FAILURES_BEFORE_HINT) this.suggestEscalation();
+    if (!done && this.failures === FAILURES_BEFORE_HINT) this.hintAtHelp();
     const stumble = verdicts.every(({ isMistake }) => isMistake) ? `${verdicts[0]?.summary}.` : undefined;
     return { done, stumble, isShown: true };
   }
@@ -182,13 +182,11 @@ export class Turn {
   }
 
   /** A small model rarely knows that it is stuck. */
-  private suggestEscalation(): void {
-    const { models, thread, emit } = this.scope;
-    if (this.hasHinted || !models.canEscalate || !thread.toolbox.find('above_my_paygrade')) return;
+  private hintAtHelp(): void {
+    const message = this.scope.hintWhenStuck();
+    if (this.hasHinted || !message) return;
     this.hasHinted = true;
-    const message =
-      'The model seems stuck. In the pane, /escalate asks a stronger one, and shows first what would be sent.';
-    emit({ type: 'notice', message });
+    this.scope.emit({ type: 'notice', message });
   }
 
   /** Read-only calls that follow each other form one batch. Any other call is a batch alone. */
@@ -204,9 +202,9 @@ export class Turn {
     return batches;
   }
 
-  private report({ id: callId, name }: ToolCall, { status, summary, output }: Verdict): void {
+  private report({ id: callId, name }: ToolCall, { status, summary, output, exitCode }: Verdict): void {
     this.scope.thread.add({ message: { role: 'tool', callId, name, content: output }, gist: [summary] });
-    this.scope.emit({ type: 'tool_result', callId, name, status, summary, output });
+    this.scope.emit({ type: 'tool_result', callId, name, status, summary, output, exitCode });
   }
 
   private adoptPlan(text: string): void {
@@ -223,5 +221,5 @@ export class Turn {
 }
 
 function withId(call: RequestedCall): ToolCall {
-  return { ...call, id: `call_${randomBytes(4).toString('hex')}` };
+  return { ...call, id: `call_${shortId()}` };
 }

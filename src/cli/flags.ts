@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { MODES, type Mode } from '../core/approval.js';
+import type { SessionOptions } from '../session/open.js';
 
 /** The flags that `ask`, `open` and `drive` share. */
 export interface ConversationFlags {
@@ -28,8 +29,10 @@ export function withConversationFlags(command: Command): Command {
     .option('--resume <id>', 'go on with that conversation');
 }
 
-export function toolsNamedBy({ tools }: ConversationFlags): string[] | undefined {
-  return tools?.split(/[\s,]+/).filter(Boolean);
+export function sessionOptionsOf(flags: AskFlags): Partial<SessionOptions> {
+  const { provider, model, mode, yes, online, dryRun } = flags;
+  const tools = flags.tools?.split(/[\s,]+/).filter(Boolean);
+  return { provider, model, mode, yes, online, dryRun, tools, resume: flags.resume ?? (flags.continue || undefined) };
 }
 
 /** The same flags again, for the driver that `open` starts. */

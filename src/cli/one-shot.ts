@@ -1,37 +1,40 @@
-import type { Conversation } from '../agent/conversation.js';
 import { currentEnvironment } from '../config/environment.js';
 import { loadSettings } from '../config/settings.js';
-import { loadExtensions } from '../session/extensions/extensions.js';
-import { buildConversation } from '../session/open.js';
+import type { Environment } from '../core/shell.js';
+import type { LocalSession } from '../session/local-session.js';
+import { openSession } from '../session/open.js';
 import { SubprocessShell } from '../terminal/subprocess/subprocess-shell.js';
 import { attachPrinter } from '../ui/one-shot/print-turn.js';
 import { openTerminal } from '../ui/one-shot/terminal.js';
-import type { AskFlags } from './flags.js';
+import { type AskFlags, sessionOptionsOf } from './flags.js';
+
+export interface OneShot {
+  flags: AskFlags;
+  /** Gains what the user writes at a card in place of an answer. */
+  replies?: string[];
+  /** Those of the calling shell, where they are not this process's. */
+  environment?: Environment;
+  cwd?: string;
+  /** Stdout is kept for something else. */
+  printsToStderr?: boolean;
+}
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
-/**
- * Runs `work` on a conversation with no pane: it prints to the standard streams and asks on the terminal, if any.
- * `replies` gains what the user writes at a card in place of an answer.
- */
-export async function withoutPane<T>(
-  flags: AskFlags,
-  work: (conversation: Conversation) => Promise<T>,
-  replies?: string[],
-): Promise<T> {
-  const { stdout, stderr } = process;
-  const environment = currentEnvironment();
+/** Runs `work` on a session with no pane, which prints to the standard streams and asks on the terminal, if any. */
+export async function withoutPane<T>(options: OneShot, work: (session: LocalSession) => Promise<T>): Promise<T> {
+  const { flags, replies, environment = currentEnvironment(), cwd = process.cwd(), printsToStderr } = options;
+  const { stderr } = process;
   const settings = loadSettings(environment);
   const terminal = openTerminal();
   const timeoutMs = settings.command_timeout * 1000;
   const echo = flags.json ? undefined : (text: string): void => void stderr.write(text);
-  const shell = new SubprocessShell({ environment, cwd: process.cwd(), timeoutMs, terminal, echo });
-  const extensions = await loadExtensions({ environment, settings, cwd: process.cwd() }, flags);
-  const conversation = buildConversation(flags, { environment, settings, shell });
-  attachPrinter(conversation, {
+  const shell = new SubprocessShell({ environment, cwd, timeoutMs, terminal, echo });
+  const session = await openSession({ ...sessionOptionsOf(flags), shell, settings, environment, cwd });
+  const detach = attachPrinter(session, {
     json: flags.json === true,
     dryRun: flags.dryRun,
-    stdout,
+    stdout: printsToStderr ? stderr : process.stdout,
     stderr,
     terminal,
     environment,
@@ -39,13 +42,12 @@ export async function withoutPane<T>(
     bareLetters: settings.bare_letters,
     replies,
   });
-  extensions.attach(conversation);
-  for (const name of STOP_SIGNALS) process.once(name, () => conversation.stop());
+  for (const name of STOP_SIGNALS) process.once(name, () => session.stop());
   try {
-    return await work(conversation);
+    return await work(session);
   } finally {
-    await conversation.close();
-    await extensions.close();
+    await session.close();
+    detach();
     terminal?.close();
   }
 }

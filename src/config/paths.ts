@@ -16,6 +16,9 @@ export function configFolder(environment: Environment): string {
   return xdgFolder(environment, 'XDG_CONFIG_HOME', '.config');
 }
 
+export const toolsFolder = (environment: Environment): string => join(configFolder(environment), 'tools');
+export const rulesPath = (environment: Environment): string => join(configFolder(environment), 'rules.md');
+
 /** Conversations, undo copies and the audit log. */
 export function stateFolder(environment: Environment): string {
   return xdgFolder(environment, 'XDG_STATE_HOME', '.local/state');

@@ -32,13 +32,20 @@ export type Choice =
   /** Approve, and do not wait for the command of panemate's that still runs in the project. */
   | 'approve_alongside';
 
-export type Answer =
+/** An approval of a `danger` card counts only with `typed`, the word that the user wrote out. */
+export type Answer = { typed?: 'yes' } & (
   | { choice: Exclude<Choice, 'approve' | 'edit'> }
   /** `leftOut` has indexes into the proposal's `items`, in order. It is absent when none was left out. */
   | { choice: 'approve'; leftOut?: number[] }
   | { choice: 'edit'; text: string }
   /** The surface has nobody to ask. */
-  | { choice: 'unanswered' };
+  | { choice: 'unanswered' }
+);
+
+/** Whether the choice lets the proposal go ahead. */
+export function approves(choice: Answer['choice']): boolean {
+  return !['decline', 'edit', 'insert', 'unanswered'].includes(choice);
+}
 
 /** A proposal with all that the user needs to judge it. */
 export interface Card {

@@ -57,8 +57,22 @@ export type CopilotEvent =
   | { type: 'answer'; id: string; choice: Answer['choice'] | 'withdrawn' }
   /** An approved command is under way, until the `tool_result` of its call. */
   | { type: 'waiting'; callId: string; wait: Wait }
-  /** `summary` tells the step to the user in plain words; `output` is what the model gets. */
-  | { type: 'tool_result'; callId: string; name: string; status: ToolStatus; summary: string; output: string }
+  /** `summary` tells the step to the user in plain words; `output` is what the model gets. A command that ended has an `exitCode`. */
+  | {
+      type: 'tool_result';
+      callId: string;
+      name: string;
+      status: ToolStatus;
+      summary: string;
+      output: string;
+      exitCode?: number;
+    }
+  /** What a /command gave. `diff` is a unified diff, to be coloured. In a `list`, a long line goes on indented. */
+  | { type: 'command_reply'; text: string; format?: 'diff' | 'list' }
+  /** The user has had what came before forgotten, or has started anew. */
+  | { type: 'forgotten' }
+  /** Only for a subscriber that asked for entries which the journal no longer has. It should take a snapshot. */
+  | { type: 'gap' }
   | { type: 'notice'; message: string }
   | { type: 'error'; message: string }
   | { type: 'status'; status: Status }

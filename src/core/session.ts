@@ -1,16 +1,21 @@
-import type { Answer, Mode } from './approval.js';
+import type { Answer, Card, Mode } from './approval.js';
 import type { CopilotEvent, DoneReason, Status } from './events.js';
+import { Failure } from './failure.js';
 
-/** A conversation as a surface sees it: events come out, requests and answers go in. */
-export interface Copilot {
-  readonly status: Status;
-  /** Returns the function that ends the subscription. */
-  subscribe(listener: (event: CopilotEvent) => void): () => void;
+/** All that a surface knows of panemate. What crosses it is plain data, but for `SlashUi`. */
+export interface Session {
+  /** How things stand now. Subscribe with its `seq` to miss nothing. */
+  snapshot(): Snapshot;
+  /** With `afterSeq`, the entries after that one come first. Returns the function that ends the subscription. */
+  subscribe(listener: (entry: JournalEntry) => void, afterSeq?: number): () => void;
   /** Runs one turn, after any that is under way. Never rejects: a failure is an `error` event. */
-  send(request: string): Promise<DoneReason>;
-  /** An answer to a card that is no longer open is ignored. */
-  answer(cardId: string, answer: Answer): void;
-  /** Ends the turn at once. A command that runs in the user's shell goes on. */
+  send(request: Request): Promise<DoneReason>;
+  /** Runs a /command at once. Never rejects: its reply is a `command_reply` event, and a failure an `error` event. */
+  runCommand(name: string, argument: string, ui?: SlashUi): Promise<DoneReason>;
+  /** What the end of the line could become: the whole argument of a /command, or the path after an `@`. */
+  complete(line: string): Promise<string[]>;
+  answer(cardId: string, answer: Answer): AnswerReceipt;
+  /** Ends the turn and any /command at once. A command that runs in the user's shell goes on. */
   stop(): void;
   /** Stops waiting for the running command, and gives the model its output so far. */
   handOver(): void;
@@ -20,33 +25,67 @@ export interface Copilot {
   /** Starts a new conversation. */
   clear(): void;
   /** A request is likely soon: the pane has opened or gained focus, or a key was typed. Called often. */
-  showIntent?(): void;
+  showIntent(): void;
+  close(): Promise<void>;
 }
 
-export interface SlashCommand {
+export interface Snapshot {
+  /** Of the last entry of the journal. */
+  seq: number;
+  status: Status;
+  openCards: Card[];
+  commands: CommandOutline[];
+}
+
+export interface JournalEntry {
+  /** Counts from 1. */
+  seq: number;
+  /** Shared by the entries from a `request` to its `done`. */
+  turnId?: string;
+  event: CopilotEvent;
+}
+
+export interface Request {
+  text: string;
+  attachments?: Attachment[];
+}
+
+/** The model gets it as data. */
+export interface Attachment {
+  kind: 'piped';
+  text: string;
+}
+
+/** `stale`: that card is not open. `refused`: the card has no such choice, or is a `danger` and lacks its typed yes. */
+export type AnswerReceipt = 'taken' | 'stale' | 'refused';
+
+export interface CommandOutline {
   /** Without the slash. */
   name: string;
-  /** Such as `[confirm|auto|plan]`. */
+  /** Such as `[confirm|auto|plan]`. A command with none takes no argument. */
   argumentHint?: string;
   summary: string;
+}
+
+export interface SlashCommand extends CommandOutline {
   /** Resolves to what should be shown, and throws a `Failure` for bad input. May raise cards meanwhile. */
-  run(argument: string, ui: SlashUi): Promise<SlashReply | undefined>;
+  run(argument: string, ui: SlashUi & { signal: AbortSignal }): Promise<SlashReply | undefined>;
   /** Whole arguments that `prefix` could become. Those that do not start with it are dropped. */
   complete?(prefix: string): string[] | Promise<string[]>;
 }
 
-/** What a running /command may ask of the screen. */
+/** What a running /command may ask of the screen. Where there is none, a command that asks fails. */
 export interface SlashUi {
   /** Reads a line that is neither shown nor kept in history. Undefined when the user gives none. */
   askHidden(prompt: string): Promise<string | undefined>;
   /** Opens the file in `$VISUAL` or `$EDITOR`. Throws a `Failure` when the editor fails. */
   editFile(path: string): Promise<void>;
-  /** Aborted by Esc. */
-  signal: AbortSignal;
 }
 
-export interface SlashReply {
-  text: string;
-  /** `diff` is a unified diff, to be coloured. In a `list`, a long line goes on indented. The default is plain text. */
-  format?: 'diff' | 'list';
+export type SlashReply = Omit<Extract<CopilotEvent, { type: 'command_reply' }>, 'type'>;
+
+/** To ignore it would make `/redo help` a redo. */
+export function refuseStrayArgument({ name, argumentHint }: CommandOutline, argument: string): void {
+  if (argument && !argumentHint)
+    throw new Failure('usage', `/${name} takes nothing after it, so nothing was done. Type it alone.`);
 }

@@ -1,5 +1,8 @@
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+/** The exit status of a command that Ctrl-C ended. */
+export const INTERRUPTED_STATUS = 130;
+
 /** Where a command would run right now. An approval holds for one place only. */
 export interface Place {
   /**

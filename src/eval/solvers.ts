@@ -1,10 +1,10 @@
-import { Conversation } from '../agent/conversation.js';
 import { settingsSchema } from '../config/settings-schema.js';
 import type { CopilotEvent } from '../core/events.js';
 import { messageOf } from '../core/failure.js';
 import type { ChatModel } from '../core/model.js';
 import type { Shell } from '../core/shell.js';
-import { SecretVault } from '../privacy/secrets/vault.js';
+import { files } from '../features/files/feature.js';
+import { openSession } from '../session/open.js';
 import { soleShellBlock } from '../stream/shell-block.js';
 import type { Task } from './task.js';
 
@@ -32,23 +32,19 @@ const PLAIN_PROMPT =
 /** The real loop, with the default settings, no stored state and a user who approves every command. */
 export function agentSolver({ raw }: { raw: boolean }): Solver {
   return async ({ task, model, shell, signal, note }) => {
-    const conversation = new Conversation({
-      connect: async () => model,
-      shell,
-      settings: settingsSchema.parse({ max_steps: MAX_STEPS }),
-      vault: new SecretVault([]),
-      tools: CONFINED_TOOLS,
-      raw,
-    });
-    conversation.subscribe(transcribe(note));
-    conversation.subscribe((event) => {
+    const settings = settingsSchema.parse({ max_steps: MAX_STEPS });
+    const isolated = { model, features: [files], raw };
+    const session = await openSession({ shell, settings, environment: {}, cwd: '/', tools: CONFINED_TOOLS, isolated });
+    const write = transcribe(note);
+    session.subscribe(({ event }) => {
+      write(event);
       if (event.type !== 'proposal') return;
       const isWanted = event.card.proposal.kind === 'command' && !task.isQuestion;
-      conversation.answer(event.card.id, { choice: isWanted ? 'approve' : 'decline' });
+      session.answer(event.card.id, { choice: isWanted ? 'approve' : 'decline', typed: 'yes' });
     });
-    signal.addEventListener('abort', () => conversation.stop());
-    for (const request of task.requests) {
-      if (!signal.aborted) await conversation.send(request);
+    signal.addEventListener('abort', () => session.stop());
+    for (const text of task.requests) {
+      if (!signal.aborted) await session.send({ text });
     }
   };
 }

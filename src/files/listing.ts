@@ -5,6 +5,7 @@ export interface ListingOptions extends WalkOptions {
   maxBytes: number;
   /** The folder as its reader calls it. Every path starts with this, so that it can be used as it is. */
   shownAs?: string;
+  onCut?(): void;
 }
 
 const MAX_ENTRIES = 200;
@@ -19,6 +20,7 @@ export async function listFolder(folder: string, options: ListingOptions): Promi
     .filter(({ path }) => !opened.has(path))
     .map(({ path, kind }) => onOneLine(join(shownAs, path)) + (kind === 'folder' ? '/' : ''))
     .sort();
+  if (!isWhole) options.onCut?.();
   if (!isWhole) lines.push('[There is more. List one folder, or give a narrower glob.]');
   return lines.join('\n') || `[No files${glob ? ` match ${glob}` : ''}, apart from any that git ignores.]`;
 }

@@ -19,9 +19,11 @@ export async function readFileLines(
   maxBytes: number,
   signal: AbortSignal,
   learn: LearnSecrets,
+  onCut?: () => void,
 ): Promise<string> {
   const select = (room: number): Promise<Selection> => selectRange(textPieces(file, signal), range, room, learn);
   const whole = await select(maxBytes);
+  if (whole.next !== undefined || whole.hasCutLine) onCut?.();
   const { first, last } = boundsOf(range);
   if (whole.next === undefined || first > 1 || Number.isFinite(last)) return whole.text;
 
@@ -63,6 +65,7 @@ interface Selection {
   text: string;
   /** The first line that did not fit. */
   next?: number;
+  hasCutLine?: boolean;
 }
 
 function boundsOf({ startLine = 1, endLine }: LineRange): { first: number; last: number } {
@@ -99,7 +102,7 @@ async function selectRange(
   }
   if (number === 0) return { text: '[The file is empty.]' };
   if (number < first) throw new Failure('failed', `start_line is ${first}, but there are only ${number} lines.`);
-  return { text: kept.join('\n') };
+  return { text: kept.join('\n'), hasCutLine: room < -1 };
 }
 
 function firstBytes(line: string, count: number): string {

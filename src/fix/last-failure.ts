@@ -1,7 +1,6 @@
 import { oneLine } from '../agent/wording/request.js';
-import { EXIT } from '../cli/exit-status.js';
 import { Failure } from '../core/failure.js';
-import type { CommandRecord, ShellFacts } from '../core/shell.js';
+import { type CommandRecord, INTERRUPTED_STATUS, type ShellFacts } from '../core/shell.js';
 import type { Caller } from '../terminal/caller.js';
 import { lastCommandOfCaller } from '../terminal/pane/last-command.js';
 
@@ -21,7 +20,7 @@ export async function lastFailure({ facts, last }: Caller): Promise<CommandRecor
   if (record.exitCode === 0 && !(await hidesFailure(record, facts))) {
     throw new Failure('failed', `${name} succeeded, so there is nothing to fix.`);
   }
-  if (record.exitCode === EXIT.interrupted) throw new Failure('failed', `${name} was interrupted, and did not fail.`);
+  if (record.exitCode === INTERRUPTED_STATUS) throw new Failure('failed', `${name} was interrupted, and did not fail.`);
   if (record.command.length > MAX_COMMAND_LENGTH) {
     throw new Failure('failed', `${name} is over ${MAX_COMMAND_LENGTH} characters long. Ask the copilot about it.`);
   }

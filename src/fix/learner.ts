@@ -1,5 +1,7 @@
 import type { Conversation } from '../agent/conversation.js';
+import type { Feature } from '../agent/feature.js';
 import type { Thread } from '../agent/thread.js';
+import { stateFolder } from '../config/paths.js';
 import type { Card } from '../core/approval.js';
 import type { CopilotEvent, DoneReason } from '../core/events.js';
 import { messageOf } from '../core/failure.js';
@@ -29,10 +31,12 @@ interface Case {
 }
 
 /** Learns the repairs that succeed in a conversation, whichever model proposed them. */
-export function learnRepairs(conversation: Conversation, vault: SecretVault, stateFolder: string): void {
-  const learner = new Learner(conversation, vault, stateFolder);
-  conversation.subscribe((event) => learner.take(event));
-}
+export const learntFixes: Feature = {
+  start({ conversation, environment }) {
+    const learner = new Learner(conversation, conversation.vault, stateFolder(environment));
+    return { onEvent: (event) => learner.take(event) };
+  },
+};
 
 class Learner {
   private readonly conversation: Conversation;
@@ -63,7 +67,7 @@ class Learner {
     const card = this.cards.get(event.callId);
     if (!card || card.proposal.kind === 'send') return;
     // A command that was left running has not succeeded yet.
-    const hasSucceeded = card.proposal.kind !== 'command' || /: exit code 0,/.test(event.summary);
+    const hasSucceeded = card.proposal.kind !== 'command' || event.exitCode === 0;
     if (event.status === 'ok' && hasSucceeded) this.noteSuccess(card);
     else if (event.status === 'error' && card.risk !== 'read') this.hasJustFailed = true;
     this.noteFailure(false);

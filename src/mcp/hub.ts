@@ -6,7 +6,7 @@ import { Failure, messageOf } from '../core/failure.js';
 import { nearest } from '../core/nearest.js';
 import type { Environment } from '../core/shell.js';
 import { OFFLINE_REASON } from '../outbound/exit.js';
-import { addTool, registeredTools, removeTool } from '../registry/registry.js';
+import type { ToolCatalog } from '../registry/catalog.js';
 import { type Choices, changeChoices, NO_CHOICES, readChoices, type ServerTool } from './choices.js';
 import { type Launch, launchOf } from './launch.js';
 import { projectServerFile, userServerFile } from './locations.js';
@@ -18,6 +18,7 @@ export interface HubOptions {
   environment: Environment;
   settings: Settings;
   cwd: string;
+  catalog: ToolCatalog;
   redact(text: string): string;
 }
 
@@ -25,7 +26,7 @@ const MAX_FAULTS = 5;
 
 type Enabled = Choices['enabled'][number];
 
-/** Which servers are declared and trusted, and which of their tools are in the registry. */
+/** Which servers are declared and trusted, and which of their tools are in the session's catalog. */
 export class McpHub {
   /** Those that may be started. */
   servers: ServerDeclaration[] = [];
@@ -120,7 +121,7 @@ export class McpHub {
   }
 
   async enable(name: string, signal: AbortSignal): Promise<void> {
-    if (registeredTools().some((tool) => tool.name === name && !tool.mcp)) {
+    if (this.options.catalog.all().some((tool) => tool.name === name && !tool.mcp)) {
       throw new Failure('failed', `There is a tool named ${name} already. Rename it, or the server.`);
     }
     const entry = await this.lookUp(name, signal);
@@ -147,7 +148,7 @@ export class McpHub {
     this.fixedNames = names;
     for (const name of names) {
       const server = this.serverFor(name);
-      if (!server || registeredTools().some((tool) => tool.name === name)) continue;
+      if (!server || this.options.catalog.all().some((tool) => tool.name === name)) continue;
       if (destinationOf(this.launchOf(server)) && !isOnline) {
         throw new Failure('usage', `${server.name} is on another machine. Enable ${name} with /mcp, or add --online.`);
       }
@@ -194,16 +195,18 @@ export class McpHub {
   }
 
   private register(): void {
-    const { settings, redact } = this.options;
-    for (const { name, mcp } of registeredTools()) if (mcp && !this.fixedNames.includes(name)) removeTool(name);
-    const others = registeredTools().filter(({ mcp }) => !mcp);
+    const { settings, redact, catalog } = this.options;
+    const others = catalog.all().filter(({ mcp }) => !mcp);
+    const fixed = catalog.all().filter(({ name, mcp }) => mcp && this.fixedNames.includes(name));
+    const tools = new Map(fixed.map((tool) => [tool.name, tool]));
     for (const entry of this.enabled) {
       const [name, server] = [nameOf(entry), plainName(entry.server)];
       if (others.some((tool) => tool.name === name)) continue;
       const group = others.some((tool) => tool.group === server) ? `${server}_mcp` : server;
       const isAllowed = settings.mcp.allow.includes(name);
-      addTool(toolOf(entry.tool, { server, group, isAllowed, redact, reach: () => this.reach(entry) }));
+      tools.set(name, toolOf(entry.tool, { server, group, isAllowed, redact, reach: () => this.reach(entry) }));
     }
+    catalog.replace('mcp', [...tools.values()]);
   }
 
   /** The files are read for each call, so that a change to them, or a choice in another copilot, holds at once. */

@@ -7,6 +7,7 @@ export interface Capabilities {
   files: FileCapabilities;
   web: WebCapabilities;
   memory: MemoryCapabilities;
+  skills: { load(name: string): ToolResult };
   manual: {
     /** The part of a program's installed manual page that is about `topic`. */
     read(program: string, topic?: string): Promise<ToolResult>;

@@ -11,6 +11,10 @@ export interface ToolOptions<Schema extends z.ZodObject = z.ZodObject> {
   group?: string;
   /** It changes nothing, so it may run beside other such calls. */
   readOnly?: boolean;
+  /** No earlier consent covers what it sends, and none is on offer. */
+  asksEveryTime?: boolean;
+  /** Once offered, it stays on offer through a compaction. */
+  outlastsCompaction?: boolean;
   /** The step in plain words, such as `Read config.yml`. */
   step?(args: z.output<Schema>): string;
 }
@@ -21,12 +25,7 @@ export interface Tool extends ToolOptions {
   /** For a tool of the user's own: where it is defined. */
   file?: string;
   mcp?: McpOrigin;
-  /** What `schema` comes to, where that was worked out ahead. */
-  parameters?: JsonSchema;
 }
-
-/** All that it takes to offer a tool. */
-export type ToolOutline = Pick<Tool, 'name' | 'description' | 'group' | 'readOnly' | 'parameters'>;
 
 export interface McpOrigin {
   server: string;
@@ -39,7 +38,10 @@ export interface McpOrigin {
 /** What every provider accepts as a function's name. */
 const TOOL_NAME = /^[A-Za-z_][\w-]{0,63}$/;
 
-let tools = new Map<string, Tool>();
+/** What `@tool` has defined in this process. A session has a catalog of its own. */
+const tools = new Map<string, Tool>();
+/** The file of the user's that is being loaded. */
+let loading: string | undefined;
 
 /** Registers a method as a tool when its class is defined. */
 export function tool<Schema extends z.ZodObject>(options: ToolOptions<Schema>) {
@@ -60,63 +62,63 @@ export function tool<Schema extends z.ZodObject>(options: ToolOptions<Schema>) {
     });
     const handler: ToolHandler = (args, given, execute) =>
       method.call(owner, args as z.output<Schema>, given as Context, execute);
-    const { name, description, schema, group = name, readOnly, step } = options as ToolOptions;
-    addTool({ name, description, schema, group, readOnly, step, handler });
+    const {
+      name,
+      description,
+      schema,
+      group = name,
+      readOnly,
+      asksEveryTime,
+      outlastsCompaction,
+      step,
+    } = options as ToolOptions;
+    tools.set(name, {
+      name,
+      description,
+      schema,
+      group,
+      readOnly,
+      asksEveryTime,
+      outlastsCompaction,
+      step,
+      handler,
+      file: loading,
+    });
   };
 }
 
-/** Takes the place of any tool of that name. */
-export function addTool(added: Tool): void {
-  tools.set(added.name, added);
-}
-
-/** Registers tools whose code has not been loaded. `define` loads it, when the first of them is needed whole. */
-export function declareTools(outlines: readonly ToolOutline[], define: () => void): void {
-  const defined = new Map<string, Tool>();
-  function whole(name: string): Tool {
-    const registered = tools;
-    tools = defined;
-    try {
-      define();
-    } finally {
-      tools = registered;
-    }
-    return defined.get(name) as Tool;
-  }
-  for (const outline of outlines) {
-    addTool({
-      ...outline,
-      get schema() {
-        return whole(outline.name).schema;
-      },
-      get step() {
-        return whole(outline.name).step;
-      },
-      handler: (...call) => whole(outline.name).handler(...call),
-    });
+/** The tools that `load` defines, as those of this file of the user's. If it throws, none of them stays. */
+export async function definedBy(file: string, load: () => Promise<unknown>): Promise<Tool[]> {
+  const own = (): Tool[] => definedTools().filter((tool) => tool.file === file);
+  loading = file;
+  try {
+    await load();
+    return own();
+  } catch (error) {
+    for (const { name } of own()) tools.delete(name);
+    throw error;
+  } finally {
+    loading = undefined;
   }
 }
 
-export function outlineOf(tool: Tool): ToolOutline {
-  const { name, description, group, readOnly } = tool;
-  return { name, description, group, readOnly, parameters: specOf(tool).parameters };
-}
-
-export function removeTool(name: string): void {
-  tools.delete(name);
+/** Makes these the only tools of the user's that are defined, so that another folder's may have the same names. */
+export function keepUserTools(kept: readonly Tool[]): void {
+  for (const { name, file } of definedTools()) if (file) tools.delete(name);
+  for (const tool of kept) tools.set(tool.name, tool);
 }
 
 export function getToolHandler(name: string): ToolHandler | undefined {
   return tools.get(name)?.handler;
 }
 
-export function registeredTools(): Tool[] {
+export function definedTools(): Tool[] {
   return [...tools.values()];
 }
 
 export function specOf(tool: Tool): ToolSpec {
-  const { name, description, mcp, parameters = mcp?.parameters } = tool;
-  if (parameters) return { name, description, parameters };
+  const { name, description, mcp } = tool;
+  if (mcp) return { name, description, parameters: mcp.parameters };
   const { type, properties, required } = z.toJSONSchema(tool.schema, {
     io: 'input',
     unrepresentable: 'any',

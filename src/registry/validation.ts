@@ -23,7 +23,7 @@ const result = z.discriminatedUnion('action', [
 ]);
 
 /** A copy of what a handler returned, so that it cannot change a proposal later. Anything malformed becomes an error. */
-export function checkResult(tool: Tool, returned: unknown): ToolResult {
+export function checkResult(tool: Pick<Tool, 'name'>, returned: unknown): ToolResult {
   const parsed = result.safeParse(returned);
   if (parsed.success) return parsed.data;
   return { action: 'error', message: `The tool ${tool.name} returned no valid result (${listIssues(parsed.error)}).` };

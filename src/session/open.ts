@@ -1,58 +1,121 @@
 import '../../tools/built-in.js';
 import { Conversation, type ConversationOptions } from '../agent/conversation.js';
-import { type AskFlags, toolsNamedBy } from '../cli/flags.js';
+import type { Feature } from '../agent/feature.js';
 import { stateFolder } from '../config/paths.js';
 import { everyKey } from '../config/secrets.js';
 import type { Settings } from '../config/settings-schema.js';
-import type { Environment } from '../core/shell.js';
-import { fileAdvisers } from '../features/files/advisers.js';
-import { memoryAdvisers } from '../features/memory/advisers.js';
-import { expireCopies } from '../features/undo/expiry.js';
-import { webAdvisers } from '../features/web/adviser.js';
-import { learnRepairs } from '../fix/learner.js';
+import type { Mode } from '../core/approval.js';
+import { Failure, messageOf } from '../core/failure.js';
+import type { ChatModel } from '../core/model.js';
+import type { Environment, Shell } from '../core/shell.js';
 import { connectModel, escalationChoice, fallbackChoice } from '../models/connect.js';
 import { SecretVault } from '../privacy/secrets/vault.js';
-import type { UndoStore } from '../undo/store.js';
+import { ToolCatalog } from '../registry/catalog.js';
+import { coreCommands } from './commands/all.js';
+import { describeResumed } from './commands/resume.js';
+import { loadExtensions } from './extensions/extensions.js';
+import { FEATURES } from './features.js';
+import { Journal } from './journal.js';
+import { LocalSession } from './local-session.js';
+import type { Panes } from './panes.js';
 
-export interface Surroundings extends Pick<ConversationOptions, 'shell' | 'target'> {
-  environment: Environment;
+export interface SessionOptions {
+  shell: Shell;
   settings: Settings;
+  environment: Environment;
+  /** Where the project's MCP servers are first looked for. */
+  cwd: string;
+  /** Present when the shell is a tmux pane. */
+  panes?: Panes;
+  provider?: string;
+  model?: string;
+  /** Offer exactly these tools. */
+  tools?: readonly string[];
+  mode?: Mode;
+  /** The id of a saved conversation to go on with, or true for the latest. */
+  resume?: string | true;
+  yes?: boolean;
+  online?: boolean;
+  dryRun?: boolean;
+  /** For scoring this model. The session then has only these features, and reads and stores nothing of the user's. */
+  isolated?: { model: ChatModel; features: readonly Feature[]; raw: boolean };
 }
 
-export function buildConversation(
-  flags: AskFlags,
-  { environment, settings, shell, target }: Surroundings,
-): Conversation {
-  const { provider, model } = flags;
-  const vault = new SecretVault(everyKey(environment));
-  const surroundings = { settings, environment, staysLoaded: target !== undefined, retries: !flags.dryRun };
-  const openUndo = async (): Promise<UndoStore> =>
-    new (await import('../undo/store.js')).UndoStore(environment, settings.undo);
-  const conversation = new Conversation({
+/** Few, since a small model reads them with every request. It can ask for the rest. */
+const STARTING_TOOLS = ['run_command', 'read_file', 'request_tools', 'above_my_paygrade'];
+
+/** The one place where a session is put together. What it has to say as it opens is in its journal. */
+export async function openSession(options: SessionOptions): Promise<LocalSession> {
+  const { shell, environment, panes, tools, yes, online, dryRun, isolated } = options;
+  const settings = { ...options.settings, mode: options.mode ?? options.settings.mode };
+  const [journal, catalog] = [new Journal(), new ToolCatalog()];
+  const extensions = isolated ? undefined : await loadExtensions({ ...options, catalog });
+  const features = isolated?.features ?? [
+    coreCommands,
+    ...(panes ? [panes.feature] : []),
+    ...FEATURES,
+    ...(extensions ? [extensions.feature] : []),
+  ];
+  try {
+    const conversation = new Conversation({
+      ...(isolated
+        ? { connect: async () => isolated.model, vault: new SecretVault([]), raw: isolated.raw }
+        : usersOwn(options)),
+      shell,
+      settings,
+      catalog,
+      startingTools: STARTING_TOOLS,
+      tools,
+      yes,
+      online,
+      dryRun,
+      target: panes && (() => panes.set.target.id),
+      emit: (event) => journal.add(event),
+      startFeatures: (conversation) =>
+        features.flatMap(
+          ({ start }) => start?.({ conversation, shell, settings, environment, catalog, panes: panes?.set }) ?? [],
+        ),
+    });
+    for (const { onEvent } of conversation.features) if (onEvent) journal.subscribe(({ event }) => onEvent(event));
+    journal.subscribe(({ event }) => event.type === 'forgotten' && journal.forget());
+    for (const message of extensions?.notices ?? []) journal.add({ type: 'notice', message });
+    if (options.resume !== undefined) resume(conversation, options);
+    return new LocalSession(conversation, journal);
+  } catch (error) {
+    await extensions?.close();
+    // There is no session to show them, and they may tell why a tool is missing.
+    const told = extensions?.notices ?? [];
+    throw error instanceof Failure ? new Failure(error.kind, [...told, error.message].join('\n')) : error;
+  }
+}
+
+/** The user's models, keys and stored state. */
+function usersOwn(
+  options: SessionOptions,
+): Pick<
+  ConversationOptions,
+  'connect' | 'escalation' | 'fallback' | 'vault' | 'environment' | 'stateFolder' | 'openUndo'
+> {
+  const { settings, environment, provider, model, panes, dryRun } = options;
+  const surroundings = { settings, environment, staysLoaded: panes !== undefined, retries: !dryRun };
+  return {
     connect: (signal, choice = { provider, model }) => connectModel(choice, surroundings, signal),
     escalation: () => escalationChoice(surroundings),
     fallback: provider === undefined && model === undefined ? fallbackChoice(surroundings) : undefined,
-    advisers: [...memoryAdvisers, ...fileAdvisers, ...webAdvisers],
-    shell,
-    target,
-    settings: { ...settings, mode: flags.mode ?? settings.mode },
-    vault,
+    vault: new SecretVault(everyKey(environment)),
     environment,
     stateFolder: stateFolder(environment),
-    openUndo,
-    tools: toolsNamedBy(flags),
-    yes: flags.yes,
-    online: flags.online,
-    dryRun: flags.dryRun,
-  });
-  learnRepairs(conversation, vault, stateFolder(environment));
-  expireCopies(conversation, stateFolder(environment), openUndo);
-  return conversation;
+    openUndo: async () => new (await import('../undo/store.js')).UndoStore(environment, settings.undo),
+  };
 }
 
-/** Call it once a surface listens, since resuming may give a notice. */
-export function resumeIfAsked(conversation: Conversation, flags: AskFlags): boolean {
-  const isAsked = flags.continue || flags.resume !== undefined;
-  if (isAsked) conversation.resume(flags.resume);
-  return isAsked;
+/** A pane opens even when the conversation cannot be found, and says where it stands when it can. */
+function resume(conversation: Conversation, { resume: id, panes }: SessionOptions): void {
+  try {
+    conversation.resume(id === true ? undefined : id);
+    if (panes) conversation.emit({ type: 'notice', message: describeResumed(conversation) });
+  } catch (error) {
+    if (!panes) throw error;
+    conversation.emit({ type: 'error', message: messageOf(error) });
+  }
 }

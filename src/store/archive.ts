@@ -18,6 +18,8 @@ export interface ArchiveOptions {
 
 /** All that a conversation writes as it goes. A write that fails gives one notice, and the work goes on. */
 export class Archive {
+  /** Settles once the last record is in the audit log, or the user has been told why not. */
+  audited: Promise<void> = Promise.resolve();
   private readonly options: ArchiveOptions;
   private file: ConversationFile;
   /** Lines that a full disk turned away. They go first when there is room, so that the file has no gap. */
@@ -90,7 +92,10 @@ export class Archive {
 
   audit(record: AuditRecord): void {
     this.unaudited.push(auditEntry(this.file.id, record));
-    this.inBackground(appendAudit(this.options.stateFolder, this.unaudited, this.options.redact));
+    this.audited = appendAudit(this.options.stateFolder, this.unaudited, this.options.redact).catch((error: unknown) =>
+      this.tellOnce(error),
+    );
+    finishBeforeExit(this.audited);
   }
 
   consents(): string[] {

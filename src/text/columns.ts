@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { eastAsianWidth } from 'get-east-asian-width';
 import { printable } from '../privacy/control-characters.js';
-import type { Style } from '../ui/text/theme.js';
+
+export type Style = (text: string) => string;
 
 const TAKES_NO_CELL = /[\p{Mn}\p{Me}\p{Cf}]/u;
 const EMOJI_PRESENTATION = 0xfe0f;

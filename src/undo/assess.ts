@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import type { Environment } from '../core/shell.js';
 import { selfAndAncestors } from '../system/paths.js';
 import type { Access } from './access.js';
 import { isSound } from './copies.js';
@@ -40,6 +41,7 @@ export interface Assessment {
 }
 
 export interface Circumstances {
+  environment: Environment;
   /** The states that reverts which come first will leave. It takes on this one's too. */
   expected?: Map<string, Entry | undefined>;
   /** An earlier try was cut short, and may have left a file half written. */
@@ -49,10 +51,8 @@ export interface Circumstances {
 }
 
 /** Throws when the record's list of changes is damaged. */
-export async function assess(
-  record: UndoRecord,
-  { expected, isResumed, access }: Circumstances = {},
-): Promise<Assessment> {
+export async function assess(record: UndoRecord, circumstances: Circumstances): Promise<Assessment> {
+  const { expected, isResumed, environment } = circumstances;
   const { changes, parked } = readChanges(record);
   const isFirst = !expected?.size;
   const [looker, pause] = [new PathLooker(), pacer()];
@@ -61,7 +61,7 @@ export async function assess(
   const passed: Assessment['passed'] = [];
   for (const change of changes.toSorted(byPath)) {
     await pause();
-    const now = expected?.has(change.path) ? expected.get(change.path) : await present(change, looker, access);
+    const now = expected?.has(change.path) ? expected.get(change.path) : await present(change, looker, circumstances);
     const step = { ...change, now };
     if (isDone(step)) continue;
     const isPlanned = (path: string): boolean => changed.has(path) || expected?.has(path) === true;
@@ -86,14 +86,14 @@ export async function assess(
   for (const { path, before, now, keptContents } of steps) {
     expected?.set(path, keptContents && now && before ? { ...now, mode: before.mode } : before);
   }
-  const events = isFirst && !isResumed ? await gitEventsSince(record, steps) : [];
+  const events = isFirst && !isResumed ? await gitEventsSince(record, steps, environment) : [];
   return { record, steps, later: later.map(({ path }) => path), passed, parked, gitEvents: events };
 }
 
 async function present(
   { path, before, after, keptContents }: Change,
   looker: PathLooker,
-  access?: Access,
+  { access, environment }: Circumstances,
 ): Promise<Entry | undefined> {
   const stats = looker.statsAt(path);
   if (!stats) return undefined;
@@ -102,7 +102,7 @@ async function present(
   if (now.kind !== 'file') return now;
   const isComparable = [before, after].some((entry) => entry?.digest && entry.size === now.size);
   if (isComparable || (keptContents && access)) now.digest = await digestOfFile(path, now.size);
-  if ((before?.staged || after?.staged) && isGitIndex(path)) now.staged = await stagedIn(path);
+  if ((before?.staged || after?.staged) && isGitIndex(path)) now.staged = await stagedIn(path, environment);
   return now;
 }
 
@@ -150,10 +150,14 @@ export function isWrittenInPlace({ before, now, keptContents }: Step): boolean {
   return (before.links > 1 && now.links > 1) || ![0, now.uid].includes(process.getuid?.() ?? 0);
 }
 
-async function gitEventsSince({ header: { positions = {} } }: UndoRecord, steps: Step[]): Promise<string[]> {
+async function gitEventsSince(
+  { header: { positions = {} } }: UndoRecord,
+  steps: Step[],
+  environment: Environment,
+): Promise<string[]> {
   const events: string[] = [];
   for (const gitFolder of gitFoldersIn(steps)) {
-    const [was, is] = [positions[gitFolder], positions[gitFolder] && (await positionOf(gitFolder))];
+    const [was, is] = [positions[gitFolder], positions[gitFolder] && (await positionOf(gitFolder, environment))];
     if (was && is) events.push(...gitEvents(was, is));
   }
   return events;

@@ -1,7 +1,7 @@
 // A repository is saved and restored as plain files. These are the few ways in which its files are special.
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { currentEnvironment } from '../config/environment.js';
+import type { Environment } from '../core/shell.js';
 import { type GitCall, git, gitLine } from '../system/git.js';
 import { resolveLinks } from '../system/paths.js';
 import { type Change, digestOfBytes } from './entry.js';
@@ -27,9 +27,9 @@ const OPERATIONS = {
   BISECT_LOG: 'bisect',
 };
 
-const callIn = (folder: string): GitCall => ({
+const callIn = (folder: string, environment: Environment): GitCall => ({
   folder,
-  environment: currentEnvironment(),
+  environment,
   deadline: performance.now() + GIT_MS,
 });
 
@@ -62,17 +62,19 @@ export function outerGitFolder(root: string): string | undefined {
 }
 
 /** `file` holds the bytes of the index that belongs at `path`. Undefined when git cannot say. */
-export function stagedIn(path: string, file = path): Promise<string | undefined> {
-  const call = { ...callIn(dirname(path)), index: file };
+export function stagedIn(path: string, environment: Environment, file = path): Promise<string | undefined> {
+  const call = { ...callIn(dirname(path), environment), index: file };
   return git(call, 'ls-files', '-z', '--stage', '-v').then(digestOfBytes, () => undefined);
 }
 
-export async function positionOf(gitFolder: string): Promise<GitPosition | undefined> {
+export async function positionOf(gitFolder: string, environment: Environment): Promise<GitPosition | undefined> {
   try {
     const head = readFileSync(join(gitFolder, 'HEAD'), 'utf8');
     return {
       branch: /^ref: refs\/heads\/(.+)/.exec(head)?.[1] ?? 'a detached HEAD',
-      commit: await gitLine(callIn(gitFolder), 'rev-parse', '-q', '--verify', 'HEAD').catch(() => undefined),
+      commit: await gitLine(callIn(gitFolder, environment), 'rev-parse', '-q', '--verify', 'HEAD').catch(
+        () => undefined,
+      ),
       operation: Object.entries(OPERATIONS).find(([name]) => existsSync(join(gitFolder, name)))?.[1],
     };
   } catch {

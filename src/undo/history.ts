@@ -1,5 +1,6 @@
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Environment } from '../core/shell.js';
 import { isWithin } from '../system/paths.js';
 import { holdsHome } from '../system/project.js';
 import { type Assessment, assess } from './assess.js';
@@ -12,6 +13,7 @@ export interface Wish {
   /** The project that it is made in. */
   project: string;
   home: string;
+  environment: Environment;
   /** Set in a conversation, whose own changes then come first. */
   conversation?: string;
   isWholeTask?: boolean;
@@ -53,7 +55,9 @@ export async function select(records: UndoRecord[], wish: Wish): Promise<Selecti
     const isResumed = earlierTry !== undefined;
     const why = wish.stuck?.get(id) ?? (header.count === 0 ? header.obstacle : undefined);
     const assessment =
-      why || header.count === 0 ? undefined : await assess(record, { expected, isResumed }).catch(() => undefined);
+      why || header.count === 0
+        ? undefined
+        : await assess(record, { expected, isResumed, environment: wish.environment }).catch(() => undefined);
     if (assessment && (assessment.steps.length > 0 || assessment.passed.length === 0)) {
       selection.assessments.push(assessment);
       selection.resumes ??= earlierTry?.header.batch;

@@ -2,7 +2,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { currentEnvironment } from '../config/environment.js';
 import { gitLine } from '../system/git.js';
 import { namesInFolder, statsAt } from '../system/names.js';
 import { projectRoot } from '../system/project.js';
@@ -112,7 +111,7 @@ async function convert(
     }
     return [
       ...(sealed ? files : await observeNow(files, old, folder, folders)),
-      ...(await gitChanges(old, folder, writer)),
+      ...(await gitChanges(old, folder, writer, folders)),
     ];
   });
   const isEdit = label.startsWith('the edit of ');
@@ -145,13 +144,13 @@ function observeNow(
   files: Change[],
   { scope, savedAtMs }: OldRecord,
   folder: string,
-  { state }: Folders,
+  { state, environment }: Folders,
 ): Promise<Change[]> {
   const entries = new Map(files.flatMap(({ path, before }) => (before ? [[path, before] as const] : [])));
   const targets = (deep: boolean): string[] =>
     scope.targets.flatMap((target) => (target.deep === deep ? target.path : []));
   const coverage = { trees: targets(true), singles: targets(false), siblingsOf: [] };
-  return observe({ folder, entries, coverage, takenAtMs: savedAtMs }, state);
+  return observe({ folder, entries, coverage, takenAtMs: savedAtMs }, state, environment);
 }
 
 /** HEAD, each branch and the index, as the files that git reads them from. */
@@ -159,10 +158,11 @@ async function gitChanges(
   { git, scope: { repository } }: OldRecord,
   folder: string,
   writer: CopyWriter,
+  { environment }: Folders,
 ): Promise<Change[]> {
   if (!git || !repository) return [];
   const { before, after } = git;
-  const call = { folder: repository, environment: currentEnvironment() };
+  const call = { folder: repository, environment };
   const textsOf = ({ head, branches }: OldGit): Record<string, string> => ({
     ...branches,
     HEAD: head.startsWith('refs/') ? `ref: ${head}` : head,

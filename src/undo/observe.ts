@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PRIVATE_FILE } from '../config/paths.js';
+import type { Environment } from '../core/shell.js';
 import { statsAt } from '../system/names.js';
 import { readCopy } from './copies.js';
 import {
@@ -37,7 +38,11 @@ const MAX_ENTRIES = 250_000;
 const HASHED = { bytes: 100e6, files: 5000 };
 
 /** What differs now from the checkpoint, in the order of the paths. */
-export async function observe(checkpoint: Checkpoint, stateFolder: string): Promise<Change[]> {
+export async function observe(
+  checkpoint: Checkpoint,
+  stateFolder: string,
+  environment: Environment,
+): Promise<Change[]> {
   const saved = checkpoint.entries;
   const now = await lookAgain(checkpoint, stateFolder);
   const [changes, pause, spent] = [[] as Change[], pacer(), { bytes: 0, files: 0 }];
@@ -59,7 +64,7 @@ export async function observe(checkpoint: Checkpoint, stateFolder: string): Prom
       spent.bytes += after.size;
     }
     const change = isGitIndex(path)
-      ? await changeOfIndex(path, before, after, checkpoint.folder)
+      ? await changeOfIndex(path, before, after, checkpoint.folder, environment)
       : changeAt(path, before, after);
     if (change) changes.push(change);
   }
@@ -98,12 +103,13 @@ async function changeOfIndex(
   before: Entry | undefined,
   after: Entry,
   folder: string,
+  environment: Environment,
 ): Promise<Change | undefined> {
-  if (!before?.copy) return { path, before, after: { ...after, staged: await stagedIn(path) } };
+  if (!before?.copy) return { path, before, after: { ...after, staged: await stagedIn(path, environment) } };
   if (before.digest === after.digest) return sameAccess(before, after) ? undefined : changeAt(path, before, after);
   const file = join(folder, 'index');
   writeFileSync(file, readCopy(folder, before), { mode: PRIVATE_FILE });
-  const [was, is] = await Promise.all([stagedIn(path, file), stagedIn(path)]);
+  const [was, is] = await Promise.all([stagedIn(path, environment, file), stagedIn(path, environment)]);
   rmSync(file);
   return was && was === is ? undefined : { path, before: { ...before, staged: was }, after: { ...after, staged: is } };
 }

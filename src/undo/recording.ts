@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { LeftRunning } from '../core/shell.js';
+import type { Environment, LeftRunning } from '../core/shell.js';
 import { stampOf } from '../system/liveness.js';
 import { statsAt } from '../system/names.js';
 import { readCheckpoint, removeFiles, takeCheckpoint } from './checkpoint.js';
@@ -30,6 +30,8 @@ const BLOCK_BYTES = 4096;
 export interface Folders {
   state: string;
   store: string;
+  /** What git is run with. */
+  environment: Environment;
 }
 
 /** A record from its checkpoint to its close. This process holds its lock meanwhile. */
@@ -87,7 +89,7 @@ export class Recording {
     const endedAtMs = Date.now();
     const { entries, coverage } = this.saved ?? { entries: readCheckpoint(folder), coverage: readCoverage(record) };
     const takenAtMs = statsAt(join(folder, COVERAGE))?.mtimeMs ?? 0;
-    const seen = await observe({ folder, entries, coverage, takenAtMs }, this.folders.state);
+    const seen = await observe({ folder, entries, coverage, takenAtMs }, this.folders.state, this.folders.environment);
     const own = withoutOthers(
       seen,
       listRecords(this.folders.store)
@@ -117,7 +119,7 @@ export class Recording {
       count: changes.length,
       within: folderAround(changes),
       bytes: BLOCK_BYTES * 3 + copies.reduce((sum, { size }) => sum + size, 0),
-      positions: await positionsOf(changes),
+      positions: await positionsOf(changes, this.folders.environment),
     });
     const kept = new Set([HEADER, CHANGES, ...copies.map(({ copy }) => copy?.file)]);
     if (!mayGoOn) await removeFiles(folder, (name) => !kept.has(name));
@@ -158,10 +160,10 @@ function changesOrNone(record: UndoRecord): Change[] {
   }
 }
 
-export async function positionsOf(changes: Change[]): Promise<Header['positions']> {
+async function positionsOf(changes: Change[], environment: Environment): Promise<Header['positions']> {
   const positions: NonNullable<Header['positions']> = {};
   for (const gitFolder of gitFoldersIn(changes).slice(0, 8)) {
-    const position = await positionOf(gitFolder);
+    const position = await positionOf(gitFolder, environment);
     if (position) positions[gitFolder] = position;
   }
   return positions;

@@ -78,7 +78,12 @@ async function saveThePresent(
     throw new Failure('failed', 'Another panemate has just dealt with that change. Try again to see what is left.');
   }
   const madeAtMs = Date.now();
-  const { steps: all, later, passed, parked } = await assess(record, { isResumed, access });
+  const {
+    steps: all,
+    later,
+    passed,
+    parked,
+  } = await assess(record, { isResumed, access, environment: store.folders.environment });
   const steps = all.filter(({ path }) => !isLeftOut?.(path));
   const told = new Set(shown.later);
   const untold = later.find((path) => !told.has(path) && !isLeftOut?.(path));

@@ -54,7 +54,7 @@ export class UndoStore {
 
   constructor(environment: Environment, settings: Settings['undo'], caps: Partial<Caps> = {}) {
     const state = resolveLinks(stateFolder(environment));
-    this.folders = { state, store: join(state, 'undo') };
+    this.folders = { state, store: join(state, 'undo'), environment };
     this.home = resolveLinks(homeFolder(environment), process.cwd());
     this.settings = settings;
     this.caps = { bytes: settings.max_copy_mb * MEGABYTE, entries: MAX_ENTRIES, scanMs: SCAN_MS, ...caps };

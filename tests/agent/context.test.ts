@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Budget } from '../../src/agent/context/budget.js';
-import { registeredTools } from '../../src/registry/registry.js';
+import { definedTools } from '../../src/registry/registry.js';
 import { lastMessage } from '../support/cli.js';
 import { converse } from '../support/conversation.js';
 import { calls, chatLine, proposes, says, sendJson } from '../support/scripted-ollama.js';
@@ -97,10 +97,7 @@ test('compaction puts away the tools that crowd the window, and a call brings on
   const replies = [says('word '.repeat(600)), says('Yes.'), calls('recall', {}), calls('recall', {}), says('None.')];
   const { conversation, ollama, of } = await converse(replies, { models: [{ name: 'tiny:1b', contextLength: 2048 }] });
   await conversation.send('hello');
-  conversation.thread.addTools([
-    'memory',
-    ...registeredTools().flatMap(({ group }) => (group === 'memory' ? [] : group)),
-  ]);
+  conversation.thread.addTools(['memory', ...definedTools().flatMap(({ group }) => (group === 'memory' ? [] : group))]);
   await conversation.send('go on');
   const offered = ollama.requests[1].tools.map((tool) => tool.function.name);
   expect(offered).toEqual(expect.arrayContaining(['run_command', 'read_file', 'request_tools']));

@@ -1,11 +1,10 @@
-import '../../tools/built-in.js';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { buildProgram } from '../../src/cli/program.js';
 import { SETTING_VARIABLES } from '../../src/config/settings.js';
 import { settingKeys } from '../../src/config/settings-schema.js';
-import { registeredTools, specOf } from '../../src/registry/registry.js';
-import { slashCommands } from '../../src/session/features.js';
+import { definedTools, specOf } from '../../src/registry/registry.js';
+import { paneCommand } from '../../src/session/commands/panes.js';
 import { converse } from '../support/conversation.js';
 
 const code = (text) => `\`${text}\``;
@@ -49,8 +48,8 @@ function toolRow(tool) {
 }
 
 test('docs/reference.md says what the code does; `npm run reference` writes it again', async () => {
-  const { conversation, environment } = await converse([]);
-  const slashRows = slashCommands({ conversation, environment }, {}).map(({ name, argumentHint = '', summary }) => [
+  const { session } = await converse([]);
+  const slashRows = [...session.snapshot().commands, paneCommand()].map(({ name, argumentHint = '', summary }) => [
     code(`/${name} ${argumentHint}`.trim()),
     summary,
   ]);
@@ -74,7 +73,12 @@ test('docs/reference.md says what the code does; `npm run reference` writes it a
     ),
     '## Tools',
     'A model starts with `run_command`, `read_file`, `request_tools` and, when a key is set, `above_my_paygrade`. It asks for a group by `request_tools`.',
-    table(['Tool', 'Arguments', 'Group', 'As the model is told'], registeredTools().map(toolRow)),
+    table(
+      ['Tool', 'Arguments', 'Group', 'As the model is told'],
+      definedTools()
+        .sort((a, b) => a.name.localeCompare(b.name))
+        .map(toolRow),
+    ),
   ];
   await expect(`${parts.join('\n\n')}\n`).toMatchFileSnapshot('../../docs/reference.md');
 });

@@ -24,7 +24,7 @@ function withUnruly(config, options) {
 
 test('the reference server on stdio: tools are enabled one by one, ask, and are refused in plan mode', async () => {
   const answers = ['approve', 'decline', 'approve', 'approve'];
-  const { slash, call, cards, offered, conversation, commands } = await converseExtended({
+  const { slash, call, cards, offered, conversation, session } = await converseExtended({
     files: { [USER_FILE]: declaring({ ref: { ...reference, env: { GREETING: `\${WORD} \${UNSET:-there}` } } }) },
     env: { WORD: 'hello', GEMINI_API_KEY: KEY },
     flags: { yes: true, mode: 'auto' },
@@ -32,7 +32,7 @@ test('the reference server on stdio: tools are enabled one by one, ask, and are 
   });
   expect(await slash('/mcp')).toContain('ref: no tool is enabled');
   expect(await slash('/mcp ref')).toContain('[ ] ref__get-sum: ');
-  expect(await commands[1].complete('enable ')).toContain('enable ref__echo');
+  expect(await session.complete('/mcp enable ')).toContain('enable ref__echo');
   await expect(slash('/mcp enable ref__ehco')).rejects.toThrow('Did you mean ref__echo?');
   await expect(slash('/mcp rfe')).rejects.toThrow('Did you mean ref?');
   await slash('/mcp enable ref__get-sum ref__get-env ref__get-tiny-image');
@@ -143,7 +143,7 @@ test('a server on another machine is a send, which --yes and `mcp.allow` never a
 });
 
 test('a server that hangs, dies or refuses is a tool error, starts again, and is ended at the close', async () => {
-  const { slash, call, cards, home, extensions } = await withUnruly(
+  const { slash, call, cards, home, session } = await withUnruly(
     'timeout = 5\nallow = ["u__ok", "u__hang", "u__die", "u__refuse", "u__odd_name"]',
   );
   await slash('/mcp enable u__ok u__hang u__die u__refuse u__odd_name');
@@ -154,7 +154,7 @@ test('a server that hangs, dies or refuses is a tool error, starts again, and is
   expect(await call('u__hang', {})).toMatchObject({ status: 'error', output: like(/no answer in 5 s.*mcp\.timeout/) });
   expect((await call('u__ok', {})).output).toBe('ok');
   expect(cards().flatMap(({ choices }) => choices)).toEqual([]);
-  await extensions.close();
+  await session.close();
   expect(startedIn(home)).toHaveLength(3);
   await expect.poll(() => startedIn(home).filter(isRunning)).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { getToolHandler, registeredTools, specOf, tool } from '../../src/registry/registry.js';
+import { definedTools, getToolHandler, specOf, tool } from '../../src/registry/registry.js';
 import { converse } from '../support/conversation.js';
 import { calls, says } from '../support/scripted-ollama.js';
 
@@ -33,7 +33,7 @@ test('a handler keeps its `this`', () => {
 
 test('the schema reaches the model as plain JSON Schema', () => {
   define('count', () => {}, { schema: z.object({ to: z.int().describe('The end'), by: z.int().default(1) }) });
-  expect(specOf(registeredTools().at(-1)).parameters).toEqual({
+  expect(specOf(definedTools().at(-1)).parameters).toEqual({
     type: 'object',
     properties: { to: { type: 'integer', description: 'The end' }, by: { type: 'integer', default: 1 } },
     required: ['to'],

@@ -1,4 +1,4 @@
-import '../../tools/built-in.js';
+import '../../src/library.js';
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -7,7 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { buildProgram } from '../../src/cli/program.js';
 import { loadSettings } from '../../src/config/settings.js';
 import { rowsOf } from '../../src/models/overview.js';
-import { registeredTools, specOf } from '../../src/registry/registry.js';
+import { definedTools, specOf } from '../../src/registry/registry.js';
 import { commandLine } from '../support/cli.js';
 import { shellWithCopilot } from '../support/copilot.js';
 import { scratchFolder, testHome } from '../support/home.js';
@@ -210,7 +210,7 @@ test.skipIf(missing('tmux'))(
 );
 
 test.each(TOOLS)('the tool $name keeps its arguments, and needs no more', ({ name, args, group }) => {
-  const tool = registeredTools().find((other) => other.name === name);
+  const tool = definedTools().find((other) => other.name === name);
   const { properties, required = [] } = specOf(tool).parameters;
   expect(Object.keys(properties)).toEqual(including(wordsOf(args.replaceAll('?', ''))));
   expect(wordsOf(args)).toEqual(including(required));

@@ -10,7 +10,7 @@ const check = (files) =>
 test('passes imports that point down', () => {
   const { status, stdout } = check({
     'src/index.ts': "export { a } from './cli/a.js';",
-    'src/cli/a.ts': "import '../../tools/t.js';\nimport type { C } from '../core/c.js';",
+    'src/cli/a.ts': "import { t } from '../../tools/t.js';\nimport type { C } from '../core/c.js';",
     'tools/t.ts': "import { c } from '../src/core/c.js';",
     'src/core/c.ts': '',
   });
@@ -23,6 +23,21 @@ test.each([
   ['a dynamic import', { 'src/ui/a.ts': "await import('../cli/b.js');" }, 'src/ui may not use'],
   ['a part beside it', { 'src/web/a.ts': "export * from '../files/b.js';" }, 'src/web may not use'],
   ['a tool that reaches further', { 'tools/a.ts': "import '../src/config/b.js';" }, 'tools may not use'],
+  ['the loop in the command line', { 'src/cli/a.ts': "import { b } from '../agent/b.js';" }, 'src/cli may not use'],
+  [
+    'a surface that goes past the interface',
+    { 'src/ui/a.ts': "import { b } from '../session/b.js';" },
+    'src/ui may not',
+  ],
+  [
+    'one feature in another',
+    { 'src/features/a/a.ts': "import { b } from '../b/b.js';", 'src/features/b/b.ts': '' },
+    'src/features/a may not use',
+  ],
+  ['a bare import', { 'src/ui/a.ts': "import './b.js';" }, 'has a bare import'],
+  ['a second assembly', { 'src/eval/a.ts': 'new Conversation({})' }, 'is for openSession'],
+  ['a card that goes round the gate', { 'src/fix/a.ts': 'approvals.present(card)' }, 'is for the Gate'],
+  ["the process's environment in a session", { 'src/agent/a.ts': 'currentEnvironment()' }, "where the session's"],
   ['an unknown part', { 'src/utils/a.ts': '' }, 'src/utils/a.ts is in no known part'],
   [
     'a cycle',

@@ -1,7 +1,6 @@
-import '../../tools/built-in.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadSettings } from '../../src/config/settings.js';
-import { buildConversation } from '../../src/session/open.js';
+import { openSession } from '../../src/session/open.js';
 import { missing } from '../support/programs.js';
 import { proposes, says, scriptedOllama } from '../support/scripted-ollama.js';
 import { attached, finished } from '../terminal/pane/attached.js';
@@ -12,17 +11,22 @@ async function beside(program, options) {
   async function approve(...commands) {
     const ollama = await scriptedOllama([...commands.map((command) => proposes(command)), says('Done.')]);
     const environment = { ...user.tmux.env, OLLAMA_HOST: ollama.url };
-    const conversation = buildConversation({}, { environment, settings: loadSettings(environment), shell: user.shell });
-    onTestFinished(() => conversation.close());
+    const session = await openSession({
+      cwd: user.home,
+      environment,
+      settings: loadSettings(environment),
+      shell: user.shell,
+    });
+    onTestFinished(() => session.close());
     const cards = [];
     const results = [];
-    conversation.subscribe((event) => {
+    session.subscribe(({ event }) => {
       if (event.type === 'tool_result') results.push(event.output);
       if (event.type !== 'proposal') return;
       cards.push(event.card);
-      conversation.answer(event.card.id, { choice: 'approve' });
+      session.answer(event.card.id, { choice: 'approve', typed: 'yes' });
     });
-    await conversation.send('go');
+    await session.send({ text: 'go' });
     return { cards, results };
   }
   return { ...user, approve };

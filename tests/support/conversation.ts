@@ -1,9 +1,9 @@
-import '../../tools/built-in.js';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { sessionOptionsOf } from '../../src/cli/flags.js';
 import { loadSettings } from '../../src/config/settings.js';
-import { buildConversation } from '../../src/session/open.js';
+import { openSession } from '../../src/session/open.js';
 import { SubprocessShell } from '../../src/terminal/subprocess/subprocess-shell.js';
 import { testHome, writeFiles } from './home.js';
 import { scriptedOllama } from './scripted-ollama.js';
@@ -24,18 +24,29 @@ export async function converse(
   writeFiles(cwd, project ?? {});
   const environment = { ...env, OLLAMA_HOST: ollama.url, ...extraEnv };
   const shell = new SubprocessShell({ environment, cwd, timeoutMs: 60_000 });
-  const conversation = buildConversation(flags, { environment, settings: loadSettings(environment), shell });
-  onTestFinished(() => conversation.close());
+  const settings = loadSettings(environment);
+  const session = await openSession({ ...sessionOptionsOf(flags), environment, settings, shell, cwd });
+  const { conversation } = session;
+  onTestFinished(() => session.close());
 
   const events = [];
-  conversation.subscribe((event) => {
+  session.subscribe(({ event }) => {
     events.push(event);
     if (event.type !== 'proposal' || event.card.choices.length === 0) return;
     const next = answers.shift() ?? 'unanswered';
     const answer = typeof next === 'function' ? next(event.card) : next;
-    if (answer) conversation.answer(event.card.id, typeof answer === 'string' ? { choice: answer } : answer);
-  });
+    if (answer) session.answer(event.card.id, typeof answer === 'string' ? { choice: answer, typed: 'yes' } : answer);
+  }, 0);
   const of = (type) => events.filter((event) => event.type === type);
   const cards = () => of('proposal').map(({ card }) => card);
-  return { conversation, ollama, home, cwd, environment, shell, events, of, cards };
+  /** Resolves to the text of a /command's reply, and rejects with its error. */
+  async function slash(line, ui) {
+    const [, name, argument] = /^\/(\w+) ?(.*)$/s.exec(line);
+    const seen = events.length;
+    const reason = await session.runCommand(name, argument, ui);
+    const last = (type) => events.slice(seen).findLast((event) => event.type === type);
+    if (reason !== 'complete') throw new Error(last('error')?.message ?? reason);
+    return last('command_reply')?.text;
+  }
+  return { session, slash, conversation, ollama, home, cwd, environment, shell, events, of, cards };
 }

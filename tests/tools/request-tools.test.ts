@@ -1,9 +1,18 @@
-import '../../tools/built-in.js';
+import '../../src/library.js';
 import { expect, test } from 'vitest';
 import { Toolbox } from '../../src/agent/toolbox.js';
+import { ToolCatalog } from '../../src/registry/catalog.js';
 import { getToolHandler } from '../../src/registry/registry.js';
 
-const request = (args, toolbox = new Toolbox()) =>
+const offering = (exactly) =>
+  new Toolbox({
+    catalog: new ToolCatalog(),
+    starting: ['request_tools'],
+    exactly,
+    withheld: () => [],
+    mcpLimit: () => 0,
+  });
+const request = (args, toolbox = offering()) =>
   getToolHandler('request_tools')(args, { toolGroups: () => toolbox.groupsLeft() }, false);
 
 test.each(['manual', 'Manual, other', 'read_manual'])('%j adds the group', (group) => {
@@ -19,5 +28,5 @@ test('an unknown group, or none, gets the list', () => {
 });
 
 test('nothing can be added to an exact list of tools', () => {
-  expect(request({ group: 'manual' }, new Toolbox(['request_tools'])).action).toBe('error');
+  expect(request({ group: 'manual' }, offering(['request_tools'])).action).toBe('error');
 });

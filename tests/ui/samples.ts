@@ -1,3 +1,5 @@
+import { Journal } from '../../src/session/journal.js';
+import { LocalSession } from '../../src/session/local-session.js';
 import { KeyParser } from '../../src/ui/screen/keyboard.js';
 import { themeFor } from '../../src/ui/text/theme.js';
 
@@ -67,26 +69,24 @@ export const typed = (text, gap = 120) =>
 export const pasted = (text) => `\x1b[200~${text}\x1b[201~`;
 
 /** Stands where the agent would, and records what a surface asks of it. */
-export function recordingCopilot(onCall = () => {}) {
-  const listeners = new Set();
+export function recordingSession(onCall = () => {}, commands = [], completeMention = undefined) {
   const calls = [];
-  const copilot = {
+  const journal = new Journal();
+  const conversation = {
     status: { model: 'tiny:1b', mode: 'confirm', target: '%0', sendsTo: [] },
-    calls,
-    emit: (...events) => {
-      for (const event of events) for (const listener of listeners) listener(event);
-    },
-    subscribe: (listener) => {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
+    features: [{ commands, completeMention }],
+    showIntent() {},
+  };
+  const emit = (...events) => {
+    for (const event of events) journal.add(event);
   };
   for (const name of ['send', 'answer', 'stop', 'handOver', 'interrupt', 'setMode', 'clear']) {
-    copilot[name] = (...args) => {
-      calls.push([name, ...args]);
-      onCall([name, ...args]);
+    conversation[name] = (...args) => {
+      const call = [name, ...args.filter((argument) => argument !== undefined)];
+      calls.push(call);
+      onCall(call);
       return new Promise(() => {});
     };
   }
-  return copilot;
+  return Object.assign(new LocalSession(conversation, journal), { calls, emit });
 }

@@ -97,7 +97,7 @@ export function project(files = {}, shell = 'bash') {
       });
       const request = { verb, within: conversation ? 'conversation' : 'project', isWholeTask };
       const signal = new AbortController().signal;
-      return takeBack(request, { ...surroundings(conversation), desk, signal, permissions: {} });
+      return takeBack(request, { ...surroundings(conversation), desk, signal, permissions: {}, audited() {} });
     },
     /** It must go through, with no question unless there is an answer. Returns what the user is told. */
     async undo(options, verb = 'undo') {

@@ -136,6 +136,7 @@ export class Approver {
       ? await recorder.prepare(review, pending.isRedrawn)
       : (await lookAgain(review, pending.isRedrawn)).hitch;
     if (hitch) return { ...pending, ...hitch };
+    await this.scope.audited();
     const run = this.runFor(pending, review, choice === 'scratch');
     const result = await execute({ ...proposal }, run).catch(async (error: unknown) => {
       await recorder?.end(run);

@@ -1,10 +1,11 @@
-import type { Answer, Card } from '../../core/approval.js';
+import { type Answer, approves, type Card } from '../../core/approval.js';
 import type { CopilotEvent } from '../../core/events.js';
+import type { AnswerReceipt } from '../../core/session.js';
+import { shortId } from '../../core/short-id.js';
 
 /** Puts cards before the user, one at a time, and matches answers to them. */
 export class CardDesk {
   private readonly emit: (event: CopilotEvent) => void;
-  private count = 0;
   private open: { card: Card; settle(answer: Answer): void } | undefined;
   private line: Promise<unknown> = Promise.resolve();
 
@@ -14,14 +15,23 @@ export class CardDesk {
 
   /** A card with no choices is shown as approved. Rejects when the signal aborts first. */
   present(draft: Omit<Card, 'id'>, signal: AbortSignal): Promise<Answer> {
-    const answered = this.line.then(() => this.show({ ...draft, id: `p${++this.count}` }, signal));
+    // An id is never used again, so that a late answer cannot hit another card, even in a resumed conversation.
+    const answered = this.line.then(() => this.show({ ...draft, id: `card_${shortId()}` }, signal));
     this.line = answered.catch(() => {});
     return answered;
   }
 
-  answer(cardId: string, answer: Answer): void {
-    if (this.open?.card.id !== cardId) return;
-    if (answer.choice === 'unanswered' || this.open.card.choices.includes(answer.choice)) this.open.settle(answer);
+  get openCards(): Card[] {
+    return this.open ? [this.open.card] : [];
+  }
+
+  answer(cardId: string, answer: Answer): AnswerReceipt {
+    if (this.open?.card.id !== cardId) return 'stale';
+    const { card, settle } = this.open;
+    const isOffered = answer.choice === 'unanswered' || card.choices.includes(answer.choice);
+    if (!isOffered || (card.risk === 'danger' && approves(answer.choice) && answer.typed !== 'yes')) return 'refused';
+    settle(answer);
+    return 'taken';
   }
 
   private show(card: Card, signal: AbortSignal): Promise<Answer> {
@@ -30,8 +40,7 @@ export class CardDesk {
       const close = (choice: Answer['choice'] | 'withdrawn'): void => {
         this.open = undefined;
         signal.removeEventListener('abort', withdraw);
-        // A surface may answer from within the proposal event, which the other listeners must see first.
-        queueMicrotask(() => this.emit({ type: 'answer', id: card.id, choice }));
+        this.emit({ type: 'answer', id: card.id, choice });
       };
       const withdraw = (): void => {
         close('withdrawn');

@@ -33,7 +33,7 @@ export async function reviewEdit(proposed: EditProposal, scope: TurnScope): Prom
   refuseIfTooLarge(file.name, encode(text, found?.encoding ?? PLAIN_UTF8).length);
   await requireWritable(file);
 
-  const environment = await environmentOf(shell);
+  const environment = await environmentOf(scope);
   const guard = guardOnFile(file.named, environment);
   const reach: Reach = { cwd: file.cwd, paths: [{ path: file.path, role: 'target' }], openIn: [], isExact: true };
   const planUndo = async (): Promise<UndoReview | undefined> =>

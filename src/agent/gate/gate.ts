@@ -1,15 +1,18 @@
-import type { Proposal } from '../../core/approval.js';
+import type { Answer, Choice, Proposal } from '../../core/approval.js';
 import { Failure, messageOf } from '../../core/failure.js';
 import type { ToolCall } from '../../core/messages.js';
+import { shortId } from '../../core/short-id.js';
 import type { ToolResult } from '../../registry/contract.js';
+import type { HostContext } from '../../registry/host.js';
 import type { Tool } from '../../registry/registry.js';
 import { checkArguments, checkResult } from '../../registry/validation.js';
-import type { TurnScope } from '../scope.js';
-import { describeEnding } from '../wording/outcome.js';
+import type { CallScope, TurnScope } from '../scope.js';
+import { describeEnding, type Ending } from '../wording/outcome.js';
 import { oneLine } from '../wording/request.js';
-import { Approver } from './approver.js';
-import type { CallScope } from './call-scope.js';
+import { Approver, type Pending } from './approver.js';
 import type { CommandRun } from './command-run.js';
+import { decideQuestion } from './policy.js';
+import type { Question } from './question.js';
 import { RepeatGuard } from './repeat-guard.js';
 import { buildContext } from './tool-context.js';
 import { cancelled, mistake, type Verdict } from './verdict.js';
@@ -26,7 +29,18 @@ const MAX_PROPOSALS = 20;
 
 type Checked = { tool: Tool; args: Record<string, unknown> };
 
-/** The one way that a call takes in a turn: validate, propose, rate, approve, run. */
+/** Called once to propose, and again with each approval. */
+type Act = (context: HostContext, isApproved: boolean) => ToolResult | Promise<ToolResult>;
+type Actor = Pick<Tool, 'name' | 'readOnly' | 'step'>;
+type Terms = Omit<Pending, 'proposal'>;
+
+export interface OwnVerdict extends Verdict {
+  callId: string;
+  /** The command as its card showed it, edits included, and how it ended. */
+  ran?: { command: string; ending: Ending };
+}
+
+/** The one way that every call and every change takes: validate, propose, rate, approve, run, record. */
 export class Gate {
   private readonly scope: TurnScope;
   private readonly repeats = new RepeatGuard();
@@ -68,7 +82,7 @@ export class Gate {
       };
     }
 
-    const verdict = await this.carryOut(call, checked, mustAsk).catch((error: unknown): Verdict => {
+    const verdict = await this.callTool(call, checked, mustAsk).catch((error: unknown): Verdict => {
       if (signal.aborted) return cancelled('the user stopped the turn');
       return {
         status: 'error',
@@ -82,39 +96,71 @@ export class Gate {
     return signal.aborted ? { ...verdict, stop: 'interrupted' } : verdict;
   }
 
-  private async carryOut(call: ToolCall, checked: Checked, mustAsk: boolean): Promise<Verdict> {
+  /** For a step of panemate's own, such as a repair by rule. It gets a card in every mode, and stays as it is written. */
+  async propose(name: string, act: Act): Promise<OwnVerdict> {
+    const callId = `call_${shortId()}`;
+    const terms = { callId, mustAsk: true, isEdited: true, standsAlone: true };
+    const { verdict, run } = await this.carryOut({ name }, act, terms);
+    const ran = run?.ending && { command: run.command, ending: run.ending };
+    const { status, summary, output, exitCode } = verdict;
+    // Whoever sees the end of a command that still runs records its result.
+    if (ran?.ending.state !== 'still_running')
+      this.scope.emit({ type: 'tool_result', callId, name, status, summary, output, exitCode });
+    return { ...verdict, callId, ran };
+  }
+
+  /** Resolves to `approve` when a flag has answered it. */
+  async ask(question: Question): Promise<Answer> {
+    const { desk, permissions, signal, audited } = this.scope;
+    const { proposal, notes = [], warnings, choices: more = [] } = question;
+    const choices: Choice[] =
+      decideQuestion(question, permissions).action === 'ask' ? ['approve', 'decline', ...more] : [];
+    const answer = await desk.present({ proposal, risk: 'change', notes, warnings, choices }, signal);
+    await audited();
+    return answer;
+  }
+
+  private async callTool({ id: callId }: ToolCall, { tool, args }: Checked, mustAsk: boolean): Promise<Verdict> {
+    const { asksEveryTime, mcp } = tool;
+    const act: Act = (context, isApproved) => tool.handler(structuredClone(args), context, isApproved);
+    return (await this.carryOut(tool, act, { callId, mustAsk, asksEveryTime, mcp }, args)).verdict;
+  }
+
+  private async carryOut(
+    actor: Actor,
+    act: Act,
+    terms: Terms,
+    args: Checked['args'] = {},
+  ): Promise<{ verdict: Verdict; run?: CommandRun }> {
     const suggested: string[] = [];
     let run: CommandRun | undefined;
     const invoke = async (approved?: Proposal, commandRun?: CommandRun): Promise<ToolResult> => {
       run = commandRun;
       const suggest = (commands: string[]): void => void suggested.push(...commands);
       const callScope = { scope: this.scope, place: await this.scope.shell.place(), approved, suggest };
-      return this.invoke(checked, callScope, run);
+      return this.invoke(actor, act, callScope, run);
     };
     let result = await invoke();
     for (let round = 0; result.action === 'propose'; round++) {
       if (round === MAX_PROPOSALS) throw new Failure('failed', `it made ${round} proposals, and no result`);
       const proposal: Proposal =
         typeof result.proposal === 'string' ? { kind: 'other', summary: result.proposal } : result.proposal;
-      const asksEveryTime = call.name === 'above_my_paygrade';
-      const pending = { callId: call.id, proposal, mustAsk, asksEveryTime, mcp: checked.tool.mcp };
-      const outcome = await this.approver.handle(pending, invoke);
-      if ('status' in outcome) return outcome;
+      const outcome = await this.approver.handle({ ...terms, proposal }, invoke);
+      if ('status' in outcome) return { verdict: outcome };
       result = outcome;
-      if (!checked.tool.readOnly && proposal.kind !== 'send') this.repeats.noteChange();
+      if (!actor.readOnly && proposal.kind !== 'send') this.repeats.noteChange();
       if (proposal.kind === 'command') this.commandsRun.add(proposal.command);
     }
     if (run) this.commandsRun.add(run.command);
-    return { ...this.verdictOn(result, checked, run), suggested };
+    return { verdict: { ...this.verdictOn(result, actor, args, run), suggested }, run };
   }
 
-  private async invoke({ tool, args }: Checked, call: CallScope, run: CommandRun | undefined): Promise<ToolResult> {
-    const returned = (async () =>
-      tool.handler(structuredClone(args), buildContext(call, run), call.approved !== undefined))();
+  private async invoke(actor: Actor, act: Act, call: CallScope, run: CommandRun | undefined): Promise<ToolResult> {
+    const returned = (async () => act(buildContext(call, run), call.approved !== undefined))();
     // A command reports its own end when the turn is stopped, and a write must finish. Anything else may never return.
     const mustFinish = run !== undefined || call.approved?.kind === 'edit';
     try {
-      return checkResult(tool, await (mustFinish ? returned : unlessAborted(returned, this.scope.signal)));
+      return checkResult(actor, await (mustFinish ? returned : unlessAborted(returned, this.scope.signal)));
     } catch (error) {
       if (error instanceof Failure && !this.scope.signal.aborted) return { action: 'error', message: error.message };
       throw error;
@@ -123,7 +169,8 @@ export class Gate {
 
   private verdictOn(
     result: Exclude<ToolResult, { action: 'propose' }>,
-    { tool, args }: Checked,
+    tool: Actor,
+    args: Checked['args'],
     run: CommandRun | undefined,
   ): Verdict {
     const { thread } = this.scope;
@@ -133,7 +180,14 @@ export class Gate {
     const output = thread.shelf.clip(text, thread.budget.askedBytes + NOTE_BYTES);
     if (run?.ending) {
       const summary = `\`${oneLine(run.command)}\`: ${describeEnding(run.ending)}`;
-      return { status, summary, output, breaksSequence: status === 'error' || run.ending.state === 'still_running' };
+      const exitCode = run.ending.state === 'finished' ? run.ending.exitCode : undefined;
+      return {
+        status,
+        summary,
+        output,
+        exitCode,
+        breaksSequence: status === 'error' || run.ending.state === 'still_running',
+      };
     }
     const step = tool.step?.(args) ?? `Used ${tool.name}`;
     if (status === 'ok') return { status, summary: step, output };

@@ -2,14 +2,13 @@ import type { Stats } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { type Hidden, type Reach, Visibility } from '../../command/risk/visibility.js';
-import { currentEnvironment } from '../../config/environment.js';
 import { homeFolder } from '../../config/paths.js';
 import { codeOf, Failure } from '../../core/failure.js';
-import type { Environment } from '../../core/shell.js';
+import type { Environment, Place } from '../../core/shell.js';
 import { noSuchFile } from '../../files/missing.js';
 import { fileFailure, type NamedFile } from '../../files/text-file.js';
 import { isWithin, resolveLinks } from '../../system/paths.js';
-import { type CallScope, requireLocal } from './call-scope.js';
+import type { CallScope } from '../scope.js';
 
 export type Whereabouts = Pick<CallScope, 'scope' | 'place'>;
 
@@ -27,7 +26,7 @@ export interface Located extends NamedFile {
 export async function locate(name: string, { scope, place }: Whereabouts): Promise<Located> {
   requireLocal(place);
   const { shell } = scope;
-  const environment = await environmentOf(shell);
+  const environment = await environmentOf(scope);
   if (name.includes('\0')) throw new Failure('failed', 'A path cannot hold a NUL character.');
   const folder = (await shell.locate?.('.')) ?? place.cwd ?? process.cwd();
   const cwd = await realpath(folder).catch(() => folder);
@@ -72,6 +71,14 @@ export async function requireExisting(file: Located, signal: AbortSignal): Promi
   });
 }
 
-export async function environmentOf(shell: CallScope['scope']['shell']): Promise<Environment> {
-  return (await shell.facts())?.environment ?? currentEnvironment();
+export async function environmentOf({ shell, environment = {} }: CallScope['scope']): Promise<Environment> {
+  return (await shell.facts())?.environment ?? environment;
+}
+
+export function requireLocal({ remote }: Place): void {
+  if (!remote) return;
+  throw new Failure(
+    'failed',
+    "The shell is on another machine or account, so this machine's files are off. Use run_command.",
+  );
 }

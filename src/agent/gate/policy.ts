@@ -1,4 +1,5 @@
 import type { Mode, Proposal, Risk } from '../../core/approval.js';
+import type { Question } from './question.js';
 
 /** What the user has allowed in advance. */
 export interface Permissions {
@@ -29,6 +30,11 @@ export interface Judged {
 }
 
 export type Decision = { action: 'run' | 'ask' } | { action: 'refuse'; reason: string };
+
+/** The user has asked for the step themselves, so neither a mode nor a pattern has a say. */
+export function decideQuestion({ coveredBy }: Question, permissions: Permissions): Decision {
+  return { action: coveredBy && permissions[coveredBy] ? 'run' : 'ask' };
+}
 
 export function decide(
   { kind, risk, pattern, mustAsk, hasConsent, isRoutineEdit, readsOutside, mcp }: Judged,

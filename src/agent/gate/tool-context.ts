@@ -1,21 +1,16 @@
-import type { Capabilities, HostContext } from '../../registry/host.js';
-import type { CallScope } from './call-scope.js';
+import { Failure } from '../../core/failure.js';
+import type { HostContext } from '../../registry/host.js';
+import type { CallScope } from '../scope.js';
 import type { CommandRun } from './command-run.js';
-
-type Loaders = { [Name in keyof Capabilities]: () => Promise<{ capabilities(call: CallScope): Capabilities[Name] }> };
-
-const LOADERS: Loaders = {
-  files: () => import('../../features/files/capabilities.js'),
-  web: () => import('../../features/web/capabilities.js'),
-  memory: () => import('../../features/memory/capabilities.js'),
-  manual: () => import('../../features/manual/capabilities.js'),
-  escalation: () => import('../../features/escalation/capabilities.js'),
-};
 
 /** The context of one call of a handler. */
 export function buildContext(call: CallScope, run: CommandRun | undefined): HostContext {
   const { scope, place, approved } = call;
-  const use: HostContext['use'] = async (name) => (await LOADERS[name]()).capabilities(call);
+  const use: HostContext['use'] = async (name) => {
+    const provide = scope.capabilities[name];
+    if (!provide) throw new Failure('failed', `There is no ${name} feature here. Go on without it.`);
+    return provide(call);
+  };
   return {
     cwd: place.cwd ?? process.cwd(),
     signal: scope.signal,

@@ -7,6 +7,8 @@ export interface Verdict {
   summary: string;
   /** For the model. */
   output: string;
+  /** Of a command that ran to its end. */
+  exitCode?: number;
   /** The turn ends here, with no further model request. */
   stop?: DoneReason;
   /** The model got the call wrong, and can correct it. */

@@ -4,19 +4,9 @@ import { readFileSync } from 'node:fs';
 import { currentEnvironment } from '../../config/environment.js';
 import { stateFolder } from '../../config/paths.js';
 import { Failure } from '../../core/failure.js';
-import type { Environment } from '../../core/shell.js';
+import { learnFrom, type Ticket } from '../../fix/ticket.js';
 import { appendAudit, auditEntry } from '../../store/audit-log.js';
-import { forgetLearntFix, type Lesson, saveLearntFix } from '../../store/learnt-fixes.js';
 import { EXIT } from '../exit-status.js';
-
-/** Holds no secret. */
-export interface Ticket {
-  conversation: string;
-  callId: string;
-  lesson?: Lesson;
-  /** The learnt fix that is being tried again. */
-  learntId?: string;
-}
 
 export function handOver(ticket: Ticket, command: string): void {
   process.stdout.write(`${JSON.stringify(ticket)}\n${command}\n`);
@@ -35,17 +25,6 @@ export async function finishHandover(exitCode: number): Promise<number> {
   await appendAudit(stateFolder(environment), [auditEntry(ticket.conversation, { type: 'result', ...result })], String);
   await learnFrom(ticket, exitCode, environment);
   return EXIT.done;
-}
-
-/** A learnt fix that no longer works would keep the model from ever being asked. */
-export async function learnFrom(
-  { lesson, learntId }: Ticket,
-  exitCode: number,
-  environment: Environment,
-): Promise<void> {
-  if (exitCode === 0 && lesson) await saveLearntFix(stateFolder(environment), lesson);
-  else if (exitCode !== 0 && exitCode !== EXIT.interrupted && learntId)
-    await forgetLearntFix(stateFolder(environment), learntId);
 }
 
 function readTicket(): Ticket {

@@ -1,6 +1,4 @@
-import type { Conversation } from '../../agent/conversation.js';
 import { Failure, messageOf } from '../../core/failure.js';
-import { resumeIfAsked } from '../../session/open.js';
 import { EXIT_BY_REASON, exitStatusOf } from '../exit-status.js';
 import type { AskFlags } from '../flags.js';
 import { withoutPane } from '../one-shot.js';
@@ -27,13 +25,12 @@ async function askOnce(question: string, flags: AskFlags): Promise<number> {
   if (!request)
     throw new Failure('usage', 'There is no question. Give one, as in: panemate ask "what fills this disk?"');
   const replies: string[] = [];
-  const converse = async (conversation: Conversation): Promise<number> => {
-    resumeIfAsked(conversation, flags);
-    for (const message of piped?.notices ?? []) conversation.emit({ type: 'notice', message });
-    let reason = await conversation.send(request, question ? piped?.text : undefined);
+  const attachments = question && piped ? [{ kind: 'piped', text: piped.text } as const] : [];
+  return withoutPane({ flags, replies }, async (session) => {
+    for (const message of piped?.notices ?? []) session.notify(message);
+    let reason = await session.send({ text: request, attachments });
     while (replies.length > 0 && reason !== 'interrupted')
-      reason = await conversation.send(replies.splice(0).join('\n'));
+      reason = await session.send({ text: replies.splice(0).join('\n') });
     return EXIT_BY_REASON[reason];
-  };
-  return withoutPane(flags, converse, replies);
+  });
 }

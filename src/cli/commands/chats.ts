@@ -1,8 +1,9 @@
 import { currentEnvironment } from '../../config/environment.js';
 import { stateFolder } from '../../config/paths.js';
 import { Failure } from '../../core/failure.js';
+import { counted } from '../../core/quantities.js';
 import { printable } from '../../privacy/control-characters.js';
-import { chatList, counted, wholeTranscript } from '../../session/commands/chat-text.js';
+import { chatList, wholeTranscript } from '../../session/commands/chat-text.js';
 import { type Chat, chatsIn, deleteAllChats, deleteChats, findChat, searchChats, take } from '../../store/chats.js';
 import { transcriptOf } from '../../store/conversation-format.js';
 import { EXIT } from '../exit-status.js';

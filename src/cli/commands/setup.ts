@@ -1,4 +1,3 @@
-import '../../../tools/built-in.js';
 import { currentEnvironment } from '../../config/environment.js';
 import { loadSettings } from '../../config/settings.js';
 import { codeOf, Failure, messageOf } from '../../core/failure.js';

@@ -1,6 +1,6 @@
-import type { TurnScope } from '../../agent/scope.js';
 import { listChanges, purgeCopies, takeBack, type UndoOutcome } from '../../features/undo/take-back.js';
 import { printable } from '../../privacy/control-characters.js';
+import type { Job } from '../../session/local-session.js';
 import { EXIT, EXIT_BY_REASON } from '../exit-status.js';
 import { withoutPane } from '../one-shot.js';
 
@@ -11,12 +11,12 @@ export interface UndoFlags {
 }
 
 export function undo(verb: 'undo' | 'redo', { yes, list, purge }: UndoFlags): Promise<number> {
-  const act = async (scope: TurnScope): Promise<UndoOutcome> => {
+  const act: Job<UndoOutcome> = async (scope) => {
     if (list) return { reason: 'complete', message: await listChanges(scope) };
     return purge ? purgeCopies(scope) : takeBack({ verb, within: 'project' }, scope);
   };
-  return withoutPane({ yes, tools: '' }, (conversation) =>
-    conversation.inTurn(async (scope) => {
+  return withoutPane({ flags: { yes, tools: '' } }, (session) =>
+    session.perform(async (scope) => {
       try {
         const { reason, message } = await act(scope);
         (reason === 'complete' ? process.stdout : process.stderr).write(`${printable(message)}\n`);

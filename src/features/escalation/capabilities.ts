@@ -1,6 +1,5 @@
-import type { CallScope } from '../../agent/gate/call-scope.js';
 import { CUT_MARK, streamReply } from '../../agent/reply.js';
-import type { TurnScope } from '../../agent/scope.js';
+import type { CallScope, TurnScope } from '../../agent/scope.js';
 import { Failure } from '../../core/failure.js';
 import type { ChatModel } from '../../core/model.js';
 import type { ToolResult } from '../../registry/contract.js';

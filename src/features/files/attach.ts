@@ -10,30 +10,24 @@ import { tellingOfGuess } from './guesses.js';
 const MAX_FILES = 10;
 const MIN_BYTES = 200;
 const CLOSING_MARKS = /[.,;:!?)\]'"`]+$|'s$/;
-const CUT_MARK = /^\[(?:Lines 1 to \d+\. For more|There is more\. List)|long line is cut\]$/m;
 const FILE_ENDING = /\.[a-z]\w{0,5}$/i;
 
-/** The files, and listings of the folders, as the model gets them. They share the room for one read. */
-export async function attach(names: readonly string[], where: Whereabouts): Promise<string> {
+/** The files, and listings of the folders, as the model gets them. They share the room for one read, and `cut` names those that did not fit. */
+export async function attach(
+  names: readonly string[],
+  where: Whereabouts,
+): Promise<{ content: string; cut: string[] }> {
   if (names.length > MAX_FILES) {
     throw new Failure('usage', `Up to ${MAX_FILES} files can be added at once, and these are ${names.length}.`);
   }
-  const texts: string[] = [];
+  const [texts, cut]: [string[], string[]] = [[], []];
   let room = where.scope.thread.budget.askedBytes;
   for (const [index, name] of names.entries()) {
-    const text = await contentOf(name, Math.floor(room / (names.length - index)), where);
+    const text = await contentOf(name, Math.floor(room / (names.length - index)), where, () => cut.push(name));
     room -= Buffer.byteLength(text);
     texts.push(fence('file', text, ` path=${JSON.stringify(name)}`));
   }
-  return texts.join('\n');
-}
-
-/** Those of which the model gets only a part. */
-export function namesCutIn(attached: string): string[] {
-  return attached.split(/^(?=<file path=)/m).flatMap((part) => {
-    const name = /^<file path=("(?:[^"\\]|\\.)*")/.exec(part)?.[1];
-    return name && CUT_MARK.test(part) ? name.slice(1, -1) : [];
-  });
+  return { content: texts.join('\n'), cut };
 }
 
 /** An `@` also starts handles and package names, so only a missing name that looks like a file's gets a notice. */
@@ -51,10 +45,9 @@ export async function attachMentions(mentions: readonly string[], where: Whereab
       emit({ type: 'notice', message: `@${name} was not added. ${messageOf(error)}` });
     }
   }
-  const content = await attach([...names], where);
-  const cut = namesCutIn(content).map((name) => `@${name}`);
+  const { content, cut } = await attach([...names], where);
   if (cut.length > 0)
-    emit({ type: 'notice', message: `Not all of ${cut.join(', ')} fits the model's window, but it can read on.` });
+    emit({ type: 'notice', message: `Not all of @${cut.join(', @')} fits the model's window, but it can read on.` });
   return content;
 }
 
@@ -65,7 +58,7 @@ export async function exists(name: string, where: Whereabouts): Promise<boolean>
   );
 }
 
-async function contentOf(name: string, room: number, where: Whereabouts): Promise<string> {
+async function contentOf(name: string, room: number, where: Whereabouts, onCut?: () => void): Promise<string> {
   const { signal, thread, vault } = where.scope;
   const maxBytes = Math.max(MIN_BYTES, room);
   const file = await locate(name, where);
@@ -78,8 +71,8 @@ async function contentOf(name: string, room: number, where: Whereabouts): Promis
     throw new Failure('failed', `${name} ${WHY_HIDDEN[hidden]}. ${cure}`);
   }
   if (isFolder) {
-    return listFolder(file.path, { signal, maxBytes, base: file.cwd, shownAs: name });
+    return listFolder(file.path, { signal, maxBytes, base: file.cwd, shownAs: name, onCut });
   }
   thread.shown.add(file.path);
-  return readFileLines(tellingOfGuess(file, where.scope), {}, maxBytes, signal, vault.learn);
+  return readFileLines(tellingOfGuess(file, where.scope), {}, maxBytes, signal, vault.learn, onCut);
 }

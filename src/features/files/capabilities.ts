@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { CallScope } from '../../agent/gate/call-scope.js';
 import { environmentOf, type Located, locate, requireExisting, whyHidden } from '../../agent/gate/locate.js';
+import type { CallScope } from '../../agent/scope.js';
 import { type Hidden, WHY_HIDDEN } from '../../command/risk/visibility.js';
 import { Failure } from '../../core/failure.js';
 import { listFolder } from '../../files/listing.js';
@@ -60,7 +60,7 @@ async function list(name: string, glob: string | undefined, call: CallScope): Pr
 }
 
 async function search(pattern: string, name: string, glob: string | undefined, call: CallScope): Promise<ToolResult> {
-  const { signal, thread, shell } = call.scope;
+  const { signal, thread } = call.scope;
   const root = await locate(name, call);
   const { path, named, cwd, visibility } = root;
   if (KERNEL_FILES.test(path)) throw new Failure('failed', `${name} has no ordinary files. Use run_command.`);
@@ -77,7 +77,7 @@ async function search(pattern: string, name: string, glob: string | undefined, c
     shownAs: name,
     maxBytes: thread.budget.askedBytes,
     isFolder,
-    environment: await environmentOf(shell),
+    environment: await environmentOf(call.scope),
     learn: call.scope.vault.learn,
     isWithheld: (file) => [path, named].some((top) => visibility.whyPrivate(join(top, file))),
   }).catch((error: unknown) => {

@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import type { Session } from '../../agent/feature.js';
+import type { FeatureContext } from '../../agent/feature.js';
 import { homeFolder } from '../../config/paths.js';
 import { Failure } from '../../core/failure.js';
 import type { SlashCommand, SlashReply } from '../../core/session.js';
@@ -8,40 +8,39 @@ import { pathsIn } from './advisers.js';
 
 const MAX_COMPLETIONS = 100;
 
-export function fileCommands(session: Session): SlashCommand[] {
-  return [
-    {
-      name: 'add',
-      argumentHint: 'FILE...',
-      summary: 'Give the model a file, as @FILE in a request does',
-      run: (argument) => add(argument, session),
-      async complete(argument) {
-        const typed = /(?:\\ |\S)*$/.exec(argument)?.[0] ?? '';
-        const earlier = argument.slice(0, argument.length - typed.length);
-        return (await completePath(typed, session)).map((path) => earlier + path);
-      },
+export function addCommand(context: FeatureContext): SlashCommand {
+  return {
+    name: 'add',
+    argumentHint: 'FILE...',
+    summary: 'Give the model a file, as @FILE in a request does',
+    run: (argument) => add(argument, context),
+    async complete(argument) {
+      const typed = /(?:\\ |\S)*$/.exec(argument)?.[0] ?? '';
+      const earlier = argument.slice(0, argument.length - typed.length);
+      return (await completePath(typed, context)).map((path) => earlier + path);
     },
-  ];
+  };
 }
 
-function add(argument: string, { conversation }: Session): Promise<SlashReply> {
+function add(argument: string, { conversation }: FeatureContext): Promise<SlashReply> {
   return conversation.inTurn(async (scope) => {
     if (!argument.trim()) throw new Failure('usage', 'Name a file: /add FILE.');
-    const { attach, exists, namesCutIn } = await import('./attach.js');
+    const { attach, exists } = await import('./attach.js');
     // The model's window decides how much fits.
     await scope.models.ready(scope.signal).catch(() => scope.signal.throwIfAborted());
     const where = { scope, place: await scope.shell.place() };
     const names = (await exists(argument, where)) ? [argument] : pathsIn(argument);
-    const content = await attach(names, where);
+    const { content, cut } = await attach(names, where);
     scope.thread.add({ message: { role: 'user', content }, gist: [`The user added ${names.join(', ')}`] });
     conversation.announceStatus();
-    const isCut = namesCutIn(content).length > 0;
-    return { text: `Added ${names.join(', ')}.${isCut ? ' Not all of it fits, but the model can read on.' : ''}` };
+    return {
+      text: `Added ${names.join(', ')}.${cut.length > 0 ? ' Not all of it fits, but the model can read on.' : ''}`,
+    };
   });
 }
 
 /** Completes what follows an `@`: whole paths, with a `/` after a folder. */
-export async function completePath(prefix: string, { shell, environment }: Session): Promise<string[]> {
+export async function completePath(prefix: string, { shell, environment }: FeatureContext): Promise<string[]> {
   const { remote, cwd = '.' } = await shell.place();
   if (remote) return [];
   const typedFolder = prefix.slice(0, prefix.lastIndexOf('/') + 1);

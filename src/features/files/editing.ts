@@ -1,6 +1,6 @@
-import type { CallScope } from '../../agent/gate/call-scope.js';
 import { environmentOf, type Located, locate, missingFile } from '../../agent/gate/locate.js';
 import { restoreForFile } from '../../agent/gate/placeholders.js';
+import type { CallScope } from '../../agent/scope.js';
 import { fence } from '../../agent/wording/request.js';
 import { WHY_HIDDEN } from '../../command/risk/visibility.js';
 import type { Proposal } from '../../core/approval.js';
@@ -100,7 +100,7 @@ export async function writeApproved(call: CallScope): Promise<ToolResult> {
 }
 
 async function describeFaults(file: Located, edit: Edit, { scope }: CallScope): Promise<string[]> {
-  const faults = await newSyntaxFaults(file.path, edit, await environmentOf(scope.shell));
+  const faults = await newSyntaxFaults(file.path, edit, await environmentOf(scope));
   if (faults.length === 0) return [];
   const lines = faults.map(
     ({ line, message }) => `${line ? `line ${line}: ` : ''}${file.hidden ? 'a syntax error' : message}`,

@@ -1,7 +1,5 @@
 import type { Adviser } from '../../agent/adviser.js';
-import type { Thread } from '../../agent/thread.js';
 import { listFacts } from '../../store/facts.js';
-import { gatherStanding } from '../project/standing.js';
 import { linesWithin, relevantFacts } from './relevance.js';
 
 const MAX_FACTS = 5;
@@ -11,35 +9,6 @@ const ABOUT_MEMORY = /\b(?:remember|recall|memori[sz]e|(?:don['’]?t|do not|nev
 const ABOUT_PROGRESS = /\b(?:scratchpad|keep track|(?:your|the) progress)\b/i;
 const NUMBERED_STEP = /(?:^|\s)\d\d?[.)]\s/g;
 const MIN_STEPS_OF_A_LONG_TASK = 4;
-
-const WITHDRAWN = {
-  rules: "[The user's standing rules no longer apply.]",
-  notes: '[The earlier project notes do not apply here.]',
-  skills: '[There are no skills here.]',
-};
-
-/** A warm-up tells the user nothing, so what `standing` finds waits here for the request. */
-const noticesByThread = new WeakMap<Thread, { found: string[]; shown: Set<string> }>();
-
-const notesAdviser: Adviser = {
-  async standing(place, scope) {
-    const { environment, thread } = scope;
-    if (!environment) return {};
-    const { texts, notices } = gatherStanding(place, scope, environment);
-    noticesByThread.set(thread, { shown: new Set(), ...noticesByThread.get(thread), found: notices });
-    for (const key of ['rules', 'notes', 'skills'] as const) texts[key] ||= thread.pinned(key) ? WITHDRAWN[key] : '';
-    return texts;
-  },
-
-  async forRequest(_request, _place, { thread, emit }) {
-    const { found = [], shown } = noticesByThread.get(thread) ?? {};
-    for (const message of found) {
-      if (!shown?.has(message)) emit({ type: 'notice', message });
-      shown?.add(message);
-    }
-    return undefined;
-  },
-};
 
 const factsAdviser: Adviser = {
   async forRequest(request, _place, { stateFolder, thread }) {
@@ -59,4 +28,4 @@ const toolsAdviser: Adviser = {
   },
 };
 
-export const memoryAdvisers: Adviser[] = [notesAdviser, factsAdviser, toolsAdviser];
+export const memoryAdvisers: Adviser[] = [factsAdviser, toolsAdviser];

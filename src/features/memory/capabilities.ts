@@ -1,17 +1,10 @@
-import { realpathSync } from 'node:fs';
-import { dirname } from 'node:path';
-import type { CallScope } from '../../agent/gate/call-scope.js';
-import type { TurnScope } from '../../agent/scope.js';
+import type { CallScope, TurnScope } from '../../agent/scope.js';
 import { SCRATCHPAD } from '../../agent/thread.js';
 import { fence } from '../../agent/wording/request.js';
 import { Failure } from '../../core/failure.js';
-import { nearest } from '../../core/nearest.js';
 import type { MemoryCapabilities } from '../../registry/capabilities/memory.js';
 import type { ToolResult } from '../../registry/contract.js';
 import { listFacts } from '../../store/facts.js';
-import { headOf } from '../project/notes.js';
-import { findSkills, listSkills } from '../project/skills.js';
-import { foldersWithNotes } from '../project/standing.js';
 import { linesWithin, relevantFacts } from './relevance.js';
 import { factOf, isAskedFor, remember } from './remembering.js';
 
@@ -27,7 +20,6 @@ export function capabilities(call: CallScope): MemoryCapabilities {
     remember: (fact) => save(fact, call),
     recall: (query = '') => result(recall(query, scope)),
     scratchpad: (text) => result(scratchpad(text, scope)),
-    loadSkill: (name) => result(loadSkill(name, call)),
   };
 }
 
@@ -68,27 +60,4 @@ function scratchpad(text: string | undefined, { thread }: TurnScope): string {
   if (bytes > maxBytes) throw new Failure('failed', `Not saved: it has ${bytes} bytes. Shorten it to ${maxBytes}.`);
   thread.pin(SCRATCHPAD, fence('scratchpad', text.trim()));
   return 'Saved.';
-}
-
-function loadSkill(name: string, { scope, place }: CallScope): string {
-  const skills = scope.environment ? findSkills(scope.environment, foldersWithNotes(place, scope)) : [];
-  const maxBytes = scope.thread.budget.askedBytes;
-  if (skills.length === 0) throw new Failure('failed', 'There are no skills here. Go on without one.');
-  const keyOf = (text: string): string =>
-    text
-      .trim()
-      .toLowerCase()
-      .replace(/[\s_]+/g, '-');
-  const skill = skills.find((known) => keyOf(known.name) === keyOf(name));
-  if (skill) {
-    scope.thread.shown.add(realpathSync(dirname(skill.path)));
-    const body = headOf(skill.body, maxBytes - 2 * skill.path.length, skill.path, skill.bodyLine);
-    return `[The skill's own files are in ${dirname(skill.path)}]\n${body}`;
-  }
-  const guess = nearest(
-    name,
-    skills.map((known) => known.name),
-  );
-  const offer = guess ? `Did you mean ${guess}?` : `The skills are:\n${listSkills(skills, maxBytes)}`;
-  throw new Failure('failed', `There is no skill ${name}. ${offer}`);
 }

@@ -1,13 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Session } from '../../agent/feature.js';
-import { PRIVATE_FOLDER, stateFolder } from '../../config/paths.js';
+import type { FeatureContext } from '../../agent/feature.js';
+import { PRIVATE_FOLDER, rulesPath, stateFolder } from '../../config/paths.js';
 import { Failure } from '../../core/failure.js';
+import { counted } from '../../core/quantities.js';
 import type { SlashCommand, SlashUi } from '../../core/session.js';
-import { counted } from '../../session/commands/chat-text.js';
 import { createFactsFile, factsPath, forgetFacts, listFacts } from '../../store/facts.js';
 import { forgetLearntFix, listLearntFixes } from '../../store/learnt-fixes.js';
-import { rulesPath } from '../project/standing.js';
 import { holdsSecret, remember } from './remembering.js';
 
 const ACTIONS = ['add', 'forget', 'edit', 'rules'];
@@ -21,20 +20,18 @@ interface Item {
   isFix: boolean;
 }
 
-export function memoryCommands(session: Session): SlashCommand[] {
-  return [
-    {
-      name: 'memory',
-      argumentHint: `[${ACTIONS.join('|')}]`,
-      summary: 'List or change what is remembered',
-      run: async (argument, ui) => ({ text: await act(argument, ui, session) }),
-      complete: (prefix) => (prefix ? ACTIONS : []),
-    },
-  ];
+export function memoryCommand(context: FeatureContext): SlashCommand {
+  return {
+    name: 'memory',
+    argumentHint: `[${ACTIONS.join('|')}]`,
+    summary: 'List or change what is remembered',
+    run: async (argument, ui) => ({ text: await act(argument, ui, context) }),
+    complete: (prefix) => (prefix ? ACTIONS : []),
+  };
 }
 
-async function act(argument: string, ui: SlashUi, session: Session): Promise<string> {
-  const { conversation, environment } = session;
+async function act(argument: string, ui: SlashUi, context: FeatureContext): Promise<string> {
+  const { conversation, environment } = context;
   const folder = stateFolder(environment);
   const [, action = '', rest = ''] = /^(\S*)\s*([\s\S]*)$/.exec(argument.trim()) ?? [];
   switch (action.toLowerCase()) {
@@ -46,7 +43,7 @@ async function act(argument: string, ui: SlashUi, session: Session): Promise<str
     case 'forget':
       return forget(folder, rest);
     case 'edit':
-      return edit(folder, ui, session);
+      return edit(folder, ui, context);
     case 'rules':
       mkdirSync(dirname(rulesPath(environment)), { recursive: true, mode: PRIVATE_FOLDER });
       await ui.editFile(rulesPath(environment));
@@ -106,7 +103,7 @@ function choose(items: readonly Item[], argument: string): Item[] {
   throw new Failure('failed', `Several fit, so nothing was forgotten. Give the numbers.\n${describe(found)}`);
 }
 
-async function edit(folder: string, ui: SlashUi, { conversation }: Session): Promise<string> {
+async function edit(folder: string, ui: SlashUi, { conversation }: FeatureContext): Promise<string> {
   await createFactsFile(folder);
   await ui.editFile(factsPath(folder));
   const facts = listFacts(folder);

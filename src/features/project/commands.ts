@@ -1,42 +1,42 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Session } from '../../agent/feature.js';
+import type { FeatureContext } from '../../agent/feature.js';
 import { homeFolder } from '../../config/paths.js';
 import { Failure } from '../../core/failure.js';
 import type { SlashCommand, SlashReply } from '../../core/session.js';
 import type { Place } from '../../core/shell.js';
 import { projectFolders } from './notes.js';
 
-export function projectCommands(session: Session): SlashCommand[] {
+export function projectCommands(context: FeatureContext): SlashCommand[] {
   return [
     {
       name: 'init',
       argumentHint: '[replace]',
       summary: 'Draft a PANEMATE.md for this project',
-      run: (argument) => init(argument, session),
+      run: (argument) => init(argument, context),
     },
     {
       name: 'map',
       argumentHint: '[FOLDER]',
       summary: "Show this project's layout and main definitions",
-      run: (argument, { signal }) => map(argument, session, signal),
+      run: (argument, { signal }) => map(argument, context, signal),
     },
   ];
 }
 
-async function init(argument: string, session: Session): Promise<SlashReply> {
+async function init(argument: string, context: FeatureContext): Promise<SlashReply> {
   if (argument && argument !== 'replace') throw new Failure('usage', 'Write /init, or /init replace.');
   const { initProject } = await import('./init.js');
-  return session.conversation.inTurn(async (scope) => {
+  return context.conversation.inTurn(async (scope) => {
     const place = await scope.shell.place();
-    return { text: await initProject(projectRoot(place, session), argument === 'replace', place, scope) };
+    return { text: await initProject(projectRoot(place, context), argument === 'replace', scope) };
   });
 }
 
-async function map(argument: string, session: Session, signal: AbortSignal): Promise<SlashReply> {
-  const place = await session.shell.place();
-  const root = projectRoot(place, session);
-  const named = argument.replace(/^~(?=\/|$)/, () => homeFolder(session.environment));
+async function map(argument: string, context: FeatureContext, signal: AbortSignal): Promise<SlashReply> {
+  const place = await context.shell.place();
+  const root = projectRoot(place, context);
+  const named = argument.replace(/^~(?=\/|$)/, () => homeFolder(context.environment));
   // The map names folders from the root, so such a name must work from a subfolder too.
   const candidates = named ? [resolve(place.cwd ?? root, named), resolve(root, named)] : [root];
   const folder = candidates.find((path) => existsSync(path) && statSync(path).isDirectory());
@@ -46,7 +46,7 @@ async function map(argument: string, session: Session, signal: AbortSignal): Pro
 }
 
 /** The root of the repository, or else the shell's folder. */
-function projectRoot({ remote, cwd }: Place, { environment }: Session): string {
+function projectRoot({ remote, cwd }: Place, { environment }: FeatureContext): string {
   if (remote) throw new Failure('failed', 'The pane is on another machine or account. Leave it first.');
   if (!cwd) throw new Failure('failed', "The shell's folder is not known. Return to its prompt first.");
   const home = homeFolder(environment);

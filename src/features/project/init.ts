@@ -1,13 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { Approver } from '../../agent/gate/approver.js';
+import { Gate } from '../../agent/gate/gate.js';
 import type { TurnScope } from '../../agent/scope.js';
-import type { Proposal } from '../../core/approval.js';
 import { Failure } from '../../core/failure.js';
-import type { Place } from '../../core/shell.js';
 import { onOneLine } from '../../files/listing.js';
-import type { ToolResult } from '../../registry/contract.js';
-import { capabilities } from '../files/capabilities.js';
 import { largestFirst, layoutLines, symbolLine } from './map.js';
 import { PROJECT_NOTES } from './standing.js';
 import { languageOf, surveyProject } from './survey.js';
@@ -19,23 +15,15 @@ const MAX_MAIN_FILES = 8;
 const MAX_LANGUAGES = 3;
 
 /** Offers a PANEMATE.md for the project on an edit card, in every mode. Tells what came of it. */
-export async function initProject(root: string, mayReplace: boolean, place: Place, scope: TurnScope): Promise<string> {
+export async function initProject(root: string, mayReplace: boolean, scope: TurnScope): Promise<string> {
   const path = join(root, PROJECT_NOTES);
   if (existsSync(path) && !mayReplace)
     throw new Failure('failed', `${path} is there already. /init replace shows a new one beside it, and asks.`);
   const draft = await draftNotes(root, scope.signal);
-  const files = (approved?: Proposal): ReturnType<typeof capabilities> =>
-    capabilities({ scope, place, approved, suggest: () => {} });
-  const approver = new Approver(scope);
-  let result: ToolResult = await files().proposeContent(path, draft);
-  // There is another card when the file has changed meanwhile.
-  while (result.action === 'propose' && typeof result.proposal !== 'string') {
-    const pending = { callId: 'init', proposal: result.proposal, mustAsk: true };
-    const outcome = await approver.handle(pending, (approved) => files(approved).writeApproved());
-    if ('status' in outcome) return outcome.status === 'refused' ? `${outcome.summary}.` : 'Nothing was written.';
-    result = outcome;
-  }
-  if (result.action === 'error') throw new Failure('failed', result.message);
+  const { status, summary } = await new Gate(scope).propose('write_file', async (context, isApproved) =>
+    isApproved ? context.writeApproved() : (await context.use('files')).proposeContent(path, draft),
+  );
+  if (status !== 'ok') return status === 'declined' ? 'Nothing was written.' : `${summary.replace(/\.$/, '')}.`;
   return `Wrote ${path}. Add what the model should know: it gets the file with your next request.`;
 }
 

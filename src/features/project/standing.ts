@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { fairShares } from '../../agent/context/shares.js';
 import type { TurnScope } from '../../agent/scope.js';
 import { fence } from '../../agent/wording/request.js';
-import { configFolder, homeFolder } from '../../config/paths.js';
+import { homeFolder, rulesPath } from '../../config/paths.js';
 import { messageOf } from '../../core/failure.js';
 import type { Environment, Place } from '../../core/shell.js';
 import { headOf, projectFolders, readNote } from './notes.js';
@@ -21,8 +21,6 @@ export interface Standing {
   /** For the user. */
   notices: string[];
 }
-
-export const rulesPath = (environment: Environment): string => join(configFolder(environment), 'rules.md');
 
 /** The folders whose notes and skills apply, the nearest first. */
 export function foldersWithNotes({ remote, cwd }: Place, { settings, environment }: TurnScope): string[] {

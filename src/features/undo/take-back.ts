@@ -1,3 +1,4 @@
+import { Gate } from '../../agent/gate/gate.js';
 import type { TurnScope } from '../../agent/scope.js';
 import type { DoneReason } from '../../core/events.js';
 import { Failure } from '../../core/failure.js';
@@ -45,14 +46,11 @@ export async function takeBack(request: UndoRequest, scope: TurnScope): Promise<
     );
     const warnings = concernsOf(selection, request, name, blocker);
     let leftOut = new Set<string | undefined>();
-    if (warnings.length > 0 && !scope.permissions.yes) {
+    if (warnings.length > 0) {
       const summary = `${verb} ${nameOfAll(assessments)}`;
       const proposal = { kind: 'other', summary, verb: request.verb, items: items.map(({ text }) => text) } as const;
       const notes = [summarise(steps, name)];
-      const answer = await scope.desk.present(
-        { proposal, risk: 'change', notes, warnings, choices: ['approve', 'decline'] },
-        scope.signal,
-      );
+      const answer = await new Gate(scope).ask({ proposal, notes, warnings, coveredBy: 'yes' });
       if (answer.choice === 'unanswered')
         return { reason: 'needs_approval', message: `Nothing was ${past}. With --yes, it goes ahead.` };
       if (answer.choice === 'approve') leftOut = new Set(answer.leftOut?.map((index) => items[index]?.key));
@@ -108,21 +106,16 @@ export async function purgeCopies(scope: TurnScope): Promise<UndoOutcome> {
   const records = await store.records();
   const bytes = bytesOnDisk(store.folders.store);
   if (records.length === 0 && bytes === 0) return { reason: 'complete', message: 'There are no undo copies.' };
-  if (!scope.permissions.yes) {
-    const proposal = {
-      kind: 'other',
-      summary: `Delete the undo copies of all projects, ${sizeInWords(bytes)}`,
-      verb: 'delete',
-    } as const;
-    const warnings = ['No change made so far can then be undone or redone.'];
-    const { choice } = await scope.desk.present(
-      { proposal, risk: 'change', notes: [], warnings, choices: ['approve', 'decline'] },
-      scope.signal,
-    );
-    if (choice === 'unanswered')
-      return { reason: 'needs_approval', message: 'Nothing was deleted. With --yes, it goes ahead.' };
-    if (choice !== 'approve') return { reason: 'declined', message: 'Nothing was deleted.' };
-  }
+  const summary = `Delete the undo copies of all projects, ${sizeInWords(bytes)}`;
+  const warnings = ['No change made so far can then be undone or redone.'];
+  const { choice } = await new Gate(scope).ask({
+    proposal: { kind: 'other', summary, verb: 'delete' },
+    warnings,
+    coveredBy: 'yes',
+  });
+  if (choice === 'unanswered')
+    return { reason: 'needs_approval', message: 'Nothing was deleted. With --yes, it goes ahead.' };
+  if (choice !== 'approve') return { reason: 'declined', message: 'Nothing was deleted.' };
   await store.purge();
   const left = bytesOnDisk(store.folders.store);
   const rest = left > 0 ? ` ${sizeInWords(left)} stays, for a command that still runs.` : '';
@@ -143,6 +136,7 @@ async function open(
     kind: verb === 'undo' ? 'change' : 'undo',
     project: store.projectOf(cwd),
     home: store.home,
+    environment: store.folders.environment,
     conversation,
     isWholeTask,
   } as const;

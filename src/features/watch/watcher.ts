@@ -1,7 +1,8 @@
 import type { Conversation } from '../../agent/conversation.js';
+import { isYes } from '../../agent/gate/question.js';
 import { streamReply } from '../../agent/reply.js';
 import type { TurnScope } from '../../agent/scope.js';
-import { askToSend, isYes } from '../../agent/switching.js';
+import { askToSend } from '../../agent/switching.js';
 import { oneLine } from '../../agent/wording/request.js';
 import { Failure, messageOf } from '../../core/failure.js';
 

@@ -32,6 +32,6 @@ export function needsWeb(request: string): boolean {
   return isAboutPage || NEEDS_WEB.some((pattern) => pattern.test(words));
 }
 
-export const webAdvisers: Adviser[] = [
-  { forRequest: async (request) => (needsWeb(request) ? { tools: ['web'] } : undefined) },
-];
+export const webAdviser: Adviser = {
+  forRequest: async (request) => (needsWeb(request) ? { tools: ['web'] } : undefined),
+};

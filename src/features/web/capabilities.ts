@@ -1,6 +1,5 @@
 import querystring from 'node:querystring';
-import type { CallScope } from '../../agent/gate/call-scope.js';
-import type { TurnScope } from '../../agent/scope.js';
+import type { CallScope, TurnScope } from '../../agent/scope.js';
 import { Failure } from '../../core/failure.js';
 import { printable } from '../../privacy/control-characters.js';
 import { PLACEHOLDER } from '../../privacy/secrets/placeholder.js';

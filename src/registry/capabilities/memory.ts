@@ -7,5 +7,4 @@ export interface MemoryCapabilities {
   recall(query?: string): ToolResult;
   /** Replaces the scratchpad, or with no text reads it. */
   scratchpad(text?: string): ToolResult;
-  loadSkill(name: string): ToolResult;
 }

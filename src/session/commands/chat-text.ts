@@ -1,4 +1,5 @@
 import type { Entry } from '../../core/messages.js';
+import { counted } from '../../core/quantities.js';
 import { printable } from '../../privacy/control-characters.js';
 import type { Chat } from '../../store/chats.js';
 import { clipOutput } from '../../terminal/output/clip.js';
@@ -39,10 +40,6 @@ export function recap(entries: readonly Entry[]): string {
     ...shown.map((start, at) => recapTurn(entries.slice(start, shown[at + 1]), at === shown.length - 1)),
   ];
   return blocks.filter(Boolean).join('\n\n');
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function recapTurn(turn: readonly Entry[], isLast: boolean): string {

@@ -1,6 +1,7 @@
 import type { Conversation } from '../../agent/conversation.js';
+import type { FeatureContext } from '../../agent/feature.js';
 import { MODES, type Mode } from '../../core/approval.js';
-import { Failure } from '../../core/failure.js';
+import { Failure, messageOf } from '../../core/failure.js';
 import type { SlashCommand, SlashReply } from '../../core/session.js';
 
 const MODE_MEANINGS: Record<Mode, string> = {
@@ -9,7 +10,7 @@ const MODE_MEANINGS: Record<Mode, string> = {
   plan: 'commands that only read ask, and the rest are refused',
 };
 
-export function conversationCommands(conversation: Conversation): SlashCommand[] {
+export function conversationCommands({ conversation, panes }: FeatureContext): SlashCommand[] {
   return [
     {
       name: 'mode',
@@ -22,6 +23,11 @@ export function conversationCommands(conversation: Conversation): SlashCommand[]
       name: 'compact',
       summary: 'Shorten the conversation, keeping the goal',
       run: () => conversation.inTurn(async () => compact(conversation)),
+    },
+    {
+      name: 'forget',
+      summary: 'Drop all that panes, files and tools have shown the model',
+      run: () => conversation.inTurn(() => forget(conversation, panes)),
     },
   ];
 }
@@ -55,5 +61,24 @@ function compact(conversation: Conversation): SlashReply {
   conversation.announceStatus();
   return {
     text: `Compacted from about ${before} to ${thread.budget.tokensIn(thread.request)} tokens. Your goal is kept.`,
+  };
+}
+
+async function forget(conversation: Conversation, panes: FeatureContext['panes']): Promise<SlashReply> {
+  const steps = await Promise.allSettled([
+    panes?.forget(),
+    conversation.opening.forget(),
+    conversation.thread.forget(),
+  ]);
+  conversation.emit({ type: 'forgotten' });
+  conversation.emit({ type: 'hint' });
+  conversation.announceStatus();
+  const failed = steps.find((step) => step.status === 'rejected');
+  if (failed) {
+    const cure = 'Check the disk for room, and /forget again';
+    throw new Failure('failed', `Not all of it was forgotten (${messageOf(failed.reason)}). ${cure}.`);
+  }
+  return {
+    text: 'What panes, files and tools showed is forgotten: no later request holds it. The audit log keeps its record.',
   };
 }

@@ -1,4 +1,4 @@
-import type { Session } from '../../agent/feature.js';
+import type { FeatureContext } from '../../agent/feature.js';
 import { switchModel } from '../../agent/switching.js';
 import { Failure } from '../../core/failure.js';
 import type { ModelChoice } from '../../core/model.js';
@@ -11,48 +11,46 @@ import { modelTable } from './model-table.js';
 
 const COMPLETION_MS = 1000;
 
-export function modelCommands(session: Session): SlashCommand[] {
-  const providers = (): string[] => providerNames(session.settings);
+export function modelCommands(context: FeatureContext): SlashCommand[] {
+  const providers = (): string[] => providerNames(context.settings);
   return [
     {
       name: 'model',
       argumentHint: '[PROVIDER] [MODEL]',
       summary: 'Switch to another model, and keep the conversation',
-      run: (argument, { signal }) => (argument ? change(session, argument, signal) : list(session, '', signal)),
-      complete: () => choicesAtHand(session),
+      run: (argument, { signal }) => (argument ? change(context, argument, signal) : list(context, '', signal)),
+      complete: () => choicesAtHand(context),
     },
     {
       name: 'models',
       argumentHint: '[PROVIDER]',
       summary: "List your models and providers, or one provider's models",
-      run: (argument, { signal }) => list(session, argument, signal),
+      run: (argument, { signal }) => list(context, argument, signal),
       complete: providers,
     },
     {
       name: 'connect',
       argumentHint: 'PROVIDER [remove]',
       summary: "Save a provider's key, typed unseen, or remove it",
-      run: (argument, ui) => connect(session, argument, ui),
+      run: (argument, ui) => connect(context, argument, ui),
       complete: () => providers().filter((name) => name !== 'ollama'),
     },
   ];
 }
 
-async function list(session: Session, provider: string, signal: AbortSignal): Promise<SlashReply> {
-  const rows = await (provider ? rowsOf(provider, session, signal) : overview(session, signal));
-  const { current } = session.conversation.models;
+async function list(context: FeatureContext, provider: string, signal: AbortSignal): Promise<SlashReply> {
+  const rows = await (provider ? rowsOf(provider, context, signal) : overview(context, signal));
+  const { current } = context.conversation.models;
   const isCurrent = ({ provider, model = '' }: ModelRow): boolean =>
     provider === current?.provider && fullName(model) === fullName(current.name);
   const inUse = current && !rows.some(isCurrent) ? `In use: ${current.provider} ${current.name}\n` : '';
   return { text: `${inUse}${modelTable(rows, isCurrent)}\n/model PROVIDER MODEL switches.`, format: 'list' };
 }
 
-async function change(session: Session, argument: string, signal: AbortSignal): Promise<SlashReply> {
-  const choice = await readChoice(session, argument, signal);
-  const model = await session.conversation.inTurn((scope) => {
-    signal.throwIfAborted();
-    return switchModel(choice, { ...scope, signal: AbortSignal.any([scope.signal, signal]) });
-  });
+async function change(context: FeatureContext, argument: string, signal: AbortSignal): Promise<SlashReply> {
+  const choice = await readChoice(context, argument, signal);
+  signal.throwIfAborted();
+  const model = await context.conversation.inTurn((scope) => switchModel(choice, scope));
   if (!model) return { text: 'The model was not changed, and nothing was sent.' };
   return {
     text: `Now talking to ${model.name}, ${model.destination ? `at ${model.destination}` : 'on this machine'}.`,
@@ -60,41 +58,41 @@ async function change(session: Session, argument: string, signal: AbortSignal): 
 }
 
 /** One word is a model of Ollama's, unless it is a provider's name and no installed model's: `mistral` can be both. */
-async function readChoice(session: Session, argument: string, signal: AbortSignal): Promise<ModelChoice> {
+async function readChoice(context: FeatureContext, argument: string, signal: AbortSignal): Promise<ModelChoice> {
   const [first = '', model, ...rest] = argument.split(/\s+/);
   if (rest.length > 0) throw new Failure('usage', 'Write /model MODEL, /model PROVIDER, or /model PROVIDER MODEL.');
   if (model) return { provider: first, model };
-  if (!providerNames(session.settings).includes(first)) return { model: first };
-  const installed = await installedModels(session, signal);
+  if (!providerNames(context.settings).includes(first)) return { model: first };
+  const installed = await installedModels(context, signal);
   return installed.some((name) => fullName(name) === fullName(first)) ? { model: first } : { provider: first };
 }
 
-async function installedModels(session: Session, signal: AbortSignal): Promise<string[]> {
+async function installedModels(context: FeatureContext, signal: AbortSignal): Promise<string[]> {
   // A stopped Ollama must not keep the user from another provider.
-  const rows = await rowsOf('ollama', session, signal).catch(() => []);
+  const rows = await rowsOf('ollama', context, signal).catch(() => []);
   return rows.flatMap(({ model }) => model ?? []);
 }
 
-async function choicesAtHand(session: Session): Promise<string[]> {
-  const ready = serviceRows(session).filter(({ ready }) => ready);
-  const installed = await installedModels(session, AbortSignal.timeout(COMPLETION_MS));
+async function choicesAtHand(context: FeatureContext): Promise<string[]> {
+  const ready = serviceRows(context).filter(({ ready }) => ready);
+  const installed = await installedModels(context, AbortSignal.timeout(COMPLETION_MS));
   return [...installed, ...ready.map(({ provider, model }) => (model ? `${provider} ${model}` : provider))];
 }
 
-async function connect(session: Session, argument: string, ui: SlashUi): Promise<SlashReply> {
+async function connect(context: FeatureContext, argument: string, ui: SlashUi): Promise<SlashReply> {
   const [provider, ...rest] = argument.split(/\s+/);
   if (!provider)
-    return { text: `${modelTable(serviceRows(session))}\n/connect PROVIDER asks for a key.`, format: 'list' };
+    return { text: `${modelTable(serviceRows(context))}\n/connect PROVIDER asks for a key.`, format: 'list' };
   const isRemoval = /^(--)?remove$/.test(rest.join(' '));
   if (rest.length > 0 && !isRemoval) {
     throw new Failure('usage', 'Write /connect PROVIDER, and the key is then asked for unseen. Nothing was saved.');
   }
-  const service = serviceForKey(provider, session);
-  if (isRemoval) return { text: await forgetKey(service, session) };
+  const service = serviceForKey(provider, context);
+  if (isRemoval) return { text: await forgetKey(service, context) };
   const key = await ui.askHidden(keyPrompt(service));
   if (!key) return { text: 'No key was given, so nothing was saved.' };
-  const text = await saveKey(service, key, session);
-  await session.conversation.inTurn(async ({ vault, thread }) => {
+  const text = await saveKey(service, key, context);
+  await context.conversation.inTurn(async ({ vault, thread }) => {
     vault.addKey(key);
     thread.addTools(['above_my_paygrade']);
   });

@@ -1,46 +1,20 @@
 import type { Conversation } from '../../agent/conversation.js';
-import { Failure, messageOf } from '../../core/failure.js';
+import { Failure } from '../../core/failure.js';
 import type { SlashCommand, SlashReply } from '../../core/session.js';
 import type { Claim } from '../../terminal/copilot-pane/claim.js';
 import type { PaneSet } from '../../terminal/pane/pane-set.js';
-
-export interface Held {
-  panes: PaneSet;
-  claim: Claim;
-}
 
 const VERBS = ['add', 'remove', 'target'];
 const USAGE =
   '/panes add %N reads that pane too, /panes remove %N stops that, and /panes target %N runs commands there.';
 
-export function paneCommands(conversation: Conversation, held: Held): SlashCommand[] {
-  return [
-    {
-      name: 'panes',
-      argumentHint: `[${VERBS.join('|')} PANE]`,
-      summary: 'List the other panes, read one too, or change the target',
-      run: (argument) => (argument ? changePanes(argument, conversation, held) : listPanes(held.panes)),
-      complete: async () => (await held.panes.list()).flatMap(({ id }) => VERBS.map((verb) => `${verb} ${id}`)),
-    },
-    {
-      name: 'forget',
-      summary: 'Drop all that panes, files and tools have shown the model',
-      run: () => conversation.inTurn(() => forget(conversation, held.panes)),
-    },
-  ];
-}
-
-async function forget(conversation: Conversation, panes: PaneSet): Promise<SlashReply> {
-  const steps = await Promise.allSettled([panes.forget(), conversation.opening.forget(), conversation.thread.forget()]);
-  conversation.emit({ type: 'hint' });
-  conversation.announceStatus();
-  const failed = steps.find((step) => step.status === 'rejected');
-  if (failed) {
-    const cure = 'Check the disk for room, and /forget again';
-    throw new Failure('failed', `Not all of it was forgotten (${messageOf(failed.reason)}). ${cure}.`);
-  }
+export function paneCommand(conversation: Conversation, panes: PaneSet, claim: Claim): SlashCommand {
   return {
-    text: 'What panes, files and tools showed is forgotten: no later request holds it. The audit log keeps its record.',
+    name: 'panes',
+    argumentHint: `[${VERBS.join('|')} PANE]`,
+    summary: 'List the other panes, read one too, or change the target',
+    run: (argument) => (argument ? changePanes(argument, conversation, panes, claim) : listPanes(panes)),
+    complete: async () => (await panes.list()).flatMap(({ id }) => VERBS.map((verb) => `${verb} ${id}`)),
   };
 }
 
@@ -52,7 +26,12 @@ async function listPanes(panes: PaneSet): Promise<SlashReply> {
   return { text: [`The target is ${panes.target.id}.`, ...others].join('\n') };
 }
 
-async function changePanes(argument: string, conversation: Conversation, { panes, claim }: Held): Promise<SlashReply> {
+async function changePanes(
+  argument: string,
+  conversation: Conversation,
+  panes: PaneSet,
+  claim: Claim,
+): Promise<SlashReply> {
   const [verb = '', name, ...rest] = argument.split(/\s+/);
   if (!VERBS.includes(verb) || !name || rest.length > 0) throw new Failure('usage', USAGE);
   const pane = /^\d+$/.test(name) ? `%${name}` : name;

@@ -1,5 +1,5 @@
 import type { Conversation } from '../../agent/conversation.js';
-import type { Session } from '../../agent/feature.js';
+import type { FeatureContext } from '../../agent/feature.js';
 import { stateFolder } from '../../config/paths.js';
 import { Failure } from '../../core/failure.js';
 import type { SlashCommand, SlashReply } from '../../core/session.js';
@@ -8,7 +8,7 @@ import { chatList, recap } from './chat-text.js';
 
 const LISTED = 10;
 
-export function chatCommands({ conversation, environment }: Session): SlashCommand[] {
+export function resumeCommand({ conversation, environment }: FeatureContext): SlashCommand {
   const folder = stateFolder(environment);
   const others = (chats: Iterable<Chat>): Chat[] =>
     take(chats, LISTED + 1)
@@ -29,15 +29,13 @@ export function chatCommands({ conversation, environment }: Session): SlashComma
     });
   }
 
-  return [
-    {
-      name: 'resume',
-      argumentHint: '[ID|WORDS]',
-      summary: 'Find a saved conversation, or go on with one',
-      run: resume,
-      complete: (prefix) => (prefix ? others(chatsIn(folder)).map(({ id }) => id) : []),
-    },
-  ];
+  return {
+    name: 'resume',
+    argumentHint: '[ID|WORDS]',
+    summary: 'Find a saved conversation, or go on with one',
+    run: resume,
+    complete: (prefix) => (prefix ? others(chatsIn(folder)).map(({ id }) => id) : []),
+  };
 }
 
 /** Where the conversation that has just been resumed stands. */

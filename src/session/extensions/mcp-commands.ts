@@ -1,5 +1,7 @@
 import { dirname } from 'node:path';
-import type { Session } from '../../agent/feature.js';
+import type { FeatureContext } from '../../agent/feature.js';
+import { Gate } from '../../agent/gate/gate.js';
+import type { Question } from '../../agent/gate/question.js';
 import { oneLine } from '../../agent/wording/request.js';
 import { Failure } from '../../core/failure.js';
 import type { SlashReply } from '../../core/session.js';
@@ -9,13 +11,20 @@ import type { ServerDeclaration } from '../../mcp/server-file.js';
 import { qualifiedName } from '../../mcp/server-tool.js';
 import { printableJson } from '../../privacy/control-characters.js';
 
+export interface ExtensionContext extends FeatureContext {
+  /** Loads on first use. */
+  mcp(): Promise<McpHub>;
+  /** Why a file of the user's tools could not be loaded. */
+  toolFaults: readonly string[];
+}
+
 /** The tools that each hub's listings have shown, for completion, which must start no server. */
 const listed = new WeakMap<McpHub, Set<string>>();
 
-export async function runMcp(argument: string, session: Session, signal: AbortSignal): Promise<SlashReply> {
-  const { hub, notices } = await hubHere(session);
+export async function runMcp(argument: string, context: ExtensionContext, signal: AbortSignal): Promise<SlashReply> {
+  const { hub, notices } = await hubHere(context);
   const [verb = '', ...names] = argument.split(/[\s,]+/).filter(Boolean);
-  if (!verb) return { text: [...listServers(hub, session), ...notices].join('\n\n') };
+  if (!verb) return { text: [...listServers(hub, context), ...notices].join('\n\n') };
   if (verb !== 'enable' && verb !== 'disable') {
     return { text: await listServerTools(hub, hub.serverNamed(argument.trim()), signal), format: 'list' };
   }
@@ -25,11 +34,11 @@ export async function runMcp(argument: string, session: Session, signal: AbortSi
     if (verb === 'disable') await hub.disable(name);
     else await hub.enable(name, signal);
   }
-  return { text: verb === 'enable' ? offer(names, session) : `Disabled ${names.join(', ')}.` };
+  return { text: verb === 'enable' ? offer(names, context) : `Disabled ${names.join(', ')}.` };
 }
 
-export async function completeMcp(prefix: string, { extensions }: Session): Promise<string[]> {
-  const hub = await extensions.mcp();
+export async function completeMcp(prefix: string, { mcp }: ExtensionContext): Promise<string[]> {
+  const hub = await mcp();
   const enabled = hub.servers.flatMap((server) => hub.enabledOf(server));
   const others = [...(listed.get(hub) ?? [])].filter((name) => !enabled.includes(name));
   if (prefix.startsWith('enable ')) return others.map((name) => `enable ${name}`);
@@ -37,9 +46,9 @@ export async function completeMcp(prefix: string, { extensions }: Session): Prom
   return [...hub.servers.map(({ name }) => name), 'enable', 'disable'];
 }
 
-export async function runTrust(argument: string, session: Session): Promise<SlashReply> {
+export async function runTrust(argument: string, context: ExtensionContext): Promise<SlashReply> {
   if (argument && argument !== 'withdraw') throw new Failure('usage', 'Write /trust, or /trust withdraw.');
-  const { hub, notices } = await hubHere(session);
+  const { hub, notices } = await hubHere(context);
   const { project } = hub;
   if (!project || (!argument && project.servers.length === 0)) {
     throw new Failure(
@@ -55,30 +64,24 @@ export async function runTrust(argument: string, session: Session): Promise<Slas
   if (project.isTrusted) return { text: `${folder} is trusted. \`/trust withdraw\` ends that.` };
 
   const summary = [`Trust the servers of ${project.path}`, ...project.servers.map(inFull)].join('\n');
-  const { choice } = await session.conversation.inTurn(({ desk, signal }) =>
-    desk.present(
-      {
-        proposal: { kind: 'other', summary, verb: 'trust' },
-        risk: 'change',
-        notes: ['asks again when that file changes'],
-        warnings: ['A server runs with your rights, and gets any variable or key that its entry names.'],
-        choices: ['approve', 'decline'],
-      },
-      signal,
-    ),
-  );
+  const question: Question = {
+    proposal: { kind: 'other', summary, verb: 'trust' },
+    notes: ['asks again when that file changes'],
+    warnings: ['A server runs with your rights, and gets any variable or key that its entry names.'],
+  };
+  const { choice } = await context.conversation.inTurn((scope) => new Gate(scope).ask(question));
   if (choice !== 'approve') return { text: 'Nothing was trusted.' };
   await hub.trust(project);
   return { text: `${folder} is trusted. \`/mcp ${project.servers[0]?.name}\` lists that server's tools.` };
 }
 
 /** The project is that of the shell's folder now, which may not be where the copilot opened. */
-async function hubHere({ extensions, shell }: Session): Promise<{ hub: McpHub; notices: string[] }> {
-  const [hub, { cwd, remote }] = await Promise.all([extensions.mcp(), shell.place()]);
+async function hubHere({ mcp, shell }: ExtensionContext): Promise<{ hub: McpHub; notices: string[] }> {
+  const [hub, { cwd, remote }] = await Promise.all([mcp(), shell.place()]);
   return { hub, notices: hub.refresh(remote ? undefined : cwd) };
 }
 
-function listServers(hub: McpHub, { environment }: Session): string[] {
+function listServers(hub: McpHub, { environment }: ExtensionContext): string[] {
   if (hub.servers.length === 0) return [`No MCP server can be used. Declare one in ${userServerFile(environment)}.`];
   const lines = hub.servers.map(
     (server) => `${server.name}: ${hub.enabledOf(server).join(', ') || 'no tool is enabled'}`,
@@ -98,7 +101,7 @@ async function listServerTools(hub: McpHub, server: ServerDeclaration, signal: A
   return `${lines.join('\n')}\n\n\`/mcp enable ${names[0]}\` turns one on.`;
 }
 
-function offer(names: string[], { conversation: { thread }, settings }: Session): string {
+function offer(names: string[], { conversation: { thread }, settings }: ExtensionContext): string {
   thread.addTools(names);
   const unoffered = names.filter((name) => !thread.toolbox.find(name));
   const done = `Enabled ${names.join(', ')}.`;

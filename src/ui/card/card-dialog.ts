@@ -204,7 +204,8 @@ export class CardDialog {
   private approve(choice: Approval): CardOutcome {
     if (!this.wasRead) return TAKEN;
     const { leftOut } = this;
-    return { to: 'card', answer: choice === 'approve' && leftOut.length > 0 ? { choice, leftOut } : { choice } };
+    const answer = choice === 'approve' && leftOut.length > 0 ? { choice, leftOut } : { choice };
+    return { to: 'card', answer: this.card.risk === 'danger' ? { ...answer, typed: 'yes' } : answer };
   }
 
   private toggleView(): void {

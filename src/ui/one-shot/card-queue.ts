@@ -1,12 +1,12 @@
 import type { Card } from '../../core/approval.js';
-import type { Copilot } from '../../core/session.js';
+import type { Session } from '../../core/session.js';
 import type { Environment } from '../../core/shell.js';
 import type { CardLook } from '../card/card-view.js';
 import type { Terminal } from './terminal.js';
 
 /** Asks about open cards on the terminal, one at a time. */
 export class CardQueue {
-  private readonly copilot: Copilot;
+  private readonly session: Session;
   private readonly terminal: Terminal;
   private readonly look: CardLook;
   private readonly environment: Environment;
@@ -15,13 +15,13 @@ export class CardQueue {
   private asking: { id: string; takeBack(): void } | undefined;
 
   constructor(
-    copilot: Copilot,
+    session: Session,
     terminal: Terminal,
     look: CardLook,
     environment: Environment,
     onReply: (reply: string) => void,
   ) {
-    this.copilot = copilot;
+    this.session = session;
     this.terminal = terminal;
     this.look = look;
     this.environment = environment;
@@ -60,8 +60,8 @@ export class CardQueue {
     const takeBack = askCard(card, this.terminal, this.look, this.environment, ({ answer, reply }) => {
       this.asking = undefined;
       if (reply) this.onReply(reply);
-      if (answer) this.copilot.answer(card.id, answer);
-      else this.copilot.stop();
+      if (answer) this.session.answer(card.id, answer);
+      else this.session.stop();
     });
     this.asking = { id: card.id, takeBack };
   }

@@ -2,7 +2,7 @@ import type { Writable } from 'node:stream';
 import { WriteStream } from 'node:tty';
 import type { Card } from '../../core/approval.js';
 import type { CopilotEvent } from '../../core/events.js';
-import type { Copilot } from '../../core/session.js';
+import type { Session } from '../../core/session.js';
 import type { Environment } from '../../core/shell.js';
 import type { CardLook } from '../card/card-view.js';
 import { type Theme, type ThemeName, themeFor } from '../text/theme.js';
@@ -27,7 +27,7 @@ export interface PrinterOptions {
 }
 
 /** Prints a turn and answers its cards. Returns the function that ends this and restores the terminal. */
-export function attachPrinter(copilot: Copilot, options: PrinterOptions): () => void {
+export function attachPrinter(session: Session, options: PrinterOptions): () => void {
   const { json, stdout, stderr, terminal, environment, theme, bareLetters, replies } = options;
   const lookOn = (stream: Writable): CardLook => {
     let made: Theme | undefined;
@@ -43,7 +43,7 @@ export function attachPrinter(copilot: Copilot, options: PrinterOptions): () => 
   };
   const plain = new PlainPrinter(stdout, stderr, lookOn(stderr));
   const onReply = (reply: string): void => void replies?.push(reply);
-  const cards = terminal && new CardQueue(copilot, terminal, lookOn(terminal.output), environment, onReply);
+  const cards = terminal && new CardQueue(session, terminal, lookOn(terminal.output), environment, onReply);
   const unprinted: CopilotEvent[] = [];
   let done = false;
 
@@ -62,12 +62,11 @@ export function attachPrinter(copilot: Copilot, options: PrinterOptions): () => 
       cards.add(card);
     } else {
       plain.showCard(card);
-      // Every listener must see the proposal before its answer.
-      queueMicrotask(() => copilot.answer(card.id, { choice: 'unanswered' }));
+      session.answer(card.id, { choice: 'unanswered' });
     }
   }
 
-  const unsubscribe = copilot.subscribe((event) => {
+  const unsubscribe = session.subscribe(({ event }) => {
     if (event.type === 'answer') cards?.remove(event.id);
     if (event.type === 'done') cards?.close();
     // A reply makes another turn, and only the last one ends the output.
@@ -75,7 +74,7 @@ export function attachPrinter(copilot: Copilot, options: PrinterOptions): () => 
     unprinted.push(event);
     // Anything printed now would land in the middle of the open card.
     if (!cards?.isAsking) unprinted.splice(0).forEach(print);
-  });
+  }, 0);
   return () => {
     unsubscribe();
     cards?.close();

@@ -1,9 +1,9 @@
 import type { AutocompleteItem, AutocompleteProvider } from '@earendil-works/pi-tui';
-import type { SlashCommand } from '../../core/session.js';
+import type { CommandOutline } from '../../core/session.js';
 import { oneLine } from '../../text/columns.js';
 
-/** Whole paths that `prefix` could become. A folder ends with a slash. */
-export type CompletePath = (prefix: string) => string[] | Promise<string[]>;
+/** As `Session.complete`. */
+export type Complete = (line: string) => Promise<string[]>;
 
 /** The unfinished text before the cursor, and what could stand in its place. */
 interface Gap {
@@ -16,19 +16,16 @@ const COMMAND_WITH_ARGUMENT = /^\/(\S+) +(.*)$/;
 const MENTION = /(?:^|\s)@(\S*)$/;
 
 /** Completes the name of a /command, its argument, and an @path. */
-export function completion(commands: SlashCommand[], completePath?: CompletePath): AutocompleteProvider {
+export function completion(commands: CommandOutline[], complete: Complete): AutocompleteProvider {
   function gapAt(lines: string[], line: number, column: number): Gap | undefined {
     const text = lines.join('\n');
     if (COMMAND_NAME.test(text)) return { typed: text, candidates: async () => commandItems(commands, text) };
     const before = lines[line]?.slice(0, column) ?? '';
-    const [, name, argument = ''] = (line === 0 && COMMAND_WITH_ARGUMENT.exec(before)) || [];
-    const command = commands.find((known) => known.name === name);
-    if (command?.complete)
-      return { typed: argument, candidates: async () => itemsOf(await command.complete?.(argument)) };
-    const path = MENTION.exec(before)?.[1];
-    return path === undefined
-      ? undefined
-      : { typed: path, candidates: async () => itemsOf(await completePath?.(path)) };
+    const [, name, argument] = (line === 0 && COMMAND_WITH_ARGUMENT.exec(before)) || [];
+    const mention = MENTION.exec(before)?.[1];
+    const typed = mention ?? (commands.some((known) => known.name === name) ? argument : undefined);
+    const asked = mention === undefined ? before : `@${mention}`;
+    return typed === undefined ? undefined : { typed, candidates: async () => itemsOf(await complete(asked)) };
   }
 
   return {
@@ -51,7 +48,7 @@ export function completion(commands: SlashCommand[], completePath?: CompletePath
   };
 }
 
-function commandItems(commands: SlashCommand[], typed: string): AutocompleteItem[] {
+function commandItems(commands: CommandOutline[], typed: string): AutocompleteItem[] {
   const items = commands.map(({ name, summary }) => ({ value: `/${name}`, label: `/${name}`, description: summary }));
   // A bare slash keeps the given order, so that Enter on it is a harmless /help.
   return typed === '/' ? items : items.sort((a, b) => a.value.length - b.value.length);

@@ -85,6 +85,9 @@ export class ConversationView {
       case 'tool_result':
         transcript.add('steps', (width) => stepRows(event.status, event.summary, width, theme));
         break;
+      case 'command_reply':
+        this.showSlashReply(event);
+        break;
       case 'notice':
         transcript.add('steps', (width) => noticeRows(event.message, width, theme));
         break;

@@ -1,11 +1,11 @@
 import { Failure } from '../../core/failure.js';
-import type { SlashCommand } from '../../core/session.js';
 import type { ConversationView } from './conversation-view.js';
+import type { OwnCommand } from './slash-runner.js';
 
 /** Resolves to where the text went, such as `the tmux buffer`. */
 export type Copy = (text: string) => Promise<string>;
 
-export function copyCommand(view: ConversationView, copy: Copy): SlashCommand {
+export function copyCommand(view: ConversationView, copy: Copy): OwnCommand {
   return {
     name: 'copy',
     argumentHint: '[command]',

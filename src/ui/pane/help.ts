@@ -1,4 +1,4 @@
-import type { SlashCommand } from '../../core/session.js';
+import type { CommandOutline } from '../../core/session.js';
 import { paragraph, widthOf } from '../../text/columns.js';
 import type { Theme } from '../text/theme.js';
 
@@ -26,7 +26,7 @@ export function greetingRows(width: number, theme: Theme): string[] {
   ];
 }
 
-export function helpRows(commands: SlashCommand[], width: number, theme: Theme): string[] {
+export function helpRows(commands: CommandOutline[], width: number, theme: Theme): string[] {
   const named = commands.map(
     ({ name, argumentHint = '', summary }): Item => [`/${name} ${argumentHint}`.trim(), summary],
   );

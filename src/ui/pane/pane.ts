@@ -1,7 +1,7 @@
 import { type Answer, MODES } from '../../core/approval.js';
 import type { CopilotEvent } from '../../core/events.js';
 import { messageOf } from '../../core/failure.js';
-import type { Copilot, SlashCommand } from '../../core/session.js';
+import type { Session } from '../../core/session.js';
 import { clip } from '../../text/columns.js';
 import { type CardDialog, type CardOutcome, editedTo } from '../card/card-dialog.js';
 import type { CardLook } from '../card/card-view.js';
@@ -9,7 +9,6 @@ import { type EditFile, editText } from '../screen/external-editor.js';
 import type { Key } from '../screen/keyboard.js';
 import type { Screen } from '../screen/live-region.js';
 import { type Activity, waitsForUser } from './activity.js';
-import type { CompletePath } from './completion.js';
 import { ConversationView } from './conversation-view.js';
 import { type Copy, copyCommand } from './copy-command.js';
 import { greetingRows } from './help.js';
@@ -32,13 +31,12 @@ export interface PaneHost {
   editFile: EditFile;
   /** Without it there is no /copy. */
   copy?: Copy;
-  completePath?: CompletePath;
 }
 
-/** Joins the keys, the copilot and the views. */
+/** Joins the keys, the session and the views. */
 export class Pane {
   readonly view: ConversationView;
-  private readonly copilot: Copilot;
+  private readonly session: Session;
   private readonly look: CardLook;
   private readonly host: PaneHost;
   private readonly slash: SlashRunner;
@@ -48,18 +46,18 @@ export class Pane {
   /** A `yes` or `no` typed so slowly that its first letter answered leaves this behind, which is no request. */
   private restOfWord: string | undefined;
 
-  constructor(copilot: Copilot, commands: SlashCommand[], look: CardLook, host: PaneHost) {
+  constructor(session: Session, look: CardLook, host: PaneHost) {
     const { theme } = look;
-    const { screen, redraw, quit, editFile, copy, completePath } = host;
-    this.copilot = copilot;
+    const { screen, redraw, quit, editFile, copy } = host;
+    this.session = session;
     this.look = look;
     this.host = host;
     this.view = new ConversationView(look);
-    const offered = copy ? [...commands, copyCommand(this.view, copy)] : commands;
-    this.slash = new SlashRunner(offered, this.view, theme, { clear: () => this.clear(), quit, redraw, editFile });
+    const own = copy ? [copyCommand(this.view, copy)] : [];
+    this.slash = new SlashRunner(session, own, this.view, theme, { clear: () => this.clear(), quit, redraw, editFile });
     this.editor = new RequestEditor({
       commands: this.slash.commands,
-      completePath,
+      complete: (line) => this.slash.complete(line),
       screen,
       theme,
       onSubmit: (text) => this.submit(text),
@@ -125,7 +123,7 @@ export class Pane {
     const bottom = [
       ...(hiddenPrompt?.render(width, theme) ?? this.editor.render(width, !cardHasKeys, placeholder, dialog?.held)),
       ...(advice ? [theme.yellow(clip(` ${advice}`, width))] : []),
-      ...statusRows(this.copilot.status, width, theme),
+      ...statusRows(this.session.snapshot().status, width, theme),
     ];
     return [...this.view.liveRows(width, height - bottom.length, hasText, this.activity, performance.now()), ...bottom];
   }
@@ -154,7 +152,7 @@ export class Pane {
   }
 
   private act(action: KeyAction, key: Key, now: number): void {
-    const { copilot, editor, host, view } = this;
+    const { session, editor, host, view } = this;
     const handlers: Record<KeyAction, () => void> = {
       quit: host.quit,
       repaint: host.repaint,
@@ -166,16 +164,16 @@ export class Pane {
       },
       stop: () => {
         this.slash.abort();
-        copilot.stop();
+        session.stop();
       },
-      interrupt: () => copilot.interrupt(),
-      hand_over: () => copilot.handOver(),
+      interrupt: () => session.interrupt(),
+      hand_over: () => session.handOver(),
       take_hint: () => view.shownHint && this.send(view.shownHint.request),
       edit_outside: () =>
         this.editOutside(editor.text, (text) => {
           editor.text = text;
         }),
-      cycle_mode: () => copilot.setMode(MODES[MODES.indexOf(copilot.status.mode) + 1] ?? MODES[0]),
+      cycle_mode: () => session.setMode(MODES[MODES.indexOf(session.snapshot().status.mode) + 1] ?? MODES[0]),
       toggle_thinking: () => {
         view.reply.thinkingUnfolded = !view.reply.thinkingUnfolded;
         host.repaint();
@@ -189,8 +187,7 @@ export class Pane {
   private pressInEditor(key: Key): void {
     this.editor.press(key);
     // Ollama reads a warm-up to its end, so none is begun for a /command, which may make all of it useless.
-    if (key.name !== 'enter' && this.editor.hasText && !SLASH_COMMAND.test(this.editor.text))
-      this.copilot.showIntent?.();
+    if (key.name !== 'enter' && this.editor.hasText && !SLASH_COMMAND.test(this.editor.text)) this.session.showIntent();
   }
 
   private editOutside(text: string, onEdited: (text: string) => void): void {
@@ -218,7 +215,7 @@ export class Pane {
 
   private answer({ card }: CardDialog, answer: Answer): void {
     this.view.closeCard(card.id, answer.choice);
-    this.copilot.answer(card.id, answer);
+    this.session.answer(card.id, answer);
   }
 
   private submit(text: string): void {
@@ -239,15 +236,15 @@ export class Pane {
     const { dialog, activity, queued } = this.view;
     const request = { text };
     if (dialog) this.answer(dialog, { choice: 'decline' });
-    else if (activity?.command) this.copilot.stop();
+    else if (activity?.command) this.session.stop();
     else if (activity) queued.add(request);
-    void this.copilot.send(text).then(() => {
+    void this.session.send({ text }).then(() => {
       if (queued.delete(request)) this.host.redraw();
     });
   }
 
   private clear(): void {
-    this.copilot.clear();
+    this.session.clear();
     this.view.clear(performance.now());
     this.greet();
     this.host.repaint();

@@ -1,17 +1,17 @@
 import type { TUI } from '@earendil-works/pi-tui';
 import { Editor } from '@earendil-works/pi-tui/dist/components/editor.js';
-import type { SlashCommand } from '../../core/session.js';
+import type { CommandOutline } from '../../core/session.js';
 import { printable } from '../../privacy/control-characters.js';
 import { clip } from '../../text/columns.js';
 import type { Key } from '../screen/keyboard.js';
 import type { Screen } from '../screen/live-region.js';
 import { CURSOR } from '../text/exact-rows.js';
 import type { Theme } from '../text/theme.js';
-import { COMMAND_NAME, type CompletePath, completion } from './completion.js';
+import { COMMAND_NAME, type Complete, completion } from './completion.js';
 
 export interface RequestEditorOptions {
-  commands: SlashCommand[];
-  completePath?: CompletePath;
+  commands: CommandOutline[];
+  complete: Complete;
   screen: Screen;
   theme: Theme;
   onSubmit(text: string): void;
@@ -34,7 +34,7 @@ export class RequestEditor {
   /** The last key moved through the list of completions. */
   private choosing = false;
 
-  constructor({ commands, completePath, screen, theme, onSubmit, onChange }: RequestEditorOptions) {
+  constructor({ commands, complete, screen, theme, onSubmit, onChange }: RequestEditorOptions) {
     // The editor wants only these two from its host. The library's own host would lay out the whole transcript for
     // every frame.
     const host = { terminal: screen, requestRender: onChange } as unknown as TUI;
@@ -42,7 +42,7 @@ export class RequestEditor {
     const selectList = { selectedPrefix: cyan, selectedText: cyan, description: dim, scrollInfo: dim, noMatch: dim };
     this.theme = theme;
     this.editor = new Editor(host, { borderColor: (border) => BORDER + border, selectList });
-    this.editor.setAutocompleteProvider(completion(commands, completePath));
+    this.editor.setAutocompleteProvider(completion(commands, complete));
     this.editor.onSubmit = onSubmit;
   }
 

@@ -1,5 +1,5 @@
 import { Failure } from '../../core/failure.js';
-import type { Copilot, SlashCommand } from '../../core/session.js';
+import type { Session } from '../../core/session.js';
 import type { Environment } from '../../core/shell.js';
 import { Alarm } from '../card/alarm.js';
 import { runEditor } from '../screen/external-editor.js';
@@ -7,19 +7,15 @@ import { type Key, readKeys } from '../screen/keyboard.js';
 import { LiveRegion, sizeOf } from '../screen/live-region.js';
 import { SPINNER_FRAME_MS } from '../text/spinner.js';
 import { type ThemeName, themeFor } from '../text/theme.js';
-import type { CompletePath } from './completion.js';
 import type { Copy } from './copy-command.js';
 import { Pane } from './pane.js';
 
 export interface PaneOptions {
-  copilot: Copilot;
-  commands: SlashCommand[];
+  session: Session;
   environment: Environment;
   signal: AbortSignal;
   theme?: ThemeName;
   bareLetters?: boolean;
-  /** Completes what follows an `@`. */
-  completePath?: CompletePath;
   /** Without it there is no /copy. */
   copy?: Copy;
 }
@@ -30,18 +26,17 @@ const MIN_WIDTH = 12;
 
 /** Runs the pane on this process's terminal. Resolves when the user leaves or the signal fires, with it restored. */
 export function runPane(options: PaneOptions): Promise<void> {
-  const { copilot, commands, environment, signal, theme, bareLetters, completePath, copy } = options;
+  const { session, environment, signal, theme, bareLetters, copy } = options;
   if (signal.aborted) return Promise.resolve();
   const { stdin, stdout } = process;
   const region = new LiveRegion(stdout);
   const look = { theme: themeFor(environment, stdout.isTTY, theme), home: environment.HOME, bareLetters };
-  const pane = new Pane(copilot, commands, look, {
+  const pane = new Pane(session, look, {
     screen: stdout,
     redraw,
     repaint,
     quit,
     editFile,
-    completePath,
     copy,
   });
   const alarm = new Alarm((now) => {
@@ -90,10 +85,10 @@ export function runPane(options: PaneOptions): Promise<void> {
     if (pane.isAnimated) drawAt(drawnAt + SPINNER_FRAME_MS);
   }
 
-  const unsubscribe = copilot.subscribe((event) => {
+  const unsubscribe = session.subscribe(({ event }) => {
     pane.apply(event);
     redraw();
-  });
+  }, 0);
 
   function takeTerminal(): void {
     const onKey = (key: Key): void => {
@@ -101,7 +96,7 @@ export function runPane(options: PaneOptions): Promise<void> {
       // A key does not wait for the next frame.
       drawAt(performance.now());
     };
-    releaseKeys = readKeys(stdin, stdout, onKey, () => copilot.showIntent?.());
+    releaseKeys = readKeys(stdin, stdout, onKey, () => session.showIntent());
     draw();
   }
 
@@ -146,6 +141,6 @@ export function runPane(options: PaneOptions): Promise<void> {
     stdin.once('end', quit).on('error', quit);
     stdout.on('resize', repaint).on('error', quit);
     takeTerminal();
-    copilot.showIntent?.();
+    session.showIntent();
   });
 }

@@ -1,7 +1,13 @@
 import { existsSync } from 'node:fs';
 import type { CopilotEvent } from '../../core/events.js';
 import { messageOf } from '../../core/failure.js';
-import type { SlashCommand } from '../../core/session.js';
+import {
+  type CommandOutline,
+  refuseStrayArgument,
+  type Session,
+  type SlashCommand,
+  type SlashReply,
+} from '../../core/session.js';
 import type { EditFile } from '../screen/external-editor.js';
 import type { Theme } from '../text/theme.js';
 import { type Activity, nextActivity } from './activity.js';
@@ -17,30 +23,39 @@ export interface PaneControls {
   editFile: EditFile;
 }
 
-interface Run {
-  activity: Activity;
-  controller: AbortController;
+/** One that is about the screen alone, and so is not the session's. */
+export interface OwnCommand extends Omit<SlashCommand, 'run'> {
+  run(argument: string): Promise<SlashReply | undefined>;
 }
 
-/** The pane's own /commands and those it was given. */
+interface Run {
+  activity: Activity;
+  isStopped?: boolean;
+}
+
+/** Runs the /commands that are typed in the pane: its own, and the session's. */
 export class SlashRunner {
-  readonly commands: SlashCommand[];
+  readonly commands: CommandOutline[];
   /** Set while a command waits for a secret. */
   hiddenPrompt: HiddenPrompt | undefined;
+  private readonly session: Session;
+  private readonly own: OwnCommand[];
   private readonly view: ConversationView;
   private readonly controls: PaneControls;
   private runs: Run[] = [];
 
-  constructor(given: SlashCommand[], view: ConversationView, theme: Theme, controls: PaneControls) {
+  constructor(session: Session, more: OwnCommand[], view: ConversationView, theme: Theme, controls: PaneControls) {
     const help = (): void => view.transcript.add('alone', (width) => helpRows(this.commands, width, theme));
     this.view = view;
     this.controls = controls;
-    this.commands = [
+    this.session = session;
+    const first = [
       ownCommand('help', 'List keys and commands', help),
       ownCommand('clear', 'Start a new conversation', controls.clear),
-      ...given,
-      ownCommand('quit', 'Close the copilot', controls.quit),
     ];
+    const last = [...more, ownCommand('quit', 'Close the copilot', controls.quit)];
+    this.own = [...first, ...last];
+    this.commands = [...first, ...session.snapshot().commands, ...last];
   }
 
   /** Set while a command is at work. */
@@ -61,40 +76,47 @@ export class SlashRunner {
     if (submission.kind === 'request') return false;
     this.view.showRequest(text);
     if (submission.kind === 'unknown') this.view.showError(submission.message);
-    else if (submission.argument && !this.named(submission.name)?.argumentHint) {
-      // Ignoring it would make `/undo help` an undo.
-      this.view.showError(`/${submission.name} takes nothing after it, so nothing was done. Type it alone.`);
-    } else void this.run(submission.name, submission.argument);
+    else void this.run(submission.name, submission.argument);
     return true;
   }
 
+  async complete(line: string): Promise<string[]> {
+    const own = this.own.find(({ name }) => line.startsWith(`/${name} `));
+    return own ? ((await own.complete?.('')) ?? []) : this.session.complete(line);
+  }
+
+  /** Call it when the session is stopped. */
   abort(): void {
-    for (const { controller } of this.runs) controller.abort();
+    for (const run of this.runs) run.isStopped = true;
     this.hiddenPrompt?.cancel();
   }
 
-  private named(name: string): SlashCommand | undefined {
-    return this.commands.find((command) => command.name === name);
-  }
-
   private async run(name: string, argument: string): Promise<void> {
-    const run = { activity: { label: `/${name}`, since: performance.now() }, controller: new AbortController() };
-    const { signal } = run.controller;
-    const ui = { signal, editFile: this.controls.editFile, askHidden: (prompt: string) => this.ask(prompt, signal) };
+    const run: Run = { activity: { label: `/${name}`, since: performance.now() } };
+    const askHidden = async (prompt: string): Promise<string | undefined> =>
+      run.isStopped ? undefined : this.ask(prompt);
+    const own = this.own.find((command) => command.name === name);
     this.runs.push(run);
-    try {
-      const reply = await this.named(name)?.run(argument, ui);
-      if (reply) this.view.showSlashReply(reply);
-    } catch (error) {
-      if (signal.aborted) this.view.showStopped();
-      else this.view.showError(messageOf(error));
-    }
+    if (own) await this.runOwn(own, argument);
+    else if (
+      (await this.session.runCommand(name, argument, { editFile: this.controls.editFile, askHidden })) === 'interrupted'
+    )
+      this.view.showStopped();
     this.runs = this.runs.filter((other) => other !== run);
     this.controls.redraw();
   }
 
-  private async ask(prompt: string, signal: AbortSignal): Promise<string | undefined> {
-    if (signal.aborted) return undefined;
+  private async runOwn(command: OwnCommand, argument: string): Promise<void> {
+    try {
+      refuseStrayArgument(command, argument);
+      const reply = await command.run(argument);
+      if (reply) this.view.showSlashReply(reply);
+    } catch (error) {
+      this.view.showError(messageOf(error));
+    }
+  }
+
+  private ask(prompt: string): Promise<string | undefined> {
     this.hiddenPrompt?.cancel();
     return new Promise((resolve) => {
       this.hiddenPrompt = new HiddenPrompt(prompt, (secret) => {
@@ -106,7 +128,7 @@ export class SlashRunner {
   }
 }
 
-function ownCommand(name: string, summary: string, act: () => void): SlashCommand {
+function ownCommand(name: string, summary: string, act: () => void): OwnCommand {
   const run = async (): Promise<undefined> => {
     act();
     return undefined;

@@ -1,5 +1,6 @@
+import type { Style } from '../../text/columns.js';
 import { exactRows } from './exact-rows.js';
-import type { Style, Theme } from './theme.js';
+import type { Theme } from './theme.js';
 
 /** Colours the lines of a unified diff. */
 export function diffRows(lines: string[], width: number, theme: Theme): string[] {

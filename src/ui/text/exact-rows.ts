@@ -1,6 +1,7 @@
 import { printable } from '../../privacy/control-characters.js';
+import type { Style } from '../../text/columns.js';
 import { widthOf } from '../../text/columns.js';
-import type { Style, Theme } from './theme.js';
+import type { Theme } from './theme.js';
 
 /** Marks the place in a row where the terminal's cursor belongs. No foreign text can hold it. */
 export const CURSOR = '\0';

@@ -2,7 +2,6 @@ import { Chalk, type ChalkInstance } from 'chalk';
 import type { Environment } from '../../core/shell.js';
 
 export type ThemeName = 'terminal' | 'light' | 'dark';
-export type Style = (text: string) => string;
 
 type Colour = 'red' | 'green' | 'yellow' | 'magenta' | 'cyan' | 'dim';
 export type Theme = Pick<ChalkInstance, Colour | 'level' | 'bold' | 'italic' | 'underline' | 'strikethrough'>;

@@ -1,17 +1,12 @@
 import { expect, test } from 'vitest';
 import { needsFiles } from '../../../src/features/files/advisers.js';
-import { completePath, fileCommands } from '../../../src/features/files/commands.js';
 import { lastMessage } from '../../support/cli.js';
 import { converse } from '../../support/conversation.js';
 import { says } from '../../support/scripted-ollama.js';
 
 const files = { 'notes.md': 'first', 'my docs/plan b.txt': 'second', '.env': 'A=hunter2', big: 'word\n'.repeat(9000) };
 
-async function session() {
-  const talk = await converse([says('Seen.')], { files });
-  const shell = await talk.conversation.inTurn(async (scope) => scope.shell);
-  return { ...talk, shell, add: fileCommands({ ...talk, shell })[0] };
-}
+const session = () => converse([says('Seen.')], { files });
 
 test('@ puts files and folders before the request, and tells what it left out', async () => {
   const { conversation, ollama, of } = await session();
@@ -33,11 +28,11 @@ test('@ tells which files are cut', async () => {
 });
 
 test('/add puts a file in the conversation, within the budget, and calls no model', async () => {
-  const { add, conversation, ollama } = await session();
-  await expect(add.run('')).rejects.toThrow('/add FILE');
-  await expect(add.run('notes.md absent')).rejects.toThrow('no such file');
-  expect((await add.run('my docs/plan b.txt')).text).toBe('Added my docs/plan b.txt.');
-  expect((await add.run('notes.md big')).text).toMatch(/Not all of it fits/);
+  const { slash, conversation, ollama } = await session();
+  await expect(slash('/add ')).rejects.toThrow('/add FILE');
+  await expect(slash('/add notes.md absent')).rejects.toThrow('no such file');
+  expect(await slash('/add my docs/plan b.txt')).toBe('Added my docs/plan b.txt.');
+  expect(await slash('/add notes.md big')).toMatch(/Not all of it fits/);
   await conversation.send('go');
   const [, first, second] = ollama.requests[0].messages.map(({ content }) => content);
   expect(first).toContain('second');
@@ -46,10 +41,10 @@ test('/add puts a file in the conversation, within the budget, and calls no mode
 
 test('paths complete from the folder of the shell', async () => {
   const open = await session();
-  expect(await completePath('', open)).toEqual(['big', 'my\\ docs/', 'notes.md']);
-  expect(await completePath('~/.e', open)).toEqual(['~/.env']);
-  expect(await completePath('absent/', open)).toEqual([]);
-  expect(await open.add.complete('big my\\ docs/p')).toEqual(['big my\\ docs/plan\\ b.txt']);
+  expect(await open.session.complete('see @')).toEqual(['big', 'my\\ docs/', 'notes.md']);
+  expect(await open.session.complete('see @~/.e')).toEqual(['~/.env']);
+  expect(await open.session.complete('see @absent/')).toEqual([]);
+  expect(await open.session.complete('/add big my\\ docs/p')).toEqual(['big my\\ docs/plan\\ b.txt']);
 });
 
 test.each([

@@ -1,7 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { stateFolder } from '../../../src/config/paths.js';
-import { memoryCommands } from '../../../src/features/memory/commands.js';
 import { listLearntFixes, saveLearntFix } from '../../../src/store/learnt-fixes.js';
 import { lastMessage } from '../../support/cli.js';
 import { converse } from '../../support/conversation.js';
@@ -9,12 +8,8 @@ import { says } from '../../support/scripted-ollama.js';
 
 async function pane(replies = [], options = {}) {
   const session = await converse(replies, options);
-  async function run(line, typedInEditor) {
-    const [, name, argument] = /^\/(\w+) ?(.*)/.exec(line);
-    const ui = { signal: new AbortController().signal, editFile: async (path) => appendFileSync(path, typedInEditor) };
-    const command = memoryCommands(session).find((known) => known.name === name);
-    return (await command.run(argument, ui)).text;
-  }
+  const run = (line, typedInEditor) =>
+    session.slash(line, { editFile: async (path) => appendFileSync(path, typedInEditor) });
   return { ...session, run };
 }
 

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { projectCommands } from '../../../src/features/project/commands.js';
 import { draftNotes } from '../../../src/features/project/init.js';
 import { lastMessage } from '../../support/cli.js';
 import { converse } from '../../support/conversation.js';
@@ -21,10 +20,7 @@ const { signal } = new AbortController();
 
 async function pane(files, options = {}) {
   const session = await converse([says('Fine.')], { files, ...options });
-  const shell = await session.conversation.inTurn(async (scope) => scope.shell);
-  const commands = projectCommands({ ...session, shell });
-  const run = async (name, argument = '') =>
-    (await commands.find((command) => command.name === name).run(argument, { signal })).text;
+  const run = (name, argument = '') => session.slash(`/${name} ${argument}`);
   return { ...session, run, path: join(session.home, 'PANEMATE.md') };
 }
 

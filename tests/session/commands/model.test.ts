@@ -2,8 +2,6 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { storeKey } from '../../../src/config/secrets.js';
-import { loadSettings } from '../../../src/config/settings.js';
-import { modelCommands } from '../../../src/session/commands/model.js';
 import { converse } from '../../support/conversation.js';
 import { scriptedAnthropic } from '../../support/scripted-anthropic.js';
 import { scriptedGemini } from '../../support/scripted-gemini.js';
@@ -13,14 +11,9 @@ import { KEY } from '../../support/scripted-service.js';
 
 async function pane(replies, options) {
   const world = await converse(replies, options);
-  const { conversation, environment } = world;
-  const commands = modelCommands({ conversation, environment, settings: loadSettings(environment) });
-  const named = (name) => commands.find((command) => command.name === name);
-  const slash = async (name, argument = '', hidden = undefined) => {
-    const ui = { signal: new AbortController().signal, askHidden: async () => hidden };
-    return (await named(name).run(argument, ui)).text;
-  };
-  return { ...world, slash, named };
+  const slash = (name, argument = '', hidden = undefined) =>
+    world.slash(`/${name} ${argument}`, { askHidden: async () => hidden });
+  return { ...world, slash };
 }
 
 const step = (word) => [proposes(`echo ${word} | tee -a steps | rev`), says(`Did ${word}.`)];
@@ -61,9 +54,9 @@ test('a declined or mistaken switch sends nothing and changes nothing', async ()
 });
 
 test('an installed model beats a provider of the same name, and both complete', async () => {
-  const { slash, named } = await pane([], { models: [{ name: 'mistral:latest' }], env: { MISTRAL_API_KEY: KEY } });
+  const { slash, session } = await pane([], { models: [{ name: 'mistral:latest' }], env: { MISTRAL_API_KEY: KEY } });
   expect(await slash('model', 'mistral')).toBe('Now talking to mistral, on this machine.');
-  expect(await named('model').complete('')).toEqual(['mistral:latest', 'mistral mistral-medium-latest']);
+  expect(await session.complete('/model ')).toEqual(['mistral:latest', 'mistral mistral-medium-latest']);
 });
 
 test('/connect offers escalation, and the key stays out of requests and saved files', async () => {

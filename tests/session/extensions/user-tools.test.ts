@@ -33,7 +33,7 @@ test("the built command loads the guide's example with nothing installed, and te
   });
 
   const missing = await ask(['--tools', 'broken', 'go']);
-  expect([missing.status, missing.stderr]).toEqual([2, expect.stringContaining('broken.ts, line 2')]);
+  expect([missing.status, missing.stdout]).toEqual([2, expect.stringContaining('broken.ts, line 2')]);
 });
 
 test('what a tool prints stays out of the events', async () => {

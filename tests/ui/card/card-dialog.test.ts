@@ -132,7 +132,7 @@ describe('a danger card', () => {
     [['u', PAUSE, 'u', PAUSE, 'yes', '\r'], 'approve'],
     [['y', 9000, 'e', 9000, 's', 9000, '\r'], 'approve'],
   ])('%j answers %s', (keys, choice) => {
-    expect(danger().press(...keys).answers).toEqual([{ choice }]);
+    expect(danger().press(...keys).answers).toEqual([{ choice, typed: 'yes' }]);
   });
 
   test('is approved by no keys that lack the word', () => {

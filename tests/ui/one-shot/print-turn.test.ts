@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { expect, test } from 'vitest';
 import { attachPrinter } from '../../../src/ui/one-shot/print-turn.js';
-import { commandCard, recordingCopilot } from '../samples.js';
+import { commandCard, recordingSession } from '../samples.js';
 
 const TURN = [
   { type: 'request', text: 'why' },
@@ -23,12 +23,12 @@ const TURN = [
 ];
 
 function print(events, json) {
-  const copilot = recordingCopilot();
+  const session = recordingSession();
   const [stdout, stderr] = [new PassThrough(), new PassThrough()];
-  const detach = attachPrinter(copilot, { json, stdout, stderr, environment: { HOME: '/home/alice' } });
-  copilot.emit(...events);
+  const detach = attachPrinter(session, { json, stdout, stderr, environment: { HOME: '/home/alice' } });
+  session.emit(...events);
   detach();
-  return { stdout: String(stdout.read() ?? ''), stderr: String(stderr.read() ?? ''), calls: copilot.calls };
+  return { stdout: String(stdout.read() ?? ''), stderr: String(stderr.read() ?? ''), calls: session.calls };
 }
 
 test('the answer goes to stdout, and all else to stderr', () => {

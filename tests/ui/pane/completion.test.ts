@@ -37,6 +37,6 @@ test('a path is completed folder by folder', async () => {
 
 test('an address is no path, and a failed listing offers nothing', async () => {
   const failing = () => Promise.reject(new Error('gone'));
-  expect(await completion([], completePath).getSuggestions(['me@s'], 0, 4)).toBeNull();
+  expect(await completion([], async () => ['src/']).getSuggestions(['me@s'], 0, 4)).toBeNull();
   expect(await completion([], failing).getSuggestions(['@s'], 0, 2)).toBeNull();
 });

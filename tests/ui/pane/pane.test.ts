@@ -131,8 +131,8 @@ describe('a hint', () => {
 });
 
 test('advice never hides where the conversation is sent', () => {
-  const { copilot, press, screen } = paneWith();
-  copilot.status.sendsTo = ['api.example.com'];
+  const { session, press, screen } = paneWith();
+  session.conversation.status.sendsTo = ['api.example.com'];
   press('\x03');
   expect(screen()).toMatch(/ctrl-c again.*\n.*sends to api.example.com/);
 });

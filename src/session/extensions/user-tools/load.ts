@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { shippedFile } from '../../../config/paths.js';
 import { Failure, messageOf } from '../../../core/failure.js';
-import { addTool, registeredTools, removeTool, type Tool } from '../../../registry/registry.js';
+import { definedBy, keepUserTools, type Tool } from '../../../registry/registry.js';
 import * as publicApi from '../public-api.js';
 import { compiled, type StandIns } from './compile.js';
 
@@ -19,21 +19,44 @@ const STAND_INS: StandIns = {
   'zod/v4': `module.exports = ${HOST_IN_CODE}.zod;`,
 };
 
-/** Registers the tools of these files, in order. Resolves to a notice for each file that could not be loaded. */
-export async function loadUserTools(files: readonly string[], cacheFolder: string): Promise<string[]> {
+export interface UserTools {
+  tools: Tool[];
+  /** A notice for each file that could not be loaded. */
+  faults: string[];
+}
+
+/** A module runs once in a process, so a later session finds its tools here. */
+const toolsByModule = new Map<string, Tool[]>();
+/** `@tool` cannot tell who is loading, so sessions take turns. */
+let lastLoad: Promise<unknown> = Promise.resolve();
+
+export function loadUserTools(files: readonly string[], cacheFolder: string): Promise<UserTools> {
+  const loaded = lastLoad.then(() => loadInOrder(files, cacheFolder));
+  lastLoad = loaded;
+  return loaded;
+}
+
+async function loadInOrder(files: readonly string[], cacheFolder: string): Promise<UserTools> {
   try {
     const zod: unknown = await importFile(await compiled(zodSource(), cacheFolder));
     Object.assign(globalThis, { [Symbol.for(HOST)]: { panemate: publicApi, zod } });
   } catch (error) {
-    return [`Your tools were not loaded (${messageOf(error)}). Check that ${cacheFolder} can be written.`];
+    return {
+      tools: [],
+      faults: [`Your tools were not loaded (${messageOf(error)}). Check that ${cacheFolder} can be written.`],
+    };
   }
-  const notices: string[] = [];
+  const { tools, faults }: UserTools = { tools: [], faults: [] };
+  keepUserTools([]);
   for (const file of files) {
-    await loadFile(file, cacheFolder).catch((error: unknown) => {
-      notices.push(`${messageOf(error).replace(/\.$/, '')}. Its tools were left out.`);
-    });
+    try {
+      tools.push(...(await loadFile(file, cacheFolder)));
+      keepUserTools(tools);
+    } catch (error) {
+      faults.push(`${messageOf(error).replace(/\.$/, '')}. Its tools were left out.`);
+    }
   }
-  return notices;
+  return { tools, faults };
 }
 
 function importFile(path: string): Promise<unknown> {
@@ -45,22 +68,20 @@ function zodSource(): string {
   return join(dirname(createRequire(import.meta.url).resolve('zod/package.json')), 'index.js');
 }
 
-async function loadFile(file: string, cacheFolder: string): Promise<void> {
-  const before = new Set(registeredTools());
-  const added = (): Tool[] => registeredTools().filter((tool) => !before.has(tool));
-  let module: string | undefined;
-  try {
-    module = await compiled(file, cacheFolder, STAND_INS);
-    await withinLimit(importFile(module));
-  } catch (error) {
-    for (const { name } of added()) removeTool(name);
-    if (!module && error instanceof Failure) throw error;
-    throw new Failure('failed', `${(module && placeOf(error, module)) ?? file}: ${messageOf(error)}`);
-  }
-  if (added().length === 0) {
+async function loadFile(file: string, cacheFolder: string): Promise<Tool[]> {
+  const module = await compiled(file, cacheFolder, STAND_INS).catch((error: unknown) => {
+    throw error instanceof Failure ? error : new Failure('failed', `${file}: ${messageOf(error)}`);
+  });
+  const load = (): Promise<Tool[]> =>
+    definedBy(file, () => withinLimit(importFile(module))).catch((error: unknown) => {
+      throw new Failure('failed', `${placeOf(error, module) ?? file}: ${messageOf(error)}`);
+    });
+  const tools = toolsByModule.get(module) ?? (await load());
+  if (tools.length === 0) {
     throw new Failure('failed', `${file}: it has no @tool. If other files import it, start its name with \`_\``);
   }
-  for (const tool of added()) addTool({ ...tool, file });
+  toolsByModule.set(module, tools);
+  return tools;
 }
 
 async function withinLimit(loading: Promise<unknown>): Promise<void> {

@@ -1,0 +1,40 @@
+import { AboveMyPaygrade } from '../../../tools/above-my-paygrade.js';
+import type { Conversation } from '../../agent/conversation.js';
+import type { Feature } from '../../agent/feature.js';
+import { Failure } from '../../core/failure.js';
+import { OFFLINE_REASON } from '../../outbound/exit.js';
+
+const TOOL = 'above_my_paygrade';
+const DEFAULT_QUESTION = 'What is wrong, and what should be done next?';
+const HINT = 'The model seems stuck. In the pane, /escalate asks a stronger one, and shows first what would be sent.';
+
+export const escalation: Feature = {
+  tools: [AboveMyPaygrade],
+  start: ({ conversation }) => ({
+    commands: [
+      {
+        name: 'escalate',
+        argumentHint: '[QUESTION]',
+        summary: 'Ask a stronger model, after seeing what would be sent',
+        run: (question) => escalate(conversation, question),
+      },
+    ],
+    capabilities: { escalation: async (call) => (await import('./capabilities.js')).capabilities(call) },
+    withheldTools: () => (conversation.models.canEscalate ? [] : [TOOL]),
+    hintWhenStuck: () => (conversation.models.canEscalate && conversation.thread.toolbox.find(TOOL) ? HINT : undefined),
+  }),
+};
+
+async function escalate(conversation: Conversation, question: string): Promise<undefined> {
+  if (conversation.exit.isOffline) throw new Failure('failed', `No stronger model can be asked: ${OFFLINE_REASON}.`);
+  // It throws the cure when no key is set.
+  conversation.models.sources.escalation?.();
+  conversation.thread.addTools([TOOL]);
+  if (!conversation.thread.toolbox.find(TOOL)) {
+    throw new Failure('usage', `--tools leaves out ${TOOL}. Add it there, or open the copilot without that flag.`);
+  }
+  const asked = question || DEFAULT_QUESTION;
+  // Not awaited: from here on it is a turn like any other, which the pane shows and Esc stops.
+  void conversation.send(asked, undefined, { name: TOOL, args: { question: asked } });
+  return undefined;
+}
