@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -95,6 +95,21 @@ test('deleting all conversations says what stays, and purge deletes that too', a
   expect(await run(['purge', '--yes'])).toMatchObject({ status: 1, stderr: expect.stringContaining(open.id) });
   open.close();
   expect(await run(['purge', '--yes'])).toMatchObject({ status: 0 });
-  expect(readdirSync(join(home, STATE), { recursive: true })).toEqual(['locks']);
+  expect(readdirSync(join(home, STATE), { recursive: true }).sort()).toEqual(['locks', 'undo', 'undo/locks']);
+  expect((await run(['purge'])).stdout).toContain('Nothing is stored');
   expect(readdirSync(join(home, '.config/panemate'))).toEqual(['rules.md']);
+});
+
+test('purge leaves the copies of a command that still runs', async () => {
+  const command = 'rm a.txt; touch began; until test -e free; do sleep 0.02; done';
+  const { ask, run, home } = await commandLine([proposes(command), says('Gone.')], {
+    files: { 'a.txt': 'dear', '.config/panemate/config.toml': 'save_conversations = false' },
+  });
+  const asked = ask(['--yes', 'remove it']);
+  await expect.poll(() => readdirSync(home)).toContain('began');
+  expect(await run(['purge', '--yes'])).toMatchObject({ status: 1, stderr: expect.stringContaining('still runs') });
+  writeFileSync(join(home, 'free'), '');
+  await asked;
+  expect(await run(['undo', '--yes'])).toMatchObject({ status: 0 });
+  expect(readFileSync(join(home, 'a.txt'), 'utf8')).toBe('dear');
 });
