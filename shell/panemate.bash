@@ -90,6 +90,13 @@ __panemate_prepare_text() {
   __panemate_escape text "$text"
 }
 
+# Whether a process, or its group, is there and may print to this terminal. Only Linux tells where output goes.
+__panemate_may_print() {
+  local fd=/proc/$1/fd
+  [[ -r $fd ]] || { builtin kill -0 -- "$1" || builtin kill -0 -- "-$1" || [[ -d /proc/$1 ]]; return; }
+  [[ $fd/1 -ef /proc/$$/fd/0 || $fd/2 -ef /proc/$$/fd/0 || -p $fd/1 ]]
+}
+
 # Lists the jobs that private commands have left, each as its pid and `r` for running or `s` for stopped. A job that is
 # new since the last prompt is the caller's command's.
 __panemate_note_jobs() {
@@ -107,7 +114,14 @@ __panemate_note_jobs() {
     fi
     if [[ $IFS$stopped$IFS == *"$IFS$pid$IFS"* ]]; then private+=" ${pid}s"; else private+=" ${pid}r"; fi
   done
-  __panemate_jobs=$all __panemate_private_jobs=$private
+  # One that was disowned, later or on its own line, is followed for as long as it can print here.
+  local left=${__panemate_private_jobs// /$IFS}
+  [[ ${!-} == "$__panemate_last_job" || -z $__panemate_entry || $listing == sure || -n $__panemate_restore ]] ||
+    [[ -n $private && $private != "$__panemate_private_jobs" ]] || left+=$IFS${!}r
+  for pid in $left; do
+    [[ $IFS$all$IFS == *"$IFS${pid%?}$IFS"* ]] || ! __panemate_may_print "${pid%?}" || private+=" ${pid%?}r"
+  done
+  __panemate_jobs=$all __panemate_private_jobs=$private __panemate_last_job=${!-}
 }
 
 # Prints the newest history entry with no time. A readonly format cannot be set aside, but `fc` does not use it.
@@ -157,7 +171,7 @@ __panemate_prompt() {
   [[ $REPLY != "$__panemate_newest" && " ${REPLY:0:${#REPLY}-${#text}}" == *" $((__panemate_entry - 1))"[\ *]' ' ]] || listing=unsure
   [[ -o history && $text != [$' \t']* && ${#REPLY} -lt 4200 ]] || __panemate_wipe_entry
   [[ $listing == sure && $text != *trap* && $text != *source* && " $text" != *' . '* ]] || __panemate_keep_trap
-  [[ ${__panemate_job_count@P} == 0 && -z $__panemate_jobs ]] || __panemate_note_jobs
+  [[ ${__panemate_job_count@P} == 0 && $__panemate_jobs$__panemate_private_jobs${!-} == "$__panemate_last_job" ]] || __panemate_note_jobs
   [[ -z $__panemate_restore ]] || builtin eval "$__panemate_restore"
   [[ ${PS0-}${PROMPT_COMMAND[*]-}${precmd_functions[*]-} == "$__panemate_installed" ]] || __panemate_install
   text=${text%$'\n'}
@@ -334,7 +348,7 @@ __panemate_begin() {
   __panemate_id=$$.$RANDOM$RANDOM __panemate_turn=0 __panemate_status=-1 __panemate_began=0 __panemate_line=0
   __panemate_entry='' __panemate_newest='' __panemate_file='' __panemate_restore=''
   __panemate_folder_field='' __panemate_cwd_field='' __panemate_tail_field='' __panemate_ignore_field=''
-  __panemate_jobs='' __panemate_private_jobs='' __panemate_job_count='\j'
+  __panemate_jobs='' __panemate_private_jobs='' __panemate_last_job='' __panemate_job_count='\j'
   __panemate_note_place
   __panemate_stash=() __panemate_stash_turn=0 __panemate_start=('') __panemate_widget_lines=1
 

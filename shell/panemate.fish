@@ -52,6 +52,8 @@ end
 
 # Sets the fields that the records of a command share: its folder, its listing, the names that are ours, and its text.
 function __panemate_note_command --argument-names text
+    # A job that the prompt has started is not this command's.
+    set -g __panemate_last_job $last_pid
     set -l listing sure
     set -l ours
     if string match -qr '^[ \t]' -- $text; or test -n "$fish_private_mode"
@@ -86,6 +88,16 @@ function __panemate_start --on-event fish_preexec
     __panemate_record "1;start;$__panemate_id;$__panemate_turns[1];;;$__panemate_command"
 end
 
+# Whether a process, or its group, is there and may print to this terminal. Only Linux tells where output goes.
+function __panemate_may_print --argument-names pid
+    if test -r /proc/$pid/fd
+        set -l files (for fd in /proc/$fish_pid/fd/0 /proc/$pid/fd/{1,2}; builtin realpath $fd 2>/dev/null; end)
+        test -p /proc/$pid/fd/1; or contains -- $files
+    else
+        test -d /proc/$pid; or /bin/sh -c 'kill -0 $0 || kill -0 -$0' $pid 2>/dev/null
+    end
+end
+
 # Lists the jobs that private commands have left, each as its group and `r` for running or `s` for stopped. A job that is
 # new since the last command is this one's.
 function __panemate_note_jobs
@@ -101,6 +113,15 @@ function __panemate_note_jobs
         end
         set -a private " $fields[2]"(test $fields[-1] = stopped; and echo s; or echo r)
     end
+    # One that was disowned, later or on its own line, is followed for as long as it can print here.
+    set -l left (string match -ra '\d+' -- "$__panemate_private_jobs")
+    if test "$last_pid" != "$__panemate_last_job"; and string match -q '*;private;;' -- $__panemate_command
+        contains -- $last_pid (jobs --pid); or set -a left $last_pid
+    end
+    for pid in $left
+        not contains $pid $all; and __panemate_may_print $pid; and set -a private " $pid"r
+    end
+    set -g __panemate_last_job $last_pid
     set -g __panemate_jobs $all
     set -g __panemate_private_jobs "$private"
 end
@@ -108,7 +129,7 @@ end
 # The mark must come before fish draws anything. The record goes with the prompt's.
 function __panemate_end --on-event fish_postexec
     set -g __panemate_ended "1;end;$__panemate_id;$__panemate_turns[1];$status;$CMD_DURATION;"$__panemate_command
-    if set -q __panemate_jobs[1]; or jobs -q
+    if test "$__panemate_jobs$__panemate_private_jobs$last_pid" != "$__panemate_last_job"; or jobs -q
         __panemate_note_jobs
         set __panemate_ended "$__panemate_ended;$__panemate_private_jobs"
     end
@@ -209,9 +230,9 @@ function __panemate_execute
         __panemate_unstash
         return 1
     end
-    # Enter expands an abbreviation under the cursor, so the cursor goes where there is none.
+    # Enter expands an abbreviation under the cursor, so the cursor goes where there is none. fish stops it at the end.
     commandline --append '  '
-    commandline --cursor (math (commandline | string collect | string escape --style=url | string length) + 1)
+    commandline --cursor 1000000
     # With a search or the pager open, Enter would only close it.
     if commandline --paging-mode; or commandline --search-mode
         commandline --function cancel

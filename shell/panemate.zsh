@@ -50,6 +50,8 @@ __panemate_restore_syntax() {
 __panemate_note_command() {
   local text=${1[1,4200]} cwd listing=sure name ours
   [[ $text != [$' \t']* ]] || listing=private text=
+  # A job that the prompt has started is not this command's.
+  __panemate_last_job=$!
   for name in ai fix; do
     [[ $text != *$name* || ${aliases[$name]-$functions[$name]} != *panemate* ]] || ours+="$name "
   done
@@ -71,6 +73,13 @@ __panemate_preexec() {
   return 0
 }
 
+# Whether a process, or its group, is there and may print to this terminal. Only Linux tells where output goes.
+__panemate_may_print() {
+  local fd=/proc/$1/fd
+  [[ -r $fd ]] || { builtin kill -0 $1 || builtin kill -0 -- -$1 || [[ -d /proc/$1 ]]; return }
+  [[ $fd/1 -ef $TTY || $fd/2 -ef $TTY || -p $fd/1 ]]
+}
+
 # Lists the jobs that private commands have left, each as its pid and `r` for running or `s` for stopped. A job that is
 # new since the last prompt is the last command's.
 __panemate_note_jobs() {
@@ -85,7 +94,13 @@ __panemate_note_jobs() {
     fi
     if [[ $state == suspended* ]]; then hidden+=" ${pid}s"; else hidden+=" ${pid}r"; fi
   done
-  __panemate_jobs=$all __panemate_private_jobs=$hidden
+  # One that was disowned, later or on its own line, is followed for as long as it can print here.
+  local left=$__panemate_private_jobs
+  [[ $! == $__panemate_last_job || $__panemate_command != *';private;;' || $jobstates == *:$!=* ]] || left+=" $!r"
+  for pid in ${${=left}%?}; do
+    [[ $all == *" $pid "* ]] || ! __panemate_may_print $pid 2>/dev/null || hidden+=" ${pid}r"
+  done
+  __panemate_jobs=$all __panemate_private_jobs=$hidden __panemate_last_job=$!
 }
 
 # Records the end of a command, if one ran, and the new prompt.
@@ -94,7 +109,7 @@ __panemate_precmd() {
   [[ -z $__panemate_histchars ]] || { __panemate_restore_syntax; __panemate_precmd; return }
   [[ -z ${__panemate_lax-} ]] || { setopt "${__panemate_lax[@]}"; __panemate_lax=(); __panemate_precmd $code; return }
   emulate -L zsh
-  [[ $#jobstates == 0 && -z $__panemate_jobs ]] || __panemate_note_jobs
+  [[ $#jobstates == 0 && $__panemate_jobs$__panemate_private_jobs$! == $__panemate_last_job ]] || __panemate_note_jobs
   local cwd=$PWD ended=${__panemate_command:+"1;end;$__panemate_id;$__panemate_turn;$code;$milliseconds;$__panemate_command;$__panemate_private_jobs"}
   __panemate_command= __panemate_cwd=$PWD __panemate_turn=$((__panemate_turn + 1))
   [[ $cwd != *[%\;[:cntrl:]]* ]] || __panemate_escape cwd $cwd
@@ -200,7 +215,7 @@ __panemate_widget() {
   if [[ $__panemate_id != $$.* ]]; then
     typeset -g __panemate_id=$$.$RANDOM$RANDOM __panemate_turn=0 __panemate_began=0 __panemate_command= __panemate_cwd=
     typeset -ga __panemate_lax=()
-    typeset -g __panemate_jobs= __panemate_private_jobs=
+    typeset -g __panemate_jobs= __panemate_private_jobs= __panemate_last_job=$!
     typeset -g __panemate_histchars= __panemate_comments= __panemate_folder=$XDG_RUNTIME_DIR
     [[ $__panemate_folder == /* && -O $__panemate_folder ]] || __panemate_folder=${TMPDIR:-/tmp}
     __panemate_folder=${__panemate_folder%/}/panemate-$EUID

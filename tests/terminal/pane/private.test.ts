@@ -76,6 +76,29 @@ describe.skipIf(isMissing).each(PLACES)(
   },
 );
 
+describe.skipIf(isMissing).each(SHELLS)('a private job that %s disowns', (program) => {
+  test.each([[[' sh job.sh hush &', 'disown']], [[` sh job.sh hush ${program === 'zsh' ? '&!' : '& disown'}`]]])(
+    'stays private: %j',
+    async (lines) => {
+      const told = await toldOf(program, 'after', {}, async (pane) => {
+        for (const line of lines) await enterCommand(pane, line);
+        await pane.waitFor('began hush');
+        await enterCommand(pane, 'sh free.sh');
+        await enterCommand(pane, 'true');
+      });
+      expect(told).not.toContain('hush');
+    },
+  );
+
+  test.runIf(process.platform === 'linux')('withholds nothing if it prints elsewhere', async () => {
+    const { pane, run, home } = await attached(program, { files });
+    await enterCommand(pane, ' sh job.sh hush >log 2>&1 & disown');
+    await expect.poll(() => readdirSync(home)).toContain('pid');
+    await enterCommand(pane, 'true');
+    expect(await run('sh free.sh; echo seen')).toMatchObject(finished('seen\n'));
+  });
+});
+
 describe.skipIf(isMissing)('a command', () => {
   test.each([...SHELLS, 'sh'])('approved in %s loses its output to a private job, and to no other', async (program) => {
     const { pane, run } = await attached(program, { files });

@@ -24,8 +24,10 @@ const VI = {
 
 describe.skipIf(missing('tmux', ...SHELLS)).each(SHELLS)('a command in %s', (program) => {
   test('arrives intact', async () => {
-    const { run } = await attached(program);
+    const { run, pane } = await attached(program);
     for (const [command, output, code] of INTACT) expect(await run(command)).toMatchObject(finished(output, code));
+    expect(await run('echo one\necho two')).toMatchObject(finished('one\ntwo\n'));
+    expect(pane.history()).not.toMatch(/error/i);
     expect(await run('sleep 0 &')).toMatchObject({ state: 'finished', exitCode: 0 });
     expect(await run('-dash')).toMatchObject({ exitCode: 127, output: expect.stringContaining('-dash') });
     if (program !== 'fish') {
