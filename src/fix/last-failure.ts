@@ -13,7 +13,8 @@ export async function lastFailure({ facts, last }: Caller): Promise<CommandRecor
     ? { ...last, cwd: facts.cwd, output: '', outputSeen: 'missing' as const }
     : await lastCommandOfCaller(facts.environment);
   if (!record) {
-    const cure = 'If one has failed here, load the hooks: `panemate init --help` shows how.';
+    const cure =
+      'A private or forgotten one has none. If another has failed here, load the hooks: `panemate init --help` shows how.';
     throw new Failure('failed', `There is no record of a command in this shell. ${cure}`);
   }
   const name = `The last command, \`${oneLine(record.command)}\`,`;

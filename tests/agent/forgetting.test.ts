@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { converse } from '../support/conversation.js';
 import { shellWithCopilot } from '../support/copilot.js';
 import { converseExtended } from '../support/extensions.js';
-import { missing, SHELLS } from '../support/programs.js';
+import { missing, PANEMATE, SHELLS } from '../support/programs.js';
 import { calls, proposes, says } from '../support/scripted-ollama.js';
 import { enterCommand } from '../support/shells.js';
 
@@ -86,6 +86,17 @@ describe.skipIf(missing('tmux', ...SHELLS))('a pane that is opened again after /
     await enterCommand(shell, 'echo since');
     await (await open('ai one')).waitFor('One.');
     expect(JSON.stringify(ollama.requests)).toMatch(/^(?!.*QUARTZ).*echo since/);
+  });
+
+  test('is not told to `fix` or `cmd` either', async () => {
+    const { shell, ollama, open, paneIds } = await shellWithCopilot('bash', [proposes('echo made')], { columns: 200 });
+    await enterCommand(shell, 'ls QUARTZ');
+    await forgetAndQuit(await open(), paneIds, 1);
+    shell.enter('fix');
+    await shell.waitFor('A private or forgotten one has none.');
+    shell.enter(`'${process.execPath}' '${PANEMATE}' cmd do that again`);
+    await shell.waitFor('echo made');
+    expect(JSON.stringify(ollama.requests)).toMatch(/^(?!.*QUARTZ).*do that again/);
   });
 
   test('has only the new lines of a pane with no hooks', async () => {
