@@ -30,7 +30,7 @@ export async function foresee(
 ): Promise<Foresight> {
   const rating = await rate(command, place, facts);
   const { risk, reasons } = rating;
-  const shown = facts && risk !== 'danger' ? hiddenFileShown(command, facts) : undefined;
+  const shown = facts && risk !== 'danger' ? await hiddenFileShown(command, facts, !!scope.openUndo) : undefined;
   const shows = shown && (shown.hidden === 'outside' ? 'outside' : 'private');
   const showing = shown && (risk === 'read' || shows === 'private') ? [shown.reason] : [];
   const effects = risk === 'read' ? { notes: [] } : await effectsOf(command, rating, place, facts, scope);

@@ -67,10 +67,12 @@ export function shellUseOf(command: string, program: string, facts?: ShellFacts)
   const own = inShell.flatMap((one) => changeBy(one, program) ?? []);
   const handler = isFish && FISH_HANDLER.exec(command)?.[0];
   if (handler) own.push({ kind: 'setting', text: handler });
+  const traps = program === 'zsh' ? line.functions.filter((name) => /^TRAP[A-Z]/.test(name)) : [];
+  own.push(...traps.map((name): ShellChange => ({ kind: 'setting', text: `${name}()` })));
 
   const isSetting = (one: SimpleCommand): boolean =>
     inShell.includes(one)
-      ? one.wraps || changeBy(one, program) !== undefined
+      ? one.wraps || (traps.length > 0 && one.context.inFunction) || changeBy(one, program) !== undefined
       : one.context.wrappers[0]?.program === 'trap';
   const steps = line.commands.filter((one) => !isSetting(one));
   const setsResult = ({ name, program = '', assignments }: SimpleCommand): boolean =>
@@ -115,7 +117,9 @@ function changeBy(command: SimpleCommand, shell: string): ShellChange | undefine
     };
   }
   const declared = DECLARES.has(program) ? args.map((word) => word.text.split('=')[0] ?? '') : [];
-  const variable = (name ? declared : assignments.map((one) => one.name)).find((one) => VARIABLES.test(one));
+  const variable = (name ? declared : assignments.map((one) => one.name)).find(
+    (one) => VARIABLES.test(one) || (shell === 'zsh' && one === 'options'),
+  );
   return variable ? { kind: 'setting', text: `${variable}=…` } : undefined;
 }
 

@@ -10,6 +10,10 @@ const HARMLESS =
 const STEERING =
   /PATH$|^(path|fpath|cdpath|manpath|module_path|prompt|psvar|watch)$|PAGER|EDITOR|PROMPT|^(LD|DYLD|GIT|BASH|XDG|SSH|SUDO|NODE|PYTHON|PERL|RUBY|LESS|HIST|ZSH|DOCKER|KUBE|SYSTEMD|AWS|GH|fish)|^R?PS\d$|_(OPTIONS|OPTS|CONFIG|functions)$|_proxy$|_PROXY$|^(HOME|IFS|ENV|SHELL|SHELLOPTS|VISUAL|BROWSER|ZDOTDIR|TMPDIR|TMOUT|GLOBIGNORE|(READ)?NULLCMD|MANOPT|RANDOM|OPTIND|SECONDS)$/;
 
+/** zsh shows its own tables as variables: `commands[ls]=./x` changes what `ls` runs, and `mapfile[a]=` writes a file. */
+const ZSH_TABLES =
+  /^((dis_)?([gs]?aliases|functions)|commands|options|nameddirs|mapfile|dirstack|histchars|mailpath|ARGV0|STTY|E?[UG]ID|USERNAME)$/;
+
 /** An assignment in front of a program, which only that program sees. */
 export function ratePrefix({ name, values }: Assignment): Finding[] {
   const turnsPagerOff = /PAGER$/.test(name) && values.every(({ value }) => value === '' || value === 'cat');
@@ -19,6 +23,6 @@ export function ratePrefix({ name, values }: Assignment): Finding[] {
 /** An assignment that stays in the shell. */
 export function rateLasting({ name }: Assignment, environment: Environment): Finding[] {
   if (!/^\w+$/.test(name)) return [change(`sets ${brief(name)}, a name that can run code`)];
-  const matters = STEERING.test(name) || (name !== '_' && Object.hasOwn(environment, name));
+  const matters = STEERING.test(name) || ZSH_TABLES.test(name) || (name !== '_' && Object.hasOwn(environment, name));
   return matters ? [change(`sets ${name} for later commands`)] : [];
 }

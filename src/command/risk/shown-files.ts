@@ -7,8 +7,10 @@ import { plainWord, wordOf } from '../syntax/word.js';
 import { type Call, callOf, programIn } from './call.js';
 import { FILE_ROLES, inputs, SEARCHERS } from './file-roles.js';
 import { brief } from './finding.js';
+import { privateFileInGit } from './git-contents.js';
 import { filesAt, hasGlob, kernelPath } from './glob.js';
 import { isOpaque } from './origins.js';
+import { privateStateShown } from './private-state.js';
 import { argumentsOf } from './rate-line.js';
 import { isOn } from './rule.js';
 import { firstSite, pathOf, rawPathOf, type Site, SiteTracker } from './site.js';
@@ -19,6 +21,8 @@ import { type Reach, type Shown, Visibility, WHY_HIDDEN } from './visibility.js'
 type Look = [word: Word, reach: Reach];
 
 const UNFORESEEN: Shown = { hidden: 'outside', reason: 'may read outside the project' };
+const GIT_PATIENCE_MS = 1500;
+const isPrivate = ({ hidden }: Shown): boolean => hidden !== 'outside';
 const HERE = plainWord('.');
 const orHere = (words: Word[]): Word[] => (words.length > 0 ? words : [HERE]);
 const operandsOrHere = ({ args }: Call): Word[] => orHere(args.operands);
@@ -56,14 +60,19 @@ const LOOKS: [on: string, looks: (call: Call) => Look[]][] = [
 /** Their output is paths that this check has seen already, as their own arguments. */
 const PATH_SOURCES = /^(find|fd|ls|grep|rg|git|pwd|head|tail|sort|uniq)$/;
 
-/** The most private thing that a line would show. It looks at this machine's files, and runs nothing. */
-export function hiddenFileShown(command: string, facts: ShellFacts): Shown | undefined {
+/** The most private thing that a line would show. It looks at this machine's files, and runs nothing but git. */
+export async function hiddenFileShown(
+  command: string,
+  facts: ShellFacts,
+  mayRunGit = true,
+): Promise<Shown | undefined> {
   const line = parseCommandLine(command, facts.aliases);
   const visibility = new Visibility(facts.cwd, facts.environment);
   const variables = variablesOf(line);
   const start = firstSite(facts);
   const tracker = new SiteTracker(start);
   const found: Shown[] = [];
+  const deadline = performance.now() + GIT_PATIENCE_MS;
   for (const command of line.commands.filter(({ context }) => !context.remote)) {
     const site = tracker.siteOf(command);
     const read = (words: Word[]): Word[][] => readingsOf(words, command, variables, facts.environment);
@@ -83,14 +92,19 @@ export function hiddenFileShown(command: string, facts: ShellFacts): Shown | und
       ...looks.flatMap((look) => judge(look, site, visibility)),
       ...calls.flatMap((call) => leavesProject(call, visibility)),
       ...calls.flatMap((call) => sweeps(call, visibility)),
+      ...calls.flatMap(privateStateShown),
     );
+    for (const call of mayRunGit ? calls : []) {
+      const shown = found.some(isPrivate) ? undefined : await privateFileInGit(call, visibility, deadline);
+      if (shown) found.push(shown);
+    }
     tracker.follow(
       command,
       readings.map((words) => words.slice(1)),
     );
   }
   if (start.effort.isSpent) found.push(UNFORESEEN);
-  return found.find(({ hidden }) => hidden !== 'outside') ?? found[0];
+  return found.find(isPrivate) ?? found[0];
 }
 
 function looksOf(call: Call): Look[] {

@@ -63,6 +63,9 @@ describe('a line', () => {
 
   test('is read as its own shell would', () => {
     expect(footprint('ls | while read l; do exit; done', 'zsh').notes).toHaveLength(1);
+    expect(footprint('options[noclobber]=on; make', 'zsh').notes).toHaveLength(1);
+    expect(footprint('TRAPINT() { echo no; }; make', 'zsh').notes).toHaveLength(1);
+    expect(footprint('TRAPINT() { echo no; }', 'zsh').warnings).toHaveLength(1);
     expect(footprint('set -e A; set -x B 1', 'fish').warnings).toEqual([]);
     expect(footprint('function f --on-event fish_prompt; ls; end', 'fish').warnings).toHaveLength(1);
   });

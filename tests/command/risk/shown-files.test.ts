@@ -46,6 +46,9 @@ test.each(
       'cat /proc/cpuinfo /etc/os-release',
       'ps -p $(pgrep node)',
       'ssh host cat /etc/hostname',
+      'uname -a; free -h; lsof -i :80; docker ps; journalctl --disk-usage',
+      'systemctl status nginx; systemctl show -p MainPID nginx',
+      'docker compose logs web; git config user.name; alias l',
     ],
     outside: [
       'cat ~/Documents/diary.txt',
@@ -71,6 +74,16 @@ test.each(
       'cd',
       'cd -',
       'cd jumps-somewhere',
+      'journalctl -u nginx | tail',
+      'sudo dmesg -T',
+      'crontab -l',
+      'podman logs web',
+      'docker container logs web',
+      'systemctl cat backup',
+      'last -5',
+      'lsof',
+      'git config --global --list',
+      'alias',
     ],
     credentials: [
       'grep -r PASSWORD .',
@@ -81,11 +94,11 @@ test.each(
       'find . -type f | xargs grep hunter',
       'diff -rN . /var/empty',
     ],
-    history: ['tail ~/.zsh_history'],
+    history: ['tail ~/.zsh_history', 'history | tail', 'fc -l', 'tmux capture-pane -p'],
     copies: ['grep -r dear ~', 'cat ~/v*/*/undo/*'],
   }),
-)('in a project, `%s` shows %s', (line, kind) => {
-  expect(hiddenFileShown(line, factsIn('app'))?.hidden ?? 'nothing').toBe(kind);
+)('in a project, `%s` shows %s', async (line, kind) => {
+  expect((await hiddenFileShown(line, factsIn('app')))?.hidden ?? 'nothing').toBe(kind);
 });
 
 test.each([
@@ -96,13 +109,13 @@ test.each([
   ['.', 'cd Documents', 'outside'],
   ['/', 'ls', undefined],
   ['/', 'cat etc/passwd', 'outside'],
-])('%s is no project: `%s` shows %s', (folder, line, kind) => {
-  expect(hiddenFileShown(line, factsIn(folder))?.hidden).toBe(kind);
+])('%s is no project: `%s` shows %s', async (folder, line, kind) => {
+  expect((await hiddenFileShown(line, factsIn(folder)))?.hidden).toBe(kind);
 });
 
-test('a cd that CDPATH can take out of the project counts as leaving it', () => {
-  expect(hiddenFileShown('cd logs', factsIn('app'))).toBeUndefined();
-  expect(hiddenFileShown('cd logs', factsIn('app', { CDPATH: '../jobs' }))?.hidden).toBe('outside');
+test('a cd that CDPATH can take out of the project counts as leaving it', async () => {
+  expect(await hiddenFileShown('cd logs', factsIn('app'))).toBeUndefined();
+  expect((await hiddenFileShown('cd logs', factsIn('app', { CDPATH: '../jobs' })))?.hidden).toBe('outside');
 });
 
 test.each(
@@ -127,6 +140,10 @@ test.each(
       'echo x > .husky/pre-push',
     ],
     change: [
+      'commands[ls]=./x; ls',
+      'functions[ls]=id',
+      'aliases+=(ls id)',
+      'options[errexit]=on',
       'rm .git/index.lock',
       'git add .husky/pre-push',
       'git config user.name Al',
@@ -146,4 +163,9 @@ test('a key is found behind any number of files that a glob matches first', asyn
   const facts = factsIn('app');
   writeFiles(facts.cwd, Object.fromEntries([...Array(600).keys(), 'z.key'].map((name) => [`many/${name}`, ''])));
   expect((await rateCommand('head many/*', facts)).risk).toBe('danger');
+});
+
+test('`set` prints the environment only when it is bare', async () => {
+  expect((await rateCommand('set -e')).reasons).toEqual(['changes your shell for later commands']);
+  expect((await rateCommand('set')).reasons).toEqual([expect.stringContaining('prints the environment')]);
 });

@@ -61,10 +61,13 @@ export const SHELL_RULES: Rule[] = [
     'env $, printenv $, set $, export $, declare $, typeset $',
     'prints the environment, which may hold secrets',
     ['env', 'env ls'],
-    { when: (call) => !wraps(call) },
+    { when: (call) => !wraps(call) && (call.program !== 'set' || call.words.length === 0) },
   ),
+  changes('set', 'changes your shell for later commands', ['set -e', 'echo -e'], {
+    when: ({ words }) => words.length > 0,
+  }),
   changes(
-    'export *, set *, unset|unalias|setopt|unsetopt|trap|bind|bindkey|readonly|enable',
+    'export *, unset|unalias|setopt|unsetopt|trap|bind|bindkey|readonly|enable',
     'changes your shell for later commands',
     ['export A=1', 'echo A=1'],
   ),
