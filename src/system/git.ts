@@ -3,7 +3,12 @@ import type { Environment } from '../core/shell.js';
 import { findProgram, trustedPath } from './programs.js';
 
 /** A repository's own settings must not make our look at it run a program or fetch anything. */
-const INERT_SETTINGS = ['core.fsmonitor=', 'core.hooksPath=/dev/null', 'core.quotePath=false'];
+const INERT_SETTINGS = [
+  'core.fsmonitor=',
+  'core.hooksPath=/dev/null',
+  'core.quotePath=false',
+  'diff.autoRefreshIndex=false',
+];
 
 /** These would point git at another repository than the folder's. */
 export const RELOCATING_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR'];
@@ -36,7 +41,34 @@ export interface GitCall {
  */
 type Query = 'check-ignore' | 'ls-files' | 'rev-parse';
 
+const NAMES = ['--name-only', '-z', '--no-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules'];
+const LOGGED_NAMES = [...NAMES, '--format=', '--no-show-signature'];
+/** With these flags they print only the names of files, and start no converter or signature checker. */
+const NAME_QUERIES = {
+  'ls-files': ['-z'],
+  grep: ['-l', '-z', '--no-textconv'],
+  diff: NAMES,
+  'diff-files': NAMES,
+  'diff-index': NAMES,
+  'stash show': NAMES,
+  'stash list': LOGGED_NAMES,
+  'diff-tree': ['-r', ...LOGGED_NAMES],
+  log: LOGGED_NAMES,
+  show: LOGGED_NAMES,
+};
+export type NameQuery = keyof typeof NAME_QUERIES;
+
 export function git(call: GitCall, query: Query, ...args: string[]): Promise<string> {
+  return run(call, query, args);
+}
+
+/** A diff of the working files can still run a filter, so the caller must know that the repository names none. */
+export async function gitNames(call: GitCall, query: NameQuery, ...args: string[]): Promise<string[]> {
+  const [name = '', ...action] = query.split(' ');
+  return (await run(call, name, [...action, ...NAME_QUERIES[query], ...args])).split(/\0\n?/).slice(0, -1);
+}
+
+function run(call: GitCall, query: string, args: string[]): Promise<string> {
   const { folder, cwd = folder, environment, deadline, index } = call;
   const env = {
     ...Object.fromEntries(Object.entries(environment).filter(([name]) => !RELOCATING_VARIABLES.includes(name))),

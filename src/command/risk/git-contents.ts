@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type GitCall, GitError, git } from '../../system/git.js';
+import { type GitCall, GitError, gitLine, gitNames, type NameQuery } from '../../system/git.js';
 import type { Word } from '../syntax/command.js';
 import { type Arguments, namesIn, readFlags } from '../syntax/flags.js';
 import type { Call } from './call.js';
@@ -9,15 +9,12 @@ import { repositoryRunsProgram } from './git-programs.js';
 import { pathOf } from './site.js';
 import { type Shown, type Visibility, WHY_HIDDEN } from './visibility.js';
 
-/** The arguments of a git command that prints the names of files, between NULs. */
-type Query = string[];
+type Query = [NameQuery, ...args: string[]];
 
-const NAMES = ['--name-only', '-z', '--no-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules'];
-const LOGGED_NAMES = [...NAMES, '--format=', '--no-show-signature'];
 /** For a line whose choice of files cannot be repeated. */
 const ALL_FILES: Query[] = [
-  ['ls-files', '-z', '--', ':/'],
-  ['log', '--all', '--reflog', '-m', ...LOGGED_NAMES],
+  ['ls-files', '--', ':/'],
+  ['log', '--all', '--reflog', '-m'],
 ];
 
 const PATCH = `-p -u -U -c -W -L --patch --unified --cc --dd --remerge-diff --diff-merges --patch-with-stat
@@ -82,7 +79,7 @@ function printsContents(call: Call): boolean {
 
 async function namesShown(call: Call, where: GitCall): Promise<string[]> {
   const namesBy = async (queries: Query[]): Promise<string[]> =>
-    (await Promise.all(queries.map((query) => git(where, ...query)))).join('\0').split(/\0\n?/);
+    (await Promise.all(queries.map((query) => gitNames(where, ...query)))).flat();
   try {
     // A look at the working files would start the repository's own filters.
     const queries = repositoryRunsProgram(call) ? undefined : await queriesFor(call, where);
@@ -110,22 +107,21 @@ async function queriesFor({ leading, operands }: Call, where: GitCall): Promise<
 
   switch (subcommand) {
     case 'grep':
-      return [['grep', '-l', '-z', ...flags, ...chosen]];
+      return [['grep', ...flags, ...chosen]];
     case 'status':
       // A second `-v` adds what is not staged.
-      return [['diff', '--cached', ...NAMES], ...(args.flags.length > 1 ? [['diff', ...NAMES]] : [])];
+      return args.flags.length > 1 ? [['diff', '--cached'], ['diff']] : [['diff', '--cached']];
     case 'stash':
-      return [['stash', action ?? '', ...(action === 'show' ? NAMES : LOGGED_NAMES), ...flags, ...chosen]];
+      return [[action === 'show' ? 'stash show' : 'stash list', ...flags, ...chosen]];
     case 'diff':
     case 'diff-files':
     case 'diff-index':
-      return [[subcommand, ...NAMES, ...flags, ...chosen]];
+    case 'diff-tree':
+      return [[subcommand, ...flags, ...chosen]];
     case 'log':
     case 'whatchanged':
       // `-L` names its file, and is judged as any path is.
-      return args.has('-L') ? [] : [['log', ...LOGGED_NAMES, ...flags, ...chosen]];
-    case 'diff-tree':
-      return [[subcommand, '-r', ...LOGGED_NAMES, ...flags, ...chosen]];
+      return args.has('-L') ? [] : [['log', ...flags, ...chosen]];
     case 'show':
     case 'cat-file':
       return objectQueries(subcommand, flags, chosen, where);
@@ -139,13 +135,13 @@ async function objectQueries(subcommand: string, flags: string[], chosen: string
   const rest = chosen.filter((text) => !/^[^:]*:[^(!^/]/.test(text));
   const blobs: string[] = [];
   for (const hash of rest.filter((text) => /^[\da-f]{4,}$/i.test(text))) {
-    if ((await git(where, 'cat-file', '-t', hash)) === 'blob\n') blobs.push(hash);
+    if (await gitLine(where, 'rev-parse', '--verify', '--quiet', `${hash}^{blob}`)) blobs.push(hash);
   }
   const commits = rest.filter((text) => !blobs.includes(text));
   const showsCommits = subcommand === 'show' && (commits.length > 0 || chosen.length === 0);
   return [
-    ...blobs.map((hash) => ['log', '--all', '--reflog', `--find-object=${hash}`, ...LOGGED_NAMES]),
-    ...(showsCommits ? [['show', ...LOGGED_NAMES, ...flags, ...commits]] : []),
+    ...blobs.map((hash): Query => ['log', '--all', '--reflog', `--find-object=${hash}`]),
+    ...(showsCommits ? [['show', ...flags, ...commits] satisfies Query] : []),
   ];
 }
 

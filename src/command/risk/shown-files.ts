@@ -13,6 +13,7 @@ import { isOpaque } from './origins.js';
 import { privateStateShown } from './private-state.js';
 import { argumentsOf } from './rate-line.js';
 import { isOn } from './rule.js';
+import { effectsOfScript } from './scripts/embedded.js';
 import { firstSite, pathOf, rawPathOf, type Site, SiteTracker } from './site.js';
 import { hiddenInSweep, isSweep, sweepsOf } from './sweep.js';
 import { readingsOf, variablesOf } from './variables.js';
@@ -38,6 +39,7 @@ const LOOKS: [on: string, looks: (call: Call) => Look[]][] = [
   ['du', (call) => (call.args.has('-s --summarize') ? [] : withReach(operandsOrHere(call), 'tree'))],
   ['find', ({ args }) => withReach(orHere(args.operands.filter(({ text }) => !/^[!(),;+]$/.test(text))), 'tree')],
   ['fd', ({ args }) => withReach(orHere(args.operands.slice(1)), 'tree')],
+  ['sed|awk', (call) => withReach((effectsOfScript(call)?.reads ?? []).map(plainWord), 'file')],
   ['locate|plocate', () => [[plainWord('/'), 'tree']]],
   // A count or a list of matches tells of the contents too.
   [SEARCHERS, (call) => withReach(isSweep(call) ? orHere(inputs(call)) : inputs(call), 'file')],

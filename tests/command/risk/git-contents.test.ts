@@ -77,7 +77,9 @@ test('git asks when, and only when, it would print from a private file', async (
 test("the look writes no file, and starts none of the repository's programs", async () => {
   const { cwd, facts } = repository(`git config filter.x.clean 'touch ran; cat'; echo '* filter=x' >.gitattributes`);
   expect(await hiddenFileShown('git diff', facts)).toMatchObject({ hidden: 'credentials' });
-  const plain = repository();
+  const plain = repository('touch -t 200101010000 src/a.py');
+  const index = plain.sh('cksum .git/index');
   await hiddenFileShown('git diff --output=ran; git diff --output ran; git grep -O"touch ran" one', plain.facts);
+  expect(plain.sh('cksum .git/index')).toBe(index);
   expect([cwd, plain.cwd].filter((folder) => existsSync(join(folder, 'ran')))).toEqual([]);
 });

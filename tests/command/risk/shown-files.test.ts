@@ -70,6 +70,7 @@ test.each(
       'git -C ~/Documents log',
       'git diff --no-index /dev/null ~/todo.txt',
       'env -C ~ cat todo.txt',
+      "sed '$r ../todo.txt' main.py",
       'cd ..',
       'cd',
       'cd -',
