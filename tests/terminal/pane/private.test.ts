@@ -131,6 +131,27 @@ describe.skipIf(isMissing)('a command', () => {
     expect(told).toContain('"command":"echo plain"');
   });
 
+  test.each([
+    ['true; PS1="in""ner: " sh', 'exit\r', 'before'],
+    ['true; PS1="in""ner: " sh', 'exit\r', 'after'],
+    ['PS1=in""ner\\$\\  bash --norc', '\x04', 'before'],
+    ['other', '\x04', 'after'],
+  ])(
+    'stays private once the shell that `%s` started is left by %j, %s panemate attaches',
+    async (line, leave, when) => {
+      const rc = `other() { PS1='inner$ ' zsh -f; }`;
+      const told = await toldOf('bash', when, { rc }, async (pane) => {
+        for (const typed of [line, ' echo hush', 'echo seen']) {
+          await enterCommand(pane, typed, line.includes(':') ? 'inner:' : 'inner$');
+        }
+        pane.type(leave);
+        await expect.poll(() => lastLine(pane)).toBe(PROMPT);
+      });
+      expect(told).not.toContain('hush');
+      expect(told).toContain('echo seen');
+    },
+  );
+
   test('that the history ignores is not on the screen of a later shell with no hooks', async () => {
     const { pane, shell } = await attached('bash', { rc: `HISTIGNORE='*hush'` });
     await enterCommand(pane, 'echo hush');

@@ -1,4 +1,5 @@
 import type { CommandRecord } from '../../../core/shell.js';
+import { withoutInnerPrivate } from '../sight/inner-shell.js';
 import { WITHHELD } from '../sight/private-lines.js';
 import type { Mark } from '../stream/marks.js';
 import { findOutput } from './old-output.js';
@@ -33,7 +34,10 @@ export function backlogOf(records: readonly Mark[], screen: string, limit: numbe
         if (!shown) found.unshift(toRecord(note, '', 'missing'));
         else if (mayHoldPrivateJob(shown.output, privateJobs, note.privateJobs))
           found.unshift(toRecord(note, WITHHELD, 'missing'));
-        else found.unshift(toRecord(note, shown.output, shown.isWhole ? 'whole' : 'partial'));
+        else
+          found.unshift(
+            toRecord(note, withoutInnerPrivate(note.text, shown.output), shown.isWhole ? 'whole' : 'partial'),
+          );
       }
     }
     hidesLater ||= note.listing !== 'sure';

@@ -1,8 +1,8 @@
 import type { CommandRecord } from '../../../core/shell.js';
 import { renderText } from '../../output/render.js';
+import { withoutInnerPrivate } from '../sight/inner-shell.js';
 import { WITHHELD, withoutPrivateCommands } from '../sight/private-lines.js';
 import { processTree } from '../sight/processes.js';
-import { isRelay } from '../sight/programs.js';
 import type { Mark } from '../stream/marks.js';
 import { Recording } from '../stream/recording.js';
 import { toRecord } from './backlog.js';
@@ -43,6 +43,8 @@ export class Turn {
   private drawn = '';
   private startedAt = 0;
   private hadEditor = false;
+  /** The command has had a line editor of its own, as a shell has. */
+  private ranEditor = false;
 
   constructor(mark: Mark, columns: number, shellSeenAt = performance.now()) {
     this.shellSeenAt = shellSeenAt;
@@ -91,6 +93,7 @@ export class Turn {
 
   write(chunk: Buffer): void {
     if (this.end) return;
+    this.ranEditor ||= Boolean(this.recording) && chunk.includes(PASTE_MODE_ON);
     if (this.recording) this.recording.write(chunk);
     else if (this.drawn.length < MAX_DRAWN_BYTES) this.drawn += chunk.toString('latin1', 0, MAX_DRAWN_BYTES);
   }
@@ -124,8 +127,7 @@ export class Turn {
     const before = this.earlier === undefined ? undefined : findOutputSoFar(this.earlier.split('\n'), text);
     const seen = (before?.output ?? '') + ((await this.recording?.text()) ?? '');
     if (await this.mayHoldPrivateJob(seen)) return toRecord({ ...note, text }, WITHHELD, 'missing');
-    const [name = '', ...args] = text.split(/\s+/);
-    const output = isRelay({ name, args }) ? withoutPrivateCommands(seen) : seen;
+    const output = withoutInnerPrivate(text, seen, this.ranEditor);
     const isWhole = !this.hasGap && (this.earlier === undefined || before !== undefined);
     return toRecord({ ...note, text }, output, isWhole ? 'whole' : output ? 'partial' : 'missing');
   }

@@ -24,11 +24,15 @@ export const JOB_NOTICE = /\[(\d+)\] *[-+ ] *\S|\b[Jj]ob (\d+)[, ]|^Job\s+Group\
 const JOB_END = /\b(?:done|exit|killed|terminated|hangup|has ended)\b/i;
 const RESUMES = /^(?:fg|bg|jobs|wait|%\S*)(?: |$)/;
 
-/** Takes out each command that begins with a space, and what it printed, from text with no marks. */
-export function withoutPrivateCommands(screen: string): string {
+/**
+ * Takes out each command that begins with a space, and what it printed, from text with no marks. `prompt` is for a text
+ * that does not end at one.
+ */
+export function withoutPrivateCommands(screen: string, prompt?: string): string {
   const lines = screen.split('\n');
-  const read = readerFor(lines);
-  const waiting = read(lines.at(-1) ?? '').find(({ typed }) => typed === '');
+  const last = prompt ?? lines.at(-1) ?? '';
+  const read = readerFor(lines, last);
+  const waiting = read(last).find(({ typed }) => typed === '');
   let hiddenAt: string | undefined;
   /** A private job that may still be there. While it runs, any line could be its output. */
   let job: { isRunning: boolean; number?: string } | undefined;
@@ -64,8 +68,7 @@ export function holdsTyping(line: string): boolean {
 }
 
 /** The prompt that waits on the last line may end in any mark, and need have no space after it. */
-function readerFor(lines: readonly string[]): (line: string) => Entry[] {
-  const last = lines.at(-1) ?? '';
+function readerFor(lines: readonly string[], last: string): (line: string) => Entry[] {
   const [, prompt, sign = '', space = ''] = /^(.*([^\p{L}\d\s]))( ?)$/u.exec(last) ?? [];
   if (prompt === undefined || ARROW_PROMPT.test(last)) return entriesOf;
   const own = (line: string, end: string): Entry[] => {
