@@ -1,6 +1,7 @@
-import { accessSync, constants } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
 import type { Environment } from '../../core/shell.js';
+import { isExecutable } from '../../system/programs.js';
+import { saveExports } from './exports-file.js';
 import type { MarkReader } from './marks.js';
 import { quoteFish, quotePosix } from './quoting.js';
 
@@ -27,7 +28,9 @@ export interface Folders {
 /** The user's own shell where its syntax is known, and else sh. */
 export function chooseShell({ SHELL: path = '' }: Environment): CommandShell {
   const program = basename(path);
-  return isKnown(program) && canRun(path) ? { program, path } : { program: 'sh', path: '/bin/sh' };
+  return isKnown(program) && isAbsolute(path) && isExecutable(path)
+    ? { program, path }
+    : { program: 'sh', path: '/bin/sh' };
 }
 
 export function commandEnvironment(environment: Environment): Record<string, string> {
@@ -37,11 +40,18 @@ export function commandEnvironment(environment: Environment): Record<string, str
   return { ...Object.fromEntries(kept), ...NO_PAGERS };
 }
 
-/** The arguments with which `shell` enters the folder, runs the command and reports the folder that it ends in. */
-export function shellArguments(shell: CommandShell, command: string, folders: Folders, marks: MarkReader): string[] {
+/** The arguments with which `shell` enters the folder, runs the command and reports its last folder and exports. */
+export function shellArguments(
+  shell: CommandShell,
+  command: string,
+  folders: Folders,
+  marks: MarkReader,
+  exportsFile?: string,
+): string[] {
   const quote = shell.program === 'fish' ? quoteFish : quotePosix;
   const enter = `cd ${quote(folders.previous)} 2>/dev/null; cd ${quote(folders.current)} || exit`;
-  const report = `test -d "$PWD" && ${marks.print('cwd', '"$PWD"')} || ${marks.print('gone', '"$PWD"')}`;
+  const reportFolder = `test -d "$PWD" && ${marks.print('cwd', '"$PWD"')} || ${marks.print('gone', '"$PWD"')}`;
+  const report = exportsFile ? `${reportFolder}; ${saveExports(quote(exportsFile))}` : reportFolder;
   // The space keeps a leading dash from being a flag of eval.
   const run = `eval ${quote(` ${command}`)}`;
   // Descriptor 9 outlasts an `exec >file`, and the closed stderr hides these steps from a `set -x`.
@@ -54,13 +64,4 @@ export function shellArguments(shell: CommandShell, command: string, folders: Fo
 
 function isKnown(program: string): program is CommandShell['program'] {
   return Object.hasOwn(FLAGS, program);
-}
-
-function canRun(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return isAbsolute(path);
-  } catch {
-    return false;
-  }
 }

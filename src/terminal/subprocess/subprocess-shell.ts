@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Environment, PaneActivity, Place, RunOptions, RunOutcome, Shell, ShellFacts } from '../../core/shell.js';
 import { type CommandShell, chooseShell, commandEnvironment, type Folders, shellArguments } from './command-shell.js';
+import { ExportsFile } from './exports-file.js';
 import type { UserTerminal } from './pty-job.js';
 import { SubprocessRun } from './subprocess-run.js';
 
@@ -21,15 +22,17 @@ export interface SubprocessOptions {
 /** Linux takes 128 KiB in one argument. */
 const LONGEST_SCRIPT_BYTES = 120 * 1024;
 
-/** Starts a shell for each command. The folder carries over from one to the next, and nothing else does. */
+/** Starts a shell for each command. The folder and the exports carry over from one to the next. */
 export class SubprocessShell implements Shell {
   private readonly options: SubprocessOptions;
   private readonly shell: CommandShell;
   private folders: Folders;
+  private exports: Environment;
 
   constructor(options: SubprocessOptions) {
     this.options = options;
     this.shell = chooseShell(options.environment);
+    this.exports = options.environment;
     this.folders = { current: options.cwd, previous: options.environment.OLDPWD ?? options.cwd };
   }
 
@@ -40,7 +43,7 @@ export class SubprocessShell implements Shell {
 
   async facts(): Promise<ShellFacts> {
     const cwd = this.cwd();
-    const environment = { ...commandEnvironment(this.options.environment), PWD: cwd, OLDPWD: this.folders.previous };
+    const environment = { ...commandEnvironment(this.exports), PWD: cwd, OLDPWD: this.folders.previous };
     return { program: this.shell.program, cwd, environment, aliases: new Map(), functions: new Set() };
   }
 
@@ -53,9 +56,21 @@ export class SubprocessShell implements Shell {
     if (identity !== options.place.identity) return { state: 'moved', reason: `the folder is now ${cwd}` };
     if (options.signal.aborted) return { state: 'interrupted', output: '', durationMs: 0 };
 
-    const { wrap, environment } = this.options;
-    const run = new SubprocessRun({ ...this.options, environment: commandEnvironment(environment) });
-    const args = shellArguments(this.shell, command, this.folders, run.marks);
+    // A wrapper starts outside its sandbox, so no command may choose its variables, such as LD_PRELOAD.
+    const file = this.options.wrap || options.scratch ? undefined : ExportsFile.create(this.options.environment);
+    try {
+      const outcome = await this.start(command, options, file?.path);
+      this.exports = file?.read(this.exports) ?? this.exports;
+      return outcome;
+    } finally {
+      file?.remove();
+    }
+  }
+
+  private async start(command: string, options: RunOptions, exportsFile?: string): Promise<RunOutcome> {
+    const { wrap } = this.options;
+    const run = new SubprocessRun({ ...this.options, environment: commandEnvironment(this.exports) });
+    const args = shellArguments(this.shell, command, this.folders, run.marks, exportsFile);
     const reason = whyUnfit(args.join(' '));
     if (reason) return { state: 'did_not_start', reason, output: '', durationMs: 0 };
 

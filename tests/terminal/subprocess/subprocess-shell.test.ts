@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { scratchFolder } from '../../support/home.js';
 import { missing, SHELLS } from '../../support/programs.js';
 import { isAlive, startShell, userTerminal } from './running.js';
 
@@ -48,6 +49,25 @@ describe.each(WAYS)('on %s', (_, way) => {
         expect((await run('ls')).output).toBe('here\n');
         await run('cd -');
         expect(await cwd()).toBe(home);
+      });
+
+      test('carries the exports over, after a failure too, and tells them as facts', async () => {
+        const odd = "a=b\r\n\t'é' $x";
+        const activate = 'export PATH="$HOME/venv:$PATH"; export COPY="$ODD"; export EMPTY=';
+        const files = { activate, 'venv/pip': '#!/bin/sh\necho of the venv' };
+        const env = { ODD: odd, OLD: 'old', LONG: 'x'.repeat(100_000) };
+        const { run, shell, home } = startShell({ program, files, env, ...way() });
+        const unset = program === 'fish' ? 'set -e OLD' : 'unset OLD; set -Cu';
+        const level = (await run('echo $SHLVL')).output;
+        expect(await run(`chmod +x venv/pip; . ./activate; ${unset}; false`)).toMatchObject({
+          exitCode: 1,
+          output: '',
+        });
+        await run('export LOST=1; exit');
+        expect((await run('pip; echo "$OLD$LOST"; echo $SHLVL')).output).toBe(`of the venv\n\n${level}`);
+        const { environment } = await shell.facts();
+        expect(environment).toMatchObject({ COPY: odd, EMPTY: '', LONG: env.LONG });
+        expect([environment.PATH.split(':')[0], environment.OLD]).toEqual([join(home, 'venv'), undefined]);
       });
 
       test('reads no start-up file', async () => {
@@ -151,6 +171,24 @@ test('gives a command the environment that it was handed, and no input', async (
   expect((await run('cat; echo "$GREETING:$VITEST"')).output).toBe('a b:\n');
 });
 
+test('keeps the exports where only the user can read them, and only while the command runs', async () => {
+  const TMPDIR = scratchFolder();
+  const { run } = startShell({ env: { TMPDIR, XDG_RUNTIME_DIR: '/absent' } });
+  expect((await run('export KEY=hush; ls -ld $TMPDIR/* $TMPDIR/*/*')).output).toMatch(/^drwx------.*\n-rw-------/);
+  expect(await run('rm -r $TMPDIR/*')).toMatchObject({ exitCode: 0, output: '' });
+  expect((await run('echo $KEY')).output).toBe('hush\n');
+  expect(readdirSync(TMPDIR)).toEqual([]);
+});
+
+test('takes over no export that loads code, and none from a sandbox', async () => {
+  const { run } = startShell({ files: { rc: 'echo loaded' } });
+  await run('uname() { echo shadowed; }; export -f uname; export BASH_ENV=~/rc');
+  expect((await run('uname')).output).toMatch(/^(Linux|Darwin)\n$/);
+  const wrapped = startShell({ wrap: (program, args) => [program, args] });
+  await wrapped.run('export INSIDE=1');
+  expect((await wrapped.run('echo $INSIDE')).output).toBe('\n');
+});
+
 test('echoes lines that cannot drive a terminal', async () => {
   let echoed = '';
   const { run } = startShell({ echo: (text) => (echoed += text) });
@@ -169,9 +207,10 @@ test('runs nothing once the folder is not the approved one', async () => {
   expect(await cwd()).toBe(home);
 });
 
-test('leaves the folder alone after a scratch command', async () => {
+test('leaves the folder and the exports alone after a scratch command', async () => {
   const { run, cwd, home } = startShell();
-  await run('cd /', { scratch: true });
+  await run('cd /; export A=1', { scratch: true });
+  expect((await run('echo $A')).output).toBe('\n');
   expect(await cwd()).toBe(home);
 });
 
