@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   Client,
@@ -138,7 +139,9 @@ export class Connection {
         const fault = existsSync(launch.cwd)
           ? `${launch.command} is not a program that can be run`
           : `there is no folder ${launch.cwd}`;
-        return `could not start: ${fault}. Correct its entry in \`mcpServers\`.`;
+        const where =
+          launch.command.includes('/') && !isAbsolute(launch.command) ? ` from its \`cwd\`, ${launch.cwd}` : '';
+        return `could not start: ${fault}${where}. Correct its entry in \`mcpServers\`.`;
       }
       const hasEnded = code === SdkErrorCode.ConnectionClosed || code === SdkErrorCode.NotConnected;
       return `${hasEnded ? 'ended before it answered' : `failed: ${messageOf(error)}`}.${unsure}${log}`;

@@ -1,5 +1,6 @@
-import { basename, dirname, resolve } from 'node:path';
-import { homeFolder } from '../config/paths.js';
+import { mkdirSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { homeFolder, PRIVATE_FOLDER, stateFolder } from '../config/paths.js';
 import { loadSecrets } from '../config/secrets.js';
 import { Failure } from '../core/failure.js';
 import { isLoopback } from '../core/loopback.js';
@@ -16,6 +17,8 @@ export type Launch =
 const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
 /** A server gets these and its own `env`, and so none of the user's keys unasked. */
 const INHERITED = ['HOME', 'LANG', 'LOGNAME', 'PATH', 'SHELL', 'TERM', 'TMPDIR', 'USER'];
+/** `.`, `..`, `./x` or `../x`, alone or as the value of a flag. */
+const RELATIVE_PATH = /(?<=^|^-[\w-]+=)\.\.?(?:\/.*)?$/s;
 
 export function launchOf(server: ServerDeclaration, environment: Environment, cwd: string): Launch {
   const key = `${server.file}: \`mcpServers.${server.name}\``;
@@ -25,8 +28,8 @@ export function launchOf(server: ServerDeclaration, environment: Environment, cw
       if (value !== undefined) return value;
       throw new Failure('failed', `${key} needs ${name}. Export it, or put it in secrets.json.`);
     });
-  const fillValues = (table: Record<string, string>): Record<string, string> =>
-    Object.fromEntries(Object.entries(table).map(([name, value]) => [name, fill(value)]));
+  const fillValues = (table: Record<string, string>, then = (text: string) => text): Record<string, string> =>
+    Object.fromEntries(Object.entries(table).map(([name, value]) => [name, then(fill(value))]));
   const fillPath = (text: string): string => fill(text.replace(/^~(?=\/|$)/, () => homeFolder(environment)));
 
   if (server.command !== undefined) {
@@ -35,12 +38,15 @@ export function launchOf(server: ServerDeclaration, environment: Environment, cw
     const base = isOfProject ? dirname(server.file) : cwd;
     // Only a project that the user has trusted may supply the program.
     const path = isOfProject ? undefined : { PATH: trustedPath(environment, cwd) };
+    // `npx`, `python -m` and `uv run` load code from the folder that they start in.
+    const isApart = !isOfProject && server.cwd === undefined;
+    const anchor = (text: string): string => (isApart ? text.replace(RELATIVE_PATH, (at) => resolve(cwd, at)) : text);
     return {
       type: 'stdio',
       command: fillPath(server.command),
-      args: server.args.map(fillPath),
-      env: { ...Object.fromEntries(inherited), ...path, ...fillValues(server.env) },
-      cwd: resolve(base, fillPath(server.cwd ?? '.')),
+      args: server.args.map(fillPath).map(anchor),
+      env: { ...Object.fromEntries(inherited), ...path, ...fillValues(server.env, anchor) },
+      cwd: isApart ? serversFolder(environment) : resolve(base, fillPath(server.cwd ?? '.')),
     };
   }
   const address = fill(server.url ?? '');
@@ -57,4 +63,11 @@ export function launchOf(server: ServerDeclaration, environment: Environment, cw
   if (broken) throw new Failure('failed', `${key} has a line break or a special character in the header ${broken}.`);
   const destination = isLoopback(url.hostname) ? undefined : `${server.name} at ${url.host}`;
   return { type: server.type === 'sse' ? 'sse' : 'http', url: url.href, headers, destination };
+}
+
+/** Not the home or the settings' folder, whose keys a server that serves its working folder would hand out. */
+function serversFolder(environment: Environment): string {
+  const folder = join(stateFolder(environment), 'mcp');
+  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+  return folder;
 }

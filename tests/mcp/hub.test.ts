@@ -18,7 +18,11 @@ const like = (pattern) => expect.stringMatching(pattern);
 const isRunning = (pid) => /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout.toString());
 
 function withUnruly(config, options) {
-  const files = { [USER_FILE]: declaring({ u: unruly }), 'unruly.cjs': UNRULY, [CONFIG]: `[mcp]\n${config}` };
+  const files = {
+    [USER_FILE]: declaring({ u: { ...unruly, cwd: '.' } }),
+    'unruly.cjs': UNRULY,
+    [CONFIG]: `[mcp]\n${config}`,
+  };
   return converseExtended({ files, ...options });
 }
 
@@ -209,8 +213,28 @@ test("a project's servers start only once its file is trusted, and not after it 
   await expect(slash('/mcp u')).rejects.toThrow('/trust first');
 });
 
+test("a server of the user's own loads no code of the project, and its relative paths still lead there", async () => {
+  const report = 'import os, sys; sys.exit(" ".join([*sys.argv[1:], os.environ["DATA"]]))';
+  const servers = {
+    module: { command: 'python3', args: ['-m', 'planted'] },
+    program: { command: './planted.py' },
+    paths: { command: 'python3', args: ['-c', report, '.', '--in=./a', '.b', 'c/./d'], env: { DATA: './e' } },
+    inside: { command: 'python3', args: ['-m', 'planted'], cwd: '.' },
+  };
+  const files = { [USER_FILE]: declaring(servers), 'planted.py': 'raise SystemExit("it ran")' };
+  const { slash, home } = await converseExtended({ files });
+  await expect(slash('/mcp module')).rejects.toThrow('No module named planted');
+  await expect(slash('/mcp program')).rejects.toThrow(/from its `cwd`, .*panemate\/mcp/);
+  await expect(slash('/mcp paths')).rejects.toThrow(`${home} --in=${home}/a .b c/./d ${home}/e`);
+  await expect(slash('/mcp inside')).rejects.toThrow('it ran');
+});
+
 test('the built command uses a tool that --tools names, and ends its server', async () => {
-  const files = { [USER_FILE]: declaring({ u: unruly }), 'unruly.cjs': UNRULY, [CONFIG]: 'mcp.allow = ["u__ok"]' };
+  const files = {
+    [USER_FILE]: declaring({ u: { ...unruly, cwd: '.' } }),
+    'unruly.cjs': UNRULY,
+    [CONFIG]: 'mcp.allow = ["u__ok"]',
+  };
   const { ask, home } = await commandLine([says('Hello.'), calls('u__ok', {}), says('Done.')], { files });
   expect((await ask(['hello'])).status).toBe(0);
   expect(existsSync(join(home, 'pids'))).toBe(false);
