@@ -16,10 +16,11 @@ import {
   sameState,
   sameTime,
 } from './entry.js';
-import { gitEvents, gitFoldersIn, isGitIndex, positionOf, stagedIn } from './git.js';
+import { gitFolderOf, isGitIndex, isGitObjectStore, stagedIn } from './git.js';
+import { gitSince } from './git-since.js';
 import { pacer } from './pace.js';
 import { readChanges, type UndoRecord } from './records.js';
-import { PathLooker } from './walk.js';
+import { PathLooker, walk } from './walk.js';
 
 /** One path to put back. */
 export interface Step extends Change {
@@ -44,49 +45,59 @@ export interface Circumstances {
   environment: Environment;
   /** The states that reverts which come first will leave. It takes on this one's too. */
   expected?: Map<string, Entry | undefined>;
-  /** An earlier try was cut short, and may have left a file half written. */
-  isResumed?: boolean;
-  /** Given when the revert is about to be made, to look into what its owner has closed. */
-  access?: Access;
+  /** The record of an earlier try, which was cut short. */
+  earlierTry?: UndoRecord;
+  /** Lets it look into what its owner has closed. The caller closes it. */
+  access: Access;
 }
 
 /** Throws when the record's list of changes is damaged. */
 export async function assess(record: UndoRecord, circumstances: Circumstances): Promise<Assessment> {
-  const { expected, isResumed, environment } = circumstances;
-  const { changes, parked } = readChanges(record);
+  const { expected, earlierTry, environment } = circumstances;
+  const { changes: recorded, parked } = readChanges(record);
+  const changes = [...recorded, ...(await objectsOfNewRepositories(recorded))].sort(byPath);
   const isFirst = !expected?.size;
   const [looker, pause] = [new PathLooker(), pacer()];
   const changed = new Set(changes.map(({ path }) => path));
-  const all: Step[] = [];
-  const passed: Assessment['passed'] = [];
-  for (const change of changes.toSorted(byPath)) {
+  const looked: Step[] = [];
+  for (const change of changes) {
     await pause();
     const now = expected?.has(change.path) ? expected.get(change.path) : await present(change, looker, circumstances);
-    const step = { ...change, now };
-    if (isDone(step)) continue;
-    const isPlanned = (path: string): boolean => changed.has(path) || expected?.has(path) === true;
-    const why = (await whyLost(step, record.folder)) ?? whyBlocked(step, looker, isPlanned);
-    if (why) passed.push({ change, why });
+    looked.push({ ...change, now });
+  }
+  const positions = isFirst ? { ...record.header.positions, ...earlierTry?.header.positions } : undefined;
+  const { events, spoilt } = await gitSince(looked, record, positions, environment);
+
+  const all: Step[] = [];
+  const passed: Assessment['passed'] = [];
+  const isPlanned = (path: string): boolean => changed.has(path) || expected?.has(path) === true;
+  for (const step of looked) {
+    await pause();
+    const gitFault = spoilt.get(gitFolderOf(step.path) ?? '');
+    if (!gitFault && isDone(step)) continue;
+    const why = gitFault ?? (await whyLost(step, record.folder)) ?? whyBlocked(step, looker, isPlanned);
+    if (why) passed.push({ change: step, why });
     else all.push(step);
   }
 
-  const lost = passed.flatMap(({ change: { before, after } }) =>
-    before && before.kind !== 'special' && !after ? before : [],
+  const lost = passed.flatMap(({ change: { path, before, after } }) =>
+    before && before.kind !== 'special' && !after && !gitFolderOf(path) ? before : [],
   );
   const lostInodes = new Set(lost.map(({ inode }) => inode));
   const steps = all.filter((step) => {
     const { now, ...change } = step;
     const mayHoldLost = now && !step.keptContents && ((lost.length > 0 && !step.before) || lostInodes.has(now.inode));
-    const isMovedIn = step.wasMovedIn && now?.inode === step.after?.inode;
+    const isMovedIn = step.wasMovedIn && !step.before && now?.inode === step.after?.inode;
     if (isMovedIn) passed.push({ change, why: 'was moved in from outside the checkpoint' });
     else if (mayHoldLost) passed.push({ change, why: 'may hold what cannot come back' });
     return !mayHoldLost && !isMovedIn;
   });
-  const later = steps.filter((step) => isChangedSince(step) && !(isResumed && isWrittenInPlace(step)));
+  const later = steps.filter(
+    (step) => (step.wasMovedIn || isChangedSince(step)) && step.path !== earlierTry?.header.torn,
+  );
   for (const { path, before, now, keptContents } of steps) {
     expected?.set(path, keptContents && now && before ? { ...now, mode: before.mode } : before);
   }
-  const events = isFirst && !isResumed ? await gitEventsSince(record, steps, environment) : [];
   return { record, steps, later: later.map(({ path }) => path), passed, parked, gitEvents: events };
 }
 
@@ -98,10 +109,10 @@ async function present(
   const stats = looker.statsAt(path);
   if (!stats) return undefined;
   const now = described(path, { ...entryOf(stats), twin: stats.ino === after?.inode ? after.twin : undefined });
-  access?.open(path);
+  access.open(path);
   if (now.kind !== 'file') return now;
   const isComparable = [before, after].some((entry) => entry?.digest && entry.size === now.size);
-  if (isComparable || (keptContents && access)) now.digest = await digestOfFile(path, now.size);
+  if (isComparable || keptContents) now.digest = await digestOfFile(path, now.size);
   if ((before?.staged || after?.staged) && isGitIndex(path)) now.staged = await stagedIn(path, environment);
   return now;
 }
@@ -144,21 +155,12 @@ function isChangedSince({ before, after, now, keptContents }: Step): boolean {
   return ![before, after].some((entry) => entry?.mode === now.mode && sameContents(entry, now));
 }
 
-/** A new file could not take over its other hard links, or its owner. */
-export function isWrittenInPlace({ before, now, keptContents }: Step): boolean {
-  if (keptContents || before?.kind !== 'file' || now?.kind !== 'file' || now.inode !== before.inode) return false;
-  return (before.links > 1 && now.links > 1) || ![0, now.uid].includes(process.getuid?.() ?? 0);
-}
-
-async function gitEventsSince(
-  { header: { positions = {} } }: UndoRecord,
-  steps: Step[],
-  environment: Environment,
-): Promise<string[]> {
-  const events: string[] = [];
-  for (const gitFolder of gitFoldersIn(steps)) {
-    const [was, is] = [positions[gitFolder], positions[gitFolder] && (await positionOf(gitFolder, environment))];
-    if (was && is) events.push(...gitEvents(was, is));
-  }
-  return events;
+/** The objects that git writes are in no record, but a repository that is unmade must not leave them behind. */
+async function objectsOfNewRepositories(changes: Change[]): Promise<Change[]> {
+  const stores = changes.filter(({ path, before }) => !before && isGitObjectStore(path));
+  const known = new Set(stores.length > 0 ? changes.map(({ path }) => path) : []);
+  const trees = await Promise.all(stores.map(({ path }) => walk(path, { skips: () => false, pause: pacer() })));
+  return trees.flatMap((tree) =>
+    [...(tree?.entries ?? [])].flatMap(([path, after]) => (known.has(path) ? [] : { path, after })),
+  );
 }

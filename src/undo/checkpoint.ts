@@ -18,7 +18,10 @@ const MAX_RECENT = 500;
 export const isCacheName = (name: string): boolean => name.startsWith('cache-');
 export const cacheNameOf = (root: string): string => `cache-${digestOfBytes(root).slice(0, 16)}`;
 
-type Wanted = Pick<Plan, 'entries' | 'uncopied' | 'madeAtMs' | 'root'>;
+export interface Wanted extends Pick<Plan, 'entries' | 'uncopied' | 'madeAtMs' | 'root'> {
+  /** The files that are sure to be deleted next. */
+  doomed?: ReadonlySet<string>;
+}
 
 /**
  * Brings a project's cached checkpoint up to date, which copies only what has changed. With `record`, that folder gets
@@ -84,7 +87,12 @@ async function update(folder: string, plan: Wanted, signal: AbortSignal | undefi
         if (!entry) {
           await pause();
           entry = distrusted(described(path, seen), plan.madeAtMs);
-          if (wantsCopy) entry = await copied(writer, path, entry, known);
+          if (wantsCopy)
+            entry = await copied(
+              path,
+              entry,
+              plan.doomed?.has(path) ? writer.adopt(path, entry) : writer.add(path, entry, known),
+            );
         }
         entries.set(path, entry);
         if (entry.copy) used.add(entry.copy.file);
@@ -131,9 +139,9 @@ function distrusted(entry: Entry, lookedAtMs: number): Entry {
 }
 
 /** A file that has just gone, or been closed to us, is listed with no copy. */
-async function copied(writer: CopyWriter, path: string, entry: Entry, known: Entry | undefined): Promise<Entry> {
+async function copied(path: string, entry: Entry, copying: Promise<Entry>): Promise<Entry> {
   try {
-    return await writer.add(path, entry, known);
+    return await copying;
   } catch (error) {
     if (statsAt(path)?.isFile() && isAllowed(path, constants.R_OK)) throw error;
     return entry;

@@ -9,15 +9,16 @@ import {
   openSync,
   readFileSync,
   readSync,
+  rmSync,
   writeFileSync,
 } from 'node:fs';
-import { chmod, copyFile, open, stat, utimes, writeFile } from 'node:fs/promises';
+import { chmod, copyFile, open, stat, truncate, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { PRIVATE_FILE } from '../config/paths.js';
 import { codeOf } from '../core/failure.js';
 import { onDisk } from '../system/names.js';
-import { type Copy, digestOfBytes, digestOfFile, type Entry, SMALL_FILE_BYTES } from './entry.js';
+import { type Change, type Copy, digestOfBytes, digestOfFile, type Entry, SMALL_FILE_BYTES } from './entry.js';
 
 const newName = (): string => `copy-${randomBytes(6).toString('hex')}`;
 const isLarge = ({ size }: Entry): boolean => size > SMALL_FILE_BYTES;
@@ -28,7 +29,7 @@ const isLarge = ({ size }: Entry): boolean => size > SMALL_FILE_BYTES;
  */
 export class CopyWriter {
   private readonly folder: string;
-  private readonly unsynced: string[] = [];
+  private readonly written: string[] = [];
   private pack: { file: string; descriptor: number; size: number } | undefined;
 
   constructor(folder: string) {
@@ -49,11 +50,11 @@ export class CopyWriter {
     }
     const file = newName();
     const place = join(this.folder, file);
+    this.written.push(place);
     await copyFile(onDisk(path), place, constants.COPYFILE_FICLONE);
     await chmod(place, PRIVATE_FILE);
     // Its age is told by its time, and a clone may inherit one.
     await utimes(place, new Date(), new Date());
-    this.unsynced.push(place);
     const { size } = await stat(place);
     return { ...entry, size, digest: await digestOfFile(place, size), copy: { file, offset: 0 } };
   }
@@ -66,23 +67,49 @@ export class CopyWriter {
     return { file, offset: this.pack.size - bytes.length };
   }
 
-  /** Takes over a copy that is in the folder `from`, so that the rest of its pack can go. */
-  async carry(from: string, entry: Entry): Promise<Entry> {
-    if (!entry.copy) return entry;
-    if (!isLarge(entry)) return { ...entry, copy: this.addBytes(readCopy(from, entry)) };
-    const file = newName();
-    const stored = join(from, entry.copy.file);
-    if (existsSync(stored)) await share(stored, join(this.folder, file));
-    return { ...entry, copy: { file, offset: 0 } };
+  /** Takes over the copies that these changes have in the folder `from`, so that the rest of their packs can go. */
+  async carry(from: string, changes: Change[]): Promise<Change[]> {
+    const carried: Change[] = [];
+    for (const { path, before, after, keptContents, wasMovedIn } of changes) {
+      const saved = before?.copy ? { ...before, copy: await this.carryOne(from, before, before.copy) } : before;
+      carried.push({ path, before: saved, after, keptContents, wasMovedIn });
+    }
+    return carried;
   }
 
-  /** Runs `work`, and resolves once all that it wrote is on the disk. */
+  /** For a large file that is about to be deleted. A second name takes no room, and keeps the holes in it. */
+  async adopt(path: string, entry: Entry): Promise<Entry> {
+    if (!isLarge(entry) || entry.links > 1) return this.add(path, entry);
+    const file = newName();
+    try {
+      linkSync(onDisk(path), join(this.folder, file));
+    } catch {
+      // It is on another file system.
+      return this.add(path, entry);
+    }
+    this.written.push(join(this.folder, file));
+    return { ...entry, digest: await digestOfFile(path, entry.size), copy: { file, offset: 0 } };
+  }
+
+  private async carryOne(from: string, entry: Entry, copy: Copy): Promise<Copy> {
+    if (!isLarge(entry)) return this.addBytes(readCopy(from, entry));
+    if (from === this.folder) return copy;
+    const [stored, file] = [join(from, copy.file), newName()];
+    if (existsSync(stored)) await share(stored, join(this.folder, file));
+    return { file, offset: 0 };
+  }
+
+  /** Runs `work`, and resolves once all that it wrote is on the disk. If it fails, none of that stays. */
   async writing<Result>(work: () => Promise<Result>): Promise<Result> {
     try {
       const result = await work();
       if (this.pack) await promisify(fsync)(this.pack.descriptor);
-      for (const path of this.unsynced) await sync(path);
+      for (const path of this.written) if (existsSync(path)) await sync(path);
       return result;
+    } catch (error) {
+      for (const path of [...this.written, ...(this.pack ? [join(this.folder, this.pack.file)] : [])])
+        rmSync(path, { force: true });
+      throw error;
     } finally {
       if (this.pack) closeSync(this.pack.descriptor);
     }
@@ -131,13 +158,14 @@ export async function isSound(folder: string, entry: Entry): Promise<boolean> {
 
 /** Writes the copy's bytes to a new file that only its owner can read, or over those of one that is there. */
 export async function writeCopyTo(path: string, folder: string, entry: Entry, isNew: boolean): Promise<void> {
-  const options = { flag: isNew ? 'wx' : 'w', mode: PRIVATE_FILE };
+  const options = { flag: isNew ? 'wx' : 'r+', mode: PRIVATE_FILE };
   const stored = join(folder, entry.copy?.file ?? '');
   const bytes = isLarge(entry) ? undefined : readCopy(folder, entry);
   if (bytes && bytes.length < entry.size) throw new Error(`${stored} has just gone`);
   if (bytes) writeFileSync(onDisk(path), bytes, options);
   else if (isNew) await copyFile(stored, onDisk(path), constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
   else await writeFile(onDisk(path), createReadStream(stored), options);
+  if (!isNew) await truncate(onDisk(path), entry.size);
 }
 
 function closing<Result>(descriptor: number, work: () => Result): Result {

@@ -1,6 +1,6 @@
 import { counted, sizeInWords } from '../core/quantities.js';
 import type { Change } from './entry.js';
-import { gitFolderOf } from './git.js';
+import { gitFolderOf, gitFoldersIn } from './git.js';
 import { isWorthNaming } from './history.js';
 import type { UndoRecord } from './records.js';
 
@@ -65,7 +65,7 @@ function sorted(changes: Change[]): { restored: Change[]; removed: Change[]; rep
   return {
     restored: told(plain.filter(({ before }) => before)),
     removed: told(plain.filter(({ before }) => !before)),
-    repositories: [...new Set(changes.flatMap(({ path }) => gitFolderOf(path) ?? []))],
+    repositories: gitFoldersIn(changes),
   };
 }
 

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../core/shell.js';
 import { type GitCall, git, gitLine } from '../system/git.js';
+import { statsAt } from '../system/names.js';
 import { resolveLinks } from '../system/paths.js';
 import { type Change, digestOfBytes } from './entry.js';
 
@@ -13,9 +14,11 @@ export interface GitPosition {
   commit?: string;
   /** `rebase`, `merge` and the like, when one is under way. */
   operation?: string;
+  /** When its refs were last packed, which `git gc` does as it drops unused commits. */
+  packedAtMs?: number;
 }
 
-const GIT_FOLDER = /^(.*\/\.git(?:\/worktrees\/[^/]+)?)(?:\/|$)/s;
+const GIT_FOLDER = /^(.*\/\.git(?:\/modules\/[^/]+)*(?:\/worktrees\/[^/]+)?)(?:\/|$)/s;
 const OBJECT_STORE = /^(.*\/\.git(?:\/modules\/.+?)?\/(?:lfs\/)?objects)(?:\/|$)/s;
 const GIT_MS = 5000;
 const OPERATIONS = {
@@ -75,11 +78,25 @@ export async function positionOf(gitFolder: string, environment: Environment): P
       commit: await gitLine(callIn(gitFolder, environment), 'rev-parse', '-q', '--verify', 'HEAD').catch(
         () => undefined,
       ),
+      packedAtMs: statsAt(join(gitFolder, 'packed-refs'))?.mtimeMs,
       operation: Object.entries(OPERATIONS).find(([name]) => existsSync(join(gitFolder, name)))?.[1],
     };
   } catch {
     return undefined;
   }
+}
+
+export function isRepacked(was: GitPosition, is: GitPosition): boolean {
+  // A time that was put back is exact only to the microsecond.
+  return Math.abs((was.packedAtMs ?? 0) - (is.packedAtMs ?? 0)) > 0.005;
+}
+
+export async function hasObject(gitFolder: string, name: string, environment: Environment): Promise<boolean> {
+  return (
+    (await gitLine(callIn(gitFolder, environment), 'rev-parse', '-q', '--verify', `${name}^{object}`).catch(
+      () => name,
+    )) !== undefined
+  );
 }
 
 /** What has happened between the two, each in a few words. */
@@ -90,6 +107,7 @@ export function gitEvents(was: GitPosition, is: GitPosition): string[] {
   return [
     hasEnded && `the ${was.operation} has ended`,
     hasBegun && `a ${is.operation} has begun`,
+    isRepacked(was, is) && 'git has packed its refs, and may have dropped unused commits',
     hasMoved && `HEAD has moved to ${is.commit?.slice(0, 7) ?? 'no commit'} on ${is.branch}`,
   ].flatMap((event) => event || []);
 }

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import type { Environment } from '../core/shell.js';
 import { isWithin } from '../system/paths.js';
 import { holdsHome } from '../system/project.js';
+import { Access } from './access.js';
 import { type Assessment, assess } from './assess.js';
 import type { Entry } from './entry.js';
-import { HEADER, type Header, removeRecord, type UndoRecord } from './records.js';
+import { changesOrNone, HEADER, type Header, removeRecord, type UndoRecord } from './records.js';
 
 export interface Wish {
   /** Of the records to revert: `change` for an undo, `undo` for a redo. */
@@ -37,30 +38,38 @@ export interface Selection {
   running?: UndoRecord;
   /** They were made in another conversation, or another project. */
   isForeign: boolean;
-  /** The batch of a revert of the first that was cut short. */
-  resumes?: string;
+  /** The records of reverts that were cut short, by the id of what they were reverting. */
+  earlierTries: Map<string | undefined, UndoRecord>;
 }
 
 /** Finds what an undo or a redo is to revert. */
 export async function select(records: UndoRecord[], wish: Wish): Promise<Selection> {
   const { candidates, isForeign } = candidatesOf(records, wish);
-  const selection: Selection = { assessments: [], skipped: [], isForeign };
+  const selection: Selection = {
+    assessments: [],
+    skipped: [],
+    isForeign,
+    earlierTries: new Map(records.toReversed().map((record) => [record.header.reverts, record])),
+  };
   const expected = new Map<string, Entry | undefined>();
   for (const record of candidates) {
     const { header, id } = record;
     const first = selection.assessments[0]?.record.header;
     if (first && !belongsWith(first, header, wish)) break;
     if (header.running) return { ...selection, running: record };
-    const earlierTry = records.find((other) => other.header.reverts === id);
-    const isResumed = earlierTry !== undefined;
     const why = wish.stuck?.get(id) ?? (header.count === 0 ? header.obstacle : undefined);
+    const circumstances = {
+      expected,
+      earlierTry: selection.earlierTries.get(id),
+      environment: wish.environment,
+      access: new Access(),
+    };
     const assessment =
-      why || header.count === 0
-        ? undefined
-        : await assess(record, { expected, isResumed, environment: wish.environment }).catch(() => undefined);
+      why || header.count === 0 ? undefined : await assess(record, circumstances).catch(() => undefined);
+    circumstances.access.close();
     if (assessment && (assessment.steps.length > 0 || assessment.passed.length === 0)) {
       selection.assessments.push(assessment);
-      selection.resumes ??= earlierTry?.header.batch;
+      selection.isForeign ||= !wish.conversation && !isHere(record, wish);
     } else selection.skipped.push(why || header.count === 0 ? { record, why } : stuckSkip(record, assessment));
   }
   return selection;
@@ -79,17 +88,26 @@ export function isWorthNaming({ header: { count, obstacle, isOpenEnded, running 
 }
 
 function candidatesOf(records: UndoRecord[], wish: Wish): { candidates: UndoRecord[]; isForeign: boolean } {
-  const { kind, project, home, conversation } = wish;
+  const { kind, conversation } = wish;
   const all = records.filter((record) => record.header.kind === kind && isWorthNaming(record));
-  const isHere = ({ header }: UndoRecord): boolean =>
-    header.project === project ||
-    (header.within !== undefined && isWithin(header.within, project) && !holdsHome(project, home));
+  const reachesHere = (record: UndoRecord): boolean => isHere(record, wish) || changesSomethingIn(record, wish);
   const isOwn = ({ header }: UndoRecord): boolean => header.conversation === conversation;
-  const [near, far] = conversation ? [isOwn, isHere] : [isHere, (): boolean => true];
+  const [near, far] = conversation ? [isOwn, reachesHere] : [reachesHere, (): boolean => true];
   // Nothing is known of an unreadable record, so it may belong anywhere.
   const isUnknown = ({ flaw }: UndoRecord): boolean => flaw === 'damaged' || flaw === 'newer';
   const isForeign = !all.some((record) => !isUnknown(record) && near(record));
   return { candidates: all.filter((record) => isUnknown(record) || (isForeign ? far : near)(record)), isForeign };
+}
+
+function isHere({ header }: UndoRecord, { project, home }: Wish): boolean {
+  return header.project === project || (isWithin(header.within ?? '', project) && !holdsHome(project, home));
+}
+
+/** As a command does that was run in a folder above. */
+function changesSomethingIn(record: UndoRecord, { project, home }: Wish): boolean {
+  const { within, count } = record.header;
+  if (!within || count === 0 || !isWithin(project, within) || holdsHome(project, home)) return false;
+  return changesOrNone(record).some(({ path }) => isWithin(path, project));
 }
 
 function belongsWith(first: Header, next: Header, { kind, isWholeTask }: Wish): boolean {

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { PRIVATE_FILE } from '../config/paths.js';
 import type { Environment } from '../core/shell.js';
 import { statsAt } from '../system/names.js';
+import { Access } from './access.js';
 import { readCopy } from './copies.js';
 import {
   byPath,
@@ -43,8 +44,16 @@ export async function observe(
   stateFolder: string,
   environment: Environment,
 ): Promise<Change[]> {
+  const access = new Access();
+  try {
+    return await difference(checkpoint, await lookAgain(checkpoint, stateFolder, access), environment);
+  } finally {
+    access.close();
+  }
+}
+
+async function difference(checkpoint: Checkpoint, now: Entries, environment: Environment): Promise<Change[]> {
   const saved = checkpoint.entries;
-  const now = await lookAgain(checkpoint, stateFolder);
   const [changes, pause, spent] = [[] as Change[], pacer(), { bytes: 0, files: 0 }];
   for (const [path, seen] of now) {
     const before = saved.get(path);
@@ -73,19 +82,25 @@ export async function observe(
   return withTwins(changes, saved, now).sort(byPath);
 }
 
-async function lookAgain({ entries: saved, coverage }: Checkpoint, stateFolder: string): Promise<Entries> {
+async function lookAgain(
+  { entries: saved, coverage }: Checkpoint,
+  stateFolder: string,
+  access: Access,
+): Promise<Entries> {
   const now: Entries = new Map();
   const [looker, pause] = [new PathLooker(), pacer()];
   const skips = (path: string): boolean => path === stateFolder || now.has(path);
   const passesBy = (path: string, found: number): boolean =>
     saved.get(path)?.isUnlisted ?? (!saved.has(path) && found > MAX_ENTRIES);
   for (const start of coverage.trees) {
-    const tree = looker.statsAt(start) && (await walk(start, { skips, passesBy, pause }));
+    const tree =
+      looker.statsAt(start) && (await walk(start, { skips, passesBy, pause, open: (path) => access.open(path) }));
     for (const [path, entry] of tree?.entries ?? []) now.set(path, entry);
   }
-  for (const path of [...coverage.singles, ...siblingsOf(coverage.siblingsOf)]) {
+  for (const path of [...coverage.singles.toSorted(), ...siblingsOf(coverage.siblingsOf)]) {
     const stats = now.has(path) ? undefined : looker.statsAt(path);
     if (stats) now.set(path, entryOf(stats));
+    if (stats?.isDirectory()) access.open(path);
   }
   return now;
 }

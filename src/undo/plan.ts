@@ -1,5 +1,6 @@
 import { constants } from 'node:fs';
 import { dirname } from 'node:path';
+import { realPathOf } from '../command/effects/expand.js';
 import type { NamedPath, Reach } from '../command/effects/reach.js';
 import { counted, sizeInWords } from '../core/quantities.js';
 import { IgnoreRules } from '../files/ignore-rules.js';
@@ -52,6 +53,8 @@ export interface Setting {
 const IGNORED = { entries: 2000, bytes: 100e6, entriesInAll: 10_000 };
 /** A folder with more files than this over the cap is not held at all. */
 const MAX_TOO_LARGE = 10;
+const STICKY = 0o1000;
+const MAX_LINKS = 100;
 const NOT_FILES = /^\/(proc|sys|dev(?!\/shm\/))(\/|$)/;
 
 export function planCheckpoint(reach: Reach, setting: Setting): Promise<Plan> {
@@ -95,6 +98,7 @@ class Planner {
     }
     plan.targetBytes = this.held.bytes;
     await this.addFolders(named('folder').map(({ path }) => path));
+    for (const path of this.linksOutOf(named('target', 'folder'))) await this.addMention(path);
     for (const { path } of named('mention')) await this.addMention(path);
     await this.addIgnored();
     this.addSiblings(reach.paths.flatMap(({ path, hasSiblings }) => (hasSiblings ? path : [])));
@@ -120,6 +124,8 @@ class Planner {
     }
     if (holdsHome(named, home)) return neverWhole(named, home);
     const path = outermostAbsent(named);
+    if (!stats && statsAt(dirname(path))?.isDirectory() && !isAllowed(dirname(path), constants.X_OK))
+      return `${this.name(named)} cannot be copied`;
     const tree = await this.held.look(path);
     if (!tree) return this.tooMany(path);
     const bytes = this.held.bytesWith(tree.entries);
@@ -182,7 +188,8 @@ class Planner {
       isWithin(path, setting.stateFolder)
     )
       return;
-    if (!mayWrite(outermostAbsent(path))) return;
+    // A folder that all may write in, such as /tmp, is full of other programs' work.
+    if (!mayWrite(outermostAbsent(path)) || (statsAt(path)?.mode ?? 0) & STICKY) return;
     const tooLarge = this.tooLarge.length;
     const why = await this.addFolder(path);
     if (why) plan.leftOut.push(path);
@@ -190,6 +197,24 @@ class Planner {
       plan.folders.push(path);
     // It may well be only read.
     plan.leftOut.push(...this.tooLarge.splice(tooLarge));
+  }
+
+  /** Where the links in these folders lead, since a write to one of them lands there. */
+  private linksOutOf(named: NamedPath[]): string[] {
+    const folders = named.flatMap(({ path, followsLinks }) =>
+      followsLinks && this.plan.entries.get(path)?.kind === 'folder' ? path : [],
+    );
+    const links =
+      folders.length === 0
+        ? []
+        : [...this.plan.entries].filter(
+            ([path, { kind }]) => kind === 'link' && folders.some((folder) => isWithin(path, folder)),
+          );
+    const outside = [...new Set(links.flatMap(([path]) => realPathOf(path) ?? []))].filter(
+      (path) => !this.held.covers(path),
+    );
+    this.plan.leftOut.push(...outside.slice(MAX_LINKS));
+    return outside.slice(0, MAX_LINKS);
   }
 
   private async addIgnored(): Promise<void> {

@@ -41,7 +41,7 @@ export async function prune(
     if (record.flaw) await (endedAtMs < oldest ? removeRecord(record) : undefined);
     else if (bytes > 0 && endedAtMs < oldest)
       await dropCopies(record, `after ${counted(days, 'day')} (undo.max_age_days)`);
-    else if (count > 0) held.push(record);
+    else if (count > 0 || record.header.isProvisional) held.push(record);
     else if (++names > NAMES.count || endedAtMs < oldest - NAMES.days * DAY_MS) await removeRecord(record);
   }
   const ids = new Set(records.map(({ id }) => id));
@@ -61,8 +61,8 @@ export async function prune(
 }
 
 /** Removes every copy, but for those of a command that still runs. */
-export async function purge(store: string): Promise<void> {
-  const busy = busyIn(listRecords(store));
+export async function purge(store: string, records: UndoRecord[]): Promise<void> {
+  const busy = busyIn(records);
   for (const name of namesInFolder(store) ?? []) {
     if (isCacheName(name)) await unlessBusy(store, name, () => dropCache(store, name));
     else if (name !== 'locks' && !busy.has(name)) await removeRecord({ folder: join(store, name) });
@@ -86,7 +86,7 @@ function busyIn(records: UndoRecord[]): Set<string | undefined> {
 
 async function dropCopies(record: UndoRecord, why: string): Promise<void> {
   const obstacle = record.header.count > 0 ? `its copy was pruned ${why}` : record.header.obstacle;
-  await writeHeader(record, { count: 0, bytes: 0, positions: undefined, obstacle });
+  await writeHeader(record, { count: 0, bytes: 0, positions: undefined, isProvisional: undefined, obstacle });
   await removeFiles(record.folder, (name) => name !== HEADER);
 }
 

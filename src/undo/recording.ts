@@ -1,8 +1,10 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PRIVATE_FILE } from '../config/paths.js';
 import type { Environment, LeftRunning } from '../core/shell.js';
 import { stampOf } from '../system/liveness.js';
-import { statsAt } from '../system/names.js';
-import { readCheckpoint, removeFiles, takeCheckpoint } from './checkpoint.js';
+import { namesInFolder, statsAt } from '../system/names.js';
+import { readCheckpoint, removeFiles, takeCheckpoint, type Wanted } from './checkpoint.js';
 import { CopyWriter } from './copies.js';
 import { type Change, type Entries, type Entry, sameState } from './entry.js';
 import { gitFoldersIn, positionOf } from './git.js';
@@ -11,6 +13,7 @@ import type { Coverage, Plan } from './plan.js';
 import {
   CHANGES,
   COVERAGE,
+  changesOrNone,
   HEADER,
   type Header,
   listRecords,
@@ -26,6 +29,7 @@ import {
 /** After a longer command, the user may well have saved a file meanwhile. */
 const LONG_MS = 4000;
 const BLOCK_BYTES = 4096;
+const WRITING = 'writing';
 
 export interface Folders {
   state: string;
@@ -47,7 +51,7 @@ export class Recording {
 
   /** Resolves once the copies are on the disk. Until the coverage is written too, the command has not run. */
   async save(
-    plan: Pick<Plan, 'entries' | 'uncopied' | 'madeAtMs' | 'root' | 'coverage'>,
+    plan: Pick<Plan, 'entries' | 'uncopied' | 'madeAtMs' | 'root' | 'coverage'> & Pick<Wanted, 'doomed'>,
     signal?: AbortSignal,
   ): Promise<Entries> {
     const { record } = this;
@@ -66,73 +70,69 @@ export class Recording {
   /** For a command that outlasts the wait. Should this process end first, a later one closes the record. */
   async leaveOpen({ pids }: LeftRunning, isBackground: boolean): Promise<void> {
     const processes = pids.flatMap((pid) => stampOf(pid) ?? []);
-    await writeHeader(this.record, {
-      running: { paths: this.record.header.running?.paths ?? [], processes, isBackground },
-    });
+    const paths = this.record.header.running?.paths ?? [];
+    await writeHeader(this.record, { running: { state: isBackground ? 'background' : 'left', paths, processes } });
+  }
+
+  /** Called before a revert writes over a file, and with no path after. A kill in between leaves it half written. */
+  noteWriting(path = ''): void {
+    writeFileSync(join(this.record.folder, WRITING), JSON.stringify(path), { mode: PRIVATE_FILE });
   }
 
   /**
-   * Makes the difference the record. `isLate` when nobody saw the command end. If this fails, as on a full disk, the
-   * record stays open for a later try.
+   * Makes the difference the record. `mayGoOn` when nobody is sure that the command has ended. If this fails, as on a
+   * full disk, the record stays open for a later try.
    */
-  async close(isLate = false): Promise<void> {
+  async close(mayGoOn = false): Promise<void> {
     try {
-      await this.writeDifference(isLate);
+      await this.writeDifference(mayGoOn && !this.record.header.reverts);
     } finally {
       this.release();
     }
   }
 
-  private async writeDifference(isLate: boolean): Promise<void> {
-    const { record } = this;
+  private async writeDifference(isProvisional: boolean): Promise<void> {
+    const { record, folders } = this;
     const { folder, header } = record;
-    const endedAtMs = Date.now();
+    const endedAtMs = (isProvisional && header.endedAtMs) || Date.now();
     const { entries, coverage } = this.saved ?? { entries: readCheckpoint(folder), coverage: readCoverage(record) };
     const takenAtMs = statsAt(join(folder, COVERAGE))?.mtimeMs ?? 0;
-    const seen = await observe({ folder, entries, coverage, takenAtMs }, this.folders.state, this.folders.environment);
-    const own = withoutOthers(
-      seen,
-      listRecords(this.folders.store)
-        .filter(({ id }) => id > record.id)
-        .reverse(),
-    );
-    const parked = header.reverts ? readChanges(record) : { changes: [], parked: [] };
-    const writer = new CopyWriter(folder);
-    const changes = await writer.writing(async () => {
-      const carried = new Map(parked.changes.map((change) => [change.path, change]));
-      for (const change of own) {
-        carried.set(change.path, { ...change, before: change.before && (await writer.carry(folder, change.before)) });
-      }
-      return [...carried.values()];
-    });
-    // With no process to watch, it may still be running, and whoever sees it end closes it again.
-    const mayGoOn = isLate && header.running?.processes?.length === 0;
-    const isEmpty = changes.length + parked.parked.length === 0;
-    if (isEmpty && !header.obstacle && !header.isOpenEnded && !mayGoOn) return removeRecord(record);
+    const seen = await observe({ folder, entries, coverage, takenAtMs }, folders.state, folders.environment);
+    const later = listRecords(folders.store).filter(({ id }) => id > record.id);
+    const own = withoutOthers(seen, later.reverse());
+    const { changes: rejoined, parked } = header.reverts ? readChanges(record) : { changes: [], parked: [] };
+    const compact = isProvisional ? own : await withOwnPack(own, folder).catch(() => own);
+    const changes = [...new Map([...rejoined, ...compact].map((change) => [change.path, change])).values()];
+    const isEmpty = changes.length + parked.length === 0;
+    if (isEmpty && !header.obstacle && !header.isOpenEnded && !isProvisional) return removeRecord(record);
 
-    await writeChanges(record, { changes, parked: parked.parked });
-    const copies = [...changes, ...parked.parked].flatMap(({ before }) => (before?.copy ? before : []));
+    const copies = [...changes, ...parked].flatMap(({ before }) => before?.copy?.file ?? []);
+    const kept = new Set(isProvisional ? namesInFolder(folder) : [HEADER, CHANGES, ...copies]);
+    await writeChanges(record, { changes, parked });
     await writeHeader(record, {
       endedAtMs,
       running: undefined,
-      doubt: doubtOf(header, isLate, endedAtMs),
+      isProvisional: isProvisional || undefined,
+      torn:
+        (statsAt(join(folder, WRITING))?.size && JSON.parse(readFileSync(join(folder, WRITING), 'utf8'))) || undefined,
+      doubt: isProvisional ? 'its end was not seen' : doubtOf(header, endedAtMs),
       count: changes.length,
       within: folderAround(changes),
-      bytes: BLOCK_BYTES * 3 + copies.reduce((sum, { size }) => sum + size, 0),
-      positions: await positionsOf(changes, this.folders.environment),
+      bytes: [...kept].reduce((sum, name) => sum + Math.max(BLOCK_BYTES, statsAt(join(folder, name))?.size ?? 0), 0),
+      positions: await positionsOf(changes, folders.environment),
     });
-    const kept = new Set([HEADER, CHANGES, ...copies.map(({ copy }) => copy?.file)]);
-    if (!mayGoOn) await removeFiles(folder, (name) => !kept.has(name));
+    if (!isProvisional) await removeFiles(folder, (name) => !kept.has(name));
   }
 }
 
-function doubtOf(
-  { reverts, doubt, startedAtMs, isEdit }: Header,
-  isLate: boolean,
-  endedAtMs: number,
-): string | undefined {
+/** Copies what the changes need out of the checkpoint's packs, so that those can go. With no room they are kept. */
+function withOwnPack(changes: Change[], folder: string): Promise<Change[]> {
+  const writer = new CopyWriter(folder);
+  return writer.writing(() => writer.carry(folder, changes));
+}
+
+function doubtOf({ reverts, doubt, startedAtMs, isEdit }: Header, endedAtMs: number): string | undefined {
   if (reverts) return doubt;
-  if (isLate) return 'its end was not seen';
   const ms = endedAtMs - startedAtMs;
   if (isEdit || ms < LONG_MS) return doubt;
   return `it ran for ${ms < 120_000 ? `${Math.round(ms / 1000)} s` : `${Math.round(ms / 60_000)} min`}`;
@@ -150,14 +150,6 @@ function withoutOthers(changes: Change[], others: UndoRecord[]): Change[] {
     }
   }
   return changes.filter(({ path, after }) => !touched.has(path) || !sameState(explained.get(path), after));
-}
-
-function changesOrNone(record: UndoRecord): Change[] {
-  try {
-    return readChanges(record).changes;
-  } catch {
-    return [];
-  }
 }
 
 async function positionsOf(changes: Change[], environment: Environment): Promise<Header['positions']> {

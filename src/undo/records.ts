@@ -36,10 +36,23 @@ const headerSchema = z.object({
   startedAtMs: z.number(),
   /** Absent until it is closed. */
   endedAtMs: z.number().optional(),
-  /** Until it is closed: what it keeps other changes out of, and its processes once they outlast the wait. */
+  /** Until it is closed. */
   running: z
-    .object({ paths: z.array(absolutePath), processes: z.array(z.string()).optional(), isBackground: flag })
+    .object({
+      /** `left`: the wait for it has ended. `background`: it is a job that holds no other change up. */
+      state: z.enum(['awaited', 'left', 'background']),
+      /** What it keeps other changes out of. */
+      paths: z.array(absolutePath),
+      /** Those that it had when the wait ended. */
+      processes: z.array(z.string()).optional(),
+    })
     .optional(),
+  /** It may leave work running that cannot be followed, as `setsid` does. */
+  mayOutlive: flag,
+  /** It may have gone on after it was closed. So it keeps its checkpoint, and is compared anew before each use. */
+  isProvisional: flag,
+  /** Of a revert that was cut short: the file that it was writing over. */
+  torn: absolutePath.optional(),
   /** It ran something that may have changed what the checkpoint does not hold. */
   isOpenEnded: flag,
   /** Why all or some of it cannot be taken back. */
@@ -51,7 +64,12 @@ const headerSchema = z.object({
   within: absolutePath.optional(),
   bytes: z.number().default(0),
   /** Where each repository that it changed then stood, by its `.git`. */
-  positions: z.record(z.string(), z.object({ branch: z.string(), commit: text, operation: text })).optional(),
+  positions: z
+    .record(
+      z.string(),
+      z.object({ branch: z.string(), commit: text, operation: text, packedAtMs: z.number().optional() }),
+    )
+    .optional(),
   /** Why the last try to revert it stopped. */
   failure: text,
 });
@@ -145,6 +163,14 @@ export async function writeHeader(record: UndoRecord, changed: Partial<Header> =
 /** Throws when they are damaged. */
 export function readChanges({ folder }: UndoRecord): Changes {
   return changesSchema.parse(readJson(folder, CHANGES));
+}
+
+export function changesOrNone(record: UndoRecord): Change[] {
+  try {
+    return readChanges(record).changes;
+  } catch {
+    return [];
+  }
 }
 
 export const writeChanges = ({ folder }: UndoRecord, changes: Changes): Promise<void> =>

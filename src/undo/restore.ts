@@ -16,7 +16,7 @@ import { writeAttributes } from '../system/attributes.js';
 import { onDisk, statsAt } from '../system/names.js';
 import { childOf, selfAndAncestors } from '../system/paths.js';
 import type { Access } from './access.js';
-import { isWrittenInPlace, type Step } from './assess.js';
+import type { Step } from './assess.js';
 import { sync, writeCopyTo } from './copies.js';
 import { digestOfFile, type Entry, sameAttributes, sameTime } from './entry.js';
 import { gitFolderOf } from './git.js';
@@ -34,12 +34,15 @@ type Saved = Step & { before: Entry };
 const DRAFT = '.panemate-undo-draft';
 const SYNCS_AT_ONCE = 16;
 
+/** Told of a file before it is written over, and of none once that is done. */
+type OnWrite = (path?: string) => void;
+
 /**
- * Puts each path back as it was. A file appears whole or not at all, and what the change made is removed only after all
- * else is back and on the disk, so an undo that is cut short loses nothing and can be run again.
+ * Puts each path back as it was. What the change made is removed only after all else is back and on the disk, so an
+ * undo that is cut short loses nothing and can be run again.
  */
-export function restore(steps: Step[], copies: string, access: Access): Promise<Restored> {
-  return new Restorer(steps, copies, access).run();
+export function restore(steps: Step[], copies: string, access: Access, onWrite: OnWrite): Promise<Restored> {
+  return new Restorer(steps, copies, access, onWrite).run();
 }
 
 /** What a kill may have left beside these paths. */
@@ -58,8 +61,10 @@ class Restorer {
   private readonly twins = new Map<number, string>();
   private readonly pause = pacer();
 
-  constructor(steps: Step[], copies: string, access: Access) {
-    [this.steps, this.copies, this.access] = [steps, copies, access];
+  private readonly onWrite: OnWrite;
+
+  constructor(steps: Step[], copies: string, access: Access, onWrite: OnWrite) {
+    [this.steps, this.copies, this.access, this.onWrite] = [steps, copies, access, onWrite];
   }
 
   async run(): Promise<Restored> {
@@ -109,11 +114,7 @@ class Restorer {
     if (!now) mkdirSync(onDisk(dirname(path)), { recursive: true });
     if (before.kind === 'folder')
       return void (now?.kind === 'folder' || mkdirSync(onDisk(path), { recursive: true, mode: 0o700 }));
-    if (isWrittenInPlace(step)) {
-      await writeCopyTo(path, this.copies, before, false);
-      this.twins.set(before.inode, path);
-      return this.setAttributes(path, step);
-    }
+    if (isWrittenInPlace(step) && (await this.writeOver(step))) return;
     const draft = childOf(dirname(path), DRAFT);
     try {
       if (before.kind === 'link') symlinkSync(onDisk(before.target ?? ''), onDisk(draft));
@@ -125,6 +126,22 @@ class Restorer {
     } finally {
       rmSync(onDisk(draft), { force: true });
     }
+  }
+
+  /** False when the file forbids it, as a program that is running does. */
+  private async writeOver(step: Saved): Promise<boolean> {
+    const { path, before } = step;
+    this.onWrite(path);
+    try {
+      await writeCopyTo(path, this.copies, before, false);
+    } catch (error) {
+      if (codeOf(error) === 'ETXTBSY' || codeOf(error) === 'EACCES') return false;
+      throw error;
+    }
+    this.twins.set(before.inode, path);
+    this.setAttributes(path, step);
+    this.onWrite();
+    return true;
   }
 
   private async linkToTwin(draft: string, { path, before }: Saved): Promise<boolean> {
@@ -167,6 +184,15 @@ class Restorer {
     if (time !== undefined) attempt(() => lutimesSync(onDisk(at), stats.atime, time));
     else if (!keptContents && before.kind === 'file') attempt(() => lutimesSync(onDisk(at), stats.atime, new Date()));
   }
+}
+
+/**
+ * A file that was changed in place is put back so: it keeps its other hard links, and a program that has it open goes
+ * on with it. Any other appears whole, by a rename, as git's own files must.
+ */
+function isWrittenInPlace({ path, before, now, keptContents }: Step): boolean {
+  const isSameFile = before?.kind === 'file' && now?.kind === 'file' && now.inode === before.inode;
+  return isSameFile && !keptContents && !gitFolderOf(path) && (before.links > 1 || now.links === 1);
 }
 
 /** What must go first: a folder where a file belongs, the reverse, and a name that differs only in case. */

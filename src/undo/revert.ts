@@ -14,7 +14,7 @@ import type { UndoStore } from './store.js';
 export interface Terms {
   /** Records of one batch are redone together. */
   batch: string;
-  isResumed?: boolean;
+  earlierTry?: UndoRecord;
   /** Whether the user has left the path out. */
   isLeftOut?(path: string): boolean;
 }
@@ -38,7 +38,7 @@ export async function revert(store: UndoStore, shown: Assessment, terms: Terms):
   const { kind, name, isEdit, cwd, project, conversation, task, doubt } = record.header;
   const inverse = { kind: kind === 'undo' ? 'change' : 'undo', reverts: record.id, batch: terms.batch } as const;
   const draft = { ...inverse, name, isEdit, cwd, project, conversation, task, doubt };
-  const passes = ({ header }: UndoRecord): boolean => header.running?.processes !== undefined;
+  const passes = ({ header }: UndoRecord): boolean => header.running?.state !== 'awaited';
   const paths = shown.steps.map(({ path }) => path);
   const { recording } = await store.begin(draft, paths, { passes, patienceMs: PATIENCE_MS }).catch((error: unknown) => {
     throw nothingChanged(error, store);
@@ -54,7 +54,9 @@ export async function revert(store: UndoStore, shown: Assessment, terms: Terms):
     throw nothingChanged(error, store);
   }
   try {
-    const restored = await restore(prepared.steps, record.folder, access).finally(() => access.close());
+    const restored = await restore(prepared.steps, record.folder, access, (path) =>
+      recording.noteWriting(path),
+    ).finally(() => access.close());
     await removeRecord(record);
     return { ...prepared, ...restored };
   } catch (cause) {
@@ -70,7 +72,7 @@ async function saveThePresent(
   store: UndoStore,
   recording: Recording,
   shown: Assessment,
-  { isResumed, isLeftOut }: Terms,
+  { earlierTry, isLeftOut }: Terms,
   access: Access,
 ): Promise<Pick<Assessment, 'steps' | 'passed'>> {
   const { record } = shown;
@@ -83,7 +85,7 @@ async function saveThePresent(
     later,
     passed,
     parked,
-  } = await assess(record, { isResumed, access, environment: store.folders.environment });
+  } = await assess(record, { earlierTry, access, environment: store.folders.environment });
   const steps = all.filter(({ path }) => !isLeftOut?.(path));
   const told = new Set(shown.later);
   const untold = later.find((path) => !told.has(path) && !isLeftOut?.(path));
@@ -98,19 +100,7 @@ async function saveThePresent(
     );
 
   const writer = new CopyWriter(recording.record.folder);
-  const carry = async (changes: (Change | Step)[]): Promise<Change[]> => {
-    const carried: Change[] = [];
-    for (const { path, before, after, keptContents, wasMovedIn } of changes) {
-      carried.push({
-        path,
-        before: before && (await writer.carry(record.folder, before)),
-        after,
-        keptContents,
-        wasMovedIn,
-      });
-    }
-    return carried;
-  };
+  const carry = (changes: Change[]): Promise<Change[]> => writer.carry(record.folder, changes);
   const left = [...all.filter(({ path }) => isLeftOut?.(path)), ...passed.map(({ change }) => change)];
   await writeChanges(
     recording.record,
@@ -119,8 +109,9 @@ async function saveThePresent(
 
   const entries = new Map(steps.flatMap(({ path, now }) => (now ? [[path, now] as const] : [])));
   const uncopied = new Set(steps.flatMap(({ path, keptContents }) => (keptContents ? path : [])));
+  const doomed = new Set(steps.flatMap(({ path, before }) => (before ? [] : path)));
   const coverage = { trees: [], singles: steps.map(({ path }) => path), siblingsOf: [] };
-  for (const [path, { kind, copy }] of await recording.save({ entries, uncopied, madeAtMs, coverage })) {
+  for (const [path, { kind, copy }] of await recording.save({ entries, uncopied, doomed, madeAtMs, coverage })) {
     if (kind === 'file' && !copy && !uncopied.has(path))
       throw new RevertFailure('failed', `${path} cannot be read, so no copy of it can be kept`);
   }
@@ -138,7 +129,7 @@ function nothingChanged(cause: unknown, store: UndoStore): unknown {
 /** With its cure, and no full stop. */
 export function whyNoCopy(cause: unknown, { folders }: UndoStore): string {
   if (codeOf(cause) === 'ENOSPC' || codeOf(cause) === 'EDQUOT') {
-    return `the disk of ${folders.store} is full. Free some space, as \`panemate undo --purge\` does`;
+    return `the disk of ${folders.store} is full. Free some space`;
   }
   return `${messageOf(cause).replace(/, copyfile '(.*)' -> .*/s, ', copying $1')}. Fix that`;
 }

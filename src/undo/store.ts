@@ -71,6 +71,7 @@ export class UndoStore {
   /** Takes a project's checkpoint ahead of the approval, which then has only to top it up. Never rejects. */
   async warmUp(plan: Plan, signal: AbortSignal): Promise<void> {
     await takeCheckpoint(this.folders.store, plan, signal).catch(() => {});
+    if (plan.root) await this.prune().catch(() => {});
   }
 
   /** Frees what the project's cached checkpoint keeps on the disk. */
@@ -95,7 +96,7 @@ export class UndoStore {
   /** What keeps a change of these paths, made in that project, from starting. A job in the background does not. */
   async blockerOf(project: string, paths: string[]): Promise<UndoRecord | undefined> {
     return this.beside(await this.records(), this.claimOf(project, paths)).find(
-      ({ header }) => !header.running?.isBackground,
+      ({ header }) => header.running?.state !== 'background',
     );
   }
 
@@ -107,7 +108,7 @@ export class UndoStore {
     const attempt = async (): Promise<{ recording: Recording; lastEndMs: number } | UndoRecord> => {
       const records = await this.records();
       const running = this.beside(records, claim);
-      const blocker = running.find((record) => !record.header.running?.isBackground && !passes?.(record));
+      const blocker = running.find((record) => record.header.running?.state !== 'background' && !passes?.(record));
       if (blocker) return blocker;
       const id = newRecordId(records[0]);
       const doubt =
@@ -120,7 +121,7 @@ export class UndoStore {
         startedAtMs: Date.now(),
         count: 0,
         bytes: 0,
-        running: { paths: claim },
+        running: { state: 'awaited', paths: claim },
       };
       const recording = new Recording(
         { id, folder: join(store, id), header },
@@ -148,16 +149,18 @@ export class UndoStore {
   }
 
   /** Closes the record of a command that an earlier process left to the shell. */
-  async closeLeft(callId: string): Promise<void> {
-    const { store } = this.folders;
-    const id = listRecords(store).find(({ header }) => header.callId === callId)?.id;
-    if (!id) return;
-    await withLock(store, id, async () => {
-      const record = readRecord(store, id);
-      if (record && existsSync(join(record.folder, COVERAGE)))
-        await new Recording(record, this.folders, () => {}).close();
-    });
+  async closeLeft(callId: string, isSuspended: boolean): Promise<void> {
+    const record = listRecords(this.folders.store).find(({ header }) => header.callId === callId);
+    if (record) await this.closeAgain(record.id, isSuspended || record.header.mayOutlive === true);
     await this.prune();
+  }
+
+  /** As `records`, with each provisional one brought up to date. */
+  async currentRecords(): Promise<UndoRecord[]> {
+    const records = await this.records();
+    const provisional = records.filter(({ header }) => header.isProvisional);
+    for (const { id } of provisional) await this.closeAgain(id, true).catch(() => {});
+    return provisional.length > 0 ? this.records() : records;
   }
 
   /** No undo calls it, so what is still on the disk can be put back. */
@@ -166,7 +169,16 @@ export class UndoStore {
   }
 
   purge(): Promise<void> {
-    return withLock(this.folders.store, 'records', () => purge(this.folders.store));
+    return withLock(this.folders.store, 'records', async () => purge(this.folders.store, await this.records()));
+  }
+
+  private closeAgain(id: string, mayGoOn: boolean): Promise<void> {
+    const { store } = this.folders;
+    return withLock(store, id, async () => {
+      const record = readRecord(store, id);
+      if (record && existsSync(join(record.folder, COVERAGE)))
+        await new Recording(record, this.folders, () => {}).close(mayGoOn);
+    });
   }
 
   private claimOf(project: string, paths: string[]): string[] {

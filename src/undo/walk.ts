@@ -1,8 +1,9 @@
+import { constants } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { IgnoreRules } from '../files/ignore-rules.js';
-import { namesInFolder, statsAt } from '../system/names.js';
+import { isAllowed, namesInFolder, statsAt } from '../system/names.js';
 import { childOf } from '../system/paths.js';
-import { type Entries, entryOf } from './entry.js';
+import { type Entries, type Entry, entryOf } from './entry.js';
 import { isGitLock, isGitObjectStore } from './git.js';
 
 export interface WalkOptions {
@@ -16,6 +17,8 @@ export interface WalkOptions {
   /** In the time of `performance.now()`. */
   deadline?: number;
   pause(): Promise<void> | undefined;
+  /** Called for a folder before it is entered, to open one that its owner has closed. */
+  open?(path: string): void;
 }
 
 export interface Tree {
@@ -49,13 +52,22 @@ export async function walk(start: string, options: WalkOptions): Promise<Tree | 
       const isIgnored =
         rules && (REBUILT.has(name) || isGitObjectStore(path) || (!rules.mayBeSlow && rules.ignores(path, true)));
       if (isIgnored && stats.dev === device) tree.ignored.push(path);
-      const names =
-        isIgnored || stats.dev !== device || passesBy?.(path, tree.entries.size) ? undefined : namesInFolder(path);
+      const isPassed = isIgnored || stats.dev !== device || passesBy?.(path, tree.entries.size);
+      const names = isPassed ? undefined : namesIfOpen(path, entry, options);
       if (!names) entry.isUnlisted = true;
       else pending.push({ folder: path, names, rules: rules ? await rules.inside(path, new Set(names)) : next.rules });
     }
   }
   return tree;
+}
+
+/** A folder can be open to a listing, and closed to any look at what is in it. */
+function namesIfOpen(path: string, { mode, uid }: Entry, { open }: WalkOptions): string[] | undefined {
+  if ((mode & 0o500) !== 0o500 || uid !== process.getuid?.()) {
+    open?.(path);
+    if (!isAllowed(path, constants.X_OK)) return undefined;
+  }
+  return namesInFolder(path);
 }
 
 /** The files beside `a.log` that a program may make of it, or make it of: `a`, `a.log.gz`, `a.log~`, `a.pdf`. */

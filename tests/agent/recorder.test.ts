@@ -65,6 +65,20 @@ test.each([
   expect((await first.conversation.inTurn(yes)).message).toBe('Undid `sh waits.sh` (removes long).');
 });
 
+test('work that detaches from the shell is in the record when it is undone', async () => {
+  const command =
+    "nohup perl -e 'exit if fork; require POSIX; POSIX::setsid(); exec q(sh waits.sh; rm logs/a)' > /dev/null 2>&1";
+  const { conversation, home } = await converse([proposes(command), says('Done.')], {
+    project,
+    answers: ['approve', 'approve'],
+  });
+  await conversation.send('go');
+  writeFileSync(join(home, 'free'), '');
+  await expect.poll(() => existsSync(join(home, 'app/logs/a'))).toBe(false);
+  await undo(conversation);
+  expect(existsSync(join(home, 'app/logs/a'))).toBe(true);
+});
+
 test('the model is told when a copy keeps the space, and a run without undo keeps none', async () => {
   const replies = [proposes('rm one'), proposes('rm two'), says('Done.')];
   const options = { project: { one: '', two: '' }, answers: ['approve', 'approve_without_undo'] };

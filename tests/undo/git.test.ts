@@ -147,6 +147,38 @@ test('asks before it takes back a commit made since, and redo returns it', async
   expect(at.sh('git log -1 --format=%s')).toBe('later\n');
 });
 
+test.each([
+  ['git branch topic', 'git gc -q'],
+  ['git pack-refs --all; git branch -D other', 'git branch newer; git gc -q'],
+])("leaves git's files alone when %s is followed by %s", async (command, later) => {
+  const at = repository();
+  await at.run(command);
+  at.sh(later);
+  const refs = at.sh('git for-each-ref');
+  await expect(at.undo({ answer: 'approve' })).rejects.toThrow('.git has had its refs packed by git since');
+  expect(at.sh('git for-each-ref')).toBe(refs);
+});
+
+test('points no branch at a commit that git has dropped', async () => {
+  const at = repository();
+  await at.run('git commit -qam three');
+  await at.undo();
+  at.sh('git gc -q --prune=now');
+  await expect(at.redo({ answer: 'approve' })).rejects.toThrow('needs a commit that git has dropped');
+  expect(at.sh('git log -1 --format=%s')).toBe('two\n');
+});
+
+test('unmakes a repository with the objects of later commits', async () => {
+  const at = project({ 'a.txt': 'a' });
+  for (const command of ['git init -q', 'git add . && git commit -m one']) await at.run(command);
+  await at.undo();
+  await at.undo();
+  expect(at.sh('ls -A')).toBe('a.txt\n');
+  await at.redo();
+  await at.redo();
+  expect(at.sh('git fsck; git log --format=%s')).toBe('one\n');
+});
+
 test('changes nothing while git is busy, and can be tried again', async () => {
   const at = repository();
   const before = at.look();

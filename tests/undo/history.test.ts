@@ -96,6 +96,29 @@ describe('scope', () => {
   });
 });
 
+test('in a subfolder, a change from the folder above that reached it is named first', async () => {
+  const at = furnished();
+  at.facts.cwd = at.path('src');
+  await at.run('echo work > notes.md');
+  at.facts.cwd = at.cwd;
+  await at.run('rm b.txt src/a.txt');
+  at.facts.cwd = at.path('src');
+  expect(await at.question()).toBe('That change was made in ~/work.');
+});
+
+test('a command whose end nobody saw is compared anew, however early its record was closed', async () => {
+  const at = project({ 'notes.txt': 'words' });
+  const before = at.tree();
+  const recording = await at.begin('sh tidy.sh');
+  at.sh('cp notes.txt notes.bak');
+  recording.release();
+  expect(at.panemate(['undo', '--list']).stdout).toContain('1 path');
+  at.sh('rm notes.txt');
+  expect(await at.question()).toContain('its end was not seen');
+  await at.undo({ answer: 'approve' });
+  expect(at.tree()).toEqual(before);
+});
+
 describe('a step that cannot be undone is named, and the one before it is offered', () => {
   const spoil = (pick, bytes) => async (at) => {
     await at.run('echo 2 > b.txt');

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, statSync } from 'node:fs';
+import { closeSync, existsSync, lstatSync, openSync, statSync, writeSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readAttributes, writeAttributes } from '../../src/system/attributes.js';
 import { furnished, project } from './project.js';
@@ -49,6 +49,49 @@ test('parts a file from a hard link that the command made, and redo joins them a
   await at.redo();
   expect(inodeOf(at, 'two')).toBe(inodeOf(at, 'one'));
 });
+
+test('puts back in place what was changed in place, so that a program with the file open goes on', async () => {
+  const at = project({ 'app.log': 'one\n' });
+  const descriptor = openSync(at.path('app.log'), 'a');
+  await at.run(': > app.log');
+  await at.undo();
+  writeSync(descriptor, 'two\n');
+  closeSync(descriptor);
+  expect(at.read('app.log')).toBe('one\ntwo\n');
+});
+
+test('saves a large new file for a redo with no second copy of it', async () => {
+  const at = project({ a: '' });
+  await at.run('head -c 3000000 /dev/zero > large');
+  const inode = inodeOf(at, 'large');
+  await at.undo();
+  expect(at.sh(`find "$XDG_STATE_HOME" -inum ${inode}`)).toContain('copy-');
+  await at.redo();
+  expect(statSync(at.path('large')).size).toBe(3e6);
+});
+
+test('returns a file that a script replaced with one from outside, after asking', async () => {
+  const at = furnished();
+  at.sh("echo 'mv ../common/target.txt a.txt' > import.sh; sleep 0.05");
+  await at.run('sh import.sh');
+  expect(await at.question()).toContain('a.txt');
+  await at.undo({ answer: 'approve' });
+  expect(at.read('a.txt')).toBe('alpha\n');
+});
+
+test.skipIf(process.getuid() === 0)(
+  'looks into a folder that a command has closed, and promises nothing in one that was',
+  async () => {
+    const at = project({ 'd/f': 'old', 'e/f': 'hidden' });
+    const before = at.tree();
+    await at.run("echo 'echo y > d/f; echo n > d/n; chmod 000 d' | sh");
+    await at.undo();
+    expect(at.tree()).toEqual(before);
+    at.sh('chmod 644 e');
+    expect(await at.promise('chmod u+x e && rm e/f')).toBe('cannot be undone: e/f cannot be copied');
+    at.sh('chmod 755 e');
+  },
+);
 
 test('sets back a mode without the edit made since', async () => {
   const at = furnished();

@@ -174,6 +174,29 @@ test.each(['chmod -R 600 src', 'chmod 000 src a.txt', 'chmod -R u+w src && rm -r
   },
 );
 
+test.each(
+  lines(`
+  rm work/[[:alpha:]].txt
+  mv "work/[x] a".t?t common/
+  cp work/a.txt work/src/deep/ && cp work/src/deep/*.txt work/out/src/
+  gzip work/a.txt && mv work/*.gz common
+  for f in work/*.txt; do cp "$f" "$f.bak"; done
+  cd work; for f in *.txt; do mv "$f" "old_$f"; done
+`),
+)('in the home folder, reads the patterns of %s', async (command) => {
+  const at = furnished();
+  at.sh('touch "[x] a.txt"');
+  at.facts.cwd = at.home;
+  await at.expectRoundTrip(command);
+});
+
+test.each([
+  'echo x > src/b.txt; cp -R src/. out/',
+  'find . -name link -exec chmod 600 {} +',
+  'mv door way && rm way/target.txt',
+  'cp -P link second && echo x > second',
+])('follows the link that leads %s out of the project', (command) => furnished().expectRoundTrip(command));
+
 test('covers the whole repository from a subfolder', async () => {
   const at = furnished();
   at.sh("git init -q; echo 'rm ../a.txt; echo x > ../out/new' > src/tidy.sh");

@@ -56,11 +56,22 @@ export class Recorder {
 
   /** Resolves to whether another change has ended since the review. */
   private async takeTurn(): Promise<boolean> {
-    const { store, cwd, project, plan, isOpenEnded } = this.undo;
+    const { store, cwd, project, plan, isOpenEnded, mayOutlive } = this.undo;
     const { name, callId, isEdit, isAlongside, isWithoutUndo } = this.terms;
     const { origin, signal, emit, permissions, settings } = this.scope;
     const obstacle = isWithoutUndo ? 'it was run without undo' : this.undo.obstacle;
-    const draft = { kind: 'change', name, callId, isEdit, cwd, project, ...origin, isOpenEnded, obstacle } as const;
+    const draft = {
+      kind: 'change',
+      name,
+      callId,
+      isEdit,
+      cwd,
+      project,
+      ...origin,
+      isOpenEnded,
+      mayOutlive,
+      obstacle,
+    } as const;
     const onWait = ({ header }: UndoRecord): void =>
       emit({ type: 'notice', message: `Waiting for ${header.name}, which still runs in this project.` });
     const patienceMs = permissions.yes ? settings.command_timeout * 1000 : undefined;
@@ -95,10 +106,14 @@ export class Recorder {
     if (run && !run.ending) await this.discard();
     const { recording } = this;
     if (!recording) return undefined;
+    // A prompt that the command opened takes input that nobody here sees the end of.
+    const mayGoOn =
+      this.undo.plan &&
+      (this.undo.mayOutlive || (run?.ending?.state === 'still_running' && run.ending.opened !== undefined));
     // On a full disk the record stays open, and is closed when there is room.
     const close = (): Promise<void> =>
       recording
-        .close()
+        .close(mayGoOn)
         .then(() => this.undo.store.prune())
         .catch(() => {});
     const left = run?.ending?.leftRunning;
@@ -107,7 +122,9 @@ export class Recorder {
       void left.ended.then(() => finishBeforeExit(close()));
     } else await close();
     const bytes =
-      left && !this.terms.isWithoutUndo ? (this.undo.plan?.targetBytes ?? 0) : recording.record.header.bytes;
+      (left || mayGoOn) && !this.terms.isWithoutUndo
+        ? (this.undo.plan?.targetBytes ?? 0)
+        : recording.record.header.bytes;
     if (bytes < COSTLY_BYTES) return undefined;
     return `[The undo copy keeps ${sizeInWords(bytes)} of disk in use. The user can free it with \`panemate undo --purge\`.]`;
   }

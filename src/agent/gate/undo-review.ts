@@ -14,6 +14,7 @@ export interface UndoReview extends UndoPromise {
   /** Why it cannot be undone. */
   obstacle?: string;
   isOpenEnded?: boolean;
+  mayOutlive?: boolean;
   /** Another of panemate's changes, which still runs in the project. `isLeft` when nobody waits for it any more. */
   blocker?: { name: string; isLeft: boolean };
 }
@@ -31,7 +32,8 @@ export async function reviewUndo(reach: Reach, store: UndoStore, signal: AbortSi
     plan,
     obstacle: plan.isPartial ? undefined : plan.obstacle,
     isOpenEnded: reach.openIn.length > 0,
-    blocker: running && { name: running.header.name, isLeft: running.header.running?.processes !== undefined },
+    mayOutlive: reach.detaches,
+    blocker: running && { name: running.header.name, isLeft: running.header.running?.state === 'left' },
   };
 }
 

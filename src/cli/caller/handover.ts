@@ -8,6 +8,9 @@ import { learnFrom, type Ticket } from '../../fix/ticket.js';
 import { appendAudit, auditEntry } from '../../store/audit-log.js';
 import { EXIT } from '../exit-status.js';
 
+/** The statuses of a job that was stopped, and may yet be resumed, on Linux and on macOS. */
+const SUSPENDED = [145, 146, 147, 148, 149, 150];
+
 export function handOver(ticket: Ticket, command: string): void {
   process.stdout.write(`${JSON.stringify(ticket)}\n${command}\n`);
 }
@@ -19,7 +22,10 @@ export async function finishHandover(exitCode: number): Promise<number> {
     import('../../undo/store.js'),
     import('../../config/settings.js'),
   ]);
-  await new UndoStore(environment, loadSettings(environment).undo).closeLeft(ticket.callId);
+  await new UndoStore(environment, loadSettings(environment).undo).closeLeft(
+    ticket.callId,
+    SUSPENDED.includes(exitCode),
+  );
   const status = exitCode === 0 ? 'ok' : 'error';
   const result = { call_id: ticket.callId, name: 'run_command', status, output: `[exit code ${exitCode}]` };
   await appendAudit(stateFolder(environment), [auditEntry(ticket.conversation, { type: 'result', ...result })], String);

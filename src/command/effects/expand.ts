@@ -11,11 +11,14 @@ export interface Expansion {
   maybe: string[];
   /** Set when the paths are known only as it runs: to the folder that holds them all, or to true. */
   unknownIn?: string | true;
+  /** `paths` may hold more than it matches. */
+  isRough?: boolean;
 }
 
 const MAX_MATCHES = 20_000;
 
-export function expand(word: Word, folder: string, home: string): Expansion {
+/** `coming` are paths that the line may have made by then, which a pattern can match too. Null when they cannot be named. */
+export function expand(word: Word, folder: string, home: string, coming: readonly string[] | null = []): Expansion {
   const texts = word.parts.map((part) => textOf(part, folder, home));
   const knownParts = texts.includes(undefined) ? texts.indexOf(undefined) : texts.length;
   // A tilde is expanded after `of=`, and by many programs themselves.
@@ -28,17 +31,24 @@ export function expand(word: Word, folder: string, home: string): Expansion {
   const whole = { paths: [], maybe: [], unknownIn: posix.dirname(`${isPattern ? path.split(/[*?[]/)[0] : path}x`) };
   if (knownParts < texts.length) return knownParts === 0 ? { ...whole, unknownIn: true } : whole;
   if (!isPattern) return { paths: text ? [path] : [], maybe: [] };
-  if (text.includes('**')) return whole;
+  if (text.includes('**') || !coming) return whole;
+  // What was quoted stands for itself, and a class such as `[[:digit:]]` for some character.
+  const pattern = word.parts
+    .map(({ kind }, at) => (kind === 'glob' ? texts[at] : texts[at]?.replace(/[*?[]/g, '?')))
+    .join('')
+    .replace(/\[[^/]*?[[?]:\w+:\][^/]*?\]/g, '?');
   const start = text.startsWith('/') ? '/' : folder;
-  const paths = matches(start, text, fitsExactly);
-  const loose = matches(start, text, (glob, name) => fitsGlob(`.${glob}`.toLowerCase(), `.${name}`.toLowerCase()));
+  const paths = matches(start, pattern, fitsExactly, []);
+  const fitsLoosely = (glob: string, name: string): boolean =>
+    fitsGlob(`.${glob}`.toLowerCase(), `.${name}`.toLowerCase());
+  const loose = matches(start, pattern, fitsLoosely, coming);
   if (!paths || !loose) return whole;
   const sure = new Set(paths);
   // With `dotglob` in mind, `*` in the home folder would take in every cache.
   const maybe = loose.filter(
     (match) => !sure.has(match) && !(/\/\.[^/]*$/.test(match) && statsAt(match)?.isDirectory()),
   );
-  return { paths: paths.length > 0 ? paths : [path], maybe };
+  return { paths: paths.length > 0 ? paths : [path], maybe, isRough: text.includes('[:') };
 }
 
 /** Where a path leads. Undefined for a loop of links, through which nothing can be written. */
@@ -61,15 +71,24 @@ function textOf(part: WordPart, folder: string, home: string): string | undefine
 }
 
 /** Undefined when there are too many. */
-function matches(start: string, pattern: string, fits: (glob: string, name: string) => boolean): string[] | undefined {
+function matches(
+  start: string,
+  pattern: string,
+  fits: (glob: string, name: string) => boolean,
+  coming: readonly string[],
+): string[] | undefined {
+  const comingIn = (folder: string): string[] =>
+    coming.flatMap((path) => (posix.dirname(path) === realPathOf(folder) ? posix.basename(path) : []));
   let found = [start];
   for (const segment of pattern.split('/')) {
     const namesIn = (folder: string): string[] =>
-      hasGlob(segment) ? (namesInFolder(folder) ?? []).filter((name) => fits(segment, name)) : [segment];
+      hasGlob(segment)
+        ? [...new Set([...(namesInFolder(folder) ?? []), ...comingIn(folder)])].filter((name) => fits(segment, name))
+        : [segment];
     found = found.flatMap((folder) => namesIn(folder).map((name) => childOf(folder, name)));
     if (found.length > MAX_MATCHES) return undefined;
   }
-  return found.filter((path) => statsAt(path));
+  return found.filter((path) => coming.length > 0 || statsAt(path));
 }
 
 /** `fitsGlob` takes any character for a bracket. Few wildcards keep the expression quick. */

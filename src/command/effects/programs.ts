@@ -57,7 +57,8 @@ export function isSelfContained(call: Call): boolean {
     return false;
   }
   const hasHiddenTargets =
-    (isOn('tar', call) && call.args.has('-P --absolute-names --remove-files --to-command')) ||
+    (isOn('tar', call) && call.args.has('-P --absolute-names --remove-files --to-command -g --listed-incremental')) ||
+    (isOn('sed', call) && call.args.valuesOf('-i --in-place').some(({ text }) => /[*/]/.test(text))) ||
     (isOn('zip', call) && call.args.has('-m --move')) ||
     (isOn('rmdir', call) && call.args.has('-p --parents')) ||
     (isOn('find', call) && call.words.some(({ text }) => /^-(L|follow)$/.test(text)));

@@ -24,6 +24,8 @@ export interface NamedPath {
   role: 'target' | 'entry' | 'folder' | 'mention';
   /** A file may appear beside it under a like name, as `a.log.gz` does. */
   hasSiblings?: boolean;
+  /** A write may go through a link that is in it. */
+  followsLinks?: boolean;
 }
 
 /** Where a line may change files. What it did change is observed afterwards. */
@@ -34,6 +36,8 @@ export interface Reach {
   openIn: string[];
   /** Nothing but `paths` can change, as in an edit, so the project needs no checkpoint. */
   isExact?: boolean;
+  /** It starts work that goes on apart from the shell, where it cannot be followed. */
+  detaches?: boolean;
   /** Why no copy of files could take it back. */
   outOfReach?: string;
   /** What `rm` is given. Undefined when that is known only in part. */
@@ -41,6 +45,7 @@ export interface Reach {
 }
 
 const AS_ANOTHER_USER = /^(sudo|doas|pkexec|run0|su|runuser)$/;
+const DETACHERS = /^(setsid|nohup|disown|daemonize|screen|at|batch|systemd-run)$/;
 const FILTERS = /^(head|tail|sort|uniq|grep)$/;
 const PATH_IN_TEXT = /(?<![\w:./-])(?:~|\.\.)?\/[^\s'"`:;,()<>|&=]+/g;
 const SINKS = /^\/dev\/(null|zero|tty|std(in|out|err)|fd\/\d+|(tcp|udp)\/.*)$/;
@@ -61,16 +66,23 @@ class ReachFinder {
   private readonly line: CommandLine;
   private readonly facts: ShellFacts;
   private readonly tracker: FolderTracker;
-  private readonly variables: ReturnType<typeof variablesOf>;
+  private readonly variables: Map<string, Word[]>;
+  /** The paths that earlier commands may make. Null once some cannot be named, as gzip's cannot. */
+  private coming: string[] | null = [];
   private folders: string[] = [];
   private mentions = 0;
-  /** After `ln`, a path may no longer lead where it leads now. */
-  private hasLinked = false;
+  /** What the line has made a link to, or has moved or copied and is one. A path may then lead elsewhere than now. */
+  private readonly linked: Word[] = [];
   /** What the line has done so far that can add to what a later `rm` finds. */
   private earlier: 'writes' | 'moves' | undefined;
 
   constructor(line: CommandLine, facts: ShellFacts) {
-    [this.line, this.facts, this.tracker, this.variables] = [line, facts, new FolderTracker(facts), variablesOf(line)];
+    [this.line, this.facts, this.tracker, this.variables] = [
+      line,
+      facts,
+      new FolderTracker(facts),
+      new Map(variablesOf(line)),
+    ];
     this.reach = { cwd: realPathOf(facts.cwd) ?? facts.cwd, paths: [], openIn: [], deletions: [] };
   }
 
@@ -82,6 +94,10 @@ class ReachFinder {
       this.folders = tracker.foldersOf(command);
       if (command.context.remote) reach.outOfReach ??= 'it runs on another machine, or in a container';
       else this.lookAt(command);
+      const made = reach.paths.filter(({ role, followsLinks }) => followsLinks && role !== 'mention');
+      this.coming = made.some(({ role, hasSiblings }) => hasSiblings || role === 'folder')
+        ? null
+        : made.map(({ path }) => path);
     }
     if (tracker.isLost && reach.paths.length + reach.openIn.length > 0) {
       reach.outOfReach ??= 'the folder that it moves to is known only as it runs';
@@ -93,7 +109,9 @@ class ReachFinder {
   private lookAt(command: SimpleCommand): void {
     for (const { effect, target } of command.redirects) {
       if (effect === 'overwrite' || effect === 'append') this.add(this.read([target], command).flat(), 'target');
+      if (effect !== 'duplicate' && this.linked.length > 0) this.open();
     }
+    if (!command.name) this.expandVariables(command);
     if (!command.name) return;
     const calls = this.read([command.name, ...argumentsOf(command)], command).map(([name, ...words]) =>
       callOf(name ? programIn(name) : '', words, command, firstSite()),
@@ -102,11 +120,24 @@ class ReachFinder {
     else for (const call of calls) this.lookAtCall(call);
   }
 
+  /** In `for f in *.txt`, the value of `$f.bak` is each file's name with `.bak` after it, and no pattern. */
+  private expandVariables({ assignments }: SimpleCommand): void {
+    const [folder = this.facts.cwd] = this.folders;
+    const namesOf = (word: Word): Word[] => {
+      const { paths, maybe, unknownIn } = this.expand(word, folder);
+      if (unknownIn || !word.parts.some(({ kind }) => kind === 'glob')) return [word];
+      const isRelative = word.parts[0]?.kind !== 'tilde' && !word.text.startsWith('/');
+      return [...paths, ...maybe].map((path) => plainWord(isRelative ? path.slice(childOf(folder, '').length) : path));
+    };
+    for (const { name } of assignments) this.variables.set(name, (this.variables.get(name) ?? []).flatMap(namesOf));
+  }
+
   private lookAtCall(call: Call): void {
     const { command, program, args } = call;
     if (AS_ANOTHER_USER.test(program) && process.getuid?.() !== 0) {
       this.reach.outOfReach ??= `${program} runs it as another user`;
     }
+    this.reach.detaches ||= DETACHERS.test(program) || undefined;
     const outOfReach = programs.whyOutOfReach(call);
     this.reach.outOfReach ??= outOfReach;
     const [written, searched] = [programs.writtenBy(call), programs.searchedBy(call)];
@@ -115,7 +146,7 @@ class ReachFinder {
       followsLinks,
       hasSiblings: programs.makesSiblings(call),
     });
-    this.add(searched, 'folder');
+    this.add(searched, 'folder', { followsLinks: program !== 'find' });
     this.addTransfer(call);
     if (program === 'rm' || program === 'unlink') this.addDeletions(written, args.has('-r -R --recursive'));
     else if (program === 'mv' || program === 'ln') this.earlier = 'moves';
@@ -126,12 +157,15 @@ class ReachFinder {
     const isOwnProgram =
       (name.includes('/') && !/^(\/usr)?\/bin\/\w+$/.test(name)) ||
       (this.facts.functions.has(name) && !(this.facts.program === 'fish' && programs.onlyReads(call)));
-    const isDiverted = (this.hasLinked || command.context.elsewhere) && !programs.onlyReads(call);
+    const isDiverted = (this.linked.length > 0 || command.context.elsewhere) && !programs.onlyReads(call);
     if (isOwnProgram || isDiverted || !programs.isSelfContained(call)) {
       this.open();
       this.mention([...call.words, ...command.assignments.flatMap(({ values }) => values)]);
     } else if (args.has('-C --chdir') && program === 'env') this.mention(call.words);
-    this.hasLinked ||= program === 'ln';
+    const sources = programs.transfersOf(call)?.sources ?? [];
+    const isLink = (word: Word): boolean =>
+      this.folders.some((folder) => this.expand(word, folder).paths.some((path) => statsAt(path)?.isSymbolicLink()));
+    if (program === 'ln' || sources.some(isLink)) this.linked.push(...sources);
   }
 
   /** Into a folder, only the names that arrive are changed. */
@@ -161,18 +195,19 @@ class ReachFinder {
       for (const folder of folders) {
         const { paths, maybe, unknownIn } = this.expand(word, folder);
         for (const path of [...paths, ...maybe]) this.addPath(path, role, manner);
-        if (unknownIn === true) this.addOrigins(word, folder);
-        else if (unknownIn) this.addPath(unknownIn, 'folder');
+        if (unknownIn === true) this.addOrigins(word, folder, manner);
+        else if (unknownIn) this.addPath(unknownIn, 'folder', { followsLinks: manner.followsLinks });
       }
     }
   }
 
   /** For a word that `find` fills in, or that is cut from a loop's variable, as `${name%.txt}.md` is. */
-  private addOrigins(word: Word, folder: string): void {
+  private addOrigins(word: Word, folder: string, { followsLinks }: Manner): void {
     const [first] = word.parts;
     const [lister, ...filters] = commandsIn(wordOf(word.parts.slice(0, 1)));
     const isFound = lister?.program === 'find' && filters.every(({ program }) => FILTERS.test(program ?? ''));
-    if (isFound) this.add(this.read(programs.startsOf(lister.args), lister).flat(), 'folder', {}, [folder]);
+    if (isFound)
+      this.add(this.read(programs.startsOf(lister.args), lister).flat(), 'folder', { followsLinks }, [folder]);
     else this.open();
     const values = first?.kind === 'unknown' ? (this.variables.get(first.name ?? '') ?? []) : [];
     for (const path of values.flatMap((value) => this.expand(value, folder).paths))
@@ -186,8 +221,8 @@ class ReachFinder {
 
   private addPath(named: string, role: NamedPath['role'], { followsLinks = true, hasSiblings }: Manner = {}): void {
     if (SINKS.test(named)) return;
-    for (const path of new Set([realPathOf(named, false), realPathOf(named, followsLinks)])) {
-      if (path && !SINKS.test(path)) this.reach.paths.push({ path, role, hasSiblings });
+    for (const path of new Set([realPathOf(named, false), realPathOf(named, followsLinks || role === 'folder')])) {
+      if (path && !SINKS.test(path)) this.reach.paths.push({ path, role, hasSiblings, followsLinks });
     }
   }
 
@@ -205,9 +240,9 @@ class ReachFinder {
 
   private addDeletions(words: Word[], isRecursive: boolean): void {
     for (const word of words) {
-      const { paths, unknownIn } = this.expand(word, this.folders[0] ?? this.facts.cwd);
+      const { paths, unknownIn, isRough } = this.expand(word, this.folders[0] ?? this.facts.cwd);
       const mayComeToBe = this.earlier === 'moves' || (this.earlier && !paths.every((path) => statsAt(path)));
-      if (unknownIn || mayComeToBe) this.reach.deletions = undefined;
+      if (unknownIn || isRough || mayComeToBe) this.reach.deletions = undefined;
       for (const path of paths) this.reach.deletions?.push({ path: realPathOf(path, false) ?? path, isRecursive });
     }
   }
@@ -218,6 +253,7 @@ class ReachFinder {
   }
 
   private open(): void {
+    this.mention(this.linked);
     const folders = this.folders.flatMap((folder) => realPathOf(folder) ?? []);
     this.reach.openIn = [...new Set([...this.reach.openIn, ...folders])];
   }
@@ -228,7 +264,7 @@ class ReachFinder {
   }
 
   private expand(word: Word, folder: string): ReturnType<typeof expand> {
-    return expand(word, folder, homeFolder(this.facts.environment));
+    return expand(word, folder, homeFolder(this.facts.environment), this.coming);
   }
 }
 

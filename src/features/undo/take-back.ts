@@ -37,7 +37,7 @@ export async function takeBack(request: UndoRequest, scope: TurnScope): Promise<
   const stuck = new Map<string, string>();
   for (;;) {
     const selection = await choose(store, { ...wish, stuck }, request, name);
-    const { assessments, skipped, resumes } = selection;
+    const { assessments, skipped, earlierTries } = selection;
     const steps = merged(assessments.map(({ steps }) => steps));
     const items = itemsOf(steps, name);
     const blocker = await store.blockerOf(
@@ -59,20 +59,21 @@ export async function takeBack(request: UndoRequest, scope: TurnScope): Promise<
     }
 
     const terms = {
-      batch: resumes ?? shortId(),
-      isResumed: resumes !== undefined,
+      batch: earlierTries.get(assessments[0]?.record.id)?.header.batch ?? shortId(),
       isLeftOut: (path: string) => leftOut.has(itemKeyOf(path)),
     };
     const results: Reverted[] = [];
     for (const assessment of assessments) {
       const { id, header } = assessment.record;
       const hasFailedBefore = header.failure !== undefined;
-      const result = await revert(store, assessment, terms).catch((error: unknown) => {
-        if (!(error instanceof RevertFailure)) throw error;
-        if (hasFailedBefore && results.length === 0) return void stuck.set(id, error.message);
-        const cure = `The copy is kept: fix that, and ${request.verb} again. If it stops again, the change before it is offered.`;
-        throw new Failure('failed', `The ${request.verb} of ${header.name} stopped: ${error.message}. ${cure}`);
-      });
+      const result = await revert(store, assessment, { ...terms, earlierTry: earlierTries.get(id) }).catch(
+        (error: unknown) => {
+          if (!(error instanceof RevertFailure)) throw error;
+          if (hasFailedBefore && results.length === 0) return void stuck.set(id, error.message);
+          const cure = `The copy is kept: fix that, and ${request.verb} again. If it stops again, the change before it is offered.`;
+          throw new Failure('failed', `The ${request.verb} of ${header.name} stopped: ${error.message}. ${cure}`);
+        },
+      );
       if (!result) break;
       results.push(result);
     }
@@ -151,7 +152,7 @@ async function storeOf({ openUndo }: Surroundings): Promise<UndoStore> {
 /** Throws when there is nothing to revert. */
 async function choose(store: UndoStore, wish: Wish, request: UndoRequest, name: Namer): Promise<Selection> {
   for (const deadline = performance.now() + GRACE_MS; ; await new Promise((resolve) => setTimeout(resolve, 100))) {
-    const selection = await select(await store.records(), wish);
+    const selection = await select(await store.currentRecords(), wish);
     if (selection.running && performance.now() < deadline) continue;
     if (selection.running || selection.assessments.length === 0)
       throw new Failure('failed', nothingToRevert(selection, request, name));

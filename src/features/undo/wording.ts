@@ -40,7 +40,7 @@ export function concernsOf(selection: Selection, asked: Asked, name: Namer, bloc
   const elsewhere =
     asked.within === 'conversation'
       ? `This conversation has nothing to ${asked.verb}. That change was made in another.`
-      : `There is nothing to ${asked.verb} in this project. That change was made in ${name(headers[0]?.project ?? '/')}.`;
+      : `That change was made in ${name(headers[0]?.project ?? '/')}.`;
   return [
     ...skipsInWords(skipped, asked, name),
     skipped.length > 0 && `This would ${asked.verb} ${nameOfAll(assessments)} instead.`,
@@ -55,7 +55,7 @@ export function concernsOf(selection: Selection, asked: Asked, name: Namer, bloc
       assessments.flatMap(({ passed }) => passed),
       name,
     ),
-    blocker?.header.running?.processes && `${blocker.header.name} still runs in this project.`,
+    blocker?.header.running?.state === 'left' && `${blocker.header.name} still runs in this project.`,
   ].flatMap((concern) => concern || []);
 }
 
@@ -90,11 +90,11 @@ export function nothingToRevert({ running, skipped }: Selection, asked: Asked, n
   return `There is nothing to ${verb}${within === 'conversation' ? ' in this conversation or project' : ''}.`;
 }
 
-function skipsInWords(skipped: Skip[], { verb }: Asked, name: Namer): string[] {
+function skipsInWords(skipped: Skip[], asked: Asked, name: Namer): string[] {
   const sentences = skipped.slice(0, MAX_SKIPS).map(({ record: { header }, why, path }, index) => {
-    const subject = index === 0 ? `The last step, ${header.name},` : `Before it, ${header.name}`;
+    const subject = index === 0 && !asked.isWholeTask ? `The last step, ${header.name},` : header.name;
     if (!why) return `${subject} changed no files in ${name(header.project)}, and whatever else it did stays.`;
-    return `${subject} cannot be ${VERBS[verb].past}: ${path ? `${name(path)} ` : ''}${why}.`;
+    return `${subject} cannot be ${VERBS[asked.verb].past}: ${path ? `${name(itemKeyOf(path))} ` : ''}${why}.`;
   });
   const rest = skipped.length - MAX_SKIPS;
   return rest > 0 ? [...sentences, `So it is with ${counted(rest, 'earlier step')}.`] : sentences;
@@ -102,15 +102,14 @@ function skipsInWords(skipped: Skip[], { verb }: Asked, name: Namer): string[] {
 
 /** What a revert does not take back. */
 function shortfallsOf(assessments: Assessment[], passed: Assessment['passed'], name: Namer): string[] {
-  const byCause = new Map<string, string[]>();
+  const byCause = new Map<string, Set<string>>();
   for (const { change, why } of passed) {
-    if (!byCause.has(why)) byCause.set(why, []);
-    byCause.get(why)?.push(name(change.path));
+    byCause.set(why, (byCause.get(why) ?? new Set()).add(name(itemKeyOf(change.path))));
   }
   return [
     ...assessments.flatMap(({ record: { header } }) =>
       header.obstacle ? `${header.name} may have done more than this takes back: ${header.obstacle}.` : [],
     ),
-    ...[...byCause].map(([why, names]) => `Left as it is, since it ${why}: ${listed(names, MAX_NAMES)}.`),
+    ...[...byCause].map(([why, names]) => `Left as it is, since it ${why}: ${listed([...names], MAX_NAMES)}.`),
   ];
 }
