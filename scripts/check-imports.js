@@ -66,9 +66,10 @@ const RESERVED = [
   ],
   [/\bnew Conversation\(/, /^src\/session\/open\.ts$/, 'builds a conversation, which is for openSession'],
   [/\.present\(|\bnew Approver\(/, /^src\/agent\/gate\//, 'puts up a card, which is for the Gate'],
+  // The proxy is the machine's, and this process's own folders must be guarded too.
   [
     /\bcurrentEnvironment\(\)/,
-    /^src\/(cli\/|config\/|command\/risk\/own-files)/,
+    /^src\/(cli\/|config\/|outbound\/http|command\/risk\/own-files)/,
     "reads this process's environment, where the session's is meant",
   ],
 ];
