@@ -6,7 +6,8 @@ import type { Spot } from './locate.js';
 import { withoutPrivateCommands } from './sight/private-lines.js';
 import type { PaneStream } from './stream/pane-stream.js';
 
-type Pending = CommandRecord | Promise<CommandRecord | undefined>;
+/** It is asked as late as can be, since the next prompt may show that a part of the output is private. */
+type Pending = () => Promise<CommandRecord | undefined>;
 
 const MAX_UNREAD = 20;
 const ROWS_ABOVE = 10_000;
@@ -18,7 +19,7 @@ const MAX_SCREEN_LINES = 60;
 export class Activity {
   private readonly stream: PaneStream;
   private unread: Pending[] = [];
-  private last: Promise<CommandRecord | undefined> = Promise.resolve(undefined);
+  private last: Promise<Pending | undefined> = Promise.resolve(undefined);
   /** The stream's count of pieces when a running command or the screen was last handed over. */
   private shownAt = -1;
 
@@ -26,14 +27,18 @@ export class Activity {
     this.stream = stream;
   }
 
-  add(record: Pending, isUnread: boolean): void {
+  add(record: CommandRecord | Promise<CommandRecord | undefined>, isUnread: boolean, turn?: Turn): void {
     const before = this.last;
-    this.last = Promise.resolve(record).then((found) => found ?? before);
-    if (isUnread) this.unread = [...this.unread, record].slice(-MAX_UNREAD);
+    const pending: Pending = async () => {
+      const found = await record;
+      return found && turn ? turn.reviewed(found) : found;
+    };
+    this.last = Promise.resolve(record).then((found) => (found ? pending : before));
+    if (isUnread) this.unread = [...this.unread, pending].slice(-MAX_UNREAD);
   }
 
-  lastCommand(): Promise<CommandRecord | undefined> {
-    return this.last;
+  async lastCommand(): Promise<CommandRecord | undefined> {
+    return (await this.last)?.();
   }
 
   markShown(): void {
@@ -41,7 +46,7 @@ export class Activity {
   }
 
   async take(spot: Spot | undefined, turn: Turn | undefined): Promise<PaneActivity[]> {
-    const pending = this.unread;
+    const pending = this.unread.map((record) => record());
     this.unread = [];
     const hasNews = spot !== undefined && this.shownAt !== this.stream.pieces;
     this.markShown();

@@ -228,7 +228,7 @@ export class PaneShell implements Shell {
 
   private noteEnd(turn: Turn): void {
     const record = turn.record();
-    this.activity.add(record, !turn.isAwaited);
+    this.activity.add(record, !turn.isAwaited, turn);
     if (turn.approved === undefined) void record.then((found) => found && this.events.emit('commandEnd', found));
     else if (!turn.isAwaited && (turn.end?.durationMs ?? 0) >= LONG_COMMAND_MS) void ringIfAway(this.stream.pane);
   }

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isIgnored } from '../../../src/terminal/pane/hooks/history-ignore.js';
-import { withoutPrivateCommands } from '../../../src/terminal/pane/sight/private-lines.js';
+import { withoutPrivateCommands, withoutTypedAhead } from '../../../src/terminal/pane/sight/private-lines.js';
 import { missing, SHELLS } from '../../support/programs.js';
 import { enterCommand, PROMPT, startShell } from '../../support/shells.js';
 import { isAlive } from '../subprocess/running.js';
@@ -152,6 +152,22 @@ describe.skipIf(isMissing)('a command', () => {
     },
   );
 
+  test.each(SHELLS.flatMap((program) => ['before', 'after'].map((when) => [program, when])))(
+    'that is typed ahead in %s, %s panemate attaches, is not in the output of the one that ran',
+    async (program, when) => {
+      const told = await toldOf(program, when, {}, async (pane, _, { home }) => {
+        pane.enter('sh job.sh slow');
+        await pane.waitFor('began slow');
+        pane.enter(' echo hush');
+        await pane.waitFor('echo hush');
+        writeFileSync(join(home, 'free'), '');
+        await pane.waitFor(/^hush\nready/m);
+      });
+      expect(told).not.toContain('hush');
+      expect(told).toContain('ended slow');
+    },
+  );
+
   test('that the history ignores is not on the screen of a later shell with no hooks', async () => {
     const { pane, shell } = await attached('bash', { rc: `HISTIGNORE='*hush'` });
     await enterCommand(pane, 'echo hush');
@@ -201,4 +217,9 @@ test.each([
   ['@(vault|pass)?( *):a\\:b:?', ['vault', 'pass show a', 'a:b', 'w'], ['passwd', 'a.b']],
 ])('HISTIGNORE=%s is read as bash reads it', (patterns, ignored, kept) => {
   expect([...ignored, ...kept].filter((line) => isIgnored(line, patterns))).toEqual(ignored);
+});
+
+test('an echo that output has broken into goes with all after it, and a plain line stays', () => {
+  expect(withoutTypedAhead('a\n export Tb\n=hush\n', '$  export T=hush')).toMatch(/^a\n\[withheld.*\]\n$/);
+  expect(withoutTypedAhead('a export T=1\n', '$ export T=1')).toBe('a export T=1\n');
 });

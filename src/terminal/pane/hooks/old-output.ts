@@ -1,3 +1,4 @@
+import { withoutTypedAhead } from '../sight/private-lines.js';
 import { PROMPT_SIGNS } from '../sight/prompts.js';
 
 export interface OldOutput {
@@ -38,8 +39,10 @@ export function findOutput(
   for (const { prompt, above, below } of whereTyped(lines, command)) {
     for (const finder of promptFinders(prompt)) {
       const count = below.filter((line) => finder(line) >= 0).length;
+      const nextLine = below.find((line) => finder(line) >= 0);
       if (count === laterPrompts) {
-        return { prompt, output: withoutUpperRow(outputBefore(below, finder), above, finder), isWhole: true };
+        const output = withoutUpperRow(outputBefore(below, finder), above, finder);
+        return { prompt, output: withoutTypedAhead(output, nextLine ?? ''), isWhole: true };
       }
       if (count > 0 && !hidesLater) guess ??= { prompt, output: outputBefore(below, finder), isWhole: false };
     }

@@ -104,7 +104,9 @@ export class Tracker {
 
   private open(prompt: Mark): Turn {
     if (!this.turn?.end) this.leftOnRow = '';
+    const before = this.turn;
     this.turn = new Turn(prompt, this.stream.pane.columns, this.latest.get(prompt.id)?.shellSeenAt);
+    if (before?.end) before.next = this.turn;
     this.latest.delete(prompt.id);
     this.latest.set(prompt.id, this.turn);
     for (const id of [...this.latest.keys()].slice(0, -MAX_SHELLS)) this.latest.delete(id);

@@ -1,7 +1,7 @@
 import type { CommandRecord } from '../../../core/shell.js';
 import { renderText } from '../../output/render.js';
 import { withoutInnerPrivate } from '../sight/inner-shell.js';
-import { WITHHELD, withoutPrivateCommands } from '../sight/private-lines.js';
+import { WITHHELD, withoutPrivateCommands, withoutTypedAhead } from '../sight/private-lines.js';
 import { processTree } from '../sight/processes.js';
 import type { Mark } from '../stream/marks.js';
 import { Recording } from '../stream/recording.js';
@@ -27,6 +27,8 @@ export class Turn {
   end: CommandNote | undefined;
   /** The command, if panemate entered it. */
   approved: string | undefined;
+  /** The pane's next turn, once there is one. */
+  next: Turn | undefined;
   /** Whether `run` is waiting to report the end itself. */
   isAwaited = false;
   /** The scrollback, if the turn began before panemate looked. */
@@ -130,6 +132,15 @@ export class Turn {
     const output = withoutInnerPrivate(text, seen, this.ranEditor);
     const isWhole = !this.hasGap && (this.earlier === undefined || before !== undefined);
     return toRecord({ ...note, text }, output, isWhole ? 'whole' : output ? 'partial' : 'missing');
+  }
+
+  /** This turn's record, less the echo of a private line that has since shown at the next prompt. */
+  async reviewed(record: CommandRecord): Promise<CommandRecord> {
+    const { next } = this;
+    const listing = (next?.end ?? next?.start)?.listing ?? 'sure';
+    if (!next || listing === 'sure') return record;
+    const rows = (await renderText(next.drawnText, this.columns)).split('\n');
+    return { ...record, output: rows.reduce(withoutTypedAhead, record.output) };
   }
 
   /** The part of a screen that the running command may show. What stands above it is told by its own records. */

@@ -10,6 +10,9 @@ interface Entry {
 export const WITHHELD =
   '[The output is withheld: a job that a private command started is in this shell, and may have printed there.]\n';
 
+const TYPED_AHEAD = '[withheld: a private line was typed here]';
+/** So many characters tell the echo of a line from other output. */
+const KNOWN_BY = 6;
 const MAX_PROMPT_LENGTH = 400;
 /** A percentage and an arrow are output. */
 const SIGN = new RegExp(String.raw`(?:(?![%>])[${PROMPT_SIGNS}]|(?<!\d)%|(?<![-=])>)(?= |$)`, 'gu');
@@ -57,6 +60,18 @@ export function withoutPrivateCommands(screen: string, prompt?: string): string 
     return !isHidden;
   });
   return [...kept, ...(job?.isRunning ? [WITHHELD] : [])].join('\n');
+}
+
+/**
+ * The terminal echoes a line that is typed while a command runs, among that command's output. `nextLine` is the next
+ * prompt, where the line shows again. If output has broken into the echo, all from there on goes.
+ */
+export function withoutTypedAhead(output: string, nextLine: string): string {
+  // A prompt on the right may follow.
+  const line = entriesOf(nextLine).flatMap(({ typed }) => /^ +\S+(?: {1,2}\S+)*/.exec(typed) ?? [])[0];
+  const at = line && line.length >= KNOWN_BY ? output.indexOf(line.slice(0, KNOWN_BY)) : -1;
+  if (!line || at < 0) return output;
+  return output.includes(line) ? output.replaceAll(line, TYPED_AHEAD) : `${output.slice(0, at)}${TYPED_AHEAD}\n`;
 }
 
 /** Whether something has been typed after the prompt. One that has its sign first goes on with a folder or an arrow. */
