@@ -48,9 +48,15 @@ export function isCredentialPath(absolutePath: string): boolean {
   );
 }
 
-/** What the user has typed at a shell or REPL. */
+const HISTORIES = [
+  /\/(\.\w+[_-]history|fish_history|\.[zR]?history|\.histfile)([.-](bak|old|save|\d[\w.-]*)|~)?$/,
+  /\/(\.viminfo|\.lesshst|\.dbshell|main\.shada|atuin\/history\.db[\w-]*)$/,
+  /\/\.(bash|zsh)_sessions\/.|\/\.(cache|config|local\/(state|share))\/(bash|zsh)\/history$/,
+];
+
+/** What the user has typed at a shell, REPL or editor. */
 export function isHistoryPath(path: string): boolean {
-  return /\/(\.\w+_history|fish_history|\.z?history|\.histfile)$/.test(path);
+  return HISTORIES.some((pattern) => pattern.test(path));
 }
 
 /** Whether a variable or setting of this name usually holds a secret. */

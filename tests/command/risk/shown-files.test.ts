@@ -170,3 +170,15 @@ test('`set` prints the environment only when it is bare', async () => {
   expect((await rateCommand('set -e')).reasons).toEqual(['changes your shell for later commands']);
   expect((await rateCommand('set')).reasons).toEqual([expect.stringContaining('prints the environment')]);
 });
+
+test.each([
+  ['.viminfo', 'history'],
+  ['.bash_history-04242.tmp', 'history'],
+  ['.zsh_sessions/1A.history', 'history'],
+  ['.local/state/zsh/history', 'history'],
+  ['docs/zsh/history', undefined],
+])('the file %s is private as %s', async (name, kind) => {
+  const facts = factsIn('app');
+  writeFiles(facts.cwd, { [name]: '' });
+  expect((await hiddenFileShown(`cat ${name}`, facts))?.hidden).toBe(kind);
+});
