@@ -4,7 +4,6 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, transform } from 'esbuild';
 import { root } from './checkout.js';
-import { evaluate } from './evaluate.js';
 
 export const MAIN = join(root, 'dist/main.cjs');
 
@@ -28,7 +27,7 @@ export async function bundleProgram(options) {
     entryPoints: ['src/cli/main.ts', ...KEPT_APART],
     entryNames: '[name]',
     outExtension: { '.js': '.cjs' },
-    plugins: [inlinedResults(options), delayedUnicodeTables, delayedChildProcess],
+    plugins: [inlinedDefaults(options), delayedUnicodeTables],
   });
   const eager = Object.entries(metafile.outputs)
     .filter(([, { inputs }]) => Object.keys(inputs).some((path) => !HARMLESS_TO_DELAY.test(path)))
@@ -61,47 +60,35 @@ async function asScript(module, eager) {
   return (await transform(delayed, { format: 'cjs', target: 'node20', minify: true, lineLimit: 200 })).code;
 }
 
-/** Each of these files exports one function, whose result is worked out here from the settings' schema. */
-const INLINED = /\/src\/config\/(?:default-settings|plain-rules)\.ts$/;
-
-function inlinedResults(options) {
+/** So that a start with no config.toml need not build the settings' schema. */
+function inlinedDefaults(options) {
   async function inline({ path }) {
-    const [[name, result]] = Object.entries(await evaluate({ ...options, entryPoints: [path] }));
-    return { contents: `export const ${name} = () => (${JSON.stringify(result())});` };
+    const [{ text }] = (await build({ ...options, entryPoints: [path], splitting: false, format: 'cjs' })).outputFiles;
+    const module = { exports: {} };
+    new Function('module', text)(module);
+    return { contents: `export const defaultSettings = () => (${JSON.stringify(module.exports.defaultSettings())});` };
   }
-  return { name: 'inlined-results', setup: (build) => build.onLoad({ filter: INLINED }, inline) };
+  return { name: 'inlined-defaults', setup: (build) => build.onLoad({ filter: /\/default-settings\.ts$/ }, inline) };
 }
 
-/** pi-tui makes these as it loads, which takes longer than Node takes to start. Plain text needs few of them. */
-const UNICODE_TABLES = { zeroWidthRegex: 'test', rgiEmojiRegex: 'test' };
-const SEGMENTER = /^const segmenter = .*$/m;
-
+/**
+ * The one patch of a dependency. pi-tui builds two Unicode tables as it loads, which takes as long as Node's whole
+ * start, and plain text needs neither. Its version is pinned, and the build fails if a line has changed.
+ */
 const delayedUnicodeTables = {
   name: 'delayed-unicode-tables',
   setup(build) {
-    build.onLoad({ filter: /\/pi-tui\/dist\/utils\.js$/ }, ({ path }) => {
-      let contents = readFileSync(path, 'utf8');
-      if (!SEGMENTER.test(contents)) throw new Error('pi-tui makes its segmenter elsewhere now. Update SEGMENTER.');
-      const graphemes = JSON.stringify(join(root, 'src/ui/text/graphemes.ts'));
-      contents = contents.replace(SEGMENTER, () => `import { graphemes as segmenter } from ${graphemes};`);
-      for (const [name, method] of Object.entries(UNICODE_TABLES)) {
-        const declaration = new RegExp(`^const ${name} = (.*);$`, 'm');
-        if (!declaration.test(contents)) throw new Error(`pi-tui has no ${name} now. Update UNICODE_TABLES.`);
-        const delayed = `{ ${method}(text) { return (this.made ??= $1).${method}(text); } }`;
-        contents = contents.replace(declaration, `const ${name} = ${delayed};`);
-      }
-      return { contents };
-    });
-  },
-};
-
-/** commander needs it only for a subcommand that is a program of its own, and it brings in Node's networking. */
-const delayedChildProcess = {
-  name: 'delayed-child-process',
-  setup(build) {
-    build.onLoad({ filter: /\/commander\/lib\/command\.js$/ }, ({ path }) => {
-      const eager = "require('node:child_process')";
-      return { contents: readFileSync(path, 'utf8').replace(eager, `{ get spawn() { return ${eager}.spawn; } }`) };
-    });
+    const graphemes = JSON.stringify(join(root, 'src/ui/text/graphemes.ts'));
+    const patches = [
+      [/^const segmenter = .*$/m, () => `import { graphemes as segmenter } from ${graphemes};`],
+      [/(?<=^const rgiEmojiRegex = ).*(?=;$)/m, '{ test(text) { return (this.made ??= $&).test(text); } }'],
+    ];
+    function patched(text, [line, replacement]) {
+      if (!line.test(text)) throw new Error(`pi-tui has no line like ${line} now. Update delayedUnicodeTables.`);
+      return text.replace(line, replacement);
+    }
+    build.onLoad({ filter: /\/pi-tui\/dist\/utils\.js$/ }, ({ path }) => ({
+      contents: patches.reduce(patched, readFileSync(path, 'utf8')),
+    }));
   },
 };

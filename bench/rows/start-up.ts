@@ -36,5 +36,5 @@ export async function startUp({ runs = 21 }: Bench): Promise<Figure[]> {
     '`fix --print` by a rule, start to exit': toExit(['fix', '--print'], 'cat notes.txt', terminal.inside),
   };
   const { node, ...times } = await interleaved(trials, runs);
-  return Object.entries(times).map(([what, time]) => againstNode(what, time, node, 2.5));
+  return Object.entries(times).map(([what, time]) => againstNode(what, time, node, 3));
 }

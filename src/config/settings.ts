@@ -8,7 +8,6 @@ import { readUserFile } from '../system/read-file.js';
 import { defaultSettings } from './default-settings.js';
 import { withoutPasteMarks } from './paste-marks.js';
 import { configFolder } from './paths.js';
-import { plainRules } from './plain-rules.js';
 import { repairValues, type Table, trimTexts } from './setting-repairs.js';
 import { type Settings, settingKeys, settingsSchema } from './settings-schema.js';
 
@@ -36,36 +35,17 @@ const FORMS: Readonly<Record<string, string>> = {
 export function loadSettings(environment: Environment): Settings {
   const path = join(configFolder(environment), 'config.toml');
   const text = readUserFile(path);
-  const table: Table = overDefaults(text ? parseTable(text, path) : {}, path);
-  let isValid = true;
+  const table: Table = text ? validated(parseTable(text, path), () => path) : defaultSettings();
   for (const [key, variable] of Object.entries(SETTING_VARIABLES)) {
     const value = environment[variable]?.trim();
     if (!value) continue;
     const [first = key, second] = key.split('.');
     table[first] = second ? { ...(table[first] as Table), [second]: value } : value;
-    isValid &&= isPlain(key, value);
   }
-  return isValid ? (table as Settings) : validated(table, (key) => SETTING_VARIABLES[key] ?? path);
-}
-
-/** Most files hold only plain values, and need no check by the schema, which is slow to load. */
-function overDefaults(table: Table, path: string): Table {
-  const settings: Table = defaultSettings();
-  for (const [name, value] of Object.entries(table)) {
-    const entries = Object.prototype.toString.call(value) === '[object Object]' ? Object.entries(value as Table) : [];
-    if (isPlain(name, value) && !name.includes('.')) settings[name] = value;
-    else if (entries.length > 0 && entries.every(([key, inner]) => isPlain(`${name}.${key}`, inner))) {
-      settings[name] = { ...(settings[name] as Table), ...(value as Table) };
-    } else return validated(table, () => path);
-  }
-  return settings;
-}
-
-function isPlain(key: string, value: unknown): boolean {
-  const rule = plainRules()[key];
-  if (rule === 'word') return typeof value === 'string' && /^\S+$/.test(value);
-  if (rule === 'count') return Number.isSafeInteger(value) && Number(value) > 0;
-  return Array.isArray(rule) && rule.includes(value);
+  // The other variables may hold any text.
+  return environment.PANEMATE_DOWNLOAD_SOURCE
+    ? validated(table, (key) => SETTING_VARIABLES[key] ?? path)
+    : (table as Settings);
 }
 
 function parseTable(text: string, path: string): Table {

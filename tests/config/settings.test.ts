@@ -1,10 +1,6 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { loadSecrets } from '../../src/config/secrets.js';
 import { loadSettings } from '../../src/config/settings.js';
-import { settingKeys, settingsSchema } from '../../src/config/settings-schema.js';
 import { testHome } from '../support/home.js';
 
 const withFile = (name, content, env = {}) => ({
@@ -59,18 +55,4 @@ test('a broken secrets.json is named, and never quoted', () => {
   const load = () => loadSecrets(withFile('secrets.json', '{"GEMINI_API_KEY": hush}'));
   expect(load).toThrow(/secrets\.json/);
   expect(load).not.toThrow(/hush/);
-});
-
-test('each setting reads as its schema has it, whether or not the schema is loaded for it', () => {
-  const values = [0, 1, 2, -1, 1.5, 1e15, true, '', 'word', 'auto', 'http://a', ['a'], {}];
-  const { home } = testHome({ '.config/panemate/config.toml': '' });
-  for (const [key] of settingKeys()) {
-    for (const value of values) {
-      const table = key.split('.').reduceRight((inner, name) => ({ [name]: inner }), value);
-      writeFileSync(join(home, '.config/panemate/config.toml'), stringify(table));
-      const { data } = settingsSchema.safeParse(table);
-      if (data) expect(loadSettings({ HOME: home }), key).toEqual(data);
-      else expect(() => loadSettings({ HOME: home }), `${key} = ${value}`).toThrow('config.toml');
-    }
-  }
 });
