@@ -64,6 +64,11 @@ const RESERVED = [
     /^(tools\/built-in|src\/library|src\/session\/open)\.ts$/,
     'has a bare import, which the bundler may drop',
   ],
+  [
+    /['"](?:(?:node:)?child_process|execa)['"]|(?:from |\()'node-pty'/,
+    /^src\/system\//,
+    'starts programs, which is for src/system/run.ts',
+  ],
   [/\bnew Conversation\(/, /^src\/session\/open\.ts$/, 'builds a conversation, which is for openSession'],
   [/\.present\(|\bnew Approver\(/, /^src\/agent\/gate\//, 'puts up a card, which is for the Gate'],
   // The proxy is the machine's, and this process's own folders must be guarded too.

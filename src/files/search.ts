@@ -1,11 +1,10 @@
 import { join } from 'node:path';
 import { Failure } from '../core/failure.js';
 import type { Environment } from '../core/shell.js';
-import { findProgram } from '../system/programs.js';
+import { runProgram } from '../system/run.js';
 import { onOneLine } from './listing.js';
 import { type LearnSecrets, withNeighbours } from './neighbours.js';
 import { definerFor } from './outline.js';
-import { runProgram } from './run-program.js';
 import { type Sieve, siftFiles } from './sift.js';
 import { lineBatches, textPieces } from './text-file.js';
 import { withinTimeLimit } from './time-limit.js';
@@ -117,17 +116,22 @@ async function siftByRipgrep(
 ): Promise<string[] | undefined> {
   const { environment, signal } = options;
   // It reads every file as UTF-8, in which the accents of Latin-1 match nothing.
-  const ripgrep = /^[\t -~]*$/.test(matcher.source) && findProgram('rg', environment, root);
-  if (!ripgrep) return undefined;
+  if (!/^[\t -~]*$/.test(matcher.source)) return undefined;
   const flags = ['--no-config', '--files-with-matches', '--null', '--crlf', '--no-unicode', '--text', '--no-messages'];
   // Without Unicode a dot is one byte, and here it must stand for any one character.
   const source = matcher.source.replace(/\\.|\[(?:\\.|[^\]\\])*\]|\./g, (part) => (part === '.' ? '(?:.{1,4})' : part));
   const paths = files.map((file) => join(root, file));
   const args = [...flags, matcher.ignoreCase ? '-i' : '-s', '-e', source, '-e', WIDE_TEXT, '--', ...paths];
-  const ran = await runProgram(ripgrep, args, { environment, folder: root, signal, timeoutMs: MAX_MS });
+  const ran = await runProgram('rg', args, {
+    environment,
+    workFolders: [root],
+    isolated: true,
+    signal,
+    timeoutMs: MAX_MS,
+  });
   signal.throwIfAborted();
   // It says something only of a pattern that it does not take, such as one that looks ahead.
-  if (!ran || ran.stderr) return undefined;
+  if (ran.status === undefined || ran.stderr) return undefined;
   const matching = new Set(ran.stdout.split('\0'));
   return files.filter((file) => matching.has(join(root, file)));
 }

@@ -14,10 +14,11 @@ import { shippedFile } from '../config/paths.js';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
 import { proxiedFetch, proxyAdvice } from '../outbound/http.js';
 import type { ToolResult } from '../registry/contract.js';
+import { sendSignal } from '../system/process-table.js';
 import type { ServerTool } from './choices.js';
 import { resultOf } from './content.js';
 import type { Launch } from './launch.js';
-import { processTree, signalEach } from './process-tree.js';
+import { processTree } from './process-tree.js';
 
 const LOG_CHARACTERS = 400;
 /** How long a server gets to end by itself, before each harder step. */
@@ -97,7 +98,7 @@ export class Connection {
   }
 
   private readonly killNow = (): void => {
-    if (this.pid) signalEach(processTree(this.pid), 'SIGKILL');
+    for (const pid of this.pid ? processTree(this.pid) : []) sendSignal(pid, 'SIGKILL');
   };
 
   private async request<T>(signal: AbortSignal, send: (options: RequestOptions) => Promise<T>): Promise<T> {
@@ -162,9 +163,9 @@ export class Connection {
     for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
       for (let waited = 0; running.length > 0 && waited < GRACE_MS; waited += 20) {
         await sleep(20);
-        running = signalEach(running, 0);
+        running = running.filter((pid) => sendSignal(pid, 0));
       }
-      signalEach(running, signal);
+      for (const pid of running) sendSignal(pid, signal);
     }
     process.off('exit', this.killNow);
   }

@@ -1,10 +1,8 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import type { Environment } from '../core/shell.js';
 import { cloudHostOf, fullName, type ListedModel } from '../models/ollama/catalog.js';
 import { CPU_MAX_BYTES, DEFAULT_MODEL, NOT_FOR_CHAT } from '../models/ollama/choose.js';
 import { GIB, type Hardware, thisHardware } from '../models/ollama/hardware.js';
-import { trustedPath } from '../system/programs.js';
+import { runProgram } from '../system/run.js';
 import { formatSize } from './guide.js';
 
 export interface Machine extends Hardware {
@@ -33,9 +31,8 @@ const SHARE = { fits: 0.6, tight: 0.85 };
 
 export async function measureMachine(environment: Environment): Promise<Machine> {
   const query = ['--query-gpu=name,memory.total', '--format=csv,noheader,nounits'];
-  const env = { ...environment, PATH: trustedPath(environment) };
-  const asking = promisify(execFile)('nvidia-smi', query, { env, timeout: 5000 });
-  const cards = [...(await asking.catch(() => ({ stdout: '' }))).stdout.matchAll(/^(.+), (\d+)\s*$/gm)];
+  const { stdout } = await runProgram('nvidia-smi', query, { environment, timeoutMs: 5000 });
+  const cards = [...stdout.matchAll(/^(.+), (\d+)\s*$/gm)];
   const memoryBytes = cards.reduce((sum, [, , mebibytes]) => sum + Number(mebibytes) * 2 ** 20, 0);
   const name = cards.map(([, card]) => card).join(' and ');
   return memoryBytes > 0 ? { ...thisHardware(), hasGpu: true, gpu: { name, memoryBytes } } : thisHardware();

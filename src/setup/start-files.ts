@@ -1,9 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { configFolder, homeFolder } from '../config/paths.js';
 import type { Environment } from '../core/shell.js';
-import { trustedPath } from '../system/programs.js';
+import { outputOfSync } from '../system/run.js';
 import { LOADING_LINES } from '../terminal/copilot-pane/loading.js';
 import { bashFileOf, bashGap } from './bash-files.js';
 import { type LineState, stateOfLine } from './marked-line.js';
@@ -64,8 +63,6 @@ export function gapOf(program: Integration, environment: Environment): string | 
 /** .zshenv often sets ZDOTDIR without exporting it, and another shell never sees it. */
 function askZshFolder(environment: Environment): string | undefined {
   const script = 'print -rn -- $\'\\n\'"$ZDOTDIR"';
-  const env = { ...environment, PATH: trustedPath(environment) };
-  const { stdout } = spawnSync('zsh', ['-c', script], { env, encoding: 'utf8', timeout: 5000 });
-  const folder = stdout?.split('\n').at(-1);
+  const folder = outputOfSync('zsh', ['-c', script], environment)?.split('\n').at(-1);
   return folder && isAbsolute(folder) ? folder : undefined;
 }

@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -7,7 +6,8 @@ import { codeOf, Failure } from '../core/failure.js';
 import type { Environment } from '../core/shell.js';
 import { cloudHostOf } from '../models/ollama/catalog.js';
 import type { OllamaServer } from '../models/ollama/server.js';
-import { isExecutable, trustedPath } from '../system/programs.js';
+import { isExecutable } from '../system/programs.js';
+import { startProgram } from '../system/run.js';
 import type { SetupContext } from './context.js';
 import { findInstalled } from './programs/program-path.js';
 import { lastLines } from './programs/run-step.js';
@@ -43,14 +43,14 @@ export async function startOllama(program: string, server: OllamaServer, context
   const log = openSync(logPath, 'w', PRIVATE_FILE);
   // With its cloud on, Ollama calls ollama.com by itself. The address is loopback even for an OLLAMA_HOST of 0.0.0.0.
   const noCloud = cloudHostOf({ name: settings.model ?? '' }) ? '0' : '1';
-  const env = {
-    OLLAMA_NO_CLOUD: noCloud,
-    ...environment,
-    PATH: trustedPath(environment),
-    OLLAMA_HOST: server.address.url,
-  };
+  const env = { OLLAMA_NO_CLOUD: noCloud, ...environment, OLLAMA_HOST: server.address.url };
   if (settings.offline) env.OLLAMA_NO_CLOUD = '1';
-  const child = spawn(program, ['serve'], { env, cwd: folder, detached: true, stdio: ['ignore', log, log] });
+  const child = startProgram(program, ['serve'], {
+    environment: env,
+    cwd: folder,
+    detached: true,
+    stdio: ['ignore', log, log],
+  });
   closeSync(log);
   let fault: string | undefined;
   child.on('error', ({ message }) => (fault = message)).unref();

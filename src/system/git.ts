@@ -1,6 +1,5 @@
-import { execFile } from 'node:child_process';
 import type { Environment } from '../core/shell.js';
-import { findProgram, trustedPath } from './programs.js';
+import { runProgram } from './run.js';
 
 /** A repository's own settings must not make our look at it run a program or fetch anything. */
 const INERT_SETTINGS = [
@@ -11,7 +10,7 @@ const INERT_SETTINGS = [
 ];
 
 /** These would point git at another repository than the folder's. */
-export const RELOCATING_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR'];
+const RELOCATING_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR'];
 
 export class GitError extends Error {
   readonly status: number | undefined;
@@ -68,11 +67,10 @@ export async function gitNames(call: GitCall, query: NameQuery, ...args: string[
   return (await run(call, name, [...action, ...NAME_QUERIES[query], ...args])).split(/\0\n?/).slice(0, -1);
 }
 
-function run(call: GitCall, query: string, args: string[]): Promise<string> {
+async function run(call: GitCall, query: string, args: string[]): Promise<string> {
   const { folder, cwd = folder, environment, deadline, index } = call;
   const env = {
     ...Object.fromEntries(Object.entries(environment).filter(([name]) => !RELOCATING_VARIABLES.includes(name))),
-    PATH: trustedPath(environment, cwd, folder),
     GIT_INDEX_FILE: index,
     LC_ALL: 'C',
     GIT_OPTIONAL_LOCKS: '0',
@@ -80,22 +78,21 @@ function run(call: GitCall, query: string, args: string[]): Promise<string> {
     // Unlike `protocol.allow`, this outranks a repository's `protocol.NAME.allow`.
     GIT_ALLOW_PROTOCOL: '',
   };
-  const timeout = deadline === undefined ? 0 : Math.max(1, Math.ceil(deadline - performance.now()));
+  const timeoutMs = deadline && Math.max(1, deadline - performance.now());
   const options = INERT_SETTINGS.flatMap((setting) => ['-c', setting]);
-  return new Promise((resolve, reject) => {
-    const file = findProgram('git', environment, cwd, folder);
-    if (!file) return reject(new GitError('git is not installed', undefined, false));
-    execFile(
-      file,
-      ['-C', folder, ...options, query, ...args],
-      { env, timeout, maxBuffer: 2 ** 28 },
-      (error, out, said) => {
-        if (!error) return resolve(out);
-        const status = typeof error.code === 'number' ? error.code : undefined;
-        reject(new GitError(said.trim().split('\n')[0] || error.message, status, error.killed === true));
-      },
-    );
+  const {
+    status,
+    fault,
+    timedOut = false,
+    stdout,
+    stderr,
+  } = await runProgram('git', ['-C', folder, ...options, query, ...args], {
+    environment: env,
+    workFolders: [cwd, folder],
+    timeoutMs,
   });
+  if (status === 0) return stdout;
+  throw new GitError(stderr.trim().split('\n')[0] || (fault ?? `git ended with status ${status}`), status, timedOut);
 }
 
 /** For the queries that answer "there is none" with status 1. */

@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { HAS_PROC, readProc, statFields } from './process-table.js';
+import { outputOfSync } from './run.js';
 
-const startOf = process.platform === 'linux' ? startByProc : startByPs;
+const startOf = HAS_PROC ? startByProc : startByPs;
 
 let ownStart: string | undefined;
 
@@ -23,27 +23,18 @@ export function isAlive(stamp: string): boolean {
 
 /** The start is counted from the boot, so the boot is named too. */
 function startByProc(pid: number): string | undefined {
-  const stat = readProc(`${pid}/stat`);
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  if (!stat || /^[ZX]/.test(fields[0] ?? '')) return undefined;
-  return `${fields[19]}b${readProc('sys/kernel/random/boot_id').slice(0, 8)}`;
-}
-
-function readProc(file: string): string {
-  try {
-    return readFileSync(`/proc/${file}`, 'utf8');
-  } catch {
-    return '';
-  }
+  const start = statFields(pid)[19];
+  return start && `${start}b${readProc('sys/kernel/random/boot_id').slice(0, 8)}`;
 }
 
 /** For systems without /proc. Exported so that it can be tested on Linux too. */
 export function startByPs(pid: number): string | undefined {
-  const { stdout, error } = spawnSync('/bin/ps', ['-o', 'stat=', '-o', 'lstart=', '-p', String(pid)], {
-    env: { LC_ALL: 'C', TZ: 'UTC' },
-    encoding: 'utf8',
+  const stdout = outputOfSync('/bin/ps', ['-o', 'stat=', '-o', 'lstart=', '-p', String(pid)], {
+    LC_ALL: 'C',
+    TZ: 'UTC',
   });
-  if (error) throw error;
+  // To answer that it has ended would give its locks away.
+  if (stdout === undefined) throw new Error('/bin/ps could not be run');
   const [state, ...date] = stdout.trim().split(/\s+/);
   return !state || state.startsWith('Z') ? undefined : date.join('').replaceAll(':', '');
 }

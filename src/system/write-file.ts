@@ -5,6 +5,7 @@ import { codeOf } from '../core/failure.js';
 import { shortId } from '../core/short-id.js';
 import { isAlive, stampOf } from './liveness.js';
 import { resolveLinks } from './paths.js';
+import { runProgram } from './run.js';
 
 export interface WriteOptions {
   /** Only its owner may read the file, and any folder that is made for it. */
@@ -101,10 +102,7 @@ async function overwrite(path: string, bytes: Uint8Array, { isPrivate }: WriteOp
 /** macOS keeps an ACL apart from the attributes, and shows it as numbered lines under the file's own. */
 async function hasMacAcl(path: string): Promise<boolean> {
   if (process.platform !== 'darwin') return false;
-  const { execFile } = await import('node:child_process');
-  return new Promise((resolve) =>
-    execFile('/bin/ls', ['-lde', path], (_, listing) => resolve(/^ \d+: /m.test(listing))),
-  );
+  return /^ \d+: /m.test((await runProgram('/bin/ls', ['-lde', path], { environment: {} })).stdout);
 }
 
 /** What a writer that was killed left behind. */

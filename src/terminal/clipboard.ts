@@ -1,7 +1,6 @@
-import { spawn } from 'node:child_process';
 import { Failure } from '../core/failure.js';
 import type { Environment } from '../core/shell.js';
-import { findProgram, trustedPath } from '../system/programs.js';
+import { runProgram } from '../system/run.js';
 import { Tmux } from './tmux.js';
 
 interface Copier {
@@ -44,19 +43,10 @@ async function toClipboard(text: string, environment: Environment): Promise<bool
   return false;
 }
 
-function feed({ program, args }: Copier, text: string, environment: Environment): Promise<boolean> {
-  const file = findProgram(program, environment);
-  if (!file) return Promise.resolve(false);
-  const env = { ...environment, PATH: trustedPath(environment) };
-  return new Promise((resolve) => {
-    // These leave a process behind to serve the text. It must hold no pipe of ours, and outlive the pane.
-    const child = spawn(file, args, { env, stdio: ['pipe', 'ignore', 'ignore'], detached: true });
-    const timer = setTimeout(() => child.kill('SIGKILL'), COPIER_TIMEOUT_MS);
-    const end = (copied: boolean): void => {
-      clearTimeout(timer);
-      resolve(copied);
-    };
-    child.on('error', () => end(false)).on('exit', (status) => end(status === 0));
-    child.stdin.on('error', () => {}).end(text);
-  });
+async function feed({ program, args }: Copier, input: string, environment: Environment): Promise<boolean> {
+  const run = { environment, input, timeoutMs: COPIER_TIMEOUT_MS };
+  // These leave a process behind to serve the text. It must hold no pipe of ours, and outlive the pane.
+  return (
+    (await runProgram(program, args, { ...run, stdio: ['pipe', 'ignore', 'ignore'], detached: true })).status === 0
+  );
 }

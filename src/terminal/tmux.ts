@@ -1,12 +1,10 @@
-import { execFile } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { basename, delimiter, dirname } from 'node:path';
 import { Failure } from '../core/failure.js';
 import type { Environment } from '../core/shell.js';
 import { findProgram, trustedPath } from '../system/programs.js';
+import { runProgram } from '../system/run.js';
 
-const MAX_REPLY_BYTES = 64 * 1024 * 1024;
-const LAST_OUTPUT_MS = 500;
 /** All that a client says when the server is too new for it, as one of 3.6 is for 3.3. */
 const CANNOT_TALK = /^tmux: (?:server exited unexpectedly|protocol version mismatch)/;
 
@@ -51,19 +49,16 @@ export class Tmux {
   }
 }
 
-function runClient({ file, env }: Client, args: readonly string[], input?: string | Uint8Array): Promise<string> {
-  return new Promise((resolve, reject) => {
-    // Without -u, tmux prints `_` for anything but ASCII when the locale is not UTF-8.
-    const child = execFile(file, ['-u', ...args], { env, maxBuffer: MAX_REPLY_BYTES }, (error, stdout, stderr) => {
-      if (error) reject(new Failure('failed', `tmux: ${stderr.trim() || error.message}`, { cause: error }));
-      else resolve(stdout.replace(/\n$/, ''));
-    });
-    // A server before 3.2 never closes the output that a newer client hands it. What has arrived is read first.
-    const letGo = (): unknown => setImmediate(() => [child.stdout?.destroy(), child.stderr?.destroy()]);
-    child.on('exit', () => setTimeout(letGo, LAST_OUTPUT_MS).unref());
-    // tmux may exit before it reads; the callback reports that.
-    child.stdin?.on('error', () => {}).end(input);
+async function runClient({ file, env }: Client, args: readonly string[], input?: string | Uint8Array): Promise<string> {
+  // Without -u, tmux prints `_` for anything but ASCII when the locale is not UTF-8.
+  const { status, fault, stdout, stderr } = await runProgram(file, ['-u', ...args], {
+    environment: env,
+    keepsPath: true,
+    input,
   });
+  if (status === 0) return stdout.replace(/\n$/, '');
+  const cause = fault ?? `${args[0]} ended with status ${status}`;
+  throw new Failure('failed', `tmux: ${stderr.trim() || cause}`, { cause });
 }
 
 /** The file that the server was started from. Only Linux tells. */

@@ -1,19 +1,19 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runProgram } from '../../src/files/run-program.js';
 import { newSyntaxFaults } from '../../src/files/syntax/check.js';
-import { findProgram } from '../../src/system/programs.js';
+import { runProgram } from '../../src/system/run.js';
 import { scratchFolder } from '../support/home.js';
+import { lacking, missing } from '../support/programs.js';
 
 const faults = (name, before, after, environment = process.env) =>
   newSyntaxFaults(`/project/${name}`, { before, after }, environment);
 
-async function canCheck(name) {
-  if (name.endsWith('.go')) return findProgram('gofmt', process.env) !== undefined;
-  if (!name.endsWith('.yml')) return true;
-  const run = { environment: process.env, timeoutMs: 30_000 };
-  return (await runProgram(findProgram('python3', process.env), ['-Ic', 'import yaml'], run)).status === 0;
+async function lacksChecker(name) {
+  if (name.endsWith('.go')) return missing('gofmt');
+  if (!name.endsWith('.yml')) return false;
+  const { status } = await runProgram('python3', ['-Ic', 'import yaml'], { environment: process.env, isolated: true });
+  return lacking('PyYAML', status === 0);
 }
 
 test.for([
@@ -30,7 +30,7 @@ test.for([
   ['a.yml', 'a: !Ref b\n---\nc: 1', 'a: 1\nb: c: d'],
   ['a.go', 'package a\nvar b = 1', 'package a\nvar = 1'],
 ])('%s: a new error is told with its line, and an old one is not', async ([name, good, bad], { skip }) => {
-  if (!(await canCheck(name))) skip('its checker is not installed');
+  if (await lacksChecker(name)) skip('its checker is not installed');
   expect(await faults(name, undefined, good)).toEqual([]);
   expect((await faults(name, good, bad))[0]).toEqual({ line: 2, message: expect.stringMatching(/\w/) });
   expect(await faults(name, bad, bad.replace('\n', '\n\n'))).toEqual([]);

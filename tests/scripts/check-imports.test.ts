@@ -38,6 +38,9 @@ test.each([
   ['a second assembly', { 'src/eval/a.ts': 'new Conversation({})' }, 'is for openSession'],
   ['a card that goes round the gate', { 'src/fix/a.ts': 'approvals.present(card)' }, 'is for the Gate'],
   ["the process's environment in a session", { 'src/agent/a.ts': 'currentEnvironment()' }, "where the session's"],
+  ['a second process runner', { 'src/ui/a.ts': "import { spawn } from 'node:child_process';" }, 'starts programs'],
+  ['a second runner that loads late', { 'tools/a.ts': "await import('execa');" }, 'starts programs'],
+  ['a second pseudo-terminal', { 'src/terminal/a.ts': "await import('node-pty');" }, 'starts programs'],
   ['an unknown part', { 'src/utils/a.ts': '' }, 'src/utils/a.ts is in no known part'],
   [
     'a cycle',

@@ -1,7 +1,7 @@
-import { execFile } from 'node:child_process';
 import { basename, delimiter, dirname } from 'node:path';
 import type { ShellFacts } from '../../core/shell.js';
 import { findProgram } from '../../system/programs.js';
+import { runProgram } from '../../system/run.js';
 import { SYSTEM_FOLDERS } from './executables.js';
 import type { Suspicion } from './finding.js';
 import { fishSpellings } from './fish.js';
@@ -11,7 +11,6 @@ interface Checker {
   args: string[];
   /** Finds the complaint. The exit status is no guide: `zsh -n` fails `! true`, and bash passes a broken `[[ ]]`. */
   complaint: RegExp;
-  /** Node gives a child a socket as its input, which fish 3 takes for a folder. */
   needsPipe?: boolean;
 }
 
@@ -34,19 +33,17 @@ const CHECKERS = new Map<string, Checker>([
 ]);
 
 const TIMEOUT_MS = 3000;
-const THROUGH_PIPE = 'command -p cat | "$0" "$@"';
 
 /** Asks the user's own shell whether the line parses. Says nothing when that shell cannot be asked. */
 export async function checkSyntax(source: string, facts: ShellFacts): Promise<Suspicion[]> {
   const checker = CHECKERS.get(facts.program);
   const shell = checker && shellFile(facts);
   if (!checker || !shell) return [];
-  const [file, args] = checker.needsPipe
-    ? ['/bin/sh', ['-c', THROUGH_PIPE, shell, ...checker.args]]
-    : [shell, checker.args];
+  const { args, needsPipe } = checker;
+  const run = { environment: facts.environment, isolated: true, needsPipe, timeoutMs: TIMEOUT_MS };
   const ask = async (text: string): Promise<string | undefined> => {
-    const stderr = await stderrOf(file, args, text, facts);
-    return stderr === undefined ? undefined : (checker.complaint.exec(stderr)?.[1] ?? '');
+    const { status, stderr } = await runProgram(shell, args, { ...run, input: text });
+    return status === undefined ? undefined : (checker.complaint.exec(stderr)?.[1] ?? '');
   };
 
   const complaint = await ask(`${source}\n`);
@@ -69,17 +66,4 @@ function shellFile({ program, environment, cwd }: ShellFacts): string | undefine
     { ...environment, PATH: [environment.PATH, ...login, ...SYSTEM_FOLDERS].join(delimiter) },
     cwd,
   );
-}
-
-function stderrOf(shell: string, args: string[], input: string, facts: ShellFacts): Promise<string | undefined> {
-  // With nothing else in the environment, BASH_ENV is not read and the messages are in English.
-  const env = { HOME: facts.environment.HOME, LC_CTYPE: 'C.UTF-8' };
-  return new Promise((resolve) => {
-    const options = { env, cwd: '/', timeout: TIMEOUT_MS, killSignal: 'SIGKILL' } as const;
-    const child = execFile(shell, args, options, (error, _stdout, stderr) => {
-      resolve(error && typeof error.code !== 'number' ? undefined : stderr);
-    });
-    // A shell stops reading at the first error.
-    child.stdin?.on('error', () => {}).end(input);
-  });
 }

@@ -1,10 +1,11 @@
 import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
-import { execa } from 'execa';
+import { dirname, join, resolve } from 'node:path';
 import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
 import { type Confinement, confinementOn, type Mount } from '../../sandbox/confinement.js';
+import { isWithin, resolveLinks } from '../../system/paths.js';
 import { trustedPath } from '../../system/programs.js';
+import { runProgram } from '../../system/run.js';
 
 export const COMMAND_TIMEOUT_MS = 20_000;
 const ENV = '/usr/bin/env';
@@ -91,18 +92,15 @@ export class Sandbox {
 
   async run(command: string): Promise<Ran> {
     const [file, args] = this.wrap(['bash', '-c', command]);
-    const { exitCode, all } = await execa(file, args, {
+    let output = '';
+    const { status } = await runProgram(file, args, {
       cwd: this.cwd,
-      env: this.environment,
-      extendEnv: false,
-      stdin: 'ignore',
-      all: true,
-      timeout: COMMAND_TIMEOUT_MS,
-      killSignal: 'SIGKILL',
-      maxBuffer: MAX_OUTPUT_BYTES,
-      reject: false,
+      environment: this.environment,
+      timeoutMs: COMMAND_TIMEOUT_MS,
+      maxBytes: MAX_OUTPUT_BYTES,
+      onOutput: (text) => (output += text),
     });
-    return { exitCode, output: all ?? '' };
+    return { exitCode: status, output: output.replace(/\r?\n$/, '') };
   }
 
   /** Empties the tree, and writes these files. Their names are relative to the working folder. */
@@ -121,7 +119,7 @@ export class Sandbox {
   /** The file that a command in `cwd` would mean by `path`, if it is in the tree, links followed. */
   async locate(path: string, cwd: string): Promise<string> {
     const named = this.onHost(resolve(cwd, path.replace(/^(~|\$HOME)(?=\/|$)/, this.environment.HOME ?? '')));
-    const real = named && (await withoutLinks(named));
+    const real = named && resolveLinks(named);
     if (real && this.mounts.some(({ host }) => isWithin(real, host))) return real;
     throw new Failure('failed', `${path} is outside the working folder, ${this.cwd}. Use run_command for it.`);
   }
@@ -149,20 +147,11 @@ export class Sandbox {
   }
 }
 
-/** For a file that is not there, the links of the folders above it count. */
-function withoutLinks(path: string): Promise<string> {
-  return realpath(path).catch(async () => join(await withoutLinks(dirname(path)), basename(path)));
-}
-
-function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(`${folder}/`);
-}
-
 async function remove(path: string): Promise<void> {
   const removeAll = (): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 3 });
   await removeAll().catch(async () => {
     // A command has locked a folder. chmod follows no links on its way down.
-    await execa('chmod', ['-R', 'u+rwX', path], { reject: false, env: { PATH: trustedPath(process.env) } });
+    await runProgram('chmod', ['-R', 'u+rwX', path], { environment: process.env });
     await removeAll();
   });
 }

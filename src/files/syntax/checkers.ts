@@ -1,7 +1,6 @@
 import type { Loader, Message } from 'esbuild';
 import type { Environment } from '../../core/shell.js';
-import { findProgram } from '../../system/programs.js';
-import { runProgram } from '../run-program.js';
+import { runProgram } from '../../system/run.js';
 
 export interface SyntaxFault {
   line?: number;
@@ -14,17 +13,13 @@ export type Checker = (text: string, environment: Environment) => Promise<Syntax
 const TIMEOUT_MS = 5000;
 /** zsh and fish number the lines only of a script that is named. */
 const INPUT = '/dev/stdin';
-const THROUGH_PIPE = 'command -p cat | "$0" "$@"';
 
 /** `fault` finds the line and the message in what the program says. */
 function program(name: string, args: string[], fault: RegExp): Checker {
   return async (input, environment) => {
-    const file = findProgram(name, environment);
-    if (!file) return undefined;
-    // Node gives a child a socket as its input, which cannot be opened by name.
-    const [start, rest] = args.includes(INPUT) ? ['/bin/sh', ['-c', THROUGH_PIPE, file, ...args]] : [file, args];
-    const ran = await runProgram(start, rest, { environment, input, timeoutMs: TIMEOUT_MS });
-    if (!ran) return undefined;
+    const needsPipe = args.includes(INPUT);
+    const ran = await runProgram(name, args, { environment, isolated: true, input, needsPipe, timeoutMs: TIMEOUT_MS });
+    if (ran.status === undefined) return undefined;
     return [...ran.stderr.matchAll(fault)].map(([, line, message = '']) => ({
       line: Number(line) || undefined,
       message,

@@ -1,9 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { basename } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { Failure, messageOf } from '../../core/failure.js';
-import { trustedPath } from '../../system/programs.js';
+import { Failure } from '../../core/failure.js';
+import { runProgram } from '../../system/run.js';
 import type { SetupContext } from '../context.js';
 
 const KEPT_CHARACTERS = 2000;
@@ -13,19 +11,14 @@ const QUOTED_LINES = 4;
 export async function runStep(program: string, args: readonly string[], context: SetupContext): Promise<void> {
   const { environment, guide, signal } = context;
   const name = basename(program);
-  const env = { ...environment, PATH: trustedPath(environment) };
-  const child = spawn(program, args, { env, signal, stdio: ['ignore', 'pipe', 'pipe'] });
   let tail = '';
-  for (const output of [child.stdout, child.stderr]) {
-    output.setEncoding('utf8').on('data', (text: string) => {
-      tail = (tail + text).slice(-KEPT_CHARACTERS);
-      guide.progress(`Running ${name}`, undefined, lastLines(tail, 1));
-    });
-  }
-  const [status] = await once(child, 'close').catch((error) => {
-    signal.throwIfAborted();
-    throw new Failure('failed', `${name} could not be run (${messageOf(error)}).`);
-  });
+  const onOutput = (text: string): void => {
+    tail = (tail + text).slice(-KEPT_CHARACTERS);
+    guide.progress(`Running ${name}`, undefined, lastLines(tail, 1));
+  };
+  const { status, fault } = await runProgram(program, args, { environment, signal, onOutput });
+  signal.throwIfAborted();
+  if (fault) throw new Failure('failed', `${name} could not be run (${fault}).`);
   if (status !== 0)
     throw new Failure('failed', `${name} failed: ${lastLines(tail, QUOTED_LINES) || 'it gave no reason.'}`);
 }

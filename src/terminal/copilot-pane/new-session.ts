@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Failure } from '../../core/failure.js';
+import { startProgram } from '../../system/run.js';
 import type { Tmux } from '../tmux.js';
 import { assertSupported, tmuxVersion } from '../tmux-version.js';
 import { asArguments, runTogether } from './commands.js';
@@ -19,7 +19,11 @@ export async function openInNewSession(tmux: Tmux, request: OpenRequest): Promis
   // Attached from the start, the session has its true size, and survives `destroy-unattached`.
   const command = asArguments([['new-session', '-s', name, ...hookedShellCommand(tmux.environment)]]);
   // The user's shell gets the whole PATH.
-  const client = spawn(tmux.client.file, command, { env: tmux.environment, stdio: 'inherit' });
+  const client = startProgram(tmux.client.file, command, {
+    environment: tmux.environment,
+    keepsPath: true,
+    stdio: 'inherit',
+  });
   const ended = new Promise<number>((resolve, reject) => {
     client.on('error', reject).on('exit', (status) => resolve(status ?? 1));
   });

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { LeftRunning } from '../../core/shell.js';
-import { allPids, isAlive, type Member, readMembers } from './process-table.js';
+import { allPids, isRunning, type Member, readMembers } from '../../system/process-table.js';
 
 /** Nothing announces the end of another process's child, so it has to be looked for. */
 const LOOK_AGAIN_MS = 50;
@@ -56,7 +56,7 @@ export class Leftovers {
     const groups = new Set(first.map(({ group }) => group));
     const untilEnded = async (): Promise<void> => {
       for (let members = first; members.length > 0; ) {
-        await lookUntil(() => !members.some(({ pid }) => isAlive(pid)));
+        await lookUntil(() => !members.some(({ pid }) => isRunning(pid)));
         const newer = await readMembers((pid) => pid !== leader && !this.older.has(pid));
         members = newer.filter(({ group }) => groups.has(group));
       }

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { sendSignal } from '../../system/process-table.js';
 
 export interface JobSpec {
   /** The program and its arguments. */
@@ -25,21 +26,12 @@ export const OUTLIVE_SIGNALS = 'trap : INT TERM QUIT';
 const GRACE_MS = 1000;
 const GRACE_STEP_MS = 20;
 
-/** False when the group has no process left that may be signalled. */
-export function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(-group, signal);
-  } catch {
-    return false;
-  }
-}
-
 /** Gives each process a moment to remove its lock files. Nothing announces a group's end, so this has to look. */
 export async function endGroup(group: number): Promise<void> {
-  signalGroup(group, 'SIGTERM');
+  sendSignal(-group, 'SIGTERM');
   for (let waited = 0; waited < GRACE_MS; waited += GRACE_STEP_MS) {
     await delay(GRACE_STEP_MS);
-    if (!signalGroup(group, 0)) return;
+    if (!sendSignal(-group, 0)) return;
   }
-  signalGroup(group, 'SIGKILL');
+  sendSignal(-group, 'SIGKILL');
 }

@@ -1,5 +1,5 @@
 import type { ReadStream, WriteStream } from 'node:tty';
-import type { IPty } from 'node-pty';
+import { startOnTerminal } from '../../system/user-command.js';
 import { type Job, type JobSpec, OUTLIVE_SIGNALS } from './job.js';
 
 export interface UserTerminal {
@@ -9,7 +9,13 @@ export interface UserTerminal {
 
 /** Runs on a pseudo-terminal that gets the user's keys. Undefined when node-pty is missing or cannot start one. */
 export async function startPtyJob(spec: JobSpec, { input, output }: UserTerminal): Promise<Job | undefined> {
-  const pty = await spawnSupervisor(spec, output).catch(() => undefined);
+  // node-pty drops the last output of a process that exits, so the supervisor stays until its report has been read.
+  // It waits in a job of its own (`set -m`), which takes the hang-up that would else end the background children.
+  const supervisor = `${OUTLIVE_SIGNALS}
+exec 8>&2 2>/dev/null; (exec "$@" 2>&8 8>&-); status=$?
+exec 2>&8; set -m; (${spec.reportEnd}; command -p sleep 600); exit`;
+  const args = ['-c', supervisor, 'sh', ...spec.words];
+  const pty = await startOnTerminal(args, spec.environment, sizeOf(output)).catch(() => undefined);
   if (!pty) return undefined;
   const wasRaw = input.isRaw;
   const type = (keys: Buffer | string): void => pty.write(keys);
@@ -29,23 +35,6 @@ export async function startPtyJob(spec: JobSpec, { input, output }: UserTerminal
       pty.kill('SIGKILL');
     },
   };
-}
-
-async function spawnSupervisor({ words, environment, reportEnd }: JobSpec, output: WriteStream): Promise<IPty> {
-  const { spawn } = await import('node-pty');
-  // node-pty drops the last output of a process that exits, so the supervisor stays until its report has been read.
-  // It waits in a job of its own (`set -m`), which takes the hang-up that would else end the background children.
-  const supervisor = `${OUTLIVE_SIGNALS}
-exec 8>&2 2>/dev/null; (exec "$@" 2>&8 8>&-); status=$?
-exec 2>&8; set -m; (${reportEnd}; command -p sleep 600); exit`;
-  const [cols, rows] = sizeOf(output);
-  return spawn('/bin/sh', ['-c', supervisor, 'sh', ...words], {
-    cwd: '/',
-    env: environment,
-    cols,
-    rows,
-    encoding: null,
-  });
 }
 
 export function sizeOf(output: WriteStream | undefined): [columns: number, rows: number] {

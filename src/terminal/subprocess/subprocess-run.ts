@@ -1,9 +1,9 @@
 import { messageOf } from '../../core/failure.js';
 import type { RunOptions, RunOutcome } from '../../core/shell.js';
+import { type Member, sendSignal } from '../../system/process-table.js';
 import { Leftovers } from '../leftovers/leftovers.js';
-import type { Member } from '../leftovers/process-table.js';
 import { OutputCapture } from '../output/capture.js';
-import { endGroup, type Job, signalGroup } from './job.js';
+import { endGroup, type Job } from './job.js';
 import { LineEcho } from './line-echo.js';
 import { MarkReader } from './marks.js';
 import { startPipeJob } from './pipe-job.js';
@@ -59,7 +59,7 @@ export class SubprocessRun {
     } catch (error) {
       return { state: 'did_not_start', reason: messageOf(error), output: '', durationMs: 0 };
     }
-    const killGroup = (): void => void signalGroup(job.group, 'SIGKILL');
+    const killGroup = (): void => void sendSignal(-job.group, 'SIGKILL');
     process.once('exit', killGroup);
     try {
       options.onWait('running');

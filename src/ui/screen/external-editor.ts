@@ -1,11 +1,9 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
-import { trustedPath } from '../../system/programs.js';
+import { runProgram } from '../../system/run.js';
 
 export type EditFile = (path: string) => Promise<void>;
 
@@ -20,14 +18,17 @@ export async function runEditor(path: string, environment: Environment, signal?:
     // The setting is a command line, such as `code --wait`. The path is an argument, and is never expanded.
     // A shell left in between would take the signals that are meant for the editor.
     const args = ['-c', `exec /usr/bin/env ${editor} "$1"`, 'sh', resolve(path)];
-    const env = { ...environment, PATH: trustedPath(environment) };
-    const child = spawn('/bin/sh', args, { env, stdio: [terminal, terminal, terminal], signal });
-    const [status, killedBy] = await once(child, 'exit');
+    const { status, fault } = await runProgram('/bin/sh', args, {
+      environment,
+      stdio: [terminal, terminal, terminal],
+      signal,
+    });
+    signal?.throwIfAborted();
     if (status === NOT_FOUND) {
       throw new Failure('failed', `The editor \`${editor}\` was not found. Set VISUAL or EDITOR to one that you have.`);
     }
     if (status !== 0)
-      throw new Failure('failed', `The editor \`${editor}\` ended with ${killedBy ?? `status ${status}`}.`);
+      throw new Failure('failed', `The editor \`${editor}\` ended with ${fault ?? `status ${status}`}.`);
   } finally {
     heedInterrupts();
     closeSync(terminal);

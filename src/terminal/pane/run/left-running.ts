@@ -1,6 +1,6 @@
 import type { RunOutcome } from '../../../core/shell.js';
+import { isRunning } from '../../../system/process-table.js';
 import { type Leftovers, lookUntil } from '../../leftovers/leftovers.js';
-import { isAlive } from '../../leftovers/process-table.js';
 import type { PaneStream } from '../stream/pane-stream.js';
 
 /** A command in an interactive shell on this machine. */
@@ -31,7 +31,7 @@ export async function withLeftRunning(outcome: RunOutcome, stream: PaneStream, r
 
 async function untilPrompt(stream: PaneStream, { shellPid, hasEnded, seemsEnded }: Watched): Promise<void> {
   const over = new AbortController();
-  const isOver = async (): Promise<boolean> => over.signal.aborted || !isAlive(shellPid) || seemsEnded();
+  const isOver = async (): Promise<boolean> => over.signal.aborted || !isRunning(shellPid) || seemsEnded();
   const seen = lookUntil(() => isOver().catch(() => false), LOOK_AGAIN_MS);
   const marked = stream.until(hasEnded, Number.POSITIVE_INFINITY, over.signal);
   await Promise.race([seen, marked.then((isMarked) => (isMarked ? undefined : seen))]);

@@ -1,5 +1,5 @@
-import { spawn } from 'node:child_process';
 import { closeSync, constants, openSync, writeSync } from 'node:fs';
+import { runProgram } from '../../../system/run.js';
 
 export interface TtyModes {
   /** The kernel collects whole lines: no line editor or full-screen program is reading. */
@@ -11,12 +11,14 @@ export interface TtyModes {
 
 /** Undefined when the terminal is gone. */
 export async function readModes(tty: string): Promise<TtyModes | undefined> {
-  const stty = withTty(tty, constants.O_RDONLY, (fd) =>
-    spawn('/bin/sh', ['-c', 'command -p stty -a'], { stdio: [fd, 'pipe', 'ignore'] }),
+  const stty = await withTty(tty, constants.O_RDONLY, (fd) =>
+    runProgram('/bin/sh', ['-c', 'command -p stty -a'], {
+      environment: {},
+      keepsPath: true,
+      stdio: [fd, 'pipe', 'ignore'],
+    }),
   );
-  if (!stty?.stdout) return undefined;
-  stty.on('error', () => {});
-  const flags = (await stty.stdout.toArray()).join('').split(/\s+/);
+  const flags = stty?.stdout.split(/\s+/) ?? [];
   if (flags.length < 2) return undefined;
   return { isCanonical: flags.includes('icanon'), echoes: flags.includes('echo'), mapsReturn: flags.includes('icrnl') };
 }

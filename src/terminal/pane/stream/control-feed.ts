@@ -1,5 +1,5 @@
-import { spawn } from 'node:child_process';
 import { Failure } from '../../../core/failure.js';
+import { startProgram } from '../../../system/run.js';
 import type { Pane } from '../pane.js';
 import type { Feed, FeedListener } from './feed.js';
 
@@ -14,11 +14,9 @@ export async function openControlFeed(pane: Pane, listener: FeedListener): Promi
   const [session] = (await pane.describe(['session_id'])) ?? [];
   if (!session) throw new Failure('failed', `The pane ${pane.id} has closed.`);
   const { file, env } = pane.tmux.client;
-  const client = spawn(file, ['-u', '-C', 'attach-session', '-E', '-f', 'ignore-size', '-t', session], {
-    env,
-    stdio: ['pipe', 'pipe', 'ignore'],
-  });
-  client.stdin.on('error', () => {});
+  const args = ['-u', '-C', 'attach-session', '-E', '-f', 'ignore-size', '-t', session];
+  const client = startProgram(file, args, { environment: env, keepsPath: true, stdio: ['pipe', 'pipe', 'ignore'] });
+  client.stdin?.on('error', () => {});
   const ended = new Promise<void>((resolve) => client.on('close', () => resolve()).on('error', () => resolve()));
   const output = `%output ${pane.id} `;
 
@@ -26,12 +24,12 @@ export async function openControlFeed(pane: Pane, listener: FeedListener): Promi
     const [now, clients, destroys] =
       (await pane.describe(['session_id', 'session_attached', 'destroy-unattached'])) ?? [];
     // This client must not keep alive a session that is set to end when its user leaves.
-    if (now !== session || (clients === '1' && destroys !== '0' && destroys !== 'off')) client.stdin.end();
+    if (now !== session || (clients === '1' && destroys !== '0' && destroys !== 'off')) client.stdin?.end();
   }
 
   const isAttached = await new Promise<boolean>((resolve) => {
     let unfinished = '';
-    client.stdout.setEncoding('latin1').on('data', (piece: string) => {
+    client.stdout?.setEncoding('latin1').on('data', (piece: string) => {
       const lines = (unfinished + piece).split('\n');
       unfinished = lines.pop() ?? '';
       // A character can be split between lines, so they are joined as bytes.
@@ -39,7 +37,7 @@ export async function openControlFeed(pane: Pane, listener: FeedListener): Promi
       for (const line of lines) {
         if (line.startsWith(output)) printed += line.slice(output.length);
         else if (line.startsWith('%session-changed')) resolve(true);
-        if (REARRANGED.test(line)) leaveIfUseless().catch(() => client.stdin.end());
+        if (REARRANGED.test(line)) leaveIfUseless().catch(() => client.stdin?.end());
       }
       if (printed) listener.bytes(unescapeOctal(printed));
     });
@@ -50,7 +48,7 @@ export async function openControlFeed(pane: Pane, listener: FeedListener): Promi
 
   return {
     stop(): Promise<void> {
-      client.stdin.end();
+      client.stdin?.end();
       return ended;
     },
   };
