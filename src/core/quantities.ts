@@ -1,7 +1,12 @@
 export const MEGABYTE = 1_000_000;
 
+/** `toLocaleString` would take milliseconds to load its tables. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function sizeInWords(bytes: number): string {

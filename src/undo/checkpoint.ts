@@ -1,4 +1,4 @@
-import { constants, readFileSync } from 'node:fs';
+import { constants, readFileSync, statSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PRIVATE_FOLDER } from '../config/paths.js';
@@ -49,17 +49,20 @@ export async function takeCheckpoint(
 /** Throws when it is missing or damaged. */
 export function readCheckpoint(folder: string): Entries {
   const { base, recent } = readLists(folder);
-  return applied(base, recent);
+  return applied(new Map(base), recent);
 }
 
 type Recent = [string, Entry | null][];
 
+/** The base that was read last, for a pane's next checkpoint. Its file is never changed in place. */
+let lastBase: { stamp: string; entries: Entries } | undefined;
+
 function readLists(folder: string): { base: Entries; recent: Recent } {
-  const read = (name: string): unknown => JSON.parse(readFileSync(join(folder, name), 'utf8'));
-  return {
-    base: new Map(read(BASE) as [string, Entry][]),
-    recent: statsAt(join(folder, RECENT)) ? (read(RECENT) as Recent) : [],
-  };
+  const read = (name: string): unknown => JSON.parse(readFileSync(join(folder, name)).toString());
+  const { ino, mtimeMs, size } = statSync(join(folder, BASE));
+  const stamp = [ino, mtimeMs, size].join();
+  if (lastBase?.stamp !== stamp) lastBase = { stamp, entries: new Map(read(BASE) as [string, Entry][]) };
+  return { base: lastBase.entries, recent: statsAt(join(folder, RECENT)) ? (read(RECENT) as Recent) : [] };
 }
 
 function applied(base: Entries, recent: Recent): Entries {

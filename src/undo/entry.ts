@@ -88,8 +88,13 @@ async function digestOfPieces(pieces: AsyncIterable<Uint8Array>): Promise<string
 }
 
 /** Any write, and any change of mode, owner or attributes, moves the ctime, which no program can set. */
-export function isUntouched(was: Entry, is: Entry): boolean {
-  return was.ctimeMs === is.ctimeMs && was.inode === is.inode && was.size === is.size && was.mtimeMs === is.mtimeMs;
+export function isUntouched(was: Entry, is: Entry | Stats): boolean {
+  return (
+    was.ctimeMs === is.ctimeMs &&
+    was.inode === ('ino' in is ? is.ino : is.inode) &&
+    was.size === is.size &&
+    was.mtimeMs === is.mtimeMs
+  );
 }
 
 export function sameTime(a: Entry, b: Entry): boolean {

@@ -18,7 +18,8 @@ export class Inventory {
   readonly uncopied = new Set<string>();
   /** Of the files that will be copied. */
   bytes = 0;
-  private readonly unentered = new Set<string>();
+  /** The folders that were taken without what is in them. */
+  readonly unentered = new Set<string>();
   private readonly caps: Caps;
   private readonly walking: WalkOptions & { deadline: number };
 
@@ -60,14 +61,14 @@ export class Inventory {
   take(entries: Entries, uncopied: Iterable<string> = []): void {
     for (const path of uncopied) if (entries.get(path)?.kind === 'file') this.uncopied.add(path);
     const user = process.getuid?.();
-    for (const [path, entry] of entries) {
+    entries.forEach((entry, path) => {
       this.entries.set(path, entry);
       if (entry.kind === 'folder') this.unentered.delete(path);
-      if (entry.kind !== 'file') continue;
+      if (entry.kind !== 'file') return;
       const isSurelyReadable = user === 0 || (entry.uid === user && entry.mode & 0o400);
       if (!isSurelyReadable && !isAllowed(path, constants.R_OK)) this.uncopied.add(path);
       if (!this.uncopied.has(path)) this.bytes += entry.size;
-    }
+    });
   }
 
   /** Takes a folder without what is in it. */

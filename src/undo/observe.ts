@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { rmSync, type Stats, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PRIVATE_FILE } from '../config/paths.js';
 import type { Environment } from '../core/shell.js';
@@ -33,6 +33,12 @@ export interface Checkpoint {
   takenAtMs: number;
 }
 
+/** What is new or may have changed, and what is no longer there. */
+interface Touched {
+  now: Entries;
+  gone: Set<string>;
+}
+
 /** Past this, a folder that the command made is not looked into, and so is never removed. */
 const MAX_ENTRIES = 250_000;
 /** Past this much, new contents are known by their size and time alone. */
@@ -52,12 +58,11 @@ export async function observe(
   }
 }
 
-async function difference(checkpoint: Checkpoint, now: Entries, environment: Environment): Promise<Change[]> {
+async function difference(checkpoint: Checkpoint, { now, gone }: Touched, environment: Environment): Promise<Change[]> {
   const saved = checkpoint.entries;
   const [changes, pause, spent] = [[] as Change[], pacer(), { bytes: 0, files: 0 }];
   for (const [path, seen] of now) {
     const before = saved.get(path);
-    if (before && isUntouched(before, seen)) continue;
     // Objects are never overwritten, and a later commit may come to share one.
     if (saved.has(objectStoreOf(path) ?? '') && (!before || (before.size === seen.size && before.mode === seen.mode)))
       continue;
@@ -77,32 +82,51 @@ async function difference(checkpoint: Checkpoint, now: Entries, environment: Env
       : changeAt(path, before, after);
     if (change) changes.push(change);
   }
-  for (const [path, before] of saved) if (!now.has(path)) changes.push({ path, before });
+  for (const path of gone) changes.push({ path, before: saved.get(path) });
   markMovedIn(changes, checkpoint);
-  return withTwins(changes, saved, now).sort(byPath);
+  return withTwins(changes, saved, { now, gone }).sort(byPath);
 }
 
+/** Only a folder that was touched can hold a new name, so only those are listed again. */
 async function lookAgain(
   { entries: saved, coverage }: Checkpoint,
   stateFolder: string,
   access: Access,
-): Promise<Entries> {
-  const now: Entries = new Map();
-  const [looker, pause] = [new PathLooker(), pacer()];
-  const skips = (path: string): boolean => path === stateFolder || now.has(path);
-  const passesBy = (path: string, found: number): boolean =>
-    saved.get(path)?.isUnlisted ?? (!saved.has(path) && found > MAX_ENTRIES);
-  for (const start of coverage.trees) {
-    const tree =
-      looker.statsAt(start) && (await walk(start, { skips, passesBy, pause, open: (path) => access.open(path) }));
-    for (const [path, entry] of tree?.entries ?? []) now.set(path, entry);
+): Promise<Touched> {
+  const { now, gone }: Touched = { now: new Map(), gone: new Set() };
+  const isAsItWas = (path: string, stats: Stats): boolean => {
+    const before = saved.get(path);
+    if (before && isUntouched(before, stats)) return true;
+    if (before && !now.has(path)) now.set(path, entryOf(stats));
+    if (before && stats.isDirectory()) access.open(path);
+    return false;
+  };
+  const [looker, pause] = [new PathLooker(isAsItWas), pacer()];
+  let count = 0;
+  for (const path of saved.keys()) {
+    if (++count % 256 === 0) await pause();
+    const stats = looker.statsAt(path);
+    if (stats) isAsItWas(path, stats);
+    else gone.add(path);
+  }
+
+  const singles = new Set(coverage.singles);
+  const touched = [...now].flatMap(([path, { kind }]) =>
+    kind === 'folder' && !singles.has(path) && !saved.get(path)?.isUnlisted ? path : [],
+  );
+  const passesBy = (_: string, found: number): boolean => now.size + found > MAX_ENTRIES;
+  for (const start of [...touched, ...coverage.trees.filter((path) => !saved.has(path) && looker.statsAt(path))]) {
+    const skips = (path: string): boolean =>
+      path !== start && (path === stateFolder || saved.has(path) || now.has(path));
+    const tree = await walk(start, { skips, passesBy, pause, open: (path) => access.open(path) });
+    for (const [path, entry] of tree?.entries ?? []) if (!now.has(path)) now.set(path, entry);
   }
   for (const path of [...coverage.singles.toSorted(), ...siblingsOf(coverage.siblingsOf)]) {
-    const stats = now.has(path) ? undefined : looker.statsAt(path);
+    const stats = saved.has(path) || now.has(path) ? undefined : looker.statsAt(path);
     if (stats) now.set(path, entryOf(stats));
     if (stats?.isDirectory()) access.open(path);
   }
-  return now;
+  return { now, gone };
 }
 
 function changeAt(path: string, before: Entry | undefined, after: Entry): Change | undefined {
@@ -147,11 +171,12 @@ function markMovedIn(changes: Change[], { entries, takenAtMs }: Checkpoint): voi
 }
 
 /** Notes another name of each hard-linked file, one that stays, so that the link can be made again. */
-function withTwins(changes: Change[], saved: Entries, now: Entries): Change[] {
+function withTwins(changes: Change[], saved: Entries, { now, gone }: Touched): Change[] {
   const isLinked = (entry: Entry | undefined): entry is Entry => entry?.kind === 'file' && entry.links > 1;
   if (!changes.some(({ before, after }) => isLinked(before) || isLinked(after))) return changes;
   const staying = new Map<number, string>();
-  for (const [path, { inode }] of now) if (saved.get(path)?.inode === inode) staying.set(inode, path);
+  for (const [path, { inode }] of saved)
+    if (!gone.has(path) && (now.get(path)?.inode ?? inode) === inode) staying.set(inode, path);
   const twinned = (entry: Entry | undefined): Entry | undefined =>
     isLinked(entry) ? { ...entry, twin: staying.get(entry.inode) ?? entry.twin } : entry;
   return changes.map((change) => ({ ...change, before: twinned(change.before), after: twinned(change.after) }));

@@ -103,6 +103,7 @@ class Planner {
     await this.addIgnored();
     this.addSiblings(reach.paths.flatMap(({ path, hasSiblings }) => (hasSiblings ? path : [])));
     this.noteWhatIsLeftOut(named('folder').map(({ path }) => path));
+    plan.coverage.singles = [...this.held.unentered];
     return plan;
   }
 
@@ -118,7 +119,6 @@ class Planner {
     }
     if (NOT_FILES.test(named)) return `${this.name(named)} is not a regular file`;
     if (role === 'entry' && stats?.isDirectory()) {
-      this.plan.coverage.singles.push(named);
       this.held.takeAlone(named, entryOf(stats));
       return undefined;
     }
@@ -246,9 +246,10 @@ class Planner {
     const { plan, reach } = this;
     const mayChange = (path: string): boolean =>
       reach.openIn.length > 0 || searched.some((folder) => isWithin(path, folder));
-    for (const [path, { isUnlisted }] of plan.entries) {
-      if ((isUnlisted || plan.uncopied.has(path)) && mayChange(path)) plan.leftOut.push(path);
-    }
+    plan.entries.forEach(({ isUnlisted }, path) => {
+      if (isUnlisted && mayChange(path)) plan.leftOut.push(path);
+    });
+    plan.leftOut = plan.leftOut.concat([...plan.uncopied].filter(mayChange));
     plan.leftOut = [...new Set(plan.leftOut)].sort();
     const [first, ...others] = this.tooLarge.filter(mayChange);
     if (!first || plan.obstacle) return;

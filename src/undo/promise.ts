@@ -1,5 +1,5 @@
 import type { Reach } from '../command/effects/reach.js';
-import { counted, MEGABYTE, sizeInWords } from '../core/quantities.js';
+import { counted, grouped, MEGABYTE, sizeInWords } from '../core/quantities.js';
 import { briefPath } from '../system/paths.js';
 import { objectStoreOf } from './git.js';
 import type { Plan } from './plan.js';
@@ -42,18 +42,15 @@ export function promiseOf(plan: Plan, { cwd, openIn }: Reach, home: string): Und
 }
 
 export function listed(names: string[], most = MAX_NAMES): string {
-  const shown =
-    names.length > most
-      ? [...names.slice(0, most - 1), `${(names.length - most + 1).toLocaleString('en-US')} more`]
-      : names;
+  const shown = names.length > most ? [...names.slice(0, most - 1), `${grouped(names.length - most + 1)} more`] : names;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
 }
 
 /** A file that is deleted can be linked again only to a name that the checkpoint knows. */
 function filesLinkedFromOutside({ entries }: Plan): number {
   const unseen = new Map<number, number>();
-  for (const [path, { kind, links, inode }] of entries) {
+  entries.forEach(({ kind, links, inode }, path) => {
     if (kind === 'file' && links > 1 && !objectStoreOf(path)) unseen.set(inode, (unseen.get(inode) ?? links) - 1);
-  }
+  });
   return [...unseen.values()].filter((count) => count > 0).length;
 }

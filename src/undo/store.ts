@@ -45,6 +45,9 @@ const MAX_ENTRIES = 60_000;
 const SCAN_MS = 1500;
 const POLL_MS = 100;
 
+/** The records that this process is closing in the background. */
+const closing = new Set<Promise<unknown>>();
+
 /** The records of what commands and edits changed. Any number of processes may share them. */
 export class UndoStore {
   readonly folders: Folders;
@@ -84,6 +87,7 @@ export class UndoStore {
   /** Newest first. Those that are still open are running. */
   async records(): Promise<UndoRecord[]> {
     const { store } = this.folders;
+    await Promise.all(closing);
     if (hasVersion1(store)) await withLock(store, 'migration', () => migrate(this.folders, this.home));
     const records: UndoRecord[] = [];
     for (const listed of listRecords(store)) {
@@ -146,6 +150,15 @@ export class UndoStore {
       if (told !== outcome.id) onWait?.(outcome);
       told = outcome.id;
     }
+  }
+
+  /** Never rejects. On a full disk the record stays open, and is closed when there is room. */
+  async close(recording: Recording, mayGoOn?: boolean): Promise<void> {
+    const closed = recording.close(mayGoOn).catch(() => {});
+    closing.add(closed);
+    await closed;
+    closing.delete(closed);
+    await this.prune().catch(() => {});
   }
 
   /** Closes the record of a command that an earlier process left to the shell. */

@@ -1,4 +1,4 @@
-import { constants } from 'node:fs';
+import { constants, type Stats } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { IgnoreRules } from '../files/ignore-rules.js';
 import { isAllowed, namesInFolder, statsAt } from '../system/names.js';
@@ -90,13 +90,22 @@ export function siblingsOf(paths: string[]): string[] {
 export class PathLooker {
   private readonly listings = new Map<string, Set<string> | undefined>();
 
-  statsAt(path: string): ReturnType<typeof statsAt> {
-    return path === '/' || this.holds(dirname(path), basename(path)) ? statsAt(path) : undefined;
+  private readonly isKnown: (folder: string, stats: Stats) => boolean;
+
+  /** `isKnown` says of a folder that it holds the names that it held, which spares a listing. */
+  constructor(isKnown: PathLooker['isKnown'] = () => false) {
+    this.isKnown = isKnown;
+  }
+
+  statsAt(path: string): Stats | undefined {
+    const slash = path.lastIndexOf('/');
+    return path === '/' || this.holds(path.slice(0, slash) || '/', path.slice(slash + 1)) ? statsAt(path) : undefined;
   }
 
   private holds(folder: string, name: string): boolean {
     if (!this.listings.has(folder)) {
-      const names = this.statsAt(folder)?.isDirectory() ? namesInFolder(folder) : [];
+      const stats = this.statsAt(folder);
+      const names = !stats?.isDirectory() ? [] : this.isKnown(folder, stats) ? undefined : namesInFolder(folder);
       this.listings.set(folder, names && new Set(names));
     }
     const names = this.listings.get(folder);

@@ -21,6 +21,8 @@ export interface RecordTerms {
 
 class CopyFailure extends Failure {}
 
+/** With more than this to compare, the model gets the result meanwhile. */
+const QUICK_ENTRIES = 2000;
 const SLOW_COPY_MS = 2000;
 const MAX_COPY_MS = 60_000;
 const NOTHING = {
@@ -110,17 +112,14 @@ export class Recorder {
     const mayGoOn =
       this.undo.plan &&
       (this.undo.mayOutlive || (run?.ending?.state === 'still_running' && run.ending.opened !== undefined));
-    // On a full disk the record stays open, and is closed when there is room.
-    const close = (): Promise<void> =>
-      recording
-        .close(mayGoOn)
-        .then(() => this.undo.store.prune())
-        .catch(() => {});
+    const close = (): Promise<void> => this.undo.store.close(recording, mayGoOn);
+    const isSlow = (this.undo.plan?.entries.size ?? 0) > QUICK_ENTRIES && !this.undo.isCostly;
     const left = run?.ending?.leftRunning;
     if (left) {
       await recording.leaveOpen(left, run.ending?.state === 'finished').catch(() => {});
       void left.ended.then(() => finishBeforeExit(close()));
-    } else await close();
+    } else if (isSlow) finishBeforeExit(close());
+    else await close();
     const bytes =
       (left || mayGoOn) && !this.terms.isWithoutUndo
         ? (this.undo.plan?.targetBytes ?? 0)

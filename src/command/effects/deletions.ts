@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import { counted, sizeInWords } from '../../core/quantities.js';
+import { counted, grouped, sizeInWords } from '../../core/quantities.js';
 import type { Environment } from '../../core/shell.js';
 import { git, nulSeparated } from '../../system/git.js';
 import { namesInFolder, statsAt } from '../../system/names.js';
@@ -43,7 +43,7 @@ export async function countDeletion({ deletions }: Reach, environment: Environme
   }
   const tracked = await trackedAround(deletions, environment);
   const untracked = tracked ? files.filter(([path]) => !tracked.has(path)).length : 0;
-  const outsideGit = untracked > 0 ? `, ${untracked.toLocaleString('en-US')} not in git` : '';
+  const outsideGit = untracked > 0 ? `, ${grouped(untracked)} not in git` : '';
   const note = `deletes ${atLeast}${counted(files.length, 'file')}, ${sizeInWords(bytes)}${outsideGit}`;
   return { note, files: files.length, bytes };
 }
