@@ -99,7 +99,7 @@ export function proxyFor(url: URL, environment = currentEnvironment()): URL | un
 /** A sentence to add when `url` could not be reached, or nothing. */
 export function proxyAdvice(url: URL, environment?: Environment): string {
   const proxy = proxyFor(url, environment);
-  return proxy ? ` The proxy ${proxy.host} was used; to go without it, add ${url.hostname} to NO_PROXY.` : '';
+  return proxy ? ` The proxy ${proxy.host} is set; to go without it, add ${url.hostname} to NO_PROXY.` : '';
 }
 
 /** undici would leave out a login that has no password. */

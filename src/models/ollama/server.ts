@@ -112,7 +112,7 @@ export class OllamaServer {
   }
 }
 
-/** Plain HTTP, with no proxy. Every local start comes this way, and undici takes longer to load than Node to start. */
+/** Plain HTTP, with no proxy. Every local start comes this way, and undici takes as long to load as Node to start. */
 function requestDirectly(url: URL, { body, ...options }: HttpRequest, connectMs: number): Promise<HttpReply> {
   const lookup = url.hostname === 'localhost' ? BOTH_LOOPBACKS : undefined;
   return new Promise((resolve, reject) => {
