@@ -8,7 +8,7 @@ import { realOllama } from '../support/real-ollama.js';
 
 /** The same short reply each time. One thread, since two crawl on a busy machine. */
 const STEADY = { temperature: 0, num_predict: 80, num_thread: 1 };
-const NAMES = ['Biscuit', 'Waffle', 'Pepper'];
+const PETS = { dog: 'Biscuit', horse: 'Waffle', rabbit: 'Pepper' };
 
 const parseLines = (lines) => lines.split('\n').filter(Boolean).map(JSON.parse);
 const textOf = (events) => events.map((event) => (event.type === 'text' ? event.text : '')).join('');
@@ -16,7 +16,7 @@ const objectOf = (properties) => ({ type: 'object', properties, required: Object
 
 /**
  * `ask --json` on the real model, through a relay that adds STEADY to each chat request. A model this weak cannot be
- * left to choose what runs, so `formats` holds a JSON schema for each reply, which Ollama makes it keep to.
+ * left free, so `formats` holds a JSON schema for each reply, which leaves it one right choice and some wrong ones.
  * With an `alias`, panemate knows the model by that name.
  */
 async function askRealModel(args, { files, formats = [], alias } = {}) {
@@ -45,25 +45,29 @@ async function askRealModel(args, { files, formats = [], alias } = {}) {
 
 describe.skipIf(missing('ollama'))('the real Ollama with SmolLM2-135M', () => {
   test('is found with no settings, and answers', async () => {
-    const { status, events, replies, model } = await askRealModel(['--dry-run', 'What is the capital of France?']);
+    const { status, events, replies, model } = await askRealModel(['--dry-run', 'What is the capital of France?'], {
+      formats: [{ enum: ['Rome', 'Paris', 'Madrid'].map((city) => `The capital of France is ${city}.`) }],
+    });
     expect([status, events.at(-1)]).toEqual([0, { type: 'done', reason: 'complete' }]);
     expect(replies).toMatchObject([{ request: { model } }]);
-    // It may answer in words or in the arguments of a call.
-    expect(textOf(events) + JSON.stringify(events)).toMatch(/Paris|France/);
+    expect(textOf(events)).toContain('Paris');
   });
 
-  // The dog's name differs, so that a model that never saw the output cannot pass both by its liking for one.
+  // The pet differs, so that a model that never saw the request or the output cannot pass both by its liking for one.
   test.for([
-    { calls: 'written as text', name: NAMES[0], lastRole: 'user' },
+    { calls: 'written as text', pet: 'dog', lastRole: 'user' },
     // Under another family's name it gets Ollama's own tool calls, by the template that it was imported with.
-    { calls: 'native', name: NAMES[1], lastRole: 'tool', alias: 'tiny:latest' },
-  ])("runs the model's command and shows it the output, with calls $calls", async ({ name, lastRole, alias }) => {
-    const command = 'cat dog.txt';
-    const call = objectOf({ name: { enum: ['run_command'] }, arguments: objectOf({ command: { enum: [command] } }) });
-    const { status, events, replies } = await askRealModel(['--yes', 'What is my dog called?'], {
-      files: { 'dog.txt': `My dog is called ${name}.\n` },
+    { calls: 'native', pet: 'horse', lastRole: 'tool', alias: 'tiny:latest' },
+  ])("runs the model's command and shows it the output, with calls $calls", async ({ pet, lastRole, alias }) => {
+    const [name, command] = [PETS[pet], `cat ${pet}.txt`];
+    const commands = Object.keys(PETS).map((kind) => `cat ${kind}.txt`);
+    const call = objectOf({ name: { enum: ['run_command'] }, arguments: objectOf({ command: { enum: commands } }) });
+    const { status, events, replies } = await askRealModel(['--yes', `Read ${pet}.txt. What is my ${pet} called?`], {
+      files: Object.fromEntries(
+        Object.entries(PETS).map(([kind, called]) => [`${kind}.txt`, `My ${kind} is called ${called}.\n`]),
+      ),
       alias,
-      formats: [call, { enum: NAMES.map((choice) => `My dog is called ${choice}.`) }],
+      formats: [call, { enum: Object.values(PETS).map((choice) => `My ${pet} is called ${choice}.`) }],
     });
     expect(events.filter(({ type }) => type.startsWith('tool_'))).toMatchObject([
       { type: 'tool_call', name: 'run_command', args: { command } },
