@@ -1,5 +1,6 @@
-import { hostname, userInfo } from 'node:os';
+import { hostname } from 'node:os';
 import type { PaneActivity, Place, RunOutcome, Shell, ShellFacts } from '../core/shell.js';
+import { userName } from '../system/user-name.js';
 
 /** The shell whose `fix` function waits for this process. It takes one command, to run when this process has ended. */
 export class CallingShell implements Shell {
@@ -36,14 +37,5 @@ export class CallingShell implements Shell {
     // This process never sees it end.
     const leftRunning = { pids: [], ended: new Promise<void>(() => {}) };
     return { state: 'still_running', wait: 'running', output: '', durationMs: 0, leftRunning };
-  }
-}
-
-function userName(): string | undefined {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container can run under a uid that has no name.
-    return undefined;
   }
 }

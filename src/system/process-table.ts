@@ -31,7 +31,7 @@ export async function readMembers(isWanted: (pid: number) => boolean = () => tru
 export function isRunning(pid: number): boolean {
   if (HAS_PROC) return readMember(pid).length > 0;
   try {
-    return process.kill(pid, 0);
+    return pid > 0 && process.kill(pid, 0);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'EPERM';
   }

@@ -1,7 +1,8 @@
-import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
+import { constants, existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, resolve } from 'node:path';
 import type { Environment } from '../core/shell.js';
+import { isAllowed, realPath, targetStats } from './names.js';
 import { isWithin, selfAndAncestors } from './paths.js';
 
 type Folders = (string | undefined)[];
@@ -37,13 +38,7 @@ export function trustedPath(environment: Environment, ...workFolders: Folders): 
 }
 
 export function isExecutable(path: string): boolean {
-  try {
-    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
+  return targetStats(path)?.isFile() === true && isAllowed(path, constants.X_OK);
 }
 
 interface Trust {
@@ -66,9 +61,9 @@ function trustOf(environment: Environment, workFolders: Folders): Trust {
   const usual = prefixes.flatMap((prefix) => [join(prefix, 'bin'), join(prefix, 'sbin')]);
   // direnv writes a dash before the folder whose .envrc has changed the PATH.
   const folders = [...workFolders, environment.PWD, ownFolder(), environment.DIRENV_DIR?.slice(1)].flatMap((at) =>
-    at ? realPath(at) : [],
+    at ? realOrSame(at) : [],
   );
-  const realHome = realPath(home);
+  const realHome = realOrSame(home);
   // Every repository above counts, since a submodule's user has the outer project's PATH.
   const projects = folders
     .flatMap((folder) => [...selfAndAncestors(folder)].filter((at) => at === folder || existsSync(join(at, '.git'))))
@@ -78,17 +73,11 @@ function trustOf(environment: Environment, workFolders: Folders): Trust {
     // A link counts both where it lies and where it leads.
     isInProject: (path) =>
       projects.length > 0 &&
-      [...selfAndAncestors(resolve(path))].map(realPath).some((at) => projects.some((root) => isWithin(at, root))),
+      [...selfAndAncestors(resolve(path))].map(realOrSame).some((at) => projects.some((root) => isWithin(at, root))),
   };
 }
 
-function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
-}
+const realOrSame = (path: string): string => realPath(path) ?? path;
 
 /** Undefined when it has been deleted. */
 function ownFolder(): string | undefined {

@@ -1,9 +1,22 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { textAt } from './names.js';
 import { isWithin, resolveLinks, selfAndAncestors } from './paths.js';
 
 export function repositoryOf(folder: string): string | undefined {
   return [...selfAndAncestors(folder)].find((at) => existsSync(join(at, '.git')));
+}
+
+/** A work tree's own git folder, and the shared one. In a linked work tree or a submodule, `.git` is a file. */
+export function gitFoldersOf(top: string): [own: string, shared: string] {
+  const own = resolve(top, /^gitdir: (.*)/.exec(textAt(join(top, '.git')))?.[1] ?? '.git');
+  return [own, resolve(own, textAt(join(own, 'commondir')).trim())];
+}
+
+/** From `folder` up to the root of its repository. Undefined outside of one. */
+export function foldersUpToRoot(folder: string): string[] | undefined {
+  const root = repositoryOf(folder);
+  return root === undefined ? undefined : [...selfAndAncestors(folder)].filter((at) => isWithin(at, root));
 }
 
 /** The home folder, and each one above it, holds too much to be one project. */

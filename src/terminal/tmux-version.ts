@@ -3,7 +3,7 @@ import { isBefore } from '../core/version.js';
 import type { Tmux } from './tmux.js';
 
 /** Older ones lack a pane's own `synchronize-panes` and the flags of a control client. */
-export const OLDEST_TMUX = '3.2';
+const OLDEST_TMUX = '3.2';
 
 /** The running server's, which an upgrade leaves as it was. With no server, that of the one which would start. */
 export async function tmuxVersion(tmux: Tmux): Promise<string> {

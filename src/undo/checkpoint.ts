@@ -39,8 +39,7 @@ export async function takeCheckpoint(
   const work = async (): Promise<Entries> => {
     await mkdir(cache, { recursive: true, mode: PRIVATE_FOLDER });
     const entries = await update(cache, plan, signal);
-    for (const file of record ? (namesInFolder(cache) ?? []) : [])
-      await share(join(cache, file), join(record ?? '', file));
+    for (const file of record ? namesInFolder(cache) : []) await share(join(cache, file), join(record ?? '', file));
     return entries;
   };
   return withLock(store, name, work, { signal, patienceMs: Number.POSITIVE_INFINITY });
@@ -73,7 +72,7 @@ function applied(base: Entries, recent: Recent): Entries {
 async function update(folder: string, plan: Wanted, signal: AbortSignal | undefined): Promise<Entries> {
   const { base, recent } = listsOrNone(folder);
   const lastRecent = new Map(recent);
-  const sizes = new Map(namesInFolder(folder)?.map((name) => [name, statsAt(join(folder, name))?.size ?? 0]));
+  const sizes = new Map(namesInFolder(folder).map((name) => [name, statsAt(join(folder, name))?.size ?? 0]));
   const isWhole = ({ copy, size }: Entry): boolean =>
     copy !== undefined && (sizes.get(copy.file) ?? -1) >= copy.offset + size;
   const [entries, writer, pause] = [new Map<string, Entry>(), new CopyWriter(folder), pacer(signal)];
@@ -152,7 +151,7 @@ async function copied(path: string, entry: Entry, copying: Promise<Entry>): Prom
 }
 
 export async function removeFiles(folder: string, isUnwanted: (name: string) => boolean): Promise<void> {
-  for (const name of (namesInFolder(folder) ?? []).filter(isUnwanted)) {
+  for (const name of namesInFolder(folder).filter(isUnwanted)) {
     await rm(join(folder, name), { force: true, recursive: true });
   }
 }

@@ -38,12 +38,12 @@ const isOld = (store: string, name: string): boolean => {
   return id !== undefined && (claim !== undefined || (has('level.json') && !has(HEADER) && !has(`${HEADER}.damaged`)));
 };
 
-export const hasVersion1 = (store: string): boolean => (namesInFolder(store) ?? []).some((name) => isOld(store, name));
+export const hasVersion1 = (store: string): boolean => namesInFolder(store).some((name) => isOld(store, name));
 
 /** Each old file stays until the new record is whole. */
 export async function migrate(folders: Folders, home: string): Promise<void> {
   const { store } = folders;
-  for (const name of (namesInFolder(store) ?? []).filter((name) => isOld(store, name))) {
+  for (const name of namesInFolder(store).filter((name) => isOld(store, name))) {
     const [, id = '', claim] = OLD_NAME.exec(name) ?? [];
     const folder = join(store, id);
     if (claim === 'saving' || claim === 'removing') {

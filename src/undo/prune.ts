@@ -63,7 +63,7 @@ export async function prune(
 /** Removes every copy, but for those of a command that still runs. */
 export async function purge(store: string, records: UndoRecord[]): Promise<void> {
   const busy = busyIn(records);
-  for (const name of namesInFolder(store) ?? []) {
+  for (const name of namesInFolder(store)) {
     if (isCacheName(name)) await unlessBusy(store, name, () => dropCache(store, name));
     else if (name !== 'locks' && !busy.has(name)) await removeRecord({ folder: join(store, name) });
   }
@@ -71,7 +71,7 @@ export async function purge(store: string, records: UndoRecord[]): Promise<void>
 
 /** All that the copies take. A file with several names counts once. */
 export function bytesOnDisk(store: string): number {
-  const files = (namesInFolder(store) ?? []).flatMap((name) => filesIn(join(store, name)));
+  const files = namesInFolder(store).flatMap((name) => filesIn(join(store, name)));
   return [...new Map(files.map(({ ino, size }) => [ino, size])).values()].reduce((sum, size) => sum + size, 0);
 }
 
@@ -93,10 +93,10 @@ async function dropCopies(record: UndoRecord, why: string): Promise<void> {
 /** The last used first. A checkpoint copies again whatever has expired. */
 async function cachesAfterExpiry(store: string, oldest: number): Promise<Cache[]> {
   const caches: Cache[] = [];
-  for (const name of (namesInFolder(store) ?? []).filter(isCacheName)) {
+  for (const name of namesInFolder(store).filter(isCacheName)) {
     const folder = join(store, name);
     const isExpired = (file: string): boolean => (statsAt(join(folder, file))?.mtimeMs ?? 0) < oldest;
-    const names = namesInFolder(folder) ?? [];
+    const names = namesInFolder(folder);
     if (names.every(isExpired)) await unlessBusy(store, name, () => dropCache(store, name));
     else if (names.some(isExpired)) await unlessBusy(store, name, () => removeFiles(folder, isExpired));
     const files = filesIn(folder);
@@ -107,7 +107,7 @@ async function cachesAfterExpiry(store: string, oldest: number): Promise<Cache[]
 }
 
 function filesIn(folder: string): NonNullable<ReturnType<typeof statsAt>>[] {
-  return (namesInFolder(folder) ?? []).flatMap((name) => statsAt(join(folder, name)) ?? []);
+  return namesInFolder(folder).flatMap((name) => statsAt(join(folder, name)) ?? []);
 }
 
 async function unlessBusy(store: string, name: string, work: () => Promise<void>): Promise<void> {

@@ -124,7 +124,7 @@ export const createdAtMs = (id: string): number => Number(id.slice(0, 15));
 
 /** Newest first. */
 export function listRecords(store: string): UndoRecord[] {
-  const ids = (namesInFolder(store) ?? []).filter((name) => RECORD_NAME.test(name));
+  const ids = namesInFolder(store).filter((name) => RECORD_NAME.test(name));
   return ids
     .sort()
     .reverse()

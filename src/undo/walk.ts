@@ -1,7 +1,7 @@
 import { constants, type Stats } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { IgnoreRules } from '../files/ignore-rules.js';
-import { isAllowed, namesInFolder, statsAt } from '../system/names.js';
+import { isAllowed, namesInFolder, readFolder, statsAt } from '../system/names.js';
 import { childOf } from '../system/paths.js';
 import { type Entries, type Entry, entryOf } from './entry.js';
 import { isGitLock, isGitObjectStore } from './git.js';
@@ -67,7 +67,7 @@ function namesIfOpen(path: string, { mode, uid }: Entry, { open }: WalkOptions):
     open?.(path);
     if (!isAllowed(path, constants.X_OK)) return undefined;
   }
-  return namesInFolder(path);
+  return readFolder(path);
 }
 
 /** The files beside `a.log` that a program may make of it, or make it of: `a`, `a.log.gz`, `a.log~`, `a.pdf`. */
@@ -77,7 +77,7 @@ export function siblingsOf(paths: string[]): string[] {
   for (const path of paths)
     stems.set(dirname(path), (stems.get(dirname(path)) ?? new Set()).add(stemOf(basename(path))));
   return [...stems].flatMap(([folder, wanted]) =>
-    (namesInFolder(folder) ?? [])
+    namesInFolder(folder)
       .filter((name) => wanted.has(stemOf(name)) && statsAt(childOf(folder, name))?.isDirectory() === false)
       .map((name) => childOf(folder, name)),
   );
@@ -105,7 +105,7 @@ export class PathLooker {
   private holds(folder: string, name: string): boolean {
     if (!this.listings.has(folder)) {
       const stats = this.statsAt(folder);
-      const names = !stats?.isDirectory() ? [] : this.isKnown(folder, stats) ? undefined : namesInFolder(folder);
+      const names = !stats?.isDirectory() ? [] : this.isKnown(folder, stats) ? undefined : readFolder(folder);
       this.listings.set(folder, names && new Set(names));
     }
     const names = this.listings.get(folder);

@@ -8,7 +8,7 @@ import { OllamaServer } from '../../src/models/ollama/server.js';
 import { ensureModel } from '../../src/setup/model/get-model.js';
 import { importedName } from '../../src/setup/model/import-model.js';
 import { startOllama } from '../../src/setup/start-ollama.js';
-import { isRunning } from '../../src/terminal/copilot-pane/is-running.js';
+import { isRunning } from '../../src/system/process-table.js';
 import { freePort } from './loopback.js';
 import { ROOT, which } from './programs.js';
 import { setupContext } from './setup.js';
@@ -64,7 +64,7 @@ async function serveStore(store) {
   onTestFinished(async () => {
     // The whole group, since the model runs in a child of the server.
     process.kill(-pid, 'SIGKILL');
-    await expect.poll(() => isRunning(String(pid))).toBe(false);
+    await expect.poll(() => isRunning(pid)).toBe(false);
   });
   return { server, context };
 }

@@ -83,7 +83,7 @@ function matches(
   for (const segment of pattern.split('/')) {
     const namesIn = (folder: string): string[] =>
       hasGlob(segment)
-        ? [...new Set([...(namesInFolder(folder) ?? []), ...comingIn(folder)])].filter((name) => fits(segment, name))
+        ? [...new Set([...namesInFolder(folder), ...comingIn(folder)])].filter((name) => fits(segment, name))
         : [segment];
     found = found.flatMap((folder) => namesIn(folder).map((name) => childOf(folder, name)));
     if (found.length > MAX_MATCHES) return undefined;

@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import type { Environment } from '../../core/shell.js';
+import { namesInFolder } from '../../system/names.js';
 import { type Entry, readRoff } from './roff.js';
 
 export interface Page {
@@ -13,7 +14,7 @@ export interface Page {
   entries: Entry[];
 }
 
-export const PROGRAM_SECTIONS = ['1', '8', '6'];
+const PROGRAM_SECTIONS = ['1', '8', '6'];
 export const ALL_SECTIONS = [...PROGRAM_SECTIONS, '5', '7'];
 
 const SYSTEM_ROOTS = [
@@ -66,15 +67,6 @@ export function pageNames(roots: string[]): string[] {
     .flatMap((root) => ALL_SECTIONS.map((section) => join(root, `man${section}`)))
     .flatMap(namesInFolder)
     .map((file) => file.replace(/\.\d\w*(\.\w+)?$/, ''));
-}
-
-/** Empty for a folder that cannot be read. */
-export function namesInFolder(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }
 
 function plainOrPacked(path: string): string | undefined {

@@ -1,4 +1,3 @@
-import { type Stats, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import type { ShellFacts } from '../../core/shell.js';
 import { isExecutable } from '../../system/programs.js';
@@ -27,14 +26,6 @@ export function pathFolders({ environment, cwd }: ShellFacts): string[] {
 
 export function findExecutable(name: string, folders: string[]): string | undefined {
   return folders.map((folder) => resolve(folder, name)).find(isExecutable);
-}
-
-export function statusOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }
 
 /** The word with a leading `~` filled in. Undefined when it holds anything else to expand. */

@@ -3,11 +3,12 @@ import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { nearest } from '../../core/nearest.js';
 import type { ShellFacts } from '../../core/shell.js';
+import { targetStats } from '../../system/names.js';
 import { findPage, manualRoots, type Page } from '../manual/pages.js';
 import { bestEntries, fitted, listEntries, synopsisOf } from '../manual/search.js';
 import type { SimpleCommand, Word } from '../syntax/command.js';
 import { documentedIn } from './documented.js';
-import { findExecutable, statusOf } from './executables.js';
+import { findExecutable } from './executables.js';
 import { type Suspicion, shown } from './finding.js';
 import { type Habit, habitOf } from './flag-habits.js';
 import { type Reading, readFlagWord } from './flag-words.js';
@@ -122,7 +123,7 @@ async function isBorrowed({ flag, page }: Unknown, roots: string[]): Promise<boo
  */
 async function programMayTake(file: string, { flag, page }: Unknown): Promise<boolean> {
   const isLetter = flag.length === 2;
-  if ((statusOf(file)?.size ?? 0) > MAX_PROGRAM_BYTES) return isLetter;
+  if ((targetStats(file)?.size ?? 0) > MAX_PROGRAM_BYTES) return isLetter;
   const text = await readFile(file, 'latin1').catch(() => '');
   if (!isLetter) {
     const spellings = [`\0${flag.slice(2)}\0`, ...[...'\0 =)|\n"\''].map((end) => flag + end)];

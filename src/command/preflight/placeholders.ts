@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { ShellFacts } from '../../core/shell.js';
+import { targetStats } from '../../system/names.js';
 import type { CommandLine, SimpleCommand, Word } from '../syntax/command.js';
 import { readFlags } from '../syntax/flags.js';
-import { statusOf } from './executables.js';
 import { type Suspicion, shown } from './finding.js';
 import { unquoted } from './unquoted.js';
 
@@ -37,7 +37,7 @@ const TEXT_FLAGS = /^(-[a-z]*[cem]|-[SG]|--(message|grep|regexp|expression|title
 /** `parses` tells whether `line` is a true reading. If so, `<file>` counts only where it was read as a redirect. */
 export function checkPlaceholders(source: string, line: CommandLine, parses: boolean, facts: ShellFacts): Suspicion[] {
   const exists = (path: string): boolean =>
-    statusOf(
+    targetStats(
       resolve(
         facts.cwd,
         path.replace(/^~/, () => facts.environment.HOME ?? '~'),

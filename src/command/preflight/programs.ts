@@ -1,13 +1,13 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { nearest } from '../../core/nearest.js';
 import type { ShellFacts } from '../../core/shell.js';
+import { namesInFolder, targetStats } from '../../system/names.js';
 import { isExecutable } from '../../system/programs.js';
-import { namesInFolder } from '../manual/pages.js';
 import type { CommandLine, SimpleCommand } from '../syntax/command.js';
 import { namesIn, readFlags } from '../syntax/flags.js';
 import { SHELLS } from '../syntax/wrapper-table.js';
 import { builtinsOf, isBuiltin } from './builtins.js';
-import { findExecutable, literalPath, pathFolders, SYSTEM_FOLDERS, statusOf } from './executables.js';
+import { findExecutable, literalPath, pathFolders, SYSTEM_FOLDERS } from './executables.js';
 import { type Suspicion, shown } from './finding.js';
 import { preparation } from './prepared.js';
 
@@ -91,7 +91,7 @@ function byName(name: string, command: SimpleCommand, line: CommandLine, facts: 
   if (STARTS_FILES.has(starter) && (isShellName || facts.aliases.has(name))) {
     return { problem: { sure: true, message: `${starter} cannot run ${shown(name)}, which only the shell knows.` } };
   }
-  const local = statusOf(resolve(facts.cwd, name));
+  const local = targetStats(resolve(facts.cwd, name));
   // A folder's name is a `cd` in some shells, and zsh may have an alias for a file's suffix.
   const mayOpen = local?.isDirectory() || (local && facts.program === 'zsh' && !isExecutable(join(facts.cwd, name)));
   const message = `${shown(name)} was not found in this shell.`;
@@ -124,7 +124,7 @@ function byPath(name: string, command: SimpleCommand, facts: ShellFacts): LookUp
   const path = resolve(facts.cwd, name);
   // A project's own script only shares its name with a manual page.
   if (isExecutable(path)) return pathFolders(facts).includes(dirname(path)) ? { file: path } : {};
-  const status = statusOf(path);
+  const status = targetStats(path);
   if (status?.isDirectory()) return {};
   // Root may see and run what this user cannot.
   const sure = !isPrivileged(command);

@@ -1,11 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { ShellFacts } from '../../core/shell.js';
+import { textAt } from '../../system/names.js';
 import type { SimpleCommand } from '../syntax/command.js';
 import { namesIn } from '../syntax/flags.js';
 import { MAX_LENGTH, parseCommandLine } from '../syntax/parse.js';
 import { SHELLS } from '../syntax/wrapper-table.js';
-import { literalPath, statusOf } from './executables.js';
+import { literalPath } from './executables.js';
 import { fishAsBash } from './fish.js';
 
 /** `errexit` ends the shell later, and `exit` and `exec` at once. */
@@ -142,7 +142,7 @@ function sourcedBy(commands: SimpleCommand[], facts: ShellFacts, depth: number):
     const path = word && literalPath(word, facts);
     if (path && program === 'cd') cwd = resolve(cwd, path);
     if (!path || !SOURCES.has(program) || depth >= MAX_SOURCE_DEPTH) return [];
-    const script = readScript(resolve(cwd, path));
+    const script = textAt(resolve(cwd, path), MAX_LENGTH);
     const inShell = parseCommandLine(facts.program === 'fish' ? fishAsBash(script) : script).commands.filter(
       (one) => runsInShell(one, facts.program) && !one.context.inFunction,
     );
@@ -153,13 +153,4 @@ function sourcedBy(commands: SimpleCommand[], facts: ShellFacts, depth: number):
     const changes = [...withoutUndone(own), ...sourcedBy(inShell, { ...facts, cwd }, depth + 1)];
     return changes.map((change) => ({ ...change, file: word.text }));
   });
-}
-
-function readScript(path: string): string {
-  const status = statusOf(path);
-  try {
-    return status?.isFile() && status.size <= MAX_LENGTH ? readFileSync(path, 'utf8') : '';
-  } catch {
-    return '';
-  }
 }

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { statusOf } from '../preflight/executables.js';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { targetStats, textAt } from '../../system/names.js';
+import { gitFoldersOf, repositoryOf } from '../../system/project.js';
 import { escaped, type FailedLine, mentions, type Repair, withWord } from './failed-line.js';
 import { NO_SUCH_REF } from './signs.js';
 import { haveSameLetters, likeliestOwn } from './slips.js';
@@ -31,32 +32,20 @@ export function mistypedGitName({ text, commands, output = [], facts }: FailedLi
 
 /** Branches and remotes, read from git's files, since a rule runs nothing. */
 function namesOfRepository(cwd: string): string[] {
-  let top = cwd;
-  while (!statusOf(join(top, '.git')) && top !== dirname(top)) top = dirname(top);
-  // In a linked work tree, `.git` is a file that points to a folder, which points to the shared one.
-  const own = resolve(top, /^gitdir: (.*)/.exec(textOf(join(top, '.git')))?.[1] ?? '.git');
-  const store = resolve(own, textOf(join(own, 'commondir')).trim());
-  const refs = [...looseRefs(store), ...(textOf(join(store, 'packed-refs')).match(/(?<= refs\/)\S+/g) ?? [])];
+  const [, store] = gitFoldersOf(repositoryOf(cwd) ?? cwd);
+  const refs = [...looseRefs(store), ...(textAt(join(store, 'packed-refs')).match(/(?<= refs\/)\S+/g) ?? [])];
   const branches = refs.flatMap((ref) => {
     const [, local, remote, branch = ''] = /^heads\/(.+)|^remotes\/([^/]+\/(.+))/.exec(ref) ?? [];
     return local ?? (remote ? [remote, branch] : []);
   });
-  return [...branches, ...(textOf(join(store, 'config')).match(/(?<=^\[remote ")[^"]+/gm) ?? [])];
+  return [...branches, ...(textAt(join(store, 'config')).match(/(?<=^\[remote ")[^"]+/gm) ?? [])];
 }
 
 function looseRefs(store: string): string[] {
   try {
     const refs = readdirSync(join(store, 'refs'), { recursive: true, encoding: 'utf8' });
-    return refs.filter((ref) => statusOf(join(store, 'refs', ref))?.isFile());
+    return refs.filter((ref) => targetStats(join(store, 'refs', ref))?.isFile());
   } catch {
     return [];
-  }
-}
-
-function textOf(file: string): string {
-  try {
-    return readFileSync(file, 'utf8');
-  } catch {
-    return '';
   }
 }

@@ -1,7 +1,7 @@
 import { extname, join, resolve } from 'node:path';
 import { nearest } from '../../core/nearest.js';
-import { namesInFolder } from '../manual/pages.js';
-import { literalPath, statusOf } from '../preflight/executables.js';
+import { namesInFolder, targetStats } from '../../system/names.js';
+import { literalPath } from '../preflight/executables.js';
 import type { SimpleCommand, Word } from '../syntax/command.js';
 import { escaped, type FailedLine, mentions, placedTarget, type Repair, spanOf, withWord } from './failed-line.js';
 import { DELETES, NO_SUCH_PATH, READS_FILES, READS_PATHS, WRITES_LAST } from './signs.js';
@@ -33,7 +33,7 @@ export function mistypedPath(failed: FailedLine): Repair | undefined {
 /** `cd My Documents`: several words that together name one file. */
 export function unquotedPath(failed: FailedLine): Repair | undefined {
   const { text, facts, output } = failed;
-  const exists = (path: string): boolean => statusOf(resolve(facts.cwd, path)) !== undefined;
+  const exists = (path: string): boolean => targetStats(resolve(facts.cwd, path)) !== undefined;
   for (const command of failed.commands) {
     const paths = command.args.map((word) => literalPath(word, facts) ?? '\0');
     for (const [index, first] of command.args.entries()) {
@@ -93,8 +93,8 @@ function nearestPath(path: string, cwd: string, role: Role): string | undefined 
   let folder = resolve(cwd, path.startsWith('/') ? '/' : '.');
   for (const [index, name] of names.entries()) {
     const wanted = index < last ? 'folder' : role;
-    if (name && wanted !== 'written' && !statusOf(join(folder, name))) {
-      const isFolder = (other: string): boolean => statusOf(join(folder, other))?.isDirectory() === true;
+    if (name && wanted !== 'written' && !targetStats(join(folder, name))) {
+      const isFolder = (other: string): boolean => targetStats(join(folder, other))?.isDirectory() === true;
       const near = namesInFolder(folder)
         .filter((other) => isSlipFor(name, other))
         .filter((other) => role !== 'deleted' || haveSameLetters(name.toLowerCase(), other.toLowerCase()))

@@ -1,7 +1,8 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { basename, extname, resolve } from 'node:path';
+import { targetStats } from '../../system/names.js';
 import { isExecutable } from '../../system/programs.js';
-import { findExecutable, literalPath, pathFolders, statusOf } from '../preflight/executables.js';
+import { findExecutable, literalPath, pathFolders } from '../preflight/executables.js';
 import type { SimpleCommand } from '../syntax/command.js';
 import { type FailedLine, mentions, placedTarget, type Repair, spanOf, withWord } from './failed-line.js';
 import { INTERPRETERS, NEEDS_ROOT, NEVER_AS_ROOT, REFUSED_ELSEWHERE } from './signs.js';
@@ -16,7 +17,7 @@ export function missingExecuteBit({ text, commands, exitCode, output, facts }: F
     const path = name?.text.includes('/') && literalPath(name, facts);
     const file = path && resolve(facts.cwd, path);
     const span = name && spanOf(text, name);
-    if (!file || !span || !statusOf(file)?.isFile() || isExecutable(file)) continue;
+    if (!file || !span || !targetStats(file)?.isFile() || isExecutable(file)) continue;
     // An earlier command may be the one that failed.
     const isBlamed = exitCode === NOT_EXECUTABLE_STATUS || output?.some((row) => mentions(row, basename(file)));
     if (!isBlamed && commands[0]?.name !== name) continue;

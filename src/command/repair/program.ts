@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import { nearest } from '../../core/nearest.js';
+import { namesInFolder, targetStats } from '../../system/names.js';
 import { isExecutable } from '../../system/programs.js';
-import { namesInFolder } from '../manual/pages.js';
 import { builtinsOf, isBuiltin } from '../preflight/builtins.js';
-import { findExecutable, pathFolders, SYSTEM_FOLDERS, statusOf } from '../preflight/executables.js';
+import { findExecutable, pathFolders, SYSTEM_FOLDERS } from '../preflight/executables.js';
 import { escaped, type FailedLine, mentions, type Repair, spanOf, withWord } from './failed-line.js';
 import { IS_INSTALLABLE, NO_SUCH_PROGRAM, REJECTS_WORD, SUBCOMMANDS, WELL_KNOWN } from './signs.js';
 import { differInNumbers, haveSameLetters, isMisspelling, likeliest } from './slips.js';
@@ -78,7 +78,7 @@ function meantBy(name: string, { facts, output = [] }: FailedLine): string | und
   const runs = (other: string): boolean => ownNames.has(other) || findExecutable(other, folders) !== undefined;
   const [, head = '', rest = ''] = /^([a-z]+)(\.\.(?:\/.*)?|-\w{1,3}|\/.*)$/.exec(name) ?? [];
   const apart = WELL_KNOWN.includes(head) && runs(head) ? `${head} ${escaped(rest)}` : undefined;
-  if (name.includes('/')) return statusOf(resolve(facts.cwd, head)) ? undefined : apart;
+  if (name.includes('/')) return targetStats(resolve(facts.cwd, head)) ? undefined : apart;
   if (WELL_KNOWN.includes(name) || name.length < 2) return undefined;
   if (runs(`${name}3`)) return escaped(`${name}3`);
 

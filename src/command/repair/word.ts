@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { nearest } from '../../core/nearest.js';
+import { textAt } from '../../system/names.js';
 import type { SimpleCommand, Word } from '../syntax/command.js';
 import { escaped, type FailedLine, mentions, type Repair, withFlag, withWord } from './failed-line.js';
 import { isFairGuess, synonymAmong, turnsRound } from './meaning.js';
@@ -146,7 +146,7 @@ function listedChoices(output: string[]): string[] {
 function projectNames({ program = '' }: SimpleCommand, cwd: string): string[] {
   const source = PROJECT_NAMES.find(({ programs }) => programs.includes(program));
   try {
-    return source?.namesIn(readFileSync(join(cwd, source.file), 'utf8')) ?? [];
+    return source?.namesIn(textAt(join(cwd, source.file))) ?? [];
   } catch {
     return [];
   }

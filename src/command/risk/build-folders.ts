@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { ShellFacts } from '../../core/shell.js';
 import { git } from '../../system/git.js';
+import { realPath } from '../../system/names.js';
 import { namesIn } from '../syntax/flags.js';
 import type { Call } from './call.js';
-import { realPath } from './glob.js';
 
 const BUILD_FOLDERS = new Set(
   namesIn(`node_modules target dist build _build out obj coverage htmlcov __pycache__ .pytest_cache .mypy_cache

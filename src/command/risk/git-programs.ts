@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { repositoryOf } from '../../system/project.js';
+import { textAt } from '../../system/names.js';
+import { gitFoldersOf, repositoryOf } from '../../system/project.js';
 import type { Call } from './call.js';
 import { kernelPath } from './glob.js';
 import { pathOf } from './site.js';
@@ -32,14 +33,8 @@ export function repositoryRunsProgram({ leading, site }: Call): boolean {
   });
 }
 
-/** In a worktree or submodule, `.git` is a file that names the folder. */
-function gitFoldersOf(top: string): string[] {
-  const own = resolve(top, /^gitdir: (.*)/.exec(textOf(join(top, '.git')))?.[1] ?? '.git');
-  return [own, resolve(own, textOf(join(own, 'commondir')).trim())];
-}
-
 function runsOnReading(gitFolder: string, top: string): boolean {
-  const settings = ['config', 'config.worktree'].flatMap((name) => settingsIn(textOf(join(gitFolder, name))));
+  const settings = ['config', 'config.worktree'].flatMap((name) => settingsIn(textAt(join(gitFolder, name))));
   const hooks = settings.flatMap(([key, value]) => (/^core\.hookspath$/i.test(key) ? resolve(top, value) : []));
   return (
     settings.some(([key, value]) => RUNS_ON_READING.test(key) && namesProgram(key, value)) ||
@@ -55,12 +50,4 @@ function settingsIn(config: string): [key: string, value: string][] {
       return key ? [[`${section}.${key}`, value?.trim() ?? '']] : [];
     },
   );
-}
-
-function textOf(path: string): string {
-  try {
-    return statSync(path).isFile() ? readFileSync(path, 'utf8') : '';
-  } catch {
-    return '';
-  }
 }

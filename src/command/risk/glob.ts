@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync } from 'node:fs';
+import { namesInFolder, realPath } from '../../system/names.js';
 import { resolveLinks } from '../../system/paths.js';
 import { isCredentialPath } from './credentials.js';
 import type { Effort } from './effort.js';
@@ -37,7 +37,7 @@ export function filesAt(path: string, effort: Effort): string[] {
   // Each piece is one segment with a glob, or a run of plain ones.
   for (const piece of path.split(/(?<=\/)([^/]*[*?[][^/]*)/)) {
     const matchesIn = (folder: string): string[] => {
-      const names = effort.allows(1) ? listing(folder) : [];
+      const names = effort.allows(1) ? namesInFolder(folder) : [];
       return names.filter((name) => fitsGlob(piece, name));
     };
     const all = found.flatMap((start) => (hasGlob(piece) ? matchesIn(start) : [piece]).map((end) => start + end));
@@ -46,27 +46,11 @@ export function filesAt(path: string, effort: Effort): string[] {
   return effort.allows(found.length / 4) ? found.flatMap((file) => realPath(file) ?? []) : [];
 }
 
-export function realPath(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Where a path leads, whether or not anything is there yet. A loop of links leads nowhere, and stays as it is. */
 export function kernelPath(path: string): string {
   try {
     return path.length > MAX_PATH ? path : resolveLinks(path);
   } catch {
     return path;
-  }
-}
-
-export function listing(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
   }
 }

@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ShellFacts } from '../../core/shell.js';
+import { targetStats } from '../../system/names.js';
 import type { Word, WordPart } from '../syntax/command.js';
 import { parseCommandLine } from '../syntax/parse.js';
 import { plainWord, wordOf } from '../syntax/word.js';
@@ -132,7 +132,7 @@ function judge([word, reach]: Look, site: Site, visibility: Visibility): Shown[]
   if (word.parts[0]?.kind === 'pipe') return [];
   if (word.parts.some(isUnforeseen)) return [UNFORESEEN];
   return pathsOf(word, site).flatMap((path) => {
-    const isFolder = statOf(path)?.isDirectory();
+    const isFolder = targetStats(path)?.isDirectory();
     const extent = isFolder ? (reach === 'names' ? reach : 'tree') : 'file';
     const hidden = visibility.whyHidden(path, extent);
     // Listing a file shows only the name that was given.
@@ -153,7 +153,7 @@ function pathsOf(word: Word, site: Site): string[] {
   return site.folders.flatMap((folder) => {
     const path = rawPathOf(word, site, folder);
     const matches = hasGlob(path) && word.value === undefined ? filesAt(path, site.effort) : [];
-    return [...(statOf(path) ? [path] : []), ...matches];
+    return [...(targetStats(path) ? [path] : []), ...matches];
   });
 }
 
@@ -164,7 +164,7 @@ function leavesProject({ program, args, site }: Call, visibility: Visibility): S
   const isSearched = target && !/^(\.\.?(\/|$)|[/~])/.test(target.text);
   const folders = [...site.folders, ...(isSearched ? searchedByCd(site) : [])];
   const reached = target && !target.parts.some(isUnforeseen) ? folders.map((at) => pathOf(target, site, at)) : [];
-  const existing = reached.filter((path) => statOf(path));
+  const existing = reached.filter((path) => targetStats(path));
   const stays = existing.length > 0 && existing.every((path) => !visibility.whyHidden(path, 'tree'));
   return stays ? [] : [{ hidden: 'outside', reason: `${existing.length > 0 ? 'leaves' : 'may leave'} the project` }];
 }
@@ -181,12 +181,4 @@ function sweeps(call: Call, visibility: Visibility): Shown[] {
       .flatMap((word) => pathsOf(word, call.site))
       .flatMap((root) => hiddenInSweep(kernelPath(root), sweep, call, visibility) ?? []),
   );
-}
-
-function statOf(path: string): ReturnType<typeof statSync> {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
 }

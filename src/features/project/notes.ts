@@ -1,22 +1,20 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { Visibility } from '../../command/risk/visibility.js';
 import { homeFolder } from '../../config/paths.js';
 import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
 import { keptPart } from '../../privacy/secrets/cutting.js';
-import { isWithin } from '../../system/paths.js';
-import { projectRoot } from '../../system/project.js';
+import { isWithin, selfAndAncestors } from '../../system/paths.js';
+import { foldersUpToRoot, projectRoot } from '../../system/project.js';
 import { readUserFile } from '../../system/read-file.js';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 
 /** From `cwd` up to the root of its repository. With no repository: up to just below the home folder, or `cwd` alone. */
 export function projectFolders(cwd: string, home: string): string[] {
-  const upwards = [cwd];
-  for (let folder = cwd; dirname(folder) !== folder; folder = dirname(folder)) upwards.push(dirname(folder));
-  const root = upwards.findIndex((folder) => existsSync(join(folder, '.git')));
-  return upwards.slice(0, root >= 0 ? root + 1 : Math.max(1, upwards.indexOf(home)));
+  const upwards = [...selfAndAncestors(cwd)];
+  return foldersUpToRoot(cwd) ?? upwards.slice(0, Math.max(1, upwards.indexOf(home)));
 }
 
 /**

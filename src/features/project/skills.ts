@@ -1,9 +1,9 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { oneLine } from '../../agent/wording/request.js';
 import { configFolder, homeFolder } from '../../config/paths.js';
 import { Failure, messageOf } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
+import { namesInFolder } from '../../system/names.js';
 import { splitFrontMatter } from './front-matter.js';
 import { readNote } from './notes.js';
 
@@ -30,7 +30,7 @@ export function findSkills(environment: Environment, project: readonly string[],
   ];
   const skills = new Map<string, Skill>();
   for (const { folder, within } of shelves) {
-    const names = namesIn(folder);
+    const names = namesInFolder(folder).sort();
     if (names.length > MAX_ON_A_SHELF) problems.push(`Only the first ${MAX_ON_A_SHELF} skills in ${folder} are used.`);
     for (const name of names.slice(0, MAX_ON_A_SHELF)) {
       try {
@@ -56,14 +56,6 @@ export function listSkills(skills: readonly Skill[], maxBytes: number): string {
     return room >= 0 ? name : [];
   });
   return [...names, ...(names.length < skills.length ? [`and ${skills.length - names.length} more`] : [])].join(', ');
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
 }
 
 function readSkill(path: string, folderName: string, environment: Environment, within?: string): Skill | undefined {

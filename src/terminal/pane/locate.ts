@@ -1,5 +1,6 @@
-import { hostname, userInfo } from 'node:os';
+import { hostname } from 'node:os';
 import type { Place } from '../../core/shell.js';
+import { userName } from '../../system/user-name.js';
 import { isSameProgram } from './hooks/tracker.js';
 import type { Turn } from './hooks/turn.js';
 import type { Whereabouts } from './run/wrapper.js';
@@ -107,13 +108,4 @@ function isPromptLike({ modes, job }: Sight): boolean {
 
 function thisMachine(): Pick<Place, 'remote' | 'user' | 'host'> {
   return { remote: false, user: userName(), host: hostname() };
-}
-
-function userName(): string | undefined {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container can run under a uid that has no name.
-    return undefined;
-  }
 }

@@ -12,7 +12,7 @@ import type {
   ShellFacts,
 } from '../../core/shell.js';
 import { findHiddenCharacter } from '../../privacy/control-characters.js';
-import { isRunning } from '../copilot-pane/is-running.js';
+import { isRunning } from '../../system/process-table.js';
 import type { Tmux } from '../tmux.js';
 import { Activity } from './activity.js';
 import { askFacts } from './hooks/facts.js';
@@ -204,7 +204,7 @@ export class PaneShell implements Shell {
     await tracker.settle();
     if (stream.isClosed) return undefined;
     const { turn } = tracker;
-    if (turn?.isAtPrompt && !turn.isDeaf && isRunning(String(turn.pid))) return hookedSpot(turn);
+    if (turn?.isAtPrompt && !turn.isDeaf && isRunning(turn.pid)) return hookedSpot(turn);
 
     const wasOver = Boolean(turn?.end);
     await this.hookless.promptDrawn();

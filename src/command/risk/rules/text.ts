@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
+import { namesInFolder } from '../../../system/names.js';
 import type { Word } from '../../syntax/command.js';
 import { plainWord } from '../../syntax/word.js';
 import { type Call, textsOf } from '../call.js';
 import { isCredentialPath, isSecretName } from '../credentials.js';
 import { coversHome } from '../exposure.js';
 import { inputs, PRINTERS, printsMatches, SEARCHERS, withoutNamedValues } from '../file-roles.js';
-import { listing } from '../glob.js';
 import { changes, endangers, type Rule, reads } from '../rule.js';
 import { pathOf } from '../site.js';
 
@@ -31,7 +31,8 @@ function seeksSecrets(call: Call): boolean {
 function holdsCredential(word: Word, { site }: Call): boolean {
   const folder = pathOf(word, site);
   return (
-    folder === '/etc' || (!!site.facts && listing(folder).some((name) => isCredentialPath(posix.join(folder, name))))
+    folder === '/etc' ||
+    (!!site.facts && namesInFolder(folder).some((name) => isCredentialPath(posix.join(folder, name))))
   );
 }
 

@@ -1,7 +1,8 @@
-import { lstatSync, readdirSync, readFileSync, rmSync, type Stats, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { Environment } from '../../../core/shell.js';
-import { isRunning } from '../../copilot-pane/is-running.js';
+import { statsAt, textAt } from '../../../system/names.js';
+import { isRunning } from '../../../system/process-table.js';
 import { startingEnvironment } from '../sight/processes.js';
 import { decodeField, type Mark, parseMark } from '../stream/marks.js';
 
@@ -90,35 +91,23 @@ function asPrivate(mark: Mark): Mark {
 
 /** Any program can print a mark. Only a shell of this user on this machine also has a record file. */
 export function isLocalShell(folder: string, pid: number): boolean {
-  return isPrivateFolder(folder) && isRunning(String(pid)) && Boolean(statOf(join(folder, `${pid}.0`)));
+  return isPrivateFolder(folder) && isRunning(pid) && Boolean(statsAt(join(folder, `${pid}.0`)));
 }
 
 /** Removes what shells that have ended left behind. */
 export function sweepRecords(folder: string): void {
   for (const name of isPrivateFolder(folder) ? readdirSync(folder) : []) {
     const pid = /^(\d+)\.(?:[01]|scratch|request|draft|claim|carry|forgotten)$/.exec(name)?.[1];
-    if (pid && !isRunning(pid)) rmSync(join(folder, name), { force: true });
+    if (pid && !isRunning(Number(pid))) rmSync(join(folder, name), { force: true });
   }
 }
 
 function isPrivateFolder(folder: string): boolean {
-  const stat = isAbsolute(folder) ? statOf(folder) : undefined;
+  const stat = isAbsolute(folder) ? statsAt(folder) : undefined;
   return Boolean(stat?.isDirectory() && stat.uid === process.geteuid?.() && (stat.mode & 0o022) === 0);
-}
-
-function statOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A last line with no end is still being written, or met a full disk. */
 function readLines(file: string): string[] {
-  try {
-    return readFileSync(file, 'utf8').split('\n').slice(0, -1);
-  } catch {
-    return [];
-  }
+  return textAt(file).split('\n').slice(0, -1);
 }

@@ -48,7 +48,7 @@ export function startingEnvironment(pid: number): Environment | undefined {
   return pairs.length > 0 ? Object.fromEntries(pairs.map(splitPair)) : undefined;
 }
 
-export function splitPair(pair: string): [string, string] {
+function splitPair(pair: string): [string, string] {
   const at = pair.indexOf('=');
   return [pair.slice(0, at), pair.slice(at + 1)];
 }

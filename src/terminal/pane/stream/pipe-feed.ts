@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { shortId } from '../../../core/short-id.js';
+import { isRunning } from '../../../system/process-table.js';
 import { setMark, unsetMarkIf } from '../../copilot-pane/commands.js';
-import { isRunning } from '../../copilot-pane/is-running.js';
 import { quotePosix } from '../../subprocess/quoting.js';
 import type { Pane } from '../pane.js';
 import type { Feed, FeedListener } from './feed.js';
@@ -14,7 +14,7 @@ const PATIENCE_MS = 10_000;
 export function isPipeFree(pane: Pane): boolean {
   const [piped, owner = ''] = pane.pipe;
   const [reader = '', copier = ''] = owner.split('-');
-  return piped === '0' || (isRunning(copier) && !isRunning(reader));
+  return piped === '0' || (isRunning(Number(copier)) && !isRunning(Number(reader)));
 }
 
 /** Reads a pane through pipe-pane, which no client or option of the user's can notice. */
@@ -51,7 +51,7 @@ export async function openPipeFeed(pane: Pane, listener: FeedListener): Promise<
 
   return {
     async stop(): Promise<void> {
-      const isOurs = !tail.endsWith(`${farewell}\n`) && isRunning(copier);
+      const isOurs = !tail.endsWith(`${farewell}\n`) && isRunning(Number(copier));
       socket.destroy();
       await marking;
       await pane.attempt(unsetMarkIf(pane.id, 'pipe', owner), ...(isOurs ? [['pipe-pane', '-t', pane.id]] : []));
