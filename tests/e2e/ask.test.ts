@@ -221,3 +221,13 @@ test('--dry-run reports its calls without --json too', async () => {
   expect(stdout).toBe('Looking.\n');
   expect(stderr).toContain('Would call run_command {"command":"ls -l"}');
 });
+
+test("an activated environment holds for the run's later commands, and for their pre-flight", async () => {
+  const files = { 'venv/activate': 'export PATH="$HOME/venv:$PATH"', 'venv/only-here': '#!/bin/sh\necho found' };
+  const script = [proposes('chmod +x venv/only-here && . venv/activate'), proposes('only-here'), says('Done.')];
+  const { ask } = await commandLine(script, { files });
+  expect((await ask(['--yes', 'go'])).of('tool_result')).toMatchObject([
+    { status: 'ok' },
+    { status: 'ok', output: expect.stringMatching(/^found$/m) },
+  ]);
+});
