@@ -18,7 +18,14 @@ const RECURSIVE = '-r -R --recursive --dereference-recursive -d --directories';
 /** Whether the command opens every file below a folder. */
 export function isSweep(call: Call): boolean {
   if (call.program === 'diff') return call.args.has('-r --recursive');
+  if (printsArchive(call)) return true;
   return call.program === 'grep' ? call.args.has(RECURSIVE) : isOn(SEARCHERS, call);
+}
+
+function printsArchive({ program, args }: Call): boolean {
+  const isOutput = ({ text }: Word): boolean => text === '-' || text === '/dev/stdout';
+  if (program === 'zip') return args.operands.slice(0, 1).some(isOutput);
+  return program === 'tar' && args.has('-c --create') && args.valuesOf('-f --file').every(isOutput);
 }
 
 /** The files below some folders that a command opens. */

@@ -37,6 +37,8 @@ test.each(
       'grep -rnE "def .*load|import os" .',
       'grep -r PASSWORD --include=*.py .',
       'grep -rl PASSWORD .',
+      'tar czf app.tgz .',
+      'tar cf - src | wc -c',
       'rg PASSWORD',
       "find . -name '*.py' -exec cat {} +",
       "find src -name '*.py' | xargs wc -l",
@@ -94,9 +96,12 @@ test.each(
       'find . -type f -exec cat {} +',
       'find . -type f | xargs grep hunter',
       'diff -rN . /var/empty',
+      'tar cf - . | strings',
+      'tar -c .',
+      'zip -r0 - .',
     ],
     history: ['tail ~/.zsh_history', 'history | tail', 'fc -l', 'tmux capture-pane -p'],
-    copies: ['grep -r dear ~', 'cat ~/v*/*/undo/*'],
+    copies: ['grep -r dear ~', 'tar cf - ~/var | strings', 'cat ~/v*/*/undo/*'],
   }),
 )('in a project, `%s` shows %s', async (line, kind) => {
   expect((await hiddenFileShown(line, factsIn('app')))?.hidden ?? 'nothing').toBe(kind);
