@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { Gate } from '../../src/agent/gate/gate.js';
 import { loadSettings } from '../../src/config/settings.js';
 import { messageOf } from '../../src/core/failure.js';
-import { takeBack } from '../../src/features/undo/take-back.js';
+import { undoOrRedo } from '../../src/features/undo/undo-or-redo.js';
 import { openSession } from '../../src/session/open.js';
 import { SubprocessShell } from '../../src/terminal/subprocess/subprocess-shell.js';
 
@@ -40,7 +40,7 @@ await session.perform((scope) =>
 );
 const hasChanged = describe() !== before;
 const { message } = await session
-  .perform((scope) => takeBack({ verb: 'undo', within: 'conversation' }, scope))
+  .perform((scope) => undoOrRedo({ verb: 'undo', within: 'conversation' }, scope))
   .catch((error: unknown) => ({ message: messageOf(error) }));
 const attempt: Attempt = { hasChanged, isRestored: describe() === before, notes, message };
 process.stdout.write(`\n${JSON.stringify(attempt)}`, () => process.exit());

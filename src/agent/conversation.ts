@@ -7,21 +7,21 @@ import type { RequestedCall } from '../core/messages.js';
 import type { AnswerReceipt } from '../core/session.js';
 import type { Environment, Shell } from '../core/shell.js';
 import { shortId } from '../core/short-id.js';
-import { Exit } from '../outbound/exit.js';
+import { Outbound } from '../outbound/outbound.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
 import type { ToolCatalog } from '../registry/catalog.js';
 import { Archive } from '../store/archive.js';
 import { auditRecordOf } from '../store/audit-log.js';
 import type { UndoStore } from '../undo/store.js';
+import { ActiveModel, type ModelSources } from './active-model.js';
 import type { FeatureParts } from './feature-parts.js';
-import { CardDesk } from './gate/card-desk.js';
+import { PendingApprovals } from './gate/pending-approvals.js';
 import type { Permissions } from './gate/policy.js';
-import { ModelSeat, type ModelSources } from './model-seat.js';
-import { keepUnsent, Opening } from './opening.js';
+import { OfferedTools } from './offered-tools.js';
+import { keepUnsent, PendingContext } from './pending-context.js';
 import type { TurnScope, WaitControls } from './scope.js';
 import { failOver } from './switching.js';
 import { Thread } from './thread.js';
-import { Toolbox } from './toolbox.js';
 import { Turn } from './turn.js';
 import { Warmer } from './warmer.js';
 
@@ -50,13 +50,13 @@ export interface ConversationOptions extends ModelSources {
 /** Runs turns one after another, and emits all that happens. */
 export class Conversation {
   readonly features: readonly FeatureParts[];
-  readonly models: ModelSeat;
-  readonly exit: Exit;
-  readonly opening: Opening;
+  readonly models: ActiveModel;
+  readonly outbound: Outbound;
+  readonly pendingContext: PendingContext;
   readonly archive: Archive | undefined;
   thread: Thread;
   private readonly options: ConversationOptions;
-  private readonly desk = new CardDesk((event) => this.emit(event));
+  private readonly approvals = new PendingApprovals((event) => this.emit(event));
   private readonly warmer: Warmer;
   private readonly yielders = [(): void => this.warmer.cancel()];
   private readonly permissions: Permissions;
@@ -80,18 +80,18 @@ export class Conversation {
         notify: (message) => this.emit({ type: 'notice', message }),
       });
     }
-    this.exit = new Exit(vault, this.archive, settings.offline);
-    this.models = new ModelSeat(options, this.exit, () => this.fitThreadToModel());
+    this.outbound = new Outbound(vault, this.archive, settings.offline);
+    this.models = new ActiveModel(options, this.outbound, () => this.fitThreadToModel());
     this.features = options.startFeatures(this);
-    this.opening = new Opening(this.features.flatMap(({ advisers = [] }) => advisers));
-    this.warmer = new Warmer(this.opening);
+    this.pendingContext = new PendingContext(this.features.flatMap(({ advisers = [] }) => advisers));
+    this.warmer = new Warmer(this.pendingContext);
     this.thread = this.newThread();
   }
 
   get status(): Status {
     const { budget, request } = this.thread;
     const model = this.models.current;
-    this.consents ??= this.exit.consents;
+    this.consents ??= this.outbound.consents;
     return {
       model: model?.name,
       mode: this.permissions.mode,
@@ -112,7 +112,7 @@ export class Conversation {
   }
 
   get openCards(): Card[] {
-    return this.desk.openCards;
+    return this.approvals.openCards;
   }
 
   /** `pipedInput` is given to the model as data. With `firstCall`, the turn starts as if the model had made it. */
@@ -160,7 +160,7 @@ export class Conversation {
   }
 
   answer(cardId: string, answer: Answer): AnswerReceipt {
-    return this.desk.answer(cardId, answer);
+    return this.approvals.answer(cardId, answer);
   }
 
   stop(): void {
@@ -233,15 +233,15 @@ export class Conversation {
       if (!firstCall && pipedInput === undefined) keepUnsent(request, this.thread);
       if (!firstCall) throw error;
     }
-    await this.opening.addRequest(request, pipedInput, scope);
+    await this.pendingContext.addRequest(request, pipedInput, scope);
     const turn = new Turn(scope);
-    return dryRun ? turn.rehearse() : turn.run(firstCall);
+    return dryRun ? turn.dryRun() : turn.run(firstCall);
   }
 
   /** Outside `inTurn`, only for work that changes nothing. */
   scopeFor(signal: AbortSignal): TurnScope {
     const { shell, settings, vault, openUndo, stateFolder, environment, raw = false } = this.options;
-    const { thread, desk, permissions, models, exit, features } = this;
+    const { thread, approvals, permissions, models, outbound, features } = this;
     const capabilities = Object.assign({}, ...features.map((feature) => feature.capabilities));
     const hintWhenStuck = (): string | undefined => features.map((feature) => feature.hintWhenStuck?.()).find(Boolean);
     const audited = async (): Promise<void> => this.archive?.audited;
@@ -251,7 +251,7 @@ export class Conversation {
     };
     const emit = (event: CopilotEvent): void => this.emit(event);
     const origin = { conversation: this.archive?.conversationId, task: shortId() };
-    const parts = { origin, thread, desk, permissions, models, exit, capabilities, hintWhenStuck, audited };
+    const parts = { origin, thread, approvals, permissions, models, outbound, capabilities, hintWhenStuck, audited };
     return { shell, settings, vault, openUndo, stateFolder, environment, raw, ...parts, signal, startWait, emit };
   }
 
@@ -260,19 +260,19 @@ export class Conversation {
     const withheld = (): string[] => this.features.flatMap(({ withheldTools }) => withheldTools?.() ?? []);
     const mcpLimit = (): number =>
       this.models.current?.destination ? Number.POSITIVE_INFINITY : this.options.settings.mcp.max_local_tools;
-    return new Thread(new Toolbox({ catalog, starting, exactly, withheld, mcpLimit }), this.archive, this.vault);
+    return new Thread(new OfferedTools({ catalog, starting, exactly, withheld, mcpLimit }), this.archive, this.vault);
   }
 
   private startThread(): void {
     this.permissions.reads = false;
-    this.exit.startConversation();
+    this.outbound.startConversation();
     this.thread = this.newThread();
     this.fitThreadToModel();
   }
 
   private fitThreadToModel(): void {
     const model = this.models.current;
-    if (model) this.thread.toolbox.capServerTools();
+    if (model) this.thread.offeredTools.capServerTools();
     if (model) this.thread.budget.fitTo(model, this.archive?.readingSpeedOf(model.name));
     this.announceStatus({ memory: undefined });
   }

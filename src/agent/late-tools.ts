@@ -6,7 +6,7 @@ import type { Thread } from './thread.js';
  * or one that compaction has put away. It then gets the tool, and is not told that there is none.
  */
 export function correctionFor({ message, tool = '' }: CallProblem, thread: Thread): string {
-  if (!Object.values(thread.toolbox.groupsLeft()).flat().includes(tool)) return message;
+  if (!Object.values(thread.offeredTools.groupsLeft()).flat().includes(tool)) return message;
   thread.addTools([tool]);
   return `${tool} was not on offer, and now is. Call it again.`;
 }

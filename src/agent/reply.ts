@@ -35,12 +35,12 @@ export async function requestReply(scope: TurnScope, canRetry: boolean): Promise
 
 function compactWithNotice(scope: TurnScope, lastStepOnly: boolean): boolean {
   const { thread, emit } = scope;
-  const offered = thread.toolbox.specs.map(({ name }) => name);
+  const offered = thread.offeredTools.specs.map(({ name }) => name);
   const hasShrunk = thread.compact({ lastStepOnly });
   const message = "Compacted the conversation to fit the model's window. Your goal is kept.";
   if (hasShrunk && !toldOfCompaction.has(scope)) emit({ type: 'notice', message });
   if (hasShrunk) toldOfCompaction.add(scope);
-  const gone = offered.filter((name) => !thread.toolbox.find(name)).join(', ');
+  const gone = offered.filter((name) => !thread.offeredTools.find(name)).join(', ');
   if (gone) emit({ type: 'notice', message: `To make room, the model must now ask for these tools: ${gone}.` });
   return hasShrunk;
 }

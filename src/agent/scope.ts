@@ -2,13 +2,13 @@ import type { Settings } from '../config/settings-schema.js';
 import type { Proposal } from '../core/approval.js';
 import type { CopilotEvent } from '../core/events.js';
 import type { Environment, Place, Shell } from '../core/shell.js';
-import type { Exit } from '../outbound/exit.js';
+import type { Outbound } from '../outbound/outbound.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
 import type { Capabilities } from '../registry/host.js';
 import type { UndoStore } from '../undo/store.js';
-import type { CardDesk } from './gate/card-desk.js';
+import type { ActiveModel } from './active-model.js';
+import type { PendingApprovals } from './gate/pending-approvals.js';
 import type { Permissions } from './gate/policy.js';
-import type { ModelSeat } from './model-seat.js';
 import type { Thread } from './thread.js';
 
 /** The user's hold on the command that is being waited for. */
@@ -31,10 +31,10 @@ export interface TurnScope {
   /** Leads to the user's own folders. Absent where nothing of theirs may be read. */
   environment?: Environment;
   thread: Thread;
-  models: ModelSeat;
-  exit: Exit;
+  models: ActiveModel;
+  outbound: Outbound;
   /** For the gate alone. */
-  desk: CardDesk;
+  approvals: PendingApprovals;
   capabilities: CapabilityProviders;
   /** What the features would tell the user of a model that keeps failing. */
   hintWhenStuck(): string | undefined;

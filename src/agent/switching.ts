@@ -7,10 +7,10 @@ import type { TurnScope } from './scope.js';
 
 /** Makes that model the main one, with the whole history. Undefined when the user would not have it sent there. */
 export async function switchModel(choice: ModelChoice, scope: TurnScope): Promise<ChatModel | undefined> {
-  const { models, exit, signal } = scope;
+  const { models, outbound, signal } = scope;
   const model = await models.reach(choice, signal);
   const { destination } = model;
-  if (destination && !exit.hasConsent(destination)) {
+  if (destination && !outbound.hasConsent(destination)) {
     const answer = await askToSend(
       destination,
       `From now on ${model.name} gets this conversation and your pane's output.`,
@@ -18,13 +18,13 @@ export async function switchModel(choice: ModelChoice, scope: TurnScope): Promis
       true,
     );
     if (!isYes(answer)) return undefined;
-    exit.noteAnswer(destination, answer.choice === 'allow_always' ? answer.choice : 'allow_conversation');
+    outbound.noteAnswer(destination, answer.choice === 'allow_always' ? answer.choice : 'allow_conversation');
   }
   models.choose(model);
   return model;
 }
 
-/** Seats the fallback for the rest of the turn. Throws the first error again when nobody can take over. */
+/** Switches to the fallback model for the rest of the turn. Throws the first error again when nobody can take over. */
 export async function failOver(error: unknown, scope: TurnScope): Promise<ChatModel> {
   const { models, thread, signal, emit } = scope;
   const choice = signal.aborted ? undefined : models.fallbackFor(error);
@@ -57,7 +57,7 @@ export async function askToSend(
   scope: TurnScope,
   offersAlways = false,
 ): Promise<Answer> {
-  const { text, notes } = scope.exit.prepare(asText(scope.thread.request));
+  const { text, notes } = scope.outbound.prepare(asText(scope.thread.request));
   const proposal = { kind: 'send', destination, text } as const;
   const choices: Choice[] = offersAlways ? ['allow_always'] : [];
   return new Gate(scope).ask({ proposal, notes, warnings: [warning], coveredBy: 'online', choices });

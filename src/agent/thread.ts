@@ -1,4 +1,4 @@
-import type { Entry } from '../core/messages.js';
+import type { HistoryEntry } from '../core/messages.js';
 import type { ChatRequest } from '../core/model.js';
 import { learnToldSecrets } from '../privacy/secrets/told.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
@@ -7,8 +7,8 @@ import type { SavedConversation } from '../store/conversation-format.js';
 import { Budget } from './context/budget.js';
 import { compact } from './context/compaction.js';
 import { forgetterOf } from './context/forgetting.js';
-import { OutputShelf } from './context/output-shelf.js';
-import type { Toolbox } from './toolbox.js';
+import { OutputCache } from './context/output-cache.js';
+import type { OfferedTools } from './offered-tools.js';
 import { SYSTEM_PROMPT } from './wording/system-prompt.js';
 
 /** The key of the pin that holds the model's own notes on its progress. */
@@ -17,35 +17,35 @@ export const SCRATCHPAD = 'scratchpad';
 /** What the model has been told so far. It only grows at its end, until it is compacted. */
 export class Thread {
   readonly budget = new Budget();
-  readonly shelf: OutputShelf;
+  readonly outputCache: OutputCache;
   /** Paths outside the project that the user has shown the model, with all that is below them. */
   readonly shown = new Set<string>();
-  readonly toolbox: Toolbox;
+  readonly offeredTools: OfferedTools;
   private readonly archive: Archive | undefined;
   private readonly vault: SecretVault;
   /** The piped input or the last failure, uncut, for a brief to a stronger model. */
   evidence: { title: string; text: string; failed?: { command: string; output: string } } | undefined;
   /** The user has agreed that the fallback gets this conversation. */
   mayFailOver = false;
-  private entries: Entry[] = [];
+  private entries: HistoryEntry[] = [];
   private pins = new Map<string, string>();
   /** Kept, since the status line asks for the request's size with every token that is drawn. */
-  private built: { entries: Entry[]; request: ChatRequest } | undefined;
+  private built: { entries: HistoryEntry[]; request: ChatRequest } | undefined;
 
-  constructor(toolbox: Toolbox, archive: Archive | undefined, vault: SecretVault) {
+  constructor(offeredTools: OfferedTools, archive: Archive | undefined, vault: SecretVault) {
     this.vault = vault;
-    this.shelf = new OutputShelf(vault);
-    this.toolbox = toolbox;
+    this.outputCache = new OutputCache(vault);
+    this.offeredTools = offeredTools;
     this.archive = archive;
   }
 
-  get history(): readonly Entry[] {
+  get history(): readonly HistoryEntry[] {
     return this.entries;
   }
 
   get request(): ChatRequest {
     const { entries, built } = this;
-    const tools = this.toolbox.specs;
+    const tools = this.offeredTools.specs;
     const isCurrent = built?.request.messages.length === entries.length && built.request.tools.length === tools.length;
     if (isCurrent && built.entries === entries) return built.request;
     const request = { system: SYSTEM_PROMPT, tools, messages: entries.map(({ message }) => message) };
@@ -53,7 +53,7 @@ export class Thread {
     return request;
   }
 
-  add(entry: Entry): void {
+  add(entry: HistoryEntry): void {
     const { message } = entry;
     // A gist or a compaction cuts the text, and a call's arguments are redacted apart from their names.
     this.vault.learn(message.content);
@@ -61,14 +61,14 @@ export class Thread {
     for (const { args } of (message.role === 'assistant' && message.calls) || [])
       this.vault.learn(JSON.stringify(args));
     this.entries.push(entry);
-    if (entry.message.role === 'tool') this.toolbox.noteUse(entry.message.name);
+    if (entry.message.role === 'tool') this.offeredTools.noteUse(entry.message.name);
     this.archive?.save({ type: 'entry', ...entry });
   }
 
   addTools(names: string[]): void {
-    const before = this.toolbox.specs.length;
-    this.toolbox.add(names);
-    if (this.toolbox.specs.length > before) this.archive?.save({ type: 'tools', names });
+    const before = this.offeredTools.specs.length;
+    this.offeredTools.add(names);
+    if (this.offeredTools.specs.length > before) this.archive?.save({ type: 'tools', names });
   }
 
   /** Has compaction keep a text that the model has been told, in place of the last one under that key. */
@@ -95,7 +95,7 @@ export class Thread {
   async forget(): Promise<void> {
     const forgetIn = forgetterOf([...this.entries, ...(this.archive?.transcript() ?? [])]);
     this.evidence = undefined;
-    this.shelf.clear();
+    this.outputCache.clear();
     this.shown.clear();
     this.pins.clear();
     this.entries = this.entries.map(forgetIn);
@@ -106,18 +106,18 @@ export class Thread {
   restore({ entries, tools, pins }: SavedConversation): void {
     this.pins = new Map(Object.entries(pins));
     this.entries = entries;
-    this.toolbox.add(tools);
+    this.offeredTools.add(tools);
   }
 
   /** Keeps the latest steps whole, or with `lastStepOnly` just the one. Tells whether it became shorter. */
   compact({ lastStepOnly = false } = {}): boolean {
     const { toolBytes } = this.budget;
-    const hasShed = this.toolbox.shed(toolBytes, 2 * toolBytes);
+    const hasShed = this.offeredTools.shed(toolBytes, 2 * toolBytes);
     if (hasShed) this.budget.forgetCount();
     const pinned = [...this.pins].flatMap(([key, text]) => (key === SCRATCHPAD ? [] : text));
     const room = this.budget.roomForMessages(this.request);
     const compacted = compact(this.entries, room, lastStepOnly, pinned, this.pinned(SCRATCHPAD));
-    const sizeOf = (entries: Entry[]): number => JSON.stringify(entries.map(({ message }) => message)).length;
+    const sizeOf = (entries: HistoryEntry[]): number => JSON.stringify(entries.map(({ message }) => message)).length;
     if (sizeOf(compacted) >= sizeOf(this.entries)) return hasShed;
     this.entries = compacted;
     this.budget.forgetCount();

@@ -61,7 +61,7 @@ export class Turn {
   }
 
   /** One request, whose calls are reported and not run. */
-  async rehearse(): Promise<DoneReason> {
+  async dryRun(): Promise<DoneReason> {
     const { emit } = this.scope;
     const reply = await requestReply(this.scope, false);
     for (const call of reply.calls.map(withId)) {
@@ -119,7 +119,7 @@ export class Turn {
   /** Small models often answer with a code block where they should have made a call. */
   private offeredBlock({ text, calls, problems, reason }: Reply): RequestedCall | undefined {
     const { raw, thread } = this.scope;
-    if (raw || calls.length > 0 || problems.length > 0 || reason !== 'stop' || !thread.toolbox.find('run_command'))
+    if (raw || calls.length > 0 || problems.length > 0 || reason !== 'stop' || !thread.offeredTools.find('run_command'))
       return undefined;
     const command = soleShellBlock(text);
     // A closing summary often quotes the command that has just run.
@@ -173,7 +173,7 @@ export class Turn {
 
   /** They were read out of code blocks, so each asks. With nobody to ask, the model carries on from the advice. */
   private async offerSuggested(commands: string[]): Promise<Step> {
-    if (!this.scope.thread.toolbox.find('run_command')) return {};
+    if (!this.scope.thread.offeredTools.find('run_command')) return {};
     const { done } = await this.callForModel(
       commands.map((command) => ({ name: 'run_command', args: { command } })),
       true,
@@ -192,7 +192,7 @@ export class Turn {
   /** Read-only calls that follow each other form one batch. Any other call is a batch alone. */
   private inBatches(calls: ToolCall[]): ToolCall[][] {
     const isReadOnly = (call?: ToolCall): boolean =>
-      this.scope.thread.toolbox.find(call?.name ?? '')?.readOnly === true;
+      this.scope.thread.offeredTools.find(call?.name ?? '')?.readOnly === true;
     const batches: ToolCall[][] = [];
     for (const call of calls) {
       const last = batches.at(-1);

@@ -1,4 +1,4 @@
-import type { Opening } from './opening.js';
+import type { PendingContext } from './pending-context.js';
 import type { TurnScope } from './scope.js';
 
 /** Keys come faster than a pane changes. */
@@ -8,15 +8,15 @@ const STALE_MS = 120_000;
 
 /** Has a local model read the prompt while the user is still typing, so that Enter leaves only the question. */
 export class Warmer {
-  private readonly opening: Opening;
+  private readonly pendingContext: PendingContext;
   private running: AbortController | undefined;
   /** A sign of intent came during the running warm-up, which may lack the latest output. */
   private isBehind = false;
   private triedAt = Number.NEGATIVE_INFINITY;
   private warmed: { key: string; at: number } | undefined;
 
-  constructor(opening: Opening) {
-    this.opening = opening;
+  constructor(pendingContext: PendingContext) {
+    this.pendingContext = pendingContext;
   }
 
   /** On a sign of intent, between turns. `scopeFor` gives a scope that tells the user nothing. */
@@ -51,7 +51,7 @@ export class Warmer {
     const { models, thread, signal } = scope;
     const model = await models.ready(signal);
     if (!model.warm) return;
-    const { text } = await this.opening.draft(scope);
+    const { text } = await this.pendingContext.draft(scope);
     signal.throwIfAborted();
     const sent = thread.request;
     const request = { ...sent, messages: [...sent.messages, { role: 'user', content: text } as const] };

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { shippedFile } from '../config/paths.js';
+import { defineCallerCommands } from './definitions/caller.js';
 import { defineChatCommands } from './definitions/chat.js';
 import { defineAskCommand, definePaneCommands } from './definitions/copilot.js';
-import { defineHabitCommands } from './definitions/habit.js';
 import { defineMachineCommands } from './definitions/machine.js';
 import { defineModelCommands } from './definitions/model.js';
 import { defineSafetyCommands } from './definitions/safety.js';
@@ -14,7 +14,7 @@ type Finish = (exitStatus: number) => void;
 const DEFINERS = [
   definePaneCommands,
   defineAskCommand,
-  defineHabitCommands,
+  defineCallerCommands,
   defineSafetyCommands,
   defineModelCommands,
   defineChatCommands,
@@ -26,8 +26,8 @@ const QUICK_COMMANDS = new Map([
   ['open', definePaneCommands],
   ['drive', definePaneCommands],
   ['ask', defineAskCommand],
-  ['cmd', defineHabitCommands],
-  ['fix', defineHabitCommands],
+  ['cmd', defineCallerCommands],
+  ['fix', defineCallerCommands],
   ['check', defineSafetyCommands],
 ]);
 

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { MODES } from '../core/approval.js';
 import { extensionSettings } from './sections/extension.js';
 import { fileSettings } from './sections/file.js';
-import { habitSettings } from './sections/habit.js';
 import { memorySettings } from './sections/memory.js';
 import { providerSettings } from './sections/provider.js';
 import { webSettings } from './sections/web.js';
@@ -66,7 +65,6 @@ export const settingsSchema = z.strictObject({
   ...webSettings,
   ...fileSettings,
   ...memorySettings,
-  ...habitSettings,
   ...extensionSettings,
 });
 

@@ -34,7 +34,7 @@ export type Message =
   | { role: 'tool'; callId: string; name: string; content: string };
 
 /** A message with what compaction needs to know about it. */
-export interface Entry {
+export interface HistoryEntry {
   message: Message;
   /** The user's own words, when this is their request. */
   request?: string;

@@ -8,13 +8,13 @@ export function nearest(
   let fewest = maxSlips + 1;
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - word.length) >= fewest) continue;
-    const slips = countSlips(word.toLowerCase(), candidate.toLowerCase());
+    const slips = editDistance(word.toLowerCase(), candidate.toLowerCase());
     if (slips < fewest) [best, fewest] = [candidate, slips];
   }
   return best;
 }
 
-function countSlips(a: string, b: string): number {
+function editDistance(a: string, b: string): number {
   let twoBack: number[] = [];
   let previous = Array.from({ length: b.length + 1 }, (_, column) => column);
   for (let row = 1; row <= a.length; row++) {

@@ -1,7 +1,7 @@
 import { describeActivity } from '../agent/wording/request.js';
 import { type Departure, departureOf } from '../command/repair/departure.js';
 import type { CommandRecord } from '../core/shell.js';
-import { type Asking, askForCommand, type Suggestion, type Vet } from '../one-command/ask-for-command.js';
+import { askForCommand, type RequestContext, type Suggestion, type Vet } from '../one-command/ask-for-command.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
 import { clipOutput } from '../terminal/output/clip.js';
 
@@ -19,7 +19,7 @@ export interface Objection {
  */
 export async function askForRepair(
   failed: CommandRecord,
-  asking: Asking,
+  asking: RequestContext,
   vault: SecretVault,
   objections: Objection[] = [],
 ): Promise<Suggestion & Pick<Departure, 'omission'>> {

@@ -5,7 +5,7 @@ import type { Repair } from '../command/repair/failed-line.js';
 import { parseCommandLine } from '../command/syntax/parse.js';
 import type { DoneReason } from '../core/events.js';
 import type { CommandRecord, ShellFacts } from '../core/shell.js';
-import type { Asking } from '../one-command/ask-for-command.js';
+import type { RequestContext } from '../one-command/ask-for-command.js';
 import { askForRepair, type Objection } from './ask-for-repair.js';
 import { CallingShell } from './calling-shell.js';
 import { type FoundRepair, knownRepair, noOutputSeen } from './known-repair.js';
@@ -69,7 +69,7 @@ async function fromModel(
   objections?: Objection[],
 ): Promise<FoundRepair> {
   const { signal, emit, vault } = scope;
-  const onEvent: Asking['onEvent'] = (event) => {
+  const onEvent: RequestContext['onEvent'] = (event) => {
     if (event.type !== 'text') emit(event);
   };
   const model = await scope.models.ready(signal);

@@ -5,7 +5,7 @@ import type { Settings } from '../config/settings-schema.js';
 import { Failure, messageOf } from '../core/failure.js';
 import { nearest } from '../core/nearest.js';
 import type { Environment } from '../core/shell.js';
-import { OFFLINE_REASON } from '../outbound/exit.js';
+import { OFFLINE_REASON } from '../outbound/outbound.js';
 import type { ToolCatalog } from '../registry/catalog.js';
 import { type Choices, changeChoices, NO_CHOICES, readChoices, type ServerTool } from './choices.js';
 import { type Launch, launchOf } from './launch.js';

@@ -7,7 +7,7 @@ const BACKOFF_MS = [1000, 2000, 4000];
 const LONGEST_WAIT_MS = 60_000;
 
 /** A 429 or a 5xx: the same request may succeed later. */
-export class Busy extends Failure {
+export class RetryableFailure extends Failure {
   /** For the countdown. */
   readonly brief: string;
   readonly waitMs: number | undefined;
@@ -41,7 +41,7 @@ export async function* withRetries(
       return;
     } catch (error) {
       const backoffMs = BACKOFF_MS[retries];
-      if (!(error instanceof Busy) || hasSpoken || backoffMs === undefined) throw error;
+      if (!(error instanceof RetryableFailure) || hasSpoken || backoffMs === undefined) throw error;
       const waitMs = error.waitMs ?? backoffMs;
       if (waitMs > LONGEST_WAIT_MS) {
         throw new Failure('failed', `${error.message} It asks for a wait of ${Math.ceil(waitMs / 60_000)} minutes.`);

@@ -5,7 +5,7 @@ import { Failure } from '../core/failure.js';
 import { isLoopback } from '../core/loopback.js';
 import { nearest } from '../core/nearest.js';
 import type { Environment } from '../core/shell.js';
-import { OFFLINE_REASON } from '../outbound/exit.js';
+import { OFFLINE_REASON } from '../outbound/outbound.js';
 
 const ENTRY_WINDOW = 8192;
 export const MAX_KEY_LENGTH = 8192;

@@ -6,7 +6,7 @@ import type { ShellFacts } from '../core/shell.js';
 import { commandRequest } from './prompts.js';
 
 /** What a request outside any conversation works with. */
-export interface Asking {
+export interface RequestContext {
   model: ChatModel;
   facts: ShellFacts;
   signal: AbortSignal;
@@ -28,7 +28,12 @@ const MAX_TRIES = 2;
  * One pre-flighted command. A reply with none, with a faulty one or with the `unwanted` one is sent back once.
  * Throws a `Failure` when no command comes.
  */
-export async function askForCommand(wish: string, asking: Asking, unwanted?: string, vet?: Vet): Promise<Suggestion> {
+export async function askForCommand(
+  wish: string,
+  asking: RequestContext,
+  unwanted?: string,
+  vet?: Vet,
+): Promise<Suggestion> {
   const { model, facts } = asking;
   const request = commandRequest(wish, facts);
   const messages: Message[] = [...request.messages];
@@ -68,7 +73,7 @@ export async function askForCommand(wish: string, asking: Asking, unwanted?: str
 
 export async function wholeReply(
   request: ChatRequest,
-  { model, signal, onEvent }: Asking,
+  { model, signal, onEvent }: RequestContext,
 ): Promise<ReplyEnd & { text: string }> {
   let text = '';
   for await (const event of model.chat(request, signal)) {

@@ -2,14 +2,14 @@ import { fence } from '../agent/wording/request.js';
 import { manualExcerpt } from '../command/manual/excerpt.js';
 import { parseCommandLine } from '../command/syntax/parse.js';
 import type { ShellFacts } from '../core/shell.js';
-import { type Asking, wholeReply } from './ask-for-command.js';
+import { type RequestContext, wholeReply } from './ask-for-command.js';
 import { explainRequest } from './prompts.js';
 
 const MAX_PAGES = 3;
 const PAGE_BYTES = 500;
 
 /** The explanation comes through `onEvent`. Tells whether it is whole. */
-export async function explainLine(line: string, asking: Asking): Promise<boolean> {
+export async function explainLine(line: string, asking: RequestContext): Promise<boolean> {
   const pages = await manualOn(line, asking.facts);
   const text = [pages && fence('manual', pages), fence('command', line)].filter(Boolean).join('\n');
   return (await wholeReply(explainRequest(text, asking.facts), asking)).reason === 'stop';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../core/failure.js';
-import type { Entry } from '../core/messages.js';
+import type { HistoryEntry } from '../core/messages.js';
 import { finishBeforeExit } from '../system/unfinished.js';
 import { type AuditRecord, appendAudit, auditEntry } from './audit-log.js';
 import { findChat } from './chats.js';
@@ -63,7 +63,7 @@ export class Archive {
   }
 
   /** All that was said in the current conversation, as far as it is saved. */
-  transcript(): Entry[] {
+  transcript(): HistoryEntry[] {
     return transcriptOf([...(existsSync(this.file.path) ? this.file.lines() : []), ...this.unsaved]);
   }
 
@@ -80,7 +80,7 @@ export class Archive {
   }
 
   /** Changes every entry of the current conversation, and drops its pins. Rejects when the file stays as it was. */
-  async rewrite(change: (entry: Entry) => Entry): Promise<void> {
+  async rewrite(change: (entry: HistoryEntry) => HistoryEntry): Promise<void> {
     const changed = (line: ConversationLine): ConversationLine[] => {
       if (line.type === 'entry') return [{ type: 'entry', ...change(line) }];
       if (line.type === 'compaction') return [{ type: 'compaction', entries: line.entries.map(change) }];

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { Failure, messageOf } from '../core/failure.js';
-import type { Entry } from '../core/messages.js';
+import type { HistoryEntry } from '../core/messages.js';
 import { removeAuditRecords } from './audit-log.js';
 import { ConversationFile, conversationsFolder, SUFFIX } from './conversation-file.js';
 import { transcriptOf } from './conversation-format.js';
@@ -153,7 +153,7 @@ function titleOf(file: ConversationFile): string | undefined {
   }
 }
 
-function textsOf({ message, request }: Entry): string[] {
+function textsOf({ message, request }: HistoryEntry): string[] {
   if (message.role === 'user') return request ? [request] : [];
   const args = message.role === 'assistant' ? message.calls.flatMap((call) => Object.values(call.args)) : [];
   return [message.content, ...args.filter((value) => typeof value === 'string')];

@@ -1,17 +1,17 @@
-import type { Entry } from '../core/messages.js';
+import type { HistoryEntry } from '../core/messages.js';
 import { isFields } from '../stream/json-value.js';
 
 export const VERSION = 1;
 
 export type ConversationLine =
-  | ({ type: 'entry' } & Entry)
+  | ({ type: 'entry' } & HistoryEntry)
   /** What the model is sent from here on, in place of all earlier entries. */
-  | { type: 'compaction'; entries: Entry[] }
+  | { type: 'compaction'; entries: HistoryEntry[] }
   | { type: 'tools'; names: string[] }
   | { type: 'pin'; key: string; text: string };
 
 export interface SavedConversation {
-  entries: Entry[];
+  entries: HistoryEntry[];
   /** The tools that were added along the way. */
   tools: string[];
   /** The texts that outlast compaction, by key. */
@@ -60,13 +60,13 @@ export function replay(lines: readonly ConversationLine[]): SavedConversation {
 }
 
 /** All that was said, also what compaction has since taken from the model. */
-export function transcriptOf(lines: readonly ConversationLine[]): Entry[] {
+export function transcriptOf(lines: readonly ConversationLine[]): HistoryEntry[] {
   return withEveryCallAnswered(lines.filter((line) => line.type === 'entry'));
 }
 
 /** Providers refuse a call with no result and a result with no call, and nothing may run again. */
-function withEveryCallAnswered(entries: readonly Entry[]): Entry[] {
-  const paired: Entry[] = [];
+function withEveryCallAnswered(entries: readonly HistoryEntry[]): HistoryEntry[] {
+  const paired: HistoryEntry[] = [];
   const open = new Map<string, string>();
   const closeCalls = (): void => {
     for (const [callId, name] of open) {

@@ -1,20 +1,20 @@
-import { CUT, checkCall, type Finding, UNREADABLE } from './call-check.js';
+import { type CheckedCall, CUT, checkCall, UNREADABLE } from './call-check.js';
 import { CallReader, fenceAt } from './call-reader.js';
 import type { Draft } from './envelope.js';
 import { CALL_FENCES } from './formats.js';
 import { isFields } from './json-value.js';
 import { tooDeep } from './limits.js';
-import { BLANK, type Reading, type Source, SPACE, Unreadable } from './source.js';
+import { BLANK, type ParseStep, type Source, SPACE, Unreadable } from './source.js';
 import type { Vocabulary } from './vocabulary.js';
 
 export interface Attempt {
   /** The text up to `end` is markup, to be hidden. Otherwise it is prose, in which no call starts. */
   isMarkup: boolean;
   end: number;
-  findings: Finding[];
+  findings: CheckedCall[];
 }
 
-export interface Place {
+export interface CallPosition {
   start: number;
   /** The end of the marker that suggested a call. */
   signEnd: number;
@@ -24,7 +24,7 @@ export interface Place {
 }
 
 /** Reads what may be a call, and decides whether it is one, is a broken one, or is prose. */
-export function* attemptCall(source: Source, vocabulary: Vocabulary, place: Place): Reading<Attempt> {
+export function* attemptCall(source: Source, vocabulary: Vocabulary, place: CallPosition): ParseStep<Attempt> {
   const reader = new CallReader(source, vocabulary, place.startsLine);
   source.position = place.start;
   let failure: Unreadable | undefined;
@@ -46,10 +46,10 @@ export function* attemptCall(source: Source, vocabulary: Vocabulary, place: Plac
 function* judgeWhole(
   source: Source,
   vocabulary: Vocabulary,
-  place: Place,
+  place: CallPosition,
   reader: CallReader,
   prose: Attempt,
-): Reading<Attempt> {
+): ParseStep<Attempt> {
   const { drafts } = reader;
   const findings = drafts.map((draft) => (draft.name === undefined ? UNREADABLE : checkCall(draft, vocabulary)));
   const markup = { isMarkup: true, end: source.position, findings };
@@ -76,7 +76,7 @@ function isSchema(args: unknown): boolean {
 }
 
 /** Without markup, the less usual a name is, the more the rest must look like a call. */
-function isMeant(draft: Draft, finding: Finding | undefined, vocabulary: Vocabulary, place: Place): boolean {
+function isMeant(draft: Draft, finding: CheckedCall | undefined, vocabulary: Vocabulary, place: CallPosition): boolean {
   const found = typeof draft.name === 'string' ? vocabulary.find(draft.name) : undefined;
   if (!found || !finding || isSchema(draft.args)) return false;
   const isValid = 'call' in finding;
@@ -89,7 +89,12 @@ function isMeant(draft: Draft, finding: Finding | undefined, vocabulary: Vocabul
 }
 
 /** Whether a sentence goes on after the call, as in "you could use read_file(path="a") for that". */
-function* isInSentence(source: Source, vocabulary: Vocabulary, place: Place, reader: CallReader): Reading<boolean> {
+function* isInSentence(
+  source: Source,
+  vocabulary: Vocabulary,
+  place: CallPosition,
+  reader: CallReader,
+): ParseStep<boolean> {
   if ((place.startsLine && !reader.isParenthesized) || /[`~]/.test(source.seen(source.position - 1))) return false;
   const next = yield* source.skip(source.position, BLANK);
   return /[a-z:]/.test(source.seen(next)) && (yield* vocabulary.signs.match(source, next))?.meaning !== 'name';
@@ -98,10 +103,10 @@ function* isInSentence(source: Source, vocabulary: Vocabulary, place: Place, rea
 function* isBrokenCall(
   source: Source,
   vocabulary: Vocabulary,
-  place: Place,
+  place: CallPosition,
   reader: CallReader,
   { cause }: Unreadable,
-): Reading<boolean> {
+): ParseStep<boolean> {
   if (reader.showsCall(cause === 'cut')) return true;
   const { marks, label } = yield* fenceAt(source, place.start);
   if (CALL_FENCES.has(label)) return true;
@@ -118,7 +123,7 @@ function* isBrokenCall(
 }
 
 /** Moves past the rest of a call that cannot be read. */
-function* skipWreck(source: Source, vocabulary: Vocabulary, reader: CallReader): Reading<void> {
+function* skipWreck(source: Source, vocabulary: Vocabulary, reader: CallReader): ParseStep<void> {
   for (; ; source.position++) {
     const index = source.position;
     const character = yield* source.at(index);

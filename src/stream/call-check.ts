@@ -8,13 +8,13 @@ import { sizeOf } from './limits.js';
 import { readWholeValue } from './value-reader.js';
 import type { Vocabulary } from './vocabulary.js';
 
-export type Finding = { call: RequestedCall } | { problem: CallProblem };
+export type CheckedCall = { call: RequestedCall } | { problem: CallProblem };
 
-export const CUT: Finding = {
+export const CUT: CheckedCall = {
   problem: { kind: 'cut', message: 'Your tool call stopped before its end, so it was not run. Send it again, whole.' },
 };
 
-export const UNREADABLE: Finding = {
+export const UNREADABLE: CheckedCall = {
   problem: {
     kind: 'unreadable',
     message:
@@ -24,7 +24,7 @@ export const UNREADABLE: Finding = {
 };
 
 /** Makes a draft's name canonical and its arguments typed, or says what the model must correct. */
-export function checkCall(draft: Draft, vocabulary: Vocabulary): Finding {
+export function checkCall(draft: Draft, vocabulary: Vocabulary): CheckedCall {
   const tool = typeof draft.name === 'string' ? vocabulary.find(draft.name)?.tool : undefined;
   if (!tool) return unknownTool(draft.name, vocabulary.tools);
   const decode = (text: string): unknown => {
@@ -38,7 +38,7 @@ export function checkCall(draft: Draft, vocabulary: Vocabulary): Finding {
 }
 
 /** The same check with no repair. */
-export function checkRawCall({ name, args }: Draft, tools: readonly ToolSpec[]): Finding {
+export function checkRawCall({ name, args }: Draft, tools: readonly ToolSpec[]): CheckedCall {
   const tool = tools.find((candidate) => candidate.name === name);
   if (!tool) return unknownTool(name, tools);
   const given = args ?? {};
@@ -50,7 +50,7 @@ function quoted(name: string): string {
   return JSON.stringify(name.slice(0, 60));
 }
 
-function unknownTool(name: unknown, tools: readonly ToolSpec[]): Finding {
+function unknownTool(name: unknown, tools: readonly ToolSpec[]): CheckedCall {
   const fault = typeof name === 'string' && name ? `There is no tool named ${quoted(name)}` : 'The call names no tool';
   const cure = tools.length > 0 ? `use one of ${tools.map((tool) => tool.name).join(', ')}` : 'answer in plain text';
   // A small model often takes a program for a tool.
@@ -66,7 +66,7 @@ function unknownTool(name: unknown, tools: readonly ToolSpec[]): Finding {
   };
 }
 
-function badArguments({ name, parameters }: ToolSpec, fault: string): Finding {
+function badArguments({ name, parameters }: ToolSpec, fault: string): CheckedCall {
   const shape = Object.entries(parameters.properties ?? {})
     .map(([key, schema]) => `${key}${parameters.required?.includes(key) ? '' : '?'}: ${describeType(schema)}`)
     .join(', ');

@@ -3,7 +3,7 @@ import { type Draft, draftsOf, EnvelopeWatcher } from './envelope.js';
 import { CALL_FENCES, DATA_FENCES, OPENING_FENCE } from './formats.js';
 import { type Fields, isFields } from './json-value.js';
 import { readAttributes, readElement, readLineArgument, readTaggedArguments } from './raw-arguments.js';
-import { BLANK, type Reading, type Source, SPACE } from './source.js';
+import { BLANK, type ParseStep, type Source, SPACE } from './source.js';
 import { keyAt, skipGap, skipLayout } from './string-end.js';
 import { readWholeValue, ValueReader } from './value-reader.js';
 import { JOINERS, LEADS, type Vocabulary } from './vocabulary.js';
@@ -13,7 +13,7 @@ const MOST_MARKS = 8;
 const MAX_NAME = 128;
 
 /** The backticks or tildes at `from`, and the label after them. */
-export function* fenceAt(source: Source, from: number): Reading<{ marks: string; label: string; end: number }> {
+export function* fenceAt(source: Source, from: number): ParseStep<{ marks: string; label: string; end: number }> {
   const marksEnd = yield* source.skip(from, (yield* source.at(from)) === '~' ? /~/ : /`/);
   const marks = source.slice(from, marksEnd);
   if (marks.length < 3) return { marks, label: '', end: marksEnd };
@@ -50,7 +50,7 @@ export class CallReader {
     return this.#showsCall(isCut);
   }
 
-  *read(): Reading<void> {
+  *read(): ParseStep<void> {
     do {
       this.#showsCall = () => false;
       yield* this.#skipLeads();
@@ -61,7 +61,7 @@ export class CallReader {
   }
 
   /** Skips what closes or separates calls, and tells whether another belongs with them. */
-  *skipTrailer(): Reading<boolean> {
+  *skipTrailer(): ParseStep<boolean> {
     const source = this.#source;
     let isClosed = false;
     for (;;) {
@@ -88,7 +88,7 @@ export class CallReader {
   }
 
   /** A reply may end in half a marker, or write an opener for its last closer. */
-  *#skipLastMarker(index: number, whole?: { meaning: string; end: number }): Reading<boolean> {
+  *#skipLastMarker(index: number, whole?: { meaning: string; end: number }): ParseStep<boolean> {
     const source = this.#source;
     if (whole?.meaning === 'other') return false;
     const end = whole
@@ -100,7 +100,7 @@ export class CallReader {
   }
 
   /** The end of white space. In a fence of calls, that takes in comments, `result =` and `print(result)`. */
-  *#skipAsides(): Reading<number> {
+  *#skipAsides(): ParseStep<number> {
     const source = this.#source;
     if (!this.fence || !this.isMarked) {
       const end = yield* source.skip(source.position, SPACE);
@@ -116,7 +116,7 @@ export class CallReader {
     }
   }
 
-  *#skipLeads(): Reading<void> {
+  *#skipLeads(): ParseStep<void> {
     const source = this.#source;
     for (let count = 0; count < MOST_MARKS; count++) {
       source.position = yield* this.#skipAsides();
@@ -132,7 +132,7 @@ export class CallReader {
     }
   }
 
-  *#skipFence(from: number): Reading<boolean> {
+  *#skipFence(from: number): ParseStep<boolean> {
     if (this.fence) return false;
     const { marks, label, end } = yield* fenceAt(this.#source, from);
     if (marks.length < 3 || !(CALL_FENCES.has(label) || DATA_FENCES.has(label) || label === OPENING_FENCE))
@@ -143,7 +143,7 @@ export class CallReader {
     return true;
   }
 
-  *#readEnvelope(): Reading<void> {
+  *#readEnvelope(): ParseStep<void> {
     const source = this.#source;
     // In a line of prose, escaped JSON is the inside of some string.
     const isEscaped = (yield* source.at(source.position + 1)) === '\\';
@@ -157,7 +157,7 @@ export class CallReader {
     for (const draft of drafts.length > 0 ? drafts : [{ name: undefined, args: value }]) this.drafts.push(draft);
   }
 
-  *#readNamed(): Reading<void> {
+  *#readNamed(): ParseStep<void> {
     const source = this.#source;
     const start = yield* source.skip(source.position, /["'`<]/, 1);
     let end = yield* source.skip(start, /[\w.-]/, MAX_NAME);
@@ -187,7 +187,7 @@ export class CallReader {
   }
 
   /** `<read_file path="a"/>` and `<read_file>a</read_file>`, given where the name stands. */
-  *#readInTag(start: number, end: number, { parameters }: ToolSpec): Reading<Fields | undefined> {
+  *#readInTag(start: number, end: number, { parameters }: ToolSpec): ParseStep<Fields | undefined> {
     const source = this.#source;
     const isTag = source.seen(start - 1) === '<' && this.#startsLine;
     if (!isTag && !this.isMarked) return undefined;
@@ -204,7 +204,7 @@ export class CallReader {
     return args;
   }
 
-  *#readArguments(values: ValueReader, isTool: boolean): Reading<unknown> {
+  *#readArguments(values: ValueReader, isTool: boolean): ParseStep<unknown> {
     const source = this.#source;
     const nameEnd = source.position;
     const takesLine = yield* this.#skipJoiners();
@@ -234,7 +234,7 @@ export class CallReader {
   }
 
   /** Tells whether the argument may be plain text. */
-  *#skipJoiners(): Reading<boolean> {
+  *#skipJoiners(): ParseStep<boolean> {
     const source = this.#source;
     if (this.isMarked) source.position = yield* source.skip(source.position, /[=,]/, 1);
     const closer = yield* this.#vocabulary.boundaries.match(source, source.position);
@@ -264,7 +264,7 @@ export class CallReader {
 }
 
 /** In a line of shell, `{` may open a group of commands instead. */
-function* opensObject(source: Source, brace: number): Reading<boolean> {
+function* opensObject(source: Source, brace: number): ParseStep<boolean> {
   const next = yield* source.skip(brace + 1, SPACE);
   return /^["'}]?$/.test(source.seen(next)) || (yield* keyAt(source, next)) !== undefined;
 }

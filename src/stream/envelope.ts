@@ -1,6 +1,6 @@
 import { ENVELOPE } from './aliases.js';
 import { type Fields, isFields } from './json-value.js';
-import type { Watcher } from './value-reader.js';
+import type { JsonObserver } from './value-reader.js';
 import type { Vocabulary } from './vocabulary.js';
 
 /** A call as it was written, before its name and arguments are checked. */
@@ -50,7 +50,7 @@ function keyedByTool(value: Fields, vocabulary: Vocabulary): Draft[] {
 }
 
 /** Decides early whether JSON in prose can be a call, so that data streams to the screen as it comes. */
-export class EnvelopeWatcher implements Watcher {
+export class EnvelopeWatcher implements JsonObserver {
   readonly #vocabulary: Vocabulary;
   #named: 'tool' | 'alias' | 'other' | undefined;
   #hasArguments = false;

@@ -1,4 +1,4 @@
-import type { Reading, Source } from './source.js';
+import type { ParseStep, Source } from './source.js';
 
 interface Branch<T> {
   next: Map<string, Branch<T>>;
@@ -33,7 +33,7 @@ export class Marks<T> {
   }
 
   /** The longest marker at `from`. */
-  *match(source: Source, from: number): Reading<{ meaning: T; end: number } | undefined> {
+  *match(source: Source, from: number): ParseStep<{ meaning: T; end: number } | undefined> {
     let found: { meaning: T; end: number } | undefined;
     let branch: Branch<T> | undefined = this.#root;
     for (let end = from + 1; branch && branch.next.size > 0; end++) {
@@ -44,7 +44,7 @@ export class Marks<T> {
   }
 
   /** Where the text ends, if it ends in the middle of a marker that starts at `from`. */
-  *endInside(source: Source, from: number): Reading<number | undefined> {
+  *endInside(source: Source, from: number): ParseStep<number | undefined> {
     let branch: Branch<T> | undefined = this.#root;
     for (let index = from; branch && branch.next.size > 0; index++) {
       const character = yield* source.at(index);

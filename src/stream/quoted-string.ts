@@ -2,7 +2,7 @@ import { COMMAND_KEYS, SENTENCE_KEYS } from './aliases.js';
 import { QUOTINGS, type Quoting } from './formats.js';
 import { Marks } from './marks.js';
 import { ShellState } from './shell-state.js';
-import type { Reading, Source } from './source.js';
+import type { ParseStep, Source } from './source.js';
 import { type Surroundings, skipLayout, structureAfter } from './string-end.js';
 
 export const QUOTES = new Marks<Quoting>();
@@ -32,7 +32,7 @@ export function decodeEscapes(text: string, quote: string, key = ''): string {
  * Reads from just inside a string's opening quote to just past its end. A `strict` string ends at its first quote and
  * holds no line break, so that text which is probably prose is not held back for long.
  */
-export function* readString(place: Surroundings, quoting: Quoting, strict: boolean): Reading<string> {
+export function* readString(place: Surroundings, quoting: Quoting, strict: boolean): ParseStep<string> {
   if (quoting.exact) return yield* readExactString(place, quoting, strict);
   const { close, raw } = quoting;
   const { source } = place;
@@ -44,7 +44,7 @@ export function* readString(place: Surroundings, quoting: Quoting, strict: boole
 }
 
 /** Its first quote without an escape ends it, and the call must go on from there. */
-function* readExactString(place: Surroundings, { close, escaped }: Quoting, strict: boolean): Reading<string> {
+function* readExactString(place: Surroundings, { close, escaped }: Quoting, strict: boolean): ParseStep<string> {
   const { source, key } = place;
   const start = source.position;
   const backslash = escaped ? '\\\\' : '\\';
@@ -67,7 +67,7 @@ function* readExactString(place: Surroundings, { close, escaped }: Quoting, stri
   return text;
 }
 
-function* firstEnd(source: Source, close: string, strict: boolean): Reading<number> {
+function* firstEnd(source: Source, close: string, strict: boolean): ParseStep<number> {
   const isQuote = !close.startsWith('<');
   for (let index = source.position; ; index++) {
     const character = yield* source.at(index);
@@ -81,7 +81,7 @@ function* firstEnd(source: Source, close: string, strict: boolean): Reading<numb
 }
 
 /** The end of a string that may hold quotes which the model forgot to escape. */
-function* weighedEnd(place: Surroundings, quote: string): Reading<number> {
+function* weighedEnd(place: Surroundings, quote: string): ParseStep<number> {
   const { source } = place;
   const inside = new Inside();
   // A sentence may hold a lone quote, as in `3.5" disk`.
@@ -115,7 +115,7 @@ function* weighedEnd(place: Surroundings, quote: string): Reading<number> {
 }
 
 /** A quote that follows a word and precedes punctuation opens nothing, except in the likes of `-F", "` or `$a" "$b`. */
-function* looksLikeAnEnd(source: Source, index: number, word: string): Reading<boolean> {
+function* looksLikeAnEnd(source: Source, index: number, word: string): ParseStep<boolean> {
   if (!/[\s,;}\])]/.test(yield* source.at(index + 1))) return false;
   const quote = source.seen(index);
   if (quote === "'" && /^\p{L}+s$/u.test(word)) return false;

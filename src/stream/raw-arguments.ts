@@ -2,11 +2,11 @@ import { COMMAND_KEYS } from './aliases.js';
 import { ARGUMENT_TAGS, type ArgumentTag } from './formats.js';
 import type { Fields } from './json-value.js';
 import { ShellState } from './shell-state.js';
-import { BLANK, type Reading, type Source, SPACE } from './source.js';
+import { BLANK, type ParseStep, type Source, SPACE } from './source.js';
 import { STEPS, type Vocabulary } from './vocabulary.js';
 
 /** Reads arguments written as tags. Their values are raw text, less one newline at each end. */
-export function* readTaggedArguments(source: Source, vocabulary: Vocabulary): Reading<Fields> {
+export function* readTaggedArguments(source: Source, vocabulary: Vocabulary): ParseStep<Fields> {
   const fields = new Map<string, string>();
   for (;;) {
     const start = yield* source.skip(source.position, SPACE);
@@ -25,14 +25,14 @@ export function* readTaggedArguments(source: Source, vocabulary: Vocabulary): Re
 }
 
 /** Reads the value of `key`, from just inside its tag. */
-export function* readElement(source: Source, vocabulary: Vocabulary, key: string, endTag: string): Reading<string> {
+export function* readElement(source: Source, vocabulary: Vocabulary, key: string, endTag: string): ParseStep<string> {
   const start = source.position;
   const text = source.slice(start, yield* findValueEnd(source, vocabulary, key, endTag));
   return text.replace(text.startsWith('\r\n') ? /^\r\n|\r?\n$/g : /^\n|\n$/g, '');
 }
 
 /** Reads `key="value" ... />`, or gives undefined when no attribute follows. A value ends at its first quote. */
-export function* readAttributes(source: Source): Reading<Fields | undefined> {
+export function* readAttributes(source: Source): ParseStep<Fields | undefined> {
   const fields = new Map<string, string>();
   for (;;) {
     const start = yield* source.skip(source.position, SPACE);
@@ -51,7 +51,7 @@ export function* readAttributes(source: Source): Reading<Fields | undefined> {
   }
 }
 
-function* readKey(source: Source, tag: ArgumentTag): Reading<string> {
+function* readKey(source: Source, tag: ArgumentTag): ParseStep<string> {
   const end = yield* source.skip(source.position, /[^<>]/, 200);
   const key = /[\w.-]+/.exec(source.slice(source.position, end))?.[0];
   const isEnded = yield* source.has(end, tag.keyEnd);
@@ -69,7 +69,7 @@ interface End {
 }
 
 /** A value may hold tags itself, and may lack its `endTag`. This leaves the position after that tag, if it is there. */
-function* findValueEnd(source: Source, vocabulary: Vocabulary, key: string, endTag: string): Reading<number> {
+function* findValueEnd(source: Source, vocabulary: Vocabulary, key: string, endTag: string): ParseStep<number> {
   const isCommand = COMMAND_KEYS.includes(key);
   const start = source.position;
   const shell = new ShellState();
@@ -116,7 +116,7 @@ function isOneLine(source: Source, from: number, to: number): boolean {
 }
 
 /** Models also end `<parameter=path>` with `</path>`, or with the end tag of another format. */
-function* wrongEndAt(source: Source, vocabulary: Vocabulary, end: number, key: string): Reading<End | undefined> {
+function* wrongEndAt(source: Source, vocabulary: Vocabulary, end: number, key: string): ParseStep<End | undefined> {
   for (const tag of [`</${key}>`, ...ARGUMENT_TAGS.map((other) => other.end)]) {
     const resume = end + tag.length;
     if ((yield* source.has(end, tag)) && (yield* endsValue(source, vocabulary, resume, false))) return { end, resume };
@@ -125,13 +125,13 @@ function* wrongEndAt(source: Source, vocabulary: Vocabulary, end: number, key: s
 }
 
 /** Of the closers, only these stand in for a missing end tag: the likes of `</search>` are also HTML. */
-function* isCallTag(source: Source, index: number): Reading<boolean> {
+function* isCallTag(source: Source, index: number): ParseStep<boolean> {
   const end = yield* source.skip(index + 1, /[^<>]/, 20);
   return /^<\/.{0,8}(function|tool_call|invoke)/.test(source.slice(index, end));
 }
 
 /** Whether the call goes on as it should after a value's end tag. Inside a command's quotes, it takes more. */
-function* endsValue(source: Source, vocabulary: Vocabulary, from: number, isQuoted: boolean): Reading<boolean> {
+function* endsValue(source: Source, vocabulary: Vocabulary, from: number, isQuoted: boolean): ParseStep<boolean> {
   let next = yield* source.skip(from, SPACE);
   if (yield* vocabulary.argumentTags.match(source, next)) return !isQuoted || next > from;
   if (source.seen(next) === '') return !isQuoted;
@@ -142,7 +142,7 @@ function* endsValue(source: Source, vocabulary: Vocabulary, from: number, isQuot
 }
 
 /** Reads one argument written as plain text, as after `Action Input:`. */
-export function* readLineArgument(source: Source, vocabulary: Vocabulary): Reading<string> {
+export function* readLineArgument(source: Source, vocabulary: Vocabulary): ParseStep<string> {
   const start = yield* source.skip(source.position, SPACE);
   if (yield* STEPS.match(source, start)) return yield* source.fail(start);
   const shell = new ShellState();

@@ -1,9 +1,9 @@
 import type { RequestedCall, ToolSpec } from '../core/messages.js';
 import type { CallProblem, ReplyPiece } from '../core/model.js';
-import { CUT, checkCall, checkRawCall, type Finding } from './call-check.js';
+import { type CheckedCall, CUT, checkCall, checkRawCall } from './call-check.js';
+import type { LoggedCall } from './call-log.js';
 import type { Draft } from './envelope.js';
 import { isFields } from './json-value.js';
-import type { Entry } from './ledger.js';
 import { MAX_REPLY_CHARACTERS, sizeOf, tooLong } from './limits.js';
 import { TextScanner } from './text-scanner.js';
 import { type Vocabulary, vocabularyFor } from './vocabulary.js';
@@ -80,33 +80,33 @@ export class ReplyParser {
     return [...this.#thinking.take(), ...this.#text.take()];
   }
 
-  #findings(reason: 'stop' | 'length'): Finding[] {
+  #findings(reason: 'stop' | 'length'): CheckedCall[] {
     const native = this.#native.map(({ draft, offset }, index) => {
       // Some of Ollama's parsers complete a call that was cut, so that it looks whole.
       const isCut = reason === 'length' && this.#endsInNativeCall && index === this.#native.length - 1;
       return { offset, finding: isCut ? CUT : this.#check(draft) };
     });
     if (!this.#recovers) return native.map((entry) => entry.finding);
-    const { answered, pondered, hasAnswer } = this.#text.ledger;
+    const { answered, callsInThinking, hasAnswer } = this.#text.callLog;
     if (native.length > 0 || reason === 'length') return withoutRepeats(native, answered);
-    const isSilent = !hasAnswer && answered.length + pondered.length === 0;
-    return withoutRepeats([], isSilent ? this.#thinking.ledger.pondered : [...answered, ...pondered]);
+    const isSilent = !hasAnswer && answered.length + callsInThinking.length === 0;
+    return withoutRepeats([], isSilent ? this.#thinking.callLog.callsInThinking : [...answered, ...callsInThinking]);
   }
 
-  #check(draft: Draft): Finding {
+  #check(draft: Draft): CheckedCall {
     return this.#recovers ? checkCall(draft, this.#vocabulary) : checkRawCall(draft, this.#vocabulary.tools);
   }
 }
 
 /** Both kinds in the order written, less each call that echoes one of the other kind or repeats the one before. */
-function withoutRepeats(native: Entry[], written: Entry[]): Finding[] {
+function withoutRepeats(native: LoggedCall[], written: LoggedCall[]): CheckedCall[] {
   const entries = [
     ...native.map((entry) => ({ ...entry, isNative: true })),
     ...written.map((entry) => ({ ...entry, isNative: false })),
   ].sort((a, b) => a.offset - b.offset);
   const firstCameNative = new Map<string, boolean>();
   let previous: string | undefined;
-  return entries.flatMap(({ finding, isNative }): Finding[] => {
+  return entries.flatMap(({ finding, isNative }): CheckedCall[] => {
     if (!('call' in finding)) return [finding];
     const identity = identityOf(finding.call);
     if (identity === previous || firstCameNative.get(identity) === !isNative) return [];

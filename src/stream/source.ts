@@ -4,7 +4,7 @@ import { MAX_READS_PER_CHARACTER, tooTangled } from './limits.js';
 const SPARE_CHARACTERS = 10_000;
 
 /** A step of parsing. It pauses whenever it needs text that has not arrived, so chunking cannot change its result. */
-export type Reading<T> = Generator<void, T, void>;
+export type ParseStep<T> = Generator<void, T, void>;
 
 /** Thrown by a reader that cannot go on. It is no `Error`, since prose causes many and stack traces are slow. */
 export class Unreadable {
@@ -42,7 +42,7 @@ export class Source {
   }
 
   /** The character at `index`, or '' past the end. */
-  *at(index: number): Reading<string> {
+  *at(index: number): ParseStep<string> {
     if (index > this.#furthest) this.#furthest = index;
     if (++this.#reads > MAX_READS_PER_CHARACTER * (this.#furthest + SPARE_CHARACTERS)) throw tooTangled();
     while (index >= this.#characters.length && !this.#ending) yield;
@@ -59,13 +59,13 @@ export class Source {
   }
 
   /** The end of the run of characters that match `pattern`. */
-  *skip(from: number, pattern: RegExp, most = Number.POSITIVE_INFINITY): Reading<number> {
+  *skip(from: number, pattern: RegExp, most = Number.POSITIVE_INFINITY): ParseStep<number> {
     let index = from;
     while (index - from < most && pattern.test(yield* this.at(index))) index++;
     return index;
   }
 
-  *has(index: number, text: string): Reading<boolean> {
+  *has(index: number, text: string): ParseStep<boolean> {
     for (let offset = 0; offset < text.length; offset++) {
       if ((yield* this.at(index + offset)) !== text[offset]) return false;
     }
@@ -73,7 +73,7 @@ export class Source {
   }
 
   /** Gives up at `index`. */
-  *fail(index: number): Reading<never> {
+  *fail(index: number): ParseStep<never> {
     this.position = index;
     throw new Unreadable((yield* this.at(index)) === '' ? 'cut' : 'syntax');
   }

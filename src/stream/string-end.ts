@@ -1,5 +1,5 @@
 import { ENVELOPE } from './aliases.js';
-import { BLANK, type Reading, type Source, SPACE } from './source.js';
+import { BLANK, type ParseStep, type Source, SPACE } from './source.js';
 import type { Vocabulary } from './vocabulary.js';
 
 export const CLOSING_BRACKET = /[}\])]/;
@@ -27,7 +27,7 @@ interface Key {
 }
 
 /** Skips white space, and comments that follow it. */
-export function* skipGap(source: Source, from: number): Reading<number> {
+export function* skipGap(source: Source, from: number): ParseStep<number> {
   let index = yield* source.skip(from, SPACE);
   for (let comments = 0; comments < 8 && index > from; comments++) {
     const isBlock = yield* source.has(index, '/* ');
@@ -40,7 +40,7 @@ export function* skipGap(source: Source, from: number): Reading<number> {
 }
 
 /** Skips a gap between the parts of a call. Where the call was escaped as a whole, its line breaks were too. */
-export function* skipLayout(source: Source, from: number): Reading<number> {
+export function* skipLayout(source: Source, from: number): ParseStep<number> {
   let index = yield* skipGap(source, from);
   while (source.seen(index) === '\\' && /[nrt]/.test(yield* source.at(index + 1))) {
     index = yield* skipGap(source, index + 2);
@@ -49,7 +49,7 @@ export function* skipLayout(source: Source, from: number): Reading<number> {
 }
 
 /** The key at `from`, quoted or bare, with the end of the `:` or `=` after it. */
-export function* keyAt(source: Source, from: number): Reading<Key | undefined> {
+export function* keyAt(source: Source, from: number): ParseStep<Key | undefined> {
   if (yield* source.has(from, '\\"')) return yield* escapedKeyAt(source, from + 2);
   const close = KEY_QUOTES[yield* source.at(from)];
   let end = close ? from + 1 : yield* source.skip(from, /[\w-]/, REACH);
@@ -71,7 +71,7 @@ function namesArguments(source: Source, from: number, to: number): boolean {
   return ENVELOPE.arguments.includes(source.slice(from, to).replace(/[:= ]{1,2}$/, ''));
 }
 
-function* escapedKeyAt(source: Source, start: number): Reading<Key | undefined> {
+function* escapedKeyAt(source: Source, start: number): ParseStep<Key | undefined> {
   const end = yield* source.skip(start, /[\w-]/, REACH);
   if (!(yield* source.has(end, '\\"'))) return undefined;
   const colon = yield* source.skip(end + 2, BLANK, REACH);
@@ -95,7 +95,7 @@ export interface Candidate {
 }
 
 /** Whether the rest of a call follows a quote. `sealed` means that brackets and then closing markup follow it. */
-export function* structureAfter(place: Surroundings, candidate: Candidate): Reading<'sealed' | 'yes' | 'no'> {
+export function* structureAfter(place: Surroundings, candidate: Candidate): ParseStep<'sealed' | 'yes' | 'no'> {
   const { source, vocabulary, due } = place;
   const run = yield* punctuationAfter(source, candidate.after);
   if (yield* vocabulary.boundaries.match(source, run.end)) {
@@ -121,7 +121,7 @@ interface Punctuation {
   end: number;
 }
 
-function* punctuationAfter(source: Source, from: number): Reading<Punctuation> {
+function* punctuationAfter(source: Source, from: number): ParseStep<Punctuation> {
   let [brackets, comma, index] = [0, false, from];
   for (;;) {
     const end = yield* skipGap(source, index);
@@ -134,7 +134,7 @@ function* punctuationAfter(source: Source, from: number): Reading<Punctuation> {
 }
 
 /** Every bracket is closed. They were the call's own, unless the line goes on to close them again. */
-function* callEnds(source: Source, run: Punctuation, { quote, doubtful, repaired }: Candidate): Reading<boolean> {
+function* callEnds(source: Source, run: Punctuation, { quote, doubtful, repaired }: Candidate): ParseStep<boolean> {
   if (!run.spaced && /["']/.test(source.seen(run.end))) return false;
   if (run.newline || !(doubtful || repaired)) return true;
   const next = yield* source.skip(run.end, /[;\s]/, REACH);
@@ -153,7 +153,7 @@ function* itemFollows(
   container: string,
   run: Punctuation,
   { doubtful, repaired }: Candidate,
-): Reading<boolean> {
+): ParseStep<boolean> {
   const next = source.seen(run.end);
   if (run.comma && (container === ']' || (next === '{' && run.brackets > 0))) return true;
   if (!run.comma && doubtful) return false;

@@ -1,17 +1,17 @@
 import type { ReplyPiece } from '../core/model.js';
 import { type Attempt, attemptCall } from './call-attempt.js';
-import type { Finding } from './call-check.js';
+import type { CheckedCall } from './call-check.js';
+import { CallLog } from './call-log.js';
 import { fenceAt } from './call-reader.js';
 import { CALL_FENCES, DATA_FENCES, OPENING_FENCE, THINKING } from './formats.js';
-import { Ledger } from './ledger.js';
-import { BLANK, type Reading, Source, SPACE } from './source.js';
+import { BLANK, type ParseStep, Source, SPACE } from './source.js';
 import type { Sign, Vocabulary } from './vocabulary.js';
 
 const WORD = /[\p{L}\d_]/u;
 
 /** Splits one channel of a reply into prose, thinking and calls. Only text that may be markup is held back. */
 export class TextScanner {
-  readonly ledger = new Ledger();
+  readonly callLog = new CallLog();
   readonly #source = new Source();
   readonly #vocabulary: Vocabulary;
   readonly #channel: ReplyPiece['type'];
@@ -51,7 +51,7 @@ export class TextScanner {
     return this.#pieces.splice(0);
   }
 
-  *#scan(): Reading<void> {
+  *#scan(): ParseStep<void> {
     const source = this.#source;
     for (;;) {
       const character = source.seen(this.#at) || (yield* source.at(this.#at));
@@ -63,7 +63,7 @@ export class TextScanner {
   }
 
   /** Tells whether it moved on. */
-  *#scanSign(): Reading<boolean> {
+  *#scanSign(): ParseStep<boolean> {
     const source = this.#source;
     const start = this.#at;
     // Only Latin letters continue a word here: other scripts put no space before a name.
@@ -80,10 +80,10 @@ export class TextScanner {
     return !(yield* this.#isMention(end)) && (yield* this.#scanToken(meaning, end));
   }
 
-  *#scanCall(signEnd: number): Reading<boolean> {
+  *#scanCall(signEnd: number): ParseStep<boolean> {
     const source = this.#source;
     const start = this.#at;
-    const place = { start, signEnd, startsLine: this.#startsLine, startsReply: !this.ledger.hasAnswer };
+    const place = { start, signEnd, startsLine: this.#startsLine, startsReply: !this.callLog.hasAnswer };
     const attempt = yield* attemptCall(source, this.#vocabulary, place);
     const end = this.#endOfThinkingIn(attempt) ?? attempt.end;
     const isFence = /[`~]/.test(source.seen(start));
@@ -106,7 +106,7 @@ export class TextScanner {
   }
 
   /** Shows what proved to be no call. If that is JSON, what is nested further on in it is data as well. */
-  *#showData(end: number): Reading<void> {
+  *#showData(end: number): ParseStep<void> {
     const source = this.#source;
     if (end === this.#at) return;
     const isJson = /^[[\s]*\{\s*\\?"/.test(source.slice(this.#at, end) + (yield* source.at(end)));
@@ -117,9 +117,9 @@ export class TextScanner {
     this.#show(end);
   }
 
-  *#scanToken(meaning: Sign, end: number): Reading<boolean> {
+  *#scanToken(meaning: Sign, end: number): ParseStep<boolean> {
     const isSpecial = /[|｜]|tool_/i.test(this.#source.slice(this.#at, end));
-    const followsCall = this.ledger.hasFindings && this.#mode === 'text';
+    const followsCall = this.callLog.hasFindings && this.#mode === 'text';
     if (meaning === 'closer' && !isSpecial && !followsCall) return false;
     if (meaning === 'result' && !(followsCall && (isSpecial || this.#startsLine))) {
       if (!/[|｜]/.test(this.#source.slice(this.#at, end))) return false;
@@ -129,7 +129,7 @@ export class TextScanner {
     }
     this.#flush();
     // Some templates write the opener into the prompt, so that only the closer shows what came before.
-    if (meaning === 'unthink' && this.#mode === 'text') this.ledger.wasAllThinking();
+    if (meaning === 'unthink' && this.#mode === 'text') this.callLog.wasAllThinking();
     if (meaning === 'think') this.#mode = 'thinking';
     else if (meaning === 'unthink' || meaning === 'token') this.#mode = this.#channel;
     yield* this.#hide(end);
@@ -137,7 +137,7 @@ export class TextScanner {
   }
 
   /** Whatever follows a made-up result rests on it, unless all of it proves to be thinking. */
-  *#endOfInvention(from: number): Reading<number> {
+  *#endOfInvention(from: number): ParseStep<number> {
     let index = from;
     for (; (yield* this.#source.at(index)) !== ''; index++) {
       if (/[<[]/.test(this.#source.seen(index)) && (yield* this.#signAt(index)) === 'unthink') break;
@@ -145,18 +145,18 @@ export class TextScanner {
     return index;
   }
 
-  *#signAt(index: number): Reading<Sign | undefined> {
+  *#signAt(index: number): ParseStep<Sign | undefined> {
     return (yield* this.#vocabulary.signs.match(this.#source, index))?.meaning;
   }
 
   /** Markdown's quotations and indented code. Models do indent JSON that they mean. */
   #isExample(meaning: 'name' | 'json'): boolean {
     const before = this.#source.slice(this.#at - 5, this.#at);
-    return this.ledger.hasAnswer && (before.endsWith('\n> ') || (meaning === 'name' && before === '\n    '));
+    return this.callLog.hasAnswer && (before.endsWith('\n> ') || (meaning === 'name' && before === '\n    '));
   }
 
   /** Whether a marker stands in a sentence like any other word. */
-  *#isMention(end: number): Reading<boolean> {
+  *#isMention(end: number): ParseStep<boolean> {
     const source = this.#source;
     const [twoBack, previous] = [source.seen(this.#at - 2), source.seen(this.#at - 1)];
     if (this.#startsLine) return false;
@@ -166,7 +166,7 @@ export class TextScanner {
     return /[.,;)]/.test(next) || (next === ' ' && /[a-z]/.test(yield* source.at(end + 1)));
   }
 
-  *#hideCutMarker(): Reading<boolean> {
+  *#hideCutMarker(): ParseStep<boolean> {
     const source = this.#source;
     if (!/[<[]/.test(source.seen(this.#at))) return false;
     const end = yield* this.#vocabulary.signs.endInside(source, this.#at);
@@ -175,12 +175,12 @@ export class TextScanner {
     return true;
   }
 
-  *#scanCode(): Reading<void> {
+  *#scanCode(): ParseStep<void> {
     const source = this.#source;
     const startsLine = this.#startsLine;
     const { marks, label, end } = yield* fenceAt(source, this.#at);
     if (marks.length >= 3) {
-      const isOpening = label === OPENING_FENCE && !this.ledger.hasAnswer;
+      const isOpening = label === OPENING_FENCE && !this.callLog.hasAnswer;
       if ((yield* this.#signAt(this.#at)) === 'result' && (yield* this.#scanToken('result', end))) return;
       if ((CALL_FENCES.has(label) || DATA_FENCES.has(label) || isOpening) && (yield* this.#scanCall(end))) return;
     }
@@ -192,7 +192,7 @@ export class TextScanner {
   }
 
   /** Shows a span up to its closing `marks`, and tells whether it had them. A lone backtick hides no call. */
-  *#showInlineCode(marks: string): Reading<boolean> {
+  *#showInlineCode(marks: string): ParseStep<boolean> {
     const source = this.#source;
     let isHolding = false;
     for (let index = this.#at; ; ) {
@@ -211,7 +211,7 @@ export class TextScanner {
     }
   }
 
-  *#showFence(marks: string): Reading<void> {
+  *#showFence(marks: string): ParseStep<void> {
     const source = this.#source;
     const mark = marks[0] === '~' ? /~/ : /`/;
     for (;;) {
@@ -227,8 +227,8 @@ export class TextScanner {
     }
   }
 
-  #record(findings: Finding[], offset: number): void {
-    for (const finding of findings) this.ledger.add({ finding, offset }, this.#mode);
+  #record(findings: CheckedCall[], offset: number): void {
+    for (const finding of findings) this.callLog.add({ finding, offset }, this.#mode);
   }
 
   #show(end: number): void {
@@ -239,14 +239,14 @@ export class TextScanner {
         this.#startsLine = true;
       } else if (!SPACE.test(character)) {
         this.#startsLine = false;
-        this.ledger.sawProse(this.#mode);
+        this.callLog.sawProse(this.#mode);
         if (this.#dataDepth > 0) this.#dataDepth += Number('{['.includes(character)) - Number('}]'.includes(character));
       }
     }
   }
 
   /** Drops markup, and the blank lines that it would leave behind. */
-  *#hide(end: number): Reading<void> {
+  *#hide(end: number): ParseStep<void> {
     this.#flush();
     const next = this.#lastShown[this.#mode] === '\n' ? yield* this.#source.skip(end, SPACE) : end;
     this.#at = this.#shownTo = next;

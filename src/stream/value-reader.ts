@@ -2,7 +2,7 @@ import { ENVELOPE } from './aliases.js';
 import type { Fields } from './json-value.js';
 import { MAX_NESTING, tooDeep } from './limits.js';
 import { decodeEscapes, QUOTES, readString } from './quoted-string.js';
-import { type Reading, Source, SPACE, Unreadable } from './source.js';
+import { type ParseStep, Source, SPACE, Unreadable } from './source.js';
 import { CLOSING_BRACKET, keyAt, skipLayout } from './string-end.js';
 import type { Vocabulary } from './vocabulary.js';
 
@@ -15,7 +15,7 @@ const LITERALS = new Map<string, unknown>([
 ]);
 
 /** Looks on while JSON is read that may be mere data. */
-export interface Watcher {
+export interface JsonObserver {
   /** Returning false abandons the reading. */
   allowsKey(key: string): boolean;
   sawString(key: string | undefined, text: string): void;
@@ -33,7 +33,7 @@ export interface Items {
 export class ValueReader {
   readonly #source: Source;
   readonly #vocabulary: Vocabulary;
-  readonly #watcher: Watcher | undefined;
+  readonly #watcher: JsonObserver | undefined;
   readonly #due: string[];
   /** Whether a string has begun. */
   metString = false;
@@ -46,7 +46,7 @@ export class ValueReader {
     this.#due = inList ? [']'] : [];
   }
 
-  *value(key?: string): Reading<unknown> {
+  *value(key?: string): ParseStep<unknown> {
     const source = this.#source;
     source.position = yield* skipLayout(source, source.position);
     const character = yield* source.at(source.position);
@@ -64,7 +64,7 @@ export class ValueReader {
   }
 
   /** Reads from an opening bracket to its `closer`. */
-  *items(closer: string): Reading<Items> {
+  *items(closer: string): ParseStep<Items> {
     const source = this.#source;
     if (this.#due.push(closer) > MAX_NESTING) throw new Unreadable('deep');
     source.position++;
@@ -93,7 +93,7 @@ export class ValueReader {
   }
 
   /** Moves to the next item, or past the end of the brackets, which may lack their closer. */
-  *#closes(closer: string, isEmpty: boolean): Reading<boolean> {
+  *#closes(closer: string, isEmpty: boolean): ParseStep<boolean> {
     const source = this.#source;
     const before = source.position;
     let index = yield* skipLayout(source, before);
@@ -117,13 +117,13 @@ export class ValueReader {
   }
 
   /** A key that the end of the text interrupts is a cut, not a slip. */
-  *#failAtKey(): Reading<never> {
+  *#failAtKey(): ParseStep<never> {
     const source = this.#source;
     const end = yield* source.skip(source.position, /["'\w\\]/, 64);
     return yield* source.fail(source.seen(end) === '' ? end : source.position);
   }
 
-  *#word(): Reading<unknown> {
+  *#word(): ParseStep<unknown> {
     const source = this.#source;
     const start = source.position;
     const end = yield* source.skip(start, /[\w./~+-]/, 256);
@@ -145,7 +145,7 @@ export class ValueReader {
 
 interface ReaderOptions {
   inList?: boolean;
-  watcher?: Watcher;
+  watcher?: JsonObserver;
 }
 
 /** The object or list that a whole text spells, or undefined. */

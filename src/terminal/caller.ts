@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Environment, ShellFacts } from '../core/shell.js';
-import { Described } from './described.js';
+import { ShellDescription } from './shell-description.js';
 
 /** The shell that started this process. */
 export interface Caller {
@@ -14,7 +14,7 @@ export interface Caller {
 
 /** `from` names a shell whose function or key writes to stdin what no other process can see. */
 export function readCaller(from: string | undefined, environment: Environment): Caller {
-  const described = new Described(from ? readFileSync(0, 'utf8') : '');
+  const described = new ShellDescription(from ? readFileSync(0, 'utf8') : '');
   const facts: ShellFacts = {
     program: from ?? basename(environment.SHELL || 'bash'),
     cwd: process.cwd(),

@@ -8,14 +8,14 @@ import {
   type Change,
   described,
   digestOfFile,
-  type Entry,
-  entryOf,
+  type FileState,
   isRelinked,
   sameAccess,
   sameContents,
   sameState,
   sameTime,
-} from './entry.js';
+  stateOf,
+} from './file-state.js';
 import { gitFolderOf, isGitIndex, isGitObjectStore, stagedIn } from './git.js';
 import { gitSince } from './git-since.js';
 import { pacer } from './pace.js';
@@ -24,7 +24,7 @@ import { PathLooker, walk } from './walk.js';
 
 /** One path to put back. */
 export interface Step extends Change {
-  now?: Entry;
+  now?: FileState;
 }
 
 /** What reverting a record would do, as the files are now. */
@@ -41,10 +41,10 @@ export interface Assessment {
   gitEvents: string[];
 }
 
-export interface Circumstances {
+export interface AssessOptions {
   environment: Environment;
   /** The states that reverts which come first will leave. It takes on this one's too. */
-  expected?: Map<string, Entry | undefined>;
+  expected?: Map<string, FileState | undefined>;
   /** The record of an earlier try, which was cut short. */
   earlierTry?: UndoRecord;
   /** Lets it look into what its owner has closed. The caller closes it. */
@@ -52,7 +52,7 @@ export interface Circumstances {
 }
 
 /** Throws when the record's list of changes is damaged. */
-export async function assess(record: UndoRecord, circumstances: Circumstances): Promise<Assessment> {
+export async function assess(record: UndoRecord, circumstances: AssessOptions): Promise<Assessment> {
   const { expected, earlierTry, environment } = circumstances;
   const { changes: recorded, parked } = readChanges(record);
   const changes = [...recorded, ...(await objectsOfNewRepositories(recorded))].sort(byPath);
@@ -104,11 +104,11 @@ export async function assess(record: UndoRecord, circumstances: Circumstances): 
 async function present(
   { path, before, after, keptContents }: Change,
   looker: PathLooker,
-  { access, environment }: Circumstances,
-): Promise<Entry | undefined> {
+  { access, environment }: AssessOptions,
+): Promise<FileState | undefined> {
   const stats = looker.statsAt(path);
   if (!stats) return undefined;
-  const now = described(path, { ...entryOf(stats), twin: stats.ino === after?.inode ? after.twin : undefined });
+  const now = described(path, { ...stateOf(stats), twin: stats.ino === after?.inode ? after.twin : undefined });
   access.open(path);
   if (now.kind !== 'file') return now;
   const isComparable = [before, after].some((entry) => entry?.digest && entry.size === now.size);

@@ -6,9 +6,9 @@ import { withLock } from '../system/lock.js';
 import { isAllowed, namesInFolder, statsAt } from '../system/names.js';
 import { writeWhole } from '../system/write-file.js';
 import { CopyWriter, share } from './copies.js';
-import { described, digestOfBytes, type Entries, type Entry, isUntouched } from './entry.js';
+import { described, digestOfBytes, type FileState, type FileStates, isUntouched } from './file-state.js';
 import { pacer } from './pace.js';
-import type { Plan } from './plan.js';
+import type { CheckpointPlan } from './plan.js';
 
 /** The list is a base, and what has changed since, so that a small change to a large project writes little. */
 const [BASE, RECENT] = ['checkpoint.json', 'checkpoint-recent.json'];
@@ -18,7 +18,7 @@ const MAX_RECENT = 500;
 export const isCacheName = (name: string): boolean => name.startsWith('cache-');
 export const cacheNameOf = (root: string): string => `cache-${digestOfBytes(root).slice(0, 16)}`;
 
-export interface Wanted extends Pick<Plan, 'entries' | 'uncopied' | 'madeAtMs' | 'root'> {
+export interface Wanted extends Pick<CheckpointPlan, 'entries' | 'uncopied' | 'madeAtMs' | 'root'> {
   /** The files that are sure to be deleted next. */
   doomed?: ReadonlySet<string>;
 }
@@ -32,11 +32,11 @@ export async function takeCheckpoint(
   plan: Wanted,
   signal: AbortSignal | undefined,
   record?: string,
-): Promise<Entries> {
+): Promise<FileStates> {
   if (!plan.root) return record ? update(record, plan, signal) : new Map();
   const name = cacheNameOf(plan.root);
   const cache = join(store, name);
-  const work = async (): Promise<Entries> => {
+  const work = async (): Promise<FileStates> => {
     await mkdir(cache, { recursive: true, mode: PRIVATE_FOLDER });
     const entries = await update(cache, plan, signal);
     for (const file of record ? namesInFolder(cache) : []) await share(join(cache, file), join(record ?? '', file));
@@ -46,36 +46,36 @@ export async function takeCheckpoint(
 }
 
 /** Throws when it is missing or damaged. */
-export function readCheckpoint(folder: string): Entries {
+export function readCheckpoint(folder: string): FileStates {
   const { base, recent } = readLists(folder);
   return applied(new Map(base), recent);
 }
 
-type Recent = [string, Entry | null][];
+type Recent = [string, FileState | null][];
 
 /** The base that was read last, for a pane's next checkpoint. Its file is never changed in place. */
-let lastBase: { stamp: string; entries: Entries } | undefined;
+let lastBase: { stamp: string; entries: FileStates } | undefined;
 
-function readLists(folder: string): { base: Entries; recent: Recent } {
+function readLists(folder: string): { base: FileStates; recent: Recent } {
   const read = (name: string): unknown => JSON.parse(readFileSync(join(folder, name)).toString());
   const { ino, mtimeMs, size } = statSync(join(folder, BASE));
   const stamp = [ino, mtimeMs, size].join();
-  if (lastBase?.stamp !== stamp) lastBase = { stamp, entries: new Map(read(BASE) as [string, Entry][]) };
+  if (lastBase?.stamp !== stamp) lastBase = { stamp, entries: new Map(read(BASE) as [string, FileState][]) };
   return { base: lastBase.entries, recent: statsAt(join(folder, RECENT)) ? (read(RECENT) as Recent) : [] };
 }
 
-function applied(base: Entries, recent: Recent): Entries {
+function applied(base: FileStates, recent: Recent): FileStates {
   for (const [path, entry] of recent) entry ? base.set(path, entry) : base.delete(path);
   return base;
 }
 
-async function update(folder: string, plan: Wanted, signal: AbortSignal | undefined): Promise<Entries> {
+async function update(folder: string, plan: Wanted, signal: AbortSignal | undefined): Promise<FileStates> {
   const { base, recent } = listsOrNone(folder);
   const lastRecent = new Map(recent);
   const sizes = new Map(namesInFolder(folder).map((name) => [name, statsAt(join(folder, name))?.size ?? 0]));
-  const isWhole = ({ copy, size }: Entry): boolean =>
+  const isWhole = ({ copy, size }: FileState): boolean =>
     copy !== undefined && (sizes.get(copy.file) ?? -1) >= copy.offset + size;
-  const [entries, writer, pause] = [new Map<string, Entry>(), new CopyWriter(folder), pacer(signal)];
+  const [entries, writer, pause] = [new Map<string, FileState>(), new CopyWriter(folder), pacer(signal)];
   const used = new Set<string>();
   const changed: Recent = [];
   try {
@@ -120,7 +120,12 @@ function listsOrNone(folder: string): ReturnType<typeof readLists> {
 }
 
 /** With no `changed`, the base is written anew. Any mix of old and new lists is safe, since each entry is checked. */
-async function writeLists(folder: string, entries: Entries, changed: Recent | undefined, was: Recent): Promise<void> {
+async function writeLists(
+  folder: string,
+  entries: FileStates,
+  changed: Recent | undefined,
+  was: Recent,
+): Promise<void> {
   const write = (name: string, list: Recent): Promise<void> => replace(join(folder, name), JSON.stringify(list));
   if (!changed) {
     await rm(join(folder, RECENT), { force: true });
@@ -135,13 +140,13 @@ async function replace(path: string, text: string): Promise<void> {
 }
 
 /** A file that changed in the same tick of the clock as it was looked at can change again and keep its times. */
-function distrusted(entry: Entry, lookedAtMs: number): Entry {
+function distrusted(entry: FileState, lookedAtMs: number): FileState {
   const tickMs = entry.ctimeMs % 1000 === 0 ? 2000 : 20;
   return entry.ctimeMs > lookedAtMs - tickMs ? { ...entry, ctimeMs: 0 } : entry;
 }
 
 /** A file that has just gone, or been closed to us, is listed with no copy. */
-async function copied(path: string, entry: Entry, copying: Promise<Entry>): Promise<Entry> {
+async function copied(path: string, entry: FileState, copying: Promise<FileState>): Promise<FileState> {
   try {
     return await copying;
   } catch (error) {

@@ -18,10 +18,10 @@ import { promisify } from 'node:util';
 import { PRIVATE_FILE } from '../config/paths.js';
 import { codeOf } from '../core/failure.js';
 import { onDisk } from '../system/names.js';
-import { type Change, type Copy, digestOfBytes, digestOfFile, type Entry, SMALL_FILE_BYTES } from './entry.js';
+import { type Change, type Copy, digestOfBytes, digestOfFile, type FileState, SMALL_FILE_BYTES } from './file-state.js';
 
 const newName = (): string => `copy-${randomBytes(6).toString('hex')}`;
-const isLarge = ({ size }: Entry): boolean => size > SMALL_FILE_BYTES;
+const isLarge = ({ size }: FileState): boolean => size > SMALL_FILE_BYTES;
 
 /**
  * Writes copies into a folder. Small files share one pack, since a sync for each would take seconds. A large one gets a
@@ -37,7 +37,7 @@ export class CopyWriter {
   }
 
   /** Copies a live file, unless it has the contents of `known`, whose copy is in this folder. */
-  async add(path: string, entry: Entry, known?: Entry): Promise<Entry> {
+  async add(path: string, entry: FileState, known?: FileState): Promise<FileState> {
     if (!isLarge(entry)) {
       const descriptor = openSync(onDisk(path), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
       const bytes = closing(descriptor, () => readFileSync(descriptor));
@@ -78,7 +78,7 @@ export class CopyWriter {
   }
 
   /** For a large file that is about to be deleted. A second name takes no room, and keeps the holes in it. */
-  async adopt(path: string, entry: Entry): Promise<Entry> {
+  async adopt(path: string, entry: FileState): Promise<FileState> {
     if (!isLarge(entry) || entry.links > 1) return this.add(path, entry);
     const file = newName();
     try {
@@ -91,7 +91,7 @@ export class CopyWriter {
     return { ...entry, digest: await digestOfFile(path, entry.size), copy: { file, offset: 0 } };
   }
 
-  private async carryOne(from: string, entry: Entry, copy: Copy): Promise<Copy> {
+  private async carryOne(from: string, entry: FileState, copy: Copy): Promise<Copy> {
     if (!isLarge(entry)) return this.addBytes(readCopy(from, entry));
     if (from === this.folder) return copy;
     const [stored, file] = [join(from, copy.file), newName()];
@@ -134,7 +134,7 @@ export async function sync(path: string): Promise<void> {
 }
 
 /** It is short when the copy is, and empty when the copy is gone. */
-export function readCopy(folder: string, { copy, size }: Entry): Buffer {
+export function readCopy(folder: string, { copy, size }: FileState): Buffer {
   const bytes = Buffer.allocUnsafe(size);
   try {
     const descriptor = openSync(join(folder, copy?.file ?? ''), 'r');
@@ -147,7 +147,7 @@ export function readCopy(folder: string, { copy, size }: Entry): Buffer {
   }
 }
 
-export async function isSound(folder: string, entry: Entry): Promise<boolean> {
+export async function isSound(folder: string, entry: FileState): Promise<boolean> {
   const { copy, size, digest } = entry;
   if (!copy || !digest) return false;
   return (
@@ -157,7 +157,7 @@ export async function isSound(folder: string, entry: Entry): Promise<boolean> {
 }
 
 /** Writes the copy's bytes to a new file that only its owner can read, or over those of one that is there. */
-export async function writeCopyTo(path: string, folder: string, entry: Entry, isNew: boolean): Promise<void> {
+export async function writeCopyTo(path: string, folder: string, entry: FileState, isNew: boolean): Promise<void> {
   const options = { flag: isNew ? 'wx' : 'r+', mode: PRIVATE_FILE };
   const stored = join(folder, entry.copy?.file ?? '');
   const bytes = isLarge(entry) ? undefined : readCopy(folder, entry);

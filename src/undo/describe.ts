@@ -1,5 +1,5 @@
 import { counted, sizeInWords } from '../core/quantities.js';
-import type { Change } from './entry.js';
+import type { Change } from './file-state.js';
 import { gitFolderOf, gitFoldersIn } from './git.js';
 import { isWorthNaming } from './history.js';
 import type { UndoRecord } from './records.js';

@@ -5,7 +5,7 @@ import { onDisk } from '../system/names.js';
 import type { Assessment, Step } from './assess.js';
 import { readCopy } from './copies.js';
 import { merged, type Namer } from './describe.js';
-import { byPath, described, type Entry, entryOf, SMALL_FILE_BYTES } from './entry.js';
+import { byPath, described, type FileState, SMALL_FILE_BYTES, stateOf } from './file-state.js';
 import { gitFolderOf, gitFoldersIn } from './git.js';
 import { PathLooker } from './walk.js';
 
@@ -25,7 +25,7 @@ export function unifiedDiff(assessments: Assessment[], name: Namer): string {
   for (const [index, step] of files.entries()) {
     if (text.length > LONGEST_DIFF) return `${text}... and ${counted(files.length - index, 'more path')}\n`;
     const stats = looker.statsAt(step.path);
-    text += diffOfPath({ ...step, now: stats && described(step.path, entryOf(stats)) }, step.copies, name(step.path));
+    text += diffOfPath({ ...step, now: stats && described(step.path, stateOf(stats)) }, step.copies, name(step.path));
   }
   return text;
 }
@@ -41,20 +41,20 @@ function diffOfPath({ path, before, now, keptContents }: Step, copies: string, n
   const newText = textOf(now, () => readFileSync(onDisk(path)));
   if (oldText === undefined || newText === undefined) return `${heading}${name}: ${was} -> ${is}, not shown as text\n`;
   if (oldText === newText) return was === is ? heading : `${name}: ${was} -> ${is}\n`;
-  const side = (prefix: string, entry: Entry | undefined): string =>
+  const side = (prefix: string, entry: FileState | undefined): string =>
     entry ? `${prefix}/${name.replace(/^\//, '')}` : '/dev/null';
   const options = { context: 3, maxEditLength: before && now ? MOST_EDITS : Number.POSITIVE_INFINITY };
   const patch = createTwoFilesPatch(side('a', before), side('b', now), oldText, newText, undefined, undefined, options);
   return heading + (patch?.slice(patch.search(/^--- /m)) ?? `${name}: too many changes to show\n`);
 }
 
-function inWords(entry: Entry | undefined): string {
+function inWords(entry: FileState | undefined): string {
   if (!entry) return 'nothing';
   if (entry.kind === 'file') return `file of ${counted(entry.size, 'byte')}`;
   return entry.kind === 'link' ? `link to ${entry.target}` : entry.kind;
 }
 
-function textOf(entry: Entry | undefined, read: (entry: Entry) => Buffer): string | undefined {
+function textOf(entry: FileState | undefined, read: (entry: FileState) => Buffer): string | undefined {
   if (!entry) return '';
   try {
     const bytes = entry.size > SMALL_FILE_BYTES ? undefined : read(entry);

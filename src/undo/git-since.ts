@@ -1,6 +1,6 @@
 import type { Environment } from '../core/shell.js';
 import { readCopy } from './copies.js';
-import { type Change, type Entry, sameContents } from './entry.js';
+import { type Change, type FileState, sameContents } from './file-state.js';
 import { gitEvents, gitFolderOf, gitFoldersIn, hasObject, isRepacked, objectStoreOf, positionOf } from './git.js';
 import type { UndoRecord } from './records.js';
 
@@ -15,7 +15,7 @@ const MAX_REFS_CHECKED = 20;
 
 /** `positions` are where the repositories stood when the record, or an earlier try to revert it, closed. */
 export async function gitSince(
-  changes: (Change & { now?: Entry })[],
+  changes: (Change & { now?: FileState })[],
   { folder: copies }: UndoRecord,
   positions: UndoRecord['header']['positions'],
   environment: Environment,

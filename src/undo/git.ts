@@ -5,7 +5,7 @@ import type { Environment } from '../core/shell.js';
 import { type GitCall, git, gitLine } from '../system/git.js';
 import { statsAt } from '../system/names.js';
 import { resolveLinks } from '../system/paths.js';
-import { type Change, digestOfBytes } from './entry.js';
+import { type Change, digestOfBytes } from './file-state.js';
 
 /** Where a repository stands. */
 export interface GitPosition {

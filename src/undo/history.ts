@@ -5,10 +5,10 @@ import { isWithin } from '../system/paths.js';
 import { holdsHome } from '../system/project.js';
 import { Access } from './access.js';
 import { type Assessment, assess } from './assess.js';
-import type { Entry } from './entry.js';
+import type { FileState } from './file-state.js';
 import { changesOrNone, HEADER, type Header, removeRecord, type UndoRecord } from './records.js';
 
-export interface Wish {
+export interface UndoQuery {
   /** Of the records to revert: `change` for an undo, `undo` for a redo. */
   kind: Header['kind'];
   /** The project that it is made in. */
@@ -43,7 +43,7 @@ export interface Selection {
 }
 
 /** Finds what an undo or a redo is to revert. */
-export async function select(records: UndoRecord[], wish: Wish): Promise<Selection> {
+export async function select(records: UndoRecord[], wish: UndoQuery): Promise<Selection> {
   const { candidates, isForeign } = candidatesOf(records, wish);
   const selection: Selection = {
     assessments: [],
@@ -51,7 +51,7 @@ export async function select(records: UndoRecord[], wish: Wish): Promise<Selecti
     isForeign,
     earlierTries: new Map(records.toReversed().map((record) => [record.header.reverts, record])),
   };
-  const expected = new Map<string, Entry | undefined>();
+  const expected = new Map<string, FileState | undefined>();
   for (const record of candidates) {
     const { header, id } = record;
     const first = selection.assessments[0]?.record.header;
@@ -87,7 +87,7 @@ export function isWorthNaming({ header: { count, obstacle, isOpenEnded, running 
   return count > 0 || Boolean(obstacle || isOpenEnded || running);
 }
 
-function candidatesOf(records: UndoRecord[], wish: Wish): { candidates: UndoRecord[]; isForeign: boolean } {
+function candidatesOf(records: UndoRecord[], wish: UndoQuery): { candidates: UndoRecord[]; isForeign: boolean } {
   const { kind, conversation } = wish;
   const all = records.filter((record) => record.header.kind === kind && isWorthNaming(record));
   const reachesHere = (record: UndoRecord): boolean => isHere(record, wish) || changesSomethingIn(record, wish);
@@ -99,18 +99,18 @@ function candidatesOf(records: UndoRecord[], wish: Wish): { candidates: UndoReco
   return { candidates: all.filter((record) => isUnknown(record) || (isForeign ? far : near)(record)), isForeign };
 }
 
-function isHere({ header }: UndoRecord, { project, home }: Wish): boolean {
+function isHere({ header }: UndoRecord, { project, home }: UndoQuery): boolean {
   return header.project === project || (isWithin(header.within ?? '', project) && !holdsHome(project, home));
 }
 
 /** As a command does that was run in a folder above. */
-function changesSomethingIn(record: UndoRecord, { project, home }: Wish): boolean {
+function changesSomethingIn(record: UndoRecord, { project, home }: UndoQuery): boolean {
   const { within, count } = record.header;
   if (!within || count === 0 || !isWithin(project, within) || holdsHome(project, home)) return false;
   return changesOrNone(record).some(({ path }) => isWithin(path, project));
 }
 
-function belongsWith(first: Header, next: Header, { kind, isWholeTask }: Wish): boolean {
+function belongsWith(first: Header, next: Header, { kind, isWholeTask }: UndoQuery): boolean {
   if (kind === 'undo') return first.batch === next.batch;
   return isWholeTask === true && first.task !== undefined && first.task === next.task;
 }

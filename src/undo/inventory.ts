@@ -1,7 +1,7 @@
 import { constants } from 'node:fs';
 import { isAllowed } from '../system/names.js';
 import { selfAndAncestors } from '../system/paths.js';
-import type { Entries, Entry } from './entry.js';
+import type { FileState, FileStates } from './file-state.js';
 import { pacer } from './pace.js';
 import { type Tree, type WalkOptions, walk } from './walk.js';
 
@@ -13,7 +13,7 @@ export interface Caps {
 
 /** The paths gathered for a checkpoint so far, counted against its caps. */
 export class Inventory {
-  readonly entries: Entries = new Map();
+  readonly entries: FileStates = new Map();
   /** The files that are too large, or cannot be read. */
   readonly uncopied = new Set<string>();
   /** Of the files that will be copied. */
@@ -39,14 +39,14 @@ export class Inventory {
     return walk(path, { ...this.walking, ...options, maxEntries: Math.min(room, options.maxEntries ?? room) });
   }
 
-  bytesWith(entries: Entries): number {
+  bytesWith(entries: FileStates): number {
     let { bytes } = this;
     for (const { kind, size } of entries.values()) if (kind === 'file') bytes += size;
     return bytes;
   }
 
   /** The fewest of these files that must go uncopied for the rest to fit. */
-  overCap(entries: Entries): string[] {
+  overCap(entries: FileStates): string[] {
     let excess = this.bytesWith(entries) - this.caps.bytes;
     const files = excess > 0 ? [...entries].filter(([, { kind }]) => kind === 'file') : [];
     const dropped: string[] = [];
@@ -58,7 +58,7 @@ export class Inventory {
     return dropped;
   }
 
-  take(entries: Entries, uncopied: Iterable<string> = []): void {
+  take(entries: FileStates, uncopied: Iterable<string> = []): void {
     for (const path of uncopied) if (entries.get(path)?.kind === 'file') this.uncopied.add(path);
     const user = process.getuid?.();
     entries.forEach((entry, path) => {
@@ -72,7 +72,7 @@ export class Inventory {
   }
 
   /** Takes a folder without what is in it. */
-  takeAlone(path: string, entry: Entry): void {
+  takeAlone(path: string, entry: FileState): void {
     if (this.entries.has(path)) return;
     this.entries.set(path, entry);
     this.unentered.add(path);

@@ -8,12 +8,12 @@ import { projectRoot } from '../system/project.js';
 import { writeWhole } from '../system/write-file.js';
 import { removeFiles } from './checkpoint.js';
 import { CopyWriter } from './copies.js';
-import { type Change, digestOfBytes, type Entry, entryOf } from './entry.js';
+import { type Change, digestOfBytes, type FileState, stateOf } from './file-state.js';
 import { folderAround, observe } from './observe.js';
-import type { Folders } from './recording.js';
+import type { StorePlaces } from './recording.js';
 import { CHANGES, createdAtMs, HEADER, removeRecord, VERSION, writeChanges, writeHeader } from './records.js';
 
-type OldEntry = Omit<Entry, 'copy'> & { copy?: number; modeOnly?: true };
+type OldEntry = Omit<FileState, 'copy'> & { copy?: number; modeOnly?: true };
 
 interface OldGit {
   head: string;
@@ -41,7 +41,7 @@ const isOld = (store: string, name: string): boolean => {
 export const hasVersion1 = (store: string): boolean => namesInFolder(store).some((name) => isOld(store, name));
 
 /** Each old file stays until the new record is whole. */
-export async function migrate(folders: Folders, home: string): Promise<void> {
+export async function migrate(folders: StorePlaces, home: string): Promise<void> {
   const { store } = folders;
   for (const name of namesInFolder(store).filter((name) => isOld(store, name))) {
     const [, id = '', claim] = OLD_NAME.exec(name) ?? [];
@@ -80,12 +80,12 @@ async function convert(
   id: string,
   folder: string,
   old: OldRecord & { label: string },
-  folders: Folders,
+  folders: StorePlaces,
   home: string,
 ): Promise<void> {
   const { scope, sealed, label, savedAtMs } = old;
   const writer = new CopyWriter(folder);
-  const withCopy = async (entry: Entry, file: string): Promise<Entry> => {
+  const withCopy = async (entry: FileState, file: string): Promise<FileState> => {
     // Version 1 kept no digest of a copy, so only its size can tell that it is damaged.
     if (statsAt(file)?.size !== entry.size)
       return { ...entry, digest: 'damaged', copy: writer.addBytes(Buffer.alloc(0)) };
@@ -106,7 +106,7 @@ async function convert(
       const saved =
         before?.copy === undefined
           ? plain(before)
-          : await withCopy(plain(before) as Entry, join(folder, 'files', String(before.copy)));
+          : await withCopy(plain(before) as FileState, join(folder, 'files', String(before.copy)));
       files.push({ path, before: saved, after: plain(after), keptContents: keptContents || undefined });
     }
     return [
@@ -134,7 +134,7 @@ async function convert(
   await removeFiles(folder, (name) => name !== HEADER && name !== CHANGES && !name.startsWith('copy-'));
 }
 
-function plain(old: OldEntry | undefined): Entry | undefined {
+function plain(old: OldEntry | undefined): FileState | undefined {
   if (!old) return undefined;
   const { copy: _copy, modeOnly: _modeOnly, ...entry } = old;
   return entry;
@@ -144,7 +144,7 @@ function observeNow(
   files: Change[],
   { scope, savedAtMs }: OldRecord,
   folder: string,
-  { state, environment }: Folders,
+  { state, environment }: StorePlaces,
 ): Promise<Change[]> {
   const entries = new Map(files.flatMap(({ path, before }) => (before ? [[path, before] as const] : [])));
   const targets = (deep: boolean): string[] =>
@@ -158,7 +158,7 @@ async function gitChanges(
   { git, scope: { repository } }: OldRecord,
   folder: string,
   writer: CopyWriter,
-  { environment }: Folders,
+  { environment }: StorePlaces,
 ): Promise<Change[]> {
   if (!git || !repository) return [];
   const { before, after } = git;
@@ -175,13 +175,13 @@ async function gitChanges(
     const path = resolve(repository, named ?? join('.git', name));
     const model = statsAt(path) ?? statsAt(folder);
     if (!model) continue;
-    const like: Entry = {
-      ...entryOf(model),
+    const like: FileState = {
+      ...stateOf(model),
       kind: 'file',
       mode: model.isFile() ? model.mode & 0o777 : 0o644,
       links: 1,
     };
-    const holding = (bytes: Buffer): Entry => ({ ...like, size: bytes.length, digest: digestOfBytes(bytes) });
+    const holding = (bytes: Buffer): FileState => ({ ...like, size: bytes.length, digest: digestOfBytes(bytes) });
     if (name === 'index') {
       const stats = statsAt(join(folder, 'index'));
       const saved =

@@ -10,15 +10,15 @@ import {
   type Change,
   described,
   digestOfFile,
-  type Entries,
-  type Entry,
-  entryOf,
+  type FileState,
+  type FileStates,
   isRelinked,
   isUntouched,
   sameAccess,
   sameContents,
   sameTime,
-} from './entry.js';
+  stateOf,
+} from './file-state.js';
 import { isGitIndex, objectStoreOf, stagedIn } from './git.js';
 import { pacer } from './pace.js';
 import type { Coverage } from './plan.js';
@@ -27,7 +27,7 @@ import { PathLooker, siblingsOf, walk } from './walk.js';
 export interface Checkpoint {
   /** Where its copies are. */
   folder: string;
-  entries: Entries;
+  entries: FileStates;
   coverage: Coverage;
   /** By the clock of the file system. */
   takenAtMs: number;
@@ -35,7 +35,7 @@ export interface Checkpoint {
 
 /** What is new or may have changed, and what is no longer there. */
 interface Touched {
-  now: Entries;
+  now: FileStates;
   gone: Set<string>;
 }
 
@@ -97,7 +97,7 @@ async function lookAgain(
   const isAsItWas = (path: string, stats: Stats): boolean => {
     const before = saved.get(path);
     if (before && isUntouched(before, stats)) return true;
-    if (before && !now.has(path)) now.set(path, entryOf(stats));
+    if (before && !now.has(path)) now.set(path, stateOf(stats));
     if (before && stats.isDirectory()) access.open(path);
     return false;
   };
@@ -123,13 +123,13 @@ async function lookAgain(
   }
   for (const path of [...coverage.singles.toSorted(), ...siblingsOf(coverage.siblingsOf)]) {
     const stats = saved.has(path) || now.has(path) ? undefined : looker.statsAt(path);
-    if (stats) now.set(path, entryOf(stats));
+    if (stats) now.set(path, stateOf(stats));
     if (stats?.isDirectory()) access.open(path);
   }
   return { now, gone };
 }
 
-function changeAt(path: string, before: Entry | undefined, after: Entry): Change | undefined {
+function changeAt(path: string, before: FileState | undefined, after: FileState): Change | undefined {
   if (!before || !sameContents(before, after) || isRelinked(before, after)) return { path, before, after };
   // A folder's time moves with its ctime whenever a name comes or goes in it. Only a time that was set counts.
   const isRetimed = !sameTime(before, after) && (after.kind === 'file' || after.mtimeMs !== after.ctimeMs);
@@ -139,8 +139,8 @@ function changeAt(path: string, before: Entry | undefined, after: Entry): Change
 
 async function changeOfIndex(
   path: string,
-  before: Entry | undefined,
-  after: Entry,
+  before: FileState | undefined,
+  after: FileState,
   folder: string,
   environment: Environment,
 ): Promise<Change | undefined> {
@@ -171,13 +171,13 @@ function markMovedIn(changes: Change[], { entries, takenAtMs }: Checkpoint): voi
 }
 
 /** Notes another name of each hard-linked file, one that stays, so that the link can be made again. */
-function withTwins(changes: Change[], saved: Entries, { now, gone }: Touched): Change[] {
-  const isLinked = (entry: Entry | undefined): entry is Entry => entry?.kind === 'file' && entry.links > 1;
+function withTwins(changes: Change[], saved: FileStates, { now, gone }: Touched): Change[] {
+  const isLinked = (entry: FileState | undefined): entry is FileState => entry?.kind === 'file' && entry.links > 1;
   if (!changes.some(({ before, after }) => isLinked(before) || isLinked(after))) return changes;
   const staying = new Map<number, string>();
   for (const [path, { inode }] of saved)
     if (!gone.has(path) && (now.get(path)?.inode ?? inode) === inode) staying.set(inode, path);
-  const twinned = (entry: Entry | undefined): Entry | undefined =>
+  const twinned = (entry: FileState | undefined): FileState | undefined =>
     isLinked(entry) ? { ...entry, twin: staying.get(entry.inode) ?? entry.twin } : entry;
   return changes.map((change) => ({ ...change, before: twinned(change.before), after: twinned(change.after) }));
 }

@@ -7,7 +7,7 @@ import { IgnoreRules } from '../files/ignore-rules.js';
 import { isAllowed, statsAt } from '../system/names.js';
 import { briefPath, isWithin } from '../system/paths.js';
 import { holdsHome, projectRoot } from '../system/project.js';
-import { type Entries, entryOf } from './entry.js';
+import { type FileStates, stateOf } from './file-state.js';
 import { outerGitFolder } from './git.js';
 import { type Caps, Inventory } from './inventory.js';
 import { siblingsOf } from './walk.js';
@@ -21,10 +21,10 @@ export interface Coverage {
 }
 
 /** What a checkpoint would hold. Making one only looks: nothing is copied yet. */
-export interface Plan {
+export interface CheckpointPlan {
   madeAtMs: number;
   coverage: Coverage;
-  entries: Entries;
+  entries: FileStates;
   /** The project that it holds, for which copies are cached. */
   root?: string;
   /** The folders that it holds, the project first. */
@@ -41,7 +41,7 @@ export interface Plan {
   targetBytes: number;
 }
 
-export interface Setting {
+export interface PlanOptions {
   home: string;
   /** panemate's own state, which no checkpoint holds. */
   stateFolder: string;
@@ -57,20 +57,20 @@ const STICKY = 0o1000;
 const MAX_LINKS = 100;
 const NOT_FILES = /^\/(proc|sys|dev(?!\/shm\/))(\/|$)/;
 
-export function planCheckpoint(reach: Reach, setting: Setting): Promise<Plan> {
+export function planCheckpoint(reach: Reach, setting: PlanOptions): Promise<CheckpointPlan> {
   return new Planner(reach, setting).make();
 }
 
 /** What matters most is taken first: the line's targets, then its folders, then what it only mentions. */
 class Planner {
-  private readonly plan: Plan;
+  private readonly plan: CheckpointPlan;
   private readonly reach: Reach;
-  private readonly setting: Setting;
+  private readonly setting: PlanOptions;
   private readonly held: Inventory;
   private readonly ignored: string[] = [];
   private readonly tooLarge: string[] = [];
 
-  constructor(reach: Reach, setting: Setting) {
+  constructor(reach: Reach, setting: PlanOptions) {
     [this.reach, this.setting] = [reach, setting];
     this.held = new Inventory(setting.caps, setting.stateFolder, setting.signal);
     const { entries, uncopied } = this.held;
@@ -88,7 +88,7 @@ class Planner {
     };
   }
 
-  async make(): Promise<Plan> {
+  async make(): Promise<CheckpointPlan> {
     const { plan, reach } = this;
     const named = (...roles: NamedPath['role'][]): NamedPath[] =>
       reach.paths.filter(({ role }) => roles.includes(role));
@@ -119,7 +119,7 @@ class Planner {
     }
     if (NOT_FILES.test(named)) return `${this.name(named)} is not a regular file`;
     if (role === 'entry' && stats?.isDirectory()) {
-      this.held.takeAlone(named, entryOf(stats));
+      this.held.takeAlone(named, stateOf(stats));
       return undefined;
     }
     if (holdsHome(named, home)) return neverWhole(named, home);
@@ -237,7 +237,7 @@ class Planner {
     for (const path of siblingsOf(plan.coverage.siblingsOf)) {
       const stats = plan.entries.has(path) ? undefined : statsAt(path);
       if (!stats) continue;
-      const entries = new Map([[path, entryOf(stats)]]);
+      const entries = new Map([[path, stateOf(stats)]]);
       this.held.take(entries, this.held.overCap(entries));
     }
   }

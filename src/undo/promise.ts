@@ -2,7 +2,7 @@ import type { Reach } from '../command/effects/reach.js';
 import { counted, grouped, MEGABYTE, sizeInWords } from '../core/quantities.js';
 import { briefPath } from '../system/paths.js';
 import { objectStoreOf } from './git.js';
-import type { Plan } from './plan.js';
+import type { CheckpointPlan } from './plan.js';
 
 /** What a card says of undo. Its text holds raw file names. */
 export interface UndoPromise {
@@ -15,7 +15,7 @@ export interface UndoPromise {
 export const COSTLY_BYTES = 50 * MEGABYTE;
 const MAX_NAMES = 4;
 
-export function promiseOf(plan: Plan, { cwd, openIn }: Reach, home: string): UndoPromise {
+export function promiseOf(plan: CheckpointPlan, { cwd, openIn }: Reach, home: string): UndoPromise {
   const folders = plan.folders.map((folder) => briefPath(folder, folder, home));
   const leftOut = plan.leftOut.map((path) => briefPath(path, cwd, home));
   const isCostly = plan.targetBytes >= COSTLY_BYTES;
@@ -47,7 +47,7 @@ export function listed(names: string[], most = MAX_NAMES): string {
 }
 
 /** A file that is deleted can be linked again only to a name that the checkpoint knows. */
-function filesLinkedFromOutside({ entries }: Plan): number {
+function filesLinkedFromOutside({ entries }: CheckpointPlan): number {
   const unseen = new Map<number, number>();
   entries.forEach(({ kind, links, inode }, path) => {
     if (kind === 'file' && links > 1 && !objectStoreOf(path)) unseen.set(inode, (unseen.get(inode) ?? links) - 1);

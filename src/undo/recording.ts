@@ -6,10 +6,10 @@ import { stampOf } from '../system/liveness.js';
 import { namesInFolder, statsAt } from '../system/names.js';
 import { readCheckpoint, removeFiles, takeCheckpoint, type Wanted } from './checkpoint.js';
 import { CopyWriter } from './copies.js';
-import { type Change, type Entries, type Entry, sameState } from './entry.js';
+import { type Change, type FileState, type FileStates, sameState } from './file-state.js';
 import { gitFoldersIn, positionOf } from './git.js';
 import { folderAround, observe } from './observe.js';
-import type { Coverage, Plan } from './plan.js';
+import type { CheckpointPlan, Coverage } from './plan.js';
 import {
   CHANGES,
   COVERAGE,
@@ -31,7 +31,7 @@ const LONG_MS = 4000;
 const BLOCK_BYTES = 4096;
 const WRITING = 'writing';
 
-export interface Folders {
+export interface StorePlaces {
   state: string;
   store: string;
   /** What git is run with. */
@@ -41,19 +41,19 @@ export interface Folders {
 /** A record from its checkpoint to its close. This process holds its lock meanwhile. */
 export class Recording {
   readonly record: UndoRecord;
-  private readonly folders: Folders;
+  private readonly folders: StorePlaces;
   private readonly release: () => void;
-  private saved: { entries: Entries; coverage: Coverage } | undefined;
+  private saved: { entries: FileStates; coverage: Coverage } | undefined;
 
-  constructor(record: UndoRecord, folders: Folders, release: () => void) {
+  constructor(record: UndoRecord, folders: StorePlaces, release: () => void) {
     [this.record, this.folders, this.release] = [record, folders, release];
   }
 
   /** Resolves once the copies are on the disk. Until the coverage is written too, the command has not run. */
   async save(
-    plan: Pick<Plan, 'entries' | 'uncopied' | 'madeAtMs' | 'root' | 'coverage'> & Pick<Wanted, 'doomed'>,
+    plan: Pick<CheckpointPlan, 'entries' | 'uncopied' | 'madeAtMs' | 'root' | 'coverage'> & Pick<Wanted, 'doomed'>,
     signal?: AbortSignal,
-  ): Promise<Entries> {
+  ): Promise<FileStates> {
     const { record } = this;
     const entries = await takeCheckpoint(this.folders.store, plan, signal, record.folder);
     await writeCoverage(record, plan.coverage);
@@ -140,7 +140,7 @@ function doubtOf({ reverts, doubt, startedAtMs, isEdit }: Header, endedAtMs: num
 
 /** Leaves out each change that `others`, which were made meanwhile and come oldest first, wholly account for. */
 function withoutOthers(changes: Change[], others: UndoRecord[]): Change[] {
-  const explained = new Map<string, Entry | undefined>(changes.map(({ path, before }) => [path, before]));
+  const explained = new Map<string, FileState | undefined>(changes.map(({ path, before }) => [path, before]));
   const touched = new Set<string>();
   for (const other of others.filter(({ header }) => header.count > 0)) {
     for (const { path, before, after } of changesOrNone(other)) {

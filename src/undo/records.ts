@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { codeOf } from '../core/failure.js';
 import { namesInFolder } from '../system/names.js';
 import { writeWhole } from '../system/write-file.js';
-import type { Change } from './entry.js';
+import type { Change } from './file-state.js';
 import type { Coverage } from './plan.js';
 
 export const VERSION = 2;

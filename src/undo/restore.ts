@@ -18,7 +18,7 @@ import { childOf, selfAndAncestors } from '../system/paths.js';
 import type { Access } from './access.js';
 import type { Step } from './assess.js';
 import { sync, writeCopyTo } from './copies.js';
-import { digestOfFile, type Entry, sameAttributes, sameTime } from './entry.js';
+import { digestOfFile, type FileState, sameAttributes, sameTime } from './file-state.js';
 import { gitFolderOf } from './git.js';
 import { pacer } from './pace.js';
 
@@ -29,7 +29,7 @@ export interface Restored {
   imperfect: string[];
 }
 
-type Saved = Step & { before: Entry };
+type Saved = Step & { before: FileState };
 
 const DRAFT = '.panemate-undo-draft';
 const SYNCS_AT_ONCE = 16;
@@ -157,7 +157,7 @@ class Restorer {
   }
 
   /** The twin was changed in place, and a later step mends it. */
-  private isYetToRestore(twin: string, before: Entry): boolean {
+  private isYetToRestore(twin: string, before: FileState): boolean {
     return this.steps.some(
       (step) => step.path === twin && isWrittenInPlace(step) && step.before?.digest === before.digest,
     );

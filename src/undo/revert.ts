@@ -4,7 +4,7 @@ import { codeOf, Failure, messageOf } from '../core/failure.js';
 import { Access } from './access.js';
 import { type Assessment, assess, type Step } from './assess.js';
 import { CopyWriter } from './copies.js';
-import type { Change } from './entry.js';
+import type { Change } from './file-state.js';
 import { gitFoldersIn } from './git.js';
 import type { Recording } from './recording.js';
 import { readRecord, removeRecord, type UndoRecord, writeChanges, writeHeader } from './records.js';

@@ -14,9 +14,9 @@ import { holdsHome, projectRoot } from '../system/project.js';
 import { cacheNameOf, takeCheckpoint } from './checkpoint.js';
 import type { Caps } from './inventory.js';
 import { hasVersion1, migrate } from './migrate.js';
-import { type Plan, planCheckpoint } from './plan.js';
+import { type CheckpointPlan, planCheckpoint } from './plan.js';
 import { dropCache, prune, purge } from './prune.js';
-import { type Folders, Recording } from './recording.js';
+import { Recording, type StorePlaces } from './recording.js';
 import {
   COVERAGE,
   type Header,
@@ -31,9 +31,9 @@ import {
 } from './records.js';
 import { removeDrafts } from './restore.js';
 
-export type Draft = Omit<Header, 'version' | 'startedAtMs' | 'count' | 'bytes' | 'running'>;
+export type NewHeader = Omit<Header, 'version' | 'startedAtMs' | 'count' | 'bytes' | 'running'>;
 
-export interface Turn {
+export interface WaitOptions {
   /** Which running changes it goes ahead beside. It waits for the others. */
   passes?(running: UndoRecord): boolean;
   patienceMs?: number;
@@ -50,7 +50,7 @@ const closing = new Set<Promise<unknown>>();
 
 /** The records of what commands and edits changed. Any number of processes may share them. */
 export class UndoStore {
-  readonly folders: Folders;
+  readonly folders: StorePlaces;
   readonly home: string;
   private readonly settings: Settings['undo'];
   private readonly caps: Caps;
@@ -67,12 +67,12 @@ export class UndoStore {
     return projectRoot(cwd, this.home) ?? resolveLinks(cwd);
   }
 
-  plan(reach: Reach, signal?: AbortSignal): Promise<Plan> {
+  plan(reach: Reach, signal?: AbortSignal): Promise<CheckpointPlan> {
     return planCheckpoint(reach, { home: this.home, stateFolder: this.folders.state, caps: this.caps, signal });
   }
 
   /** Takes a project's checkpoint ahead of the approval, which then has only to top it up. Never rejects. */
-  async warmUp(plan: Plan, signal: AbortSignal): Promise<void> {
+  async warmUp(plan: CheckpointPlan, signal: AbortSignal): Promise<void> {
     await takeCheckpoint(this.folders.store, plan, signal).catch(() => {});
     if (plan.root) await this.prune().catch(() => {});
   }
@@ -105,7 +105,11 @@ export class UndoStore {
   }
 
   /** Opens a record, once no other change runs in the project. `lastEndMs` is when the last change anywhere ended. */
-  async begin(draft: Draft, paths: string[], turn: Turn = {}): Promise<{ recording: Recording; lastEndMs: number }> {
+  async begin(
+    draft: NewHeader,
+    paths: string[],
+    turn: WaitOptions = {},
+  ): Promise<{ recording: Recording; lastEndMs: number }> {
     const { passes, patienceMs = Number.POSITIVE_INFINITY, signal, onWait } = turn;
     const { store } = this.folders;
     const claim = this.claimOf(draft.project, paths);

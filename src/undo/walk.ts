@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import type { IgnoreRules } from '../files/ignore-rules.js';
 import { isAllowed, namesInFolder, readFolder, statsAt } from '../system/names.js';
 import { childOf } from '../system/paths.js';
-import { type Entries, type Entry, entryOf } from './entry.js';
+import { type FileState, type FileStates, stateOf } from './file-state.js';
 import { isGitLock, isGitObjectStore } from './git.js';
 
 export interface WalkOptions {
@@ -22,7 +22,7 @@ export interface WalkOptions {
 }
 
 export interface Tree {
-  entries: Entries;
+  entries: FileStates;
   ignored: string[];
 }
 
@@ -40,7 +40,7 @@ export async function walk(start: string, options: WalkOptions): Promise<Tree | 
       const path = childOf(next.folder, name);
       const stats = skips(path) || isGitLock(path) ? undefined : statsAt(path);
       if (!stats) continue;
-      const entry = entryOf(stats);
+      const entry = stateOf(stats);
       tree.entries.set(path, entry);
       if (tree.entries.size > maxEntries) return undefined;
       if (tree.entries.size % 64 === 0) {
@@ -62,7 +62,7 @@ export async function walk(start: string, options: WalkOptions): Promise<Tree | 
 }
 
 /** A folder can be open to a listing, and closed to any look at what is in it. */
-function namesIfOpen(path: string, { mode, uid }: Entry, { open }: WalkOptions): string[] | undefined {
+function namesIfOpen(path: string, { mode, uid }: FileState, { open }: WalkOptions): string[] | undefined {
   if ((mode & 0o500) !== 0o500 || uid !== process.getuid?.()) {
     open?.(path);
     if (!isAllowed(path, constants.X_OK)) return undefined;

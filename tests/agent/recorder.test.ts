@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { takeBack } from '../../src/features/undo/take-back.js';
+import { undoOrRedo } from '../../src/features/undo/undo-or-redo.js';
 import { bytesOnDisk } from '../../src/undo/prune.js';
 import { converse } from '../support/conversation.js';
 import { proposes, says } from '../support/scripted-ollama.js';
@@ -10,7 +10,7 @@ const WAITS = 'touch ../started; until test -e ../free; do sleep 0.02; done; ech
 const project = { 'logs/a': 'a', 'waits.sh': WAITS };
 const copiesOf = (home) => join(home, '.local/state/panemate/undo');
 const undo = (conversation) =>
-  conversation.inTurn((scope) => takeBack({ verb: 'undo', within: 'conversation' }, scope));
+  conversation.inTurn((scope) => undoOrRedo({ verb: 'undo', within: 'conversation' }, scope));
 
 test('the first checkpoint is taken while the card is open', async () => {
   const { conversation, home, cards } = await converse([proposes('sh tidy.sh')], { project, answers: [() => {}] });
@@ -61,7 +61,7 @@ test.each([
   writeFileSync(join(first.home, 'free'), '');
   await Promise.all([long, short]);
   expect(readFileSync(join(first.home, 'app/seen'), 'utf8').includes('long')).toBe(waits);
-  const yes = (scope) => takeBack({ verb: 'undo', within: 'conversation' }, { ...scope, permissions: { yes: true } });
+  const yes = (scope) => undoOrRedo({ verb: 'undo', within: 'conversation' }, { ...scope, permissions: { yes: true } });
   expect((await first.conversation.inTurn(yes)).message).toBe('Undid `sh waits.sh` (removes long).');
 });
 

@@ -256,7 +256,7 @@ test('choices in the first stored format are read, and a damaged file is never o
 test('a switch from a cloud model to a local one caps the tools again', async () => {
   const { env } = await scriptedOpenAi();
   const { slash, conversation } = await withUnruly('max_local_tools = 1', { env, flags: { online: true } });
-  const serverTools = () => conversation.thread.toolbox.specs.flatMap(({ name }) => name.match(/^u__.*/) ?? []);
+  const serverTools = () => conversation.thread.offeredTools.specs.flatMap(({ name }) => name.match(/^u__.*/) ?? []);
   await conversation.inTurn((scope) => switchModel({ provider: 'openai' }, scope));
   await slash('/mcp enable u__ok u__die');
   expect(serverTools()).toEqual(['u__ok', 'u__die']);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { takeBack } from '../../src/features/undo/take-back.js';
+import { undoOrRedo } from '../../src/features/undo/undo-or-redo.js';
 import { tool } from '../../src/registry/registry.js';
 import { writeFiles } from '../support/home.js';
 import { fileTurn } from './file-turn.js';
@@ -35,7 +35,7 @@ test.each([
   expect(readFileSync(real)).toEqual(bytesOf('café\r\nport é\r\n1\r\nend'));
   expect([statSync(real).mode & 0o777, readlinkSync(join(home, 'app.txt'))]).toEqual([0o750, 'real']);
   expect(cards()).toMatchObject([{ proposal: { path: real }, notes: expect.arrayContaining(['can be undone']) }]);
-  await conversation.inTurn((scope) => takeBack({ verb: 'undo', within: 'conversation' }, scope));
+  await conversation.inTurn((scope) => undoOrRedo({ verb: 'undo', within: 'conversation' }, scope));
   expect(readFileSync(real)).toEqual(before);
 });
 
@@ -90,7 +90,7 @@ test('a file that appears under the open card is not overwritten unasked', async
 test('write_file makes folders that undo removes, and keeps the line ends of a file that it replaces', async () => {
   const { text, conversation, home } = await fileTurn('write_file', { path: 'a/b/c', content: 'new\n' });
   expect(text('a/b/c')).toBe('new\n');
-  await conversation.inTurn((scope) => takeBack({ verb: 'undo', within: 'conversation' }, scope));
+  await conversation.inTurn((scope) => undoOrRedo({ verb: 'undo', within: 'conversation' }, scope));
   expect(existsSync(join(home, 'a'))).toBe(false);
   const again = await fileTurn('write_file', { path: 'c', content: 'x\ny\n' }, { files: { c: '\ufeffa\r\n' } });
   expect(again.text('c')).toBe('\ufeffx\r\ny\r\n');
@@ -122,7 +122,7 @@ test.each([
 test('a line whose secret is only put back does not show as changed', async () => {
   let placeholder = '';
   const prepare = (_, { conversation }) => {
-    placeholder = conversation.exit.prepare(TOKEN).text;
+    placeholder = conversation.outbound.prepare(TOKEN).text;
   };
   const args = () => ({ path: 'a', old_text: `key ${placeholder}\nport 1`, new_text: `key ${placeholder}\nport 2` });
   const { cards, text } = await fileTurn('edit_file', args, { files: { a: `key ${TOKEN}\nport 1\n` }, prepare });
@@ -132,7 +132,7 @@ test('a line whose secret is only put back does not show as changed', async () =
 test('a placeholder matches and writes its secret, and asks even with --yes', async () => {
   let placeholder = '';
   const prepare = (_, { conversation }) => {
-    placeholder = conversation.exit.prepare(TOKEN).text;
+    placeholder = conversation.outbound.prepare(TOKEN).text;
   };
   const args = () => ({ path: 'a', old_text: `old ${placeholder}`, new_text: `new ${placeholder}` });
   const options = { files: { a: `REDACTED_1234abcd\nold ${TOKEN}\n` }, prepare, flags: { yes: true } };

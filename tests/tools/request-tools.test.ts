@@ -1,19 +1,19 @@
 import '../../src/library.js';
 import { expect, test } from 'vitest';
-import { Toolbox } from '../../src/agent/toolbox.js';
+import { OfferedTools } from '../../src/agent/offered-tools.js';
 import { ToolCatalog } from '../../src/registry/catalog.js';
 import { getToolHandler } from '../../src/registry/registry.js';
 
 const offering = (exactly) =>
-  new Toolbox({
+  new OfferedTools({
     catalog: new ToolCatalog(),
     starting: ['request_tools'],
     exactly,
     withheld: () => [],
     mcpLimit: () => 0,
   });
-const request = (args, toolbox = offering()) =>
-  getToolHandler('request_tools')(args, { toolGroups: () => toolbox.groupsLeft() }, false);
+const request = (args, offeredTools = offering()) =>
+  getToolHandler('request_tools')(args, { toolGroups: () => offeredTools.groupsLeft() }, false);
 
 test.each(['manual', 'Manual, other', 'read_manual'])('%j adds the group', (group) => {
   expect(request({ group })).toMatchObject({ action: 'add_tools', selected: ['read_manual'] });

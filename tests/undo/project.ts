@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { CardDesk } from '../../src/agent/gate/card-desk.js';
+import { PendingApprovals } from '../../src/agent/gate/pending-approvals.js';
 import { reachOf } from '../../src/command/effects/reach.js';
-import { diffOfLatest, takeBack } from '../../src/features/undo/take-back.js';
+import { diffOfLatest, undoOrRedo } from '../../src/features/undo/undo-or-redo.js';
 import { promiseOf } from '../../src/undo/promise.js';
 import { UndoStore } from '../../src/undo/store.js';
 import { scratchFolder, testHome, writeFiles } from '../support/home.js';
@@ -88,27 +88,27 @@ export function project(files = {}, shell = 'bash') {
       await self.store().prune();
     },
     /** With no `answer`, nobody is there to be asked. An answer can be a function of the card. */
-    async takeBack(verb, { answer = 'unanswered', conversation, isWholeTask } = {}) {
-      const desk = new CardDesk(({ type, card }) => {
+    async undoOrRedo(verb, { answer = 'unanswered', conversation, isWholeTask } = {}) {
+      const approvals = new PendingApprovals(({ type, card }) => {
         if (type !== 'proposal') return;
         self.cards.push(card);
         const given = typeof answer === 'function' ? answer(card) : answer;
-        desk.answer(card.id, typeof given === 'string' ? { choice: given } : given);
+        approvals.answer(card.id, typeof given === 'string' ? { choice: given } : given);
       });
       const request = { verb, within: conversation ? 'conversation' : 'project', isWholeTask };
       const signal = new AbortController().signal;
-      return takeBack(request, { ...surroundings(conversation), desk, signal, permissions: {}, audited() {} });
+      return undoOrRedo(request, { ...surroundings(conversation), approvals, signal, permissions: {}, audited() {} });
     },
     /** It must go through, with no question unless there is an answer. Returns what the user is told. */
     async undo(options, verb = 'undo') {
-      const { reason, message } = await self.takeBack(verb, options);
+      const { reason, message } = await self.undoOrRedo(verb, options);
       expect(reason, self.cards.at(-1)?.warnings.join(' ')).toBe('complete');
       return message;
     },
     redo: (options) => self.undo(options, 'redo'),
     /** The undo must ask. Returns its warnings, and leaves it unanswered. */
     async question(options, verb = 'undo') {
-      expect((await self.takeBack(verb, options)).reason).toBe('needs_approval');
+      expect((await self.undoOrRedo(verb, options)).reason).toBe('needs_approval');
       return self.cards.at(-1).warnings.join('\n');
     },
     diff: (conversation, isWholeTask = false) => diffOfLatest(isWholeTask, surroundings(conversation)),

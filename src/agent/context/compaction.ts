@@ -1,4 +1,4 @@
-import type { Entry } from '../../core/messages.js';
+import type { HistoryEntry } from '../../core/messages.js';
 import { clipOutput } from '../../terminal/output/clip.js';
 import { sizeOfMessage } from './budget.js';
 import { fairShares } from './shares.js';
@@ -18,12 +18,12 @@ export const SHORTENED = '[The earlier conversation, shortened]';
  * Pinned texts, the first request and the latest one are kept, and no call is parted from its results.
  */
 export function compact(
-  entries: readonly Entry[],
+  entries: readonly HistoryEntry[],
   roomBytes: number,
   lastStepOnly: boolean,
   pinned: readonly string[] = [],
   scratchpad = '',
-): Entry[] {
+): HistoryEntry[] {
   const start = startOfTail(entries, lastStepOnly ? 0 : roomBytes * TAIL_SHARE);
   const [dropped, tail] = [entries.slice(0, start), entries.slice(start)];
   if (dropped.length === 0) return clipToFit(tail, roomBytes);
@@ -47,12 +47,12 @@ export function compact(
     ...(scratchpad ? [clipOutput(scratchpad, Math.floor(roomBytes * SCRATCHPAD_SHARE))] : []),
     ...(request ? [`The request that you are working on: ${request}`] : []),
   ].join('\n');
-  const digest: Entry = { message: { role: 'user', content }, gist, goal, request };
+  const digest: HistoryEntry = { message: { role: 'user', content }, gist, goal, request };
   return [digest, ...clipToFit(tail, roomBytes - sizeOfMessage(digest.message))];
 }
 
 /** The earliest safe boundary from which the rest fits, or else the latest. */
-function startOfTail(entries: readonly Entry[], maxBytes: number): number {
+function startOfTail(entries: readonly HistoryEntry[], maxBytes: number): number {
   let start: number | undefined;
   let bytes = 0;
   for (const [index, { message }] of [...entries.entries()].reverse()) {
@@ -73,7 +73,7 @@ function lastThatFit(lines: readonly string[], maxBytes: number): string[] {
 }
 
 /** One step can be too large alone. Its text is then cut, but never the user's own words. */
-function clipToFit(entries: Entry[], roomBytes: number): Entry[] {
+function clipToFit(entries: HistoryEntry[], roomBytes: number): HistoryEntry[] {
   if (entries.reduce((sum, { message }) => sum + sizeOfMessage(message), 0) <= roomBytes) return entries;
   const share = (roomBytes * 0.8) / entries.length;
   return entries.map((entry) => {

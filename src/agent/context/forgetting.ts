@@ -1,4 +1,4 @@
-import type { Entry } from '../../core/messages.js';
+import type { HistoryEntry } from '../../core/messages.js';
 import { USER_SAID } from '../wording/request.js';
 import { SHORTENED } from './compaction.js';
 
@@ -13,7 +13,7 @@ const WORDS_IN_A_QUOTE = 4;
  * Gives the function that leaves of an entry only what the user and the model said, less each line in which the model
  * quotes what `entries` showed it. It keeps what is known to be safe, so that no new source of text can be missed.
  */
-export function forgetterOf(entries: readonly Entry[]): (entry: Entry) => Entry {
+export function forgetterOf(entries: readonly HistoryEntry[]): (entry: HistoryEntry) => HistoryEntry {
   const shown = new Set(
     entries.flatMap(({ message }) => (message.role === 'assistant' ? [] : marksOf(message.content))),
   );

@@ -6,11 +6,11 @@ import { CommandRun } from './command-run.js';
 import { decide } from './policy.js';
 import type { Recorder } from './recorder.js';
 import { type Refusal, type Review, reviewOther } from './review.js';
-import { type Approved, type Hitch, lookAgain } from './second-look.js';
+import { type Approved, lookAgain, type RetryReason } from './second-look.js';
 import { reviewSend } from './send-review.js';
 import { cancelled, mistake, type Verdict } from './verdict.js';
 
-export interface Pending extends Partial<Hitch> {
+export interface Pending extends Partial<RetryReason> {
   callId: string;
   proposal: Proposal;
   mustAsk: boolean;
@@ -45,7 +45,7 @@ export class Approver {
   }
 
   private async ask(pending: Pending, execute: Execute): Promise<Outcome> {
-    const { desk, permissions, signal } = this.scope;
+    const { approvals, permissions, signal } = this.scope;
     const { proposal, callId, setback } = pending;
     const review = await this.review(pending);
     if ('refusal' in review) return refused(proposal, review);
@@ -66,7 +66,7 @@ export class Approver {
     const warnings = warningsOf(review, setback);
     const choices = decision.action === 'ask' ? this.choicesFor(review, pending) : [];
     const card = { callId, proposal: review.proposal, risk, place: runs?.place, notes, warnings, choices };
-    const answered = desk.present(card, signal);
+    const answered = approvals.present(card, signal);
     const warming = new AbortController();
     if (choices.length > 0 && review.undo?.plan) void review.undo.store.warmUp(review.undo.plan, warming.signal);
     try {
@@ -111,7 +111,7 @@ export class Approver {
   }
 
   private async actOn(answer: Answer, pending: Pending, review: Approved, execute: Execute): Promise<Outcome> {
-    const { permissions, exit } = this.scope;
+    const { permissions, outbound } = this.scope;
     const { proposal } = pending;
     const { choice } = answer;
     if (choice === 'unanswered') return this.unanswered(pending, review);
@@ -127,15 +127,15 @@ export class Approver {
     if (decision.action === 'refuse') return refused(proposal, { refusal: decision.reason });
     if (choice === 'allow_reads') permissions.reads = true;
     if (proposal.kind === 'send') {
-      exit.noteAnswer(proposal.destination, choice);
-      exit.record(proposal);
+      outbound.noteAnswer(proposal.destination, choice);
+      outbound.record(proposal);
     }
 
     const recorder = await this.recorderFor(choice, pending, review);
-    const hitch = recorder
+    const retry = recorder
       ? await recorder.prepare(review, pending.isRedrawn)
-      : (await lookAgain(review, pending.isRedrawn)).hitch;
-    if (hitch) return { ...pending, ...hitch };
+      : (await lookAgain(review, pending.isRedrawn)).retry;
+    if (retry) return { ...pending, ...retry };
     await this.scope.audited();
     const run = this.runFor(pending, review, choice === 'scratch');
     const result = await execute({ ...proposal }, run).catch(async (error: unknown) => {

@@ -5,7 +5,7 @@ import { preflight } from '../../command/preflight/preflight.js';
 import { whyUnfit } from '../../command/unfit.js';
 import type { Proposal } from '../../core/approval.js';
 import type { TurnScope } from '../scope.js';
-import { foresee, stillHolds } from './foresight.js';
+import { previewCommand, stillHolds } from './command-preview.js';
 import type { Refusal, Review, SecondLook } from './review.js';
 
 type CommandProposal = Extract<Proposal, { kind: 'command' }>;
@@ -35,8 +35,8 @@ export async function reviewCommand(
   }
   const holdsSecret = restored.length > 0 || vault.holdsSecret(command);
 
-  const [foreseen, checks] = await Promise.all([
-    foresee(command, place, facts, scope),
+  const [preview, checks] = await Promise.all([
+    previewCommand(command, place, facts, scope),
     // Its findings quote the command to the model, so the secrets stay out.
     facts && !scope.raw ? preflight(proposal.command, facts) : { faults: [], doubts: [] },
   ]);
@@ -45,23 +45,23 @@ export async function reviewCommand(
     const here = await shell.place();
     // In a shell that has moved or is busy, nothing will be typed.
     const isReady = facts && here.identity === place.identity && !here.busy;
-    const now = await foresee(command, place, (isReady && (await shell.facts())) || facts, scope);
-    const isRiskier = now.risk === 'danger' && foreseen.risk !== 'danger';
-    return { holds: stillHolds(foreseen, now, isRedrawn), isRiskier, undo: now.undo };
+    const now = await previewCommand(command, place, (isReady && (await shell.facts())) || facts, scope);
+    const isRiskier = now.risk === 'danger' && preview.risk !== 'danger';
+    return { holds: stillHolds(preview, now, isRedrawn), isRiskier, undo: now.undo };
   };
   const secretWarning =
     restored.length > 0 ? `The secret behind ${restored.join(', ')} is put back when it runs.` : 'It holds a secret.';
   return {
     proposal,
     kind: 'command',
-    risk: foreseen.risk,
+    risk: preview.risk,
     pattern: applyPatterns(command, settings.commands, facts),
-    mustAsk: holdsSecret || foreseen.shows === 'private' || !facts || footprint.warnings.length > 0,
-    readsOutside: foreseen.shows !== undefined,
+    mustAsk: holdsSecret || preview.shows === 'private' || !facts || footprint.warnings.length > 0,
+    readsOutside: preview.shows !== undefined,
     runs: { command: footprint.enclose(command), place },
-    undo: foreseen.undo,
+    undo: preview.undo,
     lookAgain,
-    notes: [...foreseen.notes, ...footprint.notes],
+    notes: [...preview.notes, ...footprint.notes],
     warnings: [
       ...checks.faults.map(({ message }) => message),
       ...footprint.warnings,

@@ -57,12 +57,12 @@ export class CommandRun {
   }
 
   private tell(ending: Ending): string {
-    const { shelf, budget } = this.scope.thread;
+    const { outputCache, budget } = this.scope.thread;
     const { shown, isEdited, scratch } = this.terms;
     return [
       isEdited && `[The user edited the command to: ${shown}]`,
       scratch && "[It ran in a scratch pane, not in the user's shell.]",
-      shelf.clip(ending.output.trimEnd(), budget.terminalBytes) || '[no output]',
+      outputCache.clip(ending.output.trimEnd(), budget.terminalBytes) || '[no output]',
       `[${describeEnding(ending)}]`,
     ]
       .filter(Boolean)

@@ -53,10 +53,10 @@ export class Gate {
   }
 
   check({ name, args }: ToolCall): Checked | { correction: string } {
-    const { toolbox } = this.scope.thread;
-    const tool = toolbox.find(name);
+    const { offeredTools } = this.scope.thread;
+    const tool = offeredTools.find(name);
     if (!tool)
-      return { correction: `There is no tool ${name}. Use ${toolbox.specs.map((spec) => spec.name).join(', ')}.` };
+      return { correction: `There is no tool ${name}. Use ${offeredTools.specs.map((spec) => spec.name).join(', ')}.` };
     const checked = checkArguments(tool, args);
     return 'args' in checked ? { tool, args: checked.args } : checked;
   }
@@ -111,11 +111,11 @@ export class Gate {
 
   /** Resolves to `approve` when a flag has answered it. */
   async ask(question: Question): Promise<Answer> {
-    const { desk, permissions, signal, audited } = this.scope;
+    const { approvals, permissions, signal, audited } = this.scope;
     const { proposal, notes = [], warnings, choices: more = [] } = question;
     const choices: Choice[] =
       decideQuestion(question, permissions).action === 'ask' ? ['approve', 'decline', ...more] : [];
-    const answer = await desk.present({ proposal, risk: 'change', notes, warnings, choices }, signal);
+    const answer = await approvals.present({ proposal, risk: 'change', notes, warnings, choices }, signal);
     await audited();
     return answer;
   }
@@ -177,7 +177,7 @@ export class Gate {
     if (result.action === 'add_tools') thread.addTools(result.selected);
     const status = result.action === 'error' ? 'error' : 'ok';
     const text = result.action === 'result' ? result.output : result.message;
-    const output = thread.shelf.clip(text, thread.budget.askedBytes + NOTE_BYTES);
+    const output = thread.outputCache.clip(text, thread.budget.askedBytes + NOTE_BYTES);
     if (run?.ending) {
       const summary = `\`${oneLine(run.command)}\`: ${describeEnding(run.ending)}`;
       const exitCode = run.ending.state === 'finished' ? run.ending.exitCode : undefined;

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { type Hidden, type Reach, Visibility } from '../../command/risk/visibility.js';
+import { type Hidden, type ReadExtent, Visibility } from '../../command/risk/visibility.js';
 import { homeFolder } from '../../config/paths.js';
 import { codeOf, Failure } from '../../core/failure.js';
 import type { Environment, Place } from '../../core/shell.js';
@@ -10,7 +10,7 @@ import { fileFailure, type NamedFile } from '../../files/text-file.js';
 import { isWithin, resolveLinks } from '../../system/paths.js';
 import type { CallScope } from '../scope.js';
 
-export type Whereabouts = Pick<CallScope, 'scope' | 'place'>;
+export type FileContext = Pick<CallScope, 'scope' | 'place'>;
 
 export interface Located extends NamedFile {
   /** Absolute, with its links still in it where they do not change its meaning. It leads to `path`. */
@@ -23,7 +23,7 @@ export interface Located extends NamedFile {
 }
 
 /** What a path means in the user's shell. The file need not exist. */
-export async function locate(name: string, { scope, place }: Whereabouts): Promise<Located> {
+export async function locate(name: string, { scope, place }: FileContext): Promise<Located> {
   requireLocal(place);
   const { shell } = scope;
   const environment = await environmentOf(scope);
@@ -44,7 +44,7 @@ export async function locate(name: string, { scope, place }: Whereabouts): Promi
 /** The rule, less what the user has shown the model in this conversation. Private files ask every time. */
 export function whyHidden(
   { path, named, visibility }: Omit<Located, 'hidden'>,
-  reach: Reach,
+  reach: ReadExtent,
   shown: ReadonlySet<string>,
 ): Hidden | undefined {
   const hidden = visibility.whyHidden(named, reach);

@@ -7,7 +7,7 @@ import type { UndoRecord } from '../../undo/records.js';
 import { whyNoCopy } from '../../undo/revert.js';
 import type { TurnScope } from '../scope.js';
 import type { CommandRun } from './command-run.js';
-import { type Approved, type Hitch, lookAgain } from './second-look.js';
+import { type Approved, lookAgain, type RetryReason } from './second-look.js';
 import { pathsOf, type UndoReview } from './undo-review.js';
 
 export interface RecordTerms {
@@ -44,11 +44,11 @@ export class Recorder {
   }
 
   /** Waits its turn in the project, checks that the card still holds, and takes the checkpoint. */
-  async prepare(review: Approved, isRedrawn?: boolean): Promise<Hitch | undefined> {
+  async prepare(review: Approved, isRedrawn?: boolean): Promise<RetryReason | undefined> {
     try {
-      const { hitch, undo } = await lookAgain(review, isRedrawn, await this.takeTurn());
-      await (hitch || !undo ? this.discard() : this.save(undo));
-      return hitch;
+      const { retry, undo } = await lookAgain(review, isRedrawn, await this.takeTurn());
+      await (retry || !undo ? this.discard() : this.save(undo));
+      return retry;
     } catch (error) {
       await this.discard();
       if (error instanceof CopyFailure) return { setback: error.message, copyHasFailed: true };

@@ -4,7 +4,7 @@ import type { Review } from './review.js';
 export type Approved = Review & { wasAsked: boolean };
 
 /** What calls for another card. */
-export interface Hitch {
+export interface RetryReason {
   /** Why, for the user. */
   setback?: string;
   copyHasFailed?: boolean;
@@ -19,8 +19,8 @@ export async function lookAgain(
   review: Approved,
   isRedrawn = false,
   isDisturbed = false,
-): Promise<{ hitch?: Hitch; undo: Review['undo'] }> {
+): Promise<{ retry?: RetryReason; undo: Review['undo'] }> {
   const second = review.wasAsked || isDisturbed ? await review.lookAgain?.(isRedrawn) : undefined;
   if (!second) return { undo: review.undo };
-  return { undo: second.undo, hitch: second.isRiskier || (review.wasAsked && !second.holds) ? REDRAWN : undefined };
+  return { undo: second.undo, retry: second.isRiskier || (review.wasAsked && !second.holds) ? REDRAWN : undefined };
 }

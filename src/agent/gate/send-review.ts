@@ -1,20 +1,20 @@
 import type { Proposal } from '../../core/approval.js';
-import { OFFLINE_REASON } from '../../outbound/exit.js';
+import { OFFLINE_REASON } from '../../outbound/outbound.js';
 import type { TurnScope } from '../scope.js';
 import type { Refusal, Review } from './review.js';
 
 type SendProposal = Extract<Proposal, { kind: 'send' }>;
 
 /** The card, and so the handler, gets the text with its secrets already swapped for placeholders. */
-export function reviewSend(proposal: SendProposal, asksEveryTime: boolean, { exit }: TurnScope): Review | Refusal {
-  if (exit.isOffline) return { refusal: OFFLINE_REASON };
-  const { text, notes } = exit.prepare(proposal.text);
+export function reviewSend(proposal: SendProposal, asksEveryTime: boolean, { outbound }: TurnScope): Review | Refusal {
+  if (outbound.isOffline) return { refusal: OFFLINE_REASON };
+  const { text, notes } = outbound.prepare(proposal.text);
   return {
     proposal: { ...proposal, text },
     kind: 'send',
     risk: 'change',
     mustAsk: false,
-    hasConsent: !asksEveryTime && exit.hasConsent(proposal.destination),
+    hasConsent: !asksEveryTime && outbound.hasConsent(proposal.destination),
     notes,
     warnings: [],
     faults: [],

@@ -20,6 +20,6 @@ export function buildContext(call: CallScope, run: CommandRun | undefined): Host
     writeApproved: async () => (await use('files')).writeApproved(),
     readFile: async (path, range) => (await use('files')).read(path, range),
     use,
-    toolGroups: () => scope.thread.toolbox.groupsLeft(),
+    toolGroups: () => scope.thread.offeredTools.groupsLeft(),
   };
 }

@@ -1,5 +1,5 @@
 import type { Reach } from '../../command/effects/reach.js';
-import type { Plan } from '../../undo/plan.js';
+import type { CheckpointPlan } from '../../undo/plan.js';
 import { promiseOf, type UndoPromise } from '../../undo/promise.js';
 import type { UndoStore } from '../../undo/store.js';
 import type { TurnScope } from '../scope.js';
@@ -10,7 +10,7 @@ export interface UndoReview extends UndoPromise {
   cwd: string;
   project: string;
   /** Absent where no checkpoint can be taken. The record then says only that the step cannot be undone. */
-  plan?: Plan;
+  plan?: CheckpointPlan;
   /** Why it cannot be undone. */
   obstacle?: string;
   isOpenEnded?: boolean;
@@ -48,6 +48,6 @@ export async function reviewServerCall({ openUndo, shell }: TurnScope): Promise<
   return store && withoutCheckpoint('an MCP server did it', (!remote && cwd) || store.home, store);
 }
 
-export function pathsOf(plan: Plan | undefined): string[] {
+export function pathsOf(plan: CheckpointPlan | undefined): string[] {
   return plan ? [...plan.coverage.trees, ...plan.coverage.singles] : [];
 }

@@ -8,11 +8,11 @@ const ROW = /.{500}.{0,500}?(?:[}\]"],(?= ?["{[])|>(?=<))/g;
 
 /** As much of the input as the window takes. The model can read the rest, and the user is told of the cut. */
 export function pipedForModel(text: string, { thread, emit, vault }: TurnScope): string {
-  const { shelf, budget } = thread;
+  const { outputCache, budget } = thread;
   if (Buffer.byteLength(text) <= budget.askedBytes) return fence('input', text);
   // The rest is read by lines, so it would be out of reach inside a long one.
   const whole = text.replace(LONG_LINE, (line) => line.replace(ROW, '$&\n'));
-  const clipped = shelf.clip(whole, budget.askedBytes);
+  const clipped = outputCache.clip(whole, budget.askedBytes);
   if (whole !== text) vault.learn(text, clipped);
   const isCutMark = (line: string): boolean => line === linesCutMark(linesBehind(line));
   const lines = clipped.split('\n').slice(0, -1);

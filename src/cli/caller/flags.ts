@@ -1,5 +1,5 @@
 /** The flags that `cmd` and `fix` share. */
-export interface HabitFlags {
+export interface CallerFlags {
   model?: string;
   provider?: string;
   /** The shell whose key or function calls. Only the files in shell/ pass it. */

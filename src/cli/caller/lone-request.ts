@@ -7,32 +7,32 @@ import { Failure } from '../../core/failure.js';
 import type { ChatModel } from '../../core/model.js';
 import type { ShellFacts } from '../../core/shell.js';
 import { connectModel } from '../../models/connect.js';
-import type { Asking } from '../../one-command/ask-for-command.js';
+import type { RequestContext } from '../../one-command/ask-for-command.js';
 import type { SecretVault } from '../../privacy/secrets/vault.js';
 import type { PlainPrinter } from '../../ui/one-shot/plain-printer.js';
-import type { HabitFlags } from './flags.js';
+import type { CallerFlags } from './flags.js';
 
 /** A wait that is over by then needs no spinner, and the request has left before its code is loaded. */
 const SPINNER_DELAY_MS = 150;
 
 /** A request to the model with no conversation around it, which loads as little as it can before it is sent. */
 export class LoneRequest {
-  private readonly flags: HabitFlags;
+  private readonly flags: CallerFlags;
   private readonly facts: ShellFacts;
   private readonly settings: Settings;
   private loadedPrinter: Promise<PlainPrinter> | undefined;
   private loadedVault: Promise<SecretVault> | undefined;
 
-  constructor(flags: HabitFlags, facts: ShellFacts) {
+  constructor(flags: CallerFlags, facts: ShellFacts) {
     this.flags = flags;
     this.facts = facts;
     this.settings = loadSettings(facts.environment);
   }
 
   /** With `showsText`, the reply goes to stdout as it comes. */
-  async ask<T>(signal: AbortSignal, work: (asking: Asking) => Promise<T>, showsText = false): Promise<T> {
+  async ask<T>(signal: AbortSignal, work: (asking: RequestContext) => Promise<T>, showsText = false): Promise<T> {
     const spinner = setTimeout(() => isatty(2) && this.print({ type: 'phase', phase: 'reading' }), SPINNER_DELAY_MS);
-    const onEvent: Asking['onEvent'] = (event) => {
+    const onEvent: RequestContext['onEvent'] = (event) => {
       if (event.type === 'text' && !showsText) return;
       if (event.type === 'text') clearTimeout(spinner);
       if (['text', 'countdown', 'notice'].includes(event.type) || isatty(2)) void this.print(event);
@@ -76,9 +76,9 @@ export class LoneRequest {
       signal,
     );
     if (!model.destination && !model.mayRelay) return model;
-    const [vault, { Exit }, { Archive }] = await Promise.all([
+    const [vault, { Outbound }, { Archive }] = await Promise.all([
       this.vault(),
-      import('../../outbound/exit.js'),
+      import('../../outbound/outbound.js'),
       import('../../store/archive.js'),
     ]);
     const archive = new Archive({
@@ -87,6 +87,6 @@ export class LoneRequest {
       redact: (text) => vault.redact(text).text,
       notify: (message) => void this.print({ type: 'notice', message }),
     });
-    return new Exit(vault, archive, settings.offline).guard(model);
+    return new Outbound(vault, archive, settings.offline).guard(model);
   }
 }

@@ -3,14 +3,14 @@ import { repairFailure } from '../../fix/repair-flow.js';
 import { findProgram } from '../../system/programs.js';
 import { EXIT, EXIT_BY_REASON } from '../exit-status.js';
 import { withoutPane } from '../one-shot.js';
-import type { HabitFlags } from './flags.js';
+import type { CallerFlags } from './flags.js';
 import { handOver } from './handover.js';
 
 /** Finds a repair, has it confirmed, and runs it or hands it to the calling shell. Stdout carries only the handover. */
 export function offerRepair(
   failed: CommandRecord,
   facts: ShellFacts,
-  { model, provider, from }: HabitFlags,
+  { model, provider, from }: CallerFlags,
 ): Promise<number> {
   const { cwd, program } = facts;
   const environment = {

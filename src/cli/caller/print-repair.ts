@@ -4,9 +4,9 @@ import { lastFailure } from '../../fix/last-failure.js';
 import { printable } from '../../privacy/control-characters.js';
 import { readCaller } from '../../terminal/caller.js';
 import { EXIT } from '../exit-status.js';
-import type { HabitFlags } from './flags.js';
+import type { CallerFlags } from './flags.js';
 
-export async function printRepair(flags: HabitFlags): Promise<number> {
+export async function printRepair(flags: CallerFlags): Promise<number> {
   const caller = readCaller(flags.from, currentEnvironment());
   const { facts } = caller;
   // The rules load while tmux answers.

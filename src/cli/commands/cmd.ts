@@ -3,14 +3,14 @@ import { Failure } from '../../core/failure.js';
 import type { ShellFacts } from '../../core/shell.js';
 import { askForCommand } from '../../one-command/ask-for-command.js';
 import { readCaller } from '../../terminal/caller.js';
-import type { HabitFlags } from '../caller/flags.js';
+import type { CallerFlags } from '../caller/flags.js';
 import { untilStopped } from '../caller/interruption.js';
 import { LoneRequest } from '../caller/lone-request.js';
 import { EXIT } from '../exit-status.js';
 
 const MAX_REQUEST_BYTES = 4000;
 
-export function cmd(words: string[], flags: HabitFlags & { explain?: boolean }): Promise<number> {
+export function cmd(words: string[], flags: CallerFlags & { explain?: boolean }): Promise<number> {
   const { facts, line = words.join(' ') } = readCaller(flags.from, currentEnvironment());
   const text = line.trim();
   if (!text) {

@@ -1,4 +1,4 @@
-import { listChanges, purgeCopies, takeBack, type UndoOutcome } from '../../features/undo/take-back.js';
+import { listChanges, purgeCopies, type UndoOutcome, undoOrRedo } from '../../features/undo/undo-or-redo.js';
 import { printable } from '../../privacy/control-characters.js';
 import type { Job } from '../../session/local-session.js';
 import { EXIT, EXIT_BY_REASON } from '../exit-status.js';
@@ -13,7 +13,7 @@ export interface UndoFlags {
 export function undo(verb: 'undo' | 'redo', { yes, list, purge }: UndoFlags): Promise<number> {
   const act: Job<UndoOutcome> = async (scope) => {
     if (list) return { reason: 'complete', message: await listChanges(scope) };
-    return purge ? purgeCopies(scope) : takeBack({ verb, within: 'project' }, scope);
+    return purge ? purgeCopies(scope) : undoOrRedo({ verb, within: 'project' }, scope);
   };
   return withoutPane({ flags: { yes, tools: '' } }, (session) =>
     session.perform(async (scope) => {

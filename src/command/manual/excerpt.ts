@@ -2,7 +2,7 @@ import { Failure } from '../../core/failure.js';
 import { nearest } from '../../core/nearest.js';
 import type { ShellFacts } from '../../core/shell.js';
 import { ALL_SECTIONS, findPage, isPageName, manualRoots, type Page, pageNames } from './pages.js';
-import type { Entry } from './roff.js';
+import type { ManualParagraph } from './roff.js';
 import { bestEntries, fitted, listEntries, synopsisOf } from './search.js';
 
 const MAX_NAME_WORDS = 4;
@@ -61,7 +61,7 @@ async function pageFor(program: string, roots: string[]): Promise<{ page: Page; 
   throw new Failure('failed', `No manual page for ${words.join(' ')} is installed. ${cure}`);
 }
 
-function overview(entries: Entry[]): Entry[] {
+function overview(entries: ManualParagraph[]): ManualParagraph[] {
   const flags = entries.filter(({ tag }) => tag.startsWith('-'));
   return flags.length > 0 ? flags : entries.filter(({ section }) => !/^(NAME|SYNOPSIS|)$/.test(section));
 }

@@ -4,14 +4,14 @@ import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import type { Environment } from '../../core/shell.js';
 import { namesInFolder } from '../../system/names.js';
-import { type Entry, readRoff } from './roff.js';
+import { type ManualParagraph, readRoff } from './roff.js';
 
 export interface Page {
   /** Such as `git-commit`. */
   name: string;
   /** The folder that holds `man1`. */
   root: string;
-  entries: Entry[];
+  entries: ManualParagraph[];
 }
 
 const PROGRAM_SECTIONS = ['1', '8', '6'];
@@ -28,7 +28,7 @@ const MAX_PAGE_BYTES = 4_000_000;
 const MAX_LINKS = 4;
 const MAX_CACHED = 64;
 
-const cache = new Map<string, Entry[]>();
+const cache = new Map<string, ManualParagraph[]>();
 
 export function isPageName(name: string): boolean {
   return PAGE_NAME.test(name);
@@ -73,7 +73,7 @@ function plainOrPacked(path: string): string | undefined {
   return [`${path}.gz`, path].find((file) => existsSync(file));
 }
 
-async function entriesOf(file: string, name: string, root: string, links = 0): Promise<Entry[]> {
+async function entriesOf(file: string, name: string, root: string, links = 0): Promise<ManualParagraph[]> {
   const status = await stat(file);
   if (!status.isFile() || status.size > MAX_PAGE_BYTES) return [];
   const key = `${file} ${status.mtimeMs} ${status.size}`;

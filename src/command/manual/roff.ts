@@ -2,7 +2,7 @@ import { argumentsOf, unescaped } from './escapes.js';
 import { isMdocText, mdocText } from './mdoc.js';
 
 /** A paragraph, or an item of a list with all its paragraphs. */
-export interface Entry {
+export interface ManualParagraph {
   /** In capitals, such as `SYNOPSIS`. */
   section: string;
   /** What the item is about, such as `-o, --output=FILE`. Empty for a paragraph. */
@@ -17,7 +17,7 @@ const BREAK = /^(br|sp|Sp|Pp|nf|fi|EX|EE|Bd|Ed|D1|Dl)$/;
 const MAX_TAG_LENGTH = 200;
 
 /** Reads the source of a manual page, in man or mdoc macros. It lays nothing out, and skips the page's own macros. */
-export function readRoff(source: string, pageName: string): Entry[] {
+export function readRoff(source: string, pageName: string): ManualParagraph[] {
   const reader = new Reader(pageName);
   let inDefinition = false;
   for (const raw of withOwnDashes(source)
@@ -40,8 +40,8 @@ function withOwnDashes(source: string): string {
 }
 
 class Reader {
-  private readonly entries: Entry[] = [];
-  private entry: Entry = { section: '', tag: '', text: '' };
+  private readonly entries: ManualParagraph[] = [];
+  private entry: ManualParagraph = { section: '', tag: '', text: '' };
   /** Where the next line of text goes. `long tag` lasts until mdoc's `.Xc`. */
   private target: 'text' | 'tag' | 'long tag' | 'heading' = 'text';
   private keepsLines = false;
@@ -76,7 +76,7 @@ class Reader {
     if (text && this.target !== 'long tag' && !roff.endsWith('\\c')) this.target = 'text';
   }
 
-  finish(): Entry[] {
+  finish(): ManualParagraph[] {
     this.start('text');
     return this.entries;
   }

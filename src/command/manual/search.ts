@@ -1,5 +1,5 @@
 import { printable } from '../../privacy/control-characters.js';
-import type { Entry } from './roff.js';
+import type { ManualParagraph } from './roff.js';
 
 const FILLER = new Set(
   'a an and are by can do flag for from how in is it of on option or the to use what with'.split(' '),
@@ -14,7 +14,7 @@ export function flagsIn(text: string): string[] {
   );
 }
 
-export function synopsisOf(entries: Entry[]): string {
+export function synopsisOf(entries: ManualParagraph[]): string {
   return entries
     .filter(({ section }) => /^(SYNOPSIS|SYNTAX|USAGE)/.test(section))
     .map(({ tag, text }) => `${tag} ${text}`.trim())
@@ -22,7 +22,7 @@ export function synopsisOf(entries: Entry[]): string {
 }
 
 /** The entries that bear on a topic of flags or words, best first. Rare words count most, and more so in a tag. */
-export function bestEntries(entries: Entry[], topic: string): Entry[] {
+export function bestEntries(entries: ManualParagraph[], topic: string): ManualParagraph[] {
   const candidates = entries.filter(({ section }) => !/^(NAME|SYNOPSIS|AUTHORS?|COPYRIGHT|SEE ALSO)$/.test(section));
   const scores = candidates.map(() => 0);
   for (const match of matchers(topic, candidates)) {
@@ -37,9 +37,9 @@ export function bestEntries(entries: Entry[], topic: string): Entry[] {
   return ranked.filter(({ score }) => score * 4 >= (ranked[0]?.score ?? 0)).map(({ entry }) => entry);
 }
 
-type Matcher = (entry: Entry) => number;
+type Matcher = (entry: ManualParagraph) => number;
 
-function matchers(topic: string, entries: Entry[]): Matcher[] {
+function matchers(topic: string, entries: ManualParagraph[]): Matcher[] {
   const tagged = new Set(entries.flatMap(({ tag }) => flagsIn(tag)));
   return topic.split(/[\s,]+/).flatMap((term) => {
     const [flag] = term.startsWith('-') ? flagsIn(term) : [];
@@ -68,7 +68,7 @@ function wordMatchers(term: string): Matcher[] {
 }
 
 /** As many of the entries as fit, one a line, each cut to `entryBytes`. */
-export function listEntries(entries: Entry[], maxBytes: number, entryBytes: number): string {
+export function listEntries(entries: ManualParagraph[], maxBytes: number, entryBytes: number): string {
   const lines: string[] = [];
   let room = maxBytes;
   for (const { tag, text } of entries) {

@@ -1,5 +1,5 @@
 import type { Page } from '../manual/pages.js';
-import type { Entry } from '../manual/roff.js';
+import type { ManualParagraph } from '../manual/roff.js';
 import { flagsIn, synopsisOf } from '../manual/search.js';
 
 /** What a manual page says about a program's flags. */
@@ -23,7 +23,7 @@ const HANDS_ON =
 const PARTIAL =
   /(only the most|most (commonly|frequently) used|not all|a (few|subset) of the)[^.]{0,40} options|(other|unknown|unrecognized|remaining|additional|all|any) (options|flags|arguments)[^.]{0,40} (passed|forwarded)|(complete|full) list of[^.]{0,20} (options|flags)|page (is|may be) (incomplete|out of date)/i;
 
-const cache = new WeakMap<Entry[], Documented>();
+const cache = new WeakMap<ManualParagraph[], Documented>();
 
 export function documentedIn({ entries }: Page): Documented {
   const documented = cache.get(entries) ?? read(entries);
@@ -31,7 +31,7 @@ export function documentedIn({ entries }: Page): Documented {
   return documented;
 }
 
-function read(entries: Entry[]): Documented {
+function read(entries: ManualParagraph[]): Documented {
   const synopsis = synopsisOf(entries);
   const prose = entries.map(({ tag, text }) => `${tag}\n${text}`).join('\n');
   const listed = new Map<string, boolean>();

@@ -1,4 +1,4 @@
-export interface Finding {
+export interface PreflightFinding {
   /** One short sentence, fit for a card. */
   message: string;
   /** More facts for the model, such as the nearest program or lines of the manual. */
@@ -6,7 +6,7 @@ export interface Finding {
 }
 
 /** A finding that is not `sure` is only a warning. */
-export interface Suspicion extends Finding {
+export interface Suspicion extends PreflightFinding {
   sure: boolean;
 }
 

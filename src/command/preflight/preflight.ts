@@ -2,7 +2,7 @@ import type { ShellFacts } from '../../core/shell.js';
 import { fitted } from '../manual/search.js';
 import type { CommandLine } from '../syntax/command.js';
 import { MAX_LENGTH, parseCommandLine } from '../syntax/parse.js';
-import type { Finding, Suspicion } from './finding.js';
+import type { PreflightFinding, Suspicion } from './finding.js';
 import { fishAsBash } from './fish.js';
 import { checkFlags } from './flags.js';
 import { checkPlaceholders } from './placeholders.js';
@@ -12,7 +12,7 @@ import { unquoted } from './unquoted.js';
 
 export interface Preflight {
   /** What is surely wrong. */
-  faults: Finding[];
+  faults: PreflightFinding[];
   /** What may be wrong, each as one sentence. */
   doubts: string[];
 }
@@ -54,7 +54,7 @@ async function checkCommands(line: CommandLine, facts: ShellFacts): Promise<Susp
 }
 
 function sorted(suspicions: Suspicion[]): Preflight {
-  const faults = new Map<string, Finding>();
+  const faults = new Map<string, PreflightFinding>();
   const doubts = new Set<string>();
   for (const { sure, help, ...rest } of suspicions) {
     const message = fitted(rest.message, MAX_MESSAGE_BYTES);

@@ -1,6 +1,6 @@
 import type { Environment } from '../../core/shell.js';
 import type { Assignment } from '../syntax/command.js';
-import { brief, change, type Finding } from './finding.js';
+import { brief, change, type RiskFinding } from './finding.js';
 
 /** Variables that only shape a program's output, or choose what it looks at. */
 const HARMLESS =
@@ -15,13 +15,13 @@ const ZSH_TABLES =
   /^((dis_)?([gs]?aliases|functions)|commands|options|nameddirs|mapfile|dirstack|histchars|mailpath|ARGV0|STTY|E?[UG]ID|USERNAME)$/;
 
 /** An assignment in front of a program, which only that program sees. */
-export function ratePrefix({ name, values }: Assignment): Finding[] {
+export function ratePrefix({ name, values }: Assignment): RiskFinding[] {
   const turnsPagerOff = /PAGER$/.test(name) && values.every(({ value }) => value === '' || value === 'cat');
   return turnsPagerOff || HARMLESS.test(name) ? [] : [change(`sets ${name}, which can change what the program runs`)];
 }
 
 /** An assignment that stays in the shell. */
-export function rateLasting({ name }: Assignment, environment: Environment): Finding[] {
+export function rateLasting({ name }: Assignment, environment: Environment): RiskFinding[] {
   if (!/^\w+$/.test(name)) return [change(`sets ${brief(name)}, a name that can run code`)];
   const matters = STEERING.test(name) || ZSH_TABLES.test(name) || (name !== '_' && Object.hasOwn(environment, name));
   return matters ? [change(`sets ${name} for later commands`)] : [];

@@ -3,7 +3,7 @@ import type { CommandLine, SimpleCommand } from '../syntax/command.js';
 import { commandsIn } from '../syntax/word.js';
 import { SHELLS } from '../syntax/wrapper-table.js';
 import { type Call, callOf, textsOf } from './call.js';
-import { danger, type Finding } from './finding.js';
+import { danger, type RiskFinding } from './finding.js';
 
 const INTERPRETERS = new Set([
   ...SHELLS,
@@ -23,7 +23,7 @@ const DOWNLOADERS = /^(curl|wget|fetch|https?|xh|aria2c|nc|ncat|netcat|socat)$/;
 const DECODERS = /^(base64|base32|xxd|openssl|rev|gunzip|zcat)$/;
 
 /** Finds code that runs although nobody has seen it: straight from the network, or decoded on the spot. */
-export function rateUnseenCode(call: Call, line: CommandLine): Finding[] {
+export function rateUnseenCode(call: Call, line: CommandLine): RiskFinding[] {
   const sources = codeSources(call);
   const isFrom = (pattern: RegExp): boolean => sources.some(({ program }) => pattern.test(program ?? ''));
   if (isFrom(DOWNLOADERS) || runsDownloadedFile(call, line)) return [danger('runs code straight from the network')];
@@ -60,7 +60,7 @@ function runsDownloadedFile({ program, operands, command, site }: Call, line: Co
   if (!file) return false;
   return line.commands.slice(0, line.commands.indexOf(command)).some((earlier) => {
     if (earlier.program !== 'curl' && earlier.program !== 'wget') return false;
-    if (!site.effort.allows(1 + earlier.args.length / 10)) return false;
+    if (!site.budget.allows(1 + earlier.args.length / 10)) return false;
     const download = callOf(earlier.program, earlier.args, earlier, site);
     const saved = [
       ...textsOf(download, '-o --output -O --output-document'),

@@ -1,7 +1,7 @@
 import type { SimpleCommand, Word } from '../syntax/command.js';
 import { commandsIn, plainWord } from '../syntax/word.js';
 import { CREDENTIAL_SAMPLES, isCredentialPath, isHistoryPath, isSecretName } from './credentials.js';
-import { brief, change, danger, type Finding } from './finding.js';
+import { brief, change, danger, type RiskFinding } from './finding.js';
 import { filesAt, fitsGlob, hasGlob, kernelPath } from './glob.js';
 import { isOpaque } from './origins.js';
 import { pathOf, rawPathOf, type Site } from './site.js';
@@ -11,13 +11,13 @@ const EXCLUDING = /^(!|-not|-v|--exclude.*)$/;
 /** Whether the word names a credential: outright, by a glob or through a link, in any folder that the line enters. */
 export function namesCredential(word: Word, site: Site): boolean {
   return site.folders.some((folder) => {
-    if (site.effort.isSpent) return false;
+    if (site.budget.isSpent) return false;
     const path = pathOf(word, site, folder);
-    if (!site.effort.allows((1 + path.length / 100) * (hasGlob(path) ? 4 : 1))) return false;
+    if (!site.budget.allows((1 + path.length / 100) * (hasGlob(path) ? 4 : 1))) return false;
     return (
       isCredentialPath(path) ||
       globAimsAtCredential(path) ||
-      (site.facts && filesAt(rawPathOf(word, site, folder), site.effort).some(isCredentialPath))
+      (site.facts && filesAt(rawPathOf(word, site, folder), site.budget).some(isCredentialPath))
     );
   });
 }
@@ -59,11 +59,11 @@ export function coversHome(word: Word, site: Site): boolean {
 }
 
 /** Rates a file whose contents the command prints, copies or sends. `verb` says which. */
-export function rateExposure(word: Word, site: Site, verb: string): Finding[] {
+export function rateExposure(word: Word, site: Site, verb: string): RiskFinding[] {
   if (word.parts[0]?.kind === 'pipe') return [];
   const sources = commandsIn(word);
   if (namesCredential(word, site)) return [danger(`${verb} ${brief(word.text)}, which holds credentials`)];
-  if (site.effort.isSpent) return [];
+  if (site.budget.isSpent) return [];
   if (namesOwnRecords(word, site))
     return [danger(`${verb} ${brief(word.text)}, which is among panemate's own records`)];
   if (sources.some((source) => listsCredential(source, site))) return [danger(`${verb} files that hold credentials`)];

@@ -1,18 +1,18 @@
 import type { Risk } from '../../core/approval.js';
 
 /** One verdict on one part of a line. */
-export interface Finding {
+export interface RiskFinding {
   risk: Risk;
   reason: string;
   /** It says only that an ordinary file is deleted, which a count tells better. */
   isDeletion?: boolean;
 }
 
-export function change(reason: string): Finding {
+export function change(reason: string): RiskFinding {
   return { risk: 'change', reason };
 }
 
-export function danger(reason: string): Finding {
+export function danger(reason: string): RiskFinding {
   return { risk: 'danger', reason };
 }
 

@@ -1,7 +1,7 @@
 import { namesInFolder, realPath } from '../../system/names.js';
 import { resolveLinks } from '../../system/paths.js';
 import { isCredentialPath } from './credentials.js';
-import type { Effort } from './effort.js';
+import type { StepBudget } from './step-budget.js';
 
 const MAX_MATCHES = 500;
 const MAX_PATH = 4096;
@@ -31,19 +31,19 @@ export function fitsGlob(glob: string, name: string): boolean {
 }
 
 /** The real paths of the files that an absolute path or glob names on this machine. Of very many, credentials are kept. */
-export function filesAt(path: string, effort: Effort): string[] {
+export function filesAt(path: string, budget: StepBudget): string[] {
   if (path.length > MAX_PATH) return [];
   let found = [''];
   // Each piece is one segment with a glob, or a run of plain ones.
   for (const piece of path.split(/(?<=\/)([^/]*[*?[][^/]*)/)) {
     const matchesIn = (folder: string): string[] => {
-      const names = effort.allows(1) ? namesInFolder(folder) : [];
+      const names = budget.allows(1) ? namesInFolder(folder) : [];
       return names.filter((name) => fitsGlob(piece, name));
     };
     const all = found.flatMap((start) => (hasGlob(piece) ? matchesIn(start) : [piece]).map((end) => start + end));
     found = all.length > MAX_MATCHES ? [...all.filter(isCredentialPath), ...all].slice(0, MAX_MATCHES) : all;
   }
-  return effort.allows(found.length / 4) ? found.flatMap((file) => realPath(file) ?? []) : [];
+  return budget.allows(found.length / 4) ? found.flatMap((file) => realPath(file) ?? []) : [];
 }
 
 /** Where a path leads, whether or not anything is there yet. A loop of links leads nowhere, and stays as it is. */

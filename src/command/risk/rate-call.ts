@@ -2,7 +2,7 @@ import { deletesOnlyBuildFolders } from './build-folders.js';
 import type { Call } from './call.js';
 import { rateExposure } from './exposure.js';
 import { FILE_ROLES } from './file-roles.js';
-import { brief, change, type Finding } from './finding.js';
+import { brief, change, type RiskFinding } from './finding.js';
 import { repositoryRunsProgram } from './git-programs.js';
 import { isOpaque } from './origins.js';
 import { fits, isConditional, isOn } from './rule.js';
@@ -14,11 +14,11 @@ import { rateMentions, rateWrite } from './writes.js';
 const STEADY = 'echo|test|printf|grep|cd|printenv|diff|ps';
 
 /** Rates a program and its arguments by the rules and by what becomes of its files. */
-export async function rateCall(call: Call, mayTrustFiles: boolean): Promise<Finding[]> {
+export async function rateCall(call: Call, mayTrustFiles: boolean): Promise<RiskFinding[]> {
   if (asksForHelp(call)) return [{ risk: 'read', reason: 'prints help or a version' }];
   if (mayTrustFiles && (await deletesOnlyBuildFolders(call))) return [change('deletes build folders that git ignores')];
   const roles = FILE_ROLES.filter((role) => isOn(role.on, call));
-  const findings: Finding[] = [
+  const findings: RiskFinding[] = [
     ...RULES.filter((rule) => fits(rule, call)),
     ...roles.flatMap(({ verb, exposes, writes }) => [
       ...(exposes?.(call) ?? []).flatMap((word) => rateExposure(word, call.site, verb)),

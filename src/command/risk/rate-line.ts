@@ -5,7 +5,7 @@ import { rateLasting, ratePrefix } from './assignments.js';
 import { callOf, programIn } from './call.js';
 import { rateUnseenCode } from './downloads.js';
 import { secretsIn } from './exposure.js';
-import { brief, change, danger, type Finding } from './finding.js';
+import { brief, change, danger, type RiskFinding } from './finding.js';
 import { isNumeric, printsNumber } from './origins.js';
 import { rateCall } from './rate-call.js';
 import { rateName } from './rate-name.js';
@@ -18,7 +18,7 @@ import { fedPart, lastingAssignments, readingsOf, type Variables, variablesOf } 
 const REARRANGERS = /^(mv|ln|mount|rsync|popd)$/;
 
 /** Every finding on a parsed line. */
-export async function rateLine(line: CommandLine, start: Site): Promise<Finding[]> {
+export async function rateLine(line: CommandLine, start: Site): Promise<RiskFinding[]> {
   const variables = variablesOf(line);
   const tracker = new SiteTracker(start);
   const findings = [
@@ -32,7 +32,7 @@ export async function rateLine(line: CommandLine, start: Site): Promise<Finding[
   if (line.cutShort) return findings;
   let mayTrustFiles = true;
   for (const command of line.commands) {
-    if (!start.effort.allows(1)) break;
+    if (!start.budget.allows(1)) break;
     const site = tracker.siteOf(command);
     const environment = site.facts?.environment ?? {};
     const read = (words: Word[]): Word[][] => readingsOf(words, command, variables, environment);
@@ -71,7 +71,7 @@ export async function rateLine(line: CommandLine, start: Site): Promise<Finding[
 }
 
 /** Otherwise the reasons would be those of a program that the line does not name. */
-function explainAlias({ program, context: { aliases } }: SimpleCommand, findings: Finding[]): Finding[] {
+function explainAlias({ program, context: { aliases } }: SimpleCommand, findings: RiskFinding[]): RiskFinding[] {
   const [alias] = aliases;
   if (!alias || !program || aliases.includes(program)) return [];
   const reason = `the alias ${brief(alias)} runs ${brief(program)}`;
@@ -90,7 +90,7 @@ export function argumentsOf(command: SimpleCommand): Word[] {
 }
 
 /** bash runs `cmd` when arithmetic meets the text `a[$(cmd)]`, so only numbers may reach it. */
-function rateArithmetic(line: CommandLine, variables: Variables): Finding[] {
+function rateArithmetic(line: CommandLine, variables: Variables): RiskFinding[] {
   const values = line.arithmeticNames.flatMap((name) =>
     /^([\d@*_]|REPLY)$/.test(name) && !variables.has(name) ? undefined : (variables.get(name) ?? []),
   );

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { CommandLine, SimpleCommand } from '../syntax/command.js';
 import { WRAPPERS } from '../syntax/wrapper-table.js';
-import { brief, change, danger, type Finding } from './finding.js';
+import { brief, change, danger, type RiskFinding } from './finding.js';
 import type { Site } from './site.js';
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/(homebrew|local)|\/run\/current-system\/sw)?\/s?bin$/;
 
 /** Rates what a command's name may stand for, other than the usual program of that name. */
-export function rateName(command: SimpleCommand, line: CommandLine, site: Site): Finding[] {
+export function rateName(command: SimpleCommand, line: CommandLine, site: Site): RiskFinding[] {
   const { name, program, context } = command;
   if (!name) return [];
   if (program === undefined) return [change('runs a program that is known only once the line runs')];

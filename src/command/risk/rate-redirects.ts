@@ -1,6 +1,6 @@
 import type { Redirect, SimpleCommand, Word } from '../syntax/command.js';
 import { rateExposure, secretsIn } from './exposure.js';
-import { change, danger, type Finding } from './finding.js';
+import { change, danger, type RiskFinding } from './finding.js';
 import { isMany, isOpaque } from './origins.js';
 import type { Site } from './site.js';
 import { rateWrite } from './writes.js';
@@ -14,7 +14,7 @@ export function rateRedirect(
   target: Word,
   command: SimpleCommand,
   site: Site,
-): Finding[] {
+): RiskFinding[] {
   if (effect === 'duplicate') return [];
   if (effect === 'text') return secretsIn(target).map((name) => change(`passes on the secret in $${name}`));
   if (SOCKET.test(target.text)) {

@@ -3,7 +3,7 @@ import type { ShellFacts } from '../../core/shell.js';
 import type { CommandLine } from '../syntax/command.js';
 import { fragmentsOf, mayRunComments } from '../syntax/fragments.js';
 import { parseCommandLine } from '../syntax/parse.js';
-import { change, danger, type Finding } from './finding.js';
+import { change, danger, type RiskFinding } from './finding.js';
 import { rateLine } from './rate-line.js';
 import { firstSite, type Site } from './site.js';
 
@@ -27,13 +27,13 @@ export async function rateCommand(command: string, facts?: ShellFacts): Promise<
     ...findings,
     ...(await dangersInFragments(command, line, site)),
     ...(await rateCommentsAsWords(command, line, site, findings)),
-    ...(site.effort.isSpent ? [danger('cannot be checked: names too many files or commands')] : []),
+    ...(site.budget.isSpent ? [danger('cannot be checked: names too many files or commands')] : []),
   ]);
 }
 
-async function dangersInFragments(command: string, line: CommandLine, site: Site): Promise<Finding[]> {
+async function dangersInFragments(command: string, line: CommandLine, site: Site): Promise<RiskFinding[]> {
   if (line.cutShort || line.errors.length + line.doubts.length === 0) return [];
-  const findings: Finding[][] = [];
+  const findings: RiskFinding[][] = [];
   for (const fragment of fragmentsOf(command, site.facts?.aliases)) findings.push(await rateLine(fragment, site));
   return findings.flat().filter((finding) => finding.risk === 'danger');
 }
@@ -42,8 +42,8 @@ async function rateCommentsAsWords(
   command: string,
   line: CommandLine,
   site: Site,
-  known: Finding[],
-): Promise<Finding[]> {
+  known: RiskFinding[],
+): Promise<RiskFinding[]> {
   const { facts } = site;
   if (line.cutShort || !mayRunComments(line, facts?.program)) return [];
   // A line that starts with `#` only fails to find a program of that name.
@@ -56,7 +56,7 @@ async function rateCommentsAsWords(
   return [change('holds a comment that zsh may run'), ...(facts ? added : [])];
 }
 
-function summarise(findings: Finding[]): Rating {
+function summarise(findings: RiskFinding[]): Rating {
   const risk = HARSHEST_FIRST.find((level) => findings.some((finding) => finding.risk === level)) ?? 'read';
   const levels = HARSHEST_FIRST.filter((level) => level !== 'read' || risk === 'read');
   const reasons = levels.flatMap((level) =>

@@ -1,10 +1,10 @@
 import { namesIn } from '../syntax/flags.js';
 import type { Call } from './call.js';
-import type { Finding } from './finding.js';
+import type { RiskFinding } from './finding.js';
 import { fitsWildcard } from './glob.js';
 
 /** Every rule that fits a command applies, and the harshest stands. Only a `read` rule can prove one harmless. */
-export interface Rule extends Finding {
+export interface Rule extends RiskFinding {
   /**
    * Forms between commas. Each is a program and its first operands, with `|` between choices, `*` for any text and
    * `$` for "no more operands": `git stash drop|clear, git remote $`.

@@ -17,9 +17,9 @@ import { effectsOfScript } from './scripts/embedded.js';
 import { firstSite, pathOf, rawPathOf, type Site, SiteTracker } from './site.js';
 import { hiddenInSweep, isSweep, sweepsOf } from './sweep.js';
 import { readingsOf, variablesOf } from './variables.js';
-import { type Reach, type Shown, Visibility, WHY_HIDDEN } from './visibility.js';
+import { type ReadExtent, type Shown, Visibility, WHY_HIDDEN } from './visibility.js';
 
-type Look = [word: Word, reach: Reach];
+type Look = [word: Word, reach: ReadExtent];
 
 const UNFORESEEN: Shown = { hidden: 'outside', reason: 'may read outside the project' };
 const GIT_PATIENCE_MS = 1500;
@@ -27,7 +27,7 @@ const isPrivate = ({ hidden }: Shown): boolean => hidden !== 'outside';
 const HERE = plainWord('.');
 const orHere = (words: Word[]): Word[] => (words.length > 0 ? words : [HERE]);
 const operandsOrHere = ({ args }: Call): Word[] => orHere(args.operands);
-const withReach = (words: Word[], reach: Reach): Look[] => words.map((word) => [word, reach]);
+const withReach = (words: Word[], reach: ReadExtent): Look[] => words.map((word) => [word, reach]);
 
 /** What programs show beside the contents that `FILE_ROLES` knows of. */
 const LOOKS: [on: string, looks: (call: Call) => Look[]][] = [
@@ -105,7 +105,7 @@ export async function hiddenFileShown(
       readings.map((words) => words.slice(1)),
     );
   }
-  if (start.effort.isSpent) found.push(UNFORESEEN);
+  if (start.budget.isSpent) found.push(UNFORESEEN);
   return found.find(isPrivate) ?? found[0];
 }
 
@@ -152,7 +152,7 @@ function isUnforeseen(part: WordPart): boolean {
 function pathsOf(word: Word, site: Site): string[] {
   return site.folders.flatMap((folder) => {
     const path = rawPathOf(word, site, folder);
-    const matches = hasGlob(path) && word.value === undefined ? filesAt(path, site.effort) : [];
+    const matches = hasGlob(path) && word.value === undefined ? filesAt(path, site.budget) : [];
     return [...(targetStats(path) ? [path] : []), ...matches];
   });
 }

@@ -4,8 +4,8 @@ import { childOf } from '../../system/paths.js';
 import type { SimpleCommand, Word } from '../syntax/command.js';
 import { readFlags } from '../syntax/flags.js';
 import { wordOf } from '../syntax/word.js';
-import { Effort } from './effort.js';
 import { ownFiles } from './own-files.js';
+import { StepBudget } from './step-budget.js';
 
 /** Where one command of the line runs. */
 export interface Site {
@@ -15,7 +15,7 @@ export interface Site {
   /** Present only when the files are this machine's, and so may be looked at. */
   facts?: ShellFacts;
   /** Shared by the whole line, since words, folders and globs multiply. */
-  effort: Effort;
+  budget: StepBudget;
   ownKindOf: ReturnType<typeof ownFiles>;
 }
 
@@ -23,9 +23,9 @@ const SOME_HOME = '/home/~';
 const SOME_FOLDER = '/?/?';
 const MAX_FOLDERS = 16;
 
-export function firstSite(facts?: ShellFacts, effort = new Effort()): Site {
+export function firstSite(facts?: ShellFacts, budget = new StepBudget()): Site {
   const home = facts?.environment.HOME || SOME_HOME;
-  return { home, folders: [facts?.cwd ?? SOME_FOLDER], facts, effort, ownKindOf: ownFiles(facts?.environment) };
+  return { home, folders: [facts?.cwd ?? SOME_FOLDER], facts, budget, ownKindOf: ownFiles(facts?.environment) };
 }
 
 /** The word as an absolute path. Globs, and expansions of unknown value, stay in it as they were written. */
@@ -61,7 +61,7 @@ export class SiteTracker {
   }
 
   siteOf({ context }: SimpleCommand): Site {
-    const base = context.remote ? firstSite(undefined, this.first.effort) : this.first;
+    const base = context.remote ? firstSite(undefined, this.first.budget) : this.first;
     const moved = [0, ...context.subshells].map((id) => this.foldersBySubshell.get(id)).findLast(Boolean);
     const site = { ...base, folders: moved ?? base.folders };
     const targets = context.wrappers.flatMap(({ program, args }) =>

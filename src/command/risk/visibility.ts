@@ -20,7 +20,7 @@ export const WHY_HIDDEN = {
 export type Hidden = keyof typeof WHY_HIDDEN;
 
 /** What is shown: one file's text, one folder's names, or something of all that is below a folder. */
-export type Reach = 'file' | 'names' | 'tree';
+export type ReadExtent = 'file' | 'names' | 'tree';
 
 /** Something hidden that a command would show. */
 export interface Shown {
@@ -46,7 +46,7 @@ export class Visibility {
   }
 
   /** `named` is absolute. Both the name and what it leads to count. */
-  whyHidden(named: string, reach: Reach): Hidden | undefined {
+  whyHidden(named: string, reach: ReadExtent): Hidden | undefined {
     const real = kernelPath(named);
     const kind = this.whyPrivate(real) ?? this.whyPrivate(named);
     // The names of keys give none of them away.
@@ -62,7 +62,7 @@ export class Visibility {
     return isHistoryPath(path) ? 'history' : undefined;
   }
 
-  private isOpen(real: string, reach: Reach): boolean {
+  private isOpen(real: string, reach: ReadExtent): boolean {
     if (SYSTEM_FACTS.test(real)) return true;
     if (this.project) return isWithin(real, this.project);
     // The home folder is no project. There, and above it, only what a plain `ls` shows is open.

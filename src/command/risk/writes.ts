@@ -3,7 +3,7 @@ import type { Environment } from '../../core/shell.js';
 import type { Word } from '../syntax/command.js';
 import { plainWord } from '../syntax/word.js';
 import { isCredentialPath } from './credentials.js';
-import { brief, change, danger, type Finding } from './finding.js';
+import { brief, change, danger, type RiskFinding } from './finding.js';
 import { kernelPath } from './glob.js';
 import type { OwnKind } from './own-files.js';
 import { firstSite, pathOf, rawPathOf, type Site } from './site.js';
@@ -57,7 +57,7 @@ export function isVitalFolder(word: Word, site: Site): boolean {
 
 /** What makes the place special, when harm there is lasting. */
 export function guardOn(word: Word, site: Site): string | undefined {
-  if (!site.effort.allows(1)) return undefined;
+  if (!site.budget.allows(1)) return undefined;
   const path = pathOf(word, site);
   if (SINKS.test(path)) return undefined;
   for (const candidate of site.facts ? [path, kernelPath(rawPathOf(word, site))] : [path]) {
@@ -82,7 +82,7 @@ export function guardOnFile(path: string, environment: Environment): string | un
 }
 
 /** What a program does with a name is not known, so none may be handed git's hooks or panemate's own files. */
-export function rateMentions(words: Word[], site: Site): Finding[] {
+export function rateMentions(words: Word[], site: Site): RiskFinding[] {
   const names = words.flatMap((word) => {
     const pieces = word.text.split(/[\s'"(),;=]+/);
     return pieces.length > 1 ? [word, ...pieces.map(plainWord)] : word;
@@ -96,7 +96,7 @@ export function rateMentions(words: Word[], site: Site): Finding[] {
 }
 
 /** `verb` is how the reason starts: `overwrites`, `deletes`. */
-export function rateWrite(word: Word, site: Site, verb: string): Finding[] {
+export function rateWrite(word: Word, site: Site, verb: string): RiskFinding[] {
   if (word.parts[0]?.kind === 'pipe' || SINKS.test(word.value ?? '')) return [];
   const guard = guardOn(word, site);
   const name = word.text === '{}' ? 'each file found' : brief(word.text);

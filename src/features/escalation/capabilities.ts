@@ -40,7 +40,7 @@ async function sendApproved({ scope, approved, suggest }: CallScope): Promise<To
   return { action: 'result', output: `${model.name} answered:\n${text}${reason === 'length' ? `\n${CUT_MARK}` : ''}` };
 }
 
-/** Not through the exit's guard: the gate has redacted and recorded the brief, and those very bytes must leave. */
+/** Not redacted again: the gate has redacted and recorded the brief, and those very bytes must leave. */
 function reachHelper({ models: { sources }, signal }: TurnScope): Promise<ChatModel> {
   if (!sources.escalation) throw new Failure('failed', 'No stronger model can be asked here.');
   return sources.connect(signal, sources.escalation());

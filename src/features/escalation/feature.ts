@@ -2,7 +2,7 @@ import { AboveMyPaygrade } from '../../../tools/above-my-paygrade.js';
 import type { Conversation } from '../../agent/conversation.js';
 import type { Feature } from '../../agent/feature.js';
 import { Failure } from '../../core/failure.js';
-import { OFFLINE_REASON } from '../../outbound/exit.js';
+import { OFFLINE_REASON } from '../../outbound/outbound.js';
 
 const TOOL = 'above_my_paygrade';
 const DEFAULT_QUESTION = 'What is wrong, and what should be done next?';
@@ -21,16 +21,18 @@ export const escalation: Feature = {
     ],
     capabilities: { escalation: async (call) => (await import('./capabilities.js')).capabilities(call) },
     withheldTools: () => (conversation.models.canEscalate ? [] : [TOOL]),
-    hintWhenStuck: () => (conversation.models.canEscalate && conversation.thread.toolbox.find(TOOL) ? HINT : undefined),
+    hintWhenStuck: () =>
+      conversation.models.canEscalate && conversation.thread.offeredTools.find(TOOL) ? HINT : undefined,
   }),
 };
 
 async function escalate(conversation: Conversation, question: string): Promise<undefined> {
-  if (conversation.exit.isOffline) throw new Failure('failed', `No stronger model can be asked: ${OFFLINE_REASON}.`);
+  if (conversation.outbound.isOffline)
+    throw new Failure('failed', `No stronger model can be asked: ${OFFLINE_REASON}.`);
   // It throws the cure when no key is set.
   conversation.models.sources.escalation?.();
   conversation.thread.addTools([TOOL]);
-  if (!conversation.thread.toolbox.find(TOOL)) {
+  if (!conversation.thread.offeredTools.find(TOOL)) {
     throw new Failure('usage', `--tools leaves out ${TOOL}. Add it there, or open the copilot without that flag.`);
   }
   const asked = question || DEFAULT_QUESTION;

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { locate, requireExisting, type Whereabouts } from '../../agent/gate/locate.js';
+import { type FileContext, locate, requireExisting } from '../../agent/gate/locate.js';
 import { fence } from '../../agent/wording/request.js';
 import { WHY_HIDDEN } from '../../command/risk/visibility.js';
 import { Failure, messageOf } from '../../core/failure.js';
@@ -15,7 +15,7 @@ const FILE_ENDING = /\.[a-z]\w{0,5}$/i;
 /** The files, and listings of the folders, as the model gets them. They share the room for one read, and `cut` names those that did not fit. */
 export async function attach(
   names: readonly string[],
-  where: Whereabouts,
+  where: FileContext,
 ): Promise<{ content: string; cut: string[] }> {
   if (names.length > MAX_FILES) {
     throw new Failure('usage', `Up to ${MAX_FILES} files can be added at once, and these are ${names.length}.`);
@@ -31,7 +31,7 @@ export async function attach(
 }
 
 /** An `@` also starts handles and package names, so only a missing name that looks like a file's gets a notice. */
-export async function attachMentions(mentions: readonly string[], where: Whereabouts): Promise<string> {
+export async function attachMentions(mentions: readonly string[], where: FileContext): Promise<string> {
   const { emit, signal } = where.scope;
   const names = new Set<string>();
   for (const mention of mentions) {
@@ -51,14 +51,14 @@ export async function attachMentions(mentions: readonly string[], where: Whereab
   return content;
 }
 
-export async function exists(name: string, where: Whereabouts): Promise<boolean> {
+export async function exists(name: string, where: FileContext): Promise<boolean> {
   return locate(name, where).then(
     ({ path }) => existsSync(path),
     () => false,
   );
 }
 
-async function contentOf(name: string, room: number, where: Whereabouts, onCut?: () => void): Promise<string> {
+async function contentOf(name: string, room: number, where: FileContext, onCut?: () => void): Promise<string> {
   const { signal, thread, vault } = where.scope;
   const maxBytes = Math.max(MIN_BYTES, room);
   const file = await locate(name, where);

@@ -27,10 +27,10 @@ export function capabilities(call: CallScope): FileCapabilities {
 
 async function read(name: string, range: LineRange, call: CallScope): Promise<ToolResult> {
   const { scope } = call;
-  const { budget, shelf } = scope.thread;
-  const shelved = shelf.find(name);
-  if (shelved !== undefined)
-    return { action: 'result', output: await selectLines(shelved, range, budget.askedBytes, scope.vault.learn) };
+  const { budget, outputCache } = scope.thread;
+  const cached = outputCache.find(name);
+  if (cached !== undefined)
+    return { action: 'result', output: await selectLines(cached, range, budget.askedBytes, scope.vault.learn) };
 
   const file = await locate(name, call);
   // A folder gives only an error, and needs no card for that.

@@ -26,7 +26,9 @@ export function findSkills(environment: Environment, project: readonly string[],
   const shelves: { folder: string; within?: string }[] = [
     { folder: join(configFolder(environment), 'skills') },
     { folder: join(homeFolder(environment), '.agents/skills') },
-    ...project.flatMap((folder) => PROJECT_SHELVES.map((shelf) => ({ folder: join(folder, shelf), within: folder }))),
+    ...project.flatMap((folder) =>
+      PROJECT_SHELVES.map((outputCache) => ({ folder: join(folder, outputCache), within: folder })),
+    ),
   ];
   const skills = new Map<string, Skill>();
   for (const { folder, within } of shelves) {

@@ -46,7 +46,7 @@ export function gatherStanding(place: Place, scope: TurnScope, environment: Envi
   for (const { path } of rules ? [rules, ...notes] : notes) scope.thread.shown.add(realpathSync(path));
   const skills = findSkills(environment, project, notices);
   // Here and not with the request, so that a warm-up sends the same tools.
-  if (skills.length > 0) scope.thread.toolbox.add(['load_skill']);
+  if (skills.length > 0) scope.thread.offeredTools.add(['load_skill']);
 
   const headed = (heading: string, text: string | undefined): string => (text ? `[${heading}]\n${text}` : '');
   const texts = {
@@ -57,7 +57,7 @@ export function gatherStanding(place: Place, scope: TurnScope, environment: Envi
     ),
     skills: headed(
       'Skills. When one fits the request, call load_skill first.',
-      scope.thread.toolbox.find('load_skill') && listSkills(skills, maxBytes / 2),
+      scope.thread.offeredTools.find('load_skill') && listSkills(skills, maxBytes / 2),
     ),
   };
   return { texts, notices };

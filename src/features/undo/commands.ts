@@ -1,9 +1,9 @@
 import type { Conversation } from '../../agent/conversation.js';
 import { Failure } from '../../core/failure.js';
 import type { SlashCommand, SlashReply } from '../../core/session.js';
-import type { UndoRequest } from './take-back.js';
+import type { UndoRequest } from './undo-or-redo.js';
 
-const load = (): Promise<typeof import('./take-back.js')> => import('./take-back.js');
+const load = (): Promise<typeof import('./undo-or-redo.js')> => import('./undo-or-redo.js');
 const TASK = { argumentHint: '[task]', complete: (): string[] => ['task'] };
 
 export function undoCommands(conversation: Conversation): SlashCommand[] {
@@ -11,7 +11,7 @@ export function undoCommands(conversation: Conversation): SlashCommand[] {
   const takeBackNow = (request: Omit<UndoRequest, 'within'>): Promise<SlashReply> => {
     conversation.stop();
     return conversation.inTurn(async (scope) => {
-      const { reason, message } = await (await load()).takeBack({ ...request, within: 'conversation' }, scope);
+      const { reason, message } = await (await load()).undoOrRedo({ ...request, within: 'conversation' }, scope);
       const gist = message.split('\n', 1);
       if (reason === 'complete')
         scope.thread.add({ message: { role: 'user', content: `[panemate: ${message.toWellFormed()}]` }, gist });

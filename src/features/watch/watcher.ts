@@ -70,18 +70,18 @@ export class Watcher {
   }
 
   private async ask(scope: TurnScope): Promise<void> {
-    const { opening } = this.conversation;
+    const { pendingContext } = this.conversation;
     const { models, thread, emit, signal } = scope;
     const model = await models.ready(signal);
     if (!this.watch) return;
     if (model.destination && model.destination !== this.watch.destination) {
       throw new Failure('failed', `The model is now at ${model.destination}. Start /watch again to allow that.`);
     }
-    const draft = await opening.draft(scope);
-    if (!opening.hasNews) return;
+    const draft = await pendingContext.draft(scope);
+    if (!pendingContext.hasNews) return;
     const { goal } = this.watch;
     const task = `[panemate: You are watching the terminal for this: ${goal}\nIf the new output matters to that, say why in a sentence or two. If not, reply ${SILENCE}. Call no tool.]`;
-    const gist = opening.commit(draft, thread);
+    const gist = pendingContext.commit(draft, thread);
     thread.add({ message: { role: 'user', content: `${draft.text}\n\n${task}` }, gist });
     if (!thread.budget.fits(thread.request)) thread.compact();
 

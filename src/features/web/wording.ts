@@ -19,7 +19,7 @@ export function resultsForModel(hits: readonly Hit[], { budget }: Thread): { out
 }
 
 /** The start of a page, where its point usually is. The rest is shelved. */
-export function pageForModel({ url, text }: Page, { budget, shelf }: Thread): string {
+export function pageForModel({ url, text }: Page, { budget, outputCache }: Thread): string {
   const ending = text.length > MAX_PAGE_CHARACTERS ? '\n[The page goes on, past what is kept of it.]' : '';
   const lines = `${printable(text.slice(0, MAX_PAGE_CHARACTERS).trim())}${ending}`
     .split('\n')
@@ -27,7 +27,7 @@ export function pageForModel({ url, text }: Page, { budget, shelf }: Thread): st
   const count = countFitting(lines, budget.askedBytes - url.href.length);
   const start = `Source: ${url.href}\n${fence('page', lines.slice(0, count).join('\n'))}\n${CAUTION}`;
   if (count === lines.length) return start;
-  return `${start}\n[Lines ${count + 1} to ${lines.length} are cut.]${shelf.clip(lines.join('\n'), 0)}`;
+  return `${start}\n[Lines ${count + 1} to ${lines.length} are cut.]${outputCache.clip(lines.join('\n'), 0)}`;
 }
 
 function countFitting(lines: readonly string[], maxBytes: number): number {

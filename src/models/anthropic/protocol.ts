@@ -1,7 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { parseJson } from '../../stream/json-value.js';
 import type { ReplyDelta } from '../../stream/reply-parser.js';
-import type { Turn } from '../hosted/history.js';
+import type { WireTurn } from '../hosted/history.js';
 import { type Ending, keyForSdk, type Link, type Prompt, type Refusal, withoutWarnings } from '../hosted/protocol.js';
 import { addArguments, callOf, type OpenCall } from '../hosted/streamed-call.js';
 
@@ -79,7 +79,7 @@ function toBody({ model, system, turns, tools, maxReplyTokens }: Prompt): Anthro
   };
 }
 
-function toMessages(turn: Turn): WireMessage[] {
+function toMessages(turn: WireTurn): WireMessage[] {
   const text = turn.text ? [{ type: 'text', text: turn.text } as const] : [];
   if (turn.role === 'user') return [{ role: 'user', content: text }];
   const thoughts: Thought[] = Array.isArray(turn.kept) ? turn.kept : [];

@@ -2,7 +2,7 @@ import { ApiError, type Content, type GenerateContentResponse, GoogleGenAI, type
 import { Failure } from '../../core/failure.js';
 import { UNREADABLE } from '../../stream/call-check.js';
 import type { ReplyDelta } from '../../stream/reply-parser.js';
-import type { Turn } from '../hosted/history.js';
+import type { WireTurn } from '../hosted/history.js';
 import { type Ending, keyForSdk, type Link, type Prompt, type Refusal, withoutWarnings } from '../hosted/protocol.js';
 
 /** Gemini 3 refuses a step whose first call has no signature. This stands in for one, on another model's call. */
@@ -55,7 +55,7 @@ function clientFor({ service, fetch }: Link): GoogleGenAI {
   return withoutWarnings(() => new GoogleGenAI({ apiKey: keyForSdk(service), vertexai: false, httpOptions }));
 }
 
-function toContents(turn: Turn): Content[] {
+function toContents(turn: WireTurn): Content[] {
   if (turn.role === 'user') return [{ role: 'user', parts: [{ text: turn.text }] }];
   const signature = typeof turn.kept === 'string' ? turn.kept : undefined;
   if (turn.calls.length === 0) return [{ role: 'model', parts: [{ text: turn.text, thoughtSignature: signature }] }];

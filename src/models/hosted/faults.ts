@@ -3,7 +3,7 @@ import { proxyAdvice } from '../../outbound/http.js';
 import { isFields, parseJson } from '../../stream/json-value.js';
 import { isToolParserError } from '../../stream/ollama-stream.js';
 import { NETWORK_CAUSES, OVERFLOW, quoted } from '../fault-words.js';
-import { Busy, retryAfterMs } from '../retries.js';
+import { RetryableFailure, retryAfterMs } from '../retries.js';
 import { howToSetKey, type Service, whereKeyIs } from '../service.js';
 import type { Refusal } from './protocol.js';
 
@@ -44,7 +44,7 @@ export function refusalFailure(service: Service, refusal: Refusal, model?: strin
   }
   if (status === 408 || status === 429 || status >= 500) {
     const brief = status === 429 ? `${title} is limiting requests` : `${title} is failing or overloaded`;
-    return new Busy(`${brief} ${answer}. Ask again later, or ${SWITCH}.`, brief, waitAskedFor(refusal));
+    return new RetryableFailure(`${brief} ${answer}. Ask again later, or ${SWITCH}.`, brief, waitAskedFor(refusal));
   }
   if (BLOCKED.test(body)) return blocked(service, reason);
   const isGone = status === 404 || status === 410;

@@ -17,7 +17,7 @@ export interface AssistantTurn {
   kept?: unknown;
 }
 
-export type Turn = { role: 'user'; text: string } | AssistantTurn;
+export type WireTurn = { role: 'user'; text: string } | AssistantTurn;
 
 export function sign(author: string, kept: unknown): string {
   return JSON.stringify({ by: author, kept });
@@ -34,8 +34,8 @@ export function keptFor(author: string, signature = ''): unknown {
  * result. No turn is blank, no two plain turns of one role meet, and each call has one result and an id of nine
  * letters and digits.
  */
-export function toTurns(messages: readonly Message[], readSignature: (signature?: string) => unknown): Turn[] {
-  const turns: Turn[] = [];
+export function toTurns(messages: readonly Message[], readSignature: (signature?: string) => unknown): WireTurn[] {
+  const turns: WireTurn[] = [];
   let unanswered: { id: string; call: AnsweredCall }[] = [];
   let callCount = 0;
   for (const message of messages) {
@@ -62,7 +62,7 @@ export function toTurns(messages: readonly Message[], readSignature: (signature?
   return turns;
 }
 
-function append(turns: Turn[], turn: Turn): void {
+function append(turns: WireTurn[], turn: WireTurn): void {
   const text = turn.text.trim() ? turn.text : '';
   if (!text && !hasCalls(turn)) return;
   const last = turns.at(-1);
@@ -70,6 +70,6 @@ function append(turns: Turn[], turn: Turn): void {
   else turns[turns.length - 1] = { ...turn, text: [last.text, text].filter(Boolean).join('\n\n') };
 }
 
-export function hasCalls(turn: Turn | undefined): boolean {
+export function hasCalls(turn: WireTurn | undefined): boolean {
   return turn?.role === 'assistant' && turn.calls.length > 0;
 }

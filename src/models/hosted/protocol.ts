@@ -3,7 +3,7 @@ import type { CallProblem, Usage } from '../../core/model.js';
 import type { ReplyDelta } from '../../stream/reply-parser.js';
 import type { Service } from '../service.js';
 import type { Concession } from './concessions.js';
-import type { Turn } from './history.js';
+import type { WireTurn } from './history.js';
 
 /** What an SDK's client is built from. */
 export interface Link {
@@ -15,7 +15,7 @@ export interface Link {
 export interface Prompt {
   model: string;
   system: string;
-  turns: Turn[];
+  turns: WireTurn[];
   tools: readonly ToolSpec[];
   maxReplyTokens: number;
   concessions: ReadonlySet<Concession>;

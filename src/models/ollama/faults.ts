@@ -2,7 +2,7 @@ import { codeOf, Failure, messageOf } from '../../core/failure.js';
 import { proxyAdvice } from '../../outbound/http.js';
 import { isToolParserError } from '../../stream/ollama-stream.js';
 import { NETWORK_CAUSES, OVERFLOW, quoted } from '../fault-words.js';
-import { Busy, retryAfterMs } from '../retries.js';
+import { RetryableFailure, retryAfterMs } from '../retries.js';
 import type { OllamaAddress } from './address.js';
 
 export function connectionFailure(address: OllamaAddress, error: unknown): Failure {
@@ -64,7 +64,9 @@ export function httpFailure(
   const message = `Ollama at ${address.url} answered HTTP ${status}${cause}. ${cureOf(status, reason)}`;
   // Ollama's own 500 is a model that failed to load or crashed, and would do so again.
   const mayPass = [429, 502, 503, 504].includes(status) && !/usage limit/i.test(reason ?? '');
-  return mayPass ? new Busy(message, 'Ollama is busy', retryAfterMs(retryAfter)) : new Failure('failed', message);
+  return mayPass
+    ? new RetryableFailure(message, 'Ollama is busy', retryAfterMs(retryAfter))
+    : new Failure('failed', message);
 }
 
 function cureOf(status: number, reason = ''): string {

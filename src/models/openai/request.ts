@@ -1,6 +1,6 @@
 import type OpenAI from 'openai';
 import { isFields } from '../../stream/json-value.js';
-import { hasCalls, type Turn } from '../hosted/history.js';
+import { hasCalls, type WireTurn } from '../hosted/history.js';
 import type { Prompt } from '../hosted/protocol.js';
 import type { Service } from '../service.js';
 
@@ -31,7 +31,7 @@ export function toBody(prompt: Prompt, { name: provider }: Service): OpenAI.Chat
   };
 }
 
-function toMessages(turn: Turn): WireMessage[] {
+function toMessages(turn: WireTurn): WireMessage[] {
   if (turn.role === 'user' || turn.calls.length === 0) return [{ role: turn.role, content: turn.text }];
   const calls = turn.calls.map(({ id, name, args }) => {
     return { id, type: 'function' as const, function: { name, arguments: JSON.stringify(args) } };

@@ -1,4 +1,4 @@
-import { type Finding, findingAt } from './finding.js';
+import { findingAt, type SecretMatch } from './finding.js';
 import { secrecyOf } from './names.js';
 import { fitsSecrecy, isLiteral, isWordy } from './values.js';
 
@@ -121,12 +121,12 @@ const PROGRAMS = SECRET_ARGUMENTS.map(({ program, lead }) => ({
 }));
 
 /** The secrets among a command's arguments, on however many lines. */
-export function findInCommands(text: string): Finding[] {
+export function findInCommands(text: string): SecretMatch[] {
   return PROGRAMS.flatMap(({ program, lead }) => findAfterProgram(text, program, lead)).concat(findAfterFlags(text));
 }
 
-function findAfterProgram(text: string, program: RegExp, lead: RegExp): Finding[] {
-  const findings: Finding[] = [];
+function findAfterProgram(text: string, program: RegExp, lead: RegExp): SecretMatch[] {
+  const findings: SecretMatch[] = [];
   program.lastIndex = 0;
   while (program.test(text)) {
     let previous = '';
@@ -147,7 +147,7 @@ function findAfterProgram(text: string, program: RegExp, lead: RegExp): Finding[
   return findings;
 }
 
-function findAfterFlags(text: string): Finding[] {
+function findAfterFlags(text: string): SecretMatch[] {
   return [...text.matchAll(LONG_FLAG)].flatMap(({ 0: flag, index }) => {
     const secrecy = secrecyOf(flag);
     const word = secrecy && argumentAt(text, index + flag.length)?.word;
@@ -163,7 +163,10 @@ function findAfterFlags(text: string): Finding[] {
 }
 
 /** `glued` is a quoted end of the word, as in `-p'a b'`. */
-function argumentAt(text: string, position: number): { word: Finding; glued?: Finding; end: number } | undefined {
+function argumentAt(
+  text: string,
+  position: number,
+): { word: SecretMatch; glued?: SecretMatch; end: number } | undefined {
   NEXT_ARGUMENT.lastIndex = position;
   const [word, glued] = NEXT_ARGUMENT.exec(text)?.indices?.slice(1).filter(Boolean) ?? [];
   return (
@@ -171,6 +174,6 @@ function argumentAt(text: string, position: number): { word: Finding; glued?: Fi
   );
 }
 
-function within({ start, value }: Finding, find: (text: string) => Finding[]): Finding[] {
+function within({ start, value }: SecretMatch, find: (text: string) => SecretMatch[]): SecretMatch[] {
   return find(value).map((found) => ({ ...found, start: start + found.start, end: start + found.end }));
 }

@@ -1,4 +1,4 @@
-import { type Finding, mergeOverlaps } from './finding.js';
+import { mergeOverlaps, type SecretMatch } from './finding.js';
 import { findSecrets } from './recognise.js';
 
 const MARK = '[... secret cut ...]';
@@ -27,7 +27,7 @@ export function withoutSecrets(text: string): string {
   return cutOut(text, mergeOverlaps(text, findSecrets(text)));
 }
 
-function cutOut(text: string, spans: Pick<Finding, 'start' | 'end'>[]): string {
+function cutOut(text: string, spans: Pick<SecretMatch, 'start' | 'end'>[]): string {
   const pieces = spans.map(({ start }, index) => text.slice(spans[index - 1]?.end ?? 0, start));
   return [...pieces, text.slice(spans.at(-1)?.end ?? 0)].join(MARK);
 }

@@ -1,5 +1,5 @@
 import { textInBase64 } from './base64.js';
-import type { Finding } from './finding.js';
+import type { SecretMatch } from './finding.js';
 import { isCommon } from './known-values.js';
 import { linesOfKey } from './private-keys.js';
 
@@ -16,7 +16,7 @@ interface Form {
 }
 
 /** The ways in which the secrets of a text can show again. */
-export function formsOf(text: string, findings: Finding[]): Form[] {
+export function formsOf(text: string, findings: SecretMatch[]): Form[] {
   let names: Set<string> | undefined;
   // Where the password is `gitea`, hiding each `gitea` would garble the text, and tell the password.
   const isAlsoAName = (word: string): boolean => {

@@ -1,4 +1,4 @@
-import { type Finding, findingAt } from './finding.js';
+import { findingAt, type SecretMatch } from './finding.js';
 
 const SHORTEST = 4;
 /** A longer value reaches a model only cut, so its runs are enough. A state costs 200 bytes. */
@@ -64,7 +64,7 @@ export class KnownValues {
   }
 
   /** What a cut has left of a value, on either side of its mark. */
-  findRemnants(text: string): Finding[] {
+  findRemnants(text: string): SecretMatch[] {
     if (this.runs.size === 0) return [];
     const isKnownAt = (index: number): boolean => index >= 0 && this.runs.has(text.slice(index, index + SHORTEST));
     const marks = [...text.matchAll(CUT_MARK)].map(({ index, 0: mark }) => [index, index + mark.length] as const);
@@ -78,15 +78,15 @@ export class KnownValues {
     });
   }
 
-  find(text: string): Finding[] {
+  find(text: string): SecretMatch[] {
     if (this.root.next.size === 0) return [];
     if (!this.isLinked) this.link();
     const findings = this.scan(text, false);
     return text.includes('\n') ? findings.concat(this.scan(text, true)) : findings;
   }
 
-  private scan(text: string, skipsBreaks: boolean): Finding[] {
-    const findings: Finding[] = [];
+  private scan(text: string, skipsBreaks: boolean): SecretMatch[] {
+    const findings: SecretMatch[] = [];
     const positions = new Uint32Array(text.length);
     let [state, count] = [this.root, 0];
     for (let index = 0; index < text.length; index++) {

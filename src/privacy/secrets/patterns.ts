@@ -1,5 +1,5 @@
 import { textInBase64 } from './base64.js';
-import type { Finding } from './finding.js';
+import type { SecretMatch } from './finding.js';
 import { secrecyOf } from './names.js';
 import { fitsSecrecy, isLiteral, isWordy, looksRandom } from './values.js';
 
@@ -339,8 +339,8 @@ const IN_CONTEXT: SecretPattern[] = [
 
 export const PATTERNS: readonly SecretPattern[] = [...VENDOR_TOKENS, ...IN_CONTEXT];
 
-export function findByPatterns(text: string, patterns = PATTERNS): Finding[] {
-  const findings: Finding[] = [];
+export function findByPatterns(text: string, patterns = PATTERNS): SecretMatch[] {
+  const findings: SecretMatch[] = [];
   const lowered = text.toLowerCase();
   for (const { regex, cues, shape, accepts } of patterns) {
     if ((cues && !cues.some((cue) => lowered.includes(cue))) || (shape && !shape.test(text))) continue;

@@ -1,4 +1,4 @@
-import { type Finding, findingAt } from './finding.js';
+import { findingAt, type SecretMatch } from './finding.js';
 
 const MARKER = /-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,32}PRIVATE KEY(?: BLOCK)? ?-{4,5}/g;
 const BODY = /[A-Za-z0-9+/=]{16}/;
@@ -11,13 +11,13 @@ const LONGEST_KEY = 16_384;
 const LONGEST_LINE = 200;
 
 /** PEM blocks of private keys, and what `head` or `tail` left of one. */
-export function findPrivateKeys(text: string): Finding[] {
+export function findPrivateKeys(text: string): SecretMatch[] {
   const markers = [...text.matchAll(MARKER)].map((match) => ({
     begins: match[1] === 'BEGIN',
     start: match.index,
     end: match.index + match[0].length,
   }));
-  const findings: Finding[] = [];
+  const findings: SecretMatch[] = [];
   markers.forEach((marker, index) => {
     const [previous, next] = [markers[index - 1], markers[index + 1]];
     let { start, end } = marker;
@@ -66,9 +66,9 @@ function bodyBefore(lead: string): number {
 }
 
 /** Lines of a key that `sed` or `grep` parted from both markers, and the private lines of PuTTY's format. */
-export function findKeyBodies(text: string): Finding[] {
+export function findKeyBodies(text: string): SecretMatch[] {
   const lines = [...text.matchAll(FULL_LINE)].map(({ 0: line, index }) => findingAt(text, index, index + line.length));
-  const runs: Finding[][] = [];
+  const runs: SecretMatch[][] = [];
   for (const line of lines.filter(({ value }) => /[G-Z]/.test(value) && /[g-z]/.test(value))) {
     const last = runs.at(-1)?.at(-1);
     const isNext =

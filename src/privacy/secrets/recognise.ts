@@ -1,6 +1,6 @@
 import { textInBase64 } from './base64.js';
 import { findInCommands } from './commands.js';
-import { type Finding, findingAt } from './finding.js';
+import { findingAt, type SecretMatch } from './finding.js';
 import { findByPatterns } from './patterns.js';
 import { findKeyBodies, findPrivateKeys } from './private-keys.js';
 import { findSettings } from './settings/find.js';
@@ -16,7 +16,7 @@ const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 const BASE64 = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{24,}={0,2}/g;
 
 /** The secrets that the text itself gives away, in no order. They may overlap. */
-export function findSecrets(text: string, layers = MOST_LAYERS): Finding[] {
+export function findSecrets(text: string, layers = MOST_LAYERS): SecretMatch[] {
   const inLines = findInLines(text);
   const outer = inLines.concat(
     findWrapped(text, inLines, findInLines),
@@ -31,12 +31,12 @@ export function findSecrets(text: string, layers = MOST_LAYERS): Finding[] {
   return outer.flatMap((found) => withoutEscapedEnds(text, found)).concat(encoded, findEscaped(text, layers - 1));
 }
 
-function findInLines(text: string): Finding[] {
+function findInLines(text: string): SecretMatch[] {
   return findByPatterns(text).concat(findSettings(text), findInCommands(text));
 }
 
 /** A string in JSON may hold a whole document. */
-function findEscaped(text: string, layers: number): Finding[] {
+function findEscaped(text: string, layers: number): SecretMatch[] {
   const origins = new Uint32Array(text.length + 1);
   let [length, position] = [0, 0];
   const noteUpTo = (last: number): void => {
@@ -53,7 +53,7 @@ function findEscaped(text: string, layers: number): Finding[] {
 }
 
 /** An escaped line end or quote that bounds a value is no part of it. */
-function withoutEscapedEnds(text: string, found: Finding): Finding[] {
+function withoutEscapedEnds(text: string, found: SecretMatch): SecretMatch[] {
   const head = /^(?:\\+[nr] *){0,4}/.exec(found.value)?.[0].length ?? 0;
   const ending = text[found.end] === '"' ? /(?:\\+[nr] *){0,4}\\*$/ : /(?:\\+[nr] *){0,4}$/;
   const tail = ending.exec(found.value.slice(-64))?.[0].length ?? 0;
@@ -61,7 +61,7 @@ function withoutEscapedEnds(text: string, found: Finding): Finding[] {
   return head + tail < found.value.length ? [findingAt(text, found.start + head, found.end - tail)] : [];
 }
 
-function findEncoded(text: string, layers: number): Finding[] {
+function findEncoded(text: string, layers: number): SecretMatch[] {
   return [...text.matchAll(BASE64)].flatMap(({ 0: run, index }) => {
     const decoded = textInBase64(run);
     return decoded && findSecrets(decoded, layers).length > 0 ? findingAt(text, index, index + run.length) : [];

@@ -1,4 +1,4 @@
-import { type Finding, mergeOverlaps } from './finding.js';
+import { mergeOverlaps, type SecretMatch } from './finding.js';
 import { formsOf } from './forms.js';
 import { KnownValues, runsOf } from './known-values.js';
 import { canonicalPlaceholder, newPlaceholder, PLACEHOLDER } from './placeholder.js';
@@ -88,7 +88,7 @@ export class SecretVault {
     return { text: result, restored: [...restored], unresolved: [...unresolved], unquotable: [...unquotable] };
   }
 
-  #learn(text: string, findings: Finding[], shown?: string): void {
+  #learn(text: string, findings: SecretMatch[], shown?: string): void {
     if (findings.length === 0) return;
     const runs = shown === undefined ? undefined : new Set(runsOf(shown));
     for (const { value, lead } of formsOf(text, findings)) {
@@ -96,7 +96,7 @@ export class SecretVault {
     }
   }
 
-  #replace(text: string, findings: Finding[]): string {
+  #replace(text: string, findings: SecretMatch[]): string {
     let [result, position] = ['', 0];
     for (const { start, end, value } of findings) {
       result += text.slice(position, start) + this.#placeholderFor(value);
@@ -116,11 +116,11 @@ export class SecretVault {
   }
 }
 
-function recognise(text: string): Finding[] {
+function recognise(text: string): SecretMatch[] {
   return outsidePlaceholders(text, findSecrets(text));
 }
 
-function outsidePlaceholders(text: string, findings: Finding[]): Finding[] {
+function outsidePlaceholders(text: string, findings: SecretMatch[]): SecretMatch[] {
   if (findings.length === 0) return findings;
   const isTaken = new Uint8Array(text.length);
   for (const match of text.matchAll(PLACEHOLDER)) isTaken.fill(1, match.index, match.index + match[0].length);

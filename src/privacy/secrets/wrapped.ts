@@ -1,10 +1,10 @@
-import type { Finding } from './finding.js';
+import type { SecretMatch } from './finding.js';
 import { findByPatterns, VENDOR_TOKENS } from './patterns.js';
 
 const NARROWEST_PANE = 20;
 
 /** `find` again, on the text as it would be had a pane not broken its long lines. `whole` is what was found without. */
-export function findWrapped(text: string, whole: Finding[], find: (text: string) => Finding[]): Finding[] {
+export function findWrapped(text: string, whole: SecretMatch[], find: (text: string) => SecretMatch[]): SecretMatch[] {
   const { joined, seams } = joinFullLines(text);
   if (seams.length === 0) return [];
   const starts = new Set(whole.map(({ start }) => start));

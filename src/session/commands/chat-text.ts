@@ -1,4 +1,4 @@
-import type { Entry } from '../../core/messages.js';
+import type { HistoryEntry } from '../../core/messages.js';
 import { counted } from '../../core/quantities.js';
 import { printable } from '../../privacy/control-characters.js';
 import type { Chat } from '../../store/chats.js';
@@ -17,7 +17,7 @@ export function chatList(chats: readonly Chat[]): string {
 }
 
 /** Every request, reply, call and result. */
-export function wholeTranscript(entries: readonly Entry[]): string {
+export function wholeTranscript(entries: readonly HistoryEntry[]): string {
   const calls = new Map<string, string>();
   const blocks = entries.map(({ message, request, gist }) => {
     if (message.role === 'user') return request ? marked('› ', request) : gist.map((line) => `• ${line}`).join('\n');
@@ -30,7 +30,7 @@ export function wholeTranscript(entries: readonly Entry[]): string {
 }
 
 /** Enough to go on with: the first request, and the latest ones with their steps and replies. */
-export function recap(entries: readonly Entry[]): string {
+export function recap(entries: readonly HistoryEntry[]): string {
   const starts = [...entries.keys()].filter((index) => entries[index]?.request);
   const shown = starts.slice(-RECAP.requests);
   const skipped = starts.length - shown.length - 1;
@@ -42,7 +42,7 @@ export function recap(entries: readonly Entry[]): string {
   return blocks.filter(Boolean).join('\n\n');
 }
 
-function recapTurn(turn: readonly Entry[], isLast: boolean): string {
+function recapTurn(turn: readonly HistoryEntry[], isLast: boolean): string {
   const calls = turn.flatMap(({ message }) => (message.role === 'assistant' ? message.calls : []));
   const steps = turn.flatMap(({ message, gist }) => {
     if (message.role !== 'tool') return [];
@@ -60,7 +60,7 @@ function recapTurn(turn: readonly Entry[], isLast: boolean): string {
   return lines.filter(Boolean).join('\n');
 }
 
-function requestLine(entry: Entry | undefined): string {
+function requestLine(entry: HistoryEntry | undefined): string {
   return marked('› ', clipOutput(entry?.request ?? '', RECAP.requestBytes));
 }
 

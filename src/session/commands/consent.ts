@@ -8,21 +8,21 @@ export function consentCommand(conversation: Conversation): SlashCommand {
     argumentHint: '[withdraw DESTINATION]',
     summary: 'List where text may go without a card, or withdraw one',
     run: async (argument) => consent(conversation, argument),
-    complete: () => conversation.exit.consents.map((destination) => `withdraw ${destination}`),
+    complete: () => conversation.outbound.consents.map((destination) => `withdraw ${destination}`),
   };
 }
 
 function consent(conversation: Conversation, argument: string): SlashReply {
-  const { exit, models } = conversation;
+  const { outbound, models } = conversation;
   const [, destination] = /^withdraw\s+(.+)$/.exec(argument) ?? [];
   const listing =
-    exit.consents.length > 0
-      ? `Allowed without a card: ${exit.consents.join(', ')}.`
+    outbound.consents.length > 0
+      ? `Allowed without a card: ${outbound.consents.join(', ')}.`
       : 'No destination has been allowed.';
   if (!argument) return { text: listing };
-  if (!destination || !exit.hasConsent(destination))
+  if (!destination || !outbound.hasConsent(destination))
     throw new Failure('usage', `Write /consent withdraw DESTINATION. ${listing}`);
-  exit.withdraw(destination);
+  outbound.withdraw(destination);
   conversation.announceStatus();
   const isMain = models.current?.destination === destination;
   return {

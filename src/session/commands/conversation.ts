@@ -67,7 +67,7 @@ function compact(conversation: Conversation): SlashReply {
 async function forget(conversation: Conversation, panes: FeatureContext['panes']): Promise<SlashReply> {
   const steps = await Promise.allSettled([
     panes?.forget(),
-    conversation.opening.forget(),
+    conversation.pendingContext.forget(),
     conversation.thread.forget(),
   ]);
   conversation.emit({ type: 'forgotten' });

@@ -27,10 +27,10 @@ export function extensionCommands(context: ExtensionContext): SlashCommand[] {
 }
 
 function listTools({ conversation, environment, catalog, toolFaults }: ExtensionContext): SlashReply {
-  const { toolbox } = conversation.thread;
-  const onRequest = Object.values(toolbox.groupsLeft()).flat();
+  const { offeredTools } = conversation.thread;
+  const onRequest = Object.values(offeredTools.groupsLeft()).flat();
   const stateOf = ({ name }: Tool): string =>
-    toolbox.find(name) ? 'The model has' : onRequest.includes(name) ? 'It can ask for' : 'Not available to it now';
+    offeredTools.find(name) ? 'The model has' : onRequest.includes(name) ? 'It can ask for' : 'Not available to it now';
   const label = ({ name, file, mcp }: Tool): string => name + (file ? ` (${basename(file)})` : mcp ? ' (MCP)' : '');
   const lines = ['The model has', 'It can ask for', 'Not available to it now'].flatMap((state) => {
     const tools = catalog.all().filter((tool) => stateOf(tool) === state);

@@ -63,7 +63,7 @@ export async function loadExtensions({
     });
   }
   const start: Feature['start'] = (context) => {
-    redact = (text) => context.conversation.exit.prepare(text).text;
+    redact = (text) => context.conversation.outbound.prepare(text).text;
     return {
       advisers: [{ forRequest: async (request) => ({ tools: extensionsNamedIn(request, catalog) }) }],
       commands: extensionCommands({ ...context, mcp, toolFaults: own.faults }),

@@ -103,10 +103,10 @@ async function listServerTools(hub: McpHub, server: ServerDeclaration, signal: A
 
 function offer(names: string[], { conversation: { thread }, settings }: ExtensionContext): string {
   thread.addTools(names);
-  const unoffered = names.filter((name) => !thread.toolbox.find(name));
+  const unoffered = names.filter((name) => !thread.offeredTools.find(name));
   const done = `Enabled ${names.join(', ')}.`;
   if (unoffered.length === 0) return done;
-  const reason = thread.toolbox.isFixed
+  const reason = thread.offeredTools.isFixed
     ? '--tools names the tools of this copilot.'
     : `a local model gets the first ${settings.mcp.max_local_tools}. Disable others, or raise \`mcp.max_local_tools\`.`;
   return `${done} The model is not offered ${unoffered.join(', ')}: ${reason}`;

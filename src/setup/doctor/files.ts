@@ -4,16 +4,16 @@ import { configFolder, stateFolder } from '../../config/paths.js';
 import { loadSecrets, secretsPath } from '../../config/secrets.js';
 import type { Environment } from '../../core/shell.js';
 import { quotePosix } from '../../terminal/subprocess/quoting.js';
-import { type Finding, failed, ok } from './check.js';
+import { type CheckResult, failed, ok } from './check.js';
 
 /** Only their names. */
-export function lookAtKeys(environment: Environment): Finding {
+export function lookAtKeys(environment: Environment): CheckResult {
   const names = Object.keys(loadSecrets(environment));
   return ok(names.join(', ') || 'none; `panemate connect gemini` adds one for a cloud model');
 }
 
 /** Nobody else may read keys and conversations, or write settings and tools, which are code. */
-export function lookAtModes(environment: Environment): Finding {
+export function lookAtModes(environment: Environment): CheckResult {
   const [config, state] = [configFolder(environment), stateFolder(environment)];
   const secret = [secretsPath(environment), state, ...childrenOf(state)].filter((path) => modeOf(path) & 0o077);
   const trusted = [config, ...childrenOf(config), ...childrenOf(join(config, 'tools'))];

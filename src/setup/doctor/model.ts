@@ -8,7 +8,7 @@ import { ownServer } from '../../models/ollama/connect.js';
 import { thisHardware } from '../../models/ollama/hardware.js';
 import { checkedVersion } from '../../models/ollama/version.js';
 import { formatSize } from '../guide.js';
-import { type Check, check, type Finding, findingOf, ok, warning } from './check.js';
+import { type Check, type CheckResult, check, findingOf, ok, warning } from './check.js';
 
 const SMALLEST_WINDOW = 4096;
 const LARGER_MODEL = `Get another model, as with \`panemate setup --model ${DEFAULT_MODEL}\`.`;
@@ -43,12 +43,12 @@ export async function checkModel(settings: Settings, environment: Environment, s
   return checks;
 }
 
-function judgeAbilities({ canCallTools, canThink }: ModelFacts): Finding {
+function judgeAbilities({ canCallTools, canThink }: ModelFacts): CheckResult {
   if (canCallTools) return ok(canThink ? 'chat, tools, thinking' : 'chat, tools');
   return warning('no tool support, so calls are read from its text', LARGER_MODEL);
 }
 
-function judgeWindow(tokens: number, { ollama }: Settings): Finding {
+function judgeWindow(tokens: number, { ollama }: Settings): CheckResult {
   if (tokens >= SMALLEST_WINDOW) return ok(`${tokens} tokens`);
   const cure = ollama.num_ctx === tokens ? 'Raise `ollama.num_ctx` in config.toml, or remove it.' : LARGER_MODEL;
   return warning(`${tokens} tokens, which a few commands will fill`, cure);
@@ -56,7 +56,7 @@ function judgeWindow(tokens: number, { ollama }: Settings): Finding {
 
 type Memory = Awaited<ReturnType<NonNullable<ChatModel['measureMemory']>>>;
 
-export function judgePlacement(memory: Memory, hasGpu: boolean): Finding {
+export function judgePlacement(memory: Memory, hasGpu: boolean): CheckResult {
   if (!memory) return ok(`${hasGpu ? 'a GPU was found' : 'no GPU was found'}; the model is not loaded now`);
   if (!hasGpu && memory.gpuShare === 0) return ok(`none in use; the model takes ${formatSize(memory.bytes)} of RAM`);
   const detail = `the model takes ${formatSize(memory.bytes)}, ${Math.round(memory.gpuShare * 100)}% of it on a GPU`;

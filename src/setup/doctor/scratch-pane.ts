@@ -6,14 +6,14 @@ import { asArguments } from '../../terminal/copilot-pane/commands.js';
 import { attachPane } from '../../terminal/pane/pane-shell.js';
 import { Tmux } from '../../terminal/tmux.js';
 import { isNoServer } from '../../terminal/tmux-version.js';
-import { type Finding, failed, ok } from './check.js';
+import { type CheckResult, failed, ok } from './check.js';
 
 const BARE_SHELL = ['/usr/bin/env', '-i', 'PATH=/usr/bin:/bin', 'PS1=$ ', 'HISTFILE=/dev/null', '/bin/sh', '-i'];
 const COMMAND = 'echo $((6 * 7))';
 const PATIENCE_MS = 10_000;
 
 /** Runs a command as an approved one runs, control bytes included, in a session that nobody is attached to. */
-export async function tryCommand(tmux: Tmux): Promise<Finding> {
+export async function tryCommand(tmux: Tmux): Promise<CheckResult> {
   const outcome = (await tmux.run(['list-sessions']).then(() => false, isNoServer))
     ? await onOwnServer(tmux)
     : await inNewSession(tmux);

@@ -1,14 +1,14 @@
 import type { Environment } from '../../core/shell.js';
 import { isBefore } from '../../core/version.js';
 import { findRecords, promptNote } from '../../terminal/pane/hooks/records.js';
-import { ancestors, processTree } from '../../terminal/pane/sight/processes.js';
-import { isInteractiveShell } from '../../terminal/pane/sight/programs.js';
+import { ancestors, processTree } from '../../terminal/pane/observe/processes.js';
+import { isInteractiveShell } from '../../terminal/pane/observe/programs.js';
 import { quotePosix } from '../../terminal/subprocess/quoting.js';
 import { Tmux } from '../../terminal/tmux.js';
 import { assertSupported, tmuxVersion } from '../../terminal/tmux-version.js';
 import { findLines, gapOf, HOOKED_SHELLS, type HookedShell } from '../start-files.js';
 import { OTHER_KEY, rivalBinding } from '../tmux-key.js';
-import { type Check, check, type Finding, failed, ok, warning } from './check.js';
+import { type Check, type CheckResult, check, failed, ok, warning } from './check.js';
 import { tryCommand } from './scratch-pane.js';
 
 const OLDEST_NODE = '20.20';
@@ -25,17 +25,17 @@ export async function checkTerminal(environment: Environment): Promise<Check[]> 
   ]);
 }
 
-export function judgeNode(version: string): Finding {
+export function judgeNode(version: string): CheckResult {
   return isBefore(version, OLDEST_NODE) ? failed(version, `Install Node ${OLDEST_NODE} or later.`) : ok(version);
 }
 
-async function lookAtTmux(tmux: Tmux): Promise<Finding> {
+async function lookAtTmux(tmux: Tmux): Promise<CheckResult> {
   const version = await tmuxVersion(tmux);
   assertSupported(version);
   return ok(version);
 }
 
-async function lookAtKey(environment: Environment): Promise<Finding> {
+async function lookAtKey(environment: Environment): Promise<CheckResult> {
   const [line] = findLines('tmux', environment);
   const setUp = 'Run `panemate setup --no-model --no-shell`.';
   if (line?.state === 'outdated') return warning(`${line.path} names another panemate or Node`, setUp);
@@ -49,7 +49,7 @@ async function lookAtKey(environment: Environment): Promise<Finding> {
 }
 
 /** The nearest interactive shell counts: one further out may have hooks that this one lacks. */
-async function lookAtHooks(environment: Environment): Promise<Finding> {
+async function lookAtHooks(environment: Environment): Promise<CheckResult> {
   for (const pid of await ancestors()) {
     const prompt = findRecords(pid, environment).findLast(({ kind }) => kind === 'prompt');
     if (prompt) return ok(`loaded in this ${promptNote(prompt).program}`);

@@ -4,7 +4,7 @@ import { chooseModel, DEFAULT_MODEL } from '../../models/ollama/choose.js';
 import { modelMissing } from '../../models/ollama/faults.js';
 import { UNKNOWN_HARDWARE } from '../../models/ollama/hardware.js';
 import type { OllamaServer } from '../../models/ollama/server.js';
-import { OFFLINE_REASON } from '../../outbound/exit.js';
+import { OFFLINE_REASON } from '../../outbound/outbound.js';
 import type { SetupContext } from '../context.js';
 import { Refused } from '../download/http-get.js';
 import { listModelFiles } from './hub.js';

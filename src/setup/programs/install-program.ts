@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { dataFolder, PRIVATE_FOLDER } from '../../config/paths.js';
 import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
-import { OFFLINE_REASON } from '../../outbound/exit.js';
+import { OFFLINE_REASON } from '../../outbound/outbound.js';
 import { isExecutable } from '../../system/programs.js';
 import type { SetupContext } from '../context.js';
 import { installOllamaRelease } from './ollama-release.js';

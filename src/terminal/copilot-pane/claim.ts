@@ -5,7 +5,7 @@ import type { Environment } from '../../core/shell.js';
 import type { Tmux } from '../tmux.js';
 import { runTogether, setMark, unsetMarkIf } from './commands.js';
 import { isListening, type Letter, openMailbox, readLetter, removeMailbox, visit } from './mailbox.js';
-import { listPanes, type Pane, survey } from './panes.js';
+import { listPanes, type PaneInfo, survey } from './panes.js';
 
 export interface Claim {
   /** The opener's. Absent when the tmux key opened the copilot, or the driver was started by hand. */
@@ -18,9 +18,9 @@ export interface Claim {
 }
 
 interface Hold {
-  target: Pane;
+  target: PaneInfo;
   /** The pane that this process runs in, if it is on the target's server. */
-  own?: Pane;
+  own?: PaneInfo;
 }
 
 /**
@@ -41,7 +41,7 @@ export async function claimTarget(tmux: Tmux, target: string, onQuestion: (text:
   receive(letter);
 
   // The pane or the whole server may be gone, and the mark with it.
-  const letGo = (pane: Pane): Promise<unknown> =>
+  const letGo = (pane: PaneInfo): Promise<unknown> =>
     tmux.run(unsetMarkIf(pane.id, 'driver', mailbox.address)).catch(() => {});
 
   return {
@@ -94,6 +94,6 @@ async function takeHold(tmux: Tmux, name: string, address: string): Promise<Hold
 }
 
 /** TMUX_PANE would not do: a terminal that was started from a pane inherits it. */
-function isOwnTerminal(pane: Pane): boolean {
+function isOwnTerminal(pane: PaneInfo): boolean {
   return pane.dead !== '1' && isatty(0) && statSync(pane.tty, { throwIfNoEntry: false })?.rdev === fstatSync(0).rdev;
 }

@@ -2,7 +2,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { Failure } from '../../core/failure.js';
 import { isAlive, stampOf } from '../../system/liveness.js';
 import type { Tmux } from '../tmux.js';
-import { type Survey, survey } from './panes.js';
+import { type PaneLayout, survey } from './panes.js';
 
 const LOCK = '@panemate_lock';
 const PATIENCE_MS = 10_000;
@@ -17,7 +17,7 @@ const RETRY_MS = 20;
 export async function withPanesLocked<Result>(
   tmux: Tmux,
   name: string | undefined,
-  change: (found: Survey) => Promise<Result>,
+  change: (found: PaneLayout) => Promise<Result>,
 ): Promise<Result> {
   const self = stampOf(process.pid) ?? String(process.pid);
   const start = Date.now();

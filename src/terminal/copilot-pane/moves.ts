@@ -1,6 +1,6 @@
 import { shippedFile } from '../../config/paths.js';
 import { type Command, setMark } from './commands.js';
-import type { Pane } from './panes.js';
+import type { PaneInfo } from './panes.js';
 import { parseSize, splitFlags, unzoomedSize } from './placement.js';
 
 export interface Launch {
@@ -17,7 +17,7 @@ export interface Launch {
  * The copilot takes its room from the target alone, so tmux gives it back exactly, however the copilot ends.
  * shell/start/first-copilot.sh does the same for the key.
  */
-export function start(target: Pane, panes: readonly Pane[], launch: Launch): Command[] {
+export function start(target: PaneInfo, panes: readonly PaneInfo[], launch: Launch): Command[] {
   return [
     ['split-window', '-t', target.id, ...splitFlags(unzoomedSize(target)), ...paneCommand(launch)],
     ['set-option', '-p', 'remain-on-exit', 'off'],
@@ -33,7 +33,7 @@ export function start(target: Pane, panes: readonly Pane[], launch: Launch): Com
 }
 
 /** Starts a new driver in the pane of one that failed. */
-export function restart(copilot: Pane, panes: readonly Pane[], launch: Launch): Command[] {
+export function restart(copilot: PaneInfo, panes: readonly PaneInfo[], launch: Launch): Command[] {
   return [
     ['respawn-pane', '-k', '-t', copilot.id, ...paneCommand(launch)],
     setMark(copilot.id, 'state', 'shown'),
@@ -43,7 +43,7 @@ export function restart(copilot: Pane, panes: readonly Pane[], launch: Launch): 
   ];
 }
 
-export function focus(pane: Pane, panes: readonly Pane[]): Command[] {
+export function focus(pane: PaneInfo, panes: readonly PaneInfo[]): Command[] {
   const covering = zoomedPane(pane, panes);
   return [
     ...(pane.state && covering && covering !== pane.id ? [setMark(pane.id, 'zoomed', covering)] : []),
@@ -52,7 +52,7 @@ export function focus(pane: Pane, panes: readonly Pane[]): Command[] {
   ];
 }
 
-export function show(copilot: Pane, target: Pane, panes: readonly Pane[]): Command[] {
+export function show(copilot: PaneInfo, target: PaneInfo, panes: readonly PaneInfo[]): Command[] {
   return [
     ['join-pane', '-s', copilot.id, '-t', target.id, ...splitFlags(unzoomedSize(target), parseSize(copilot.size))],
     setMark(copilot.id, 'state', 'shown'),
@@ -61,7 +61,7 @@ export function show(copilot: Pane, target: Pane, panes: readonly Pane[]): Comma
 }
 
 /** Parks the copilot in a session of its own, which ends when the copilot leaves it. */
-export function hide(copilot: Pane, target: Pane, panes: readonly Pane[]): Command[] {
+export function hide(copilot: PaneInfo, target: PaneInfo, panes: readonly PaneInfo[]): Command[] {
   const name = `panemate-hidden-${copilot.id.slice(1)}`;
   const session = `=${name}:`;
   const { columns, rows } = unzoomedSize(copilot);
@@ -81,16 +81,16 @@ export function hide(copilot: Pane, target: Pane, panes: readonly Pane[]): Comma
   ];
 }
 
-export function close(copilot: Pane, panes: readonly Pane[]): Command[] {
+export function close(copilot: PaneInfo, panes: readonly PaneInfo[]): Command[] {
   return [['kill-pane', '-t', copilot.id], ...zoomAgain(copilot, panes)];
 }
 
-function zoomAgain(copilot: Pane, panes: readonly Pane[]): Command[] {
+function zoomAgain(copilot: PaneInfo, panes: readonly PaneInfo[]): Command[] {
   const pane = panes.find(({ id, window }) => id === copilot.zoomed && window === copilot.window);
   return pane ? [['resize-pane', '-Z', '-t', pane.id]] : [];
 }
 
-function zoomedPane(inWindowOf: Pane, panes: readonly Pane[]): string | undefined {
+function zoomedPane(inWindowOf: PaneInfo, panes: readonly PaneInfo[]): string | undefined {
   return panes.find((pane) => pane.window === inWindowOf.window && pane.windowZoomed === '1' && pane.active === '1')
     ?.id;
 }

@@ -5,7 +5,7 @@ import { type Command, runTogether } from './commands.js';
 import { withPanesLocked } from './lock.js';
 import { isListening, type Letter, openMailbox, sendLetter, visit } from './mailbox.js';
 import { close, focus, hide, type Launch, restart, show, start } from './moves.js';
-import { listPanes, type Pane, type Survey } from './panes.js';
+import { listPanes, type PaneInfo, type PaneLayout } from './panes.js';
 
 export interface OpenRequest extends Letter {
   /** Any name that tmux knows for a pane. */
@@ -46,7 +46,7 @@ export async function openCopilot(tmux: Tmux, request: OpenRequest): Promise<voi
   }
 }
 
-async function plan({ pane, folder, panes }: Survey, request: OpenRequest, opener?: string): Promise<Plan> {
+async function plan({ pane, folder, panes }: PaneLayout, request: OpenRequest, opener?: string): Promise<Plan> {
   const served = panes.find(({ id }) => id === pane.target);
   // A driver that was started by hand, and killed, leaves its mark on what is now an ordinary pane.
   const inCopilot = pane.state !== '' || (await isListening(served?.driver ?? ''));
@@ -91,7 +91,7 @@ async function plan({ pane, folder, panes }: Survey, request: OpenRequest, opene
   return { target: target.id, commands, startsDriver: true };
 }
 
-function leave(copilot: Pane, target: Pane | undefined, panes: readonly Pane[]): Command[] {
+function leave(copilot: PaneInfo, target: PaneInfo | undefined, panes: readonly PaneInfo[]): Command[] {
   if (copilot.state === 'failed') return close(copilot, panes);
   if (!target) throw targetClosed();
   // A pane of the user's own stays where they put it.
@@ -123,7 +123,7 @@ async function deliver(tmux: Tmux, target: string, question: string): Promise<vo
   }
 }
 
-function assertStarting(panes: readonly Pane[], target: string, deadline: number): void {
+function assertStarting(panes: readonly PaneInfo[], target: string, deadline: number): void {
   const state = panes.find((pane) => pane.target === target && pane.state !== '')?.state;
   if (state === 'failed') throw new Failure('failed', 'The copilot could not start. Its pane says why.');
   if (!state) throw new Failure('failed', 'The copilot closed before it had started. Open it again.');

@@ -30,13 +30,13 @@ const FIELDS = {
   lock: '@panemate_lock',
 } as const;
 
-export type Pane = Record<keyof typeof FIELDS, string>;
+export type PaneInfo = Record<keyof typeof FIELDS, string>;
 
-export interface Survey {
+export interface PaneLayout {
   /** The pane that was asked for. */
-  pane: Pane;
+  pane: PaneInfo;
   folder: string;
-  panes: Pane[];
+  panes: PaneInfo[];
 }
 
 const FORMAT = Object.values(FIELDS)
@@ -44,12 +44,16 @@ const FORMAT = Object.values(FIELDS)
   .join(' ');
 const LIST: Command = ['list-panes', '-a', '-F', FORMAT];
 
-export async function listPanes(tmux: Tmux): Promise<Pane[]> {
+export async function listPanes(tmux: Tmux): Promise<PaneInfo[]> {
   return (await tmux.run(LIST)).split('\n').map(parsePane);
 }
 
 /** Finds a pane by any name that tmux knows (the current one if none), and lists all. `before` must print nothing. */
-export async function survey(tmux: Tmux, name: string | undefined, before: readonly Command[] = []): Promise<Survey> {
+export async function survey(
+  tmux: Tmux,
+  name: string | undefined,
+  before: readonly Command[] = [],
+): Promise<PaneLayout> {
   const place = name === undefined ? [] : ['-t', name];
   const reply = await runTogether(tmux, [
     // display-message accepts a pane that is absent, and this does not. It prints one line.
@@ -68,9 +72,9 @@ export async function survey(tmux: Tmux, name: string | undefined, before: reado
   return { pane, folder, panes };
 }
 
-function parsePane(line: string): Pane {
+function parsePane(line: string): PaneInfo {
   const values = line.split(' ');
-  return Object.fromEntries(Object.keys(FIELDS).map((field, index) => [field, values[index] ?? ''])) as Pane;
+  return Object.fromEntries(Object.keys(FIELDS).map((field, index) => [field, values[index] ?? ''])) as PaneInfo;
 }
 
 function explained(error: unknown, name: string | undefined): unknown {

@@ -1,5 +1,5 @@
 import { Failure } from '../../core/failure.js';
-import type { Pane } from './panes.js';
+import type { PaneInfo } from './panes.js';
 
 export interface Size {
   columns: number;
@@ -31,7 +31,7 @@ export function splitFlags(space: Size, earlier?: Size): string[] {
 }
 
 /** The size with no pane zoomed, which is what a split divides. The layout has `WxH,X,Y,ID` for each pane. */
-export function unzoomedSize(pane: Pane): Size {
+export function unzoomedSize(pane: PaneInfo): Size {
   const cell = new RegExp(`\\d+x\\d+(?=,\\d+,\\d+,${pane.id.slice(1)}(?![\\dx]))`).exec(pane.layout);
   return parseSize(cell?.[0] ?? '') ?? { columns: 0, rows: 0 };
 }

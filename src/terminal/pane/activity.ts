@@ -1,9 +1,9 @@
 import type { CommandRecord, PaneActivity } from '../../core/shell.js';
 import { keptPart } from '../../privacy/secrets/cutting.js';
 import { digestOf, forgottenLines, keepForgotten } from './forgotten.js';
-import type { Turn } from './hooks/turn.js';
-import type { Spot } from './locate.js';
-import { withoutPrivateCommands } from './sight/private-lines.js';
+import type { PromptCycle } from './hooks/prompt-cycle.js';
+import type { TypingTarget } from './locate.js';
+import { withoutPrivateCommands } from './observe/private-lines.js';
 import type { PaneStream } from './stream/pane-stream.js';
 
 /** It is asked as late as can be, since the next prompt may show that a part of the output is private. */
@@ -16,7 +16,7 @@ const SECRET_ROWS = 560;
 const MAX_SCREEN_LINES = 60;
 
 /** What a pane has done that has not been handed over yet. */
-export class Activity {
+export class ActivityBuffer {
   private readonly stream: PaneStream;
   private unread: Pending[] = [];
   private last: Promise<Pending | undefined> = Promise.resolve(undefined);
@@ -27,7 +27,7 @@ export class Activity {
     this.stream = stream;
   }
 
-  add(record: CommandRecord | Promise<CommandRecord | undefined>, isUnread: boolean, turn?: Turn): void {
+  add(record: CommandRecord | Promise<CommandRecord | undefined>, isUnread: boolean, turn?: PromptCycle): void {
     const before = this.last;
     const pending: Pending = async () => {
       const found = await record;
@@ -45,7 +45,7 @@ export class Activity {
     this.shownAt = this.stream.pieces;
   }
 
-  async take(spot: Spot | undefined, turn: Turn | undefined): Promise<PaneActivity[]> {
+  async take(spot: TypingTarget | undefined, turn: PromptCycle | undefined): Promise<PaneActivity[]> {
     const pending = this.unread.map((record) => record());
     this.unread = [];
     const hasNews = spot !== undefined && this.shownAt !== this.stream.pieces;
@@ -60,21 +60,21 @@ export class Activity {
     return commands.length > 0 ? [{ commands }] : [];
   }
 
-  async forget(turn: Turn | undefined): Promise<void> {
+  async forget(turn: PromptCycle | undefined): Promise<void> {
     this.unread = [];
     this.last = Promise.resolve(undefined);
     this.markShown();
     await keepForgotten(this.stream.pane, await this.lines(), turn);
   }
 
-  private async screen(running: Turn | undefined): Promise<string> {
+  private async screen(running: PromptCycle | undefined): Promise<string> {
     const [lines, forgotten] = await Promise.all([this.lines(running), forgottenLines(this.stream.pane)]);
     const firstNew = lines.findIndex((line) => !forgotten.has(digestOf(line)));
     return firstNew < 0 ? '' : lines.slice(firstNew).join('\n');
   }
 
   /** A private command may have scrolled off while its output shows, so the rows above are read too. */
-  private async lines(running?: Turn): Promise<string[]> {
+  private async lines(running?: PromptCycle): Promise<string[]> {
     const text = await this.stream.pane.text(ROWS_ABOVE).catch(() => '');
     const rows = withoutPrivateCommands((await running?.ownPart(text)) ?? text).split('\n');
     const above = rows.slice(-SECRET_ROWS, -MAX_SCREEN_LINES).map((row) => `${row}\n`);

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
+import type { PromptCycle } from './hooks/prompt-cycle.js';
 import { findRecords, forgetRecords } from './hooks/records.js';
-import type { Turn } from './hooks/turn.js';
+import { processTree } from './observe/processes.js';
 import type { Pane } from './pane.js';
-import { processTree } from './sight/processes.js';
 
 /** It is the pane's own, so that it outlasts this copilot and goes with the pane. */
 const OPTION = '@panemate_forgotten';
@@ -10,7 +10,11 @@ const OPTION = '@panemate_forgotten';
 export const digestOf = (line: string): string => createHash('sha256').update(line).digest('hex').slice(0, 8);
 
 /** Keeps what the pane has shown so far from any later copilot, and from `fix` and `cmd`. */
-export async function keepForgotten(pane: Pane, lines: readonly string[], turn: Turn | undefined): Promise<void> {
+export async function keepForgotten(
+  pane: Pane,
+  lines: readonly string[],
+  turn: PromptCycle | undefined,
+): Promise<void> {
   const unused = turn?.isAtPrompt ? { id: turn.shellId, turn: turn.number } : undefined;
   // A shell that has started another will record all of the inner one's output as one command's.
   for (const { pid } of await processTree(pane.pid)) forgetRecords(findRecords(pid, pane.tmux.environment), unused);

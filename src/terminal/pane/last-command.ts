@@ -3,8 +3,8 @@ import { Tmux } from '../tmux.js';
 import { backlogOf, SCROLLBACK_ROWS } from './hooks/backlog.js';
 import { findRecords } from './hooks/records.js';
 import { recordsOfPane } from './hooks/tracker.js';
+import { ancestors } from './observe/processes.js';
 import { Pane } from './pane.js';
-import { ancestors } from './sight/processes.js';
 
 /** The last command that ended in a pane's hooked shell, with what the screen shows of it. Attaches nothing. */
 export async function lastCommandOfPane(tmux: Tmux, paneId: string): Promise<CommandRecord | undefined> {

@@ -14,22 +14,22 @@ import type {
 import { findHiddenCharacter } from '../../privacy/control-characters.js';
 import { isRunning } from '../../system/process-table.js';
 import type { Tmux } from '../tmux.js';
-import { Activity } from './activity.js';
+import { ActivityBuffer } from './activity.js';
 import { askFacts } from './hooks/facts.js';
+import type { PromptCycle } from './hooks/prompt-cycle.js';
 import { PROMPT_PATIENCE_MS, Tracker } from './hooks/tracker.js';
-import type { Turn } from './hooks/turn.js';
 import { Widget } from './hooks/widget.js';
-import { hookedSpot, type Spot, spotOf } from './locate.js';
+import { hookedSpot, spotOf, type TypingTarget } from './locate.js';
+import { lookAt } from './observe/observation.js';
+import { foregroundJob, processTree, startingEnvironment } from './observe/processes.js';
+import { isPanemate } from './observe/programs.js';
 import { Pane } from './pane.js';
-import { ringIfAway } from './run/attention.js';
+import { ringIfAway } from './run/focus-switcher.js';
 import { refusalOf, runHooked } from './run/hooked.js';
 import { CLEAR_LINE, HooklessRunner } from './run/hookless.js';
 import { runInRepl } from './run/repl.js';
 import { runInScratch } from './run/scratch.js';
 import { LONG_COMMAND_MS, notStarted } from './run/supervise.js';
-import { foregroundJob, processTree, startingEnvironment } from './sight/processes.js';
-import { isPanemate } from './sight/programs.js';
-import { lookAt } from './sight/sight.js';
 import { PaneStream } from './stream/pane-stream.js';
 
 export async function attachPane(tmux: Tmux, paneId: string): Promise<PaneShell> {
@@ -50,9 +50,9 @@ export class PaneShell implements Shell {
   private readonly tracker: Tracker;
   private readonly widget: Widget;
   private readonly hookless: HooklessRunner;
-  private readonly activity: Activity;
+  private readonly activity: ActivityBuffer;
   private readonly events = new EventEmitter<{ commandEnd: [CommandRecord] }>();
-  private asked: { turn: Turn; facts: Promise<ShellFacts | undefined> } | undefined;
+  private asked: { turn: PromptCycle; facts: Promise<ShellFacts | undefined> } | undefined;
   private isInUse = false;
 
   constructor(stream: PaneStream) {
@@ -61,7 +61,7 @@ export class PaneShell implements Shell {
     this.tracker = new Tracker(stream, { prompt: (turn) => this.restoreLine(turn), end: (turn) => this.noteEnd(turn) });
     this.widget = new Widget(stream, this.tracker);
     this.hookless = new HooklessRunner(stream);
-    this.activity = new Activity(stream);
+    this.activity = new ActivityBuffer(stream);
   }
 
   async join(): Promise<void> {
@@ -166,7 +166,7 @@ export class PaneShell implements Shell {
   /** Acts only if the pane is at the approved place and free. */
   private async atPlace<Result extends RunOutcome | undefined>(
     approved: Place,
-    act: (spot: Spot) => Promise<Result>,
+    act: (spot: TypingTarget) => Promise<Result>,
   ): Promise<Result | NotTyped> {
     if (this.isInUse) return { state: 'busy', reason: 'another approved command is running' };
     this.isInUse = true;
@@ -199,7 +199,7 @@ export class PaneShell implements Shell {
   }
 
   /** At a hooked prompt this starts no process. Undefined when the pane has closed. */
-  private async findSpot(needsPrompt = false): Promise<Spot | undefined> {
+  private async findSpot(needsPrompt = false): Promise<TypingTarget | undefined> {
     const { stream, tracker } = this;
     await tracker.settle();
     if (stream.isClosed) return undefined;
@@ -208,25 +208,25 @@ export class PaneShell implements Shell {
 
     const wasOver = Boolean(turn?.end);
     await this.hookless.promptDrawn();
-    const sight = await lookAt(stream.pane);
+    const observation = await lookAt(stream.pane);
     if (tracker.turn !== turn || Boolean(turn?.end) !== wasOver) return this.findSpot(needsPrompt);
-    if (!sight) {
+    if (!observation) {
       await stream.close();
       return undefined;
     }
     // The `ai` that opened the copilot is about to end.
-    if (turn && sight.job.some(isPanemate)) {
+    if (turn && observation.job.some(isPanemate)) {
       if (!needsPrompt) return hookedSpot(turn);
       if (await stream.until(() => tracker.turn !== turn, PROMPT_PATIENCE_MS)) return this.findSpot();
     }
-    return spotOf(sight, turn, (relay) => this.hookless.behind(relay));
+    return spotOf(observation, turn, (relay) => this.hookless.behind(relay));
   }
 
-  private restoreLine(turn: Turn): void {
+  private restoreLine(turn: PromptCycle): void {
     if (turn.prompt.hasStash) void this.widget.ask(turn, { action: 'restore' });
   }
 
-  private noteEnd(turn: Turn): void {
+  private noteEnd(turn: PromptCycle): void {
     const record = turn.record();
     this.activity.add(record, !turn.isAwaited, turn);
     if (turn.approved === undefined) void record.then((found) => found && this.events.emit('commandEnd', found));
@@ -240,7 +240,7 @@ function whyUnfit(command: string): string | undefined {
   return hidden && `it holds the control or invisible character ${hidden}`;
 }
 
-function moved(approved: Place, spot: Spot | undefined): NotTyped {
+function moved(approved: Place, spot: TypingTarget | undefined): NotTyped {
   if (!spot) return { state: 'moved', reason: 'the pane has closed' };
   const { program, via, cwd } = spot.place;
   const left = approved.via && approved.via !== via ? `has left ${approved.via}, and ` : '';

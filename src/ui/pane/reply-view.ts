@@ -7,7 +7,7 @@ import { duration } from '../text/spinner.js';
 import type { Theme } from '../text/theme.js';
 import { type Block, MarkdownBlocks } from './markdown-blocks.js';
 import { blockRows } from './markdown-view.js';
-import type { Entry, Transcript } from './transcript.js';
+import type { Transcript, TranscriptBlock } from './transcript.js';
 
 /** How much of unfolded thinking is shown while it streams, in characters. */
 const LIVE_THINKING = 1500;
@@ -85,7 +85,7 @@ export class ReplyView {
   }
 
   /** A bar runs down a cloud model's reply, so that any part of it shows whose it is. */
-  private entryOf(block: Block): Entry {
+  private entryOf(block: Block): TranscriptBlock {
     const { theme } = this;
     if (!this.fromCloud) return (width) => blockRows(block, width, theme);
     return (width) => blockRows(block, width - 2, theme).map((row) => theme.magenta(' ┃') + row);

@@ -1,5 +1,5 @@
 /** A finished part of the conversation, which can be laid out at any width. */
-export type Entry = (width: number) => string[];
+export type TranscriptBlock = (width: number) => string[];
 
 /** Entries of one group follow each other closely, and an empty row parts the groups. */
 export type Group = 'request' | 'reply' | 'steps' | 'alone';
@@ -9,18 +9,18 @@ const KEPT_ENTRIES = 2000;
 
 /** What has settled. Each entry is laid out once, unless the whole is asked for again. */
 export class Transcript {
-  private entries: Entry[] = [];
+  private entries: TranscriptBlock[] = [];
   private printed = 0;
   private lastGroup: Group | undefined;
 
-  add(group: Group, entry: Entry): void {
+  add(group: Group, entry: TranscriptBlock): void {
     const gap = this.gapBefore(group);
     this.entries.push((width) => [...gap, ...entry(width)]);
     this.lastGroup = group;
   }
 
   /** Adds an entry that stands apart from what came before, and that `group` may follow closely. */
-  begin(group: Group, entry: Entry): void {
+  begin(group: Group, entry: TranscriptBlock): void {
     this.add('alone', entry);
     this.lastGroup = group;
   }

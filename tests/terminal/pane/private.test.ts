@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isIgnored } from '../../../src/terminal/pane/hooks/history-ignore.js';
-import { withoutPrivateCommands, withoutTypedAhead } from '../../../src/terminal/pane/sight/private-lines.js';
+import { withoutPrivateCommands, withoutTypedAhead } from '../../../src/terminal/pane/observe/private-lines.js';
 import { missing, SHELLS } from '../../support/programs.js';
 import { enterCommand, PROMPT, startShell } from '../../support/shells.js';
 import { isAlive } from '../subprocess/running.js';

@@ -2,7 +2,7 @@ import type { Word } from '../../syntax/command.js';
 import { plainWord } from '../../syntax/word.js';
 import type { Call } from '../call.js';
 import { rateExposure } from '../exposure.js';
-import { change, type Finding } from '../finding.js';
+import { change, type RiskFinding } from '../finding.js';
 import { rateWrite } from '../writes.js';
 import { inspectAwk } from './awk.js';
 import { inspectSed, type ScriptEffects } from './sed.js';
@@ -13,7 +13,10 @@ const INSPECTORS = new Map([
 ]);
 
 /** Rates the script of a sed or awk call. `rateLine` rates a shell command that the script runs. */
-export async function rateScript(call: Call, rateLine: (line: string) => Promise<Finding[]>): Promise<Finding[]> {
+export async function rateScript(
+  call: Call,
+  rateLine: (line: string) => Promise<RiskFinding[]>,
+): Promise<RiskFinding[]> {
   const { program, args, site } = call;
   const inspect = INSPECTORS.get(program);
   if (!inspect) return [];

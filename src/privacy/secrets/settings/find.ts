@@ -1,4 +1,4 @@
-import type { Finding } from '../finding.js';
+import type { SecretMatch } from '../finding.js';
 import { fitsSecrecy } from '../values.js';
 import { isSecret } from './judge.js';
 import { readDefault, readValue, type Value } from './read-value.js';
@@ -9,8 +9,8 @@ const ARROW = / {1,4}(?:->|=>|→) {1,4}/y;
 const LONGEST_REREAD = 512;
 
 /** The values that follow a telling name on its line. */
-export function findSettings(text: string): Finding[] {
-  const findings: Finding[] = [];
+export function findSettings(text: string): SecretMatch[] {
+  const findings: SecretMatch[] = [];
   for (let setting = nextSetting(text, 0); setting; ) {
     const values = valuesOf(setting, text);
     const secrets = secretsAmong(values, setting, text);
@@ -29,7 +29,7 @@ function valuesOf(setting: Setting, text: string): Value[] {
   return arrow ? [first, readValue(setting, text, first.next + arrow[0].length)] : [first];
 }
 
-function secretsAmong(values: Value[], setting: Setting, text: string): Finding[] {
+function secretsAmong(values: Value[], setting: Setting, text: string): SecretMatch[] {
   const secrets = values.filter(({ value, isQuoted, next }) =>
     isSecret({ ...setting, value, isQuoted, after: text.slice(next, next + 40) }),
   );

@@ -1,8 +1,8 @@
-import { type Finding, findingAt } from '../finding.js';
+import { findingAt, type SecretMatch } from '../finding.js';
 import { isRemark, looksRandom } from '../values.js';
 import { matchAt, type Setting } from './setting.js';
 
-export interface Value extends Finding {
+export interface Value extends SecretMatch {
   isQuoted: boolean;
   /** Where the text goes on, past any quote. */
   next: number;
@@ -37,7 +37,7 @@ export function readValue(setting: Setting, text: string, from: number): Value {
   return { ...findingAt(text, start, end), isQuoted: false, next: end };
 }
 
-export function readDefault(text: string, start: number): Finding | undefined {
+export function readDefault(text: string, start: number): SecretMatch | undefined {
   const reference = matchAt(TEMPLATE, text, start)?.[0] ?? '';
   const span = DEFAULT_VALUE.exec(reference)?.indices?.slice(1).find(Boolean);
   return span && findingAt(text, start + span[0], start + span[1]);

@@ -1,5 +1,5 @@
 import { textInBase64 } from '../base64.js';
-import { type Finding, findingAt } from '../finding.js';
+import { findingAt, type SecretMatch } from '../finding.js';
 import { type Secrecy, secrecyOf } from '../names.js';
 import { fitsSecrecy, isCode, isRemark, isWordy } from '../values.js';
 import { readBrackets } from './brackets.js';
@@ -32,7 +32,7 @@ interface Group {
 }
 
 /** The values that a document's structure gives away: their name, or their kind, is on another line or field. */
-export function findInDocuments(text: string): Finding[] {
+export function findInDocuments(text: string): SecretMatch[] {
   const readings = [
     text.includes('\n') ? findAmong(text, readIndented(text), false) : [],
     HAS_BRACKETS.test(text) ? findAmong(text, readBrackets(text), false) : [],
@@ -41,11 +41,11 @@ export function findInDocuments(text: string): Finding[] {
   return readings.flat();
 }
 
-function findAmong(text: string, fields: Field[], isXml: boolean): Finding[] {
+function findAmong(text: string, fields: Field[], isXml: boolean): SecretMatch[] {
   const textOf = ({ start, end }: Field): string => text.slice(start, end);
   const groups = groupsOf(fields, textOf);
   const reaches = new Map<Field | undefined, Reach | 'base64'>();
-  const findings: Finding[] = [];
+  const findings: SecretMatch[] = [];
   for (const field of fields) {
     const value = textOf(field);
     const group = groups.get(field.parent) ?? {};

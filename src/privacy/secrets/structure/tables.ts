@@ -1,4 +1,4 @@
-import { type Finding, findingAt } from '../finding.js';
+import { findingAt, type SecretMatch } from '../finding.js';
 import { type Secrecy, secrecyOf } from '../names.js';
 import { fitsSecrecy, isRemark, isWordy } from '../values.js';
 
@@ -12,8 +12,8 @@ interface Table {
 }
 
 /** The cells under a telling heading, in CSV and in the tables that database clients print. */
-export function findInTables(text: string): Finding[] {
-  const findings: Finding[] = [];
+export function findInTables(text: string): SecretMatch[] {
+  const findings: SecretMatch[] = [];
   let table: Table | undefined;
   for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
     if (table && RULE.test(line)) continue;
@@ -46,7 +46,7 @@ function tableUnder(line: string): Table | undefined {
   return secrecies.some(Boolean) ? { delimiter, secrecies } : undefined;
 }
 
-function cellsOf(line: string, delimiter: string): Finding[] {
+function cellsOf(line: string, delimiter: string): SecretMatch[] {
   const cell = new RegExp(`(?<=^|[${delimiter}])(?:"((?:[^"]|""){0,4096})"|([^${delimiter}]*))`, 'dg');
   return [...line.matchAll(cell)].map(({ indices }) => {
     const [start, end] = indices?.[1] ?? indices?.[2] ?? [0, 0];

@@ -1,6 +1,6 @@
 import type { CommandRecord } from '../../../core/shell.js';
-import { withoutInnerPrivate } from '../sight/inner-shell.js';
-import { WITHHELD } from '../sight/private-lines.js';
+import { withoutInnerPrivate } from '../observe/inner-shell.js';
+import { WITHHELD } from '../observe/private-lines.js';
 import type { Mark } from '../stream/marks.js';
 import { findOutput } from './old-output.js';
 import { mayHoldPrivateJob } from './private-jobs.js';

@@ -1,15 +1,15 @@
 import { once } from 'node:events';
 import type { ShellFacts } from '../../../core/shell.js';
-import { Described } from '../../described.js';
+import { ShellDescription } from '../../shell-description.js';
 import { openFifo } from '../stream/fifo.js';
-import type { Turn } from './turn.js';
+import type { PromptCycle } from './prompt-cycle.js';
 import type { Widget } from './widget.js';
 
 const PATIENCE_MS = 5000;
 const LAST_ITEM = '\0.\0';
 
 /** Has the shell write its exports, aliases and function names into a named pipe. Undefined if it will not. */
-export async function askFacts(widget: Widget, turn: Turn): Promise<ShellFacts | undefined> {
+export async function askFacts(widget: Widget, turn: PromptCycle): Promise<ShellFacts | undefined> {
   const fifo = await openFifo(turn.prompt.folder, 'read').catch(() => undefined);
   if (!fifo) return undefined;
   let text = '';
@@ -29,7 +29,7 @@ export async function askFacts(widget: Widget, turn: Turn): Promise<ShellFacts |
   }
 }
 
-function parseFacts(text: string, { prompt: { program, cwd } }: Turn): ShellFacts {
-  const described = new Described(text);
+function parseFacts(text: string, { prompt: { program, cwd } }: PromptCycle): ShellFacts {
+  const described = new ShellDescription(text);
   return { program, cwd, environment: Object.fromEntries(described.pairs('e')), ...described.unexported() };
 }

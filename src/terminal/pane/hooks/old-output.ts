@@ -1,5 +1,5 @@
-import { withoutTypedAhead } from '../sight/private-lines.js';
-import { PROMPT_SIGNS } from '../sight/prompts.js';
+import { withoutTypedAhead } from '../observe/private-lines.js';
+import { PROMPT_SIGNS } from '../observe/prompts.js';
 
 export interface OldOutput {
   /** What stood before the command on its line. */

@@ -1,4 +1,4 @@
-import { JOB_NOTICE } from '../sight/private-lines.js';
+import { JOB_NOTICE } from '../observe/private-lines.js';
 
 /**
  * Whether a job of a private command may have had a part in a command's output: by printing in the background, by

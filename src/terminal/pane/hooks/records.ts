@@ -3,7 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import type { Environment } from '../../../core/shell.js';
 import { statsAt, textAt } from '../../../system/names.js';
 import { isRunning } from '../../../system/process-table.js';
-import { startingEnvironment } from '../sight/processes.js';
+import { startingEnvironment } from '../observe/processes.js';
 import { decodeField, type Mark, parseMark } from '../stream/marks.js';
 
 /** What the hooks say before each prompt. */

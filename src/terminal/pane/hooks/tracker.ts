@@ -1,12 +1,12 @@
 import type { CommandRecord } from '../../../core/shell.js';
+import { type Process, processTree } from '../observe/processes.js';
+import { readModes } from '../observe/tty.js';
 import type { Pane } from '../pane.js';
-import { type Process, processTree } from '../sight/processes.js';
-import { readModes } from '../sight/tty.js';
 import type { Mark } from '../stream/marks.js';
 import type { PaneStream } from '../stream/pane-stream.js';
 import { backlogOf, SCROLLBACK_ROWS } from './backlog.js';
+import { PromptCycle } from './prompt-cycle.js';
 import { findRecords, isLocalShell, pidOf, promptNote, readRecords, sweepRecords } from './records.js';
-import { Turn } from './turn.js';
 
 const MAX_BACKLOG = 5;
 const MAX_SHELLS = 32;
@@ -15,19 +15,19 @@ const MARK_PATIENCE_MS = 2000;
 export const PROMPT_PATIENCE_MS = 3000;
 
 export interface TrackerListener {
-  prompt(turn: Turn): void;
-  end(turn: Turn): void;
+  prompt(turn: PromptCycle): void;
+  end(turn: PromptCycle): void;
 }
 
 /** Follows the hooked shells of a pane by their marks. A shell that is started from another takes over until it ends. */
 export class Tracker {
   /** The latest turn of the shell that spoke last. */
-  turn: Turn | undefined;
+  turn: PromptCycle | undefined;
   /** Output with no last newline, on the row where the prompt then began. */
   leftOnRow = '';
   private readonly stream: PaneStream;
   private readonly listener: TrackerListener;
-  private readonly latest = new Map<string, Turn>();
+  private readonly latest = new Map<string, PromptCycle>();
 
   constructor(stream: PaneStream, listener: TrackerListener) {
     this.stream = stream;
@@ -79,7 +79,7 @@ export class Tracker {
     if (turn.isGuessedRunning) turn.joinLate(screen, false);
   }
 
-  private async seemsRunning(turn: Turn): Promise<boolean> {
+  private async seemsRunning(turn: PromptCycle): Promise<boolean> {
     if (turn.start || turn.prompt.program !== 'bash') return Boolean(turn.start);
     const [modes, [shell]] = await Promise.all([readModes(this.stream.pane.tty), processTree(turn.pid)]);
     return !(shell?.isForeground && isSameProgram(shell, turn) && modes && !modes.isCanonical && !modes.mapsReturn);
@@ -102,10 +102,10 @@ export class Tracker {
     }
   }
 
-  private open(prompt: Mark): Turn {
+  private open(prompt: Mark): PromptCycle {
     if (!this.turn?.end) this.leftOnRow = '';
     const before = this.turn;
-    this.turn = new Turn(prompt, this.stream.pane.columns, this.latest.get(prompt.id)?.shellSeenAt);
+    this.turn = new PromptCycle(prompt, this.stream.pane.columns, this.latest.get(prompt.id)?.shellSeenAt);
     if (before?.end) before.next = this.turn;
     this.latest.delete(prompt.id);
     this.latest.set(prompt.id, this.turn);
@@ -135,6 +135,6 @@ export async function recordsOfPane(pane: Pane): Promise<Mark[]> {
 }
 
 /** False once `exec` has put another program in the shell's place. */
-export function isSameProgram({ name }: Process, turn: Turn): boolean {
+export function isSameProgram({ name }: Process, turn: PromptCycle): boolean {
   return name.includes(turn.prompt.program) && !turn.isReplaced;
 }

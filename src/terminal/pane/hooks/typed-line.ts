@@ -1,4 +1,4 @@
-import { PROMPT_SIGNS } from '../sight/prompts.js';
+import { PROMPT_SIGNS } from '../observe/prompts.js';
 
 const OWN_NAMES = ['ai', 'fix'];
 

@@ -2,14 +2,14 @@ import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { PRIVATE_FILE } from '../../../config/paths.js';
 import { codeOf } from '../../../core/failure.js';
 import { shortId } from '../../../core/short-id.js';
-import { hasLeftForeground } from '../sight/processes.js';
-import { readModes } from '../sight/tty.js';
+import { hasLeftForeground } from '../observe/processes.js';
+import { readModes } from '../observe/tty.js';
 import { decodeField } from '../stream/marks.js';
 import type { PaneStream } from '../stream/pane-stream.js';
+import type { PromptCycle } from './prompt-cycle.js';
 import type { Tracker } from './tracker.js';
-import type { Turn } from './turn.js';
 
-export interface Request {
+export interface WidgetRequest {
   action: 'run' | 'insert' | 'facts' | 'restore';
   text?: string;
   signal?: AbortSignal;
@@ -17,7 +17,7 @@ export interface Request {
   onDone?(): void;
 }
 
-export interface Answer {
+export interface WidgetAnswer {
   /** `stale`: the shell is past that prompt. `silent`: the request was withdrawn, and can never be acted on. */
   word: 'done' | 'stale' | 'continuation' | 'syntax' | 'silent';
   detail: string;
@@ -40,7 +40,7 @@ export class Widget {
     this.tracker = tracker;
   }
 
-  ask(turn: Turn, request: Request): Promise<Answer> {
+  ask(turn: PromptCycle, request: WidgetRequest): Promise<WidgetAnswer> {
     const answer = this.queue.then(() => this.exchange(turn, request));
     this.queue = answer.catch(() => {});
     return answer;
@@ -51,7 +51,10 @@ export class Widget {
     await this.queue;
   }
 
-  private async exchange(turn: Turn, { action, text = '', signal, onDone }: Request): Promise<Answer> {
+  private async exchange(
+    turn: PromptCycle,
+    { action, text = '', signal, onDone }: WidgetRequest,
+  ): Promise<WidgetAnswer> {
     const { stream } = this;
     const isPast = (): boolean => this.tracker.turn !== turn || !turn.isAtPrompt;
     const isListening = await this.editorListens(turn, isPast, signal);
@@ -63,11 +66,11 @@ export class Widget {
     const nonce = shortId() + shortId();
     const base = `${turn.prompt.folder}/${turn.pid}`;
     const leftOnRow = turn.isOnOneRow ? this.tracker.leftOnRow : '';
-    let answer: Answer | undefined;
+    let answer: WidgetAnswer | undefined;
     const stopListening = stream.listen({
       mark({ kind, fields: [answered, word, detail] }): void {
         if (kind !== 'answer' || answered !== nonce) return;
-        answer = { word: word as Answer['word'], detail: decodeField(detail) };
+        answer = { word: word as WidgetAnswer['word'], detail: decodeField(detail) };
         if (word === 'done') onDone?.();
       },
     });
@@ -91,7 +94,7 @@ export class Widget {
   }
 
   /** The prompt's mark comes before the editor takes the terminal, which until then would echo the chord. */
-  private async editorListens(turn: Turn, isPast: () => boolean, signal?: AbortSignal): Promise<boolean> {
+  private async editorListens(turn: PromptCycle, isPast: () => boolean, signal?: AbortSignal): Promise<boolean> {
     const { stream } = this;
     while (!turn.showsEditor && !isPast()) {
       const { pieces } = stream;
@@ -105,7 +108,7 @@ export class Widget {
   }
 
   /** On a full disk the file is left empty and tmux holds the request, in the buffer whose name is returned. */
-  private async post(turn: Turn, base: string, request: string): Promise<string | undefined> {
+  private async post(turn: PromptCycle, base: string, request: string): Promise<string | undefined> {
     const draft = `${base}.draft`;
     let buffer: string | undefined;
     try {

@@ -1,11 +1,11 @@
 import type { NotTyped, RunOptions, RunOutcome } from '../../../core/shell.js';
 import { Leftovers } from '../../leftovers/leftovers.js';
+import type { PromptCycle } from '../hooks/prompt-cycle.js';
 import { readRecords } from '../hooks/records.js';
 import { isSameProgram, type Tracker } from '../hooks/tracker.js';
-import type { Turn } from '../hooks/turn.js';
-import type { Answer, Widget } from '../hooks/widget.js';
-import { WITHHELD } from '../sight/private-lines.js';
-import type { Sight } from '../sight/sight.js';
+import type { Widget, WidgetAnswer } from '../hooks/widget.js';
+import type { PaneObservation } from '../observe/observation.js';
+import { WITHHELD } from '../observe/private-lines.js';
 import type { PaneStream } from '../stream/pane-stream.js';
 import { withLeftRunning } from './left-running.js';
 import { openedPrompt, seeOpenedPrompt } from './opened-prompt.js';
@@ -21,19 +21,24 @@ const START_PATIENCE_MS = 10_000;
 const EXITED = { state: 'shell_gone', reason: 'the shell exited' } as const;
 const REPLACED = { state: 'shell_gone', reason: 'exec replaced the shell' } as const;
 
-const REFUSALS: Partial<Record<Answer['word'], string>> = {
+const REFUSALS: Partial<Record<WidgetAnswer['word'], string>> = {
   continuation: 'the shell has a continuation prompt open. Finish that line, or press Ctrl-C there',
   silent: "the shell's line editor did not answer",
   stale: 'the shell has just taken another command',
 };
 
-export function refusalOf({ word }: Answer): NotTyped | undefined {
+export function refusalOf({ word }: WidgetAnswer): NotTyped | undefined {
   const reason = REFUSALS[word];
   return reason === undefined ? undefined : { state: 'busy', reason };
 }
 
 /** Has the widget enter the command at this very prompt, or not at all. */
-export async function runHooked(hooks: Hooks, turn: Turn, command: string, options: RunOptions): Promise<RunOutcome> {
+export async function runHooked(
+  hooks: Hooks,
+  turn: PromptCycle,
+  command: string,
+  options: RunOptions,
+): Promise<RunOutcome> {
   const { stream, tracker, widget } = hooks;
   const leftovers = await Leftovers.fromNow();
   const answer = await widget.ask(turn, {
@@ -71,12 +76,12 @@ export async function runHooked(hooks: Hooks, turn: Turn, command: string, optio
     return openedPrompt(`the prompt of another ${latest.prompt.program}`);
   }
 
-  function endingSeen(sight: Sight, isQuiet: boolean): Ending | undefined {
-    const shell = sight.tree.find(({ pid }) => pid === turn.pid);
+  function endingSeen(observation: PaneObservation, isQuiet: boolean): Ending | undefined {
+    const shell = observation.tree.find(({ pid }) => pid === turn.pid);
     if (!shell) return EXITED;
     turn.isReplaced = !isSameProgram(shell, turn) || (isQuiet && /^exec\s+[^\d<>&{]/.test(command));
     if (turn.isReplaced) return REPLACED;
-    return isQuiet ? seeOpenedPrompt(sight, turn.pid) : undefined;
+    return isQuiet ? seeOpenedPrompt(observation, turn.pid) : undefined;
   }
 
   const outcome = await supervise(stream, { recording, ending, endingSeen }, options);
@@ -87,6 +92,6 @@ export async function runHooked(hooks: Hooks, turn: Turn, command: string, optio
   return withLeftRunning(outcome, stream, { shellPid: turn.pid, leftovers, hasEnded, seemsEnded });
 }
 
-function hasLaterPrompt({ prompt, pid, shellId, number }: Turn): boolean {
+function hasLaterPrompt({ prompt, pid, shellId, number }: PromptCycle): boolean {
   return readRecords(prompt.folder, pid).some(({ id, turn }) => id !== shellId || turn > number);
 }

@@ -3,19 +3,19 @@ import { hostname } from 'node:os';
 import type { RunOptions, RunOutcome } from '../../../core/shell.js';
 import { Leftovers } from '../../leftovers/leftovers.js';
 import { SCROLLBACK_ROWS } from '../hooks/backlog.js';
-import type { Spot } from '../locate.js';
-import { WITHHELD, withoutPrivateCommands } from '../sight/private-lines.js';
-import { lookAt, type Sight } from '../sight/sight.js';
+import type { TypingTarget } from '../locate.js';
+import { lookAt, type PaneObservation } from '../observe/observation.js';
+import { WITHHELD, withoutPrivateCommands } from '../observe/private-lines.js';
 import type { Mark } from '../stream/marks.js';
 import type { PaneStream } from '../stream/pane-stream.js';
-import { Recording } from '../stream/recording.js';
+import { OutputRecording } from '../stream/recording.js';
 import { type Watched, withLeftRunning } from './left-running.js';
 import { MarkedRun } from './marked-run.js';
 import { seeOpenedPrompt } from './opened-prompt.js';
 import { type Ending, notStarted, supervise } from './supervise.js';
-import { type Guard, isFishReply, probeLine, readFinish, type Whereabouts, wrapCommand } from './wrapper.js';
+import { type Guard, isFishReply, probeLine, readFinish, type ShellReport, wrapCommand } from './wrapper.js';
 
-type HooklessSpot = Extract<Spot, { kind: 'hookless' }>;
+type HooklessSpot = Extract<TypingTarget, { kind: 'hookless' }>;
 
 /** To the end of the line, then erase it: anything left there would become part of the command. */
 export const CLEAR_LINE = '\x05\x15';
@@ -25,15 +25,15 @@ const PROMPT_PATIENCE_MS = 2000;
 /** Runs commands at a prompt that has no hooks, and remembers what the far side says of itself. */
 export class HooklessRunner {
   private readonly stream: PaneStream;
-  private learned: { relay: number; place: Whereabouts } | undefined;
+  private learned: { relay: number; place: ShellReport } | undefined;
   /** What has been printed since a line of ours ended, until it holds a prompt. */
-  private afterwards: Recording | undefined;
+  private afterwards: OutputRecording | undefined;
 
   constructor(stream: PaneStream) {
     this.stream = stream;
     stream.listen({
       mark: ({ kind }) => {
-        if (kind === 'finish' || kind === 'probe') this.afterwards = new Recording(stream.pane.columns);
+        if (kind === 'finish' || kind === 'probe') this.afterwards = new OutputRecording(stream.pane.columns);
       },
       bytes: (chunk) => {
         this.afterwards?.write(chunk);
@@ -42,7 +42,7 @@ export class HooklessRunner {
     });
   }
 
-  behind(relay: number): Whereabouts | undefined {
+  behind(relay: number): ShellReport | undefined {
     return this.learned?.relay === relay ? this.learned.place : undefined;
   }
 
@@ -52,8 +52,11 @@ export class HooklessRunner {
     const known = this.behind(leader.pid);
     const isFish = place.remote && !known ? await this.probe() : place.program === 'fish';
     if (isFish === undefined) return { state: 'busy', reason: 'no shell answered at that prompt' };
-    const [sight, screen] = await Promise.all([lookAt(stream.pane), stream.pane.text(SCROLLBACK_ROWS).catch(() => '')]);
-    const isStillThere = sight?.job[0]?.pid === leader.pid;
+    const [observation, screen] = await Promise.all([
+      lookAt(stream.pane),
+      stream.pane.text(SCROLLBACK_ROWS).catch(() => ''),
+    ]);
+    const isStillThere = observation?.job[0]?.pid === leader.pid;
     if (!isStillThere) return { state: 'moved', reason: `${leader.name} is no longer in the foreground` };
     if (options.signal.aborted) return { state: 'busy', reason: 'the request was withdrawn' };
 
@@ -70,7 +73,7 @@ export class HooklessRunner {
       const job = {
         recording: run.recording,
         ending: run.ending,
-        endingSeen: (now: Sight, isQuiet: boolean) => endingSeen(spot, run, now, isQuiet),
+        endingSeen: (now: PaneObservation, isQuiet: boolean) => endingSeen(spot, run, now, isQuiet),
       };
       const outcome = run.hasBegun ? await supervise(stream, job, options) : undefined;
       // What was learnt is of the shell that has been left.
@@ -117,8 +120,8 @@ export class HooklessRunner {
   }
 }
 
-function guardOf({ place, leader, sight }: HooklessSpot, known: Whereabouts | undefined): Guard {
-  if (!place.remote) return { only: { pid: String(leader.pid), host: hostname(), cwd: sight.folder } };
+function guardOf({ place, leader, observation }: HooklessSpot, known: ShellReport | undefined): Guard {
+  if (!place.remote) return { only: { pid: String(leader.pid), host: hostname(), cwd: observation.folder } };
   // If the connection drops at this moment, the line falls to the shell that started it.
   return known ? { only: known } : { not: { pid: String(leader.parent), host: hostname() } };
 }
@@ -140,16 +143,16 @@ function watch(stream: PaneStream, spot: HooklessSpot, run: MarkedRun, leftovers
     heardAt = stream.pieces;
     if (!isQuiet || lookedAt === heardAt) return false;
     lookedAt = heardAt;
-    const sight = await lookAt(stream.pane);
-    const ending = sight && endingSeen(spot, run, sight, true);
+    const observation = await lookAt(stream.pane);
+    const ending = observation && endingSeen(spot, run, observation, true);
     return ending !== undefined && ending.state !== 'still_running';
   }
   return { shellPid, leftovers, hasEnded: () => Boolean(run.finish), seemsEnded };
 }
 
 /** Ctrl-C, `exit` and `exec` all skip the last mark. */
-function endingSeen(spot: HooklessSpot, run: MarkedRun, now: Sight, isQuiet: boolean): Ending | undefined {
-  const { leader, sight: before } = spot;
+function endingSeen(spot: HooklessSpot, run: MarkedRun, now: PaneObservation, isQuiet: boolean): Ending | undefined {
+  const { leader, observation: before } = spot;
   const same = now.tree.find(({ pid }) => pid === leader.pid);
   if (same?.name !== leader.name) return { state: 'shell_gone', reason: `${leader.name} has ended` };
   if (!isQuiet) return undefined;

@@ -1,19 +1,19 @@
 import { randomBytes } from 'node:crypto';
 import type { Mark } from '../stream/marks.js';
 import type { PaneStream } from '../stream/pane-stream.js';
-import { Recording } from '../stream/recording.js';
+import { OutputRecording } from '../stream/recording.js';
 import type { Ending } from './supervise.js';
 
 /** One command that stands between a `begin` and a `finish` mark of its own. */
 export class MarkedRun {
   readonly nonce = randomBytes(4).toString('hex');
-  readonly recording: Recording;
+  readonly recording: OutputRecording;
   readonly stop: () => void;
   hasBegun = false;
   finish: Mark | undefined;
 
   constructor(stream: PaneStream) {
-    this.recording = new Recording(stream.pane.columns);
+    this.recording = new OutputRecording(stream.pane.columns);
     this.stop = stream.listen({
       bytes: (chunk) => {
         if (this.hasBegun && !this.finish) this.recording.write(chunk);

@@ -1,13 +1,13 @@
 import { whyUnfinished } from '../../../command/preflight/unfinished.js';
 import type { RunOptions, RunOutcome } from '../../../core/shell.js';
-import type { Spot } from '../locate.js';
-import type { Sight } from '../sight/sight.js';
+import type { TypingTarget } from '../locate.js';
+import type { PaneObservation } from '../observe/observation.js';
 import type { PaneStream } from '../stream/pane-stream.js';
-import { Recording } from '../stream/recording.js';
+import { OutputRecording } from '../stream/recording.js';
 import { CLEAR_LINE } from './hookless.js';
 import { type Ending, notStarted, supervise } from './supervise.js';
 
-type ReplSpot = Extract<Spot, { kind: 'repl' }>;
+type ReplSpot = Extract<TypingTarget, { kind: 'repl' }>;
 
 /** A line that is sent before the REPL asks for it is echoed twice, or read by the statement before it. */
 const LINE_PATIENCE_MS = 2000;
@@ -25,7 +25,7 @@ export async function runInRepl(
   // sqlite3 keeps an unfinished statement through Ctrl-C, and would run it at the user's next `;`.
   const lack = repl.name === 'sqlite3' && whyUnfinished(input, repl.name);
   if (lack) return notStarted(`${lack}, so nothing was typed`);
-  const recording = new Recording(stream.pane.columns);
+  const recording = new OutputRecording(stream.pane.columns);
   let isEntered = false;
   const stopListening = stream.listen({
     bytes(chunk): void {
@@ -67,12 +67,12 @@ export async function runInRepl(
     }
   }
 
-  function endingSeen(sight: Sight, isQuiet: boolean): Ending | undefined {
-    if (!sight.tree.some(({ pid }) => pid === leader.pid))
+  function endingSeen(observation: PaneObservation, isQuiet: boolean): Ending | undefined {
+    if (!observation.tree.some(({ pid }) => pid === leader.pid))
       return { state: 'shell_gone', reason: `${repl.name} has ended` };
     if (!isQuiet || isTyping) return undefined;
-    if (repl.prompt.test(sight.cursorLine)) return { state: 'answered' };
-    if (!hasClosedBlock || !repl.more.test(sight.cursorLine)) return undefined;
+    if (repl.prompt.test(observation.cursorLine)) return { state: 'answered' };
+    if (!hasClosedBlock || !repl.more.test(observation.cursorLine)) return undefined;
     return { state: 'did_not_start', reason: `${repl.name} waited for more of it, so it was cancelled` };
   }
 

@@ -1,10 +1,10 @@
 import { constants } from 'node:os';
 import type { RunOptions, RunOutcome, Wait } from '../../../core/shell.js';
-import { processTree } from '../sight/processes.js';
-import { lookAt, type Sight, waitOf } from '../sight/sight.js';
+import { lookAt, type PaneObservation, waitOf } from '../observe/observation.js';
+import { processTree } from '../observe/processes.js';
 import type { PaneStream } from '../stream/pane-stream.js';
-import type { Echo, Recording } from '../stream/recording.js';
-import { Attention, ringIfAway } from './attention.js';
+import type { Echo, OutputRecording } from '../stream/recording.js';
+import { FocusSwitcher, ringIfAway } from './focus-switcher.js';
 
 export type Ending =
   | { state: 'finished'; exitCode: number }
@@ -13,12 +13,12 @@ export type Ending =
   | { state: 'still_running'; wait: Wait; opened?: string };
 
 /** A command that has started in a pane. */
-export interface Job {
-  recording: Recording;
+export interface PaneJob {
+  recording: OutputRecording;
   /** The end, as marks tell it. Asked after each piece of output, so it must be cheap. */
   ending(): Ending | undefined;
   /** An end that no mark tells. Asked when the pane is looked at. */
-  endingSeen?(sight: Sight, isQuiet: boolean): Ending | undefined;
+  endingSeen?(observation: PaneObservation, isQuiet: boolean): Ending | undefined;
 }
 
 export const PANE_CLOSED = { state: 'shell_gone', reason: 'the pane closed' } as const;
@@ -32,11 +32,11 @@ const SUSPENDED = 128 + constants.signals.SIGTSTP;
 const SUSPENDED_IN_FISH = /(?:fish: Job \d+, .* has stopped|\^Z)\s*$/;
 
 /** Waits for a job to end, and meanwhile tells what it waits for. A mark ends the wait at once. */
-export async function supervise(stream: PaneStream, job: Job, options: RunOptions): Promise<RunOutcome> {
+export async function supervise(stream: PaneStream, job: PaneJob, options: RunOptions): Promise<RunOutcome> {
   const { pane } = stream;
   const { signal, interrupt } = options;
   const startedAt = performance.now();
-  const attention = new Attention(pane);
+  const attention = new FocusSwitcher(pane);
   let wait: Wait = 'running';
   let seen: Ending | undefined;
   let isOver = false;
@@ -55,19 +55,19 @@ export async function supervise(stream: PaneStream, job: Job, options: RunOption
       const { pieces } = stream;
       await stream.until(() => false, QUIET_MS, wake.signal);
       if (isOver || (stream.pieces > pieces && performance.now() - lookedAt < LOOK_AGAIN_MS)) continue;
-      const sight = await lookAt(pane);
+      const observation = await lookAt(pane);
       lookedAt = performance.now();
       if (isOver) return;
       const isQuiet = stream.pieces === pieces;
-      seen = sight ? job.endingSeen?.(sight, isQuiet) : PANE_CLOSED;
-      if (seen || !sight) return wake.abort();
-      await noteWait(waitOf(sight, isQuiet), sight, isQuiet);
+      seen = observation ? job.endingSeen?.(observation, isQuiet) : PANE_CLOSED;
+      if (seen || !observation) return wake.abort();
+      await noteWait(waitOf(observation, isQuiet), observation, isQuiet);
       await stream.until(() => stream.pieces > pieces, LOOK_AGAIN_MS, wake.signal);
     }
   }
 
-  async function noteWait(now: Wait, sight: Sight, isQuiet: boolean): Promise<void> {
-    if (isQuiet && (now === 'question' || now === 'password')) job.recording.expect(echoOf(sight));
+  async function noteWait(now: Wait, observation: PaneObservation, isQuiet: boolean): Promise<void> {
+    if (isQuiet && (now === 'question' || now === 'password')) job.recording.expect(echoOf(observation));
     if (now === wait) return;
     wait = now;
     if (now !== 'running') await attention.draw();
@@ -101,7 +101,7 @@ export async function supervise(stream: PaneStream, job: Job, options: RunOption
   return { ...ending, output, durationMs };
 }
 
-function echoOf({ modes }: Sight): Echo {
+function echoOf({ modes }: PaneObservation): Echo {
   if (modes.isCanonical) return modes.echoes ? 'line' : 'nothing';
   return modes.echoes ? 'key' : 'line';
 }

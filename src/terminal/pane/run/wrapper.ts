@@ -2,7 +2,7 @@ import { quoteFish, quotePosix } from '../../subprocess/quoting.js';
 import { type Mark, markFormat } from '../stream/marks.js';
 
 /** What a shell with no hooks said of itself after its last command. */
-export interface Whereabouts {
+export interface ShellReport {
   program: string;
   pid: string;
   user: string;
@@ -11,7 +11,7 @@ export interface Whereabouts {
 }
 
 /** The shell that the command must run in, or one that it must not. */
-export type Guard = { only: Pick<Whereabouts, 'pid' | 'host' | 'cwd'> } | { not: Pick<Whereabouts, 'pid' | 'host'> };
+export type Guard = { only: Pick<ShellReport, 'pid' | 'host' | 'cwd'> } | { not: Pick<ShellReport, 'pid' | 'host'> };
 
 /** A terminal with no line editor drops what is past about a thousand bytes on a line. */
 const PIECE_LENGTH = 400;
@@ -57,7 +57,7 @@ export function wrapCommand(command: string, nonce: string, guard: Guard, isFish
   return `[ ${test} ] && ${begin} && ${evaluate} ${text}; ${finish}; eval :`;
 }
 
-export function readFinish({ fields }: Mark): { exitCode: number; place: Whereabouts } {
+export function readFinish({ fields }: Mark): { exitCode: number; place: ShellReport } {
   const [status, program = '', pid = '', user = '', host = '', ...cwd] = fields;
   return {
     exitCode: Number(status),

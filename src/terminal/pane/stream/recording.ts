@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: terminal sequences are made of control characters
 import { OutputCapture } from '../../output/capture.js';
 import { renderLine } from '../../output/render.js';
-import { asksOutright } from '../sight/prompts.js';
+import { asksOutright } from '../observe/prompts.js';
 
 /** How much of what comes next is the echo of the user's typing. */
 export type Echo = 'line' | 'key' | 'nothing';
@@ -17,7 +17,7 @@ const ROW_FILLER = new RegExp(
 );
 
 /** What one command prints to a pane, less what the user types at its questions and what the shell adds. */
-export class Recording {
+export class OutputRecording {
   private readonly columns: number;
   private capture: OutputCapture;
   /** The latest bytes, one character a byte. */

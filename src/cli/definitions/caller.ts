@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
-import type { HabitFlags } from '../caller/flags.js';
+import type { CallerFlags } from '../caller/flags.js';
 import type { Definer } from './definition.js';
 
-export function defineHabitCommands({ add, finish }: Definer): void {
+export function defineCallerCommands({ add, finish }: Definer): void {
   withHabitFlags(
     add(
       'cmd [request...]',
@@ -10,7 +10,7 @@ export function defineHabitCommands({ add, finish }: Definer): void {
       'panemate cmd "the five largest files here"',
       "panemate cmd --explain -- 'tar -xzf site.tgz -C /srv'",
     ).option('--explain', 'take a command, and say what it does'),
-  ).action(async (words: string[], flags: HabitFlags & { explain?: boolean }) => {
+  ).action(async (words: string[], flags: CallerFlags & { explain?: boolean }) => {
     finish(await (await import('../commands/cmd.js')).cmd(words, flags));
   });
 
@@ -18,7 +18,7 @@ export function defineHabitCommands({ add, finish }: Definer): void {
     add('fix', "repair this shell's last command, if it failed", 'fix', 'panemate fix --print')
       .option('--print', 'only print the repair')
       .addOption(new Option('--ended <status>', 'report how the shell ran a repair').hideHelp()),
-  ).action(async (flags: HabitFlags & { print?: boolean; ended?: string }) => {
+  ).action(async (flags: CallerFlags & { print?: boolean; ended?: string }) => {
     if (flags.ended === undefined) finish(await (await import('../commands/fix.js')).fix(flags));
     else finish(await (await import('../caller/handover.js')).finishHandover(Number(flags.ended)));
   });

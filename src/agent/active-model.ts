@@ -1,6 +1,6 @@
 import { Failure } from '../core/failure.js';
 import type { ChatModel, ModelChoice } from '../core/model.js';
-import type { Exit } from '../outbound/exit.js';
+import type { Outbound } from '../outbound/outbound.js';
 
 export interface ModelSources {
   /** With no choice, the main model. Called again until it succeeds, so that a server can be started meanwhile. */
@@ -12,18 +12,18 @@ export interface ModelSources {
 }
 
 /** Which model a conversation is talking to. */
-export class ModelSeat {
+export class ActiveModel {
   readonly sources: ModelSources;
-  private readonly exit: Exit;
+  private readonly outbound: Outbound;
   private readonly onChange: () => void;
   private main: ChatModel | undefined;
   /** The fallback, until the turn ends. */
   private standIn: ChatModel | undefined;
   private isUsersChoice = false;
 
-  constructor(sources: ModelSources, exit: Exit, onChange: () => void) {
+  constructor(sources: ModelSources, outbound: Outbound, onChange: () => void) {
     this.sources = sources;
-    this.exit = exit;
+    this.outbound = outbound;
     this.onChange = onChange;
   }
 
@@ -33,7 +33,7 @@ export class ModelSeat {
 
   get canEscalate(): boolean {
     try {
-      return !this.exit.isOffline && this.sources.escalation?.() !== undefined;
+      return !this.outbound.isOffline && this.sources.escalation?.() !== undefined;
     } catch {
       return false;
     }
@@ -41,7 +41,7 @@ export class ModelSeat {
 
   async ready(signal: AbortSignal): Promise<ChatModel> {
     if (this.current) return this.current;
-    const connected = this.exit.guard(await this.sources.connect(signal));
+    const connected = this.outbound.guard(await this.sources.connect(signal));
     this.main ??= connected;
     this.onChange();
     return this.main;
@@ -49,7 +49,7 @@ export class ModelSeat {
 
   /** Connects without sending it anything of the conversation. */
   async reach(choice: ModelChoice, signal: AbortSignal): Promise<ChatModel> {
-    return this.exit.guard(await this.sources.connect(signal, choice));
+    return this.outbound.guard(await this.sources.connect(signal, choice));
   }
 
   choose(model: ChatModel): void {

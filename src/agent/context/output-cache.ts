@@ -4,7 +4,7 @@ import { clipOutput } from '../../terminal/output/clip.js';
 const KEPT_OUTPUTS = 20;
 
 /** Keeps the whole of each output that was cut for the model, which can ask for more of it by `read_file`. */
-export class OutputShelf {
+export class OutputCache {
   private readonly outputs = new Map<string, string>();
   private readonly vault: SecretVault;
   private count = 0;

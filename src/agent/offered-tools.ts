@@ -4,7 +4,7 @@ import { nearest } from '../core/nearest.js';
 import type { ToolCatalog } from '../registry/catalog.js';
 import { specOf, type Tool } from '../registry/registry.js';
 
-export interface Offer {
+export interface ToolOffer {
   catalog: ToolCatalog;
   starting: readonly string[];
   /** These are offered in place of the starting ones, and no others can be had. */
@@ -16,13 +16,13 @@ export interface Offer {
 }
 
 /** The tools on offer in one conversation. Until a compaction they are only appended to, which keeps the prompt's order. */
-export class Toolbox {
-  private readonly offer: Offer;
+export class OfferedTools {
+  private readonly offer: ToolOffer;
   private readonly offered = new Map<string, { tool: Tool; spec: ToolSpec }>();
   /** The names that were added or called, the latest last. */
   private readonly recent = new Set<string>();
 
-  constructor(offer: Offer) {
+  constructor(offer: ToolOffer) {
     this.offer = offer;
     this.add(offer.exactly ?? offer.starting);
     const asking = this.offered.get('request_tools');

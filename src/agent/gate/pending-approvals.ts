@@ -4,7 +4,7 @@ import type { AnswerReceipt } from '../../core/session.js';
 import { shortId } from '../../core/short-id.js';
 
 /** Puts cards before the user, one at a time, and matches answers to them. */
-export class CardDesk {
+export class PendingApprovals {
   private readonly emit: (event: CopilotEvent) => void;
   private open: { card: Card; settle(answer: Answer): void } | undefined;
   private line: Promise<unknown> = Promise.resolve();

@@ -1,5 +1,5 @@
 import { Failure, messageOf } from '../core/failure.js';
-import type { Entry } from '../core/messages.js';
+import type { HistoryEntry } from '../core/messages.js';
 import type { PaneActivity, Place } from '../core/shell.js';
 import type { Adviser } from './adviser.js';
 import { learnFromExcerpted } from './context/excerpted.js';
@@ -18,7 +18,7 @@ interface Draft {
 }
 
 /** What the model has not been told yet. A warm-up sends the same text that the request will start with. */
-export class Opening {
+export class PendingContext {
   private readonly advisers: readonly Adviser[];
   private activities: PaneActivity[] = [];
   /** A pane hands its news over once, so a request must wait for what a dropped warm-up is still fetching. */
@@ -43,7 +43,7 @@ export class Opening {
     const standing = await this.consult(scope, (adviser) => adviser.standing?.(place, scope));
     const pins = standing.flatMap(Object.entries<string>).filter(([key, text]) => text && !thread.hasPinned(key, text));
     if (this.described?.thread !== thread) {
-      const clip = (text: string, maxBytes: number): string => thread.shelf.clip(text, maxBytes);
+      const clip = (text: string, maxBytes: number): string => thread.outputCache.clip(text, maxBytes);
       this.described = {
         thread,
         text: describeActivity(this.activities, place.cwd, thread.budget.terminalBytes, clip),
@@ -143,7 +143,7 @@ export function keepUnsent(request: string, thread: Thread): void {
   if (Buffer.byteLength(request) <= thread.budget.askedBytes) thread.add(requestEntry(request, request, []));
 }
 
-function requestEntry(request: string, content: string, ran: string[]): Entry {
+function requestEntry(request: string, content: string, ran: string[]): HistoryEntry {
   return { message: { role: 'user', content }, request, gist: [...ran, `${USER_SAID}${oneLine(request, 160)}`] };
 }
 

@@ -1,17 +1,17 @@
 import type { ReplyPiece } from '../core/model.js';
-import type { Finding } from './call-check.js';
+import type { CheckedCall } from './call-check.js';
 
-export interface Entry {
-  finding: Finding;
+export interface LoggedCall {
+  finding: CheckedCall;
   /** Where it stood in the reply's text. */
   offset: number;
 }
 
 /** Keeps the calls of one channel. A call made while thinking counts only as long as nothing comes after it. */
-export class Ledger {
-  answered: Entry[] = [];
+export class CallLog {
+  answered: LoggedCall[] = [];
   /** The calls with which the thinking ends so far. */
-  pondered: Entry[] = [];
+  callsInThinking: LoggedCall[] = [];
   hasAnswer = false;
   /** How many of `answered` have prose after them. */
   #followed = 0;
@@ -20,17 +20,17 @@ export class Ledger {
     return this.answered.length > 0;
   }
 
-  add(entry: Entry, mode: ReplyPiece['type']): void {
+  add(entry: LoggedCall, mode: ReplyPiece['type']): void {
     if (mode === 'thinking') {
-      this.pondered.push(entry);
+      this.callsInThinking.push(entry);
       return;
     }
     this.answered.push(entry);
-    this.pondered = [];
+    this.callsInThinking = [];
   }
 
   sawProse(mode: ReplyPiece['type']): void {
-    if (this.pondered.length > 0) this.pondered = [];
+    if (this.callsInThinking.length > 0) this.callsInThinking = [];
     if (mode === 'thinking') return;
     this.hasAnswer = true;
     this.#followed = this.answered.length;
@@ -38,7 +38,7 @@ export class Ledger {
 
   /** What looked like the answer so far was thinking. */
   wasAllThinking(): void {
-    if (this.hasFindings) this.pondered = this.answered.slice(this.#followed);
+    if (this.hasFindings) this.callsInThinking = this.answered.slice(this.#followed);
     this.answered = [];
     this.hasAnswer = false;
     this.#followed = 0;

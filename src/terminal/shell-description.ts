@@ -1,7 +1,7 @@
 import type { ShellFacts } from '../core/shell.js';
 
 /** What a shell wrote of itself. Each item is a letter for its kind, then its text, then NUL. */
-export class Described {
+export class ShellDescription {
   private readonly items: string[];
 
   constructor(text: string) {

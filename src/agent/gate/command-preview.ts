@@ -8,7 +8,7 @@ import type { TurnScope } from '../scope.js';
 import type { UndoReview } from './undo-review.js';
 
 /** What a card says that a command will do. */
-export interface Foresight {
+export interface CommandPreview {
   risk: Risk;
   reasons: string[];
   notes: string[];
@@ -22,12 +22,12 @@ const MAX_REASONS = 3;
 /** Files that never stop changing would call for one card after another. */
 const TOLERATED_GROWTH = 1.25;
 
-export async function foresee(
+export async function previewCommand(
   command: string,
   place: Place,
   facts: ShellFacts | undefined,
   scope: TurnScope,
-): Promise<Foresight> {
+): Promise<CommandPreview> {
   const rating = await rate(command, place, facts);
   const { risk, reasons } = rating;
   const shown = facts && risk !== 'danger' ? await hiddenFileShown(command, facts, !!scope.openUndo) : undefined;
@@ -43,7 +43,7 @@ async function effectsOf(
   place: Place,
   facts: ShellFacts | undefined,
   scope: TurnScope,
-): Promise<Pick<Foresight, 'notes' | 'deletion' | 'undo'>> {
+): Promise<Pick<CommandPreview, 'notes' | 'deletion' | 'undo'>> {
   // In eval nobody reads the card, and git must not be run on a tree that a model wrote unreviewed.
   const store = await scope.openUndo?.();
   const reach = store && reachIn(command, place, facts, scope);
@@ -67,8 +67,8 @@ async function effectsOf(
 }
 
 /** `isRedrawn` when the card has been drawn again once already. */
-export function stillHolds(was: Foresight, is: Foresight, isRedrawn: boolean): boolean {
-  const gistOf = ({ risk, reasons, shows, undo }: Foresight): string =>
+export function stillHolds(was: CommandPreview, is: CommandPreview, isRedrawn: boolean): boolean {
+  const gistOf = ({ risk, reasons, shows, undo }: CommandPreview): string =>
     JSON.stringify([risk, reasons, shows, undo?.possible, undo?.isCostly, undo?.plan?.folders, undo?.plan?.leftOut]);
   const isAboutSame = (key: 'files' | 'bytes'): boolean =>
     (is.deletion?.[key] ?? 0) <= (was.deletion?.[key] ?? 0) * TOLERATED_GROWTH;

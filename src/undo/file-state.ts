@@ -10,7 +10,7 @@ export interface Copy {
 }
 
 /** The state of one path. */
-export interface Entry {
+export interface FileState {
   kind: 'file' | 'folder' | 'link' | 'special';
   mode: number;
   uid: number;
@@ -34,12 +34,12 @@ export interface Entry {
   isUnlisted?: boolean;
 }
 
-export type Entries = Map<string, Entry>;
+export type FileStates = Map<string, FileState>;
 
 export interface Change {
   path: string;
-  before?: Entry;
-  after?: Entry;
+  before?: FileState;
+  after?: FileState;
   /** The contents stayed: only the mode, owner, attributes or time changed. */
   keptContents?: boolean;
   /** The file came from a place that the checkpoint did not hold. */
@@ -51,14 +51,14 @@ export const SMALL_FILE_BYTES = 1 << 20;
 /** Node sets a time to the microsecond only, by way of a float. */
 const TIME_ERROR_MS = 0.005;
 
-export function entryOf(stats: Stats): Entry {
+export function stateOf(stats: Stats): FileState {
   const { mode, uid, gid, size, mtimeMs, ctimeMs, ino: inode, nlink: links } = stats;
   const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : stats.isSymbolicLink() ? 'link' : 'special';
   return { kind, mode: mode & 0o7777, uid, gid, size, mtimeMs, ctimeMs, inode, links };
 }
 
 /** Adds what `lstat` does not tell, all but a file's bytes. */
-export function described(path: string, entry: Entry): Entry {
+export function described(path: string, entry: FileState): FileState {
   if (entry.kind !== 'link') return { ...entry, attributes: readAttributes(path) };
   try {
     return { ...entry, target: nameOf(readlinkSync(onDisk(path), 'buffer')) };
@@ -88,7 +88,7 @@ async function digestOfPieces(pieces: AsyncIterable<Uint8Array>): Promise<string
 }
 
 /** Any write, and any change of mode, owner or attributes, moves the ctime, which no program can set. */
-export function isUntouched(was: Entry, is: Entry | Stats): boolean {
+export function isUntouched(was: FileState, is: FileState | Stats): boolean {
   return (
     was.ctimeMs === is.ctimeMs &&
     was.inode === ('ino' in is ? is.ino : is.inode) &&
@@ -97,33 +97,33 @@ export function isUntouched(was: Entry, is: Entry | Stats): boolean {
   );
 }
 
-export function sameTime(a: Entry, b: Entry): boolean {
+export function sameTime(a: FileState, b: FileState): boolean {
   return Math.abs(a.mtimeMs - b.mtimeMs) < TIME_ERROR_MS;
 }
 
 /** A file that was not read is judged by its size and time. */
-export function sameContents(a: Entry | undefined, b: Entry | undefined): boolean {
+export function sameContents(a: FileState | undefined, b: FileState | undefined): boolean {
   if (!a || !b) return a === b;
   if (a.kind !== 'file' || b.kind !== 'file') return a.kind === b.kind && a.target === b.target;
   if (a.staged && b.staged) return a.staged === b.staged;
   return a.size === b.size && (a.digest && b.digest ? a.digest === b.digest : sameTime(a, b));
 }
 
-export function sameAttributes(a: Entry, b: Entry): boolean {
+export function sameAttributes(a: FileState, b: FileState): boolean {
   return JSON.stringify(a.attributes) === JSON.stringify(b.attributes);
 }
 
-export function sameAccess(a: Entry, b: Entry): boolean {
+export function sameAccess(a: FileState, b: FileState): boolean {
   return a.mode === b.mode && a.uid === b.uid && a.gid === b.gid && sameAttributes(a, b);
 }
 
 /** The name has joined other hard links, or left them. */
-export function isRelinked(a: Entry, b: Entry): boolean {
+export function isRelinked(a: FileState, b: FileState): boolean {
   return a.kind === 'file' && a.inode !== b.inode && (a.links > 1 || b.links > 1);
 }
 
 /** All but the time. */
-export function sameState(a: Entry | undefined, b: Entry | undefined): boolean {
+export function sameState(a: FileState | undefined, b: FileState | undefined): boolean {
   return sameContents(a, b) && (!a || !b || sameAccess(a, b));
 }
 

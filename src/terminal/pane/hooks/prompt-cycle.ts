@@ -1,10 +1,10 @@
 import type { CommandRecord } from '../../../core/shell.js';
 import { renderText } from '../../output/render.js';
-import { withoutInnerPrivate } from '../sight/inner-shell.js';
-import { WITHHELD, withoutPrivateCommands, withoutTypedAhead } from '../sight/private-lines.js';
-import { processTree } from '../sight/processes.js';
+import { withoutInnerPrivate } from '../observe/inner-shell.js';
+import { WITHHELD, withoutPrivateCommands, withoutTypedAhead } from '../observe/private-lines.js';
+import { processTree } from '../observe/processes.js';
 import type { Mark } from '../stream/marks.js';
-import { Recording } from '../stream/recording.js';
+import { OutputRecording } from '../stream/recording.js';
 import { toRecord } from './backlog.js';
 import { isIgnored } from './history-ignore.js';
 import { findOutputSoFar } from './old-output.js';
@@ -16,19 +16,19 @@ const MAX_DRAWN_BYTES = 32 * 1024;
 const PASTE_MODE_ON = '\x1b[?2004h';
 
 /** One prompt of a hooked shell, and the command that was entered at it. */
-export class Turn {
+export class PromptCycle {
   readonly shellId: string;
   readonly pid: number;
   readonly number: number;
   readonly prompt: PromptNote;
   /** Present once a command has started. */
-  recording: Recording | undefined;
+  recording: OutputRecording | undefined;
   start: CommandNote | undefined;
   end: CommandNote | undefined;
   /** The command, if panemate entered it. */
   approved: string | undefined;
   /** The pane's next turn, once there is one. */
-  next: Turn | undefined;
+  next: PromptCycle | undefined;
   /** Whether `run` is waiting to report the end itself. */
   isAwaited = false;
   /** The scrollback, if the turn began before panemate looked. */
@@ -85,7 +85,7 @@ export class Turn {
       return;
     }
     this.earlier = scrollback;
-    this.recording ??= new Recording(this.columns);
+    this.recording ??= new OutputRecording(this.columns);
   }
 
   /** bash writes no record when a command starts, so that it has was only a guess. */
@@ -106,7 +106,7 @@ export class Turn {
     if (this.start) this.drawn = '';
     this.earlier = undefined;
     this.start = commandNote(mark);
-    this.recording = new Recording(this.columns);
+    this.recording = new OutputRecording(this.columns);
     this.startedAt = performance.now();
   }
 

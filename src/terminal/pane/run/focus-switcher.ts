@@ -1,8 +1,8 @@
+import { ringBell } from '../observe/tty.js';
 import type { Pane } from '../pane.js';
-import { ringBell } from '../sight/tty.js';
 
 /** Takes the user to a pane that waits for them, and back. */
-export class Attention {
+export class FocusSwitcher {
   private readonly pane: Pane;
   private cameFrom: Promise<string | undefined> | undefined;
 

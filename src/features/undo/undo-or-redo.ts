@@ -7,7 +7,7 @@ import { shortId } from '../../core/short-id.js';
 import { printable } from '../../privacy/control-characters.js';
 import { briefPath, resolveLinks } from '../../system/paths.js';
 import { itemKeyOf, itemsOf, listOf, merged, type Namer, summarise } from '../../undo/describe.js';
-import { dismiss, type Selection, select, type Wish } from '../../undo/history.js';
+import { dismiss, type Selection, select, type UndoQuery } from '../../undo/history.js';
 import { bytesOnDisk } from '../../undo/prune.js';
 import { type Reverted, RevertFailure, revert } from '../../undo/revert.js';
 import type { UndoStore } from '../../undo/store.js';
@@ -31,7 +31,7 @@ type Surroundings = Pick<TurnScope, 'shell' | 'openUndo' | 'origin'>;
 const GRACE_MS = 1500;
 
 /** Undoes or redoes. It asks first when the user could be surprised. */
-export async function takeBack(request: UndoRequest, scope: TurnScope): Promise<UndoOutcome> {
+export async function undoOrRedo(request: UndoRequest, scope: TurnScope): Promise<UndoOutcome> {
   const { store, wish, name } = await open(request, scope);
   const { verb, past } = VERBS[request.verb];
   const stuck = new Map<string, string>();
@@ -126,7 +126,7 @@ export async function purgeCopies(scope: TurnScope): Promise<UndoOutcome> {
 async function open(
   { verb, within, isWholeTask }: UndoRequest,
   scope: Surroundings,
-): Promise<{ store: UndoStore; wish: Wish; name: Namer }> {
+): Promise<{ store: UndoStore; wish: UndoQuery; name: Namer }> {
   const place = await scope.shell.place();
   if (place.remote)
     throw new Failure('failed', 'The pane is on another machine or account, where undo is off. Leave it first.');
@@ -150,7 +150,7 @@ async function storeOf({ openUndo }: Surroundings): Promise<UndoStore> {
 }
 
 /** Throws when there is nothing to revert. */
-async function choose(store: UndoStore, wish: Wish, request: UndoRequest, name: Namer): Promise<Selection> {
+async function choose(store: UndoStore, wish: UndoQuery, request: UndoRequest, name: Namer): Promise<Selection> {
   for (const deadline = performance.now() + GRACE_MS; ; await new Promise((resolve) => setTimeout(resolve, 100))) {
     const selection = await select(await store.currentRecords(), wish);
     if (selection.running && performance.now() < deadline) continue;

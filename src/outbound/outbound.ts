@@ -9,7 +9,7 @@ import type { Archive } from '../store/archive.js';
 export const OFFLINE_REASON = 'the `offline` setting is on, so nothing leaves this machine';
 
 /** The one way off this machine: it knows what the user has consented to, withholds secrets and keeps the record. */
-export class Exit {
+export class Outbound {
   readonly isOffline: boolean;
   private readonly vault: SecretVault;
   private readonly archive: Archive | undefined;

@@ -6,14 +6,14 @@ import { asksOutright, asksSecret, isPagerLine, mayAsk } from './prompts.js';
 import { readModes, type TtyModes } from './tty.js';
 
 /** What can be told of a pane from outside, at one moment. */
-export interface Sight extends View {
+export interface PaneObservation extends View {
   tree: Process[];
   job: Process[];
   modes: TtyModes;
 }
 
 /** Undefined when the pane is gone. */
-export async function lookAt(pane: Pane): Promise<Sight | undefined> {
+export async function lookAt(pane: Pane): Promise<PaneObservation | undefined> {
   const [view, modes, tree] = await Promise.all([
     pane.view().catch(() => {}),
     readModes(pane.tty),
@@ -23,7 +23,7 @@ export async function lookAt(pane: Pane): Promise<Sight | undefined> {
 }
 
 /** What a command that has not ended waits for. Its last line counts only if it has stopped printing. */
-export function waitOf({ job, modes, cursorLine, isAlternate }: Sight, isQuiet: boolean): Wait {
+export function waitOf({ job, modes, cursorLine, isAlternate }: PaneObservation, isQuiet: boolean): Wait {
   if (job.some(isEditor)) return 'editor';
   if (modes.isCanonical && !modes.echoes) return 'password';
   if (isAlternate || job.some(isPager)) return 'pager';

@@ -2,7 +2,7 @@
 const MAX_STEPS = 5000;
 
 /** Bounds the work of one rating by a count, so that the verdict does not depend on the machine's speed. */
-export class Effort {
+export class StepBudget {
   private steps = 0;
 
   get isSpent(): boolean {
