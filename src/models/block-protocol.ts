@@ -5,7 +5,7 @@ import { soleShellBlock } from '../stream/shell-block.js';
 const SYSTEM = `You are a shell assistant. To do something, reply with one command in a code block. Answer general questions in plain words.`;
 
 /** Told the folder, such a model puts it in place of the file that was named. */
-const SETTING_LINE = /^\[\d{4}-\d\d-\d\d, .*\]$/m;
+const SETTING_LINE = /^I am in .*\. Today is \d{4}-\d\d-\d\d\.$/m;
 
 const block = (command: string): string => `\`\`\`bash\n${command}\n\`\`\``;
 const user = (content: string): Message => ({ role: 'user', content });

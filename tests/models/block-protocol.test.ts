@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { describeSetting } from '../../src/agent/wording/request.js';
 import { asCodeBlocks, untilBlockEnds } from '../../src/models/block-protocol.js';
 import { commandLine } from '../support/cli.js';
 import { says } from '../support/scripted-ollama.js';
@@ -28,7 +29,10 @@ test.each([[[...LISTING, '\n']], [['Use:\n', LISTING, '\nIt lists.']], [['```pyt
 test('a command is written once, whether the model or the host made the call', () => {
   const calls = [{ id: '1', name: 'run_command', args: { command: 'ls' } }];
   const messages = [
-    { role: 'user', content: '[2026-01-02, Linux, bash, folder /srv]\n[The shell is busy: vim.]\n\nlist' },
+    {
+      role: 'user',
+      content: `${describeSetting({ program: 'bash', cwd: '/srv', busy: 'vim' }, 'linux', new Date())}\n\nlist`,
+    },
     { role: 'assistant', content: LISTING, calls },
     { role: 'tool', callId: '1', name: 'run_command', content: 'a.txt' },
     { role: 'assistant', content: '', calls },

@@ -9,15 +9,16 @@ const MAX_COMMAND_LENGTH = 1000;
 /** How the line starts that stands for a request after compaction. */
 export const USER_SAID = 'User: ';
 
+/** A sentence, since a small model copies a bracketed list back, and then recites its tools in place of a call. */
 export function describeSetting(place: Place, platform: string, now: Date): string {
   const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()]
     .map((part) => String(part).padStart(2, '0'))
     .join('-');
   const system = place.remote ? undefined : ({ darwin: 'macOS', linux: 'Linux' }[platform] ?? platform);
   const login = place.remote && place.host ? [place.user, place.host].filter(Boolean).join('@') : undefined;
-  const facts = [date, system, place.program, login, place.cwd && `folder ${place.cwd}`].filter(Boolean);
+  const shell = [place.program, system && `on ${system}`, login && `as ${login}`].filter(Boolean).join(' ');
   return [
-    `[${facts.join(', ')}]`,
+    `I am in ${place.cwd ? `folder ${place.cwd}` : 'a terminal'}, with ${shell}. Today is ${date}.`,
     place.remote &&
       `[The shell is on another machine or account${place.via ? `, by ${place.via}` : ''}. Only run_command works there.]`,
     place.kind === 'repl' &&
