@@ -23,7 +23,7 @@ export class PendingContext {
   private activities: PaneActivity[] = [];
   /** A pane hands its news over once, so a request must wait for what a dropped warm-up is still fetching. */
   private taken: Promise<void> = Promise.resolve();
-  /** Kept, since the cap on its size moves with each measurement of the model. */
+  /** Cached, so that a warm-up and its request send the same text though the size limit changes between them. */
   private described: { thread: Thread; text: string } | undefined;
 
   constructor(advisers: readonly Adviser[]) {

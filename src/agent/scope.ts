@@ -11,7 +11,7 @@ import type { PendingApprovals } from './gate/pending-approvals.js';
 import type { Permissions } from './gate/policy.js';
 import type { Thread } from './thread.js';
 
-/** The user's hold on the command that is being waited for. */
+/** Lets the user stop waiting for the running command, or interrupt it. */
 export interface WaitControls {
   handOver: AbortController;
   interrupt: AbortController;
@@ -24,7 +24,7 @@ export interface TurnScope {
   vault: SecretVault;
   /** Absent where no copies are kept. */
   openUndo?(): Promise<UndoStore>;
-  /** Whose the changes are: the conversation's id, and one for the request. */
+  /** The conversation and the request that undo records are filed under. */
   origin: { conversation?: string; task?: string };
   /** Absent where nothing is saved. */
   stateFolder?: string;

@@ -55,7 +55,7 @@ export class Thread {
 
   add(entry: HistoryEntry): void {
     const { message } = entry;
-    // A gist or a compaction cuts the text, and a call's arguments are redacted apart from their names.
+    // Secrets are learnt while the text is whole. Once it is cut, or a value is parted from its name, they may be missed.
     this.vault.learn(message.content);
     if (entry.request) learnToldSecrets(entry.request, this.vault);
     for (const { args } of (message.role === 'assistant' && message.calls) || [])

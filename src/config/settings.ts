@@ -79,7 +79,7 @@ function describeIssue(issue: z.core.$ZodIssue): string {
     return `${found} ${guess ? `Did you mean "${guess}"? ` : ''}Use one of: ${issue.values.join(', ')}.`;
   }
   const form = issue.code === 'invalid_type' ? FORMS[issue.expected] : undefined;
-  return `${found} ${form ? `Write it as ${form}` : issue.message.replace(/^must/, 'It must')}.`;
+  return `${found} ${form ? `Write it as ${form}` : issue.message}.`;
 }
 
 function describeUnknownKey(key: string): string {

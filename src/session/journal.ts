@@ -12,7 +12,7 @@ export class Journal {
   /** Of the last entry. */
   seq = 0;
   private entries: JournalEntry[] = [];
-  /** Each listener, with the last entry that it is not to be given. */
+  /** Each listener, with the `seq` at which it subscribed. It is sent only later entries. */
   private readonly listeners = new Map<Listener, number>();
   private readonly failed = new WeakSet<Listener>();
   private readonly undelivered: JournalEntry[] = [];

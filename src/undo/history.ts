@@ -103,7 +103,7 @@ function isHere({ header }: UndoRecord, { project, home }: UndoQuery): boolean {
   return header.project === project || (isWithin(header.within ?? '', project) && !holdsHome(project, home));
 }
 
-/** As a command does that was run in a folder above. */
+/** Whether a command that ran in a parent folder changed a file in this project. */
 function changesSomethingIn(record: UndoRecord, { project, home }: UndoQuery): boolean {
   const { within, count } = record.header;
   if (!within || count === 0 || !isWithin(project, within) || holdsHome(project, home)) return false;

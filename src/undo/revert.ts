@@ -126,7 +126,7 @@ function nothingChanged(cause: unknown, store: UndoStore): unknown {
       });
 }
 
-/** With its cure, and no full stop. */
+/** Why the copy failed and what to do, with no final full stop. */
 export function whyNoCopy(cause: unknown, { folders }: UndoStore): string {
   if (codeOf(cause) === 'ENOSPC' || codeOf(cause) === 'EDQUOT') {
     return `the disk of ${folders.store} is full. Free some space`;

@@ -63,7 +63,7 @@ export class Approver {
     this.hasSentBack = false;
 
     const { risk, notes, runs } = review;
-    const warnings = warningsOf(review, setback);
+    const warnings = warningsOf(review, pending);
     const choices = decision.action === 'ask' ? this.choicesFor(review, pending) : [];
     const card = { callId, proposal: review.proposal, risk, place: runs?.place, notes, warnings, choices };
     const answered = approvals.present(card, signal);
@@ -72,7 +72,7 @@ export class Approver {
     try {
       const answer = await answered;
       if (answer.choice === 'approve_without_undo') warming.abort();
-      const next = { ...pending, proposal: review.proposal, setback: undefined };
+      const next = { ...pending, proposal: review.proposal, setback: undefined, hindrance: undefined };
       return await this.actOn(answer, next, { ...review, wasAsked: choices.length > 0 }, execute);
     } finally {
       warming.abort();
@@ -143,7 +143,7 @@ export class Approver {
       throw error;
     });
     const remark = await recorder?.end(run);
-    return run?.setback ? { ...pending, setback: run.setback } : withRemark(result, remark);
+    return run?.setback ? { ...pending, setback: run.setback, hindrance: run.hindrance } : withRemark(result, remark);
   }
 
   private unanswered({ mcp, mustAsk }: Pending, review: Review): Verdict {
@@ -181,17 +181,17 @@ export class Approver {
 
   private async insert(pending: Pending, { runs }: Review): Promise<Verdict | Pending> {
     const notTyped = runs && (await this.scope.shell.insert?.(runs.command, runs.place));
-    if (notTyped) return { ...pending, setback: `Nothing was typed: ${notTyped.reason}.` };
+    if (notTyped) return { ...pending, setback: `Nothing was typed: ${notTyped.reason}.`, hindrance: notTyped.reason };
     const output = 'The user took the command to their own prompt. It has not been run.';
     return { status: 'ok', summary: `Put ${nameOf(pending.proposal)} on your prompt`, output, stop: 'declined' };
   }
 }
 
-function warningsOf({ warnings, runs, undo }: Review, setback: string | undefined): string[] {
+function warningsOf({ warnings, runs, undo }: Review, { setback, hindrance }: Pending): string[] {
   const busy = runs?.place.busy;
-  const hindrance = busy && !setback?.includes(busy) && `Nothing can be typed there yet: ${busy}.`;
+  const notYet = busy && busy !== hindrance && `Nothing can be typed there yet: ${busy}.`;
   const wait = undo?.blocker && `${undo.blocker.name} still runs in this project, and this waits for it to end.`;
-  return [...new Set([setback, ...warnings, hindrance, wait])].flatMap((warning) => warning || []);
+  return [...new Set([setback, ...warnings, notYet, wait])].flatMap((warning) => warning || []);
 }
 
 function withRemark(result: ToolResult, remark: string | undefined): ToolResult {

@@ -56,9 +56,7 @@ async function effectsOf(
     : withoutCheckpoint(why, (!place.remote && place.cwd) || store.home, store);
   const deletion = reach && facts && (await countDeletion(reach, facts.environment));
   // The count tells it better than `deletes notes.txt`.
-  const untold = reasons.filter(
-    (reason) => !(deletion && ofDeletions?.includes(reason)) && !undo.note.endsWith(`: ${reason}`),
-  );
+  const untold = reasons.filter((reason) => !(deletion && ofDeletions?.includes(reason)) && reason !== undo.obstacle);
   return {
     deletion,
     undo,

@@ -18,6 +18,8 @@ export class CommandRun {
   ending: Ending | undefined;
   /** Why nothing was typed. The approval is then spent, and the user is asked again. */
   setback: string | undefined;
+  /** Why it was not typed. The setback tells it. */
+  hindrance: string | undefined;
   private readonly terms: RunTerms;
   private readonly scope: TurnScope;
   private isUsed = false;
@@ -47,6 +49,7 @@ export class CommandRun {
     });
     if (!('output' in outcome)) {
       this.setback = `${outcome.state === 'moved' ? 'The approval lapsed' : 'Nothing was typed'}: ${outcome.reason}.`;
+      this.hindrance = outcome.reason;
       return { action: 'error', message: this.setback };
     }
     this.ending = outcome;

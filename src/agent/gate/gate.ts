@@ -193,12 +193,12 @@ export class Gate {
     if (status === 'ok') return { status, summary: step, output };
     const fault = oneLine(text, 160);
     const namesPath = typeof args.path === 'string' && args.path.startsWith('/') && fault.includes(args.path);
-    // A whole path is long enough when it is told once.
+    // The step's label would only repeat a long path that the error names.
     return { status, summary: namesPath ? fault : `${step}: ${fault}`, output };
   }
 }
 
-/** A result that its tool has already cut to the budget comes with a note, and must not be cut again. */
+/** Room for the note that a tool adds when it cuts its own output, so that the output is not cut twice. */
 const NOTE_BYTES = 400;
 
 function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {

@@ -21,7 +21,7 @@ export interface RecordTerms {
 
 class CopyFailure extends Failure {}
 
-/** With more than this to compare, the model gets the result meanwhile. */
+/** A checkpoint with more entries is compared in the background, while the model reads the result. */
 const QUICK_ENTRIES = 2000;
 const SLOW_COPY_MS = 2000;
 const MAX_COPY_MS = 60_000;

@@ -7,6 +7,8 @@ export type Approved = Review & { wasAsked: boolean };
 export interface RetryReason {
   /** Why, for the user. */
   setback?: string;
+  /** What kept the command from being typed, where the setback tells of that. */
+  hindrance?: string;
   copyHasFailed?: boolean;
   /** The files changed under the card. */
   isRedrawn?: boolean;

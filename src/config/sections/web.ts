@@ -1,9 +1,9 @@
 import * as z from 'zod';
 
-const service = (): z.ZodURL => z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
+const service = (): z.ZodURL => z.url({ protocol: /^https?$/, error: 'It must be an http or https URL' });
 
 const host = z.string().refine((entry) => !/[\s/@*?#]/.test(entry) && URL.canParse(`http://${entry}`), {
-  error: 'must be a host or host:port, such as wiki.lan, 10.0.0.5:8080 or [::1]',
+  error: 'It must be a host or host:port, such as wiki.lan, 10.0.0.5:8080 or [::1]',
 });
 
 export const webSettings = {

@@ -7,7 +7,7 @@ const load = (): Promise<typeof import('./undo-or-redo.js')> => import('./undo-o
 const TASK = { argumentHint: '[task]', complete: (): string[] => ['task'] };
 
 export function undoCommands(conversation: Conversation): SlashCommand[] {
-  /** Behind an open card or a running turn, it would come to take back something else than the user meant. */
+  /** Stops the turn first: an undo that waited behind it could revert a newer change than the user meant. */
   const takeBackNow = (request: Omit<UndoRequest, 'within'>): Promise<SlashReply> => {
     conversation.stop();
     return conversation.inTurn(async (scope) => {

@@ -5,7 +5,7 @@ import { finishBeforeExit } from '../../system/unfinished.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** A change prunes the copies. This lets them expire for someone who only asks questions, at the cost of one `stat`. */
+/** Old copies are pruned after a change. This prunes them for someone who makes none, at the cost of one `stat`. */
 export function expireCopies({ stateFolder, openUndo }: TurnScope): void {
   // Each use of the store takes a lock, and so moves this time.
   const usedAtMs = stateFolder && statsAt(join(stateFolder, 'undo/locks'))?.mtimeMs;
