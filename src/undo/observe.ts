@@ -104,7 +104,7 @@ async function lookAgain(
   const [looker, pause] = [new PathLooker(isAsItWas), pacer()];
   let count = 0;
   for (const path of saved.keys()) {
-    if (++count % 256 === 0) await pause();
+    if (++count % 64 === 0) await pause();
     const stats = looker.statsAt(path);
     if (stats) isAsItWas(path, stats);
     else gone.add(path);

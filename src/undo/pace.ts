@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-const SLICE_MS = 12;
+/** Short, since the next request to the model needs several turns of the event loop. */
+const SLICE_MS = 2;
 
 /**
  * Calls to the file system are several times quicker when they block. Awaited among them, the returned function lets
