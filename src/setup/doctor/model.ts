@@ -1,4 +1,5 @@
 import type { Settings } from '../../config/settings-schema.js';
+import { Failure } from '../../core/failure.js';
 import type { ChatModel } from '../../core/model.js';
 import type { Environment } from '../../core/shell.js';
 import { connectModel, resolveChoice } from '../../models/connect.js';
@@ -17,9 +18,11 @@ const LARGER_MODEL = `Get another model, as with \`panemate setup --model ${DEFA
 export async function checkModel(settings: Settings, environment: Environment, signal: AbortSignal): Promise<Check[]> {
   const checks: Check[] = [];
   let name = 'ollama';
+  let isOnThisMachine = false;
   try {
     const isOllama = resolveChoice({}, settings).provider === 'ollama';
     const server = isOllama ? ownServer(settings) : undefined;
+    isOnThisMachine = server?.address.isLocal === true;
     if (server) checks.push({ name, ...ok(`${await checkedVersion(server, signal)} at ${server.address.url}`) });
     name = 'model';
     const model = await connectModel({}, { settings, environment }, signal);
@@ -37,7 +40,8 @@ export async function checkModel(settings: Settings, environment: Environment, s
   } catch (error) {
     const found = findingOf(error);
     // The failure's own cure is a command of Ollama's, which may be missing, or installed outside the PATH.
-    if ('cure' in found && /`ollama (?:serve|pull)/.test(found.cure)) found.cure += ' Or let `panemate setup` do it.';
+    const isAbsent = error instanceof Failure && (error.kind === 'unreachable' || error.kind === 'model_missing');
+    if ('cure' in found && isOnThisMachine && isAbsent) found.cure += ' Or let `panemate setup` do it.';
     checks.push({ name, ...found });
   }
   return checks;
