@@ -1,4 +1,5 @@
 # shellcheck shell=bash disable=SC2154
+# shellcheck disable=SC2030,SC2031 # __panemate_hand_back runs inside the subshell that sets what it reads.
 # For bash and zsh: runs an approved line whose options, traps or `exit` must not reach the user's shell.
 
 # The line in $1 runs in a subshell, which leaves a script that takes this shell to the same folder and exports.
@@ -26,6 +27,7 @@ __panemate_hand_back() {
   local __panemate_code=$? __panemate_after __panemate_export
   __panemate_after=$'\n'$(__panemate_exports)$'\n'
   {
+    # shellcheck disable=SC2016 # The script expands it later.
     builtin printf '[[ $PWD == %q ]] || builtin cd -- %q\n' "$PWD" "$PWD"
     builtin printf '%s' "$__panemate_before$__panemate_after" | while IFS= builtin read -r __panemate_export; do
       case ${__panemate_export%%=*} in

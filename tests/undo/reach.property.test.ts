@@ -54,7 +54,7 @@ async function take(at, { run, isScript, isEndUnseen, verb, killAt, leavesOut },
 /** False when there is nothing more to take back. */
 async function tryTo(at, verb, leavesOut) {
   const answer = { choice: 'approve', leftOut: leavesOut ? [0] : undefined };
-  return at.takeBack(verb, { answer }).then(
+  return at.undoOrRedo(verb, { answer }).then(
     () => true,
     (error) => (error.kind === 'failed' ? !/nothing (else )?to/.test(error.message) : Promise.reject(error)),
   );

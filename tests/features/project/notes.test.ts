@@ -105,7 +105,9 @@ test("skills are listed by name and loaded on demand, and a project's cannot rep
   });
   await conversation.send('ship it');
   const [{ messages, tools }] = ollama.requests;
-  expect(messages[1].content).toMatch(/load_skill.*\n- release: Cut a release\n- db-backup: Back up: nightly\n\[/);
+  expect(messages[1].content).toMatch(
+    /load_skill.*\n- release: Cut a release\n- db-backup: Back up: nightly\nI am in /,
+  );
   expect(noticesOf(of)[0]).toMatch(/empty.SKILL.md is left out/);
   expect(tools.length).toBeLessThanOrEqual(5);
   expect(Buffer.byteLength(messages[0].content + JSON.stringify(tools))).toBeLessThanOrEqual(2800);
