@@ -90,3 +90,14 @@ export function recordingSession(onCall = () => {}, commands = [], completeMenti
   }
   return Object.assign(new LocalSession(conversation, journal), { calls, emit });
 }
+
+export const ALL_CHOICES = [
+  'approve',
+  'edit',
+  'insert',
+  'decline',
+  'allow_reads',
+  'scratch',
+  'approve_without_undo',
+  'approve_alongside',
+];

@@ -3,18 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { widthOf } from '../../../src/text/columns.js';
 import { CardDialog } from '../../../src/ui/card/card-dialog.js';
 import { cardRows } from '../../../src/ui/card/card-view.js';
-import { commandCard, handClock, listCard, look, pasted, sendCard } from '../samples.js';
+import { ALL_CHOICES, commandCard, handClock, listCard, look, pasted, sendCard } from '../samples.js';
 
-const ALL_CHOICES = [
-  'approve',
-  'edit',
-  'insert',
-  'decline',
-  'allow_reads',
-  'scratch',
-  'approve_without_undo',
-  'approve_alongside',
-];
 const HARMLESS = ['decline', 'edit', 'insert'];
 const SOME_KEYS = ['y', 'e', 's', 'a', 'u', 'n', 'i', '\r', '\t', ' ', '\x7f', 'yes\r', pasted('yes'), pasted('y\r')];
 const PAUSE = 400;

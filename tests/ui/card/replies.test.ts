@@ -3,18 +3,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CardPrompt } from '../../../src/ui/one-shot/card-prompt.js';
 import { paneWith, REQUEST } from '../pane/pane-with.js';
-import { commandCard, handClock, look, pasted, typed } from '../samples.js';
+import { ALL_CHOICES, commandCard, handClock, look, pasted, typed } from '../samples.js';
 
-const CHOICES = [
-  'approve',
-  'edit',
-  'insert',
-  'decline',
-  'allow_reads',
-  'scratch',
-  'approve_without_undo',
-  'approve_alongside',
-];
 const [ENTER, BACKSPACE, ESC] = ['\r', '\x7f', '\x1b'];
 const LONG = 5000;
 
@@ -46,8 +36,8 @@ const SURFACES = {
 };
 
 describe.each(Object.entries(SURFACES))('%s', (_, open) => {
-  const change = (options) => open(commandCard('ls', { choices: CHOICES }), options);
-  const danger = (options) => open(commandCard('rm -rf ~', { choices: CHOICES, risk: 'danger' }), options);
+  const change = (options) => open(commandCard('ls', { choices: ALL_CHOICES }), options);
+  const danger = (options) => open(commandCard('rm -rf ~', { choices: ALL_CHOICES, risk: 'danger' }), options);
 
   test.each([
     'you picked the wrong file',
