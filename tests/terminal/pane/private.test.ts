@@ -169,10 +169,12 @@ describe.skipIf(isMissing)('a command', () => {
   );
 
   test('that the history ignores is not on the screen of a later shell with no hooks', async () => {
-    const { pane, shell } = await attached('bash', { rc: `HISTIGNORE='*hush'` });
+    const { pane, shell, reaches } = await attached('bash', { rc: `HISTIGNORE='*hush'` });
     await enterCommand(pane, 'echo hush');
     await enterCommand(pane, 'PS1="in""ner$ " sh', 'inner$');
     await enterCommand(pane, 'echo seen', 'inner$');
+    // bash keeps no record of a start, so its mark may arrive after the screen shows the command.
+    await reaches({ kind: 'hookless' });
     const [{ screen }] = await shell.takeActivity();
     expect(screen).toBe(`${PROMPT} PS1="in""ner$ " sh\ninner$ echo seen\nseen\ninner$`);
   });
