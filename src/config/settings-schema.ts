@@ -21,6 +21,10 @@ export const settingsSchema = z.strictObject({
   offline: z.boolean().default(false).describe('Turn off everything that would leave this machine.'),
   warm_up: z.boolean().default(true).describe('Have a local model read the prompt while you type in the pane.'),
   bare_letters: z.boolean().default(true).describe('Let a letter answer a card with no Enter, after a pause.'),
+  rehearse: z
+    .enum(['auto', 'off'])
+    .default('auto')
+    .describe('`auto` tries a command in a sandbox before its card, where the machine has one.'),
   theme: z
     .enum(['terminal', 'light', 'dark'])
     .default('terminal')

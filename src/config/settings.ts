@@ -15,6 +15,7 @@ import { type Settings, settingKeys, settingsSchema } from './settings-schema.js
 export const SETTING_VARIABLES: Readonly<Record<string, string>> = {
   model: 'PANEMATE_MODEL',
   provider: 'PANEMATE_PROVIDER',
+  rehearse: 'PANEMATE_REHEARSE',
   'ollama.host': 'OLLAMA_HOST',
   'download.source': 'PANEMATE_DOWNLOAD_SOURCE',
   'download.huggingface_model': 'PANEMATE_HUGGINGFACE_MODEL',
@@ -43,7 +44,7 @@ export function loadSettings(environment: Environment): Settings {
     table[first] = second ? { ...(table[first] as Table), [second]: value } : value;
   }
   // The other variables may hold any text.
-  return environment.PANEMATE_DOWNLOAD_SOURCE
+  return environment.PANEMATE_DOWNLOAD_SOURCE || environment.PANEMATE_REHEARSE
     ? validated(table, (key) => SETTING_VARIABLES[key] ?? path)
     : (table as Settings);
 }
