@@ -1,5 +1,6 @@
 import type { ChatModel } from '../core/model.js';
 import { MeteredModel } from './meter.js';
+import type { Relay } from './relay.js';
 import type { Sandbox } from './sandbox/sandbox.js';
 import { SandboxShell } from './sandbox/sandbox-shell.js';
 import type { Solver } from './solvers.js';
@@ -20,11 +21,13 @@ export interface Bench {
   model: ChatModel;
   solver: Solver;
   sandbox: Sandbox;
+  relay?: Relay;
   signal: AbortSignal;
 }
 
 /** Undefined when the task cannot be judged here. Throws when the run is stopped, or the server fails. */
-export async function runTask(task: Task, { model, solver, sandbox, signal }: Bench): Promise<TaskResult | undefined> {
+export async function runTask(task: Task, bench: Bench): Promise<TaskResult | undefined> {
+  const { model, solver, sandbox, relay, signal } = bench;
   const prepared = await task.prepare(sandbox);
   signal.throwIfAborted();
   if (!prepared) return undefined;
@@ -45,7 +48,8 @@ export async function runTask(task: Task, { model, solver, sandbox, signal }: Be
     signal: AbortSignal.any([signal, limit.signal]),
     note: (line) => transcript.push(line),
   }).finally(() => clearTimeout(timer));
-  const seconds = Math.round((performance.now() - started) / 100) / 10;
+  const { tokens = metered.tokens, savedMs = 0 } = (await relay?.takeTraffic()) ?? {};
+  const seconds = Math.round((performance.now() - started + savedMs) / 100) / 10;
   if (metered.outage) throw metered.outage;
 
   const passed = await prepared.judge({
@@ -54,5 +58,5 @@ export async function runTask(task: Task, { model, solver, sandbox, signal }: Be
     hasCalled: metered.hasCalled,
   });
   signal.throwIfAborted();
-  return { id: task.id, family: task.family, passed, tokens: metered.tokens, seconds, transcript };
+  return { id: task.id, family: task.family, passed, tokens, seconds, transcript };
 }

@@ -48,6 +48,18 @@ describe.skipIf(noSandbox)('panemate eval', () => {
     });
   });
 
+  test('--cache sends the model only the requests that it has not had', async () => {
+    const { run, ollama } = await commandLine(always(knowing(proposes)));
+    const results = async (only) =>
+      JSON.parse((await run(['eval', '--json', '--cache', 'replies', '--only', only])).stdout).results;
+    const [{ tokens }] = await results('command/rename');
+    const first = ollama.requests.length;
+    expect(await results('command/rename')).toMatchObject([{ passed: true, tokens }]);
+    expect(ollama.requests).toHaveLength(first);
+    expect(await results('command/rename,question/')).toHaveLength(13);
+    expect(ollama.requests).toHaveLength(first + 12);
+  });
+
   test('a model that only claims the job is done fails', async () => {
     const { run } = await commandLine([says('I have renamed it.')]);
     const { results } = JSON.parse((await run(ONLY_RENAME)).stdout);
@@ -123,6 +135,7 @@ test.skipIf(process.platform !== 'linux')('without a sandbox it refuses, before 
 test.each([
   [['--sample', '0'], '--sample cannot be "0"'],
   [['--seed', '1.5'], '--seed cannot be "1.5"'],
+  [['--only', 'absent'], `No task's id has "absent"`],
   [['--suite', 'absent.json'], 'there is no such file'],
 ])('%j is wrong usage', async (flags, message) => {
   const { run } = await commandLine();

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { resolve } from 'node:path';
 import { currentEnvironment } from '../../config/environment.js';
 import { loadSettings } from '../../config/settings.js';
 import { Failure } from '../../core/failure.js';
@@ -5,11 +7,15 @@ import { readSuite } from '../../eval/alfa/suite.js';
 import { TESTBED } from '../../eval/alfa/testbed.js';
 import { runEvaluation } from '../../eval/evaluation.js';
 import { Progress } from '../../eval/progress.js';
+import { Relay } from '../../eval/relay.js';
+import { ReplyCache } from '../../eval/reply-cache.js';
 import { describeReport } from '../../eval/report.js';
 import { Sandbox } from '../../eval/sandbox/sandbox.js';
+import type { Task } from '../../eval/task.js';
 import { builtInTasks } from '../../eval/tasks/built-in.js';
-import { connectOllama } from '../../models/ollama/connect.js';
+import { connectOllama, ownServer } from '../../models/ollama/connect.js';
 import { printable } from '../../privacy/control-characters.js';
+import { withLock } from '../../system/lock.js';
 import { EXIT } from '../exit-status.js';
 
 export interface EvalFlags {
@@ -19,6 +25,8 @@ export interface EvalFlags {
   suite?: string;
   sample?: string | number;
   seed?: string | number;
+  only?: string;
+  cache?: string;
 }
 
 /** No task needs half as many, and a small model that rambles would make a run take hours. */
@@ -26,25 +34,34 @@ const MAX_REPLY_TOKENS = 400;
 const MAX_NUMBER = 2 ** 31 - 1;
 
 /** Succeeds whatever the score. */
-export async function evaluate(flags: EvalFlags): Promise<number> {
-  const { model: name, raw = false, json, suite } = flags;
+export function evaluate(flags: EvalFlags): Promise<number> {
+  const cache = flags.cache && resolve(flags.cache);
+  // Runs with one cache have one scratch tree.
+  return cache ? withLock(cache, 'eval', () => score({ ...flags, cache }), { patienceMs: 0 }) : score(flags);
+}
+
+async function score(flags: EvalFlags): Promise<number> {
+  const { model: name, raw = false, json, suite, cache } = flags;
   const sample = wholeNumber('--sample', flags.sample, 1);
   const seed = wholeNumber('--seed', flags.seed, 0) ?? 1;
   const environment = currentEnvironment();
   const settings = loadSettings(environment);
   const withPlain = suite !== undefined;
-  const tasks = withPlain ? await readSuite(suite) : builtInTasks();
+  const tasks = chosen(withPlain ? await readSuite(suite) : builtInTasks(), flags.only);
 
   const stop = new AbortController();
   const { signal } = stop;
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => stop.abort());
-  const sandbox = await Sandbox.open(environment, withPlain ? TESTBED : {});
+  const treeName = cache && createHash('sha256').update(cache).digest('hex').slice(0, 6);
+  const sandbox = await Sandbox.open(environment, { ...(withPlain && TESTBED), name: treeName });
+  let relay: Relay | undefined;
   try {
+    if (cache) relay = await Relay.open(ownServer(settings).address, new ReplyCache(cache));
     // Connecting saves the size of the window, which must not go into the user's state.
     const scratchState = { ...environment, XDG_STATE_HOME: sandbox.root };
     const model = await connectOllama(
       {
-        settings,
+        settings: relay ? { ...settings, ollama: { ...settings.ollama, host: relay.host } } : settings,
         environment: scratchState,
         model: name,
         recover: !raw,
@@ -53,7 +70,7 @@ export async function evaluate(flags: EvalFlags): Promise<number> {
       signal,
     );
     const progress = new Progress(process.stderr);
-    const plan = { tasks, model, sandbox, signal, raw, seed, sample, withPlain, progress };
+    const plan = { tasks, model, sandbox, relay, signal, raw, seed, sample, withPlain, progress };
     const { report, failure } = await runEvaluation(plan);
     if (report.complete || report.results.length > 0) {
       process.stdout.write(json ? `${JSON.stringify(report)}\n` : printable(describeReport(report)));
@@ -64,8 +81,17 @@ export async function evaluate(flags: EvalFlags): Promise<number> {
     if (signal.aborted) return EXIT.interrupted;
     throw error;
   } finally {
+    await relay?.close();
     await sandbox.close();
   }
+}
+
+function chosen(tasks: Task[], only: string | undefined): Task[] {
+  const parts = only?.split(',') ?? [''];
+  // A suite's ids are numbers, and 1 does not mean 10 too.
+  const found = tasks.filter(({ id }) => parts.some((part) => (/^\d+$/.test(part) ? id === part : id.includes(part))));
+  if (found.length > 0) return found;
+  throw new Failure('usage', `No task's id has "${only}". Ids are like ${tasks[0]?.id}.`);
 }
 
 function wholeNumber(flag: string, value: string | number | undefined, least: number): number | undefined {

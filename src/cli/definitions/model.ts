@@ -34,6 +34,8 @@ export function defineModelCommands({ add, finish }: Definer): void {
     .option('--json', 'print the results as JSON')
     .option('--suite <file>', 'run an InterCode-ALFA file in place of the built-in tasks')
     .option('--sample <count>', 'run only that many tasks, drawn by the seed')
+    .option('--only <text>', 'run only the tasks whose id has that text, or one of several with commas between')
+    .option('--cache <folder>', 'keep the replies there, and send the model only the requests that are new')
     .option('--seed <number>', 'for the sample and the model')
     .action(async (flags) => finish(await (await import('../commands/eval.js')).evaluate(flags)));
 }

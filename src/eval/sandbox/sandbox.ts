@@ -26,6 +26,8 @@ export interface Layout {
   variables?: Environment;
   /** More of this machine that commands may read. Linux only. */
   readOnly?: readonly string[];
+  /** The same name gives the same folder, which prompts mention. One sandbox at a time may have it. */
+  name?: string;
 }
 
 export interface Ran {
@@ -49,7 +51,7 @@ export class Sandbox {
       throw new Failure('failed', 'A suite needs Linux: its tasks use /testbed and the GNU tools.');
     }
     // The model reads this path in every request, so it is short.
-    const root = await realpath(await mkdtemp('/tmp/pm-'));
+    const root = await realpath(await (layout.name ? emptyFolder(`/tmp/pm-${layout.name}`) : mkdtemp('/tmp/pm-')));
     try {
       const sandbox = new Sandbox(root, environment, layout);
       await sandbox.prove();
@@ -145,6 +147,12 @@ export class Sandbox {
       `eval runs a model's commands only in a sandbox, and none works here: ${cause}. ${this.confinement.cure}`,
     );
   }
+}
+
+async function emptyFolder(path: string): Promise<string> {
+  await remove(path);
+  await mkdir(path, { mode: 0o700 });
+  return path;
 }
 
 async function remove(path: string): Promise<void> {
