@@ -4,6 +4,8 @@ export interface ChatRequest {
   system: string;
   messages: readonly Message[];
   tools: readonly ToolSpec[];
+  /** For a local model, in place of its family's. Cloud models keep their own, since some refuse any other. */
+  sampling?: { temperature: number; seed?: number; maxTokens?: number };
 }
 
 /** Something that the model meant as a call, but that cannot be one. */

@@ -55,7 +55,12 @@ export const plainSolver: Solver = async ({ task, model, shell, signal, note }) 
   note(`user: ${content}`);
   let reply = '';
   try {
-    const request = { system: PLAIN_PROMPT, messages: [{ role: 'user' as const, content }], tools: [] };
+    const request = {
+      system: PLAIN_PROMPT,
+      messages: [{ role: 'user' as const, content }],
+      tools: [],
+      sampling: { temperature: 0 },
+    };
     for await (const event of model.chat(request, signal)) {
       if (event.type === 'text') reply += event.text;
     }

@@ -116,7 +116,9 @@ export class OllamaModel implements ChatModel {
   }
 
   #body(request: ChatRequest, replyTokens?: number): Record<string, unknown> {
-    const { think, sampling, keepAlive } = this.#choices;
+    const { think, keepAlive } = this.#choices;
+    // A model that thinks needs its own heat and room.
+    const sampling = { ...this.#choices.sampling, ...(!think && request.sampling) };
     const family = familyOf(this.#facts.family, this.name);
     const familySampling = (think && family.thinkingSampling) || family.sampling;
     const load = this.#load();
@@ -131,11 +133,11 @@ export class OllamaModel implements ChatModel {
       options: {
         ...load.options,
         ...familySampling,
-        temperature: sampling?.temperature ?? familySampling.temperature,
-        seed: sampling?.seed,
+        temperature: sampling.temperature ?? familySampling.temperature,
+        seed: sampling.seed,
         num_predict:
           replyTokens ??
-          sampling?.maxTokens ??
+          sampling.maxTokens ??
           Math.min(MAX_REPLY[think ? 'thinking' : 'plain'], Math.ceil(this.contextWindow / (think ? 2 : 4))),
       },
     };
