@@ -6,7 +6,7 @@ import { learnFromExcerpted } from './context/excerpted.js';
 import type { TurnScope } from './scope.js';
 import type { Thread } from './thread.js';
 import { pipedForModel } from './wording/piped-input.js';
-import { describeActivity, describeGap, describeSetting, oneLine, USER_SAID } from './wording/request.js';
+import { describeActivity, describeGap, describeSetting, oneLine } from './wording/request.js';
 
 const MAX_WAITING_RECORDS = 50;
 
@@ -144,7 +144,7 @@ export function keepUnsent(request: string, thread: Thread): void {
 }
 
 function requestEntry(request: string, content: string, ran: string[]): HistoryEntry {
-  return { message: { role: 'user', content }, request, gist: [...ran, `${USER_SAID}${oneLine(request, 160)}`] };
+  return { message: { role: 'user', content }, request, gist: [...ran, `User: ${oneLine(request, 160)}`] };
 }
 
 function refuseIfTooLong(request: string, { budget, request: sent }: Thread): void {

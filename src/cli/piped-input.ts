@@ -1,6 +1,6 @@
 import { fstatSync } from 'node:fs';
 import { describeGuess, TextReader } from '../system/text.js';
-import { BINARY_NOTE } from '../terminal/output/binary.js';
+import { holdsBinary } from '../terminal/output/binary.js';
 import { OutputCapture } from '../terminal/output/capture.js';
 import { renderText } from '../terminal/output/render.js';
 
@@ -28,7 +28,7 @@ export async function readPipedInput(isNeeded: boolean): Promise<PipedInput | un
   if (input.isCharacterDevice()) return undefined;
   const notices: string[] = [];
   const reader = new TextReader({ onGuess: (encoding) => notices.push(describeGuess('The piped input', encoding)) });
-  let [size, held] = [0, ''];
+  let [size, held, hasBinary] = [0, '', false];
   /** Past the limit, it keeps the head, the tail and the error lines. */
   let capture: OutputCapture | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -38,6 +38,7 @@ export async function readPipedInput(isNeeded: boolean): Promise<PipedInput | un
     held += reader.write(bytes);
     if (size <= MAX_WHOLE_MB * 2 ** 20) continue;
     capture ??= new OutputCapture(COLUMNS);
+    hasBinary ||= holdsBinary(held);
     capture.write(Buffer.from(held));
     held = '';
   }
@@ -51,7 +52,7 @@ export async function readPipedInput(isNeeded: boolean): Promise<PipedInput | un
         'For the rest, save it to a file and name that in the question.',
     );
   }
-  if (text.includes(BINARY_NOTE))
+  if (hasBinary || holdsBinary(held))
     notices.push('Binary data in the piped input is left out. Unpack or convert it first.');
   if (text.trim()) return { text, notices };
   if (input.isFIFO()) hint('Nothing came through the pipe. To send errors too, put 2>&1 before the |.');

@@ -93,13 +93,13 @@ function readStoredKeys(environment: Environment): Keys {
   const json = withoutComments(storedText(path));
   if (!json.trim()) return {};
   const content = z.record(z.string(), z.unknown()).safeParse(parseUserJson(json, path, EXAMPLE));
-  if (!content.success) throw new Failure('failed', `${path} cannot be read as keys. Write it as ${EXAMPLE}.`);
+  if (!content.success)
+    throw new Failure('failed', `${path} cannot be read as keys.`, { cure: `Write it as ${EXAMPLE}.` });
   const { version = VERSION, ...keys } = content.data;
   if (Number(version) !== VERSION) {
-    throw new Failure(
-      'failed',
-      `${path} has version ${Number(version)}, and this panemate reads ${VERSION}. Update panemate.`,
-    );
+    throw new Failure('failed', `${path} has version ${Number(version)}, and this panemate reads ${VERSION}.`, {
+      cure: 'Update panemate.',
+    });
   }
   const entries = Object.entries(keys).map(([name, value]) => {
     if (typeof value === 'string') return [name.trim(), value];
@@ -118,13 +118,17 @@ async function changeStoredKeys(environment: Environment, change: (stored: Keys)
     await withLock(configFolder(environment), 'secrets.json', () => {
       const keys = change(readStoredKeys(environment));
       if (hasComments(storedText(path))) {
-        throw new Failure('failed', `${path} has comments, which saving would lose. Edit it yourself, or remove them.`);
+        throw new Failure('failed', `${path} has comments, which saving would lose.`, {
+          cure: 'Edit it yourself, or remove them.',
+        });
       }
       return writeWhole(path, `${JSON.stringify({ version: VERSION, ...keys }, null, 2)}\n`, { isPrivate: true });
     });
   } catch (error) {
     if (error instanceof Failure) throw error;
     const cause = codeOf(error) ?? messageOf(error);
-    throw new Failure('failed', `Cannot write ${path} (${cause}). Check its folder's permissions and free space.`);
+    throw new Failure('failed', `Cannot write ${path} (${cause}).`, {
+      cure: `Check its folder's permissions and free space.`,
+    });
   }
 }

@@ -55,7 +55,7 @@ function parseTable(text: string, path: string): Table {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const [cause] = error.message.split('\n');
-    throw new Failure('failed', `${path}, line ${error.line}: ${cause}. Correct that line, or remove it.`);
+    throw new Failure('failed', `${path}, line ${error.line}: ${cause}.`, { cure: 'Correct that line, or remove it.' });
   }
 }
 
@@ -66,24 +66,30 @@ function validated(table: Table, sourceOf: (key: string) => string): Settings {
   repairValues(table, asWritten.error.issues);
   const parsed = settingsSchema.safeParse(table, { reportInput: true, jitless: true });
   if (parsed.success) return parsed.data;
-  const lines = parsed.error.issues.map((issue) => `${sourceOf(issue.path.join('.'))}: ${describeIssue(issue)}`);
-  throw new Failure('failed', lines.join('\n'));
+  const faults = parsed.error.issues.flatMap((issue) =>
+    describeIssue(issue).map(([problem, cure]) => [`${sourceOf(issue.path.join('.'))}: ${problem}`, cure]),
+  );
+  const [problem = '', cure] =
+    faults.length === 1 ? faults.flat() : [faults.map((fault) => fault.join(' ')).join('\n')];
+  throw new Failure('failed', problem, { cure });
 }
 
-function describeIssue(issue: z.core.$ZodIssue): string {
+type Fault = [problem: string, cure: string];
+
+function describeIssue(issue: z.core.$ZodIssue): Fault[] {
   if (issue.code === 'unrecognized_keys') {
-    return issue.keys.map((key) => describeUnknownKey([...issue.path, key].join('.'))).join(' ');
+    return issue.keys.map((key) => describeUnknownKey([...issue.path, key].join('.')));
   }
   const found = `\`${issue.path.join('.')}\` cannot be ${JSON.stringify(issue.input)}.`;
   if (issue.code === 'invalid_value') {
     const guess = typeof issue.input === 'string' ? nearest(issue.input, issue.values.map(String)) : undefined;
-    return `${found} ${guess ? `Did you mean "${guess}"? ` : ''}Use one of: ${issue.values.join(', ')}.`;
+    return [[found, `${guess ? `Did you mean "${guess}"? ` : ''}Use one of: ${issue.values.join(', ')}.`]];
   }
   const form = issue.code === 'invalid_type' ? FORMS[issue.expected] : undefined;
-  return `${found} ${form ? `Write it as ${form}` : issue.message}.`;
+  return [[found, `${form ? `Write it as ${form}` : issue.message}.`]];
 }
 
-function describeUnknownKey(key: string): string {
+function describeUnknownKey(key: string): Fault {
   const known = settingKeys().flatMap(([name, schema]) => {
     // The keys of an entry such as [providers.NAME].
     const inner = schema instanceof z.ZodDefault ? schema.unwrap() : schema;
@@ -94,5 +100,5 @@ function describeUnknownKey(key: string): string {
   const leafOf = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
   const sections = Object.keys(settingsSchema.shape);
   const guess = nearest(key, [...known, ...sections], 3) ?? known.find((name) => leafOf(name) === leafOf(key));
-  return `there is no setting \`${key}\`. ${guess ? `Did you mean \`${guess}\`?` : 'Remove it.'}`;
+  return [`there is no setting \`${key}\`.`, guess ? `Did you mean \`${guess}\`?` : 'Remove it.'];
 }

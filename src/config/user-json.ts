@@ -23,7 +23,9 @@ export function parseUserJson(text: string, path: string, example: string): unkn
     return JSON.parse(text);
   } catch {
     const line = text.slice(0, validLength(text)).trimEnd().split('\n').length;
-    throw new Failure('failed', `${path}, near line ${line}: this is not valid JSON. Write it as ${example}.`);
+    throw new Failure('failed', `${path}, near line ${line}: this is not valid JSON.`, {
+      cure: `Write it as ${example}.`,
+    });
   }
 }
 

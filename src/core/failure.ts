@@ -16,11 +16,16 @@ export type FailureKind =
 /** An expected failure. Its message names the cause and the cure, and is shown as it is, with no stack trace. */
 export class Failure extends Error {
   readonly kind: FailureKind;
+  /** The message's two parts, for a place that shows them apart. With no `cure`, `problem` is all of it. */
+  readonly problem: string;
+  readonly cure: string | undefined;
 
-  constructor(kind: FailureKind, message: string, options?: ErrorOptions) {
-    super(message, options);
+  constructor(kind: FailureKind, problem: string, options: ErrorOptions & { cure?: string } = {}) {
+    super(options.cure ? `${problem} ${options.cure}` : problem, options);
     this.name = 'Failure';
     this.kind = kind;
+    this.problem = problem;
+    this.cure = options.cure;
   }
 }
 

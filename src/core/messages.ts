@@ -42,4 +42,11 @@ export interface HistoryEntry {
   gist: string[];
   /** On the entry that compaction leaves: the conversation's first request. */
   goal?: string;
+  /** On that entry too: which lines of its gist stand for the user's requests. */
+  requestLines?: string[];
+}
+
+/** The lines of an entry's gist that are the user's own words. A request's own line comes last. */
+export function requestLinesOf({ request, gist, goal, requestLines = [] }: HistoryEntry): string[] {
+  return goal === undefined && request !== undefined ? gist.slice(-1) : requestLines;
 }

@@ -80,8 +80,7 @@ async function firstLocalModel(service: Service, signal: AbortSignal): Promise<s
   const names = service.destination ? [] : await modelsOf(service, signal);
   const first = names.find((name) => !cloudHostOf({ name }));
   if (first) return first;
-  throw new Failure(
-    'model_missing',
-    `No model is named for ${service.title}. Give one with --model, or set \`providers.${service.name}.model\` in config.toml.`,
-  );
+  throw new Failure('model_missing', `No model is named for ${service.title}.`, {
+    cure: `Give one with --model, or set \`providers.${service.name}.model\` in config.toml.`,
+  });
 }

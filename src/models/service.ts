@@ -84,20 +84,21 @@ export function usableService(name: string, surroundings: ModelSurroundings): Se
   if (service.needsKey && !key) {
     const slip = misspeltKeyName(service.keyVariables, surroundings.environment);
     const hint = slip ? `secrets.json has \`${slip}\`. Did you mean \`${service.keyVariables[0]}\`? ` : '';
-    throw new Failure('failed', `${title} has no key. ${hint}${howToSetKey(service)}`);
+    throw new Failure('failed', `${title} has no key.`, { cure: `${hint}${howToSetKey(service)}` });
   }
   if (key && !isWellFormedKey(key.value)) {
-    throw new Failure(
-      'failed',
-      `${whereKeyIs(key)} holds a space or a character that no key has. ${howToSetKey(service)}`,
-    );
+    throw new Failure('failed', `${whereKeyIs(key)} holds a space or a character that no key has.`, {
+      cure: `${howToSetKey(service)}`,
+    });
   }
   return service;
 }
 
 export function refuseIfOffline(what: string, destination: string, settings: Settings): void {
   if (!settings.offline) return;
-  throw new Failure('failed', `${what} is at ${destination}, but ${OFFLINE_REASON}. Choose a local model.`);
+  throw new Failure('failed', `${what} is at ${destination}, but ${OFFLINE_REASON}.`, {
+    cure: 'Choose a local model.',
+  });
 }
 
 /** Anything else cannot go in a header, and the error that said so would quote it. */
@@ -132,5 +133,7 @@ function unknownProvider(name: string, settings: Settings): Failure {
   const guess = nearest(name, names);
   // A name that is like none is not quoted: it may be a key, typed in the wrong place.
   const fault = guess ? `There is no provider "${name}". Did you mean ${guess}?` : 'There is no such provider.';
-  return new Failure('usage', `${fault} Use one of ${names.join(', ')}, or add [providers.NAME] to config.toml.`);
+  return new Failure('usage', fault, {
+    cure: `Use one of ${names.join(', ')}, or add [providers.NAME] to config.toml.`,
+  });
 }

@@ -93,7 +93,9 @@ export function proxyFor(url: URL, environment = currentEnvironment()): URL | un
   const address = proxy.includes('://') ? proxy : `http://${proxy}`;
   if (URL.canParse(address)) return new URL(address);
   // The value is not quoted, since it may hold a password.
-  throw new Failure('usage', `${name} is not an address. Set it to one like http://proxy.example:3128, or unset it.`);
+  throw new Failure('usage', `${name} is not an address.`, {
+    cure: 'Set it to one like http://proxy.example:3128, or unset it.',
+  });
 }
 
 /** A sentence to add when `url` could not be reached, or nothing. */

@@ -1,4 +1,4 @@
-import type { HistoryEntry } from '../core/messages.js';
+import { type HistoryEntry, requestLinesOf } from '../core/messages.js';
 import { isFields } from '../stream/json-value.js';
 
 export const VERSION = 1;
@@ -38,6 +38,7 @@ export function isConversationLine(line: unknown): line is ConversationLine {
 
 function isEntry(entry: unknown): boolean {
   if (!isFields(entry) || !isFields(entry.message) || !isListOf(entry.gist, isText)) return false;
+  if (!isListOf(entry.requestLines ?? [], isText)) return false;
   const { role, content, calls, callId, name } = entry.message;
   if (![content, entry.request ?? '', entry.goal ?? ''].every(isText)) return false;
   if (role === 'assistant') return isListOf(calls, isCall);
@@ -50,13 +51,20 @@ export function replay(lines: readonly ConversationLine[]): SavedConversation {
   const lastTold = lines.findLastIndex(({ type }) => type === 'entry' || type === 'compaction');
   for (const [index, line] of lines.entries()) {
     if (line.type === 'entry') saved.entries.push(line);
-    if (line.type === 'compaction') saved.entries = [...line.entries];
+    if (line.type === 'compaction') saved.entries = withRequestLines(line.entries, saved.entries);
     if (line.type === 'tools') saved.tools.push(...line.names);
     // A crash can come between a pin and the message that tells it to the model.
     if (line.type === 'pin' && (index < lastTold || saved.entries.at(-1)?.message.content.includes(line.text)))
       saved.pins[line.key] = line.text;
   }
   return { ...saved, entries: withEveryCallAnswered(saved.entries) };
+}
+
+/** Version 0.1.0 saved no `requestLines`, so they are found among the entries that the digest replaced. */
+function withRequestLines([digest, ...tail]: HistoryEntry[], replaced: HistoryEntry[]): HistoryEntry[] {
+  if (digest?.goal === undefined) return digest ? [digest, ...tail] : [];
+  const requestLines = replaced.flatMap(requestLinesOf).filter((line) => digest.gist.includes(line));
+  return [{ requestLines, ...digest }, ...tail];
 }
 
 /** All that was said, also what compaction has since taken from the model. */

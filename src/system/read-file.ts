@@ -9,16 +9,16 @@ export function readUserFile(path: string, maxMegabytes = 100): string | undefin
     const stats = statSync(path);
     // A pipe or a device, which a project can link to, might never end.
     if (!stats.isFile())
-      throw new Failure('failed', `${path} is not an ordinary file. Replace it with one, or remove it.`);
+      throw new Failure('failed', `${path} is not an ordinary file.`, { cure: 'Replace it with one, or remove it.' });
     if (stats.size > maxMegabytes * 1e6)
-      throw new Failure('failed', `${path} is over ${maxMegabytes} MB. Shorten it, or remove it.`);
+      throw new Failure('failed', `${path} is over ${maxMegabytes} MB.`, { cure: 'Shorten it, or remove it.' });
     bytes = readFileSync(path);
   } catch (error) {
     if (error instanceof Failure) throw error;
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
-    throw new Failure('failed', `Cannot read ${path} (${messageOf(error)}). Check its permissions.`);
+    throw new Failure('failed', `Cannot read ${path} (${messageOf(error)}).`, { cure: 'Check its permissions.' });
   }
   const found = decode(bytes);
-  if (!found) throw new Failure('failed', `${path} is not text. Save it as UTF-8, or remove it.`);
+  if (!found) throw new Failure('failed', `${path} is not text.`, { cure: 'Save it as UTF-8, or remove it.' });
   return found.text.replace(/\r\n?/g, '\n');
 }

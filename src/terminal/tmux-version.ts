@@ -21,11 +21,9 @@ export function isNoServer(error: unknown): boolean {
 
 export function assertSupported(version: string): void {
   if (!isOlder(version, OLDEST_TMUX)) return;
-  throw new Failure(
-    'failed',
-    `panemate needs tmux ${OLDEST_TMUX} or later, and this is ${version}. ` +
-      'Install a newer one, and end any old server with `tmux kill-server`. `panemate ask` needs no tmux.',
-  );
+  throw new Failure('failed', `panemate needs tmux ${OLDEST_TMUX} or later, and this is ${version}.`, {
+    cure: 'Install a newer one, and end any old server with `tmux kill-server`. `panemate ask` needs no tmux.',
+  });
 }
 
 /** From 3.7 on, `paste-buffer` turns control bytes into visible text unless it gets -S, which older servers refuse. */

@@ -27,7 +27,7 @@ export class Tmux {
   get client(): Client {
     if (this.found) return this.found;
     const file = findProgram('tmux', this.environment);
-    if (!file) throw new Failure('failed', NO_TMUX);
+    if (!file) throw new Failure('failed', NO_TMUX, { cure: GET_TMUX });
     this.found = { file, env: { ...this.environment, PATH: trustedPath(this.environment) } };
     return this.found;
   }
@@ -41,7 +41,7 @@ export class Tmux {
       if (!(error instanceof Failure) || !CANNOT_TALK.test(error.message)) throw error;
       const file = serverProgram(this.environment);
       if (!file || file === client.file) {
-        throw new Failure('failed', `${error.message}. ${otherVersion(client)}`, { cause: error });
+        throw new Failure('failed', `${error.message}.`, { cause: error, cure: otherVersion(client) });
       }
       this.found = { file, env: { ...client.env, PATH: dirname(file) + delimiter + client.env.PATH } };
       return runClient(this.found, args, input);
@@ -75,6 +75,5 @@ function otherVersion({ file }: Client): string {
   return `If the server still runs, it is another version than ${file}: put its tmux first on the PATH.`;
 }
 
-const NO_TMUX =
-  'tmux is not installed, or not on the PATH outside this project. Install it (`brew install tmux`, ' +
-  '`sudo apt install tmux`), or use `panemate ask`, which needs none.';
+const NO_TMUX = 'tmux is not installed, or not on the PATH outside this project.';
+const GET_TMUX = 'Install it (`brew install tmux`, `sudo apt install tmux`), or use `panemate ask`, which needs none.';

@@ -27,6 +27,7 @@ test('a conversation of format 1 opens whole', () => {
   expect(contents(saved)).toEqual(['First request: free some space', '', '97% full']);
   expect(saved.entries[1].message.calls).toEqual([{ id: 'call_1', name: 'run_command', args: { command: 'df -h' } }]);
   expect(saved.tools).toEqual(['read_manual']);
+  expect(saved.entries[0].requestLines).toEqual(['User: free some space']);
 });
 
 test('a torn last line loses only itself', () => {

@@ -1,4 +1,4 @@
-import type { HistoryEntry } from '../../core/messages.js';
+import { type HistoryEntry, requestLinesOf } from '../../core/messages.js';
 import { clipOutput } from '../../terminal/output/clip.js';
 import { sizeOfMessage } from './budget.js';
 import { fairShares } from './shares.js';
@@ -47,7 +47,8 @@ export function compact(
     ...(scratchpad ? [clipOutput(scratchpad, Math.floor(roomBytes * SCRATCHPAD_SHARE))] : []),
     ...(request ? [`The request that you are working on: ${request}`] : []),
   ].join('\n');
-  const digest: HistoryEntry = { message: { role: 'user', content }, gist, goal, request };
+  const requestLines = dropped.flatMap(requestLinesOf).filter((line) => gist.includes(line));
+  const digest: HistoryEntry = { message: { role: 'user', content }, gist, goal, request, requestLines };
   return [digest, ...clipToFit(tail, roomBytes - sizeOfMessage(digest.message))];
 }
 

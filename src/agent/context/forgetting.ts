@@ -1,5 +1,4 @@
-import type { HistoryEntry } from '../../core/messages.js';
-import { USER_SAID } from '../wording/request.js';
+import { type HistoryEntry, requestLinesOf } from '../../core/messages.js';
 import { SHORTENED } from './compaction.js';
 
 const FORGOTTEN = '[The user had this forgotten.]';
@@ -23,8 +22,9 @@ export function forgetterOf(entries: readonly HistoryEntry[]): (entry: HistoryEn
     text.replace(/.+/g, (line) => (marksOf(line).some((mark) => shown.has(mark)) ? FORGOTTEN : line));
   const unquoteStrings = (_: string, value: unknown): unknown => (typeof value === 'string' ? unquoted(value) : value);
 
-  return ({ message, request, goal, gist: lines }) => {
-    const gist = lines.filter((line) => line.startsWith(USER_SAID));
+  return (entry) => {
+    const { message, request, goal } = entry;
+    const gist = requestLinesOf(entry);
     if (message.role === 'tool') return { message: { ...message, content: FORGOTTEN }, gist };
     if (message.role === 'assistant') {
       const calls = message.calls.map((call) => ({
@@ -35,7 +35,7 @@ export function forgetterOf(entries: readonly HistoryEntry[]): (entry: HistoryEn
     }
     const digest = goal === undefined ? [] : [SHORTENED, `First request: ${goal}`, ...gist];
     const content = [...digest, request].filter(Boolean).join('\n') || FORGOTTEN;
-    return { message: { role: 'user', content }, request, goal, gist };
+    return { message: { role: 'user', content }, request, goal, gist, requestLines: entry.requestLines };
   };
 }
 

@@ -6,9 +6,6 @@ const MAX_RECORDS = 8;
 const MIN_OUTPUT_BYTES = 160;
 const MAX_COMMAND_LENGTH = 1000;
 
-/** How the line starts that stands for a request after compaction. */
-export const USER_SAID = 'User: ';
-
 /** A sentence, since a small model copies a bracketed list back, and then recites its tools in place of a call. */
 export function describeSetting(place: Place, platform: string, now: Date): string {
   const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()]

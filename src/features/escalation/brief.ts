@@ -1,5 +1,6 @@
 import type { Thread } from '../../agent/thread.js';
-import { describeSetting, fence, USER_SAID } from '../../agent/wording/request.js';
+import { describeSetting, fence } from '../../agent/wording/request.js';
+import { requestLinesOf } from '../../core/messages.js';
 import type { Place } from '../../core/shell.js';
 import { clipOutput } from '../../terminal/output/clip.js';
 
@@ -18,7 +19,7 @@ export function writeBrief(question: string, thread: Thread, place: Place, redac
   const fitted = (text: string, maxBytes: number): string => clipOutput(redact(text), maxBytes);
   const requests = thread.history.flatMap(({ goal, request }) => [goal, request]).filter((text) => text !== undefined);
   const goals = [...new Set([...requests.slice(0, 1), ...requests.slice(-2)])];
-  const steps = thread.history.flatMap(({ gist }) => gist).filter((line) => !line.startsWith(USER_SAID));
+  const steps = thread.history.flatMap((entry) => entry.gist.filter((line) => !requestLinesOf(entry).includes(line)));
   // A conversation that was resumed has only what its model was shown.
   const lastOutput = thread.history.findLast(({ message }) => message.role === 'tool')?.message.content;
   const evidence = thread.evidence ?? (lastOutput && { title: 'The last result', text: lastOutput });

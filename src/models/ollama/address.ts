@@ -27,10 +27,9 @@ export function parseOllamaHost(spelling = ''): OllamaAddress {
   const written = `${scheme ?? 'http'}://${host || '127.0.0.1'}:${isPort ? port : defaultPort}${path}`;
   if (!defaultPort || !URL.canParse(written)) {
     const shown = auth ? text.replace(`${auth}@`, '') : text;
-    throw new Failure(
-      'failed',
-      `${JSON.stringify(shown)} is not an address for Ollama. Set OLLAMA_HOST to one like 127.0.0.1:11434, or unset it.`,
-    );
+    throw new Failure('failed', `${JSON.stringify(shown)} is not an address for Ollama.`, {
+      cure: 'Set OLLAMA_HOST to one like 127.0.0.1:11434, or unset it.',
+    });
   }
   const url = new URL(written);
   url.hostname = WILDCARD_HOSTS[url.hostname] ?? url.hostname;

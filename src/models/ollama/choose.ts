@@ -31,7 +31,9 @@ export async function chooseModel(server: OllamaServer, hardware: Hardware, sign
   if (usable[0]) return usable[0];
   throw (
     fault ??
-    new Failure('model_missing', `Ollama has no local chat model. Get one with \`ollama pull ${DEFAULT_MODEL}\`.`)
+    new Failure('model_missing', 'Ollama has no local chat model.', {
+      cure: `Get one with \`ollama pull ${DEFAULT_MODEL}\`.`,
+    })
   );
 }
 

@@ -54,10 +54,9 @@ export async function connectOllama(options: OllamaOptions, signal: AbortSignal)
 async function describeChatModel(server: OllamaServer, name: string, signal: AbortSignal): Promise<ModelFacts> {
   const facts = await describeModel(server, name, signal);
   if (facts.canChat) return facts;
-  throw new Failure(
-    'failed',
-    `The model ${name} cannot chat. Choose another with --model, or get one with \`ollama pull ${DEFAULT_MODEL}\`.`,
-  );
+  throw new Failure('failed', `The model ${name} cannot chat.`, {
+    cure: `Choose another with --model, or get one with \`ollama pull ${DEFAULT_MODEL}\`.`,
+  });
 }
 
 /** Where Ollama has put a model is better evidence than this machine's devices, which its build may not use. */

@@ -8,18 +8,20 @@ import type { OllamaAddress } from './address.js';
 export function connectionFailure(address: OllamaAddress, error: unknown): Failure {
   const code = codeOf(error) ?? '';
   if (code.startsWith('HPE_')) return notOllama(address);
-  const failure = (message: string): Failure => new Failure('unreachable', message, { cause: error });
+  const failure = (problem: string, cure: string): Failure =>
+    new Failure('unreachable', problem, { cause: error, cure });
   if (code === 'ECONNRESET' || code === 'EPIPE' || code === 'UND_ERR_SOCKET') {
     return failure(
-      `Ollama at ${address.url} closed the connection before it answered. If it has stopped, start it with \`ollama serve\`.`,
+      `Ollama at ${address.url} closed the connection before it answered.`,
+      'If it has stopped, start it with `ollama serve`.',
     );
   }
   if (code === 'ECONNREFUSED' && address.isLocal) {
-    return failure(`Ollama is not running at ${address.url}. Start it with \`ollama serve\`.`);
+    return failure(`Ollama is not running at ${address.url}.`, 'Start it with `ollama serve`.');
   }
   return failure(
-    `Cannot reach Ollama at ${address.url}: ${NETWORK_CAUSES[code] ?? quoted(messageOf(error))}. ` +
-      'Check OLLAMA_HOST, and that `ollama serve` is running there.' +
+    `Cannot reach Ollama at ${address.url}: ${NETWORK_CAUSES[code] ?? quoted(messageOf(error))}.`,
+    'Check OLLAMA_HOST, and that `ollama serve` is running there.' +
       (address.url.startsWith('https:') ? proxyAdvice(new URL(address.url)) : ''),
   );
 }
@@ -30,15 +32,15 @@ export function connectionLost(cause: unknown): Failure {
 }
 
 export function notOllama(address: OllamaAddress, status?: number): Failure {
-  return new Failure(
-    'failed',
-    `What answers at ${address.url} is not Ollama${status ? ` (HTTP ${status})` : ''}. ` +
-      'Set OLLAMA_HOST to the address that `ollama serve` listens on.',
-  );
+  return new Failure('failed', `What answers at ${address.url} is not Ollama${status ? ` (HTTP ${status})` : ''}.`, {
+    cure: 'Set OLLAMA_HOST to the address that `ollama serve` listens on.',
+  });
 }
 
 export function modelMissing(model: string): Failure {
-  return new Failure('model_missing', `The model ${model} is not installed. Get it with \`ollama pull ${model}\`.`);
+  return new Failure('model_missing', `The model ${model} is not installed.`, {
+    cure: `Get it with \`ollama pull ${model}\`.`,
+  });
 }
 
 /** `reason` is the `error` field of the body, which every error of Ollama's own has. */

@@ -16,8 +16,8 @@ export async function checkedVersion(server: OllamaServer, signal: AbortSignal):
   if (version === '0.0.0' || !isBefore(version, OLDEST_OLLAMA)) return version;
   throw new TooOld(
     'failed',
-    `Ollama ${version} is too old: when a conversation fills the window, it drops your request and does not say so. ` +
-      `Install Ollama ${OLDEST_OLLAMA} or later from ollama.com/download, and restart it.`,
+    `Ollama ${version} is too old: when a conversation fills the window, it drops your request and does not say so.`,
+    { cure: `Install Ollama ${OLDEST_OLLAMA} or later from ollama.com/download, and restart it.` },
   );
 }
 

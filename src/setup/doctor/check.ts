@@ -18,10 +18,9 @@ export async function check(name: string, look: () => CheckResult | Promise<Chec
   }
 }
 
-/** A failure's message gives the cause in its first sentence, and then the cure. */
 export function findingOf(error: unknown): CheckResult {
-  if (!(error instanceof Failure) && !codeOf(error)) throw error;
-  const [, cause = messageOf(error), cure = 'Put that right, and run `panemate doctor` again.'] =
-    /^(.*?\.) ([A-Z`].*)$/s.exec(messageOf(error)) ?? [];
-  return failed(cause, cure);
+  const anyCure = 'Put that right, and run `panemate doctor` again.';
+  if (error instanceof Failure) return failed(error.problem, error.cure ?? anyCure);
+  if (!codeOf(error)) throw error;
+  return failed(messageOf(error), anyCure);
 }

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are what is looked for
 
-export const BINARY_NOTE = '[binary data, not shown]';
+const BINARY_NOTE = '[binary data, not shown]';
 /** Controls that text has no use for, and bytes that were not UTF-8. */
 const NOT_TEXT = /[\x00-\x06\x10-\x1a\x1c-\x1f\ufffd]/g;
 const SURELY_BINARY = /\x00[\x00-\x06\ufffd]|[\x01-\x06\ufffd]\x00/;
@@ -13,9 +13,13 @@ export function isBinaryLine(line: string): boolean {
   return count >= 2 && (SURELY_BINARY.test(line) || (count >= 3 && count > line.length * 0.3));
 }
 
+export function holdsBinary(text: string): boolean {
+  return text.search(NOT_TEXT) >= 0 && text.split('\n').some(isBinaryLine);
+}
+
 /** Puts a note in place of each stretch of binary data. */
 export function withoutBinary(text: string): string {
-  if (text.search(NOT_TEXT) < 0) return text;
+  if (!holdsBinary(text)) return text;
   const lines: string[] = [];
   let noteAt = Number.NEGATIVE_INFINITY;
   for (const line of text.split('\n')) {
