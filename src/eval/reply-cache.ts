@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { isFields, parseJson } from '../stream/json-value.js';
 import { writeWhole } from '../system/write-file.js';
 
+const VOLATILE = /"(?:tool_call_)?id":"[^"]*"|finished in [\d.]+ m?s/g;
+
 export interface StoredReply {
   /** Of Ollama's stream. */
   lines: string[];
@@ -30,9 +32,9 @@ export class ReplyCache {
     return writeWhole(this.fileOf(request), JSON.stringify({ ...reply, request: JSON.parse(request) }));
   }
 
-  /** Today's date and the times that commands took differ from run to run, and mean nothing to a task. */
+  /** Today's date, the ids of calls and the times that commands took differ from run to run, and mean nothing to a task. */
   private fileOf(request: string): string {
-    const undated = request.replaceAll(new Date().toLocaleDateString('sv'), '').replace(/\b[\d.]+ ?m?s\b/g, '');
-    return join(this.folder, `${createHash('sha256').update(undated).digest('hex').slice(0, 32)}.json`);
+    const stable = request.replaceAll(new Date().toLocaleDateString('sv'), '').replace(VOLATILE, '');
+    return join(this.folder, `${createHash('sha256').update(stable).digest('hex').slice(0, 32)}.json`);
   }
 }
