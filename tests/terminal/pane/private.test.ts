@@ -32,8 +32,9 @@ async function toldOf(program, when, options, act) {
   const { shell, reaches, run } = early ?? (await attachTo(tmux));
   await reaches({ busy: undefined });
   if (options.hooks !== false) await run('true');
-  told.push(await shell.takeActivity());
-  expect(JSON.stringify(told)).toMatch(/"output":"plain\\n"|echo plain\\nplain/);
+  // The pane's feed may lag behind its screen.
+  const soFar = async () => told.push(await shell.takeActivity()) && JSON.stringify(told);
+  await expect.poll(soFar).toMatch(/"output":"plain\\n"|echo plain\\nplain/);
   return JSON.stringify(told);
 }
 
