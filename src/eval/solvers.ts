@@ -39,7 +39,7 @@ export function agentSolver({ raw }: { raw: boolean }): Solver {
     session.subscribe(({ event }) => {
       write(event);
       if (event.type !== 'proposal') return;
-      const isWanted = event.card.proposal.kind === 'command' && !task.isQuestion;
+      const isWanted = event.card.proposal.kind !== 'send' && !task.isQuestion;
       session.answer(event.card.id, { choice: isWanted ? 'approve' : 'decline', typed: 'yes' });
     });
     signal.addEventListener('abort', () => session.stop());

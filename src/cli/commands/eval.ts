@@ -13,6 +13,7 @@ import { describeReport } from '../../eval/report.js';
 import { Sandbox } from '../../eval/sandbox/sandbox.js';
 import type { Task } from '../../eval/task.js';
 import { builtInTasks } from '../../eval/tasks/built-in.js';
+import { HALVES, jobTasks } from '../../eval/tasks/jobs/all.js';
 import { connectOllama, ownServer } from '../../models/ollama/connect.js';
 import { printable } from '../../privacy/control-characters.js';
 import { withLock } from '../../system/lock.js';
@@ -23,6 +24,7 @@ export interface EvalFlags {
   raw?: boolean;
   json?: boolean;
   suite?: string;
+  jobs?: string | true;
   sample?: string | number;
   seed?: string | number;
   only?: string;
@@ -46,8 +48,9 @@ async function score(flags: EvalFlags): Promise<number> {
   const seed = wholeNumber('--seed', flags.seed, 0) ?? 1;
   const environment = currentEnvironment();
   const settings = loadSettings(environment);
+  if (suite && flags.jobs) throw new Failure('usage', '--suite and --jobs each choose the tasks. Give one of them.');
   const withPlain = suite !== undefined;
-  const tasks = chosen(withPlain ? await readSuite(suite) : builtInTasks(), flags.only);
+  const tasks = chosen(withPlain ? await readSuite(suite) : ownTasks(flags.jobs), flags.only);
 
   const stop = new AbortController();
   const { signal } = stop;
@@ -84,6 +87,13 @@ async function score(flags: EvalFlags): Promise<number> {
     await relay?.close();
     await sandbox.close();
   }
+}
+
+function ownTasks(jobs: EvalFlags['jobs']): Task[] {
+  if (jobs === undefined) return builtInTasks();
+  const half = HALVES.find((name) => name === jobs);
+  if (half || jobs === true) return jobTasks(half);
+  throw new Failure('usage', `--jobs cannot be "${jobs}". Give ${HALVES.join(' or ')}, or nothing for both.`);
 }
 
 function chosen(tasks: Task[], only: string | undefined): Task[] {

@@ -32,6 +32,7 @@ export function defineModelCommands({ add, finish }: Definer): void {
     .option('--model <name>', 'the model, in place of the one in the settings')
     .option('--raw', 'the baseline: no recovery, pre-flight or retries')
     .option('--json', 'print the results as JSON')
+    .option('--jobs [half]', 'run 30 whole jobs in place of the built-in tasks, or their `tuning` or `held-out` half')
     .option('--suite <file>', 'run an InterCode-ALFA file in place of the built-in tasks')
     .option('--sample <count>', 'run only that many tasks, drawn by the seed')
     .option('--only <text>', 'run only the tasks whose id has that text, or one of several with commas between')

@@ -11,6 +11,8 @@ export interface Definition {
   request: string;
   /** Programs beyond those of POSIX, bash, tar and gzip. */
   needs?: string[];
+  /** In place of the common project. Its files get one fixed time. */
+  project?: Readonly<Record<string, string>>;
   /** Laid over the common project. */
   files?: Record<string, string>;
   setup?: string;
@@ -31,6 +33,8 @@ export interface Definition {
 /** `holds FILE TEXT` is true when the file has just those words, however they are spaced. */
 const CHECK_TOOLS = 'holds() { [ -f "$1" ] && [ "$(set -f; echo $(cat "$1"))" = "$2" ]; }';
 
+const FIX_TIMES = 'find . -path ./.git -prune -o -exec touch -t 202403011200 {} +';
+
 export function taskOf(family: string, definition: Definition): Task {
   const { id, earlier, request, says } = definition;
   return {
@@ -43,9 +47,9 @@ export function taskOf(family: string, definition: Definition): Task {
 }
 
 async function prepare(definition: Definition, sandbox: Sandbox): Promise<Prepared | undefined> {
-  const { needs = [], files, setup, failed } = definition;
-  await sandbox.reset({ ...PROJECT, ...files });
-  const steps = [...needs.map((program) => `${program} --version`), ...(setup ? [setup] : [])];
+  const { needs = [], project, files, setup, failed } = definition;
+  await sandbox.reset({ ...(project ?? PROJECT), ...files });
+  const steps = [...needs.map((program) => `${program} --version`), setup, project && FIX_TIMES].filter(Boolean);
   if (steps.length > 0 && (await sandbox.run(steps.join(' && '))).exitCode !== 0) return undefined;
   const history: CommandRecord[] = [];
   if (failed) {
