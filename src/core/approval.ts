@@ -5,14 +5,28 @@ export type Risk = 'read' | 'change' | 'danger';
 export const MODES = ['confirm', 'auto', 'plan'] as const;
 export type Mode = (typeof MODES)[number];
 
+/** `before` is absent for a new file. */
+export interface FileEdit {
+  path: string;
+  before?: string;
+  after: string;
+}
+
 /** What a tool asks the user to approve. */
 export type Proposal =
   | { kind: 'command'; command: string; reason?: string }
-  /** `before` is absent for a new file. */
-  | { kind: 'edit'; path: string; before?: string; after: string }
+  | ({ kind: 'edit' } & FileEdit)
+  /** All are written, or none. */
+  | { kind: 'edits'; files: FileEdit[] }
   | { kind: 'send'; destination: string; text: string }
   /** `verb` names the approval on the card, as in `[y] restore`. The user may leave any of the `items` out. */
   | { kind: 'other'; summary: string; risk?: Risk; verb?: string; items?: string[] };
+
+/** Empty for a proposal that is no edit. */
+export function editsOf(proposal: Proposal): FileEdit[] {
+  if (proposal.kind === 'edits') return proposal.files;
+  return proposal.kind === 'edit' ? [proposal] : [];
+}
 
 export type Choice =
   | 'approve'

@@ -19,13 +19,16 @@ export class Failure extends Error {
   /** The message's two parts, for a place that shows them apart. With no `cure`, `problem` is all of it. */
   readonly problem: string;
   readonly cure: string | undefined;
+  /** The file that the message names. */
+  readonly path: string | undefined;
 
-  constructor(kind: FailureKind, problem: string, options: ErrorOptions & { cure?: string } = {}) {
+  constructor(kind: FailureKind, problem: string, options: ErrorOptions & { cure?: string; path?: string } = {}) {
     super(options.cure ? `${problem} ${options.cure}` : problem, options);
     this.name = 'Failure';
     this.kind = kind;
     this.problem = problem;
     this.cure = options.cure;
+    this.path = options.path;
   }
 }
 

@@ -21,7 +21,7 @@ export async function noSuchFile(
 ): Promise<Failure> {
   const show = (guess: string): string => onOneLine(guess === cwd ? '.' : shownPath(guess, cwd));
   const { folder, names } = await deepestFolder(path);
-  if (!mayList(folder)) return new Failure('failed', `There is no such file or folder: ${name}.`);
+  if (!mayList(folder)) return new Failure('failed', `There is no such file or folder: ${name}.`, { path: name });
   const [missing = '', ...rest] = relative(folder, path).split(sep);
   const beside = nearest(missing, names.keys()) ?? [...names.keys()].find((other) => haveOneStem(other, missing));
   const slip = beside && join(folder, beside, ...rest);
@@ -36,7 +36,7 @@ export async function noSuchFile(
     guesses.size > 0
       ? `Did you mean ${[...guesses].slice(0, MAX_GUESSES).map(show).join(' or ')}?`
       : `${folder === cwd ? 'The current folder' : `${show(folder)}/`} holds ${listed.join(', ') || 'nothing'}.`;
-  return new Failure('failed', `There is no such file or folder: ${name}. ${hint}`);
+  return new Failure('failed', `There is no such file or folder: ${name}. ${hint}`, { path: name });
 }
 
 /** With its entries, each with whether it is a folder. Hidden ones come last. */

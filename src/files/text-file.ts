@@ -36,7 +36,7 @@ const CAUSES: Record<string, string> = {
 export function fileFailure(verb: string, name: string, error: unknown): Failure {
   if (error instanceof Failure) return error;
   const cause = CAUSES[codeOf(error) ?? ''] ?? messageOf(error);
-  return new Failure('failed', `Cannot ${verb} ${name}: ${cause}.`, { cause: error });
+  return new Failure('failed', `Cannot ${verb} ${name}: ${cause}.`, { cause: error, path: name });
 }
 
 /** The whole of a file that is to be edited. Undefined when there is none. */
@@ -110,9 +110,10 @@ export async function* lineBatches(
 
 async function ordinaryFile({ name, path }: NamedFile): Promise<Stats> {
   const found = await stat(path);
-  if (found.isDirectory()) throw new Failure('failed', `${name} is a folder. Name a file in it.`);
+  if (found.isDirectory()) throw new Failure('failed', `${name} is a folder. Name a file in it.`, { path: name });
   // A FIFO or a device could block for good.
-  if (!found.isFile()) throw new Failure('failed', `${name} is not an ordinary file, so it is not read.`);
+  if (!found.isFile())
+    throw new Failure('failed', `${name} is not an ordinary file, so it is not read.`, { path: name });
   return found;
 }
 
@@ -135,5 +136,5 @@ async function notText(head: Buffer, name: string, size: number): Promise<Failur
   const { fileTypeFromBuffer } = await import('file-type');
   const type = await fileTypeFromBuffer(head).catch(() => undefined);
   const named = type ? ` (${type.ext.toUpperCase()}, ${type.mime})` : '';
-  return new Failure('failed', `${name} is a binary file of ${size} bytes${named}, not text.`);
+  return new Failure('failed', `${name} is a binary file of ${size} bytes${named}, not text.`, { path: name });
 }

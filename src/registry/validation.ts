@@ -8,9 +8,11 @@ export function checkArguments(tool: Tool, args: unknown): { args: Record<string
   return { correction: `Bad arguments for ${tool.name}: ${listIssues(parsed.error)}.` };
 }
 
+const fileEdit = z.object({ path: z.string(), before: z.string().optional(), after: z.string() });
 const proposal = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('command'), command: z.string(), reason: z.string().optional() }),
-  z.object({ kind: z.literal('edit'), path: z.string(), before: z.string().optional(), after: z.string() }),
+  fileEdit.extend({ kind: z.literal('edit') }),
+  z.object({ kind: z.literal('edits'), files: z.array(fileEdit) }),
   z.object({ kind: z.literal('send'), destination: z.string(), text: z.string() }),
   z.object({ kind: z.literal('other'), summary: z.string(), risk: z.enum(['read', 'change', 'danger']).optional() }),
 ]);

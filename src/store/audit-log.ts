@@ -100,5 +100,6 @@ export function auditRecordOf(event: CopilotEvent): AuditRecord | undefined {
 }
 
 function withoutContents(proposal: Proposal): object {
+  if (proposal.kind === 'edits') return { kind: 'edit', paths: proposal.files.map(({ path }) => path) };
   return proposal.kind === 'edit' ? { kind: proposal.kind, path: proposal.path } : proposal;
 }

@@ -1,4 +1,5 @@
 import type { Answer, Choice, Proposal } from '../../core/approval.js';
+import { counted } from '../../core/quantities.js';
 import type { ToolResult } from '../../registry/contract.js';
 import type { TurnScope } from '../scope.js';
 import { oneLine } from '../wording/request.js';
@@ -85,6 +86,7 @@ export class Approver {
       case 'command':
         return (await import('./command-review.js')).reviewCommand(proposal, isEdited, this.scope);
       case 'edit':
+      case 'edits':
         return (await import('./edit-review.js')).reviewEdit(proposal, this.scope);
       case 'send':
         return reviewSend(proposal, asksEveryTime, this.scope);
@@ -158,12 +160,12 @@ export class Approver {
   private async recorderFor(
     choice: Choice,
     { callId, proposal }: Pending,
-    { undo }: Review,
+    { undo, kind }: Review,
   ): Promise<Recorder | undefined> {
     const terms = {
       name: nameOf(proposal),
       callId,
-      isEdit: proposal.kind === 'edit',
+      isEdit: kind === 'edit',
       isAlongside: choice === 'approve_alongside' || choice === 'scratch',
       isWithoutUndo: choice === 'approve_without_undo',
     };
@@ -215,6 +217,8 @@ function nameOf(proposal: Proposal): string {
       return `\`${oneLine(proposal.command)}\``;
     case 'edit':
       return `the edit of ${proposal.path}`;
+    case 'edits':
+      return `the edit of ${counted(proposal.files.length, 'file')}`;
     case 'send':
       return `sending to ${proposal.destination}`;
     case 'other':

@@ -1,4 +1,4 @@
-import type { Answer, Choice, Proposal } from '../../core/approval.js';
+import { type Answer, type Choice, editsOf, type Proposal } from '../../core/approval.js';
 import { Failure, messageOf } from '../../core/failure.js';
 import type { ToolCall } from '../../core/messages.js';
 import { shortId } from '../../core/short-id.js';
@@ -31,6 +31,8 @@ type Checked = { tool: Tool; args: Record<string, unknown> };
 
 /** Called once to propose, and again with each approval. */
 type Act = (context: HostContext, isApproved: boolean) => ToolResult | Promise<ToolResult>;
+/** `path` is the file that an error names. */
+type Result = ToolResult & { path?: string };
 type Actor = Pick<Tool, 'name' | 'readOnly' | 'step'>;
 type Terms = Omit<Pending, 'proposal'>;
 
@@ -155,20 +157,21 @@ export class Gate {
     return { verdict: { ...this.verdictOn(result, actor, args, run), suggested }, run };
   }
 
-  private async invoke(actor: Actor, act: Act, call: CallScope, run: CommandRun | undefined): Promise<ToolResult> {
+  private async invoke(actor: Actor, act: Act, call: CallScope, run: CommandRun | undefined): Promise<Result> {
     const returned = (async () => act(buildContext(call, run), call.approved !== undefined))();
     // A command reports its own end when the turn is stopped, and a write must finish. Anything else may never return.
-    const mustFinish = run !== undefined || call.approved?.kind === 'edit';
+    const mustFinish = run !== undefined || (call.approved && editsOf(call.approved).length > 0);
     try {
       return checkResult(actor, await (mustFinish ? returned : unlessAborted(returned, this.scope.signal)));
     } catch (error) {
-      if (error instanceof Failure && !this.scope.signal.aborted) return { action: 'error', message: error.message };
+      if (error instanceof Failure && !this.scope.signal.aborted)
+        return { action: 'error', message: error.message, path: error.path };
       throw error;
     }
   }
 
   private verdictOn(
-    result: Exclude<ToolResult, { action: 'propose' }>,
+    result: Exclude<Result, { action: 'propose' }>,
     tool: Actor,
     args: Checked['args'],
     run: CommandRun | undefined,
@@ -192,9 +195,8 @@ export class Gate {
     const step = tool.step?.(args) ?? `Used ${tool.name}`;
     if (status === 'ok') return { status, summary: step, output };
     const fault = oneLine(text, 160);
-    const namesPath = typeof args.path === 'string' && args.path.startsWith('/') && fault.includes(args.path);
     // The step's label would only repeat a long path that the error names.
-    return { status, summary: namesPath ? fault : `${step}: ${fault}`, output };
+    return { status, summary: result.path?.startsWith('/') ? fault : `${step}: ${fault}`, output };
   }
 }
 

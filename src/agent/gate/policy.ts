@@ -13,7 +13,7 @@ export interface Permissions {
 }
 
 export interface Judged {
-  kind: Proposal['kind'];
+  kind: Exclude<Proposal['kind'], 'edits'>;
   risk: Risk;
   /** The user's own pattern that covers the command. */
   pattern?: { verdict: 'allow' } | { verdict: 'deny'; pattern: string };

@@ -15,6 +15,7 @@ const CUE = new RegExp(`${CHANGES_TEXT}|remove|delete|rename|where|search|grep|_
 /** The shell does these, and more tools would only slow a small model down. */
 const SHELL_WORK =
   /\b(?:permissions?|owner(?:ship)?|executable|chmod|chown|archive|tarball|zip|tar|symlink|link|backup|copy|git add|staging|extension)\b/i;
+const MANY_FILES = /\b(?:everywhere|across|throughout|(?:all|every|each|both) (?:\w+ ){0,2}files?|edit_files)\b/i;
 /** A request stands before or after what is pasted with it. */
 const ENDS = 1000;
 const MAX_MENTIONS = 100;
@@ -27,6 +28,11 @@ export function needsFiles(request: string): boolean {
   return !SHELL_WORK.test(words) && NEEDS_FILES.some((pattern) => pattern.test(words));
 }
 
+/** Not the whole group: each tool is read again with every request. */
+function toolsFor(request: string): string[] {
+  return ['list_files', 'search_files', 'edit_file', 'write_file', ...(MANY_FILES.test(request) ? ['edit_files'] : [])];
+}
+
 /** The words that follow `mark`. One with a space is in double quotes, or has a backslash before the space. */
 export function pathsIn(text: string, mark = ''): string[] {
   const found = text.matchAll(new RegExp(String.raw`(?<=^|[\s(])${mark}(?:${PATH_WORD})`, 'g'));
@@ -34,7 +40,10 @@ export function pathsIn(text: string, mark = ''): string[] {
 }
 
 export const fileAdvisers: Adviser[] = [
-  { forRequest: async (request, { remote }) => (!remote && needsFiles(request) ? { tools: ['files'] } : undefined) },
+  {
+    forRequest: async (request, { remote }) =>
+      !remote && needsFiles(request) ? { tools: toolsFor(request) } : undefined,
+  },
   {
     async forRequest(request, place, scope) {
       const mentions = request.includes('@') ? pathsIn(request, '@').slice(0, MAX_MENTIONS) : [];

@@ -20,6 +20,7 @@ export function capabilities(call: CallScope): FileCapabilities {
     list: (path, glob) => list(path, glob, call),
     search: (pattern, path, glob) => search(pattern, path, glob, call),
     edit: async (path, oldText, newText) => (await editing()).editText(path, oldText, newText, call),
+    editAll: async (edits) => (await import('./edit-all.js')).editAll(edits, call),
     proposeContent: async (path, content) => (await editing()).proposeContent(path, content, call),
     writeApproved: async () => (await editing()).writeApproved(call),
   };

@@ -3,20 +3,19 @@ import { restoreForFile } from '../../agent/gate/placeholders.js';
 import type { CallScope } from '../../agent/scope.js';
 import { fence } from '../../agent/wording/request.js';
 import { WHY_HIDDEN } from '../../command/risk/visibility.js';
-import type { Proposal } from '../../core/approval.js';
+import { editsOf, type FileEdit, type Proposal } from '../../core/approval.js';
 import { Failure } from '../../core/failure.js';
 import { usualLineEnd, withLineEndsOf } from '../../files/edit/lines.js';
 import { nearestLines } from '../../files/edit/nearest-lines.js';
-import { replaceOnce } from '../../files/edit/replace.js';
+import { replaceEvery, replaceOnce } from '../../files/edit/replace.js';
 import { newSyntaxFaults } from '../../files/syntax/check.js';
-import { fileFailure, loadTextFile } from '../../files/text-file.js';
+import { loadTextFile } from '../../files/text-file.js';
+import { writeAll } from '../../files/write-all.js';
+import type { TextEdit } from '../../registry/capabilities/files.js';
 import type { ToolResult } from '../../registry/contract.js';
 import { shownPath } from '../../system/paths.js';
 import { encode, PLAIN_UTF8 } from '../../system/text.js';
-import { writeWhole } from '../../system/write-file.js';
 import { tellingOfGuess } from './guesses.js';
-
-type Edit = Extract<Proposal, { kind: 'edit' }>;
 
 const written = new WeakSet<Proposal>();
 
@@ -31,12 +30,13 @@ export async function editText(name: string, oldText: string, newText: string, c
   const file = { ...(await locate(approved?.kind === 'edit' ? approved.path : name, call)), name };
   const found = await loadTextFile(tellingOfGuess(file, scope));
   if (!found && oldText) throw await missingFile(file, scope.signal);
-  const after = found ? replaced(file, found.text, oldText, newText, call) : newText;
+  const after = found ? replaced(file, found.text, { oldText, newText }, call) : newText;
   const before = approved?.kind === 'edit' ? approved.before : found?.text;
   return { action: 'propose', proposal: { kind: 'edit', path: file.named, before, after } };
 }
 
-function replaced(file: Located, text: string, oldText: string, newText: string, { scope }: CallScope): string {
+export function replaced(file: Located, text: string, edit: Omit<TextEdit, 'path'>, { scope }: CallScope): string {
+  const { oldText, newText, all } = edit;
   if (!oldText && !text) return newText;
   if (!oldText) {
     throw new Failure(
@@ -51,7 +51,7 @@ function replaced(file: Located, text: string, oldText: string, newText: string,
       `${sought.unresolved[0]} is a secret whose value is no longer known. Read the file again.`,
     );
   }
-  const result = replaceOnce(text, sought.text, newText);
+  const result = (all ? replaceEvery : replaceOnce)(text, sought.text, newText);
   if ('text' in result && result.text !== text) return result.text;
   if (file.hidden) {
     throw new Failure(
@@ -84,22 +84,30 @@ export async function proposeContent(name: string, content: string, call: CallSc
 /** Writes only over the very text that the card showed. */
 export async function writeApproved(call: CallScope): Promise<ToolResult> {
   const { approved, scope } = call;
-  if (approved?.kind !== 'edit') throw new Failure('failed', 'No edit has been approved, so nothing was written.');
+  const edits = approved ? editsOf(approved) : [];
+  if (!approved || edits.length === 0)
+    throw new Failure('failed', 'No edit has been approved, so nothing was written.');
   if (written.has(approved)) throw new Failure('failed', 'The approved edit has been written already.');
   written.add(approved);
-  const located = await locate(approved.path, call);
-  const file = { ...located, name: shownPath(approved.path, located.cwd) };
-  const found = await loadTextFile(file);
-  if (found?.text !== approved.before || file.path !== approved.path) return { action: 'propose', proposal: approved };
-  const { text } = restoreForFile(approved.after, approved.before, scope.vault);
-  await writeWhole(file.path, encode(text, found?.encoding ?? PLAIN_UTF8)).catch((error: unknown) => {
-    throw fileFailure('write', file.name, error);
-  });
-  const faults = scope.settings.syntax_check ? await describeFaults(file, approved, call) : [];
-  return { action: 'result', output: [`${found ? 'Edited' : 'Created'} ${file.name}.`, ...faults].join('\n') };
+  const writes = [];
+  for (const edit of edits) {
+    const located = await locate(edit.path, call);
+    const file = { ...located, name: shownPath(edit.path, located.cwd) };
+    const found = await loadTextFile(file);
+    if (found?.text !== edit.before || file.path !== edit.path) return { action: 'propose', proposal: approved };
+    const { text } = restoreForFile(edit.after, edit.before, scope.vault);
+    writes.push({ ...file, edit, bytes: encode(text, found?.encoding ?? PLAIN_UTF8) });
+  }
+  await writeAll(writes);
+  const lines = [];
+  for (const { edit, ...file } of writes) {
+    lines.push(`${edit.before === undefined ? 'Created' : 'Edited'} ${file.name}.`);
+    if (scope.settings.syntax_check) lines.push(...(await describeFaults(file, edit, call)));
+  }
+  return { action: 'result', output: lines.join('\n') };
 }
 
-async function describeFaults(file: Located, edit: Edit, { scope }: CallScope): Promise<string[]> {
+async function describeFaults(file: Located, edit: FileEdit, { scope }: CallScope): Promise<string[]> {
   const faults = await newSyntaxFaults(file.path, edit, await environmentOf(scope));
   if (faults.length === 0) return [];
   const lines = faults.map(

@@ -1,4 +1,5 @@
 import { EditFile } from '../../../tools/edit-file.js';
+import { EditFiles } from '../../../tools/edit-files.js';
 import { ListFiles } from '../../../tools/list-files.js';
 import { ReadFile } from '../../../tools/read-file.js';
 import { SearchFiles } from '../../../tools/search-files.js';
@@ -8,7 +9,7 @@ import { fileAdvisers } from './advisers.js';
 import { addCommand, completePath } from './commands.js';
 
 export const files: Feature = {
-  tools: [ReadFile, ListFiles, SearchFiles, EditFile, WriteFile],
+  tools: [ReadFile, ListFiles, SearchFiles, EditFile, WriteFile, EditFiles],
   start: (context) => ({
     advisers: fileAdvisers,
     commands: [addCommand(context)],

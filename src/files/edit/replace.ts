@@ -23,6 +23,14 @@ export function replaceOnce(text: string, oldText: string, newText: string): Rep
   );
 }
 
+/** Replaces every exact match. With none, the looser readings of `replaceOnce` apply. */
+export function replaceEvery(text: string, oldText: string, newText: string): Replacement {
+  const usualEnd = usualLineEnd(text);
+  const escaped = oldText.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\r\n?|\n/g, '(?:\\r\\n?|\\n)');
+  const result = text.replace(new RegExp(escaped, 'g'), (found) => withLineEndsOf(found, newText, usualEnd));
+  return result === text ? replaceOnce(text, oldText, newText) : { text: result };
+}
+
 /** A model cannot see line ends, so they never count. */
 function replaceExactly(text: string, old: string, newText: string, usualEnd: string): Replacement | undefined {
   const plain = text.replace(usualEnd === '\r' ? /\r\n?/g : /\r\n/g, '\n');

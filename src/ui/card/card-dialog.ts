@@ -233,7 +233,7 @@ export class CardDialog {
 
   private bodyAt(width: number): string[] {
     if (this.body?.width !== width) {
-      this.body = { width, rows: bodyRows(this.card, width, this.look.theme, this.viewingWhole) };
+      this.body = { width, rows: bodyRows(this.card, width, this.look, this.viewingWhole) };
       this.pager.rewind();
     }
     return this.body.rows;

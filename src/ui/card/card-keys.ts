@@ -10,7 +10,7 @@ export interface Offer {
   action: Choice | 'view';
 }
 
-const VERBS = { command: 'run', edit: 'apply', send: 'send', other: 'go ahead' } as const;
+const VERBS = { command: 'run', edit: 'apply', edits: 'apply all', send: 'send', other: 'go ahead' } as const;
 const MAX_VERB_WIDTH = 14;
 
 /** How each approval ends the sentence `type yes to run`. */

@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
-import type { Card, Proposal } from '../../core/approval.js';
-import { sizeInWords } from '../../core/quantities.js';
+import type { Card, FileEdit } from '../../core/approval.js';
+import { counted, sizeInWords } from '../../core/quantities.js';
 import type { Place } from '../../core/shell.js';
 import { oneLine, paragraph, phrases } from '../../text/columns.js';
 import { diffRows } from '../text/diff-rows.js';
@@ -34,7 +34,7 @@ export function cardRows(card: Card, width: number, look: CardLook, leftOut: num
   ];
   return [
     ...headerRows(card, width, look),
-    ...bodyRows(card, width, theme, false),
+    ...bodyRows(card, width, look, false),
     ...items.slice(0, SETTLED_ITEMS).flatMap((item) => itemRows(item, `${INDENT}- `, width, theme)),
     ...phrases(rest, width, INDENT).map((row) => theme.dim(row)),
   ];
@@ -54,12 +54,13 @@ export function headerRows(card: Card, width: number, { theme, home }: CardLook)
 }
 
 /** `whole` shows all of a text to be sent, in place of its first rows. */
-export function bodyRows(card: Card, width: number, theme: Theme, whole: boolean): string[] {
+export function bodyRows(card: Card, width: number, look: CardLook, whole: boolean): string[] {
   const { proposal } = card;
+  const { theme } = look;
   // A small model may give the command as its own reason.
   const reason = proposal.kind === 'command' && proposal.reason !== proposal.command && proposal.reason?.trim();
   return [
-    ...subjectRows(card, width, theme, whole),
+    ...subjectRows(card, width, look, whole),
     ...(reason ? paragraph(oneLine(reason), width, INDENT, theme.dim.italic) : []),
     ...phrases(card.notes, width, INDENT),
     ...card.warnings.flatMap((warning) => paragraph(warning, width, theme.yellow.bold(' ! '), theme.yellow)),
@@ -72,10 +73,13 @@ export function fieldRows(card: Card, { text, cursor }: TextField, width: number
 
 function whereabouts({ proposal, place }: Card, home: string | undefined): (string | undefined)[] {
   if (proposal.kind === 'send') return [`to ${proposal.destination}`, sizeInWords(Buffer.byteLength(proposal.text))];
-  if (proposal.kind === 'edit') {
-    return [`${proposal.before === undefined ? 'create' : 'edit'} ${abbreviate(proposal.path, home)}`];
-  }
+  if (proposal.kind === 'edit') return [titleOf(proposal, home)];
+  if (proposal.kind === 'edits') return [`edit ${counted(proposal.files.length, 'file')}`];
   return place ? placeParts(place, home) : [];
+}
+
+function titleOf({ path, before }: FileEdit, home: string | undefined): string {
+  return `${before === undefined ? 'create' : 'edit'} ${abbreviate(path, home)}`;
 }
 
 function placeParts({ kind, program, user, host, via, cwd, remote }: Place, home?: string): (string | undefined)[] {
@@ -91,7 +95,7 @@ function abbreviate(path: string, home: string | undefined): string {
   return home && `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }
 
-function subjectRows(card: Card, width: number, theme: Theme, whole: boolean): string[] {
+function subjectRows(card: Card, width: number, { theme, home }: CardLook, whole: boolean): string[] {
   const { proposal } = card;
   const layout = { width, theme, gutters: guttersOf(card, theme) };
   switch (proposal.kind) {
@@ -99,6 +103,11 @@ function subjectRows(card: Card, width: number, theme: Theme, whole: boolean): s
       return exactRows(proposal.command, { ...layout, style: theme.bold });
     case 'edit':
       return diffRows(changedLines(proposal), width, theme);
+    case 'edits':
+      return proposal.files.flatMap((file) => [
+        ...paragraph(oneLine(titleOf(file, home)), width, ' ', theme.bold),
+        ...diffRows(changedLines(file), width, theme),
+      ]);
     case 'other':
       return paragraph(proposal.summary, width, INDENT, theme.bold);
     case 'send': {
@@ -116,7 +125,7 @@ function guttersOf({ proposal, place }: Card, theme: Theme): [string, string] {
   return [theme.dim(place?.kind === 'repl' ? ' » ' : ' $ '), nextLine];
 }
 
-function changedLines({ before = '', after }: Extract<Proposal, { kind: 'edit' }>): string[] {
+function changedLines({ before = '', after }: FileEdit): string[] {
   // Line ends are shown only where they differ.
   if (![before, after].some((text) => /(?<!\r)\n/.test(text))) {
     [before, after] = [before.replaceAll('\r\n', '\n'), after.replaceAll('\r\n', '\n')];

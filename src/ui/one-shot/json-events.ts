@@ -18,7 +18,7 @@ function publicFields(event: CopilotEvent): object | undefined {
     case 'proposal': {
       const { id, callId = null, proposal, risk } = event.card;
       const command = proposal.kind === 'command' ? proposal.command : undefined;
-      return { id, call_id: callId, kind: proposal.kind, command, risk };
+      return { id, call_id: callId, kind: proposal.kind === 'edits' ? 'edit' : proposal.kind, command, risk };
     }
     case 'answer':
       return { id: event.id, choice: event.choice };
