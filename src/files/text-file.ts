@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { constants, type Stats } from 'node:fs';
 import { access, open, readFile, stat } from 'node:fs/promises';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
@@ -46,7 +47,7 @@ export async function loadTextFile(file: NamedFile): Promise<TextFile | undefine
     const bytes = await readFile(file.path);
     const found = onlyLooksLikeText(bytes) ? undefined : decode(bytes, file);
     if (!found) throw await notText(bytes, file.name, bytes.length);
-    if (comesBackUnchanged(found, bytes)) return found;
+    if (comesBackUnchanged(found, bytes) && !isPartlyUtf8(found, bytes)) return found;
     throw new Failure(
       'failed',
       `${file.name} mixes encodings or has damaged bytes, so an edit could not write the rest of it back unchanged. ` +
@@ -123,6 +124,12 @@ function comesBackUnchanged({ text, encoding }: TextFile, bytes: Buffer): boolea
   } catch {
     return false;
   }
+}
+
+/** Its bytes would survive, but the edit's own letters would be written in the wrong encoding. */
+function isPartlyUtf8({ encoding }: TextFile, bytes: Buffer): boolean {
+  const lines = encoding.name === 'Windows-1252' ? (bytes.toString('latin1').match(/^.*[\x80-\xff].*/gm) ?? []) : [];
+  return lines.some((line) => isUtf8(Buffer.from(line, 'latin1')));
 }
 
 /** A PDF, PNG, JPEG, gzip or ar file can go on for pages before its first byte that is not text. */

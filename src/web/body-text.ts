@@ -3,7 +3,7 @@ import { decode } from '../system/text.js';
 
 /** Undefined when it is not text. */
 export function bodyText(body: Buffer, contentType = ''): string | undefined {
-  return decode(body, { declared: charsetOf(contentType) })?.text;
+  return decode(body, { page: { charset: charsetOf(contentType) } })?.text;
 }
 
 /** As a browser reads the label. Many servers claim UTF-8 for whatever they send, so that claim is no help. */

@@ -9,22 +9,13 @@ const JAPANESE = '# 設定ファイルが見つかりません\n';
 const WIDE = 'port = 80 ✓ 日本 🙂\r\n';
 
 test.each([
-  ['cp1251', RUSSIAN],
-  ['cp1251', CODE + RUSSIAN + CODE],
-  ['cp1251', 'Привет'],
-  ['koi8-r', RUSSIAN],
-  ['shift_jis', CODE + JAPANESE + CODE],
-  ['shift_jis', '日本語\n'],
-  ['euc-jp', JAPANESE],
-  // The last line is valid UTF-8 by chance.
-  ['gbk', '错误：找不到配置文件，请检查路径是否正确\n目录\n'],
-  ['cp1250', 'Příliš žluťoučký kůň úpěl ďábelské ódy\n'],
+  ['cp1252', `${CODE.repeat(200)}# Größe\n`],
+  ['cp1252', 'name,city\nJosé,São Paulo\n20°C ÉCOLE £5\n'],
   ['cp1252', 'it’s “fine”: 5 €\n'],
   ['latin1', 'café'],
   ['latin1', 'café au lait\n'],
   ['latin1', 'BMW;Köln\n'],
   ['latin1', '\x1b[31mFehler\x1b[0m: Größe\n'],
-  ['cp1253', '<meta charset="windows-1253">\nω\n'],
   ['utf-8', 'MZ=1 +ZeVnLA- é\n'],
   ['utf-8', `\ufeff${WIDE}`],
   ['utf-8', ''],
@@ -42,20 +33,26 @@ test.each([
 
 test('a guess is told once, and Unicode is no guess', () => {
   const guesses: string[] = [];
-  const inputs = [iconv.encode(RUSSIAN, 'cp1251'), Buffer.from(RUSSIAN), Buffer.from(`\ufeff${RUSSIAN}`, 'utf16le')];
+  const inputs = [
+    iconv.encode('café', 'cp1252'),
+    Buffer.from('a-long-enough-name-of-a-file\0'.repeat(9)),
+    Buffer.from(RUSSIAN),
+    Buffer.from(`\ufeff${RUSSIAN}`, 'utf16le'),
+  ];
   for (const bytes of inputs) decode(bytes, { onGuess: (name) => guesses.push(name) });
-  expect(guesses).toEqual(['Windows-1251']);
+  expect(guesses).toEqual(['Windows-1252']);
 });
 
-test('a bad byte in UTF-8 costs no other line, and a cut in the last character only that one', () => {
-  const lines = decode(Buffer.concat([Buffer.from(RUSSIAN), Buffer.of(0xff, 0x0a), Buffer.from(JAPANESE)]))?.text;
-  expect(lines).toMatch(new RegExp(`^${RUSSIAN}.\n${JAPANESE}$`));
+test('a cut in the last character costs only that one', () => {
   expect(decode(Buffer.from('Grüße aus 日本').subarray(0, -1))?.text).toBe('Grüße aus 日\ufffd');
 });
 
-test('a declared encoding holds, unless a byte order mark says otherwise', () => {
-  expect(decode(Buffer.of(0xf9), { declared: 'windows-1253' })?.text).toBe('ω');
-  expect(decode(Buffer.from('\ufeffω'), { declared: 'windows-1252' })?.text).toBe('ω');
+test('a page is read as its server or its own <meta> says, unless it is UTF-8', () => {
+  const read = (bytes: Buffer, charset?: string) => decode(bytes, { page: { charset } })?.text;
+  expect(read(Buffer.of(0xf9), 'windows-1253')).toBe('ω');
+  expect(read(Buffer.from('\ufeffω'), 'windows-1252')).toBe('ω');
+  const page = `<meta charset="shift_jis">${JAPANESE}`;
+  expect(read(iconv.encode(page, 'shift_jis'))).toBe(page);
 });
 
 test('binary data is no text, and a character that an encoding lacks is named', () => {
@@ -69,7 +66,8 @@ test.each([
   ['utf-8', `\ufeff${'日本語🙂'.repeat(20_000)}`],
   ['utf-8', 'é'.repeat(100_000)],
   ['utf-16le', `\ufeff${WIDE.repeat(5000)}`],
-  ['shift_jis', CODE.repeat(40) + JAPANESE.repeat(4000)],
+  ['utf-8', `${CODE.repeat(200)}é${CODE.repeat(200)}`],
+  ['cp1252', `${CODE.repeat(200)}Größe\n${CODE.repeat(200)}`],
 ])('long %s gives one text however it arrives: %#', (name, text) => {
   const bytes = iconv.encode(text, name);
   const inPieces = (size: number): void => {

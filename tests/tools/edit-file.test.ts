@@ -39,11 +39,11 @@ test.each([
   expect(readFileSync(real)).toEqual(before);
 });
 
-test('an edit of Windows-1251 stays in it, and the user hears of the guess once', async () => {
-  const bytesOf = (word) => iconv.encode(`# Настройки сервера\r\nport = ${word}\r\n`, 'cp1251');
-  const { home, of } = await edit({ new_text: 'любой' }, { files: { 'app.txt': bytesOf('8080') } });
-  expect(readFileSync(join(home, 'app.txt'))).toEqual(bytesOf('любой'));
-  expect(of('notice')).toMatchObject([{ message: expect.stringMatching(/^app\.txt .*Windows-1251.*guess/) }]);
+test('an edit of Windows-1252 stays in it, and the user hears of the guess once', async () => {
+  const bytesOf = (word) => iconv.encode(`# Größe des Servers\r\nport = ${word}\r\n`, 'cp1252');
+  const { home, of } = await edit({ new_text: 'égal €' }, { files: { 'app.txt': bytesOf('8080') } });
+  expect(readFileSync(join(home, 'app.txt'))).toEqual(bytesOf('égal €'));
+  expect(of('notice')).toMatchObject([{ message: expect.stringMatching(/^app\.txt .*Windows-1252.*guess/) }]);
 });
 
 test('a hard link stays one', async () => {

@@ -1,6 +1,5 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { searchFiles } from '../../src/files/search.js';
 import { findProgram } from '../../src/system/programs.js';
@@ -16,7 +15,7 @@ const files = {
   'latin.txt': Buffer.from('thé noir\n', 'latin1'),
   'wide.txt': Buffer.from('\ufeffwide words\n', 'utf16le'),
   'unmarked.txt': Buffer.from('no byte order mark\r\n', 'utf16le'),
-  'russian.txt': iconv.encode('ошибка: файл не найден\n', 'cp1251'),
+  'german.txt': Buffer.from('Fehler: ungültige Größe\n', 'latin1'),
   'min.js': `${'a'.repeat(100_000)}needle${'b'.repeat(1000)}`,
   'large.txt': `${'filler\n'.repeat(50_000)}at last\n`,
   'many.txt': 'again\n'.repeat(500),
@@ -48,7 +47,7 @@ describe.each([
     ['thé', /^latin\.txt:1: thé noir$/],
     ['wide', /^wide\.txt:1: wide words$/],
     ['order', /^unmarked\.txt:1: no byte order mark$/],
-    ['файл', /^russian\.txt:1: ошибка: файл не найден$/],
+    ['Größe', /^german\.txt:1: Fehler: ungültige Größe$/],
     ['needle', /^min\.js:1: …a{50}needleb+…$/],
     ['again', /^(many.*\n){10}\[490 more lines match/],
     ['at last', /^large\.txt:50001: at last$/],
