@@ -1,5 +1,5 @@
 import { Failure } from '../core/failure.js';
-import type { ChatModel, ChatRequest, ReplyEnd } from '../core/model.js';
+import type { BlockTerms, ChatModel, ChatRequest, ReplyEnd } from '../core/model.js';
 import type { TurnScope } from './scope.js';
 import { failOver } from './switching.js';
 
@@ -14,13 +14,13 @@ export const CUT_MARK = '[This reply was cut off.]';
 const toldOfCompaction = new WeakSet<TurnScope>();
 
 /** One streamed reply to the thread as it stands, which is compacted first when it would not fit. */
-export async function requestReply(scope: TurnScope, canRetry: boolean): Promise<Reply> {
+export async function requestReply(scope: TurnScope, canRetry: boolean, blockTerms: BlockTerms): Promise<Reply> {
   const { thread, models, signal } = scope;
   for (let overflows = 0; ; ) {
     try {
       const model = await models.ready(signal);
       if (!thread.budget.fits(thread.request)) compactWithNotice(scope, false);
-      return await replyToThread(model, scope);
+      return await replyToThread(model, scope, blockTerms);
     } catch (error) {
       if (!canRetry) throw error;
       if (error instanceof Failure && error.kind === 'context_overflow' && overflows++ < MAX_OVERFLOWS) {
@@ -45,12 +45,12 @@ function compactWithNotice(scope: TurnScope, lastStepOnly: boolean): boolean {
   return hasShrunk;
 }
 
-async function replyToThread(model: ChatModel, scope: TurnScope): Promise<Reply> {
+async function replyToThread(model: ChatModel, scope: TurnScope, blockTerms: BlockTerms): Promise<Reply> {
   const { thread } = scope;
   const { request } = thread;
   const written = { text: '', thinking: '' };
   try {
-    const reply = await streamReply(model, request, scope, written);
+    const reply = await streamReply(model, { ...request, blockTerms }, scope, written);
     if (reply.usage) thread.budget.learn(request, reply.usage);
     return reply;
   } catch (error) {

@@ -1,14 +1,16 @@
 import type { DoneReason } from '../core/events.js';
 import { Failure } from '../core/failure.js';
 import type { RequestedCall, ToolCall } from '../core/messages.js';
+import type { BlockTerms, Wish } from '../core/model.js';
 import { shortId } from '../core/short-id.js';
-import { soleShellBlock } from '../stream/shell-block.js';
+import { shellBlocks, soleShellBlock } from '../stream/shell-block.js';
 import { Gate } from './gate/gate.js';
 import { notRun, type Verdict } from './gate/verdict.js';
 import { correctionFor } from './late-tools.js';
 import { checklist, findPlan } from './plan.js';
 import { CUT_MARK, type Reply, requestReply } from './reply.js';
 import type { TurnScope } from './scope.js';
+import { wishIn } from './wish.js';
 import { oneLine } from './wording/request.js';
 
 const MAX_CORRECTIONS = 2;
@@ -27,6 +29,8 @@ interface Step {
 export class Turn {
   private readonly scope: TurnScope;
   private readonly gate: Gate;
+  private readonly wish: Wish;
+  private readonly succeeded: string[] = [];
   private plan = { steps: [] as string[], doneCount: 0 };
 
   private failures = 0;
@@ -35,6 +39,7 @@ export class Turn {
   constructor(scope: TurnScope) {
     this.scope = scope;
     this.gate = new Gate(scope);
+    this.wish = wishIn(scope.thread.history.findLast(({ request }) => request)?.request ?? '');
   }
 
   async run(firstCall?: RequestedCall): Promise<DoneReason> {
@@ -63,7 +68,7 @@ export class Turn {
   /** One request, whose calls are reported and not run. */
   async dryRun(): Promise<DoneReason> {
     const { emit } = this.scope;
-    const reply = await requestReply(this.scope, false);
+    const reply = await requestReply(this.scope, false, this.blockTerms);
     for (const call of reply.calls.map(withId)) {
       const checked = this.gate.check(call);
       emit(
@@ -80,7 +85,7 @@ export class Turn {
   private async step(): Promise<Step> {
     let reply: Reply;
     try {
-      reply = await requestReply(this.scope, true);
+      reply = await requestReply(this.scope, true, this.blockTerms);
     } catch (error) {
       if (!(error instanceof Failure && error.kind === 'call_unreadable')) throw error;
       return this.correct('The tool call could not be parsed.', 'Write it again, with valid JSON arguments.');
@@ -100,9 +105,12 @@ export class Turn {
     if (calls.length > 0) {
       this.adoptPlan(reply.text);
       const step = await this.passCalls(calls, block !== undefined);
+      // An answer with several blocks is a choice of ways, which stands without any of them.
+      if (block && step.done === 'needs_approval' && !soleShellBlock(reply.text)) return { done: 'complete' };
       if (problems && !step.done) this.correct(problems, 'That call did not run.');
       return step;
     }
+    if (reply.problems[0]?.kind === 'echo') return this.correct(problems, 'Do what the user asked.');
     if (problems) return this.correct(problems, 'Nothing was run.');
     if (reply.reason === 'length') {
       throw new Failure(
@@ -110,18 +118,27 @@ export class Turn {
         'The reply was cut off: it reached its length limit, or kept repeating itself. Ask for the rest, or for less at once.',
       );
     }
-    if (!reply.text.trim()) return this.correct('The reply was empty.', 'Call a tool, or answer in words.');
+    if (!reply.text.trim())
+      return this.correct(
+        'The reply was empty.',
+        `${reply.blocksAreCalls ? 'Give a command' : 'Call a tool'}, or answer in words.`,
+      );
     // A plan often ends in telling the user.
     if (this.failures === 0 && this.plan.doneCount === this.plan.steps.length - 1) this.advancePlan();
     return { done: 'complete' };
   }
 
-  /** Small models often answer with a code block where they should have made a call. */
-  private offeredBlock({ text, calls, problems, reason }: Reply): RequestedCall | undefined {
+  private get blockTerms(): BlockTerms {
+    return { wish: this.wish, succeeded: [...this.succeeded] };
+  }
+
+  /** A model often answers with a code block where it should have made a call. */
+  private offeredBlock({ text, calls, problems, reason, blocksAreCalls }: Reply): RequestedCall | undefined {
     const { raw, thread } = this.scope;
     if (raw || calls.length > 0 || problems.length > 0 || reason !== 'stop' || !thread.offeredTools.find('run_command'))
       return undefined;
-    const command = soleShellBlock(text);
+    const isWanted = this.wish === 'method' || (this.wish === 'job' && this.succeeded.length === 0);
+    const command = isWanted ? shellBlocks(text)[0] : !blocksAreCalls && soleShellBlock(text);
     // A closing summary often quotes the command that has just run.
     return command && !this.gate.hasRun(command) ? { name: 'run_command', args: { command } } : undefined;
   }
@@ -202,7 +219,8 @@ export class Turn {
     return batches;
   }
 
-  private report({ id: callId, name }: ToolCall, { status, summary, output, exitCode }: Verdict): void {
+  private report({ id: callId, name, args }: ToolCall, { status, summary, output, exitCode }: Verdict): void {
+    if (name === 'run_command' && status === 'ok') this.succeeded.push(String(args.command));
     this.scope.thread.add({ message: { role: 'tool', callId, name, content: output }, gist: [summary] });
     this.scope.emit({ type: 'tool_result', callId, name, status, summary, output, exitCode });
   }

@@ -36,6 +36,10 @@ export const settingsSchema = z.strictObject({
         .optional()
         .describe("The window in tokens. Unset, it is sized from the model's limit and the memory."),
       think: z.boolean().optional().describe('Let a model think before it answers. Unset, it does so only on a GPU.'),
+      protocol: z
+        .enum(['native', 'text', 'blocks'])
+        .optional()
+        .describe('How the model is asked to make a call. Unset, it is chosen by its family and size.'),
     })
     .prefault({}),
   download: z

@@ -1,16 +1,28 @@
 import type { Message, RequestedCall, ToolSpec } from './messages.js';
 
+/** What a request is after: work or a look at this machine, a `fact` that may need no look, or only words. */
+export type Wish = 'job' | 'fact' | 'method' | 'explanation';
+
+/** What tells a call from an illustration, where a shell code block can be either. */
+export interface BlockTerms {
+  wish: Wish;
+  /** The commands that have worked in this turn. */
+  succeeded: readonly string[];
+}
+
 export interface ChatRequest {
   system: string;
   messages: readonly Message[];
   tools: readonly ToolSpec[];
+  /** Without them, the request is a job that has not begun. */
+  blockTerms?: BlockTerms;
   /** For a local model, in place of its family's. Cloud models keep their own, since some refuse any other. */
   sampling?: { temperature: number; seed?: number; maxTokens?: number };
 }
 
 /** Something that the model meant as a call, but that cannot be one. */
 export interface CallProblem {
-  kind: 'unknown_tool' | 'bad_arguments' | 'cut' | 'unreadable';
+  kind: 'unknown_tool' | 'bad_arguments' | 'cut' | 'unreadable' | 'echo';
   /** One sentence that tells the model what to correct. */
   message: string;
   /** The name of an unknown tool, as it was written. */
@@ -33,6 +45,8 @@ export interface ReplyEnd {
   usage?: Usage;
   /** For the assistant message. */
   signature?: string;
+  /** The model was asked for commands as code blocks, so one that is still in the text is not meant to run. */
+  blocksAreCalls?: boolean;
 }
 
 export type ModelPhase = 'loading' | 'reading';

@@ -1,8 +1,9 @@
 import { Failure } from '../core/failure.js';
 import type { ToolSpec } from '../core/messages.js';
-import type { ReplyEnd, ReplyPiece, Usage } from '../core/model.js';
+import type { CallProblem, ReplyEnd, ReplyPiece, Usage } from '../core/model.js';
+import type { EchoWatch } from './echo.js';
 import { type Fields, isFields, parseJson } from './json-value.js';
-import { MAX_LINE_CHARACTERS, tooLong } from './limits.js';
+import { MAX_LINE_CHARACTERS, MAX_REPLY_CHARACTERS, tooLong } from './limits.js';
 import { RepetitionWatch } from './repetition.js';
 import { type ParserOptions, type ReplyDelta, ReplyParser } from './reply-parser.js';
 
@@ -13,6 +14,24 @@ const TOOL_PARSER_ERRORS = [
   /XML syntax error|expected element type/,
   /unexpected end of JSON input|invalid character '.{1,6}' (in|after|looking for) /,
 ];
+
+const ECHO: CallProblem = { kind: 'echo', message: 'The reply only repeated the instructions.' };
+
+/** What the server has passed on of a reply, as it was written. */
+export interface Arrived {
+  text: string;
+  thinking: string;
+  /** The lines that held any of it. */
+  pieces: number;
+  /** Every token that the model wrote, if the request asked for `logprobs`. */
+  tokens: string;
+}
+
+export interface ReadingOptions extends ParserOptions {
+  echoes?: EchoWatch;
+  /** Is filled in as the reply is read. */
+  arrived?: Arrived;
+}
 
 /** Whether an error text from Ollama means that its own parser rejected a call that the model wrote. */
 export function isToolParserError(message: string): boolean {
@@ -26,7 +45,7 @@ export function isToolParserError(message: string): boolean {
 export async function* readOllamaReply(
   body: AsyncIterable<Uint8Array | string>,
   tools: readonly ToolSpec[],
-  options?: ParserOptions,
+  options?: ReadingOptions,
 ): AsyncGenerator<ReplyPiece | ReplyEnd> {
   const reply = new OllamaReply(tools, options);
   try {
@@ -50,11 +69,13 @@ export class OllamaReply {
   readonly #parser: ReplyParser;
   readonly #decoder = new TextDecoder();
   readonly #repetition = new RepetitionWatch();
+  readonly #options: ReadingOptions;
   #line = '';
   #lastPartLength = 0;
   done = false;
 
-  constructor(tools: readonly ToolSpec[], options?: ParserOptions) {
+  constructor(tools: readonly ToolSpec[], options: ReadingOptions = {}) {
+    this.#options = options;
     this.#parser = new ReplyParser(tools, options);
   }
 
@@ -115,7 +136,13 @@ export class OllamaReply {
     }
     if (line.error) throw failureOf(line.error);
     const delta = deltaOf(isFields(line.message) ? line.message : {});
+    const { echoes, arrived } = this.#options;
+    if (echoes?.isEchoingAfter(delta.text ?? '')) {
+      this.done = true;
+      return yield { type: 'end', reason: 'stop', calls: [], problems: [ECHO] };
+    }
     yield* this.#parser.feed(delta);
+    if (arrived) noteArrival(arrived, delta, line);
     const written = `${delta.thinking}${delta.text}`;
     const isLooping = line.done !== true && this.#repetition.isLoopingAfter(written, performance.now());
     if (line.done !== true && !isLooping) return;
@@ -136,6 +163,15 @@ function deltaOf({ content, thinking, tool_calls: calls }: Fields): ReplyDelta {
       return { name, args };
     }),
   };
+}
+
+function noteArrival(arrived: Arrived, { text = '', thinking = '' }: ReplyDelta, { logprobs }: Fields): void {
+  arrived.text += text;
+  arrived.thinking += thinking;
+  if (text || thinking) arrived.pieces++;
+  if (!Array.isArray(logprobs)) return;
+  arrived.tokens += logprobs.map((entry) => (typeof entry?.token === 'string' ? entry.token : '')).join('');
+  if (arrived.tokens.length > MAX_REPLY_CHARACTERS) throw tooLong();
 }
 
 function usageOf(line: Fields): { usage?: Usage } {

@@ -4,7 +4,7 @@ const SESSION_LABELS = new Set(['console', 'terminal', 'shell-session', 'shellse
 
 const FENCE = /^([ \t]*)(`{3,}|~{3,})([^`]*)$/;
 const PROMPT = /^\s*(?:[\w.-]+@[\w.-]+(?::[^\s$]*)?)?\$ /;
-const HEREDOC = /(?<!<)<<-?\s*['"]?([A-Za-z_]\w*)/;
+export const HEREDOC = /(?<!<)<<-?\s*['"]?([A-Za-z_]\w*)/;
 
 /** How the first line of an unlabelled block shows that it is output, data or a program. */
 const NOT_A_COMMAND = [
@@ -26,7 +26,26 @@ interface Block {
 /** The command of an answer that holds exactly one shell code block, when that block is closed. */
 export function soleShellBlock(answer: string): string | undefined {
   const [block, ...others] = blocksOf(answer).filter(isShell);
-  if (!block?.closed || others.length > 0) return undefined;
+  return block && others.length === 0 ? commandOf(block) : undefined;
+}
+
+/** The commands of an answer's closed shell code blocks, in order. */
+export function shellBlocks(answer: string): string[] {
+  return blocksOf(answer).flatMap((block) => (isShell(block) && commandOf(block)) || []);
+}
+
+/** Whether a block with these words after its fence may hold a command. */
+export function isShellLabel(info: string): boolean {
+  const label = labelIn(info);
+  return label === '' || SHELL_LABELS.has(label) || SESSION_LABELS.has(label);
+}
+
+function labelIn(info: string): string {
+  return info.trim().toLowerCase().split(/\s/)[0] ?? '';
+}
+
+function commandOf(block: Block): string | undefined {
+  if (!block.closed) return undefined;
   const lines = isTranscript(block) ? typedLines(block.lines) : block.lines;
   if (!lines.some(isCode)) return undefined;
   const isFilled = (line: string): boolean => line.trim() !== '';
@@ -40,7 +59,7 @@ function blocksOf(answer: string): Block[] {
     const [, indent = '', marks, info = ''] = FENCE.exec(line) ?? [];
     if (!open) {
       if (!marks) continue;
-      const block = { label: info.trim().toLowerCase().split(/\s/)[0] ?? '', lines: [], closed: false };
+      const block = { label: labelIn(info), lines: [], closed: false };
       blocks.push(block);
       open = { block, indent, marks };
     } else if (marks?.startsWith(open.marks) && info.trim() === '') {

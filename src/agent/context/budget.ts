@@ -75,7 +75,8 @@ export class Budget {
     this.isPartlyRead = false;
     if (writingMs && replyTokens > 1) this.writingSpeed = replyTokens / (writingMs / 1000);
     const bytes = sizeOf(request);
-    if (promptTokens < bytes / MOST_BYTES_PER_TOKEN) return;
+    // Of the messages alone, since a small model is not sent the tools.
+    if (promptTokens < (bytes - sizeOf({ ...request, messages: [] })) / MOST_BYTES_PER_TOKEN) return;
     const before = this.counted;
     this.counted = { bytes, tokens: promptTokens, replyTokens };
     // The server counts cached tokens too, so only the growth since the last request was surely read.

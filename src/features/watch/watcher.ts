@@ -86,7 +86,8 @@ export class Watcher {
     if (!thread.budget.fits(thread.request)) thread.compact();
 
     const { request } = thread;
-    const { text, usage, reason } = await streamReply(model, request, { ...scope, emit: () => {} });
+    const blockTerms = { wish: 'explanation', succeeded: [] } as const;
+    const { text, usage, reason } = await streamReply(model, { ...request, blockTerms }, { ...scope, emit: () => {} });
     if (usage) thread.budget.learn(request, usage);
     thread.add({ message: { role: 'assistant', content: text.trim() || SILENCE, calls: [] }, gist: [] });
     if (SAYS_NOTHING.test(text.trim())) return;

@@ -17,6 +17,10 @@ export interface ModelFacts {
   canChat: boolean;
   canCallTools: boolean;
   canThink: boolean;
+  /** Its Go template lists tools, so Ollama's general parser reads its calls, and drops a broken one without a word. */
+  hasToolTemplate?: boolean;
+  /** Changes when the model is pulled or made anew. */
+  revision?: string;
   /** The service that Ollama passes requests on to, for a cloud model. */
   cloudHost?: string;
   contextLimit?: number;
@@ -29,6 +33,8 @@ interface ShowReply {
   details?: { family?: string };
   model_info?: Record<string, unknown>;
   remote_host?: string;
+  template?: string;
+  modified_at?: string;
 }
 
 export async function listModels(
@@ -55,6 +61,8 @@ export async function describeModel(server: OllamaServer, name: string, signal: 
     canChat: capabilities.includes('completion') || capabilities.includes('tools'),
     canCallTools: capabilities.includes('tools'),
     canThink: capabilities.includes('thinking'),
+    hasToolTemplate: /\{\{[^}]*\.Tools\b/.test(shown.template ?? ''),
+    revision: shown.modified_at,
     cloudHost: cloudHostOf({ name, remote_host: shown.remote_host }),
     contextLimit: figure('context_length'),
     parameters: positive(info['general.parameter_count']),

@@ -1,27 +1,27 @@
 import { codeOf } from '../../core/failure.js';
-import type { ChatModel, ChatRequest, ModelEvent, ReplyEnd, Usage } from '../../core/model.js';
-import { readOllamaReply } from '../../stream/ollama-stream.js';
-import { asCodeBlocks, untilBlockEnds } from '../block-protocol.js';
+import type { CallProblem, ChatModel, ChatRequest, ModelEvent, Usage } from '../../core/model.js';
+import type { LostCalls } from '../../store/lost-calls.js';
+import { withBlockAsCall } from '../../stream/block-call.js';
+import { EchoWatch } from '../../stream/echo.js';
+import { type Arrived, readOllamaReply } from '../../stream/ollama-stream.js';
 import { GO_ON } from '../hosted/history.js';
 import { withRetries } from '../retries.js';
-import { asPlainText } from '../text-protocol.js';
 import { fullName, listModels, type ModelFacts } from './catalog.js';
 import { familyOf } from './families.js';
 import { connectionLost } from './faults.js';
+import { hasLostCall, withRecoveredCalls } from './lost-call.js';
 import { type LoadRequest, watchPhases } from './phases.js';
+import { inProtocol, type Protocol, protocolFor, protocolOf } from './protocol.js';
 import type { OllamaServer } from './server.js';
 import { toWire } from './wire.js';
 
 /** In tokens. A small model that starts to repeat itself never stops. */
 const MAX_REPLY = { plain: 4096, thinking: 16_384 };
 
-/** In tokens. A reply of blanks is shorter. */
-const SHORTEST_CALL = 12;
-
-/** In parameters, for a model that was not trained to call tools. */
-const FEWEST_TO_WRITE_CALLS = 1e9;
-
-const PROTOCOLS = { native: (request: ChatRequest): ChatRequest => request, text: asPlainText, blocks: asCodeBlocks };
+const LOST_CALL: CallProblem = {
+  kind: 'unreadable',
+  message: 'Your tool call could not be read. Call one of the listed tools, with valid JSON arguments.',
+};
 
 export interface ChatChoices {
   /** False makes each chat one request. */
@@ -29,6 +29,9 @@ export interface ChatChoices {
   window: number;
   think: boolean;
   recover: boolean;
+  /** The user's choice, which is never changed. */
+  protocol?: Protocol;
+  lostCalls?: LostCalls;
   /** How long Ollama keeps the model loaded, in place of its own default. */
   keepAlive?: string;
   sampling?: { temperature?: number; seed?: number; maxTokens?: number };
@@ -42,6 +45,7 @@ export class OllamaModel implements ChatModel {
   readonly #server: OllamaServer;
   readonly #facts: ModelFacts;
   readonly #choices: ChatChoices;
+  #protocol: Protocol;
 
   constructor(server: OllamaServer, facts: ModelFacts, choices: ChatChoices) {
     this.name = facts.name;
@@ -50,14 +54,36 @@ export class OllamaModel implements ChatModel {
     this.#server = server;
     this.#facts = facts;
     this.#choices = choices;
+    this.#protocol = choices.protocol ?? (choices.lostCalls?.hasHappened ? 'blocks' : protocolFor(facts));
   }
 
-  chat(request: ChatRequest, signal: AbortSignal): AsyncIterable<ModelEvent> {
-    const attempt = (): AsyncIterable<ModelEvent> => this.#attempt(withLastWord(request), signal);
-    return this.#choices.retries === false ? attempt() : withRetries(attempt, signal);
+  async *chat(request: ChatRequest, signal: AbortSignal): AsyncGenerator<ModelEvent> {
+    const { recover, retries, protocol: setting, lostCalls } = this.#choices;
+    const protocol = this.#protocolOf(request);
+    const arrived: Arrived = { text: '', thinking: '', pieces: 0, tokens: '' };
+    const attempt = (): AsyncIterable<ModelEvent> => this.#attempt(withLastWord(request), protocol, arrived, signal);
+    for await (const event of retries === false ? attempt() : withRetries(attempt, signal)) {
+      if (event.type !== 'end' || !recover || protocol !== 'native' || request.tools.length === 0) {
+        yield event;
+        continue;
+      }
+      const end = withRecoveredCalls(event, arrived, request.tools);
+      if (!hasLostCall(end, arrived, this.#facts.hasToolTemplate === true)) return yield end;
+      if (!setting) this.#protocol = 'blocks';
+      if (!setting) await lostCalls?.remember();
+      if (setting || retries === false) return yield { ...end, problems: [LOST_CALL] };
+      yield { type: 'notice', message: `Ollama lost a call of ${this.name}. Asking again, without its tool parser.` };
+      if (arrived.text.trim() && !arrived.text.endsWith('\n')) yield { type: 'text', text: '\n' };
+      yield* this.chat(request, signal);
+    }
   }
 
-  async *#attempt(request: ChatRequest, signal: AbortSignal): AsyncGenerator<ModelEvent> {
+  async *#attempt(
+    request: ChatRequest,
+    protocol: Protocol,
+    arrived: Arrived,
+    signal: AbortSignal,
+  ): AsyncGenerator<ModelEvent> {
     signal.throwIfAborted();
     const connection = new AbortController();
     const waiting = new AbortController();
@@ -72,13 +98,14 @@ export class OllamaModel implements ChatModel {
         : watchPhases(this.#server, this.#load(), waiting.signal);
       for await (const phase of phases) yield { type: 'phase', phase };
       const { recover } = this.#choices;
-      let hasSpoken = false;
+      const { tools, blockTerms = { wish: 'job', succeeded: [] } } = request;
+      const { system } = inProtocol(request, protocol, this.#facts);
+      const echoes = recover && tools.length > 0 ? new EchoWatch({ system, tools }) : undefined;
       // The `ollama` package's reader drops a line that is broken, and reports the reply as whole without its text.
-      const events = readOllamaReply(await opening, request.tools, { recover });
-      for await (const event of this.#protocolFor(request) === 'blocks' ? untilBlockEnds(events) : events) {
+      const events = readOllamaReply(await opening, tools, { recover, echoes, arrived });
+      for await (const event of protocol === 'blocks' ? withBlockAsCall(events, blockTerms) : events) {
         signal.throwIfAborted();
-        yield event.type === 'end' && recover && !hasSpoken ? noteDroppedCall(event) : event;
-        hasSpoken = true;
+        yield event;
       }
     } catch (error) {
       signal.throwIfAborted();
@@ -104,10 +131,8 @@ export class OllamaModel implements ChatModel {
     return size ? { bytes: size, gpuShare: size_vram / size } : undefined;
   }
 
-  #protocolFor({ tools }: ChatRequest): keyof typeof PROTOCOLS {
-    const { family, canCallTools, parameters = Number.POSITIVE_INFINITY } = this.#facts;
-    if (!this.#choices.recover || (canCallTools && !familyOf(family, this.name).callsAsText)) return 'native';
-    return parameters < FEWEST_TO_WRITE_CALLS && tools.some(({ name }) => name === 'run_command') ? 'blocks' : 'text';
+  #protocolOf(request: ChatRequest): Protocol {
+    return this.#choices.recover ? protocolOf(request, this.#protocol) : 'native';
   }
 
   #load(): LoadRequest {
@@ -116,16 +141,19 @@ export class OllamaModel implements ChatModel {
   }
 
   #body(request: ChatRequest, replyTokens?: number): Record<string, unknown> {
-    const { think, keepAlive } = this.#choices;
+    const { think, recover, keepAlive } = this.#choices;
     // A model that thinks needs its own heat and room.
     const sampling = { ...this.#choices.sampling, ...(!think && request.sampling) };
     const family = familyOf(this.#facts.family, this.name);
     const familySampling = (think && family.thinkingSampling) || family.sampling;
     const load = this.#load();
+    const wire = toWire(inProtocol(request, this.#protocolOf(request), this.#facts));
     return {
       ...load,
-      ...toWire(PROTOCOLS[this.#protocolFor(request)](request)),
+      ...wire,
       stream: true,
+      // They spell out a call that the parser swallows.
+      logprobs: (recover && wire.tools && this.#facts.hasToolTemplate && !this.#facts.cloudHost) || undefined,
       keep_alive: keepAlive,
       // Otherwise Ollama drops the oldest messages, the user's goal first, and does not say so.
       truncate: false,
@@ -148,11 +176,4 @@ export class OllamaModel implements ChatModel {
 function withLastWord(request: ChatRequest): ChatRequest {
   if (request.messages.at(-1)?.role !== 'assistant') return request;
   return { ...request, messages: [...request.messages, { role: 'user', content: GO_ON }] };
-}
-
-/** Ollama's parser passes on nothing of a call that is malformed, or names an unknown tool. Only the count shows it. */
-function noteDroppedCall(end: ReplyEnd): ReplyEnd {
-  if (end.calls.length > 0 || end.problems.length > 0 || (end.usage?.replyTokens ?? 0) < SHORTEST_CALL) return end;
-  const message = 'Your tool call could not be read. Call one of the listed tools, with valid JSON arguments.';
-  return { ...end, problems: [{ kind: 'unreadable', message }] };
 }

@@ -1,6 +1,7 @@
 import type { Settings } from '../../config/settings-schema.js';
 import { Failure } from '../../core/failure.js';
 import type { ChatModel } from '../../core/model.js';
+import { lostCallsOf } from '../../store/lost-calls.js';
 import { settledWindow } from '../../store/windows.js';
 import { type ModelSurroundings, refuseIfOffline } from '../service.js';
 import { parseOllamaHost } from './address.js';
@@ -48,7 +49,9 @@ export async function connectOllama(options: OllamaOptions, signal: AbortSignal)
   );
   const think = facts.canThink && (settings.ollama.think ?? (await runsOnGpu(server, facts, hardware, signal)));
   const keepAlive = options.staysLoaded && !environment.OLLAMA_KEEP_ALIVE ? PANE_KEEP_ALIVE : undefined;
-  return new OllamaModel(server, facts, { window, think, recover, sampling, keepAlive, retries });
+  const lostCalls = lostCallsOf(environment, [server.address.url, fullName(facts.name), facts.revision].join(' '));
+  const { protocol } = settings.ollama;
+  return new OllamaModel(server, facts, { window, think, recover, protocol, lostCalls, sampling, keepAlive, retries });
 }
 
 async function describeChatModel(server: OllamaServer, name: string, signal: AbortSignal): Promise<ModelFacts> {

@@ -14,22 +14,29 @@ export interface Family {
   thinkingSampling?: Sampling;
   /** The values of `think`, for a family that takes levels and not true or false. */
   thinkLevels?: { on: string; off: string };
-  /** Calls go through the text protocol although the model has tool support. */
-  callsAsText?: boolean;
+  /** In parameters. A smaller model breaks its JSON, or recites its tools, and does better with code blocks. */
+  writesCallsFrom: number;
 }
 
 /** A command repeats names and paths from the prompt exactly, which heat and Ollama's repeat penalty both spoil. */
 const EXACT: Sampling = { temperature: 0.2, repeat_penalty: 1 };
 
-const OTHER: Family = { pattern: /./, merit: 1, sampling: EXACT, thinkingSampling: { temperature: 0.6, top_p: 0.95 } };
+const OTHER: Family = {
+  pattern: /./,
+  merit: 1,
+  sampling: EXACT,
+  thinkingSampling: { temperature: 0.6, top_p: 0.95 },
+  writesCallsFrom: 6e9,
+};
 
 /** The first match counts. Figures other than EXACT are those that the makers advise. */
-const FAMILIES: readonly Family[] = [
+const FAMILIES: readonly (Omit<Family, 'writesCallsFrom'> & Partial<Family>)[] = [
   // It cannot stop thinking, so it is slow to answer.
   { pattern: /deepseek-r1|qwq/, merit: 0.3, sampling: { temperature: 0.6, top_p: 0.95 } },
   {
     pattern: /^qwen3/,
     merit: 3,
+    writesCallsFrom: 3e9,
     sampling: { temperature: 0.7, top_p: 0.8, top_k: 20, repeat_penalty: 1 },
     thinkingSampling: { temperature: 0.6, top_p: 0.95, top_k: 20, repeat_penalty: 1 },
   },
@@ -39,14 +46,18 @@ const FAMILIES: readonly Family[] = [
     sampling: { temperature: 1, top_p: 1, repeat_penalty: 1 },
     thinkLevels: { on: 'medium', off: 'low' },
   },
-  { pattern: /^gemma4/, merit: 2, sampling: { temperature: 1, top_p: 0.95, top_k: 64, repeat_penalty: 1 } },
+  {
+    pattern: /^gemma4/,
+    merit: 2,
+    writesCallsFrom: 3e9,
+    sampling: { temperature: 1, top_p: 0.95, top_k: 64, repeat_penalty: 1 },
+  },
   { pattern: /^qwen2/, merit: 1.5, sampling: { ...EXACT, repeat_penalty: 1.05 } },
   { pattern: /^mistral3|devstral/, merit: 1.5, sampling: { ...EXACT, temperature: 0.15 } },
-  // It often breaks a call, and Ollama's parser drops a broken call without a word.
-  { pattern: /smollm2/, merit: 0.7, sampling: EXACT, callsAsText: true },
+  { pattern: /smollm2/, merit: 0.7, sampling: EXACT },
 ];
 
 export function familyOf(architecture: string, name: string): Family {
   const text = `${architecture} ${name}`.toLowerCase();
-  return FAMILIES.find(({ pattern }) => pattern.test(text)) ?? OTHER;
+  return { writesCallsFrom: OTHER.writesCallsFrom, ...(FAMILIES.find(({ pattern }) => pattern.test(text)) ?? OTHER) };
 }

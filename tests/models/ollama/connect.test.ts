@@ -145,12 +145,6 @@ describe('a chat', () => {
     expect([asText.tools, asText.messages[0].content]).toEqual([undefined, expect.stringContaining('run_command')]);
     expect([raw.tools.length, raw.messages[0].content]).toEqual([1, 'Be brief.']);
   });
-
-  test('a long reply of which Ollama passed on nothing is a call that its parser dropped', async () => {
-    const dropped = (_body, response) => void response.end(chatLine({}, { done: true, eval_count: 40 }));
-    const events = await chat(await connect((await scriptedOllama([dropped])).url));
-    expect(events.at(-1).problems).toMatchObject([{ kind: 'unreadable' }]);
-  });
 });
 
 describe('thinking', () => {

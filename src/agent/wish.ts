@@ -1,0 +1,33 @@
+import type { Wish } from '../core/model.js';
+
+/** A request stands before or after what is pasted with it. */
+const ENDS = 500;
+
+const SENTENCE_END = /(?<=[.?!;:])\s+|\n+/;
+const ASKS = /(?:^|, (?:but |and |so )?)(?:what|which|who|whose|why|when|where|how|is|are|was|does|did|should)\b|\?$/i;
+const ASKS_POLITELY = /^(?:please,? )?(?:can|could|would|will) (?:you|we)\b(?! (?:please )?(?:explain|tell me how))/i;
+const NOT_TO_RUN =
+  /\b(?:don['’]?t|do not|without|never) (?:actually )?(?:run|execut|do|chang)\w* (?:it|that|this|them|anything)\b/i;
+const ABOUT_MEANING = [
+  /\bwhat (?:would|will)\b.{1,200}\b(?:do|happen)|\bwhat (?:would )?happens? (?:if|when)\b|\bis it safe\b/i,
+  /\bwhat (?:does|do)\b.{1,200}\b(?:mean|stand for)\b/i,
+  // A lone file has to be read before it can be explained.
+  /\bwhat (?:does|do) (?!(?:\S+\.\w+|(?:this|that|the|my) (?:\w+ )?(?:script|file|project|repo\w*|function)) do\b).{1,200}\bdo\b/i,
+  /\bexplain:? (?:the command |this command:? )?`/i,
+];
+const ABOUT_METHOD =
+  /\bhow (?:(?:do|can|could|would|should) (?:i|you|one|we)|to)\b|\b(?:what|which)(?:['’]s| is)? (?:the |a )?command\b|\b(?:give|show) me (?:an? |some )?examples?\b/i;
+/** A file, a path, or a word that points at the user's own machine. */
+const ABOUT_HERE =
+  /[\w*]\.[a-z][a-z\d]{0,5}\b|(?:^|\s)[~.]*\/\w|\b(?:here|this|these|my|our|i|current(?:ly)?|now|installed|running|under)\b/i;
+
+/** What the user is after, as far as the words show. It decides whether a code block is a call or an illustration. */
+export function wishIn(request: string): Wish {
+  const text = (request.length > 2 * ENDS ? `${request.slice(0, ENDS)}\n${request.slice(-ENDS)}` : request).trim();
+  if (NOT_TO_RUN.test(text)) return 'explanation';
+  const last = text.split(SENTENCE_END).at(-1) ?? '';
+  if (ASKS_POLITELY.test(last) || /^(?:and |then |now |please )*(?:do|run|fix) (?:it|that)\b/i.test(last)) return 'job';
+  if (ABOUT_MEANING.some((pattern) => pattern.test(text))) return 'explanation';
+  if (ABOUT_METHOD.test(text)) return 'method';
+  return (ASKS.test(last) || /^explain\b/i.test(text)) && !ABOUT_HERE.test(text) ? 'fact' : 'job';
+}
