@@ -21,6 +21,7 @@ const LAYERS = [
   [...FEATURES, 'src/fix'],
   ['src/one-command'],
   ['src/agent'],
+  ['src/facts'],
   ['src/models'],
   ['src/sandbox'],
   ['src/terminal', 'src/undo'],

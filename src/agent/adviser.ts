@@ -13,6 +13,8 @@ export interface Adviser {
 
 export interface Advice {
   text?: string;
+  /** What was found out for this request. They stand next to it. */
+  facts?: string[];
   /** Tools, or groups of them, that the request plainly needs. */
   tools?: string[];
 }

@@ -1,6 +1,8 @@
 import { Failure, messageOf } from '../core/failure.js';
 import type { HistoryEntry } from '../core/messages.js';
-import type { PaneActivity, Place } from '../core/shell.js';
+import { type CommandRecord, INTERRUPTED_STATUS, type PaneActivity, type Place } from '../core/shell.js';
+import { isWithin } from '../system/paths.js';
+import { repositoryOf } from '../system/project.js';
 import type { Adviser } from './adviser.js';
 import { learnFromExcerpted } from './context/excerpted.js';
 import type { TurnScope } from './scope.js';
@@ -21,6 +23,7 @@ interface Draft {
 export class PendingContext {
   private readonly advisers: readonly Adviser[];
   private activities: PaneActivity[] = [];
+  private readonly noted = new WeakSet<CommandRecord>();
   /** A pane hands its news over once, so a request must wait for what a dropped warm-up is still fetching. */
   private taken: Promise<void> = Promise.resolve();
   /** Cached, so that a warm-up and its request send the same text though the size limit changes between them. */
@@ -46,7 +49,7 @@ export class PendingContext {
       const clip = (text: string, maxBytes: number): string => thread.outputCache.clip(text, maxBytes);
       this.described = {
         thread,
-        text: describeActivity(this.activities, place.cwd, thread.budget.terminalBytes, clip),
+        text: describeActivity(related(this.activities, place), place.cwd, thread.budget.terminalBytes, clip),
       };
     }
     const parts = [
@@ -64,13 +67,15 @@ export class PendingContext {
     const draft = await this.draft(scope);
     const gap = describeGap(this.activities);
     if (gap) emit({ type: 'notice', message: gap });
+    this.noteEnded(thread);
     const advice = await this.consult(scope, (adviser) => adviser.forRequest?.(request, draft.place, scope));
     const ran = this.commit(draft, thread);
 
     const piped = pipedInput?.trimEnd();
     if (piped) thread.evidence = { title: 'The piped input', text: piped };
     const input = piped && pipedForModel(piped, scope);
-    const parts = [draft.text, ...advice.map(({ text }) => text), input].filter(Boolean);
+    const facts = advice.flatMap(({ facts = [] }) => facts);
+    const parts = [draft.text, ...advice.map(({ text }) => text), ...facts, input].filter(Boolean);
     thread.addTools(advice.flatMap(({ tools = [] }) => tools));
     thread.add(requestEntry(request, `${parts.join('\n')}\n\n${request}`, ran));
   }
@@ -78,6 +83,7 @@ export class PendingContext {
   /** Counts the draft as sent. Returns the lines that stand for it after compaction. */
   commit({ pins }: Draft, thread: Thread): string[] {
     for (const [key, text] of pins) thread.pin(key, text);
+    this.noteEnded(thread);
     const records = this.activities.flatMap(({ commands }) => commands);
     const failed = records.findLast(({ exitCode }) => exitCode);
     if (failed) thread.noteFailure(failed.command, `exit code ${failed.exitCode}`, failed.output);
@@ -91,6 +97,14 @@ export class PendingContext {
   async forget(): Promise<void> {
     await this.taken;
     this.drop();
+  }
+
+  private noteEnded({ failures }: Thread): void {
+    for (const record of this.activities.find(({ pane }) => !pane)?.commands ?? []) {
+      if (record.exitCode === undefined || this.noted.has(record)) continue;
+      this.noted.add(record);
+      failures.note(record, record.exitCode !== 0 && record.exitCode !== INTERRUPTED_STATUS);
+    }
   }
 
   private drop(): void {
@@ -136,6 +150,20 @@ export class PendingContext {
     }
     return answers;
   }
+}
+
+/** Less what ran in another project. The last command may be what the user asks about, wherever it ran. */
+function related(activities: readonly PaneActivity[], { cwd, remote }: Place): readonly PaneActivity[] {
+  if (!cwd || remote) return activities;
+  const project = repositoryOf(cwd) ?? cwd;
+  const isNear = (record: CommandRecord): boolean => isWithin(record.cwd, project) || isWithin(project, record.cwd);
+  return activities.map((activity) => {
+    const { pane, commands } = activity;
+    const lastWork = commands.findLast(({ command }) => !/^cd\b[^;&|]*$/.test(command));
+    const isKept = (record: CommandRecord): boolean =>
+      isNear(record) || record === commands.at(-1) || (record === lastWork && record.exitCode !== 0);
+    return pane ? activity : { ...activity, commands: commands.filter(isKept) };
+  });
 }
 
 /** Keeps a request that no model could be found for, so that "try again" means something. */

@@ -6,6 +6,7 @@ import type { Archive } from '../store/archive.js';
 import type { SavedConversation } from '../store/conversation-format.js';
 import { Budget } from './context/budget.js';
 import { compact } from './context/compaction.js';
+import { Failures } from './context/failures.js';
 import { forgetterOf } from './context/forgetting.js';
 import { OutputCache } from './context/output-cache.js';
 import type { OfferedTools } from './offered-tools.js';
@@ -17,6 +18,7 @@ export const SCRATCHPAD = 'scratchpad';
 /** What the model has been told so far. It only grows at its end, until it is compacted. */
 export class Thread {
   readonly budget = new Budget();
+  readonly failures = new Failures();
   readonly outputCache: OutputCache;
   /** Paths outside the project that the user has shown the model, with all that is below them. */
   readonly shown = new Set<string>();
@@ -95,6 +97,7 @@ export class Thread {
   async forget(): Promise<void> {
     const forgetIn = forgetterOf([...this.entries, ...(this.archive?.transcript() ?? [])]);
     this.evidence = undefined;
+    this.failures.clear();
     this.outputCache.clear();
     this.shown.clear();
     this.pins.clear();

@@ -1,5 +1,6 @@
 import type { Feature } from '../agent/feature.js';
 import { escalation } from '../features/escalation/feature.js';
+import { facts } from '../features/facts/feature.js';
 import { files } from '../features/files/feature.js';
 import { manual } from '../features/manual/feature.js';
 import { memory } from '../features/memory/feature.js';
@@ -10,4 +11,15 @@ import { web } from '../features/web/feature.js';
 import { learntFixes } from '../fix/learner.js';
 
 /** Their commands are in /help in this order, and their advice in the request. */
-export const FEATURES: readonly Feature[] = [undo, watch, escalation, manual, project, memory, files, web, learntFixes];
+export const FEATURES: readonly Feature[] = [
+  undo,
+  watch,
+  escalation,
+  manual,
+  project,
+  memory,
+  facts,
+  files,
+  web,
+  learntFixes,
+];

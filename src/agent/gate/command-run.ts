@@ -55,6 +55,8 @@ export class CommandRun {
     this.ending = outcome;
     await learnFromExcerpted({ command: runs.command, output: outcome.output, cwd: runs.place.cwd }, this.scope);
     const text = this.tell(outcome);
+    const ran = { command: this.command, output: outcome.output, cwd: runs.place.cwd };
+    if (outcome.state === 'finished') this.scope.thread.failures.note(ran, hasFailed(outcome));
     if (hasFailed(outcome)) this.scope.thread.noteFailure(this.command, describeEnding(outcome), outcome.output);
     return hasFailed(outcome) ? { action: 'error', message: text } : { action: 'result', output: text };
   }

@@ -3,7 +3,10 @@ import * as z from 'zod';
 export const memorySettings = {
   notes: z
     .strictObject({
-      project: z.boolean().default(true).describe("Give the model a project's AGENTS.md, PANEMATE.md and skills."),
+      project: z
+        .boolean()
+        .default(true)
+        .describe("Give the model a project's AGENTS.md or CLAUDE.md, PANEMATE.md and skills."),
       max_bytes: z
         .int()
         .min(200)

@@ -3,11 +3,12 @@ import { basename, join } from 'node:path';
 import { Gate } from '../../agent/gate/gate.js';
 import type { TurnScope } from '../../agent/scope.js';
 import { Failure } from '../../core/failure.js';
+import { languageOf } from '../../facts/sources.js';
+import { findToolchains } from '../../facts/toolchains.js';
 import { onOneLine } from '../../files/listing.js';
 import { largestFirst, layoutLines, symbolLine } from './map.js';
 import { PROJECT_NOTES } from './standing.js';
-import { languageOf, surveyProject } from './survey.js';
-import { findToolchains } from './toolchains.js';
+import { surveyProject } from './survey.js';
 
 /** So that all of it fits the budget for notes in a window of 8,192 tokens. */
 const MAX_DRAFT_BYTES = 1600;

@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fairShares } from '../../agent/context/shares.js';
 import type { TurnScope } from '../../agent/scope.js';
@@ -11,7 +11,8 @@ import { findSkills, listSkills } from './skills.js';
 
 export const PROJECT_NOTES = 'PANEMATE.md';
 
-const NOTE_NAMES = ['AGENTS.md', PROJECT_NOTES];
+/** Notes for any agent. A folder that has both says the same in each, so only the first is read. */
+const SHARED_NOTES = ['AGENTS.md', 'CLAUDE.md'];
 const MAX_NOTES_BYTES = 16_000;
 const MAX_NOTE_FILES = 6;
 
@@ -36,7 +37,12 @@ export function gatherStanding(place: Place, scope: TurnScope, environment: Envi
   const notices: string[] = [];
 
   const [rules] = fitted(readAll([rulesPath(environment)], false, environment, notices), maxBytes / 2, notices);
-  const paths = project.toReversed().flatMap((folder) => NOTE_NAMES.map((name) => join(folder, name)));
+  const paths = project.toReversed().flatMap((folder) => [
+    ...SHARED_NOTES.map((name) => join(folder, name))
+      .filter(existsSync)
+      .slice(0, 1),
+    join(folder, PROJECT_NOTES),
+  ]);
   const found = readAll(paths, true, environment, notices);
   for (const { path } of found.slice(0, -MAX_NOTE_FILES))
     notices.push(`${path} is left out: only the ${MAX_NOTE_FILES} nearest files of notes are used.`);

@@ -1,9 +1,8 @@
-import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
 import { isCredentialPath } from '../../command/risk/credentials.js';
+import { FOREIGN, languageOf, smallText, TEST } from '../../facts/sources.js';
 import { outlineOf } from '../../files/outline.js';
 import { walk } from '../../files/walk.js';
-import { decode } from '../../system/text.js';
 
 export interface Source {
   path: string;
@@ -22,36 +21,6 @@ export interface Survey {
   isWhole: boolean;
 }
 
-const LANGUAGES: Record<string, string> = {
-  TypeScript: '.ts .tsx .mts .cts',
-  JavaScript: '.js .jsx .mjs .cjs .vue .svelte',
-  Python: '.py',
-  Go: '.go',
-  Rust: '.rs',
-  C: '.c .h',
-  'C++': '.cc .cpp .cxx .hpp',
-  'C#': '.cs',
-  Java: '.java',
-  Kotlin: '.kt',
-  Scala: '.scala',
-  Swift: '.swift',
-  Ruby: '.rb',
-  PHP: '.php',
-  Perl: '.pl .pm',
-  Lua: '.lua',
-  Elixir: '.ex .exs',
-  Dart: '.dart',
-  Zig: '.zig',
-  Shell: '.sh .bash .zsh .fish',
-  SQL: '.sql',
-};
-const LANGUAGE_BY_EXTENSION = new Map(
-  Object.entries(LANGUAGES).flatMap(([language, extensions]) => extensions.split(' ').map((each) => [each, language])),
-);
-
-/** Other people's code, which not every project tells git to ignore. */
-const FOREIGN = /(?:^|\/)(?:node_modules|vendor|third_party|\.?venv|__pycache__|site-packages)\//;
-const TEST = /(?:^|\/)(?:tests?|spec|__tests__|testdata|fixtures)\/|(?:^|\/)test_|[._](?:test|spec)\.\w+$/;
 /** Such a file is imported by its folder's name. */
 const FOLDER_MODULE = /^(?:index|__init__|mod|lib)\.|\.go$/;
 const IMPORT =
@@ -60,10 +29,7 @@ const IMPORT =
 const NEEDS_IMPORTS = new Set(['TypeScript', 'JavaScript', 'Python', 'Rust']);
 const MAX_FILES = 20_000;
 const MAX_SOURCES = 1500;
-const MAX_SOURCE_BYTES = 300_000;
 const MAX_PHASE_MS = 3000;
-
-export const languageOf = (path: string): string | undefined => LANGUAGE_BY_EXTENSION.get(extname(path).toLowerCase());
 
 /** Reads a project's files, and runs none of them. */
 export async function surveyProject(root: string, signal: AbortSignal): Promise<Survey> {
@@ -77,16 +43,6 @@ export async function surveyProject(root: string, signal: AbortSignal): Promise<
     read.push(scan(path, await smallText(join(root, path))));
   }
   return { files, sources: ranked(read), isWhole: isWhole && read.length === code.length };
-}
-
-/** Empty for a file that is large, binary or unreadable. */
-export async function smallText(path: string): Promise<string> {
-  try {
-    if ((await stat(path)).size > MAX_SOURCE_BYTES) return '';
-    return decode(await readFile(path))?.text.replace(/\r\n?/g, '\n') ?? '';
-  } catch {
-    return '';
-  }
 }
 
 async function listFiles(root: string, signal: AbortSignal): Promise<Pick<Survey, 'files' | 'isWhole'>> {

@@ -175,3 +175,12 @@ test('the user hears of skills that are past the limit', async () => {
   await conversation.send('one');
   expect(noticesOf(of)).toEqual([expect.stringMatching(/^Only the first 200 skills in /)]);
 });
+
+test('CLAUDE.md is read only in a folder that has no AGENTS.md', async () => {
+  const { conversation, ollama, home } = await converse(fine(2), { files: { 'CLAUDE.md': 'Use yarn.' } });
+  await conversation.send('one');
+  writeFileSync(join(home, 'AGENTS.md'), 'Use pnpm.');
+  await conversation.send('two');
+  const told = ollama.requests.map((request) => lastMessage(request).match(/Use \w+\./g));
+  expect(told).toEqual([['Use yarn.'], ['Use pnpm.']]);
+});

@@ -19,6 +19,9 @@ interface Typed {
 /** Where a prompt begins in a line, or -1. */
 type PromptFinder = (line: string) => number;
 
+const CLEARS = /^\s*(?:clear|reset|tput (?:clear|reset))\s*(?:;|&&)/;
+/** Of a longer output, the start may have left the scrollback. */
+const MAX_WHOLE_ROWS = 1000;
 const MAX_CANDIDATES = 40;
 const MAX_PROMPT_ROW = 1000;
 /** Enough to know a command by. */
@@ -47,7 +50,23 @@ export function findOutput(
       if (count > 0 && !hidesLater) guess ??= { prompt, output: outputBefore(below, finder), isWhole: false };
     }
   }
-  return guess;
+  return guess ?? (hidesLater || !CLEARS.test(command) ? undefined : sinceClearing(lines, laterPrompts));
+}
+
+/** A command that cleared the screen has wiped its own line, so the last prompt is what tells a prompt's look. */
+function sinceClearing(lines: readonly string[], laterPrompts: number): OldOutput | undefined {
+  const last = lines.findLast((line) => line.trim()) ?? '';
+  const prompt = new RegExp(`^.*?[${PROMPT_SIGNS}] `, 'u').exec(`${last} `)?.[0];
+  if (!prompt) return undefined;
+  for (const finder of promptFinders(prompt)) {
+    const prompts = lines.filter((line) => finder(line) >= 0);
+    // With more, the screen still holds what came before the command.
+    if (prompts.length > laterPrompts) break;
+    if (prompts.length < laterPrompts) continue;
+    const output = withoutTypedAhead(outputBefore(lines, finder), prompts[0] ?? '');
+    return { prompt, output, isWhole: lines.length < MAX_WHOLE_ROWS };
+  }
+  return undefined;
 }
 
 /** What a command that still runs has printed. */

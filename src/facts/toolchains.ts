@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { smallText } from './survey.js';
+import { smallText } from './sources.js';
 
 export interface Toolchain {
   name: string;

@@ -1,0 +1,87 @@
+import { describeExcerpt } from './excerpt.js';
+import { describeFolder, describeHead } from './glance.js';
+import { type Named, namedIn } from './named.js';
+import { describeOperation } from './repository.js';
+import { type FailedCommand, suspectsOf } from './suspects.js';
+import { describeSystem } from './system.js';
+import { testCommand } from './test-command.js';
+import type { Workspace } from './workspace.js';
+
+export type FactKind = 'source' | 'repository' | 'tests' | 'system' | 'head' | 'listing';
+
+export interface Fact {
+  kind: FactKind;
+  /** For the model. */
+  text: string;
+}
+
+interface Question {
+  request: string;
+  named: Named;
+  workspace: Workspace;
+  failed: FailedCommand | undefined;
+}
+
+/** About 300 tokens. Each costs the user time, and a small model does worse with what it does not need. */
+const MAX_BYTES = 1000;
+const MAX_SOURCE_BYTES = 800;
+const MAX_NAMED = 2;
+/** A request stands before or after what is pasted with it. */
+const ENDS = 500;
+
+const ABOUT_FAILURE =
+  /\b(?:why|fix|fail\w*|error|wrong|broke\w*|crash\w*|bug|debug|cause|happened|traceback|exception|repair)\b/i;
+const ABOUT_GIT =
+  /\b(?:git|commit|merg\w+|conflicts?|rebas\w+|cherry|branch|push|pull|continue|abort|finish|resolve)\b/i;
+const ABOUT_TESTS = /\b(?:the|my|our|all|run|unit) (?:\w+ )?(?:tests|test suite|specs)\b|\btests? (?:pass|fail)/i;
+const ABOUT_SYSTEM = /\b(?:(?:un|re)?install(?:ed|ing)?|upgrade|packages?(?![.-]\w)|distro|distribution)\b/i;
+const OWN_MANAGER = /\b(?:npm|pnpm|yarn|pip3?|uv|cargo|gem|apt|dnf|brew|pacman)\b/i;
+/** These treat a file as a whole, whatever is in it. */
+const HANDLES_FILE =
+  /^\W*(?:(?:please|can you|could you) )?(?:mv|move|rename|copy|cp|back ?up|(?:un|g)?zip|compress|tar|archive|chmod|link|stage|commit|cat|open|delete|remove|rm)\b(?!.*\b(?:lines?|rows?|columns?|from|in|inside)\b)|\b(?:executable|permissions?|owner|how (?:big|large|old))\b/i;
+
+/** In the order in which they get room. */
+const FINDERS: Record<FactKind, (question: Question) => Promise<(string | undefined)[]>> = {
+  async source({ request, failed, workspace }) {
+    const suspects = failed && ABOUT_FAILURE.test(request) ? await suspectsOf(failed, workspace, MAX_SOURCE_BYTES) : [];
+    return suspects.map((excerpt) => describeExcerpt(excerpt, workspace.nameOf(excerpt.path)));
+  },
+  async repository({ request, failed, workspace }) {
+    return ABOUT_GIT.test(request) || /^git\b/.test(failed?.command ?? '') ? [await describeOperation(workspace)] : [];
+  },
+  async tests({ request, workspace }) {
+    const command = ABOUT_TESTS.test(request) && (await testCommand(workspace));
+    return command ? [`The tests run with \`${command}\`.`] : [];
+  },
+  async system({ request, failed, workspace }) {
+    const lacksProgram = ABOUT_FAILURE.test(request) && /command not found/.test(failed?.output ?? '');
+    const matters = lacksProgram || (ABOUT_SYSTEM.test(request) && !OWN_MANAGER.test(request));
+    return matters ? [describeSystem(workspace.environment, process.platform)] : [];
+  },
+  async head({ request, named, workspace }) {
+    // One with an `@` is attached whole.
+    const files = HANDLES_FILE.test(request) || /(?:^|\s)@\S/.test(request) ? [] : named.files.slice(0, MAX_NAMED);
+    return Promise.all(files.map((path) => describeHead(path, workspace)));
+  },
+  async listing({ request, named, workspace }) {
+    const folders = /(?:^|\s)@\S/.test(request) ? [] : named.folders.slice(0, MAX_NAMED);
+    return Promise.all(folders.map((path) => describeFolder(path, workspace)));
+  },
+};
+
+/** What a request needs to be told, and no more. `failed` is the command that has just failed, if one has. */
+export async function factsFor(asked: string, workspace: Workspace, failed?: FailedCommand): Promise<Fact[]> {
+  const request = asked.length > 2 * ENDS ? `${asked.slice(0, ENDS)}\n${asked.slice(-ENDS)}` : asked;
+  const question = { request, workspace, failed, named: await namedIn(request, workspace) };
+  const facts: Fact[] = [];
+  let room = MAX_BYTES;
+  for (const kind of Object.keys(FINDERS) as FactKind[]) {
+    if (kind === 'head' && facts[0]?.kind === 'source') continue;
+    for (const text of await FINDERS[kind](question)) {
+      if (!text || Buffer.byteLength(text) > room) continue;
+      room -= Buffer.byteLength(text);
+      facts.push({ kind, text });
+    }
+  }
+  return facts;
+}
