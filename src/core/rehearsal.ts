@@ -10,8 +10,9 @@ export interface FileChange {
 export interface Rehearsed {
   /** `cut` when it hit a limit, which `reason` names. */
   status: 'ran' | 'cut';
+  /** With `ran`, why the output is left out: it would be the sandbox's own, as that of `ps` is. */
   reason?: string;
-  /** Absent when it was ended. */
+  /** Absent when it was ended, or would be the sandbox's own. */
   exitCode?: number;
   /** Both streams, as they came. */
   output: string;

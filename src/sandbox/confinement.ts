@@ -15,6 +15,9 @@ export interface Confinement {
   cure: string;
 }
 
+/** No network, process, terminal or privilege of the user's. */
+export const NAMESPACES = ['--unshare-all', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'];
+
 const LINUX_SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'];
 
 /** Not all of /etc: it holds credentials too. */
@@ -64,7 +67,7 @@ function bubblewrap(mounts: readonly Mount[], cwd: string, readOnly: readonly st
   );
   return {
     prefix: [
-      ...['bwrap', '--unshare-all', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'],
+      ...['bwrap', ...NAMESPACES],
       ...['--hostname', 'sandbox', '--proc', '/proc', '--dev', '/dev'],
       ...system,
       ...LINUX_SETTINGS.flatMap((path) => ['--ro-bind-try', path, path]),

@@ -4,6 +4,8 @@ import { messageOf } from '../core/failure.js';
 import type { Environment } from '../core/shell.js';
 import { findProgram, trustedPath } from './programs.js';
 
+export type { ChildProcess };
+
 export interface StartOptions {
   /** Its PATH loses what a project could supply, both to find the program and for the program's own use. */
   environment: Environment;

@@ -5,15 +5,24 @@ import { applyPatterns } from '../../command/patterns.js';
 import { rateCommand } from '../../command/risk/rate.js';
 import { whyUnfit } from '../../command/unfit.js';
 import { currentEnvironment } from '../../config/environment.js';
+import { homeFolder } from '../../config/paths.js';
 import { loadSettings } from '../../config/settings.js';
 import type { Risk } from '../../core/approval.js';
 import { Failure } from '../../core/failure.js';
+import { counted, grouped } from '../../core/quantities.js';
+import type { Rehearsal } from '../../core/rehearsal.js';
 import type { ShellFacts } from '../../core/shell.js';
 import { printable, printableJson } from '../../privacy/control-characters.js';
+import { briefPath } from '../../system/paths.js';
 import { quotePosix } from '../../terminal/subprocess/quoting.js';
 import { promiseOf } from '../../undo/promise.js';
 import { UndoStore } from '../../undo/store.js';
 import { EXIT } from '../exit-status.js';
+
+export interface CheckFlags {
+  json?: boolean;
+  rehearse?: boolean;
+}
 
 interface Report {
   risk: Risk;
@@ -22,14 +31,25 @@ interface Report {
   undo?: { possible: boolean; note: string };
 }
 
-export async function check(words: string[], { json }: { json?: boolean }): Promise<number> {
+const MAX_LINES = 20;
+
+export async function check(words: string[], { json, rehearse }: CheckFlags): Promise<number> {
   const command = asCommandLine(words);
   if (!command.trim())
     throw new Failure('usage', "There is no command. Give one, as in: panemate check -- 'rm -rf build'");
-  const report = await examine(command);
+  const environment = currentEnvironment();
+  const program = basename(environment.SHELL || 'bash');
+  const facts: ShellFacts = { program, cwd: process.cwd(), environment, aliases: new Map(), functions: new Set() };
+  const [report, rehearsal] = await Promise.all([
+    examine(command, facts),
+    rehearse ? tryOut(command, facts) : undefined,
+  ]);
   const { risk, reasons, preview = [], undo } = report;
   const lines = [risk, ...[...reasons, ...preview, ...(undo ? [undo.note] : [])].map((line) => `  ${line}`)];
-  process.stdout.write(`${json ? printableJson(report) : printable(lines.join('\n'))}\n`);
+  const text = json
+    ? printableJson({ ...report, rehearsal: rehearsal && asJson(rehearsal) })
+    : printable([...lines, ...(rehearsal ? asLines(rehearsal, facts) : [])].join('\n'));
+  process.stdout.write(`${text}\n`);
   return EXIT.done;
 }
 
@@ -39,10 +59,44 @@ function asCommandLine(words: string[]): string {
   return words.map((word) => (/^$|[\s'"]/.test(word) ? quotePosix(word) : word)).join(' ');
 }
 
-async function examine(command: string): Promise<Report> {
-  const environment = currentEnvironment();
-  const program = basename(environment.SHELL || 'bash');
-  const facts: ShellFacts = { program, cwd: process.cwd(), environment, aliases: new Map(), functions: new Set() };
+async function tryOut(command: string, facts: ShellFacts): Promise<Rehearsal> {
+  const unfit = whyUnfit(command);
+  if (unfit) return { status: 'skipped', reason: unfit };
+  const { rehearse } = await import('../../sandbox/rehearse.js');
+  return rehearse(command, facts, new AbortController().signal);
+}
+
+function asJson(rehearsal: Rehearsal): object {
+  const { exitCode = null, output = '', changes = [] } = rehearsal.status === 'skipped' ? {} : rehearsal;
+  return { status: rehearsal.status, exit_code: exitCode, output, changes, reason: rehearsal.reason ?? null };
+}
+
+function asLines(rehearsal: Rehearsal, { cwd, environment }: ShellFacts): string[] {
+  if (rehearsal.status === 'skipped') return [`not rehearsed: ${rehearsal.reason}`];
+  const { status, reason, exitCode, changes, output } = rehearsal;
+  const count = changes.length > 0 ? counted(changes.length, 'change') : 'no file changed';
+  const summary = [exitCode === undefined ? [] : `exit ${exitCode}`, count, reason ?? []].flat().join(', ');
+  const listed = changes.map(({ path, kind }) => `${kind} ${briefPath(path, cwd, homeFolder(environment))}`);
+  const printed = output
+    ? output
+        .trimEnd()
+        .split('\n')
+        .map((line) => `| ${line}`)
+    : [];
+  return [
+    `${status === 'cut' ? 'rehearsal cut short' : 'rehearsed'}: ${summary}`,
+    ...firstOf(listed),
+    ...firstOf(printed),
+  ];
+}
+
+function firstOf(lines: string[]): string[] {
+  const rest = lines.length > MAX_LINES ? [`and ${grouped(lines.length - MAX_LINES)} more`] : [];
+  return [...lines.slice(0, MAX_LINES), ...rest].map((line) => `  ${line}`);
+}
+
+async function examine(command: string, facts: ShellFacts): Promise<Report> {
+  const { environment } = facts;
   const { risk, reasons } = await rateCommand(command, facts);
   const unfit = whyUnfit(command);
   if (unfit) return { risk: 'danger', reasons: [`would be refused: ${unfit}`, ...reasons] };

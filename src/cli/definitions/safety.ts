@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import type { CheckFlags } from '../commands/check.js';
 import type { UndoFlags } from '../commands/undo.js';
 import type { Definer } from './definition.js';
 
@@ -9,8 +10,9 @@ export function defineSafetyCommands({ add, finish }: Definer): void {
     "panemate check -- 'rm -rf build && make'",
   )
     .option('--json', 'print the risk, the reasons and the preview as JSON')
+    .option('--rehearse', 'also try it in a sandbox, and list what it did there')
     .showHelpAfterError("Put the command after --, as in: panemate check -- 'rm -rf build'")
-    .action(async (words: string[], flags: { json?: boolean }) => {
+    .action(async (words: string[], flags: CheckFlags) => {
       finish(await (await import('../commands/check.js')).check(words, flags));
     });
 

@@ -54,6 +54,16 @@ const HISTORIES = [
   /\/\.(bash|zsh)_sessions\/.|\/\.(cache|config|local\/(state|share))\/(bash|zsh)\/history$/,
 ];
 
+/** A quick first look, for searching many files: outside a folder of credentials, no other name is a private file's. */
+export const MAYBE_PRIVATE_NAME = new RegExp(
+  [
+    `^(${FILES.map((file) => file.replace(/.*\//, '').replaceAll('.', '\\.')).join('|')})$`,
+    ...NAMES.map(({ source }) => source),
+    '^\\.|hist|shada|session|^config$',
+  ].join('|'),
+  'i',
+);
+
 /** What the user has typed at a shell, REPL or editor. */
 export function isHistoryPath(path: string): boolean {
   return HISTORIES.some((pattern) => pattern.test(path));

@@ -1,0 +1,37 @@
+import type { Limits } from './limits.js';
+import type { Difference } from './view/changes.js';
+import type { Trip } from './view/stage.js';
+
+/** What is to run, and how. */
+export interface Job {
+  /** A shell and its arguments. */
+  argv: string[];
+  cwd: string;
+  variables: Record<string, string>;
+  /** It would search its input, if that were a file. */
+  needsEmptyInput: boolean;
+  countsTimes: boolean;
+  limits: Limits;
+  /** As of `performance.now()`. */
+  deadline: number;
+  signal: AbortSignal;
+}
+
+export type Usage = Pick<Limits, 'processes' | 'memoryBytes' | 'diskBytes' | 'files'>;
+
+/** One run in a sandbox, before anyone has asked whether it tells the truth. */
+export interface Attempt {
+  exitCode?: number;
+  /** The limit that ended it. */
+  passed?: keyof Limits;
+  output: string;
+  errors: string;
+  /** The start of the errors that the line sends to /dev/null. */
+  silenced: string;
+  trips: Trip[];
+  signs: { calledOut?: boolean; askedPerson?: boolean; leftProcess?: boolean };
+  differences: Difference[];
+}
+
+/** Files in the sandbox, by which it sees what a command tries. */
+export const PROBES = { silenced: '/dev/.silenced', input: '/dev/.input', editor: '/dev/.editor' };

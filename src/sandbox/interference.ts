@@ -1,0 +1,107 @@
+// Whether the sandbox had a hand in what a command did.
+import { constants } from 'node:fs';
+import { dirname } from 'node:path';
+import { isAllowed, statsAt } from '../system/names.js';
+import { resolveLinks } from '../system/paths.js';
+import type { Attempt } from './attempt.js';
+import type { Line } from './line/line.js';
+import { HIDDEN_VALUE } from './line/variables.js';
+import type { Trip } from './view/stage.js';
+
+const TRIPS: Record<Trip['kind'], (path: string) => string> = {
+  private: (path) => `it uses ${path}, which is hidden from a rehearsal`,
+  channel: (path) => `it reaches another program through ${path}`,
+  program: (path) => `it starts ${path}, which is not the same in a sandbox`,
+  large: (path) => `it uses ${path}, which is too large to copy`,
+  closed: (path) => `it uses ${path}, which is not in the sandbox`,
+};
+
+/** An overlay cannot rename a real folder or remove its own top, and before Linux 6.6 it cannot replace a folder. */
+const OVERLAY_ERRORS =
+  /cross-device link|EXDEV|resource busy|EBUSY|input\/output error|\bEIO\b|too large for defined data type|EOVERFLOW/i;
+
+const ERRORS: [RegExp, string][] = [
+  [OVERLAY_ERRORS, 'the sandbox cannot move or change those files'],
+  [/read-only file system|EROFS/i, 'it writes where the sandbox is read-only'],
+  [/\/dev\/tty|not a (tty|terminal)|inappropriate ioctl|no tty|terminal is required/i, 'it needs a person'],
+  [
+    /network is unreachable|could not resolve|name resolution|connection refused|ENETUNREACH|EAI_AGAIN|ECONNREFUSED/i,
+    'it needs the network',
+  ],
+  [/no such process|ESRCH/i, 'it acts on running programs'],
+  [
+    /operation not (permitted|supported)|EPERM|function not implemented|bad system call|no new privileges|(owner|group).*invalid argument/i,
+    'the sandbox forbids something that it does',
+  ],
+  [/dubious ownership|bad owner/i, 'owners differ in a sandbox'],
+  [
+    /(^|[\s'"‘])\/(proc|sys|dev)\/(?!null|std|fd\/).*(no such|denied)|(ENOENT|no such file).*['"]\/(proc|sys|dev)\//im,
+    'it needs a device, or the state of the machine',
+  ],
+];
+
+const DENIED = /permission denied|EACCES/i;
+const QUOTED_PATH = /['‘"]([^'’"]+)['’"]|: ([^:]+): Permission denied/;
+const SHOWS_OWNERS = ['ls', 'stat', 'find', 'tar', 'getfacl', 'namei', 'tree'];
+
+/** Whether a copy would do what the overlay could not. */
+export function needsCopy(attempt: Attempt): boolean {
+  return OVERLAY_ERRORS.test(complaintsOf(attempt));
+}
+
+/** Why the real run would go otherwise. `shown` words a path for the user. */
+export function interferenceIn(attempt: Attempt, cwd: string, shown: (path: string) => string): string | undefined {
+  const { trips, signs, differences, output } = attempt;
+  const trip = trips.find(({ kind }) => kind !== 'closed') ?? trips[0];
+  if (signs.calledOut) return 'it needs the network';
+  if (trip) return TRIPS[trip.kind](shown(trip.path));
+  if (signs.askedPerson) return 'it needs a person';
+  if (signs.leftProcess) return 'it leaves a program running';
+  if (output.includes(HIDDEN_VALUE)) return 'it uses a secret variable';
+  const complaints = complaintsOf(attempt);
+  const error = ERRORS.find(([pattern]) => pattern.test(complaints));
+  if (error) return error[1];
+  if (complaints.split('\n').some((text) => DENIED.test(text) && !isReallyDenied(text, cwd)))
+    return 'rights differ in a sandbox';
+  const linked = differences.find(({ kind, before }) => kind === 'changed' && before?.isFile() && before.nlink > 1);
+  if (linked) return `${shown(linked.path)} has other names, which would change with it`;
+  const foreign = differences.find(({ path, before }) => before && !mayReallyChange(path, before.uid));
+  return foreign && `${shown(foreign.path)} is another user's, and rights differ in a sandbox`;
+}
+
+/** Every other user's files belong to `nobody` in a sandbox. */
+export function showsFalseOwners({ output }: Attempt, { programs }: Line): boolean {
+  return SHOWS_OWNERS.some((program) => programs.has(program)) && /\b(nobody|nogroup|65534)\b/.test(output);
+}
+
+/** Many programs, and any line with `2>&1`, complain on their output. That of a line that went well may only quote a log. */
+function complaintsOf({ errors, silenced, output, exitCode }: Attempt): string {
+  const own =
+    exitCode === 0
+      ? output
+          .split('\n', 200)
+          .filter((text) => /^[\w./-]+: /.test(text))
+          .join('\n')
+      : output;
+  return [errors, silenced, own].join('\n');
+}
+
+/** A user keeps all rights in a sandbox. Root loses those over other users' files. */
+function isReallyDenied(complaint: string, cwd: string): boolean {
+  if (process.geteuid?.() !== 0) return true;
+  const [, quoted, bare] = QUOTED_PATH.exec(complaint) ?? [];
+  try {
+    const path = resolveLinks(quoted ?? bare ?? '', cwd);
+    return statsAt(path)?.isFile() === true && statsAt(path)?.uid === 0 && !isAllowed(path, constants.X_OK);
+  } catch {
+    return false;
+  }
+}
+
+/** A copy of another's file is the user's own, and would let them do what the real one does not. */
+function mayReallyChange(path: string, owner: number): boolean {
+  const user = process.geteuid?.();
+  if (user === 0 || owner === user) return true;
+  const isSticky = ((statsAt(dirname(path))?.mode ?? 0) & 0o1000) !== 0;
+  return !isSticky && isAllowed(dirname(path), constants.W_OK);
+}

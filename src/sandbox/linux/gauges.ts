@@ -1,0 +1,40 @@
+import { statfsSync } from 'node:fs';
+import { namesInFolder, textAt } from '../../system/names.js';
+import type { Usage } from '../attempt.js';
+
+/** `proc` is the sandbox's own /proc, and `scratch` a file system of its own. */
+export function usageOf(proc: string, scratch: string): Usage {
+  const pids = namesInFolder(proc).filter(Number);
+  const kilobytesOf = (pid: string): number =>
+    [...textAt(`${proc}/${pid}/status`).matchAll(/^Rss(?:Anon|Shmem):\s*(\d+)/gm)].reduce(
+      (sum, [, size]) => sum + Number(size),
+      0,
+    );
+  const { blocks, bfree, bsize, files, ffree } = statfsSync(scratch);
+  return {
+    processes: pids.length,
+    memoryBytes: 1024 * pids.slice(0, MOST_MEASURED).reduce((sum, pid) => sum + kilobytesOf(pid), 0),
+    diskBytes: (blocks - bfree) * bsize,
+    files: files - ffree,
+  };
+}
+
+const MOST_MEASURED = 256;
+
+/**
+ * Whether a process in the network namespace of `pid` has called an address that nothing in there answers. The
+ * kernel counts that, however the program takes it.
+ */
+export function hasCalledOut(pid: number): boolean {
+  const lines = textAt(`/proc/${pid}/net/snmp`).split('\n');
+  const isCounted = (protocol: string, counter: string): boolean => {
+    const [names = [], values = []] = lines.filter((line) => line.startsWith(protocol)).map((line) => line.split(' '));
+    return Number(values[names.indexOf(counter)]) > 0;
+  };
+  return (
+    isCounted('Ip:', 'OutNoRoutes') ||
+    isCounted('Tcp:', 'AttemptFails') ||
+    isCounted('Udp:', 'NoPorts') ||
+    /^(Ip6OutNoRoutes|Udp6NoPorts)\s+[1-9]/m.test(textAt(`/proc/${pid}/net/snmp6`))
+  );
+}
