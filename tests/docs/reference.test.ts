@@ -12,19 +12,26 @@ const row = (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).joi
 const table = (heads, rows) => [row(heads), row(heads.map(() => '---')), ...rows.map(row)].join('\n');
 const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}${text.endsWith('.') ? '' : '.'}`;
 
-function commandSections(parent, prefix) {
-  const help = parent.createHelp();
-  return help
-    .visibleCommands(parent)
-    .filter((command) => command.name() !== 'help')
-    .flatMap((command) => {
-      const name = `${prefix} ${command.name()}`;
-      const flags = help.visibleOptions(command).filter(({ long }) => long !== '--help');
-      const rows = flags.map((flag) => [code(flag.flags), help.optionDescription(flag)]);
-      const heading = `### ${name} ${command.usage().replace('[options]', '').trim()}`.trim();
-      const own = [heading.replaceAll('<', '\\<'), sentence(command.description())];
-      return [...own, ...(rows.length > 0 ? [table(['Flag', 'Means'], rows)] : []), ...commandSections(command, name)];
-    });
+/** A flag that means the same to several commands has one row. */
+function commandTables(program) {
+  const help = program.createHelp();
+  const commands = help.visibleCommands(program).filter((command) => command.name() !== 'help');
+  const flags = new Map();
+  for (const command of commands) {
+    for (const flag of help.visibleOptions(command).filter(({ long }) => long !== '--help')) {
+      const [name, meaning] = [code(flag.flags), help.optionDescription(flag)];
+      const takers = flags.get(name + meaning)?.[0];
+      flags.set(name + meaning, [takers ? `${takers}, ${command.name()}` : command.name(), name, meaning]);
+    }
+  }
+  const usageOf = (command) => code(`${command.name()} ${command.usage().replace('[options]', '').trim()}`.trim());
+  return [
+    table(
+      ['`panemate`', 'Does'],
+      commands.map((command) => [usageOf(command), sentence(command.description())]),
+    ),
+    table(['Of', 'Flag', 'Means'], [...flags.values()]),
+  ];
 }
 
 function settingRows(key, schema) {
@@ -58,10 +65,7 @@ test('docs/reference.md says what the code does; `npm run reference` writes it a
     'Generated from the code by `npm run reference`.',
     '## Commands',
     'Exit status: 0 done, 1 failed, 2 wrong usage, 3 stopped at a card that nobody could answer, 130 interrupted.',
-    ...commandSections(
-      buildProgram(() => {}),
-      'panemate',
-    ),
+    ...commandTables(buildProgram(() => {})),
     '## Commands of the pane',
     'Beside `/help`, `/clear`, `/copy` and `/quit`:',
     table(['Command', 'Does'], slashRows),
