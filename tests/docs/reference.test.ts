@@ -38,9 +38,10 @@ function settingRows(key, schema) {
   const shape = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
   const describe = (name, { type = '', enum: choices, default: preset, description = '' }) => [
     code(name),
-    choices ? choices.map(code).join(', ') : String(type),
-    preset === undefined ? '' : code(JSON.stringify(preset)),
-    description + (SETTING_VARIABLES[name] ? ` ${code(SETTING_VARIABLES[name])} overrides it.` : ''),
+    preset === undefined ? `(${type})` : code(JSON.stringify(preset)),
+    (choices ? `${choices.map(code).join(', ')}. ` : '') +
+      description +
+      (SETTING_VARIABLES[name] ? ` ${code(SETTING_VARIABLES[name])} overrides it.` : ''),
   ];
   const fields = Object.entries(shape.additionalProperties?.properties ?? {});
   return fields.length > 0
@@ -50,8 +51,8 @@ function settingRows(key, schema) {
 
 function toolRow(tool) {
   const { properties = {}, required } = specOf(tool).parameters;
-  const names = Object.keys(properties).map((name) => code(required.includes(name) ? name : `${name}?`));
-  return [code(tool.name), names.join(', '), tool.group === tool.name ? '' : tool.group, tool.description];
+  const names = Object.keys(properties).map((name) => (required.includes(name) ? name : `${name}?`));
+  return [code(`${tool.name}(${names.join(', ')})`), tool.group === tool.name ? '' : tool.group, tool.description];
 }
 
 test('docs/reference.md says what the code does; `npm run reference` writes it again', async () => {
@@ -70,15 +71,15 @@ test('docs/reference.md says what the code does; `npm run reference` writes it a
     'Beside `/help`, `/clear`, `/copy` and `/quit`:',
     table(['Command', 'Does'], slashRows),
     '## Settings',
-    'They live in `$XDG_CONFIG_HOME/panemate/config.toml` (by default under `~/.config`), which need not exist. Flags beat the environment, which beats the file.',
+    'They live in `$XDG_CONFIG_HOME/panemate/config.toml` (by default under `~/.config`), which need not exist. Flags beat the environment, which beats the file. A key with no default shows its type.',
     table(
-      ['Key', 'Values', 'Default', 'Means'],
+      ['Key', 'Default', 'Means'],
       settingKeys().flatMap(([key, schema]) => settingRows(key, schema)),
     ),
     '## Tools',
     'A model starts with `run_command`, `read_file`, `request_tools` and, when a key is set, `above_my_paygrade`. It asks for a group by `request_tools`.',
     table(
-      ['Tool', 'Arguments', 'Group', 'As the model is told'],
+      ['Tool', 'Group', 'As the model is told'],
       definedTools()
         .sort((a, b) => a.name.localeCompare(b.name))
         .map(toolRow),
