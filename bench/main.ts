@@ -9,6 +9,7 @@ import { hooks } from './rows/hooks.js';
 import { idle } from './rows/idle.js';
 import { key, paneSteps } from './rows/pane.js';
 import { promptSize } from './rows/prompt-size.js';
+import { rehearsalCost, rehearsalTruth } from './rows/rehearsal.js';
 import { scaling } from './rows/scaling.js';
 import { startUp } from './rows/start-up.js';
 import { laterSteps } from './rows/steps.js';
@@ -26,6 +27,8 @@ const ROWS: Record<string, (bench: Bench) => Promise<Figure[]>> = {
   scaling,
   checkpoint,
   undo: undoReach,
+  rehearsal: rehearsalCost,
+  'rehearsal-truth': rehearsalTruth,
 };
 
 function count(text: string): number {
@@ -36,7 +39,7 @@ function count(text: string): number {
 const program = new Command('npm run bench --')
   .addOption(new Option('--only <rows...>', 'measure only these').choices(Object.keys(ROWS)))
   .option('--model <name>', 'a model of the Ollama at OLLAMA_HOST, for first-token and steps')
-  .option('--suite <files...>', 'InterCode-ALFA files, for undo')
+  .option('--suite <files...>', 'InterCode-ALFA files, for undo and rehearsal-truth')
   .option('--runs <count>', 'runs for each median, in place of each row’s own number', count)
   .parse();
 const { only = Object.keys(ROWS), ...bench } = program.opts<Bench & { only?: string[] }>();

@@ -6,7 +6,8 @@ import { buildOrExplain } from '../scripts/load-bundle.js';
 
 await buildOrExplain();
 const outdir = join(root, 'dist');
-const entryPoints = { bench: join(root, 'bench/main.ts'), 'try-undo': join(root, 'bench/rig/try-undo.ts') };
+const rigs = ['try-undo', 'try-rehearsal'].map((name) => [name, join(root, `bench/rig/${name}.ts`)]);
+const entryPoints = { bench: join(root, 'bench/main.ts'), ...Object.fromEntries(rigs) };
 await build({
   entryPoints,
   outdir,

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { Failure } from '../core/failure.js';
+import { quotePosix } from '../terminal/subprocess/quoting.js';
 
 /** A folder of the scratch tree, and where commands see it. */
 export interface Mount {
@@ -17,6 +18,9 @@ export interface Confinement {
 
 /** No network, process, terminal or privilege of the user's. */
 export const NAMESPACES = ['--unshare-all', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'];
+
+/** An account without rights. `nobody` would not do: in a sandbox, every other user's files seem to be its own. */
+const GUEST = 'daemon';
 
 const LINUX_SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'];
 
@@ -52,8 +56,9 @@ export function confinementOn(
   mounts: readonly Mount[],
   cwd: string,
   readOnly: readonly string[] = [],
+  nests = false,
 ): Confinement {
-  if (platform === 'linux') return bubblewrap(mounts, cwd, readOnly);
+  if (platform === 'linux') return bubblewrap(mounts, cwd, readOnly, nests);
   if (platform === 'darwin') return seatbelt(mounts);
   throw new Failure(
     'failed',
@@ -61,14 +66,18 @@ export function confinementOn(
   );
 }
 
-function bubblewrap(mounts: readonly Mount[], cwd: string, readOnly: readonly string[]): Confinement {
+function bubblewrap(mounts: readonly Mount[], cwd: string, readOnly: readonly string[], nests: boolean): Confinement {
+  const isRoot = process.geteuid?.() === 0;
   const system = LINUX_SYSTEM.filter(existsSync).flatMap((path) =>
     lstatSync(path).isSymbolicLink() ? ['--symlink', readlinkSync(path), path] : ['--ro-bind', path, path],
   );
   return {
     prefix: [
+      ...(isRoot && nests ? asGuest(mounts) : []),
       ...['bwrap', ...NAMESPACES],
       ...['--hostname', 'sandbox', '--proc', '/proc', '--dev', '/dev'],
+      // Root could change the kernel's settings there.
+      ...(isRoot && !nests ? ['--remount-ro', '/proc'] : []),
       ...system,
       ...LINUX_SETTINGS.flatMap((path) => ['--ro-bind-try', path, path]),
       ...mounts.flatMap(({ host, inside }) => ['--bind', host, inside]),
@@ -78,6 +87,13 @@ function bubblewrap(mounts: readonly Mount[], cwd: string, readOnly: readonly st
     path: '/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin',
     cure: 'Install the bubblewrap package, and allow it user namespaces.',
   };
+}
+
+/** The kernel gives no new /proc inside a sandbox whose own is partly covered, as root's has to be. */
+function asGuest(mounts: readonly Mount[]): string[] {
+  const folders = mounts.map(({ host }) => quotePosix(host)).join(' ');
+  const drop = `exec setpriv --reuid ${GUEST} --regid ${GUEST} --clear-groups "$@"`;
+  return ['sh', '-c', `chown -hR ${GUEST}:${GUEST} ${folders} && ${drop}`, 'sh'];
 }
 
 function seatbelt(mounts: readonly Mount[]): Confinement {

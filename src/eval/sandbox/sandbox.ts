@@ -1,4 +1,4 @@
-import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { chmod, mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
@@ -28,6 +28,8 @@ export interface Layout {
   readOnly?: readonly string[];
   /** The same name gives the same folder, which prompts mention. One sandbox at a time may have it. */
   name?: string;
+  /** Commands can start a sandbox of their own, as a rehearsal does. Root's then run as `daemon`. */
+  nests?: boolean;
 }
 
 export interface Ran {
@@ -53,6 +55,8 @@ export class Sandbox {
     // The model reads this path in every request, so it is short.
     const root = await realpath(await (layout.name ? emptyFolder(`/tmp/pm-${layout.name}`) : mkdtemp('/tmp/pm-')));
     try {
+      // `daemon` must get through it to the folders inside.
+      if (layout.nests && process.geteuid?.() === 0) await chmod(root, 0o711);
       const sandbox = new Sandbox(root, environment, layout);
       await sandbox.prove();
       return sandbox;
@@ -62,7 +66,7 @@ export class Sandbox {
     }
   }
 
-  private constructor(root: string, environment: Environment, { testbed, variables, readOnly }: Layout) {
+  private constructor(root: string, environment: Environment, { testbed, variables, readOnly, nests }: Layout) {
     this.root = root;
     this.cwd = join(root, 'project');
     const [home, tmp] = [join(root, 'home'), join(root, 'tmp')];
@@ -72,7 +76,7 @@ export class Sandbox {
       ...[this.cwd, home].map((host) => ({ host, inside: host })),
       ...aliases.map((inside) => ({ host: join(root, 'testbed'), inside })),
     ];
-    this.confinement = confinementOn(process.platform, this.mounts, this.cwd, readOnly);
+    this.confinement = confinementOn(process.platform, this.mounts, this.cwd, readOnly, nests);
     this.hostPath = trustedPath(environment);
     this.environment = {
       ...variables,

@@ -20,8 +20,9 @@ const ROOT_RIGHTS = ['CAP_DAC_OVERRIDE', 'CAP_FOWNER', 'CAP_FSETID', 'CAP_CHOWN'
  * inner while its mounts are opened. The inner waits again at its end, so that what it left can be seen.
  */
 export function outerArguments(bwrap: string, job: Job, mountPoints: readonly string[], bytes?: number): string[] {
-  // Their owner could change the real devices' modes. A read-only mount stops that, and still lets data through.
-  const devices = statsAt('/dev/null')?.uid === process.geteuid?.() ? mountPoints.filter((at) => DEVICES.test(at)) : [];
+  // Root could change the real devices' modes. A read-only mount stops that, and still lets data through.
+  const devices =
+    process.geteuid?.() === 0 && statsAt('/dev/null')?.uid === 0 ? mountPoints.filter((at) => DEVICES.test(at)) : [];
   const outer = [
     'echo "$$" >&3',
     ...[...new Set(devices)].map((path) => `mount -o remount,bind,ro ${path}`),

@@ -4,6 +4,7 @@ import type { FileChange } from '../../core/rehearsal.js';
 import { namesInFolder, onDisk, statsAt } from '../../system/names.js';
 import { childOf } from '../../system/paths.js';
 import type { Layer } from './layer.js';
+import { KERNEL_FOLDERS } from './survey.js';
 
 /** A change, with both of its sides. */
 export interface Difference extends FileChange {
@@ -68,7 +69,9 @@ class Comparer {
     const paths = new Set(namesInFolder(this.layer.at(folder)).map((name) => childOf(folder, name)));
     const gone = wasFolder ? this.goneFrom(folder, paths, isInRemade, isPlaced) : [];
     for (const path of gone) this.deleteAll(path, statsAt(path));
-    for (const path of paths) this.compare(path, wasFolder ? statsAt(path) : undefined, isInRemade || gone.length > 0);
+    for (const path of paths)
+      if (!KERNEL_FOLDERS.test(path))
+        this.compare(path, wasFolder ? statsAt(path) : undefined, isInRemade || gone.length > 0);
   }
 
   /** A folder that was removed and made again hides all that it held, with no mark for each name. */
