@@ -234,7 +234,7 @@ export class Conversation {
       if (!firstCall) throw error;
     }
     await this.pendingContext.addRequest(request, pipedInput, scope);
-    const turn = new Turn(scope);
+    const turn = new Turn(scope, this.features);
     return dryRun ? turn.dryRun() : turn.run(firstCall);
   }
 

@@ -1,11 +1,15 @@
 import { Failure } from '../core/failure.js';
-import type { BlockTerms, ChatModel, ChatRequest, ReplyEnd } from '../core/model.js';
+import type { Message } from '../core/messages.js';
+import type { BlockTerms, ChatModel, ChatRequest, ReplyEnd, ReplyPiece } from '../core/model.js';
+import { ImitationFilter } from '../stream/imitation.js';
 import type { TurnScope } from './scope.js';
 import { failOver } from './switching.js';
 
 export interface Reply extends ReplyEnd {
   text: string;
   thinking: string;
+  /** It held a made-up result of a command, which is not in `text`. */
+  hasImitation: boolean;
 }
 
 const MAX_OVERFLOWS = 3;
@@ -65,22 +69,39 @@ async function replyToThread(model: ChatModel, scope: TurnScope, blockTerms: Blo
 export async function streamReply(
   model: ChatModel,
   request: ChatRequest,
-  { signal, emit }: TurnScope,
+  { signal, emit, raw }: TurnScope,
   written = { text: '', thinking: '' },
 ): Promise<Reply> {
+  const imitations = new ImitationFilter((output) => wasPrinted(output, request));
+  const show = (piece: ReplyPiece): void => {
+    written[piece.type] += piece.text;
+    if (piece.text) emit(piece);
+  };
   try {
     for await (const event of model.chat(request, signal)) {
       if (event.type === 'end') {
+        show({ type: 'text', text: imitations.finish() });
         const tokens = event.usage && { prompt: event.usage.promptTokens, reply: event.usage.replyTokens };
         emit({ type: 'reply_end', cut: event.reason === 'length', tokens });
-        return { ...event, ...written };
+        return { ...event, ...written, hasImitation: imitations.hasDropped };
       }
-      if (event.type === 'text' || event.type === 'thinking') written[event.type] += event.text;
-      emit(event);
+      if (event.type === 'text' && !raw) show({ type: 'text', text: imitations.feed(event.text) });
+      else if (event.type === 'text' || event.type === 'thinking') show(event);
+      else emit(event);
     }
     throw new Failure('reply_cut', `${model.name} stopped before the end of its reply. Ask again.`);
   } catch (error) {
+    show({ type: 'text', text: imitations.finish() });
     emit({ type: 'reply_end', cut: written.text !== '' || written.thinking !== '' });
     throw error;
   }
+}
+
+/** Whether a result that the model was sent has these very lines. */
+function wasPrinted(output: string, { messages }: ChatRequest): boolean {
+  const isResult = ({ role, content }: Message): boolean =>
+    role === 'tool' || (role === 'user' && content.includes('<terminal'));
+  return messages.some(
+    (message) => isResult(message) && (!output || `\n${message.content}\n`.includes(`\n${output}\n`)),
+  );
 }

@@ -4,7 +4,8 @@ import type { RequestedCall, ToolCall } from '../core/messages.js';
 import type { BlockTerms, Wish } from '../core/model.js';
 import { shortId } from '../core/short-id.js';
 import { shellBlocks, soleShellBlock } from '../stream/shell-block.js';
-import { Gate } from './gate/gate.js';
+import type { FeatureParts, Objection } from './feature-parts.js';
+import { Gate, type PassOptions } from './gate/gate.js';
 import { notRun, type Verdict } from './gate/verdict.js';
 import { correctionFor } from './late-tools.js';
 import { checklist, findPlan } from './plan.js';
@@ -16,6 +17,10 @@ import { oneLine } from './wording/request.js';
 const MAX_CORRECTIONS = 2;
 const FAILURES_BEFORE_HINT = 2;
 const MAX_CALLS_IN_A_REPLY = 16;
+const IMITATION: Objection = {
+  forUser: 'The model made up the result of a command, which is left out.',
+  forModel: 'No command printed that. Never write a result yourself: give the command.',
+};
 
 /** How a step left the turn: ended, gone wrong in a way that the model can correct, or neither. */
 interface Step {
@@ -29,14 +34,17 @@ interface Step {
 export class Turn {
   private readonly scope: TurnScope;
   private readonly gate: Gate;
+  private readonly features: readonly FeatureParts[];
   private readonly wish: Wish;
   private readonly succeeded: string[] = [];
   private plan = { steps: [] as string[], doneCount: 0 };
 
   private failures = 0;
   private hasHinted = false;
+  private hasObjected = false;
 
-  constructor(scope: TurnScope) {
+  constructor(scope: TurnScope, features: readonly FeatureParts[]) {
+    this.features = features;
     this.scope = scope;
     this.gate = new Gate(scope);
     this.wish = wishIn(scope.thread.history.findLast(({ request }) => request)?.request ?? '');
@@ -102,6 +110,7 @@ export class Turn {
       .slice(0, 3)
       .map((problem) => (this.scope.raw ? problem.message : correctionFor(problem, this.scope.thread)))
       .join(' ');
+    const objection = await this.check(reply, calls.length === 0);
     if (calls.length > 0) {
       this.adoptPlan(reply.text);
       const step = await this.passCalls(calls, block !== undefined);
@@ -118,6 +127,11 @@ export class Turn {
         'The reply was cut off: it reached its length limit, or kept repeating itself. Ask for the rest, or for less at once.',
       );
     }
+    // A small model often goes on to do what it has only claimed. A large one errs seldom, and the mark is enough.
+    if (objection && (!reply.text.trim() || (reply.blocksAreCalls && !this.hasObjected))) {
+      this.hasObjected = true;
+      return { ...this.correct(objection.forModel), isShown: true };
+    }
     if (!reply.text.trim())
       return this.correct(
         'The reply was empty.',
@@ -126,6 +140,17 @@ export class Turn {
     // A plan often ends in telling the user.
     if (this.failures === 0 && this.plan.doneCount === this.plan.steps.length - 1) this.advancePlan();
     return { done: 'complete' };
+  }
+
+  /** Tells the user what is untrue in a reply's text. */
+  private async check({ text, hasImitation }: Reply, isAnswer: boolean): Promise<Objection | undefined> {
+    let objection: Objection | undefined;
+    for (const { checkReply } of text.trim() ? this.features : []) {
+      objection ??= await checkReply?.({ text, isAnswer }, this.scope);
+    }
+    if (hasImitation && isAnswer) objection ??= IMITATION;
+    if (objection?.forUser) this.scope.emit({ type: 'notice', message: objection.forUser, disputesReply: true });
+    return objection;
   }
 
   private get blockTerms(): BlockTerms {
@@ -153,8 +178,9 @@ export class Turn {
     });
   }
 
-  private correct(fault: string, advice: string): Step {
-    this.scope.thread.add({ message: { role: 'user', content: `[panemate: ${fault} ${advice}]` }, gist: [] });
+  private correct(fault: string, ...advice: string[]): Step {
+    const content = `[panemate: ${[fault, ...advice].join(' ')}]`;
+    this.scope.thread.add({ message: { role: 'user', content }, gist: [] });
     return { stumble: fault };
   }
 
@@ -163,7 +189,7 @@ export class Turn {
     const verdicts: Verdict[] = [];
     for (const batch of this.inBatches(calls)) {
       const skipped = notRun(verdicts);
-      const passed = await Promise.all(batch.map((call) => this.gate.pass(call, { mustAsk, skipped })));
+      const passed = await Promise.all(batch.map((call) => this.pass(call, { mustAsk, skipped })));
       for (const [index, call] of batch.entries()) this.report(call, passed[index] as Verdict);
       verdicts.push(...passed);
     }
@@ -179,6 +205,15 @@ export class Turn {
     if (!done && this.failures === FAILURES_BEFORE_HINT) this.hintAtHelp();
     const stumble = verdicts.every(({ isMistake }) => isMistake) ? `${verdicts[0]?.summary}.` : undefined;
     return { done, stumble, isShown: true };
+  }
+
+  private async pass(call: ToolCall, options: PassOptions): Promise<Verdict> {
+    const { command } = call.args;
+    const mayEdit =
+      call.name === 'run_command' && !this.scope.raw && /\b(?:g?sed|perl) .*-(?:\w*i|-in-place)/.test(`${command}`);
+    const idleIn = mayEdit ? await (await import('./idle-edit.js')).watchEdit(`${command}`, this.scope) : undefined;
+    const verdict = await this.gate.pass(call, options);
+    return (await idleIn?.(verdict)) ?? verdict;
   }
 
   /** Calls that the host makes go into the history as the model's own, so that it can carry on from them. */
@@ -219,10 +254,11 @@ export class Turn {
     return batches;
   }
 
-  private report({ id: callId, name, args }: ToolCall, { status, summary, output, exitCode }: Verdict): void {
+  private report({ id: callId, name, args }: ToolCall, verdict: Verdict): void {
+    const { status, summary, output, exitCode, changedNothing } = verdict;
     if (name === 'run_command' && status === 'ok') this.succeeded.push(String(args.command));
     this.scope.thread.add({ message: { role: 'tool', callId, name, content: output }, gist: [summary] });
-    this.scope.emit({ type: 'tool_result', callId, name, status, summary, output, exitCode });
+    this.scope.emit({ type: 'tool_result', callId, name, status, summary, output, exitCode, changedNothing });
   }
 
   private adoptPlan(text: string): void {

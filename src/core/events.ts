@@ -66,6 +66,8 @@ export type CopilotEvent =
       summary: string;
       output: string;
       exitCode?: number;
+      /** It was to edit files, and left them as they were. */
+      changedNothing?: boolean;
     }
   /** What a /command gave. `diff` is a unified diff, to be coloured. In a `list`, a long line goes on indented. */
   | { type: 'command_reply'; text: string; format?: 'diff' | 'list' }
@@ -73,7 +75,8 @@ export type CopilotEvent =
   | { type: 'forgotten' }
   /** Only for a subscriber that asked for entries which the journal no longer has. It should take a snapshot. */
   | { type: 'gap' }
-  | { type: 'notice'; message: string }
+  /** `disputesReply` when it says that the text before it is untrue, or has no source. */
+  | { type: 'notice'; message: string; disputesReply?: boolean }
   | { type: 'error'; message: string }
   | { type: 'status'; status: Status }
   | { type: 'done'; reason: DoneReason };

@@ -3,6 +3,7 @@ import type { CopilotEvent } from '../core/events.js';
 import { messageOf } from '../core/failure.js';
 import type { ChatModel } from '../core/model.js';
 import type { Shell } from '../core/shell.js';
+import { claims } from '../features/claims/feature.js';
 import { facts } from '../features/facts/feature.js';
 import { files } from '../features/files/feature.js';
 import { openSession } from '../session/open.js';
@@ -34,7 +35,7 @@ const PLAIN_PROMPT =
 export function agentSolver({ raw }: { raw: boolean }): Solver {
   return async ({ task, model, shell, signal, note }) => {
     const settings = settingsSchema.parse({ max_steps: MAX_STEPS });
-    const isolated = { model, features: raw ? [files] : [facts, files], raw };
+    const isolated = { model, features: raw ? [files] : [claims, facts, files], raw };
     const session = await openSession({ shell, settings, environment: {}, cwd: '/', tools: CONFINED_TOOLS, isolated });
     const write = transcribe(note);
     session.subscribe(({ event }) => {

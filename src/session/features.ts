@@ -1,4 +1,5 @@
 import type { Feature } from '../agent/feature.js';
+import { claims } from '../features/claims/feature.js';
 import { escalation } from '../features/escalation/feature.js';
 import { facts } from '../features/facts/feature.js';
 import { files } from '../features/files/feature.js';
@@ -22,4 +23,5 @@ export const FEATURES: readonly Feature[] = [
   files,
   web,
   learntFixes,
+  claims,
 ];

@@ -9,6 +9,7 @@ export interface Verdict {
   output: string;
   /** Of a command that ran to its end. */
   exitCode?: number;
+  changedNothing?: boolean;
   /** The turn ends here, with no further model request. */
   stop?: DoneReason;
   /** The model got the call wrong, and can correct it. */

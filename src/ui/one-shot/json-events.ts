@@ -25,6 +25,7 @@ function publicFields(event: CopilotEvent): object | undefined {
     case 'tool_result':
       return { call_id: event.callId, name: event.name, status: event.status, output: event.output };
     case 'notice':
+      return { message: event.message, disputes_reply: event.disputesReply };
     case 'error':
       return { message: event.message };
     case 'reply_from':

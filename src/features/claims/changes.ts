@@ -1,0 +1,66 @@
+import type { Deed } from './ledger.js';
+import type { Sentence } from './sentences.js';
+
+const DONE =
+  '(?:changed|modified|edited|updated|fixed|corrected|replaced|adjusted|set|added|appended|inserted|applied|implemented|refactored|' +
+  'created|made|written|wrote|rewritten|rewrote|saved|generated|deleted|removed|cleared|cleaned|renamed|moved|copied|' +
+  'committed|staged|pushed|merged|reverted|restored|switched|(?:un)?installed|upgraded|compressed|archived|g?zipped|packed|extracted|' +
+  'killed|stopped|(?:re)?started|enabled|disabled)';
+const BETWEEN = '(?: (?:now|just|already|also|all|successfully|gone ahead and|went ahead and)){0,3}';
+
+const BY_ME = new RegExp(
+  String.raw`\b(?:I|we)(?:'ve| have)?${BETWEEN} ${DONE}\b(?! (?:no|nothing|an? (?:mistake|error|typo|note)|sure|that up|it up)\b)`,
+  'i',
+);
+const BY_NOBODY = [
+  new RegExp(String.raw`(?:\b(?:has|have)|'s)${BETWEEN} been${BETWEEN} ${DONE}\b`, 'i'),
+  new RegExp(String.raw`\b(?:is|are) now${BETWEEN} ${DONE}\b|\bsuccessfully ${DONE}\b|\b${DONE} successfully\b`, 'i'),
+  new RegExp(String.raw`\b(?:was|were) ${DONE}\b(?! (?:on|at|by|in \d|\d|yesterday|today|last)\b)`, 'i'),
+  new RegExp(String.raw`^(?:done\W+)?(?!set\b)${DONE}(?: (?:the|it|an?|all|your|\S+\.\w+)\b|[.!]?$)`, 'i'),
+  /\b(?:commit|push|merge|edit|change|update|fix|install(?:ation)?|deletion)s? (?:(?:was|is|were) )?(?:successful|complete|done|applied|saved)\b/i,
+];
+/** In the words before it, these make it a denial, a condition or a guess. */
+const NOT_STATED =
+  /\b(?:no|not|none|nothing|never|if|once|after|when|until|unless|whether|before|because|since|that|which|ensure|sure|verify|check|may|might|would|should|could|will|seems?|appears?|looks|probably|likely|either)\b|n't\b/i;
+const ASKS_FOR_CHANGE =
+  /(?:^|[.,;:!?]\s|\b(?:and|then|please|now|just|you|to)\s)(?:change|modify|edit|update|fix|correct|replace|set|add|append|insert|apply|implement|refactor|create|make|write|rewrite|save|put|generate|delete|remove|drop|clear|clean|rename|move|copy|back|commit|stage|push|merge|revert|restore|switch|(?:un)?install|upgrade|bump|compress|archive|g?zip|pack|extract|kill|stop|(?:re)?start|enable|disable|turn|give|get|do|go|try|use|yes)\b/i;
+
+/** Deeds that no other change can stand in for: the word in a claim, and what a command or its output then shows. */
+const PARTICULAR = [
+  {
+    claim: /\bcommit(?:ted\b|s? (?:\w+ )?(?:success|complete|done))/i,
+    sign: /commit|^\[\S+ .*[\da-f]{7}\]/im,
+    lack: 'no commit was made',
+  },
+  { claim: /\bpush(?:ed\b|\s(?:\w+ )?success)/i, sign: /push|^To \S+$/im, lack: 'nothing was pushed' },
+];
+const PASSES =
+  /\b(?:tests?|build|checks?)(?: (?:now|all|are|is|has|have)){0,2} (?:pass(?:es|ed|ing)?|succeed(?:s|ed)|successful)\b|\b(?:ran|executed|completed) successfully\b/i;
+
+export interface Doings {
+  request: string;
+  deeds: readonly Deed[];
+  /** Something was called for an earlier request, which the reply may speak of. */
+  hasPast: boolean;
+}
+
+/** What did not happen, if the sentence says that it did. */
+export function untrueChange({ text, leadIn }: Sentence, { request, deeds, hasPast }: Doings): string | undefined {
+  if (text.endsWith('?') || /\b(?:will|would|should|could|can)\b/i.test(leadIn)) return undefined;
+  const words = text.replace(/"[^"]*"/g, '""');
+  const states = (pattern: RegExp): boolean => {
+    const index = words.search(pattern);
+    return index >= 0 && !NOT_STATED.test(words.slice(0, index));
+  };
+  const last = deeds.at(-1);
+  if (last?.command && !last.hasWorked && states(PASSES) && !/\d|\b(?:but|some|other|fail\w*)\b/i.test(words)) {
+    return 'the last command failed';
+  }
+  const isAsked = ASKS_FOR_CHANGE.test(request);
+  if (hasPast && (!isAsked || /\b(?:already|earlier|previous(?:ly)?|before)\b/i.test(words))) return undefined;
+  if (!states(BY_ME) && !(isAsked && BY_NOBODY.some(states))) return undefined;
+  const changes = deeds.filter(({ mayHaveChanged }) => mayHaveChanged);
+  if (changes.length === 0) return 'nothing has been changed';
+  const isShown = (sign: RegExp): boolean => changes.some(({ command, output }) => sign.test(`${command}\n${output}`));
+  return PARTICULAR.find(({ claim, sign }) => states(claim) && !isShown(sign))?.lack;
+}

@@ -1,0 +1,67 @@
+import type { CheckedReply, Objection } from '../../agent/feature-parts.js';
+import { wishIn } from '../../agent/wish.js';
+import type { HistoryEntry } from '../../core/messages.js';
+import { soleShellBlock } from '../../stream/shell-block.js';
+import { untrueChange } from './changes.js';
+import { Evidence } from './evidence.js';
+import { unfoundedFigures } from './figures.js';
+import type { Ledger } from './ledger.js';
+import { sentencesOf } from './sentences.js';
+
+/** An answer that reports something is shorter, and the check must never be a wait. */
+const MAX_SENTENCES = 100;
+const MAX_NAMED = 5;
+const CANNOT_ACT =
+  /\bI(?: (?:do not|don['’]t) have (?:the ability|(?:direct )?access)|(?: cannot| can['’]t|(?: am|['’]m) (?:unable|not able) to) (?:directly )?(?:access|modify|edit|change|run|execute|read|open|see|create|delete))\b/;
+const CORRECTION = '[panemate: ';
+
+/** The first thing in a reply that the host knows to be untrue, or that has no source. */
+export function checkReply(
+  { text, isAnswer }: CheckedReply,
+  { request, deeds }: Pick<Ledger, 'request' | 'deeds'>,
+  history: readonly HistoryEntry[],
+): Objection | undefined {
+  const wish = wishIn(request);
+  if (deeds.length === 0 && (wish === 'explanation' || wish === 'method')) return undefined;
+  const sentences = sentencesOf(
+    text,
+    (block) => soleShellBlock(block) !== undefined && !/^\w+[ :\t]+[\d.]+$/m.test(block),
+  ).slice(0, MAX_SENTENCES);
+  const earlier = history.slice(
+    0,
+    Math.max(
+      0,
+      history.findLastIndex((entry) => entry.request !== undefined),
+    ),
+  );
+  const hasPast = earlier.some(({ message, goal }) => message.role === 'tool' || goal !== undefined);
+
+  const lack = sentences.map((sentence) => untrueChange(sentence, { request, deeds, hasPast })).find(Boolean);
+  if (lack) {
+    return {
+      forUser: `Not so: ${lack}${isAnswer ? '' : ' yet'}.`,
+      forModel: `Not so: ${lack}. Give the command that does it.`,
+    };
+  }
+  if (!isAnswer) return undefined;
+  if (deeds.length === 0 && wish === 'job' && CANNOT_ACT.test(text)) {
+    return { forModel: 'You can: your command is run on this machine. Give the command.' };
+  }
+  if (!/\d/.test(text)) return undefined;
+
+  const evidence = new Evidence([...history.flatMap(sourcesIn), ...deeds.slice(-1).map(({ output }) => output)]);
+  const figures = unfoundedFigures(sentences, evidence, wish === 'job' || deeds.length > 0);
+  if (figures.length === 0) return undefined;
+  const named = new Intl.ListFormat('en').format(figures.slice(0, MAX_NAMED));
+  const [verb, pronoun] = figures.length === 1 ? ['is', 'it'] : ['are', 'them'];
+  return {
+    forUser: `Unverified: ${named} ${verb} in no output, file or question. The model may have made ${pronoun} up.`,
+    forModel: `${named} ${verb} in no output. Give a command that prints the answer.`,
+  };
+}
+
+/** A model's own words are no source, and neither is a correction that quotes them. */
+function sourcesIn({ message }: HistoryEntry): string[] {
+  if (message.role === 'assistant') return message.calls.map(({ args }) => `$ ${JSON.stringify(args)}`);
+  return message.content.startsWith(CORRECTION) ? [] : [message.content];
+}
