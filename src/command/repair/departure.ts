@@ -8,7 +8,7 @@ import { mentions } from './failed-line.js';
 import { destroys, turnsRound } from './meaning.js';
 import { remainderOf } from './remainder.js';
 import { safeguardsOf, variablesOf } from './safeguards.js';
-import { REJECTS_WORD } from './signs.js';
+import { REFUSES_ROOT, REJECTS_WORD } from './signs.js';
 
 /** How a repair departs from what was typed. Each is a phrase that goes on from "it". */
 export interface Departure {
@@ -28,6 +28,7 @@ export function departureOf(repair: string, failed: CommandRecord, facts: ShellF
   const [before, after] = [commandsIn(remainderOf(failed, facts), facts), commandsIn(repair, facts)];
   const complaints = failed.output.split('\n').filter((row) => REJECTS_WORD.test(row));
   const isRejected = (word: string): boolean =>
+    (word === 'sudo' && REFUSES_ROOT.test(failed.output)) ||
     [word, word.replace(/^--/, '')].some((name) => complaints.some((row) => mentions(row, name)));
   const overwritten = new Set(after.flatMap((command) => filesOf(command, 'overwrite')));
   for (const command of before) for (const file of filesOf(command, 'overwrite')) overwritten.delete(file);
@@ -74,10 +75,12 @@ function breachOf(typed: SimpleCommand, given: SimpleCommand): string | undefine
   const [old, fresh] = [wordsOf(typed), wordsOf(given)];
   const only = (words: string[], others: string[]): string[] =>
     words.filter((word) => !others.includes(word)).slice(0, MAX_CHANGED_WORDS);
+  // `npmrun` was no word to turn round.
+  const gone = only(old, fresh).filter((word) => word !== fresh.slice(0, 2).join(''));
   for (const added of only(fresh, old)) {
     if (GIVES_UP.includes(added) && !old.some((word) => isNear(word, added))) return `gives up, by ${quoted(added)}`;
     // Of two opposite flags, the later one wins.
-    const rivals = [...only(old, fresh), ...old.filter((word) => added.startsWith('--') && word.startsWith('--'))];
+    const rivals = [...gone, ...old.filter((word) => added.startsWith('--') && word.startsWith('--'))];
     const opposite = rivals.find((word) => turnsRound(word, added));
     if (opposite) return `turns ${quoted(opposite)} into ${quoted(added)}`;
   }

@@ -1,4 +1,8 @@
+import type { Stats } from 'node:fs';
+import { resolve } from 'node:path';
 import type { ShellFacts } from '../../core/shell.js';
+import { targetStats } from '../../system/names.js';
+import { literalPath } from '../preflight/executables.js';
 import type { CommandLine, Redirect, SimpleCommand, Word } from '../syntax/command.js';
 
 /** What a rule is given. */
@@ -20,6 +24,16 @@ export interface Repair {
   reason: string;
   /** What it leaves out of the failed command. The reason says so too. */
   omission?: string;
+}
+
+export function repairOf(command: string | false | undefined, reason: string): Repair | undefined {
+  return command ? { command, reason } : undefined;
+}
+
+/** Of the file that the word names, if there is one. */
+export function pathStats(word: Word, { facts }: FailedLine): Stats | undefined {
+  const path = literalPath(word, facts);
+  return path ? targetStats(resolve(facts.cwd, path)) : undefined;
 }
 
 /** Backslashes mean the same in bash, zsh and fish, which quotes do not. */
@@ -52,6 +66,18 @@ function spellingsOf(text: string): string[] {
 export function withWord(line: string, word: Word, source: string): string | undefined {
   const span = spanOf(line, word);
   return span && line.slice(0, span.start) + source + line.slice(span.end);
+}
+
+/** `--colour` of `--colour=auto`. */
+export function nameOf({ text }: Word): string {
+  return text.replace(/^(--[^=]+)=.*/s, '$1');
+}
+
+/** The line with `names` in place of the word. A flag keeps its value. */
+export function withName(line: string, word: Word, names: string[]): string | undefined {
+  const value = word.text.slice(nameOf(word).length + 1);
+  if (value && word.value === undefined) return undefined;
+  return withWord(line, word, names.map(escaped).join(' ') + (value && `=${escaped(value)}`));
 }
 
 /** The line with `flag` after that word. */

@@ -2,6 +2,7 @@
 // `unpublish` with `publish`, and kubectl `undelete` with `delete`.
 import { nearest } from '../../core/nearest.js';
 import { namesIn } from '../syntax/flags.js';
+import { SYNONYMS, USUAL_SUBCOMMANDS } from './vocabulary.js';
 
 /** Each word on the left is an opposite of each on the right. */
 const OPPOSITES = sidesOf([
@@ -43,9 +44,6 @@ const DESTROYS = new Set(
     killall pkill halt reboot poweroff shutdown uninstall autoremove unpublish dd mkfs force hard`),
 );
 
-/** A program has one of these for the same job. */
-const REMOVALS = namesIn('remove uninstall rm delete');
-
 const MAX_WORD_LENGTH = 60;
 
 /** Whether `typed` is an opposite of `other`, or is as likely a slip for one as for `other`. */
@@ -64,19 +62,22 @@ export function turnsRound(typed: string, other: string): boolean {
 export function isFairGuess(typed: string, guess: string, rivals: readonly string[] = []): boolean {
   const [from, to] = [bare(typed), bare(guess)];
   if (turnsRound(from, to) || changesPart(from, to)) return false;
+  // `unstart` means something, and not `unstar`.
+  const stem = from.replace(/^(?:un|de|dis)/, '');
+  if (stem !== from && USUAL_SUBCOMMANDS.has(stem) && !to.includes(stem)) return false;
   // A usual verb is no slip: `remove` is not `remote`.
   const alike = oppositesOf(from).flatMap(oppositesOf);
   if (from.length > 3 && alike.length > 0 && !alike.includes(to) && !to.startsWith(from)) return false;
   if (!partsOf(to).some((part) => destroys(part) && !partsOf(from).includes(part))) return true;
-  // What destroys takes a plain slip: `move` is not `remove`, nor `rn` `rm`.
+  // What destroys takes a plain slip: `move` is not `remove`, nor `rn` `rm`, nor `preset` `reset`.
+  if (from.slice(1) === to && from[0] !== to[0]) return false;
   const others = rivals.filter((rival) => rival !== guess).map(bare);
   return to.length > 2 ? nearest(from, [...others, to], 1) === to : from === [...to].reverse().join('');
 }
 
 /** The word among a program's own for what `typed` means: apt has `remove` for `uninstall`. */
 export function synonymAmong(typed: string, names: readonly string[]): string | undefined {
-  const isRemoval = REMOVALS.includes(typed) || typed === 'deinstall' || nearest(typed, ['uninstall'], 1) !== undefined;
-  return isRemoval && !nearest(typed, ['install'], 1) ? REMOVALS.find((name) => names.includes(name)) : undefined;
+  return SYNONYMS.find((row) => row.includes(typed))?.find((name) => name !== typed && names.includes(name));
 }
 
 export function destroys(word: string): boolean {

@@ -2,9 +2,9 @@ import type { SimpleCommand, Word } from '../syntax/command.js';
 import { type FailedLine, type Repair, spanOf, withFlag } from './failed-line.js';
 import { destroys } from './meaning.js';
 import { asRoot } from './permission.js';
-import { HAS_BLANK, OFFERS_COMMAND, ONLY_INFORMS, PACKAGE_MANAGERS, REPLACES_COMMAND } from './signs.js';
+import { HAS_BLANK, OFFERS_COMMAND, ONLY_INFORMS, PACKAGE_MANAGERS, READS_FILES, REPLACES_COMMAND } from './signs.js';
 
-const QUOTED = /`([^`]+)`|'([^']+)'|"([^"]+)"/g;
+const QUOTED = /`[^`]+`|'[^']+'|"[^"]+"/g;
 /** An offer is one plain command. With any operator or expansion it is not taken from a program's output. */
 const PLAIN = /^[\w@%+=:,./ -]+$/;
 
@@ -12,12 +12,14 @@ const PLAIN = /^[\w@%+=:,./ -]+$/;
 export function offeredCommand({ text, commands, output = [] }: FailedLine): Repair | undefined {
   const [command, ...others] = commands.filter(({ wraps }) => !wraps);
   if (!command?.program || others.length > 0) return undefined;
-  const offers = offersIn(output).filter((offer) => {
+  const showsFiles = READS_FILES.has(command.program);
+  const offers = offersIn(output, command).filter((offer) => {
     const [name = '', ...rest] = wordsOf(offer);
-    return rest.length > 0 && (name === command.program || PACKAGE_MANAGERS.has(name));
+    return rest.length > 0 && (name === command.program || (PACKAGE_MANAGERS.has(name) && !showsFiles));
   });
-  // Among several, the choice is the user's or the model's.
-  const [offer, ...rivals] = new Set(offers);
+  // Among several for the same job, the choice is the user's or the model's.
+  const again = offers.filter((offer) => wordsOf(offer)[1] === command.args[0]?.text);
+  const [offer, ...rivals] = new Set(again.length > 0 ? again : offers);
   if (!offer || rivals.length > 0 || HAS_BLANK.test(offer) || !PLAIN.test(offer)) return undefined;
   const [outermost = command] = command.context.wrappers;
   const hasSudo = command.context.wrappers.some(({ program }) => program === 'sudo');
@@ -29,7 +31,9 @@ export function offeredCommand({ text, commands, output = [] }: FailedLine): Rep
   const typed = command.args.map((word) => word.text);
   const [subcommand = ''] = words;
   const isSameJob = !subcommand.startsWith('-') && typed.includes(subcommand);
-  const isSuccessor = output.some((row) => row.includes(offer) && REPLACES_COMMAND.test(row));
+  const row = output.findIndex((one) => one.includes(offer));
+  const isRedone = subcommand === `re${typed[0]}` && !typed.some((word) => word.startsWith('-'));
+  const isSuccessor = isRedone || REPLACES_COMMAND.test(output.slice(Math.max(0, row - 1), row + 1).join());
   const replaces = isSameJob || isSuccessor;
   const own = replaces ? merged(text, command, words, isSameJob) : firstStep(text, command, words);
   if (!own) return undefined;
@@ -76,12 +80,18 @@ function wordsOf(offer: string): string[] {
   return offer.replace(/^sudo /, '').split(' ');
 }
 
-/** What is quoted after a word such as "run", and the lines that stand below a sentence with one. */
-function offersIn(output: string[]): string[] {
+/**
+ * What is quoted after a word such as "run", and the lines that stand below a sentence with one. The failed command
+ * with more words is an offer in any language.
+ */
+function offersIn(output: string[], { program, args }: SimpleCommand): string[] {
+  const isAgain = (text: string): boolean =>
+    text.startsWith(`${program} ${args[0]?.text} -`) && !ONLY_INFORMS.test(text);
+  if (output.some((row) => /^usage:/i.test(row))) return [];
   const offers: string[] = [];
   let isAnnounced = false;
-  for (const whole of output) {
-    const row = whole.replace(/^(?:hint:|npm (?:error|ERR!))/, '');
+  let informs = false;
+  for (const row of output) {
     const bare = row.replace(/\s+#.*/, '').trim();
     if (!bare) continue;
     const cue = OFFERS_COMMAND.exec(row);
@@ -90,9 +100,11 @@ function offersIn(output: string[]): string[] {
       continue;
     }
     const isOffer = cue !== null && !ONLY_INFORMS.test(row);
-    const quoted = isOffer ? [...row.slice(cue.index).matchAll(QUOTED)] : [];
-    offers.push(...quoted.map((found) => found[1] ?? found[2] ?? found[3] ?? ''));
+    const quoted = [...row.slice(isOffer ? cue.index : 0).matchAll(QUOTED)].map(([found]) => found.slice(1, -1));
+    if (isOffer) offers.push(...quoted);
+    else if (!informs && !ONLY_INFORMS.test(row)) offers.push(...[bare, ...quoted].filter(isAgain));
     isAnnounced = isOffer && quoted.length === 0;
+    if (/^\S/.test(row)) informs = ONLY_INFORMS.test(row);
   }
   return offers;
 }

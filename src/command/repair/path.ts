@@ -1,14 +1,24 @@
-import { extname, join, resolve } from 'node:path';
+import { basename, dirname, extname, join, resolve } from 'node:path';
 import { nearest } from '../../core/nearest.js';
 import { namesInFolder, targetStats } from '../../system/names.js';
 import { literalPath } from '../preflight/executables.js';
 import type { SimpleCommand, Word } from '../syntax/command.js';
 import { escaped, type FailedLine, mentions, placedTarget, type Repair, spanOf, withWord } from './failed-line.js';
-import { DELETES, NO_SUCH_PATH, READS_FILES, READS_PATHS, WRITES_LAST } from './signs.js';
+import {
+  CREATES,
+  DELETES,
+  INTERPRETS,
+  NO_SUCH_PATH,
+  READS_FILES,
+  READS_PATHS,
+  TAKES_PATHS,
+  WRITES_LAST,
+  WRITES_TO_FLAG,
+} from './signs.js';
 import { differInNumbers, haveSameLetters, likeliest } from './slips.js';
 
 /** What the last name of a path stands for. */
-type Role = 'folder' | 'file' | 'any' | 'written' | 'deleted';
+type Role = 'folder' | 'file' | 'any' | 'source' | 'written' | 'deleted';
 
 const MAX_WORDS_OF_PATH = 6;
 
@@ -18,7 +28,7 @@ export function mistypedPath(failed: FailedLine): Repair | undefined {
     for (const [word, role] of pathWords(command, failed.text)) {
       const path = literalPath(word, failed.facts);
       if (!path || !isBlamed(path, word, command, failed)) continue;
-      const meant = nearestPath(path, failed.facts.cwd, role);
+      const meant = nearestPath(path, failed.facts.cwd, role) ?? withEnding(path, word, command, failed);
       if (meant && meant !== path) found.push({ word, source: sourceOf(meant, word, failed) });
     }
     // What follows would run in a folder that is not known here.
@@ -58,18 +68,20 @@ export function changesFolder({ program }: SimpleCommand): boolean {
 }
 
 /** Shell text for a path, which keeps the `~` of the word that it replaces. */
-function sourceOf(path: string, word: Word, { facts }: FailedLine): string {
+export function sourceOf(path: string, word: Word, { facts }: FailedLine): string {
   const home = word.parts[0]?.kind === 'tilde' ? facts.environment.HOME : undefined;
   return home ? `~${escaped(path.slice(home.length))}` : escaped(path.replace(/^-/, './-'));
 }
 
-function pathWords(command: SimpleCommand, line: string): [Word, Role][] {
+export function pathWords(command: SimpleCommand, line: string): [Word, Role][] {
   const { name, program = '', args, redirects } = command;
   const operands = args.filter(({ text }) => !text.startsWith('-'));
   const roleOf = (word: Word): Role => {
     if (changesFolder(command)) return 'folder';
     if (DELETES.has(program)) return 'deleted';
-    if (WRITES_LAST.has(program) && word === operands.at(-1)) return 'written';
+    const flag = args[args.indexOf(word) - 1]?.text;
+    if (CREATES.has(program) || flag === '--output' || (flag === '-o' && WRITES_TO_FLAG.has(program))) return 'written';
+    if (WRITES_LAST.has(program)) return word === operands.at(-1) && !/:/.test(word.text) ? 'written' : 'source';
     return READS_FILES.has(program) ? 'file' : 'any';
   };
   const files = redirects.filter(({ effect }) => effect !== 'duplicate' && effect !== 'text');
@@ -80,10 +92,14 @@ function pathWords(command: SimpleCommand, line: string): [Word, Role][] {
   ];
 }
 
-function isBlamed(path: string, word: Word, command: SimpleCommand, { output }: FailedLine): boolean {
+export function isBlamed(path: string, word: Word, command: SimpleCommand, failed: FailedLine): boolean {
+  const { output } = failed;
   if (!output) return word === command.name || READS_PATHS.has(command.program ?? '');
   const named = path.replace(/^\.\/|\/$/g, '');
-  return output.some((row) => NO_SUCH_PATH.test(row) && mentions(row, named));
+  const isPath = TAKES_PATHS.has(command.program ?? '') || /\/|\w\.\w+$/.test(path);
+  // In any language, a program names the path and then, after a colon, what the system said.
+  const isRefused = (row: string): boolean => isPath && failed.exitCode !== 0 && /: [^:]+$/.test(row);
+  return output.some((row) => (NO_SUCH_PATH.test(row) || isRefused(row)) && mentions(row, named));
 }
 
 /** Each name that is missing gives way to the nearest in its folder. */
@@ -106,6 +122,16 @@ function nearestPath(path: string, cwd: string, role: Role): string | undefined 
     folder = join(folder, names[index] ?? '');
   }
   return names.join('/');
+}
+
+/** `python report` for `report.py`. */
+function withEnding(path: string, word: Word, command: SimpleCommand, { facts }: FailedLine): string | undefined {
+  const { name, program = '', args } = command;
+  const takesOneFile = READS_FILES.has(program) || INTERPRETS.test(program) || /^(?:go|javac|\w*sh)$/.test(program);
+  if (word !== name && !(takesOneFile && args.includes(word))) return undefined;
+  const stem = basename(path);
+  const [whole, rival] = namesInFolder(resolve(facts.cwd, dirname(path))).filter((one) => one === stem + extname(one));
+  return whole && !rival && !stem.includes('.') ? path + extname(whole) : undefined;
 }
 
 /** `log2.txt` is another file than `log1.txt`, `b.txt` than `a.txt`, and `main.h` than `main.c`. */

@@ -1,11 +1,12 @@
-import { closeSync, openSync, readSync } from 'node:fs';
-import { basename, extname, resolve } from 'node:path';
-import { targetStats } from '../../system/names.js';
+import { closeSync, constants, openSync, readSync } from 'node:fs';
+import { basename, dirname, extname, resolve } from 'node:path';
+import { isAllowed, targetStats } from '../../system/names.js';
 import { isExecutable } from '../../system/programs.js';
 import { findExecutable, literalPath, pathFolders } from '../preflight/executables.js';
 import type { SimpleCommand } from '../syntax/command.js';
-import { type FailedLine, mentions, placedTarget, type Repair, spanOf, withWord } from './failed-line.js';
-import { INTERPRETERS, NEEDS_ROOT, NEVER_AS_ROOT, REFUSED_ELSEWHERE } from './signs.js';
+import { type FailedLine, mentions, placedTarget, type Repair, repairOf, spanOf, withWord } from './failed-line.js';
+import { pathWords } from './path.js';
+import { INTERPRETERS, NEEDS_ROOT, NEVER_AS_ROOT, REFUSED_ELSEWHERE, REFUSES_ROOT } from './signs.js';
 
 const NOT_EXECUTABLE_STATUS = 126;
 const HEAD_BYTES = 64;
@@ -45,7 +46,10 @@ function headOf(file: string): string {
 
 export function missingSudo(failed: FailedLine): Repair | undefined {
   const { text, commands, output = [], facts, isRoot } = failed;
-  const refusals = output.filter((row) => NEEDS_ROOT.test(row)).join('\n');
+  const barred = failed.exitCode === 0 ? [] : commands.flatMap((command) => barredPaths(command, failed));
+  const refusals = output
+    .filter((row) => NEEDS_ROOT.test(row) || barred.some((path) => mentions(row, path)))
+    .join('\n');
   if (isRoot || !refusals || REFUSED_ELSEWHERE.test(output.join('\n'))) return undefined;
   const folders = pathFolders(facts);
   const sudo = ['sudo', 'doas'].find((name) => findExecutable(name, folders));
@@ -73,6 +77,27 @@ export function missingSudo(failed: FailedLine): Repair | undefined {
     .sort((a, b) => (b.span?.start ?? 0) - (a.span?.start ?? 0))
     .reduce((line, one) => asRoot(line, one, sudo), text);
   return { command, reason: 'it needs root' };
+}
+
+/** The command's paths that this user may not use as it would. */
+function barredPaths(command: SimpleCommand, { text, facts }: FailedLine): string[] {
+  return pathWords(command, text).flatMap(([word, role]) => {
+    const path = literalPath(word, facts);
+    if (!path) return [];
+    const file = resolve(facts.cwd, path);
+    const isThere = targetStats(file) !== undefined;
+    const needed = (role === 'deleted' && isThere) || (role === 'written' && !isThere) ? dirname(file) : file;
+    const mode = role === 'written' || role === 'deleted' ? constants.W_OK : constants.R_OK;
+    return targetStats(needed) && !isAllowed(needed, mode) ? path : [];
+  });
+}
+
+export function needlessSudo({ name, context }: SimpleCommand, { text, output = [] }: FailedLine): Repair | undefined {
+  const [sudo] = context.wrappers;
+  const start = name && spanOf(text, name)?.start;
+  if (sudo?.program !== 'sudo' || sudo.args.length > 0 || !sudo.span || start === undefined) return undefined;
+  const isRefused = output.some((row) => REFUSES_ROOT.test(row));
+  return repairOf(isRefused && text.slice(0, sudo.span.start) + text.slice(start), 'it does not run as root');
 }
 
 /** sudo clears the environment, so the command's own variables have to follow it. */

@@ -4,9 +4,11 @@ import { namesInFolder, targetStats } from '../../system/names.js';
 import { isExecutable } from '../../system/programs.js';
 import { builtinsOf, isBuiltin } from '../preflight/builtins.js';
 import { findExecutable, pathFolders, SYSTEM_FOLDERS } from '../preflight/executables.js';
-import { escaped, type FailedLine, mentions, type Repair, spanOf, withWord } from './failed-line.js';
-import { IS_INSTALLABLE, NO_SUCH_PROGRAM, REJECTS_WORD, SUBCOMMANDS, WELL_KNOWN } from './signs.js';
+import type { SimpleCommand } from '../syntax/command.js';
+import { escaped, type FailedLine, mentions, type Repair, repairOf, spanOf, withWord } from './failed-line.js';
+import { IS_INSTALLABLE, NO_SUCH_PROGRAM, TAKES_PATHS, WELL_KNOWN } from './signs.js';
 import { differInNumbers, haveSameLetters, isMisspelling, likeliest } from './slips.js';
+import { USUAL_SUBCOMMANDS, WITH_SUBCOMMANDS } from './vocabulary.js';
 
 const NOT_FOUND_STATUS = 127;
 
@@ -30,49 +32,55 @@ export function mistypedProgram(failed: FailedLine): Repair | undefined {
   return unknown.length > 0 ? { command: text, reason: `no program is called ${unknown.join(' or ')}` } : undefined;
 }
 
-/** `$ git status`, as copied from a web page. */
-export function pastedPrompt({ text }: FailedLine): Repair | undefined {
-  const command = text.replace(/^\s*(?:[$%❯] +)+(?=\S)/, '');
-  return command === text || text.includes('\n') ? undefined : { command, reason: 'a prompt was pasted with it' };
-}
-
 /** `gi tstatus`. */
-export function misplacedSpace({ text, commands, output = [] }: FailedLine): Repair | undefined {
-  for (const { name, args } of commands) {
-    const start = name && spanOf(text, name)?.start;
-    const isBlamed = output.some((row) => NO_SUCH_PROGRAM.test(row) && mentions(row, name?.text ?? ''));
-    const meant = isBlamed && takenApart(`${name?.text}${args[0]?.text}`);
-    if (!meant || start === undefined || !args[0]?.end) continue;
-    return {
-      command: text.slice(0, start) + meant.join(' ') + text.slice(args[0].end),
-      reason: 'a space is misplaced',
-    };
-  }
-  return undefined;
+export function misplacedSpace({ name, args: [next] }: SimpleCommand, failed: FailedLine): Repair | undefined {
+  const { text, exitCode, facts } = failed;
+  const start = name && spanOf(text, name)?.start;
+  const meant = exitCode === NOT_FOUND_STATUS && takenApart(`${name?.text}${next?.text}`);
+  if (!meant || meant[0] === name?.text || start === undefined || !next?.end) return undefined;
+  const isThere = findExecutable(meant[0], pathFolders(facts));
+  return repairOf(isThere && text.slice(0, start) + meant.join(' ') + text.slice(next.end), 'a space is misplaced');
 }
 
-/** `gitstatus` as a program and one of its usual subcommands. */
+/** `gitstatus` or `git-status` as a program and a usual subcommand. */
 function takenApart(joined: string): [string, string] | undefined {
-  const [program] =
-    Object.entries(SUBCOMMANDS).find(
-      ([program, names]) => joined.startsWith(program) && names.includes(joined.slice(program.length)),
-    ) ?? [];
-  return program ? [program, joined.slice(program.length)] : undefined;
+  return [...WITH_SUBCOMMANDS]
+    .filter((program) => joined.startsWith(program))
+    .map((program): [string, string] => [program, joined.slice(program.length).replace(/^-/, '')])
+    .find(([, rest]) => USUAL_SUBCOMMANDS.has(rest));
 }
 
-/** `git git status`. */
-export function doubledProgram({ text, commands, output = [] }: FailedLine): Repair | undefined {
-  for (const { name, args } of commands) {
-    if (!name?.end || !args[0]?.end || args[0].text !== name.text || args.length < 2) continue;
-    if (!output.some((row) => REJECTS_WORD.test(row))) continue;
-    return { command: text.slice(0, name.end) + text.slice(args[0].end), reason: `${name.text} was typed twice` };
-  }
-  return undefined;
+/** `git git status`, or `git clone` before a line that was pasted whole. */
+export function doubledWords({ name, args }: SimpleCommand, { text, exitCode }: FailedLine): Repair | undefined {
+  const words = name && exitCode !== 0 ? [name, ...args] : [];
+  const count = words.findIndex((word, at) => at > 0 && word.text === name?.text);
+  const [first, second] = [words[count - 1]?.end, words[2 * count - 1]?.end];
+  const isDoubled = words.slice(0, count).every((word, at) => word.text === words[count + at]?.text);
+  // `grep grep notes.txt` may be meant.
+  const mayBeMeant = !WITH_SUBCOMMANDS.has(name?.text ?? '') && !TAKES_PATHS.has(name?.text ?? '');
+  if (!first || !second || !isDoubled || mayBeMeant || words.length === 2 * count) return undefined;
+  return { command: text.slice(0, first) + text.slice(second), reason: `${name?.text} was typed twice` };
+}
+
+/** sudo has a PATH of its own. */
+export function programOffSudosPath({ name, context }: SimpleCommand, failed: FailedLine): Repair | undefined {
+  const { text, output = [], facts } = failed;
+  const isBlamed =
+    name?.value && context.wrappers.length > 0 && output.some((row) => row.startsWith(`sudo: ${name.value}: `));
+  if (!isBlamed || name.text.includes('/') || !findExecutable(name.text, pathFolders(facts))) return undefined;
+  return repairOf(
+    withWord(text, name, `env "PATH=$PATH" ${escaped(name.text)}`),
+    "it is on your PATH, and not on sudo's",
+  );
 }
 
 /** Shell text. */
 function meantBy(name: string, { facts, output = [] }: FailedLine): string | undefined {
-  if (isExecutable(join(facts.cwd, name))) return `./${escaped(name)}`;
+  // A project may bring the program, or a wrapper for it such as `gradlew`.
+  const local = [name, `${name}w`, `node_modules/.bin/${name}`].find((path) => isExecutable(join(facts.cwd, path)));
+  if (local) return `./${escaped(local)}`;
+  if (/^git@\S+:|^\w+:\/\/(?:\S+\.git|git(?:hub|lab)\.com\/[^/]+\/[^/]+)$/.test(name))
+    return `git clone ${escaped(name)}`;
   const folders = pathFolders(facts);
   const ownNames = new Set([...facts.aliases.keys(), ...facts.functions, ...builtinsOf(facts.program)]);
   const runs = (other: string): boolean => ownNames.has(other) || findExecutable(other, folders) !== undefined;
@@ -111,5 +119,9 @@ function meantBy(name: string, { facts, output = [] }: FailedLine): string | und
     near.filter((other) => !differInNumbers(name, other)),
     slips,
   );
-  return meant ? escaped(meant) : apart;
+  if (meant) return escaped(meant);
+  return (
+    apart ??
+    (name.startsWith('man') && runs('man') && WELL_KNOWN.includes(name.slice(3)) ? `man ${name.slice(3)}` : undefined)
+  );
 }

@@ -1,5 +1,6 @@
 import { nearest } from '../../core/nearest.js';
 import { isFairGuess } from './meaning.js';
+import { USUAL_SUBCOMMANDS } from './vocabulary.js';
 
 const KEY_ROWS = ['qwertyuiop', 'asdfghjkl', 'zxcvbnm'];
 
@@ -17,10 +18,29 @@ export function likeliest(name: string, names: string[], maxSlips?: number): str
   return meant !== undefined && unfair.includes(meant) ? undefined : meant;
 }
 
-/** The nearest of the names that the user gives to things, where `log2` is another one than `log1`. */
-export function likeliestOwn(name: string, names: string[]): string | undefined {
-  const others = names.filter((other) => !differInNumbers(name, other));
-  return name.length > 2 ? likeliest(name, others, name.length > 5 ? 2 : 1) : undefined;
+/** The one name that a word is a slip or a start of. Among equals there is none. */
+export function meantAmong(name: string, names: string[], maxSlips?: number, isVerb = true): string | undefined {
+  if (name.replace(/^-+/, '').length < 3 || names.includes(name)) return undefined;
+  // `lint` is no slip for `link`, though `log` is one for `logs`.
+  const isWord = isVerb && USUAL_SUBCOMMANDS.has(name);
+  const others = [...new Set(names)].filter((other) => !isWord || other === `${name}s` || name === `${other}s`);
+  const [meant, rival] = [others, others.toReversed()].map((order) =>
+    likeliest(name, [...order.filter((other) => isPlainSlip(name, other)), ...order], maxSlips),
+  );
+  const [whole, longer] = others.filter(
+    (other) => isVerb && name.length > 3 && other.startsWith(name) && /^[a-z]+$/.test(other.slice(name.length)),
+  );
+  if (whole && !(meant && (meant.startsWith(name) || haveSameLetters(name, meant)))) {
+    // `rest` is the start of `restore`, and a slip for `reset` too.
+    return !longer && !nearest(name, others, 1) && isFairGuess(name, whole) ? whole : undefined;
+  }
+  return meant === rival ? meant : undefined;
+}
+
+/** A letter left out or doubled, or the key beside it. */
+function isPlainSlip(name: string, other: string): boolean {
+  if (name.length === other.length) return isMisspelling(name, other);
+  return name.length < other.length || name.replace(/(.)\1/, '$1') === other;
 }
 
 export function differInNumbers(one: string, other: string): boolean {

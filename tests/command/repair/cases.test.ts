@@ -14,20 +14,8 @@ const casesOf = (name) =>
     .split('\n')
     .map((line) => JSON.parse(line));
 
-/** No rule mends these, so they are the model's. */
-const LEFT_TO_MODEL =
-  /^(?:subcommand-[137]|flag-the-error|git-step|missing-parent|word-order|wrong-program|install-or|translated|zsh-no)/;
-
-async function repairOf({
-  shell = 'bash',
-  files = {},
-  executable = [],
-  programs = [],
-  setup,
-  command,
-  output,
-  exit_code,
-}) {
+/** Sets the folder up, and gives what asks the rules there. */
+function rulesIn({ shell = 'bash', files = {}, executable = [], programs = [], setup }) {
   const { home, env } = testHome({ '.gitconfig': '[user]\nname = a\nemail = a@b.c\n' });
   const cwd = join(home, 'work');
   mkdirSync(cwd);
@@ -37,13 +25,40 @@ async function repairOf({
   const standIns = programFolder(Object.fromEntries(programs.map((name) => [name, ''])));
   const environment = { ...env, MANPATH: home, PATH: `${standIns}:${env.PATH}` };
   const facts = { program: shell, cwd, environment, aliases: new Map(), functions: new Set() };
-  const record = { command, cwd, exitCode: exit_code, output, outputSeen: 'whole' };
-  return (await repairByRule(record, facts, false))?.command ?? null;
+  return async ({ command, output, exit_code }) => {
+    const record = { command, cwd, exitCode: exit_code, output, outputSeen: 'whole' };
+    return (await repairByRule(record, facts, false))?.command ?? null;
+  };
 }
+
+/** Where the commands of fix-project.jsonl failed. */
+const PROJECT = {
+  files: {
+    'README.md': 'hello\n',
+    'docs/a.md': 'hello\n',
+    'docs/guides/b.md': '',
+    'Bilder/a': '',
+    '.gitignore': '*.log\n',
+    'scan(1).pdf': '',
+    'report.py': '',
+    'main.go': '',
+    Makefile: 'build:\nbroken:\n',
+    'gulpfile.js': 'exports.watch = watch;\n',
+    'package.json': '{"scripts":{"build":"true","lint":"true","dev":"vite"},"devDependencies":{"vite":"1"}}',
+  },
+  programs: ['npm'],
+  setup: `git init -q -b main && git add -A && git commit -qm a && git tag v1 && git branch topic &&
+    git remote add origin ../o.git && git update-ref refs/remotes/origin/main HEAD && touch run.log new.txt`,
+};
 
 describe.skipIf(missing('git'))('the rules give the right repair, or none', () => {
   test.each([...casesOf('fix.jsonl'), ...casesOf('fix-meaning.jsonl')])('$command', async (sample) => {
-    const { id = '', expect: right, also = [] } = sample;
-    expect([right, ...also, ...(LEFT_TO_MODEL.test(id) ? [null] : [])]).toContain(await repairOf(sample));
+    expect([sample.expect, ...(sample.also ?? [])]).toContain(await rulesIn(sample)(sample));
+  });
+
+  test('in one project, in English and in German', async () => {
+    const repair = rulesIn(PROJECT);
+    for (const sample of casesOf('fix-project.jsonl'))
+      expect.soft(await repair(sample), sample.command).toBe(sample.expect);
   });
 });

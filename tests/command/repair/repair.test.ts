@@ -155,6 +155,13 @@ describe('sudo', () => {
     expect(await asUser('echo a && LANG=C touch locked/a')).toBe('echo a && sudo LANG=C touch locked/a');
   });
 
+  test.skipIf(process.geteuid() === 0)('is seen from the files, in any language', async () => {
+    const { given, home } = workplace('bash', { sudo: '' });
+    mkdirSync(join(home, 'locked'), { mode: 0o555 });
+    expect(await given('touch locked/a', "touch: 'locked/a': Keine Berechtigung")).toBe('sudo touch locked/a');
+    expect(await given('touch src/a', "touch: 'src/a': Kein Platz mehr")).toBeUndefined();
+  });
+
   test('a redirect goes through tee', async () => {
     expect(await asUser('echo a >> locked/a')).toBe('echo a | sudo tee -a locked/a >/dev/null');
   });

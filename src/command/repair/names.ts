@@ -1,0 +1,80 @@
+// The names that exist here, read from files and from the error, since a rule runs nothing.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ShellFacts } from '../../core/shell.js';
+import { namesInFolder, targetStats, textAt } from '../../system/names.js';
+import { gitFoldersOf, repositoryOf } from '../../system/project.js';
+import { findExecutable, pathFolders } from '../preflight/executables.js';
+import type { SimpleCommand } from '../syntax/command.js';
+import { RUNS_SCRIPTS } from './signs.js';
+
+const MAX_FILE_BYTES = 1_000_000;
+const TASK = /^ {0,2}\w[\w.-]*(?=[^:=\n]*:(?!=))|(?<=(?:[tT]ask|\bdef|function|exports)\W{1,3})\w(?:[\w:-]*\w)?/gm;
+
+/** The scripts of `package.json`, or the tasks in a file that is named after the program: `Makefile`, `gulpfile.js`. */
+export function projectNames({ program = '' }: SimpleCommand, cwd: string): string[] {
+  if (RUNS_SCRIPTS.has(program)) return Object.keys(packageOf(cwd).scripts ?? {});
+  const isOwn = (name: string): boolean => name.toLowerCase().split('.')[0] === `${program}file`;
+  const files = program === 'docker' || program === 'gem' ? [] : namesInFolder(cwd).filter(isOwn);
+  return files.flatMap((name) => textAt(join(cwd, name), MAX_FILE_BYTES).match(TASK) ?? []);
+}
+
+export function packageOf(cwd: string): Record<string, object | undefined> {
+  try {
+    return { ...JSON.parse(textAt(join(cwd, 'package.json'), MAX_FILE_BYTES).trim()) };
+  } catch {
+    return {};
+  }
+}
+
+/** Branches, tags and remotes. */
+export function repositoryNames(cwd: string): string[] {
+  const [, store] = gitFoldersOf(repositoryOf(cwd) ?? cwd);
+  const refs = [...looseRefs(store), ...(textAt(join(store, 'packed-refs')).match(/(?<= refs\/)\S+/g) ?? [])];
+  const branches = refs.flatMap((ref) => {
+    const [, local, remote, branch = ''] = /^(?:heads|tags)\/(.+)|^remotes\/([^/]+\/(.+))/.exec(ref) ?? [];
+    return local ?? (remote ? [remote, branch] : []);
+  });
+  return [...branches, ...(textAt(join(store, 'config')).match(/(?<=^\[remote ")[^"]+/gm) ?? [])];
+}
+
+export function currentBranch(cwd: string): string | undefined {
+  const [own] = gitFoldersOf(repositoryOf(cwd) ?? cwd);
+  return /refs\/heads\/(.+)/.exec(textAt(join(own, 'HEAD')))?.[1];
+}
+
+function looseRefs(store: string): string[] {
+  try {
+    const refs = readdirSync(join(store, 'refs'), { recursive: true, encoding: 'utf8' });
+    return refs.filter((ref) => targetStats(join(store, 'refs', ref))?.isFile());
+  } catch {
+    return [];
+  }
+}
+
+/** Where an error lists choices: between commas or bars, down the first column, or after `parent` in a usage text. */
+export function listedNames(output: string[], parent: string): string[] {
+  return output.flatMap((row) => {
+    const series = row.match(/(?<![\w:-])[\w:-]+(?:['"`]?(?:,| *\|) *['"`]?[\w:-]+)+/g) ?? [];
+    const column = /^\s+(?:[*-] )?[^\w\s-]?\s?(\w[\w:-]*)\s?[^\w\s]?(?:,?\s*$|\s\s|\t| [-:#(])/.exec(row)?.[1];
+    // git spells some usage texts `git bisect--helper --bisect-reset`.
+    const usage = /^(?:--\w+ --\w+-| (?:\[-\S+ )*[[(]? ?)([a-z][\w-]*)/.exec(row.split(parent)[1] ?? '')?.[1];
+    return [...series, column, usage].join(' ').match(/[a-z](?:[\w:-]*\w)?/gi) ?? [];
+  });
+}
+
+export function listedFlags(output: string[]): string[] {
+  return output.flatMap((row) => row.replaceAll('[no-]', '').match(/--\w[\w-]+/g) ?? []);
+}
+
+export async function manualFlags({ program = '', args }: SimpleCommand, facts: ShellFacts): Promise<string[]> {
+  const file = findExecutable(program, pathFolders(facts));
+  if (!file) return [];
+  const [{ findPage, manualRoots }, { documentedIn }] = await Promise.all([
+    import('../manual/pages.js'),
+    import('../preflight/documented.js'),
+  ]);
+  const roots = manualRoots(facts.environment, file);
+  const page = (await findPage(`${program}-${args[0]?.text}`, roots)) ?? (await findPage(program, roots));
+  return page ? [...documentedIn(page).named] : [];
+}
