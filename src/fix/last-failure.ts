@@ -6,12 +6,16 @@ import { lastCommandOfCaller } from '../terminal/pane/last-command.js';
 
 /** The hooks keep 4,200 characters of a command, so a longer record may be only its start. */
 const MAX_COMMAND_LENGTH = 4000;
+const NOT_FOUND_STATUS = 127;
+/** Not every near name: `nix`, `mix` and `fx` are programs. */
+const SLIP_FOR_FIX = /^(?:fxi|ifx|f[uo]x|fi[cz]|[dg]ix|f+i+x+|ix)(?: +--\S+)*\s*$/i;
+const MAX_SLIPS = 3;
 
 /** Throws a `Failure` when there is nothing to repair. */
 export async function lastFailure({ facts, last }: Caller): Promise<CommandRecord> {
   const record = last
     ? { ...last, cwd: facts.cwd, output: '', outputSeen: 'missing' as const }
-    : await lastCommandOfCaller(facts.environment);
+    : await lastMeant(facts);
   if (!record) {
     const cure =
       'A private or forgotten one has none. If another has failed here, load the hooks: `panemate init --help` shows how.';
@@ -25,6 +29,22 @@ export async function lastFailure({ facts, last }: Caller): Promise<CommandRecor
   if (record.command.length > MAX_COMMAND_LENGTH) {
     throw new Failure('failed', `${name} is over ${MAX_COMMAND_LENGTH} characters long. Ask the copilot about it.`);
   }
+  return record;
+}
+
+/** The last command that was no slip for `fix` itself. */
+async function lastMeant({ environment }: ShellFacts): Promise<CommandRecord | undefined> {
+  const isSlip = ({ command, exitCode }: CommandRecord): boolean =>
+    exitCode === NOT_FOUND_STATUS && SLIP_FOR_FIX.test(command);
+  let record = await lastCommandOfCaller(environment);
+  for (let back = 1; record && isSlip(record) && back <= MAX_SLIPS; back++) {
+    record = await lastCommandOfCaller(environment, back);
+  }
+  if (record && isSlip(record))
+    throw new Failure(
+      'failed',
+      `\`${oneLine(record.command)}\` is a slip for \`fix\`, and no command before it is known.`,
+    );
   return record;
 }
 

@@ -107,6 +107,16 @@ for (const program of SHELLS) {
       await enterCommand(shell, 'gti log | cat');
       await enterCommand(shell, 'fix --print');
       expect(shell.screen()).toContain('fix --print\ngit log | cat\n');
+
+      await enterCommand(shell, 'git brnach');
+      await enterCommand(shell, 'fxi');
+      await enterCommand(shell, 'fix --print');
+      expect(shell.screen()).toContain('fix --print\ngit branch\n');
+
+      if (program !== 'zsh') return;
+      await enterCommand(shell, 'echo shop[dev]');
+      await fix(shell);
+      expect(shell.screen()).toContain('\nshop[dev]\n');
     });
   });
 }

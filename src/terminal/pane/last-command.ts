@@ -13,15 +13,18 @@ export async function lastCommandOfPane(tmux: Tmux, paneId: string): Promise<Com
   return backlogOf(records, screen, 1)[0];
 }
 
-/** The last command of the hooked shell that started this process. Outside tmux it has no output. */
-export async function lastCommandOfCaller(environment: Environment): Promise<CommandRecord | undefined> {
+/**
+ * The last command of the hooked shell that started this process. Outside tmux it has no output. With `back`,
+ * one that many before it, or the oldest.
+ */
+export async function lastCommandOfCaller(environment: Environment, back = 0): Promise<CommandRecord | undefined> {
   const tmux = new Tmux(environment);
   const paneId = environment.TMUX && environment.TMUX_PANE;
   const capture = ['capture-pane', '-pJ', '-S', String(-SCROLLBACK_ROWS), '-t'];
   const screen = paneId ? tmux.run([...capture, paneId]).catch(() => '') : '';
   for (const pid of await ancestors()) {
     const records = findRecords(pid, environment);
-    if (records.length > 0) return backlogOf(records, (await screen).replace(/\n\s*$/, ''), 1)[0];
+    if (records.length > 0) return backlogOf(records, (await screen).replace(/\n\s*$/, ''), back + 1)[0];
   }
   return paneId && (await screen) ? lastCommandOfPane(tmux, paneId) : undefined;
 }
