@@ -31,6 +31,11 @@ export class ActiveModel {
     return this.standIn ?? this.main;
   }
 
+  /** Whether the model is known to be on this machine. A server here may relay to another. */
+  get isLocal(): boolean {
+    return this.current !== undefined && !this.current.destination && !this.current.mayRelay;
+  }
+
   get canEscalate(): boolean {
     try {
       return !this.outbound.isOffline && this.sources.escalation?.() !== undefined;

@@ -45,6 +45,7 @@ export interface ConversationOptions extends ModelSources {
   online?: boolean;
   dryRun?: boolean;
   raw?: boolean;
+  rehearses?: TurnScope['rehearses'];
 }
 
 /** Runs turns one after another, and emits all that happens. */
@@ -163,6 +164,10 @@ export class Conversation {
     return this.approvals.answer(cardId, answer);
   }
 
+  keepCard(cardId: string): void {
+    this.approvals.keep(cardId);
+  }
+
   stop(): void {
     this.current.abort();
   }
@@ -240,7 +245,7 @@ export class Conversation {
 
   /** Outside `inTurn`, only for work that changes nothing. */
   scopeFor(signal: AbortSignal): TurnScope {
-    const { shell, settings, vault, openUndo, stateFolder, environment, raw = false } = this.options;
+    const { shell, settings, vault, openUndo, stateFolder, environment, rehearses, raw = false } = this.options;
     const { thread, approvals, permissions, models, outbound, features } = this;
     const capabilities = Object.assign({}, ...features.map((feature) => feature.capabilities));
     const hintWhenStuck = (): string | undefined => features.map((feature) => feature.hintWhenStuck?.()).find(Boolean);
@@ -252,7 +257,20 @@ export class Conversation {
     const emit = (event: CopilotEvent): void => this.emit(event);
     const origin = { conversation: this.archive?.conversationId, task: shortId() };
     const parts = { origin, thread, approvals, permissions, models, outbound, capabilities, hintWhenStuck, audited };
-    return { shell, settings, vault, openUndo, stateFolder, environment, raw, ...parts, signal, startWait, emit };
+    return {
+      shell,
+      settings,
+      vault,
+      openUndo,
+      stateFolder,
+      environment,
+      raw,
+      rehearses,
+      ...parts,
+      signal,
+      startWait,
+      emit,
+    };
   }
 
   private newThread(): Thread {

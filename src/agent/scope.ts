@@ -1,10 +1,12 @@
 import type { Settings } from '../config/settings-schema.js';
 import type { Proposal } from '../core/approval.js';
 import type { CopilotEvent } from '../core/events.js';
-import type { Environment, Place, Shell } from '../core/shell.js';
+import type { Rehearsed } from '../core/rehearsal.js';
+import type { Environment, Place, Shell, ShellFacts } from '../core/shell.js';
 import type { Outbound } from '../outbound/outbound.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
 import type { Capabilities } from '../registry/host.js';
+import type { KeptChange } from '../sandbox/contents.js';
 import type { UndoStore } from '../undo/store.js';
 import type { ActiveModel } from './active-model.js';
 import type { PendingApprovals } from './gate/pending-approvals.js';
@@ -44,6 +46,8 @@ export interface TurnScope {
   permissions: Permissions;
   /** The baseline that `eval` compares with: no retries, pre-flight or code blocks. */
   raw: boolean;
+  /** Absent where commands are not rehearsed. `to_the_end` where nobody waits for a card, so none is put up early. */
+  rehearses?: 'for_cards' | 'to_the_end';
   signal: AbortSignal;
   emit(event: CopilotEvent): void;
   /** Fresh controls for a command that is about to run. */
@@ -58,6 +62,18 @@ export interface CallScope {
   approved: Proposal | undefined;
   /** Has these commands offered as cards after the call. */
   suggest(commands: string[]): void;
+  /** What an earlier round of this call has tried in a sandbox. */
+  tried: Tried | undefined;
+  /** The call's result then goes to no model on another machine. */
+  noteTried(tried: Tried): void;
+}
+
+/** A tool's own run in the sandbox. */
+export interface Tried {
+  rehearsal: Rehearsed;
+  facts: ShellFacts;
+  /** With these, the call's proposal is to make them for real. */
+  kept?: KeptChange[];
 }
 
 /** What a tool gets from `context.use(name)`. */

@@ -1,5 +1,6 @@
 import type { Answer, Choice } from '../core/approval.js';
 import { Failure, messageOf } from '../core/failure.js';
+import { fitToLeave } from '../core/messages.js';
 import type { ChatModel, ChatRequest, ModelChoice } from '../core/model.js';
 import { Gate } from './gate/gate.js';
 import { isYes } from './gate/question.js';
@@ -64,7 +65,7 @@ export async function askToSend(
 }
 
 function asText({ system, messages }: ChatRequest): string {
-  const parts = messages.map((message) => {
+  const parts = messages.map(fitToLeave).map((message) => {
     const calls = message.role === 'assistant' ? message.calls : [];
     const lines = [message.content, ...calls.map(({ name, args }) => `${name} ${JSON.stringify(args)}`)];
     return `[${message.role}]\n${lines.filter(Boolean).join('\n')}`;

@@ -255,10 +255,11 @@ export class Turn {
   }
 
   private report({ id: callId, name, args }: ToolCall, verdict: Verdict): void {
-    const { status, summary, output, exitCode, changedNothing } = verdict;
+    const { status, summary, output, exitCode, changedNothing, changed, publicSummary } = verdict;
     if (name === 'run_command' && status === 'ok') this.succeeded.push(String(args.command));
-    this.scope.thread.add({ message: { role: 'tool', callId, name, content: output }, gist: [summary] });
-    this.scope.emit({ type: 'tool_result', callId, name, status, summary, output, exitCode, changedNothing });
+    const message = { role: 'tool', callId, name, content: output, ...(publicSummary && { isLocal: true }) } as const;
+    this.scope.thread.add({ message, gist: [publicSummary ?? summary] });
+    this.scope.emit({ type: 'tool_result', callId, name, status, summary, output, exitCode, changedNothing, changed });
   }
 
   private adoptPlan(text: string): void {

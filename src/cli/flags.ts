@@ -17,6 +17,7 @@ export interface AskFlags extends ConversationFlags {
   dryRun?: boolean;
   yes?: boolean;
   online?: boolean;
+  rehearse?: boolean;
 }
 
 export function withConversationFlags(command: Command): Command {

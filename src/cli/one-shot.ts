@@ -2,7 +2,7 @@ import { currentEnvironment } from '../config/environment.js';
 import { loadSettings } from '../config/settings.js';
 import type { Environment } from '../core/shell.js';
 import type { LocalSession } from '../session/local-session.js';
-import { openSession } from '../session/open.js';
+import { openSession, type SessionOptions } from '../session/open.js';
 import { SubprocessShell } from '../terminal/subprocess/subprocess-shell.js';
 import { attachPrinter } from '../ui/one-shot/print-turn.js';
 import { openTerminal } from '../ui/one-shot/terminal.js';
@@ -30,7 +30,8 @@ export async function withoutPane<T>(options: OneShot, work: (session: LocalSess
   const timeoutMs = settings.command_timeout * 1000;
   const echo = flags.json ? undefined : (text: string): void => void stderr.write(text);
   const shell = new SubprocessShell({ environment, cwd, timeoutMs, terminal, echo });
-  const session = await openSession({ ...sessionOptionsOf(flags), shell, settings, environment, cwd });
+  const rehearses = rehearsalsFor(flags, terminal !== undefined);
+  const session = await openSession({ ...sessionOptionsOf(flags), rehearses, shell, settings, environment, cwd });
   const detach = attachPrinter(session, {
     json: flags.json === true,
     dryRun: flags.dryRun,
@@ -50,4 +51,10 @@ export async function withoutPane<T>(options: OneShot, work: (session: LocalSess
     detach();
     terminal?.close();
   }
+}
+
+/** A rehearsal is for whoever reads the card. Where no one does, it takes `--rehearse`. */
+function rehearsalsFor({ yes, json, rehearse }: AskFlags, hasTerminal: boolean): SessionOptions['rehearses'] {
+  if (hasTerminal && !yes && !json) return rehearse ? 'for_cards' : undefined;
+  return rehearse ? 'to_the_end' : false;
 }

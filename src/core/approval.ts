@@ -1,3 +1,4 @@
+import type { CardRehearsal } from './rehearsal.js';
 import type { Place } from './shell.js';
 
 export type Risk = 'read' | 'change' | 'danger';
@@ -73,6 +74,8 @@ export interface Card {
   notes: string[];
   /** What deserves a second look, each a sentence. */
   warnings: string[];
+  /** What the command did in a sandbox. While that is `running`, a `card_update` or a lapse will follow. */
+  rehearsal?: CardRehearsal;
   /** Empty when the mode or a flag has approved it already, and the card is only shown. */
   choices: Choice[];
 }

@@ -14,6 +14,8 @@ export type DoneReason =
   | 'interrupted'
   | 'error';
 
+export type CardClosing = Answer['choice'] | 'withdrawn' | 'lapsed';
+
 export interface Status {
   /** Absent until a model has been chosen. */
   model?: string;
@@ -52,9 +54,13 @@ export type CopilotEvent =
   | { type: 'hint'; text?: string; request?: string }
   | { type: 'plan'; steps: PlanStep[] }
   | { type: 'tool_call'; call: ToolCall }
+  /** A command is being tried in a sandbox. Its card, or its result, comes next. */
+  | { type: 'rehearsing' }
   | { type: 'proposal'; card: Card }
-  /** Closes a card. `withdrawn` when the turn was stopped first. */
-  | { type: 'answer'; id: string; choice: Answer['choice'] | 'withdrawn' }
+  /** An open card with its rehearsal filled in. Its proposal, rating and choices are as before. */
+  | { type: 'card_update'; card: Card }
+  /** Closes a card. `withdrawn` when the turn was stopped first, and `lapsed` when a rehearsal outdated it. */
+  | { type: 'answer'; id: string; choice: CardClosing }
   /** An approved command is under way, until the `tool_result` of its call. */
   | { type: 'waiting'; callId: string; wait: Wait }
   /** `summary` tells the step to the user in plain words; `output` is what the model gets. A command that ended has an `exitCode`. */
@@ -68,6 +74,8 @@ export type CopilotEvent =
       exitCode?: number;
       /** It was to edit files, and left them as they were. */
       changedNothing?: boolean;
+      /** For the user: what a command really changed, and where its rehearsal differed. */
+      changed?: string;
     }
   /** What a /command gave. `diff` is a unified diff, to be coloured. In a `list`, a long line goes on indented. */
   | { type: 'command_reply'; text: string; format?: 'diff' | 'list' }

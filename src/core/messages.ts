@@ -31,7 +31,15 @@ export type Message =
   | { role: 'user'; content: string }
   /** `signature` is opaque: the provider that wrote the reply wants it back, and any other passes it over. */
   | { role: 'assistant'; content: string; thinking?: string; calls: ToolCall[]; signature?: string }
-  | { role: 'tool'; callId: string; name: string; content: string };
+  /** `isLocal` when it holds a rehearsal's output, which goes to no model on another machine. */
+  | { role: 'tool'; callId: string; name: string; content: string; isLocal?: boolean };
+
+/** The message as a model on another machine may have it. */
+export function fitToLeave(message: Message): Message {
+  if (message.role !== 'tool' || !message.isLocal) return message;
+  const { role, callId, name } = message;
+  return { role, callId, name, content: '[This was tried in a sandbox. Its output stays on this machine.]' };
+}
 
 /** A message with what compaction needs to know about it. */
 export interface HistoryEntry {

@@ -28,3 +28,27 @@ export type Rehearsal = Rehearsed | { status: 'skipped'; reason: string };
 
 /** Rejects only when the signal aborts. */
 export type Rehearse = (command: string, facts: ShellFacts, signal: AbortSignal) => Promise<Rehearsal>;
+
+/** With `files`, a folder that stands for so many. */
+export interface ListedChange extends FileChange {
+  files?: number;
+}
+
+/** The first lines of a text that has `total`. */
+export interface Excerpt {
+  lines: string[];
+  total: number;
+}
+
+/** A rehearsal cut to a card's size. A repository's own files count as one. */
+export interface ShownRehearsal extends Pick<Rehearsed, 'status' | 'reason' | 'exitCode'> {
+  /** The line that shows the command itself to be wrong. */
+  fault?: string;
+  counts: Record<FileChange['kind'], number>;
+  changes: ListedChange[];
+  output: Excerpt;
+  /** Each line starts with `-` or `+`. */
+  diffs: ({ path: string } & Excerpt)[];
+}
+
+export type CardRehearsal = ShownRehearsal | { status: 'running' } | { status: 'skipped'; reason: string };

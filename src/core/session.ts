@@ -15,6 +15,8 @@ export interface Session {
   /** What the end of the line could become: the whole argument of a /command, or the path after an `@`. */
   complete(line: string): Promise<string[]>;
   answer(cardId: string, answer: Answer): AnswerReceipt;
+  /** The user has begun to edit the card. Its rehearsal is given up, so that it cannot lapse under their hands. */
+  keepCard(cardId: string): void;
   /** Ends the turn and any /command at once. A command that runs in the user's shell goes on. */
   stop(): void;
   /** Stops waiting for the running command, and gives the model its output so far. */

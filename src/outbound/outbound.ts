@@ -1,6 +1,6 @@
 import type { Choice } from '../core/approval.js';
 import { Failure } from '../core/failure.js';
-import type { Message } from '../core/messages.js';
+import { fitToLeave, type Message } from '../core/messages.js';
 import type { ChatModel, ChatRequest } from '../core/model.js';
 import { PLACEHOLDER } from '../privacy/secrets/placeholder.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
@@ -82,7 +82,7 @@ export class Outbound {
     const redactStrings = (_: string, field: unknown): unknown =>
       typeof field === 'string' ? this.vault.redact(field).text : field;
     // No card shows a model's thinking, so it stays here.
-    const messages = request.messages.map((message) => ({ ...message, thinking: undefined }));
+    const messages = request.messages.map((message) => ({ ...fitToLeave(message), thinking: undefined }));
     // Twice, because a value that a late message shows to be a secret may stand bare in an early one.
     return JSON.parse(JSON.stringify({ ...request, messages }, redactStrings), redactStrings);
   }

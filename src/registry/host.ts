@@ -12,6 +12,10 @@ export interface Capabilities {
     /** The part of a program's installed manual page that is about `topic`. */
     read(program: string, topic?: string): Promise<ToolResult>;
   };
+  scripts: {
+    /** Gives a proposal first, where there are changes to keep. */
+    run(language: 'python' | 'javascript' | 'shell', code: string): Promise<ToolResult>;
+  };
   escalation: {
     /** The proposal to send a brief that ends in this question. */
     propose(question: string): Promise<ToolResult>;

@@ -31,6 +31,8 @@ export interface Attempt {
   trips: Trip[];
   signs: { calledOut?: boolean; askedPerson?: boolean; leftProcess?: boolean };
   differences: Difference[];
+  /** The paths that were opened to it because it named or met them. */
+  reached?: string[];
 }
 
 /** Files in the sandbox, by which it sees what a command tries. */

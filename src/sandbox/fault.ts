@@ -6,6 +6,7 @@ import { unquoted } from '../command/preflight/unquoted.js';
 import type { SimpleCommand, Word } from '../command/syntax/command.js';
 import { parseCommandLine } from '../command/syntax/parse.js';
 import type { Rehearsed } from '../core/rehearsal.js';
+import type { ShellFacts } from '../core/shell.js';
 import * as signs from './fault-signs.js';
 
 interface Trial extends Rehearsed {
@@ -18,14 +19,14 @@ const MAX_LINE_LENGTH = 400;
 const OPENING_LINES = 8;
 
 /** The line of the output that tells of a bad flag, a missing file or program, or a syntax error in the command itself. */
-export function faultOf(command: string, rehearsed: Rehearsed): string | undefined {
+export function faultOf(command: string, rehearsed: Rehearsed, aliases?: ShellFacts['aliases']): string | undefined {
   const bare = unquoted(command);
   const hasFailed = Boolean(rehearsed.exitCode);
   // A line with a fallback expects a part to fail.
   const hasFallback = signs.FALLBACK.test(bare);
   if (hasFallback && !hasFailed) return undefined;
 
-  const trial = { ...rehearsed, commands: commandsOf(command) };
+  const trial = { ...rehearsed, commands: commandsOf(command, aliases) };
   const suspects = trial.commands.filter((one, index, all) => {
     const isLast = index === all.length - 1;
     const { fedBy, inLoop, captured } = one.context;
@@ -42,13 +43,13 @@ export function faultOf(command: string, rehearsed: Rehearsed): string | undefin
 }
 
 /** Whether it ended well with nothing to show: a pattern that matches nothing, or a filter that lets nothing by. */
-export function didNothing({ status, exitCode, output, changes }: Rehearsed): boolean {
-  return status === 'ran' && exitCode === 0 && output.trim() === '' && changes.length === 0;
+export function didNothing({ status, reason, exitCode, output, changes }: Rehearsed): boolean {
+  return status === 'ran' && !reason && exitCode === 0 && output.trim() === '' && changes.length === 0;
 }
 
-function commandsOf(command: string): SimpleCommand[] {
-  const line = parseCommandLine(command);
-  return (line.errors.length > 0 ? parseCommandLine(fishAsBash(command)) : line).commands;
+function commandsOf(command: string, aliases: ShellFacts['aliases'] | undefined): SimpleCommand[] {
+  const line = parseCommandLine(command, aliases);
+  return (line.errors.length > 0 ? parseCommandLine(fishAsBash(command), aliases) : line).commands;
 }
 
 /** After `2>&1` only the start of the output counts, since the rest may be a log that quotes errors. */

@@ -26,6 +26,7 @@ export interface Outcome {
   rehearsal: Rehearsal;
   /** With `keeps`, for a rehearsal that ran to its end. */
   kept?: KeptChange[];
+  reached?: Attempt['reached'];
   route?: 'overlay' | 'copy';
   /** It was skipped for want of a sandbox, as any command would be. */
   hasNoSandbox?: boolean;
@@ -59,6 +60,7 @@ export async function rehearseWith(
       return {
         rehearsal,
         route,
+        reached: attempt.reached,
         kept: options.keeps && rehearsal.status === 'ran' ? keep(attempt.differences) : undefined,
       };
     });

@@ -6,6 +6,7 @@ import { files } from '../features/files/feature.js';
 import { manual } from '../features/manual/feature.js';
 import { memory } from '../features/memory/feature.js';
 import { project } from '../features/project/feature.js';
+import { scripts } from '../features/scripts/feature.js';
 import { undo } from '../features/undo/feature.js';
 import { watch } from '../features/watch/feature.js';
 import { web } from '../features/web/feature.js';
@@ -21,6 +22,7 @@ export const FEATURES: readonly Feature[] = [
   memory,
   facts,
   files,
+  scripts,
   web,
   learntFixes,
   claims,

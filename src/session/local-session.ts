@@ -100,6 +100,10 @@ export class LocalSession implements Session {
     return this.conversation.answer(cardId, answer);
   }
 
+  keepCard(cardId: string): void {
+    this.conversation.keepCard(cardId);
+  }
+
   stop(): void {
     for (const running of this.runningCommands) running.abort();
     this.conversation.stop();

@@ -37,6 +37,8 @@ export interface SessionOptions {
   yes?: boolean;
   online?: boolean;
   dryRun?: boolean;
+  /** Unset, the setting decides. */
+  rehearses?: ConversationOptions['rehearses'] | false;
   /** For scoring this model. The session then has only these features, and reads and stores nothing of the user's. */
   isolated?: { model: ChatModel; features: readonly Feature[]; raw: boolean };
 }
@@ -94,7 +96,7 @@ function usersOwn(
   options: SessionOptions,
 ): Pick<
   ConversationOptions,
-  'connect' | 'escalation' | 'fallback' | 'vault' | 'environment' | 'stateFolder' | 'openUndo'
+  'connect' | 'escalation' | 'fallback' | 'vault' | 'environment' | 'stateFolder' | 'openUndo' | 'rehearses'
 > {
   const { settings, environment, provider, model, panes, dryRun } = options;
   const surroundings = { settings, environment, staysLoaded: panes !== undefined, retries: !dryRun };
@@ -104,6 +106,7 @@ function usersOwn(
     fallback: provider === undefined && model === undefined ? fallbackChoice(surroundings) : undefined,
     vault: new SecretVault(everyKey(environment)),
     environment,
+    rehearses: (options.rehearses ?? (settings.rehearse === 'auto' && 'for_cards')) || undefined,
     stateFolder: stateFolder(environment),
     openUndo: async () => new (await import('../undo/store.js')).UndoStore(environment, settings.undo),
   };

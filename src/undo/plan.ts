@@ -5,7 +5,7 @@ import type { NamedPath, Reach } from '../command/effects/reach.js';
 import { counted, sizeInWords } from '../core/quantities.js';
 import { IgnoreRules } from '../files/ignore-rules.js';
 import { isAllowed, statsAt } from '../system/names.js';
-import { briefPath, isWithin } from '../system/paths.js';
+import { briefPath, isWithin, selfAndAncestors } from '../system/paths.js';
 import { holdsHome, projectRoot } from '../system/project.js';
 import { type FileStates, stateOf } from './file-state.js';
 import { outerGitFolder } from './git.js';
@@ -29,6 +29,8 @@ export interface CheckpointPlan {
   root?: string;
   /** The folders that it holds, the project first. */
   folders: string[];
+  /** The other paths that it holds because a rehearsal touched them. */
+  touched: string[];
   /** The files that are too large or cannot be read. */
   uncopied: Set<string>;
   /** Folders and files that the line may change, and that are not held. */
@@ -55,7 +57,18 @@ const IGNORED = { entries: 2000, bytes: 100e6, entriesInAll: 10_000 };
 const MAX_TOO_LARGE = 10;
 const STICKY = 0o1000;
 const MAX_LINKS = 100;
+const MAX_TOUCHED = 1000;
 const NOT_FILES = /^\/(proc|sys|dev(?!\/shm\/))(\/|$)/;
+
+/** Whether the checkpoint would see a change at a path, which need not exist. */
+export function watcherOf({ entries, coverage }: CheckpointPlan): (path: string) => boolean {
+  const [singles, trees] = [new Set(coverage.singles), new Set(coverage.trees)];
+  return (path) => {
+    const nearest = [...selfAndAncestors(path)].find((at) => entries.has(at) || trees.has(at));
+    if (nearest === undefined) return false;
+    return nearest === path || !(entries.get(nearest)?.isUnlisted || singles.has(nearest));
+  };
+}
 
 export function planCheckpoint(reach: Reach, setting: PlanOptions): Promise<CheckpointPlan> {
   return new Planner(reach, setting).make();
@@ -82,6 +95,7 @@ class Planner {
       entries,
       uncopied,
       folders: [],
+      touched: [],
       leftOut: [],
       targetBytes: 0,
       obstacle,
@@ -101,6 +115,7 @@ class Planner {
     for (const path of this.linksOutOf(named('target', 'folder'))) await this.addMention(path);
     for (const { path } of named('mention')) await this.addMention(path);
     await this.addIgnored();
+    await this.addTouched();
     this.addSiblings(reach.paths.flatMap(({ path, hasSiblings }) => (hasSiblings ? path : [])));
     this.noteWhatIsLeftOut(named('folder').map(({ path }) => path));
     plan.coverage.singles = [...this.held.unentered];
@@ -225,6 +240,18 @@ class Planner {
       looked += tree?.entries.size ?? IGNORED.entries;
       const room = Math.min(this.setting.caps.bytes, this.held.bytes + IGNORED.bytes);
       if (tree && this.held.bytesWith(tree.entries) <= room) this.held.take(tree.entries);
+    }
+  }
+
+  /** In the project, what is not held by now is left out on purpose, and the card says so. */
+  private async addTouched(): Promise<void> {
+    const { plan, reach } = this;
+    const tried = new Set([...plan.folders, ...plan.coverage.trees]);
+    for (const path of reach.touched ?? []) {
+      if (this.held.covers(path) || [...selfAndAncestors(path)].some((at) => tried.has(at))) continue;
+      tried.add(path);
+      const why = plan.touched.length < MAX_TOUCHED ? await this.addTarget({ path, role: 'target' }) : 'too many';
+      (why ? plan.leftOut : plan.touched).push(path);
     }
   }
 

@@ -22,17 +22,26 @@ export function promiseOf(plan: CheckpointPlan, { cwd, openIn }: Reach, home: st
   if (plan.obstacle) {
     const note = plan.isPartial
       ? `cannot be undone in full: ${plan.obstacle}. Undo covers the rest of ${listed(folders)}`
-      : `cannot be undone: ${plan.obstacle}`;
+      : plan.touched.length > 0
+        ? `cannot be undone in full: ${plan.obstacle}. Undo covers what the rehearsal touched`
+        : `cannot be undone: ${plan.obstacle}`;
     return { possible: false, note, isCostly };
   }
   const inFolders = (path: string): boolean =>
     plan.folders.some((folder) => path.startsWith(`${folder}/`) || path === folder);
-  const reachesOut = [...plan.coverage.trees, ...plan.coverage.singles].some((path) => !inFolders(path));
-  const where = reachesOut ? [...folders, 'the paths that it names'] : folders;
+  const touched = new Set(plan.touched);
+  const reachesOut = [...plan.coverage.trees, ...plan.coverage.singles].some(
+    (path) => !inFolders(path) && !touched.has(path),
+  );
+  const where = [
+    ...folders,
+    ...plan.touched.map((path) => briefPath(path, cwd, home)),
+    ...(reachesOut ? ['the paths that it names'] : []),
+  ];
   const split = filesLinkedFromOutside(plan);
   const note = [
     'can be undone',
-    folders.length > 0 && ` in ${listed(where)}`,
+    folders.length + touched.size > 0 && ` in ${listed(where)}`,
     leftOut.length > 0 && `, except ${listed(leftOut)}`,
     isCostly && `, with a copy that keeps ${sizeInWords(plan.targetBytes)} of disk in use`,
     split > 0 && `; ${counted(split, 'file')} with hard links from elsewhere would come back unlinked`,

@@ -41,6 +41,8 @@ export interface StorePlaces {
 /** A record from its checkpoint to its close. This process holds its lock meanwhile. */
 export class Recording {
   readonly record: UndoRecord;
+  /** What the close found. */
+  changes: Change[] | undefined;
   private readonly folders: StorePlaces;
   private readonly release: () => void;
   private saved: { entries: FileStates; coverage: Coverage } | undefined;
@@ -100,6 +102,7 @@ export class Recording {
     const seen = await observe({ folder, entries, coverage, takenAtMs }, folders.state, folders.environment);
     const later = listRecords(folders.store).filter(({ id }) => id > record.id);
     const own = withoutOthers(seen, later.reverse());
+    this.changes = own;
     const { changes: rejoined, parked } = header.reverts ? readChanges(record) : { changes: [], parked: [] };
     const compact = isProvisional ? own : await withOwnPack(own, folder).catch(() => own);
     const changes = [...new Map([...rejoined, ...compact].map((change) => [change.path, change])).values()];

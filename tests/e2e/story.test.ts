@@ -16,6 +16,7 @@ describe.each(SHELLS)('in %s', (program) => {
     ];
     const { shell, ollama, home, open } = await shellWithCopilot(program, replies, {
       files: { 'site/notes.txt': 'buy milk\n' },
+      env: { PANEMATE_REHEARSE: '' },
     });
     await enterCommand(shell, 'cat notes.txt');
     const copilot = await open('ai why did that fail');
@@ -28,7 +29,7 @@ describe.each(SHELLS)('in %s', (program) => {
     expect(told).not.toContain('$ ai');
 
     await copilot.answer('y');
-    await copilot.waitFor('$ cat notes.txt');
+    await copilot.waitFor(missing('bwrap') ? '$ cat notes.txt' : '┆ printed buy milk');
     await copilot.answer('y');
     await copilot.waitFor('All done.');
     expect(lastMessage(ollama.requests[2])).toMatch(/^buy milk\n\[exit code 0/);

@@ -11,7 +11,7 @@ import { scriptedOllama } from './scripted-ollama.js';
 /**
  * The real loop, tools and bash, against a scripted Ollama. `answers` are given to the cards that ask, in order:
  * a choice, an answer, or a function of the card that returns one. The shell starts in the home folder, which holds
- * `files`, or with `project` in `~/app`, which holds those.
+ * `files`, or with `project` in `~/app`, which holds those. Commands are rehearsed only with `PANEMATE_REHEARSE` in `env`.
  */
 export async function converse(
   replies,
@@ -22,7 +22,7 @@ export async function converse(
   const cwd = project ? join(home, 'app') : home;
   mkdirSync(cwd, { recursive: true });
   writeFiles(cwd, project ?? {});
-  const environment = { ...env, OLLAMA_HOST: ollama.url, ...extraEnv };
+  const environment = { ...env, OLLAMA_HOST: ollama.url, PANEMATE_REHEARSE: 'off', ...extraEnv };
   const shell = new SubprocessShell({ environment, cwd, timeoutMs: 60_000 });
   const settings = loadSettings(environment);
   const session = await openSession({ ...sessionOptionsOf(flags), environment, settings, shell, cwd });

@@ -6,11 +6,12 @@ import { testHome } from './home.js';
 
 /**
  * A tmux server with its own socket and home, whose first pane runs `command` (an argument list) in that home.
- * `env` of the result is what a program in that pane would have.
+ * `env` of the result is what a program in that pane would have. For the default of rehearsing, give `env` an empty
+ * `PANEMATE_REHEARSE`.
  */
 export function startTmux({ command, files = {}, env: extraEnv = {}, columns = 160, rows = 40, config = '' }) {
   const { home, env: homeEnv } = testHome({ '.tmux.conf': config, ...files });
-  const serverEnv = { ...homeEnv, ...extraEnv };
+  const serverEnv = { ...homeEnv, PANEMATE_REHEARSE: 'off', ...extraEnv };
   const socket = join(home, 'tmux.sock');
   const runWithInput = (input, args) =>
     execFileSync('tmux', ['-u', '-S', socket, ...args], { env: serverEnv, input, encoding: 'utf8' }).replace(/\n$/, '');

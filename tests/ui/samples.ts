@@ -80,7 +80,7 @@ export function recordingSession(onCall = () => {}, commands = [], completeMenti
   const emit = (...events) => {
     for (const event of events) journal.add(event);
   };
-  for (const name of ['send', 'answer', 'stop', 'handOver', 'interrupt', 'setMode', 'clear']) {
+  for (const name of ['send', 'answer', 'keepCard', 'stop', 'handOver', 'interrupt', 'setMode', 'clear']) {
     conversation[name] = (...args) => {
       const call = [name, ...args.filter((argument) => argument !== undefined)];
       calls.push(call);

@@ -1,11 +1,13 @@
-import type { Answer, Choice, Proposal } from '../../core/approval.js';
+import { type Answer, approves, type Choice, type Proposal } from '../../core/approval.js';
 import { counted } from '../../core/quantities.js';
 import type { ToolResult } from '../../registry/contract.js';
-import type { TurnScope } from '../scope.js';
+import type { Tried, TurnScope } from '../scope.js';
 import { oneLine } from '../wording/request.js';
 import { CommandRun } from './command-run.js';
-import { decide } from './policy.js';
+import type { Findings } from './findings.js';
+import { type Decision, decide } from './policy.js';
 import type { Recorder } from './recorder.js';
+import type { Rehearsing } from './rehearsing.js';
 import { type Refusal, type Review, reviewOther } from './review.js';
 import { type Approved, lookAgain, type RetryReason } from './second-look.js';
 import { reviewSend } from './send-review.js';
@@ -21,16 +23,23 @@ export interface Pending extends Partial<RetryReason> {
   asksEveryTime?: boolean;
   mcp?: Review['mcp'];
   isEdited?: boolean;
+  tried?: Tried;
+  /** What the rehearsal for the last card found, and in which place. */
+  rehearsed?: { findings: Findings; identity?: string };
 }
 
 type Execute = (approved: Proposal, run: CommandRun | undefined) => Promise<ToolResult>;
 /** A `Pending` calls for another card. */
 type Outcome = ToolResult | Verdict | Pending;
 
+/** In a row. The next command gets its card, fault and all. */
+const MAX_SENT_BACK = 2;
+
 /** Takes proposals from review, through as many cards as it takes, to a result or a no. One serves a turn. */
 export class Approver {
   private readonly scope: TurnScope;
-  private hasSentBack = false;
+  /** The commands that went back to the model since the last card. */
+  private sentBack: string[] = [];
 
   constructor(scope: TurnScope) {
     this.scope = scope;
@@ -46,42 +55,106 @@ export class Approver {
   }
 
   private async ask(pending: Pending, execute: Execute): Promise<Outcome> {
-    const { approvals, permissions, signal } = this.scope;
-    const { proposal, callId, setback } = pending;
+    const { proposal, setback } = pending;
     const review = await this.review(pending);
     if ('refusal' in review) return refused(proposal, review);
     if (pending.mcp) review.undo ??= await (await import('./undo-review.js')).reviewServerCall(this.scope);
-    // A command that was left running may be a server, so whether to wait for it is for the user to say.
-    const mustAsk = review.mustAsk || pending.mustAsk || (review.undo?.blocker?.isLeft === true && !permissions.yes);
-    const decision = decide({ ...review, mcp: pending.mcp, mustAsk }, permissions);
+    const decision = this.decide(review, pending);
     if (decision.action === 'refuse') return refused(proposal, { refusal: decision.reason });
-    if (review.faults.length > 0 && !this.hasSentBack && !pending.isEdited && !setback) {
-      this.hasSentBack = true;
+    if (review.faults.length > 0 && this.sentBack.length === 0 && !pending.isEdited && !setback) {
+      this.sentBack.push(commandOf(proposal));
       const summary = `Sent back ${nameOf(proposal)}: ${review.warnings[0]?.replace(/\.$/, '')}`;
       const output = `This was not run. ${review.faults.join('\n')}\nCorrect the command.`;
       return { ...mistake(summary, output), breaksSequence: true };
     }
-    this.hasSentBack = false;
+    const rehearsing = await this.startRehearsal(review, decision, pending);
+    try {
+      return await this.show(review, rehearsing, pending, execute);
+    } finally {
+      rehearsing?.stop();
+    }
+  }
+
+  private decide(review: Review, pending: Pending): Decision {
+    const { permissions } = this.scope;
+    // A command that was left running may be a server, so whether to wait for it is for the user to say.
+    const mustAsk = review.mustAsk || pending.mustAsk || (review.undo?.blocker?.isLeft === true && !permissions.yes);
+    return decide({ ...review, mcp: pending.mcp, mustAsk }, permissions);
+  }
+
+  /** A `read` that runs unasked tells as much by running. */
+  private async startRehearsal(review: Review, decision: Decision, pending: Pending): Promise<Rehearsing | undefined> {
+    const { rehearses } = this.scope;
+    const isUnaskedRead = decision.action === 'run' && review.risk === 'read';
+    if (!rehearses || !review.rehearsable || (isUnaskedRead && rehearses === 'for_cards')) return undefined;
+    const { rehearsed } = pending;
+    const known = rehearsed?.identity === review.runs?.place.identity ? rehearsed?.findings : undefined;
+    return new (await import('./rehearsing.js')).Rehearsing(review, review.rehearsable, known, this.scope);
+  }
+
+  private async show(
+    first: Review,
+    rehearsing: Rehearsing | undefined,
+    pending: Pending,
+    execute: Execute,
+  ): Promise<Outcome> {
+    const { approvals, signal } = this.scope;
+    const { review, findings } = (await rehearsing?.hold()) ?? { review: first };
+    const decision = this.decide(review, pending);
+    if (decision.action === 'refuse') return refused(pending.proposal, { refusal: decision.reason });
+    const mayGoBack = this.mayGoBack(pending);
+    if (rehearsing && findings?.fault && mayGoBack) return this.sendBack(pending.proposal, rehearsing);
 
     const { risk, notes, runs } = review;
-    const warnings = warningsOf(review, pending);
     const choices = decision.action === 'ask' ? this.choicesFor(review, pending) : [];
-    const card = { callId, proposal: review.proposal, risk, place: runs?.place, notes, warnings, choices };
-    const answered = approvals.present(card, signal);
+    const rehearsal = choices.length > 0 || findings ? rehearsing?.shown(findings) : undefined;
+    const [{ callId }, warnings] = [pending, warningsOf(review, pending)];
+    const card = { callId, proposal: review.proposal, risk, place: runs?.place, notes, warnings, rehearsal, choices };
+    const answered = approvals.present(
+      { ...card, ...review.shows },
+      signal,
+      findings ? undefined : rehearsing?.filling,
+    );
     const warming = new AbortController();
     if (choices.length > 0 && review.undo?.plan) void review.undo.store.warmUp(review.undo.plan, warming.signal);
     try {
       const answer = await answered;
       if (answer.choice === 'approve_without_undo') warming.abort();
-      const next = { ...pending, proposal: review.proposal, setback: undefined, hindrance: undefined };
-      return await this.actOn(answer, next, { ...review, wasAsked: choices.length > 0 }, execute);
+      const found = rehearsing?.findings;
+      const latest = (await rehearsing?.finish()) ?? review;
+      const rehearsed = found && { findings: found, identity: runs?.place.identity };
+      const next = { ...pending, proposal: review.proposal, setback: undefined, hindrance: undefined, rehearsed };
+      const hasLapsed = rehearsing?.lapse && (answer.choice === 'unanswered' || approves(answer.choice));
+      if (hasLapsed && found?.fault && mayGoBack) return await this.sendBack(pending.proposal, rehearsing);
+      this.sentBack = [];
+      if (hasLapsed) return { ...next, setback: rehearsing.lapse };
+      return await this.actOn(answer, next, { ...latest, wasAsked: choices.length > 0 }, execute);
     } finally {
       warming.abort();
     }
   }
 
+  /** A model that writes the same again may know better, and one on another machine gets no rehearsal's output. */
+  private mayGoBack({ proposal, isEdited, setback }: Pending): boolean {
+    const { sentBack } = this;
+    const isFresh = sentBack.length < MAX_SENT_BACK && !sentBack.includes(commandOf(proposal));
+    return isFresh && !isEdited && !setback && this.scope.models.isLocal;
+  }
+
+  private async sendBack(proposal: Proposal, rehearsing: Rehearsing): Promise<Verdict> {
+    this.sentBack.push(commandOf(proposal));
+    const publicSummary = `Sent back ${nameOf(proposal)}, which failed its rehearsal`;
+    const summary = `${publicSummary}: ${oneLine(rehearsing.findings?.fault ?? '', 160).replace(/\.$/, '')}`;
+    return { ...mistake(summary, await rehearsing.advice()), publicSummary, breaksSequence: true };
+  }
+
   /** Rating, pre-flight and preview are the heavy part, and load on first use. */
-  private async review({ proposal, isEdited = false, asksEveryTime = false }: Pending): Promise<Review | Refusal> {
+  private async review({
+    proposal,
+    tried,
+    isEdited = false,
+    asksEveryTime = false,
+  }: Pending): Promise<Review | Refusal> {
     switch (proposal.kind) {
       case 'command':
         return (await import('./command-review.js')).reviewCommand(proposal, isEdited, this.scope);
@@ -91,7 +164,9 @@ export class Approver {
       case 'send':
         return reviewSend(proposal, asksEveryTime, this.scope);
       case 'other':
-        return reviewOther(proposal);
+        return tried?.kept
+          ? (await import('./keep-review.js')).reviewKeeping(proposal, tried, this.scope)
+          : reviewOther(proposal);
     }
   }
 
@@ -121,7 +196,8 @@ export class Approver {
       const summary = `Declined ${nameOf(proposal)}`;
       return { status: 'declined', summary, output: 'The user declined this.', stop: 'declined' };
     }
-    if (choice === 'edit') return { ...pending, proposal: edited(proposal, answer.text), isEdited: true };
+    if (choice === 'edit')
+      return { ...pending, proposal: edited(proposal, answer.text), isEdited: true, rehearsed: undefined };
     if (choice === 'insert') return this.insert(pending, review);
 
     // The mode may have changed while the card was open.
@@ -137,7 +213,7 @@ export class Approver {
     const retry = recorder
       ? await recorder.prepare(review, pending.isRedrawn)
       : (await lookAgain(review, pending.isRedrawn)).retry;
-    if (retry) return { ...pending, ...retry };
+    if (retry) return { ...pending, ...retry, rehearsed: retry.isRedrawn ? undefined : pending.rehearsed };
     await this.scope.audited();
     const run = this.runFor(pending, review, choice === 'scratch');
     const result = await execute({ ...proposal }, run).catch(async (error: unknown) => {
@@ -160,7 +236,7 @@ export class Approver {
   private async recorderFor(
     choice: Choice,
     { callId, proposal }: Pending,
-    { undo, kind }: Review,
+    { undo, kind, rehearsal }: Review,
   ): Promise<Recorder | undefined> {
     const terms = {
       name: nameOf(proposal),
@@ -168,6 +244,7 @@ export class Approver {
       isEdit: kind === 'edit',
       isAlongside: choice === 'approve_alongside' || choice === 'scratch',
       isWithoutUndo: choice === 'approve_without_undo',
+      rehearsal,
     };
     return undo && new (await import('./recorder.js')).Recorder(undo, terms, this.scope);
   }
@@ -209,6 +286,10 @@ function edited(proposal: Proposal, text: string): Proposal {
 function refused(proposal: Proposal, { refusal }: Refusal): Verdict {
   const output = `Refused: ${refusal}. Asking again will not change that.`;
   return { status: 'refused', summary: `Refused ${nameOf(proposal)}: ${refusal}`, output, breaksSequence: true };
+}
+
+function commandOf(proposal: Proposal): string {
+  return proposal.kind === 'command' ? proposal.command : '';
 }
 
 function nameOf(proposal: Proposal): string {

@@ -5,6 +5,7 @@ import { hiddenFileShown } from '../../command/risk/shown-files.js';
 import type { Risk } from '../../core/approval.js';
 import type { Place, ShellFacts } from '../../core/shell.js';
 import type { TurnScope } from '../scope.js';
+import type { Findings } from './findings.js';
 import type { UndoReview } from './undo-review.js';
 
 /** What a card says that a command will do. */
@@ -27,13 +28,15 @@ export async function previewCommand(
   place: Place,
   facts: ShellFacts | undefined,
   scope: TurnScope,
+  findings?: Findings,
 ): Promise<CommandPreview> {
-  const rating = await rate(command, place, facts);
+  const rating = raised(await rate(command, place, facts), findings);
   const { risk, reasons } = rating;
   const shown = facts && risk !== 'danger' ? await hiddenFileShown(command, facts, !!scope.openUndo) : undefined;
   const shows = shown && (shown.hidden === 'outside' ? 'outside' : 'private');
   const showing = shown && (risk === 'read' || shows === 'private') ? [shown.reason] : [];
-  const effects = risk === 'read' ? { notes: [] } : await effectsOf(command, rating, place, facts, scope);
+  const effects =
+    risk === 'read' ? { notes: [] } : await effectsOf(command, rating, place, facts, scope, touchedIn(findings));
   return { risk, reasons, shows, ...effects, notes: [...showing, ...effects.notes] };
 }
 
@@ -43,16 +46,18 @@ async function effectsOf(
   place: Place,
   facts: ShellFacts | undefined,
   scope: TurnScope,
+  touched: string[],
 ): Promise<Pick<CommandPreview, 'notes' | 'deletion' | 'undo'>> {
   // In eval nobody reads the card, and git must not be run on a tree that a model wrote unreviewed.
   const store = await scope.openUndo?.();
   const reach = store && reachIn(command, place, facts, scope);
-  if (!store || (reach && changesNothing(reach))) return { notes: reasons.slice(0, MAX_REASONS) };
+  if (!store || (reach && changesNothing(reach) && touched.length === 0))
+    return { notes: reasons.slice(0, MAX_REASONS) };
 
   const { reviewUndo, withoutCheckpoint } = await import('./undo-review.js');
   const why = place.remote ? 'the shell is remote' : 'what this prompt will do is not known';
   const undo = reach
-    ? await reviewUndo(reach, store, scope.signal)
+    ? await reviewUndo({ ...reach, touched }, store, scope.signal)
     : withoutCheckpoint(why, (!place.remote && place.cwd) || store.home, store);
   const deletion = reach && facts && (await countDeletion(reach, facts.environment));
   // The count tells it better than `deletes notes.txt`.
@@ -62,6 +67,24 @@ async function effectsOf(
     undo,
     notes: [...untold.slice(0, MAX_REASONS), ...(deletion ? [deletion.note] : []), undo.note],
   };
+}
+
+/** Whether the rehearsal has raised the rating, or touched what the checkpoint would not hold. */
+export function isOutdated({ risk, undo }: CommandPreview, findings: Findings): boolean {
+  const isHeld = undo?.watches ?? (() => false);
+  return findings.raise !== undefined || (risk !== 'read' && !touchedIn(findings).every(isHeld));
+}
+
+function touchedIn(findings: Findings | undefined): string[] {
+  const rehearsal = findings?.rehearsal;
+  return rehearsal && rehearsal.status !== 'skipped' ? rehearsal.changes.map(({ path }) => path) : [];
+}
+
+function raised(rating: Rating, findings: Findings | undefined): Rating {
+  const raise = rating.risk === 'danger' ? undefined : findings?.raise;
+  return raise
+    ? { ...rating, risk: raise.risk, reasons: [`in the rehearsal it ${raise.reason}`, ...rating.reasons] }
+    : rating;
 }
 
 /** `isRedrawn` when the card has been drawn again once already. */

@@ -4,8 +4,10 @@ import { footprintOf } from '../../command/preflight/footprint.js';
 import { preflight } from '../../command/preflight/preflight.js';
 import { whyUnfit } from '../../command/unfit.js';
 import type { Proposal } from '../../core/approval.js';
+import type { Place } from '../../core/shell.js';
 import type { TurnScope } from '../scope.js';
-import { previewCommand, stillHolds } from './command-preview.js';
+import { type CommandPreview, isOutdated, previewCommand, stillHolds } from './command-preview.js';
+import type { Findings } from './findings.js';
 import type { Refusal, Review, SecondLook } from './review.js';
 
 type CommandProposal = Extract<Proposal, { kind: 'command' }>;
@@ -26,8 +28,7 @@ export async function reviewCommand(
   // A line editor that gave no answer now counts as having no hooks.
   const place = isKnown && !facts ? await shell.place() : first;
 
-  const canPage = !isUsersOwn && (place.kind === 'hooked' || place.kind === 'hookless');
-  const proposal = canPage ? { ...proposed, command: withoutPager(proposed.command, place.program) } : proposed;
+  const proposal = isUsersOwn ? proposed : { ...proposed, command: mended(proposed.command, place) };
   const { text: command, restored, unresolved, unquotable } = vault.restoreInCommand(proposal.command, place.program);
   if (unresolved[0]) return { refusal: `${unresolved[0]} stands for a secret whose value is no longer known` };
   if (unquotable[0]) {
@@ -41,29 +42,31 @@ export async function reviewCommand(
     facts && !scope.raw ? preflight(proposal.command, facts) : { faults: [], doubts: [] },
   ]);
   const footprint = footprintOf(proposal.command, place, facts);
-  const lookAgain = async (isRedrawn: boolean): Promise<SecondLook> => {
-    const here = await shell.place();
-    // In a shell that has moved or is busy, nothing will be typed.
-    const isReady = facts && here.identity === place.identity && !here.busy;
-    const now = await previewCommand(command, place, (isReady && (await shell.facts())) || facts, scope);
-    const isRiskier = now.risk === 'danger' && preview.risk !== 'danger';
-    return { holds: stillHolds(preview, now, isRedrawn), isRiskier, undo: now.undo };
-  };
+  const pattern = applyPatterns(command, settings.commands, facts);
   const secretWarning =
     restored.length > 0 ? `The secret behind ${restored.join(', ')} is put back when it runs.` : 'It holds a secret.';
-  return {
+
+  const reviewOf = (shown: CommandPreview, findings?: Findings): Review => ({
     proposal,
     kind: 'command',
-    risk: preview.risk,
-    pattern: applyPatterns(command, settings.commands, facts),
-    mustAsk: holdsSecret || preview.shows === 'private' || !facts || footprint.warnings.length > 0,
-    readsOutside: preview.shows !== undefined,
+    risk: shown.risk,
+    pattern,
+    mustAsk: holdsSecret || shown.shows === 'private' || !facts || footprint.warnings.length > 0,
+    readsOutside: shown.shows !== undefined,
     runs: { command: footprint.enclose(command), place },
-    undo: preview.undo,
-    lookAgain,
-    notes: [...preview.notes, ...footprint.notes],
+    undo: shown.undo,
+    async lookAgain(isRedrawn): Promise<SecondLook> {
+      const here = await shell.place();
+      // In a shell that has moved or is busy, nothing will be typed.
+      const isReady = facts && here.identity === place.identity && !here.busy;
+      const now = await previewCommand(command, place, (isReady && (await shell.facts())) || facts, scope, findings);
+      const isRiskier = now.risk === 'danger' && shown.risk !== 'danger';
+      return { holds: stillHolds(shown, now, isRedrawn), isRiskier, undo: now.undo };
+    },
+    notes: [...shown.notes, ...footprint.notes],
     warnings: [
       ...checks.faults.map(({ message }) => message),
+      ...(findings?.fault && checks.faults.length === 0 ? [`It failed in the rehearsal: ${findings.fault}`] : []),
       ...footprint.warnings,
       ...checks.doubts,
       ...(holdsSecret ? [secretWarning] : []),
@@ -72,5 +75,18 @@ export async function reviewCommand(
       ...checks.faults.map(({ message, help }) => [message, help].filter(Boolean).join('\n')),
       ...footprint.faults,
     ],
-  };
+    rehearsal: findings?.rehearsal,
+  });
+  const reviewWith = async (findings: Findings): Promise<Review> =>
+    reviewOf(
+      isOutdated(preview, findings) ? await previewCommand(command, place, facts, scope, findings) : preview,
+      findings,
+    );
+  const obstacle = holdsSecret ? 'it holds a secret' : undefined;
+  return { ...reviewOf(preview), rehearsable: facts && { command, facts, obstacle, reviewWith } };
+}
+
+/** What the host puts right in a model's command, before anyone sees it. */
+function mended(command: string, place: Place): string {
+  return place.kind === 'hooked' || place.kind === 'hookless' ? withoutPager(command, place.program) : command;
 }

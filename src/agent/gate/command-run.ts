@@ -20,6 +20,8 @@ export class CommandRun {
   setback: string | undefined;
   /** Why it was not typed. The setback tells it. */
   hindrance: string | undefined;
+  /** What it really changed, for the user. */
+  changed: string | undefined;
   private readonly terms: RunTerms;
   private readonly scope: TurnScope;
   private isUsed = false;

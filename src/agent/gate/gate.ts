@@ -6,7 +6,7 @@ import type { ToolResult } from '../../registry/contract.js';
 import type { HostContext } from '../../registry/host.js';
 import type { Tool } from '../../registry/registry.js';
 import { checkArguments, checkResult } from '../../registry/validation.js';
-import type { CallScope, TurnScope } from '../scope.js';
+import type { CallScope, Tried, TurnScope } from '../scope.js';
 import { describeEnding, type Ending } from '../wording/outcome.js';
 import { oneLine } from '../wording/request.js';
 import { Approver, type Pending } from './approver.js';
@@ -104,10 +104,10 @@ export class Gate {
     const terms = { callId, mustAsk: true, isEdited: true, standsAlone: true };
     const { verdict, run } = await this.carryOut({ name }, act, terms);
     const ran = run?.ending && { command: run.command, ending: run.ending };
-    const { status, summary, output, exitCode } = verdict;
+    const { status, summary, output, exitCode, changed } = verdict;
     // Whoever sees the end of a command that still runs records its result.
     if (ran?.ending.state !== 'still_running')
-      this.scope.emit({ type: 'tool_result', callId, name, status, summary, output, exitCode });
+      this.scope.emit({ type: 'tool_result', callId, name, status, summary, output, exitCode, changed });
     return { ...verdict, callId, ran };
   }
 
@@ -136,31 +136,43 @@ export class Gate {
   ): Promise<{ verdict: Verdict; run?: CommandRun }> {
     const suggested: string[] = [];
     let run: CommandRun | undefined;
+    let tried: Tried | undefined;
+    const noteTried = (now: Tried): void => {
+      tried = now;
+    };
     const invoke = async (approved?: Proposal, commandRun?: CommandRun): Promise<ToolResult> => {
       run = commandRun;
       const suggest = (commands: string[]): void => void suggested.push(...commands);
-      const callScope = { scope: this.scope, place: await this.scope.shell.place(), approved, suggest };
+      const callScope = {
+        scope: this.scope,
+        place: await this.scope.shell.place(),
+        approved,
+        suggest,
+        tried,
+        noteTried,
+      };
       return this.invoke(actor, act, callScope, run);
     };
+    const ownSummary = (): string | undefined => tried && `Used ${actor.name}`;
     let result = await invoke();
     for (let round = 0; result.action === 'propose'; round++) {
       if (round === MAX_PROPOSALS) throw new Failure('failed', `it made ${round} proposals, and no result`);
       const proposal: Proposal =
         typeof result.proposal === 'string' ? { kind: 'other', summary: result.proposal } : result.proposal;
-      const outcome = await this.approver.handle({ ...terms, proposal }, invoke);
-      if ('status' in outcome) return { verdict: outcome };
+      const outcome = await this.approver.handle({ ...terms, proposal, tried }, invoke);
+      if ('status' in outcome) return { verdict: { ...outcome, publicSummary: outcome.publicSummary ?? ownSummary() } };
       result = outcome;
       if (!actor.readOnly && proposal.kind !== 'send') this.repeats.noteChange();
       if (proposal.kind === 'command') this.commandsRun.add(proposal.command);
     }
     if (run) this.commandsRun.add(run.command);
-    return { verdict: { ...this.verdictOn(result, actor, args, run), suggested }, run };
+    return { verdict: { ...this.verdictOn(result, actor, args, run), suggested, publicSummary: ownSummary() }, run };
   }
 
   private async invoke(actor: Actor, act: Act, call: CallScope, run: CommandRun | undefined): Promise<Result> {
     const returned = (async () => act(buildContext(call, run), call.approved !== undefined))();
     // A command reports its own end when the turn is stopped, and a write must finish. Anything else may never return.
-    const mustFinish = run !== undefined || (call.approved && editsOf(call.approved).length > 0);
+    const mustFinish = run !== undefined || (call.approved && (call.tried?.kept || editsOf(call.approved).length > 0));
     try {
       return checkResult(actor, await (mustFinish ? returned : unlessAborted(returned, this.scope.signal)));
     } catch (error) {
@@ -189,6 +201,7 @@ export class Gate {
         summary,
         output,
         exitCode,
+        changed: run.changed,
         breaksSequence: status === 'error' || run.ending.state === 'still_running',
       };
     }

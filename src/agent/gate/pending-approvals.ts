@@ -1,12 +1,19 @@
 import { type Answer, approves, type Card } from '../../core/approval.js';
-import type { CopilotEvent } from '../../core/events.js';
+import type { CardClosing, CopilotEvent } from '../../core/events.js';
 import type { AnswerReceipt } from '../../core/session.js';
 import { shortId } from '../../core/short-id.js';
+
+/** What is still to come of a card that has opened. */
+export interface Filling {
+  /** Never rejects. A card that has `lapsed` counts as unanswered. */
+  result: Promise<Pick<Card, 'notes' | 'rehearsal'> | 'lapsed'>;
+  stop(): void;
+}
 
 /** Puts cards before the user, one at a time, and matches answers to them. */
 export class PendingApprovals {
   private readonly emit: (event: CopilotEvent) => void;
-  private open: { card: Card; settle(answer: Answer): void } | undefined;
+  private open: { card: Card; settle(answer: Answer): void; filling?: Filling } | undefined;
   private line: Promise<unknown> = Promise.resolve();
 
   constructor(emit: (event: CopilotEvent) => void) {
@@ -14,9 +21,9 @@ export class PendingApprovals {
   }
 
   /** A card with no choices is shown as approved. Rejects when the signal aborts first. */
-  present(draft: Omit<Card, 'id'>, signal: AbortSignal): Promise<Answer> {
+  present(draft: Omit<Card, 'id'>, signal: AbortSignal, filling?: Filling): Promise<Answer> {
     // An id is never used again, so that a late answer cannot hit another card, even in a resumed conversation.
-    const answered = this.line.then(() => this.show({ ...draft, id: `card_${shortId()}` }, signal));
+    const answered = this.line.then(() => this.show({ ...draft, id: `card_${shortId()}` }, signal, filling));
     this.line = answered.catch(() => {});
     return answered;
   }
@@ -34,10 +41,14 @@ export class PendingApprovals {
     return 'taken';
   }
 
-  private show(card: Card, signal: AbortSignal): Promise<Answer> {
+  keep(cardId: string): void {
+    if (this.open?.card.id === cardId) this.open.filling?.stop();
+  }
+
+  private show(card: Card, signal: AbortSignal, filling?: Filling): Promise<Answer> {
     signal.throwIfAborted();
     return new Promise((resolve, reject) => {
-      const close = (choice: Answer['choice'] | 'withdrawn'): void => {
+      const close = (choice: CardClosing): void => {
         this.open = undefined;
         signal.removeEventListener('abort', withdraw);
         this.emit({ type: 'answer', id: card.id, choice });
@@ -50,10 +61,19 @@ export class PendingApprovals {
         close(answer.choice);
         resolve(answer);
       };
-      this.open = { card, settle };
+      this.open = { card, settle, filling };
       signal.addEventListener('abort', withdraw);
       this.emit({ type: 'proposal', card });
       if (card.choices.length === 0) this.open?.settle({ choice: 'approve' });
+      void filling?.result.then((result) => {
+        if (this.open?.card.id !== card.id) return;
+        if (result === 'lapsed') {
+          close('lapsed');
+          return resolve({ choice: 'unanswered' });
+        }
+        this.open.card = { ...card, ...result };
+        this.emit({ type: 'card_update', card: this.open.card });
+      });
     });
   }
 }

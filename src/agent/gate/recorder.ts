@@ -1,5 +1,6 @@
 import { Failure } from '../../core/failure.js';
 import { counted, sizeInWords } from '../../core/quantities.js';
+import type { Rehearsal } from '../../core/rehearsal.js';
 import { finishBeforeExit } from '../../system/unfinished.js';
 import { COSTLY_BYTES } from '../../undo/promise.js';
 import type { Recording } from '../../undo/recording.js';
@@ -7,6 +8,7 @@ import type { UndoRecord } from '../../undo/records.js';
 import { whyNoCopy } from '../../undo/revert.js';
 import type { TurnScope } from '../scope.js';
 import type { CommandRun } from './command-run.js';
+import { tellChanges } from './real-changes.js';
 import { type Approved, lookAgain, type RetryReason } from './second-look.js';
 import { pathsOf, type UndoReview } from './undo-review.js';
 
@@ -17,6 +19,8 @@ export interface RecordTerms {
   /** It does not wait for the project's other changes. */
   isAlongside: boolean;
   isWithoutUndo: boolean;
+  /** With one, the user is told what really changed. */
+  rehearsal?: Rehearsal;
 }
 
 class CopyFailure extends Failure {}
@@ -35,6 +39,8 @@ const NOTHING = {
 /** Keeps the record of one approved change. */
 export class Recorder {
   private readonly undo: UndoReview;
+  /** Of the checkpoint that was taken. */
+  private plan: UndoReview['plan'];
   private readonly terms: RecordTerms;
   private readonly scope: TurnScope;
   private recording: Recording | undefined;
@@ -87,7 +93,8 @@ export class Recorder {
     const { signal, emit } = this.scope;
     // The user wants the space, which the cached checkpoint would keep.
     if (this.terms.isWithoutUndo) await this.attempt(() => store.forgetProject(project));
-    const held = (!this.terms.isWithoutUndo && plan) || NOTHING;
+    this.plan = this.terms.isWithoutUndo ? undefined : plan;
+    const held = this.plan ?? NOTHING;
     const message = `Copying for undo, of ${counted(held.entries.size, 'file')}. Later checkpoints take only what changed.`;
     const slow = setTimeout(() => emit({ type: 'notice', message }), SLOW_COPY_MS);
     const limit = AbortSignal.timeout(MAX_COPY_MS);
@@ -118,14 +125,30 @@ export class Recorder {
     if (left) {
       await recording.leaveOpen(left, run.ending?.state === 'finished').catch(() => {});
       void left.ended.then(() => finishBeforeExit(close()));
-    } else if (isSlow) finishBeforeExit(close());
-    else await close();
+    } else if (isSlow) finishBeforeExit(close().then(() => this.tellLater()));
+    else {
+      await close();
+      if (run && !mayGoOn) run.changed = this.realChanges();
+    }
     const bytes =
       (left || mayGoOn) && !this.terms.isWithoutUndo
         ? (this.undo.plan?.targetBytes ?? 0)
         : recording.record.header.bytes;
     if (bytes < COSTLY_BYTES) return undefined;
     return `[The undo copy keeps ${sizeInWords(bytes)} of disk in use. The user can free it with \`panemate undo --purge\`.]`;
+  }
+
+  private realChanges(): string | undefined {
+    const { plan, undo } = this;
+    const [changes, { rehearsal }] = [this.recording?.changes, this.terms];
+    return (
+      changes && plan && rehearsal && tellChanges({ changes, plan, cwd: undo.cwd, home: undo.store.home }, rehearsal)
+    );
+  }
+
+  private tellLater(): void {
+    const changed = this.realChanges();
+    if (changed) this.scope.emit({ type: 'notice', message: `${this.terms.name}: ${changed}` });
   }
 
   /** Where the card promised nothing, a store that fails stops nothing. */

@@ -1,5 +1,7 @@
 import type { Card, Proposal } from '../../core/approval.js';
-import type { Place } from '../../core/shell.js';
+import type { Rehearsal } from '../../core/rehearsal.js';
+import type { Place, ShellFacts } from '../../core/shell.js';
+import type { Findings } from './findings.js';
 import type { Judged } from './policy.js';
 import type { UndoReview } from './undo-review.js';
 
@@ -15,6 +17,20 @@ export interface Review extends Judged, Pick<Card, 'notes' | 'warnings'> {
   lookAgain?(isRedrawn: boolean): Promise<SecondLook>;
   /** Sure faults, with the facts that the model needs to mend them. */
   faults: string[];
+  /** For a command, where the shell's facts are known. */
+  rehearsable?: Rehearsable;
+  /** For the card of what is no command, and has been tried already. */
+  shows?: Pick<Card, 'place' | 'rehearsal'>;
+  /** The one that this review takes into account. */
+  rehearsal?: Rehearsal;
+}
+
+export interface Rehearsable {
+  command: string;
+  facts: ShellFacts;
+  /** Why it must not be tried. */
+  obstacle?: string;
+  reviewWith(findings: Findings): Promise<Review>;
 }
 
 export interface Runnable {

@@ -1,5 +1,5 @@
 import type { Reach } from '../../command/effects/reach.js';
-import type { CheckpointPlan } from '../../undo/plan.js';
+import { type CheckpointPlan, watcherOf } from '../../undo/plan.js';
 import { promiseOf, type UndoPromise } from '../../undo/promise.js';
 import type { UndoStore } from '../../undo/store.js';
 import type { TurnScope } from '../scope.js';
@@ -11,6 +11,8 @@ export interface UndoReview extends UndoPromise {
   project: string;
   /** Absent where no checkpoint can be taken. The record then says only that the step cannot be undone. */
   plan?: CheckpointPlan;
+  /** Whether that checkpoint would see a change at the path. */
+  watches?(path: string): boolean;
   /** Why it cannot be undone. */
   obstacle?: string;
   isOpenEnded?: boolean;
@@ -30,6 +32,7 @@ export async function reviewUndo(reach: Reach, store: UndoStore, signal: AbortSi
     cwd: reach.cwd,
     project,
     plan,
+    watches: watcherOf(plan),
     obstacle: plan.isPartial ? undefined : plan.obstacle,
     isOpenEnded: reach.openIn.length > 0,
     mayOutlive: reach.detaches,

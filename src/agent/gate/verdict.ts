@@ -10,6 +10,10 @@ export interface Verdict {
   /** Of a command that ran to its end. */
   exitCode?: number;
   changedNothing?: boolean;
+  /** For the user: what the command really changed. */
+  changed?: string;
+  /** Set when `output` and `summary` must stay on this machine. It is the summary that may leave. */
+  publicSummary?: string;
   /** The turn ends here, with no further model request. */
   stop?: DoneReason;
   /** The model got the call wrong, and can correct it. */

@@ -34,6 +34,7 @@ export function defineAskCommand({ add, finish }: Definer): void {
     .option('--json', 'print events, one JSON object a line')
     .option('--dry-run', 'make one model request and report its calls, but run none')
     .option('--yes', 'approve read and change commands; never danger, or a command that holds a secret')
+    .option('--rehearse', 'try each command in a sandbox first, also where no one reads its card')
     .option('--online', 'let cloud and web tools go without asking')
     .action(async (words: string[], flags: AskFlags) => {
       finish(await (await import('../commands/ask.js')).ask(words.join(' '), flags));

@@ -36,6 +36,8 @@ export interface Reach {
   openIn: string[];
   /** Nothing but `paths` can change, as in an edit, so the project needs no checkpoint. */
   isExact?: boolean;
+  /** What a rehearsal of the line changed, each folder before what is in it. */
+  touched?: string[];
   /** It starts work that goes on apart from the shell, where it cannot be followed. */
   detaches?: boolean;
   /** Why no copy of files could take it back. */

@@ -6,7 +6,7 @@ import { realPath } from '../../system/names.js';
 import { namesIn } from '../syntax/flags.js';
 import type { Call } from './call.js';
 
-const BUILD_FOLDERS = new Set(
+export const BUILD_FOLDERS = new Set(
   namesIn(`node_modules target dist build _build out obj coverage htmlcov __pycache__ .pytest_cache .mypy_cache
     .ruff_cache .tox .venv venv .next .nuxt .svelte-kit .turbo .parcel-cache .gradle .cache`),
 );

@@ -21,7 +21,8 @@ export function writeBrief(question: string, thread: Thread, place: Place, redac
   const goals = [...new Set([...requests.slice(0, 1), ...requests.slice(-2)])];
   const steps = thread.history.flatMap((entry) => entry.gist.filter((line) => !requestLinesOf(entry).includes(line)));
   // A conversation that was resumed has only what its model was shown.
-  const lastOutput = thread.history.findLast(({ message }) => message.role === 'tool')?.message.content;
+  const lastOutput = thread.history.findLast(({ message }) => message.role === 'tool' && !message.isLocal)?.message
+    .content;
   const evidence = thread.evidence ?? (lastOutput && { title: 'The last result', text: lastOutput });
   return [
     `Goal:\n${goals.map((goal) => fitted(goal, MAX_REQUEST_BYTES)).join('\n')}`,

@@ -44,7 +44,7 @@ export async function rehearseOnLinux<Result>(
       const { trips } = attempt;
       if (trips.length > 0 && trips.every(({ kind }) => kind === 'closed')) view.widen(trips);
       else if (trips.length === 0 && !view.plan.copies && needsCopy(attempt)) view.copy();
-      else return read(attempt, view.plan.copies ? 'copy' : 'overlay');
+      else return read({ ...attempt, reached: view.reached }, view.plan.copies ? 'copy' : 'overlay');
     } catch (error) {
       if (!(error instanceof DidNotStart)) throw error;
       const unknown = /Unknown option (--size|--overlay-src)/.exec(error.message)?.[1];
@@ -61,6 +61,7 @@ export async function rehearseOnLinux<Result>(
 /** What the next try is to be shown. */
 class View {
   readonly plan: Plan;
+  readonly reached: string[];
   private readonly files = new Set<string>();
   /** The folders to open, with the budget of each. */
   private readonly folders = new Map<string, number>();
@@ -83,6 +84,7 @@ class View {
       mountPoints: mountPoints(),
       limits: job.limits,
     };
+    this.reached = [...line.paths];
     this.passages = [
       '/usr/local/bin',
       '/var/any',
@@ -117,6 +119,7 @@ class View {
 
   widen(trips: readonly Trip[]): void {
     for (const { path } of trips) {
+      this.reached.push(path);
       if (statsAt(path)?.isDirectory()) this.folders.set(path, this.laterBudget / trips.length);
       else this.files.add(path);
     }

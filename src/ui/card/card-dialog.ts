@@ -15,7 +15,7 @@ import {
   offersOf,
   promptQuestionRows,
 } from './card-keys.js';
-import { bodyRows, type CardLook, fieldRows, headerRows, itemsOf } from './card-view.js';
+import { bodyRows, type CardLook, fieldRows, headerRows, itemsOf, rehearsalRows } from './card-view.js';
 import { ItemList } from './item-list.js';
 import { Pager } from './pager.js';
 import { editField, type TextField } from './text-field.js';
@@ -51,7 +51,7 @@ export function editedTo(text: string): Answer | undefined {
 
 /** An open card: what it shows, and what each answer does. It is told the time, and does no I/O. */
 export class CardDialog {
-  readonly card: Card;
+  card: Card;
   private readonly look: CardLook;
   private readonly offers: Offer[];
   private readonly reader: AnswerReader;
@@ -101,6 +101,12 @@ export class CardDialog {
 
   get wakeAt(): number | undefined {
     return this.reader.wakeAt;
+  }
+
+  /** The same card, with its rehearsal. What has been read or typed stays so. */
+  fill(card: Card): void {
+    this.card = card;
+    this.body = undefined;
   }
 
   hasKeys(editorHasText: boolean): boolean {
@@ -175,8 +181,16 @@ export class CardDialog {
       return paragraph('Enlarge the pane to see the card. Esc declines it.', width, ' ', theme.yellow);
     }
     const above = [...header, ...this.pager.show(body, room)];
-    const below = footer(this.pager.hasShownAll, fits ? [] : paging(this.pager.position));
-    return [...above, ...(this.list?.render(width, height - above.length - below.length, theme) ?? []), ...below];
+    const hints = fits ? [] : paging(this.pager.position);
+    const below = footer(this.pager.hasShownAll, hints);
+    const roomAbove = (rows: string[]): number => height - above.length - rows.length;
+    if (this.list) return [...above, ...this.list.render(width, roomAbove(below), theme), ...below];
+    if (this.viewingWhole) return [...above, ...below];
+    // A rehearsal takes only the rows that are spare, so it never stands between the user and the answer.
+    const facts = rehearsalRows(this.card, width, this.look, roomAbove(below));
+    const withView = footer(this.pager.hasShownAll, [...hints, keyHint('v', 'view all', theme)]);
+    if (facts.isWhole || roomAbove(withView) < 0) return [...above, ...facts.rows, ...below];
+    return [...above, ...rehearsalRows(this.card, width, this.look, roomAbove(withView)).rows, ...withView];
   }
 
   /** With a list, only Page Up and Page Down scroll the text above it. */

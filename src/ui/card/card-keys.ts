@@ -35,7 +35,7 @@ export const LASTING_CONSENTS: Partial<Record<Approval, string>> = {
 };
 
 /** The keys of a card, in the order of its key line. */
-export function offersOf({ proposal, choices }: Card): Offer[] {
+export function offersOf({ proposal, choices, rehearsal }: Card): Offer[] {
   const verb = clip(oneLine((proposal.kind === 'other' && proposal.verb) || VERBS[proposal.kind]), MAX_VERB_WIDTH);
   const offers: Offer[] = [
     { key: 'y', label: verb, action: 'approve' },
@@ -50,7 +50,8 @@ export function offersOf({ proposal, choices }: Card): Offer[] {
     { key: 'u', label: `${verb} without undo`, action: 'approve_without_undo' },
     { key: 'o', label: `${verb} alongside`, action: 'approve_alongside' },
   ];
-  return offers.filter(({ action }) => (action === 'view' ? proposal.kind === 'send' : choices.includes(action)));
+  const hasMore = proposal.kind === 'send' || (rehearsal !== undefined && rehearsal.status !== 'skipped');
+  return offers.filter(({ action }) => (action === 'view' ? hasMore : choices.includes(action)));
 }
 
 export function keyHint(key: string, label: string, theme: Theme): string {
@@ -60,7 +61,7 @@ export function keyHint(key: string, label: string, theme: Theme): string {
 /** `manner` is the approval that a typed `yes` would give. Approvals are left out until the card has been read. */
 export function offerHints(card: Card, manner: Approval, isRead: boolean, theme: Theme): string[] {
   return offersOf(card)
-    .filter(({ action }) => isRead || !isApproval(action))
+    .filter(({ action }) => (isRead || !isApproval(action)) && (action !== 'view' || !card.rehearsal))
     .map(({ key, label, action }) =>
       action === 'approve' && card.risk === 'danger'
         ? `type ${theme.red.bold('yes')} to ${label}${MANNERS[manner]}`

@@ -1,12 +1,15 @@
 import { structuredPatch } from 'diff';
 import type { Card, FileEdit } from '../../core/approval.js';
 import { counted, sizeInWords } from '../../core/quantities.js';
+import type { ShownRehearsal } from '../../core/rehearsal.js';
 import type { Place } from '../../core/shell.js';
+import { briefPath } from '../../system/paths.js';
 import { oneLine, paragraph, phrases } from '../../text/columns.js';
 import { diffRows } from '../text/diff-rows.js';
 import { exactRows } from '../text/exact-rows.js';
 import type { Theme } from '../text/theme.js';
 import { itemRows } from './item-list.js';
+import { everyFactRow, factRows, headlineRows, type RehearsalLook } from './rehearsal-view.js';
 import type { TextField } from './text-field.js';
 
 export interface CardLook {
@@ -20,12 +23,14 @@ export interface CardLook {
 const INDENT = '   ';
 const SEND_PREVIEW_ROWS = 3;
 const SETTLED_ITEMS = 8;
+const MAX_FACT_ROWS = 10;
 /** Past this many changed lines a minimal diff takes too long, and the whole file is shown as replaced. */
 const MAX_DIFF_EDITS = 2000;
 
 /** A card with no key line: one that is only shown, or has been answered. */
-export function cardRows(card: Card, width: number, look: CardLook, leftOut: number[] = []): string[] {
+export function cardRows(given: Card, width: number, look: CardLook, leftOut: number[] = []): string[] {
   const { theme } = look;
+  const card = given.rehearsal?.status === 'running' ? { ...given, rehearsal: undefined } : given;
   const left = new Set(leftOut);
   const items = itemsOf(card).filter((_, index) => !left.has(index));
   const rest = [
@@ -38,6 +43,27 @@ export function cardRows(card: Card, width: number, look: CardLook, leftOut: num
     ...items.slice(0, SETTLED_ITEMS).flatMap((item) => itemRows(item, `${INDENT}- `, width, theme)),
     ...phrases(rest, width, INDENT).map((row) => theme.dim(row)),
   ];
+}
+
+/** What the card's rehearsal did, in at most `room` rows. */
+export function rehearsalRows(
+  card: Card,
+  width: number,
+  look: CardLook,
+  room = MAX_FACT_ROWS,
+): ReturnType<typeof factRows> {
+  const facts = factsOf(card);
+  return facts
+    ? factRows(facts, Math.min(room, MAX_FACT_ROWS), rehearsalLook(card, width, look))
+    : { rows: [], isWhole: true };
+}
+
+export function factsOf({ rehearsal }: Card): ShownRehearsal | undefined {
+  return rehearsal && 'counts' in rehearsal ? rehearsal : undefined;
+}
+
+function rehearsalLook({ place }: Card, width: number, { theme, home = '/' }: CardLook): RehearsalLook {
+  return { width, theme, name: (path) => briefPath(path, place?.cwd ?? '/', home) };
 }
 
 export function itemsOf({ proposal }: Card): string[] {
@@ -53,10 +79,11 @@ export function headerRows(card: Card, width: number, { theme, home }: CardLook)
   );
 }
 
-/** `whole` shows all of a text to be sent, in place of its first rows. */
+/** `whole` shows all of a text to be sent, in place of its first rows, and all of a rehearsal. */
 export function bodyRows(card: Card, width: number, look: CardLook, whole: boolean): string[] {
-  const { proposal } = card;
+  const { proposal, rehearsal } = card;
   const { theme } = look;
+  const facts = whole && factsOf(card);
   // A small model may give the command as its own reason.
   const reason = proposal.kind === 'command' && proposal.reason !== proposal.command && proposal.reason?.trim();
   return [
@@ -64,6 +91,8 @@ export function bodyRows(card: Card, width: number, look: CardLook, whole: boole
     ...(reason ? paragraph(oneLine(reason), width, INDENT, theme.dim.italic) : []),
     ...phrases(card.notes, width, INDENT),
     ...card.warnings.flatMap((warning) => paragraph(warning, width, theme.yellow.bold(' ! '), theme.yellow)),
+    ...(rehearsal ? headlineRows(rehearsal, rehearsalLook(card, width, look)) : []),
+    ...(facts ? everyFactRow(facts, rehearsalLook(card, width, look)) : []),
   ];
 }
 

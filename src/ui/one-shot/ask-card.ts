@@ -11,17 +11,21 @@ import { errorRows, requestRows } from '../text/event-rows.js';
 import { type CardEnding, CardPrompt, type PromptOutcome } from './card-prompt.js';
 import type { Terminal } from './terminal.js';
 
-/**
- * Asks on the terminal, which is as it was again by the time `onEnd` is called. Returns the function that takes the
- * question back.
- */
+/** A card on the terminal. */
+export interface Question {
+  fill(card: Card): void;
+  /** A card that has lapsed leaves no trace. */
+  takeBack(hasLapsed: boolean): void;
+}
+
+/** Asks on the terminal, which is as it was again by the time `onEnd` is called. */
 export function askCard(
   card: Card,
   { input, output }: Terminal,
   look: CardLook,
   environment: Environment,
-  onEnd: (ending: CardEnding) => void,
-): () => void {
+  { onEnd, onEditing }: { onEnd(ending: CardEnding): void; onEditing(): void },
+): Question {
   const prompt = new CardPrompt(card, look);
   const { dialog } = prompt;
   const region = new LiveRegion(output);
@@ -31,6 +35,7 @@ export function askCard(
   let releaseKeys: (() => void) | undefined;
 
   function follow(outcome: PromptOutcome): void {
+    if (dialog.isEditing && dialog.card.rehearsal?.status === 'running') onEditing();
     if (!outcome) draw();
     else if ('outside' in outcome) void editOutside(outcome.outside);
     else end(outcome);
@@ -72,11 +77,11 @@ export function askCard(
     alarm.set(dialog.wakeAt);
   }
 
-  function close({ answer, reply }: CardEnding): void {
+  function close({ answer, reply }: CardEnding, hasLapsed = false): void {
     const { width } = sizeOf(output);
     closed.abort();
     releaseTerminal([
-      ...(answer?.choice === 'edit' ? [] : cardRows(card, width, look, dialog.leftOut)),
+      ...(answer?.choice === 'edit' || hasLapsed ? [] : cardRows(dialog.card, width, look, dialog.leftOut)),
       ...(reply ? requestRows(reply, width, look.theme) : []),
     ]);
     input.off('end', nobodyThere).off('error', nobodyThere);
@@ -93,5 +98,11 @@ export function askCard(
 
   input.on('end', nobodyThere).on('error', nobodyThere);
   takeTerminal();
-  return () => close({});
+  return {
+    fill(filled): void {
+      dialog.fill(filled);
+      if (releaseKeys) draw();
+    },
+    takeBack: (hasLapsed) => close({}, hasLapsed),
+  };
 }

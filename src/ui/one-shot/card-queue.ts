@@ -2,6 +2,8 @@ import type { Card } from '../../core/approval.js';
 import type { Session } from '../../core/session.js';
 import type { Environment } from '../../core/shell.js';
 import type { CardLook } from '../card/card-view.js';
+import type { Question } from './ask-card.js';
+import type { CardEnding } from './card-prompt.js';
 import type { Terminal } from './terminal.js';
 
 /** Asks about open cards on the terminal, one at a time. */
@@ -12,7 +14,7 @@ export class CardQueue {
   private readonly environment: Environment;
   private readonly onReply: (reply: string) => void;
   private waiting: Card[] = [];
-  private asking: { id: string; takeBack(): void } | undefined;
+  private asking: ({ id: string } & Question) | undefined;
 
   constructor(
     session: Session,
@@ -37,9 +39,14 @@ export class CardQueue {
     void this.askNext();
   }
 
-  remove(id: string): void {
+  fill(card: Card): void {
+    this.waiting = this.waiting.map((other) => (other.id === card.id ? card : other));
+    if (this.asking?.id === card.id) this.asking.fill(card);
+  }
+
+  remove(id: string, hasLapsed: boolean): void {
     this.waiting = this.waiting.filter((card) => card.id !== id);
-    if (this.asking?.id === id) this.takeBack();
+    if (this.asking?.id === id) this.takeBack(hasLapsed);
     if (this.waiting.length > 0) void this.askNext();
   }
 
@@ -48,8 +55,8 @@ export class CardQueue {
     this.takeBack();
   }
 
-  private takeBack(): void {
-    this.asking?.takeBack();
+  private takeBack(hasLapsed = false): void {
+    this.asking?.takeBack(hasLapsed);
     this.asking = undefined;
   }
 
@@ -57,12 +64,13 @@ export class CardQueue {
     const { askCard } = await import('./ask-card.js');
     const card = this.asking ? undefined : this.waiting.shift();
     if (!card) return;
-    const takeBack = askCard(card, this.terminal, this.look, this.environment, ({ answer, reply }) => {
+    const onEnd = ({ answer, reply }: CardEnding): void => {
       this.asking = undefined;
       if (reply) this.onReply(reply);
       if (answer) this.session.answer(card.id, answer);
       else this.session.stop();
-    });
-    this.asking = { id: card.id, takeBack };
+    };
+    const onEditing = (): void => this.session.keepCard(card.id);
+    this.asking = { id: card.id, ...askCard(card, this.terminal, this.look, this.environment, { onEnd, onEditing }) };
   }
 }

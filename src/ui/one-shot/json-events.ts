@@ -1,4 +1,5 @@
 import type { CopilotEvent } from '../../core/events.js';
+import type { CardRehearsal } from '../../core/rehearsal.js';
 import { printableJson } from '../../privacy/control-characters.js';
 
 /** The line that `--json` prints for an event. Empty for one that is not part of that contract. */
@@ -16,14 +17,29 @@ function publicFields(event: CopilotEvent): object | undefined {
     case 'tool_call':
       return { call_id: event.call.id, name: event.call.name, args: event.call.args };
     case 'proposal': {
-      const { id, callId = null, proposal, risk } = event.card;
+      const { id, callId = null, proposal, risk, rehearsal } = event.card;
       const command = proposal.kind === 'command' ? proposal.command : undefined;
-      return { id, call_id: callId, kind: proposal.kind === 'edits' ? 'edit' : proposal.kind, command, risk };
+      return {
+        id,
+        call_id: callId,
+        kind: proposal.kind === 'edits' ? 'edit' : proposal.kind,
+        command,
+        risk,
+        rehearsal: rehearsal && publicRehearsal(rehearsal),
+      };
     }
+    case 'card_update':
+      return { id: event.card.id, rehearsal: event.card.rehearsal && publicRehearsal(event.card.rehearsal) };
     case 'answer':
       return { id: event.id, choice: event.choice };
     case 'tool_result':
-      return { call_id: event.callId, name: event.name, status: event.status, output: event.output };
+      return {
+        call_id: event.callId,
+        name: event.name,
+        status: event.status,
+        output: event.output,
+        changed: event.changed,
+      };
     case 'notice':
       return { message: event.message, disputes_reply: event.disputesReply };
     case 'error':
@@ -37,4 +53,18 @@ function publicFields(event: CopilotEvent): object | undefined {
     default:
       return undefined;
   }
+}
+
+/** With the names of `check --rehearse --json`. */
+function publicRehearsal(rehearsal: CardRehearsal): object {
+  if (!('counts' in rehearsal)) return rehearsal;
+  const { status, exitCode = null, output, changes, reason, fault } = rehearsal;
+  return {
+    status,
+    exit_code: exitCode,
+    output: output.lines.map((line) => `${line}\n`).join(''),
+    changes,
+    reason,
+    fault,
+  };
 }

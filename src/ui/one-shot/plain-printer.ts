@@ -4,9 +4,9 @@ import type { Card } from '../../core/approval.js';
 import type { CopilotEvent } from '../../core/events.js';
 import type { ToolCall } from '../../core/messages.js';
 import { printableJson } from '../../privacy/control-characters.js';
-import { type CardLook, cardRows } from '../card/card-view.js';
+import { type CardLook, cardRows, rehearsalRows } from '../card/card-view.js';
 import { sizeOf } from '../screen/live-region.js';
-import { cutRows, errorRows, noticeRows, planRows, sourceRows, stepRows, tokenRows } from '../text/event-rows.js';
+import { cutRows, errorRows, noticeRows, planRows, resultRows, sourceRows, tokenRows } from '../text/event-rows.js';
 import { PrintableStream } from '../text/printable-stream.js';
 import { countdownRow, PHASE_LABELS, SPINNER_FRAME_MS, spinnerRow, timeLeft } from '../text/spinner.js';
 
@@ -39,6 +39,9 @@ export class PlainPrinter {
       case 'thinking':
         this.spin('thinking');
         break;
+      case 'rehearsing':
+        this.spin('rehearsing');
+        break;
       case 'text':
         this.writeAnswer(this.reply.feed(event.text));
         break;
@@ -58,7 +61,7 @@ export class PlainPrinter {
         this.tell(planRows(event.steps, UNWRAPPED, look.theme));
         break;
       case 'tool_result':
-        this.tell(stepRows(event.status, event.summary, UNWRAPPED, look.theme));
+        this.tell(resultRows(event, UNWRAPPED, look.theme));
         break;
       case 'notice':
         this.tell(noticeRows(event.message, UNWRAPPED, look.theme));
@@ -78,7 +81,8 @@ export class PlainPrinter {
   }
 
   showCard(card: Card): void {
-    this.tell(cardRows(card, this.stderr instanceof WriteStream ? sizeOf(this.stderr).width : UNWRAPPED, this.look));
+    const width = this.stderr instanceof WriteStream ? sizeOf(this.stderr).width : UNWRAPPED;
+    this.tell([...cardRows(card, width, this.look), ...rehearsalRows(card, width, this.look).rows]);
   }
 
   /** Leaves the terminal at the start of an empty row. */

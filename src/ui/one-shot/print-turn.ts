@@ -67,7 +67,8 @@ export function attachPrinter(session: Session, options: PrinterOptions): () => 
   }
 
   const unsubscribe = session.subscribe(({ event }) => {
-    if (event.type === 'answer') cards?.remove(event.id);
+    if (event.type === 'card_update') cards?.fill(event.card);
+    if (event.type === 'answer') cards?.remove(event.id, event.choice === 'lapsed');
     if (event.type === 'done') cards?.close();
     // A reply makes another turn, and only the last one ends the output.
     if (event.type === 'done' && event.reason !== 'interrupted' && replies?.length) return;

@@ -38,6 +38,8 @@ export function nextActivity(current: Activity | undefined, event: CopilotEvent,
       const retry = { message: event.message, at: now + event.untilMs - Date.now() };
       return current && { label: 'trying again', since: retry.at, retry };
     }
+    case 'rehearsing':
+      return current && doing('rehearsing');
     case 'thinking':
       return current && doing('thinking');
     case 'text':

@@ -1,12 +1,12 @@
-import type { Answer, Card } from '../../core/approval.js';
-import type { CopilotEvent, PlanStep } from '../../core/events.js';
+import type { Card } from '../../core/approval.js';
+import type { CardClosing, CopilotEvent, PlanStep } from '../../core/events.js';
 import type { SlashReply } from '../../core/session.js';
 import { clip, listRows, oneLine, paragraph, widthOf } from '../../text/columns.js';
 import { CardDialog } from '../card/card-dialog.js';
 import { keyHint } from '../card/card-keys.js';
 import { type CardLook, cardRows } from '../card/card-view.js';
 import { diffRows } from '../text/diff-rows.js';
-import { errorRows, noticeRows, planLine, planRows, requestRows, stepRows } from '../text/event-rows.js';
+import { errorRows, noticeRows, planLine, planRows, requestRows, resultRows } from '../text/event-rows.js';
 import { type Activity, activityRows, nextActivity } from './activity.js';
 import { ReplyView } from './reply-view.js';
 import { Transcript } from './transcript.js';
@@ -79,11 +79,14 @@ export class ConversationView {
       case 'proposal':
         this.openCard(event.card);
         break;
+      case 'card_update':
+        this.dialogs.find(({ card }) => card.id === event.card.id)?.fill(event.card);
+        break;
       case 'answer':
         this.closeCard(event.id, event.choice);
         break;
       case 'tool_result':
-        transcript.add('steps', (width) => stepRows(event.status, event.summary, width, theme));
+        transcript.add('steps', (width) => resultRows(event, width, theme));
         break;
       case 'command_reply':
         this.showSlashReply(event);
@@ -99,11 +102,11 @@ export class ConversationView {
     }
   }
 
-  /** An edited card leaves no trace: the one that follows takes its place. */
-  closeCard(id: string, choice: Answer['choice'] | 'withdrawn'): void {
+  /** An edited or lapsed card leaves no trace: the one that follows takes its place. */
+  closeCard(id: string, choice: CardClosing): void {
     const closed = this.dialogs.find(({ card }) => card.id === id);
     this.dialogs = this.dialogs.filter((dialog) => dialog !== closed);
-    if (!closed || choice === 'edit') return;
+    if (!closed || choice === 'edit' || choice === 'lapsed') return;
     const mayComeBack = closed.card.proposal.kind === 'command' && this.activity && choice !== 'decline';
     if (mayComeBack) this.approved = closed.card;
     else this.settleCard(closed.card, closed.leftOut);
@@ -188,7 +191,7 @@ export class ConversationView {
 
   private followApproved(event: CopilotEvent): void {
     const { approved } = this;
-    if (!approved || ['answer', 'status', 'hint'].includes(event.type)) return;
+    if (!approved || ['answer', 'status', 'hint', 'rehearsing'].includes(event.type)) return;
     this.approved = undefined;
     if (event.type !== 'proposal' || event.card.callId !== approved.callId) this.settleCard(approved);
   }

@@ -19,6 +19,7 @@ import { statusRows } from './status-line.js';
 
 /** A request may start with a path, which soon shows a second slash or a dot. */
 const SLASH_COMMAND = /^\/[a-z]*(?: |$)/;
+const ANSWER = /^(?:[a-z]|yes|no)$/i;
 const REST_OF_WORD: Partial<Record<Answer['choice'], string>> = { approve: 'es', decline: 'o' };
 
 /** What the pane needs from whoever owns the terminal and the clock. */
@@ -45,6 +46,8 @@ export class Pane {
   private previousKey = '';
   /** A `yes` or `no` typed so slowly that its first letter answered leaves this behind, which is no request. */
   private restOfWord: string | undefined;
+  /** The last card lapsed, so an answer that comes now was meant for it, and is no request. */
+  private hasLapsed = false;
 
   constructor(session: Session, look: CardLook, host: PaneHost) {
     const { theme } = look;
@@ -79,6 +82,8 @@ export class Pane {
       this.editor.remember(event.text);
       this.quitOffered = false;
     }
+    if (event.type === 'answer' || event.type === 'done')
+      this.hasLapsed = 'choice' in event && event.choice === 'lapsed';
     if (!this.view.activity) this.slash.follow(event, performance.now());
     this.view.apply(event, performance.now());
   }
@@ -205,6 +210,7 @@ export class Pane {
   }
 
   private follow(dialog: CardDialog, outcome: CardOutcome): void {
+    if (dialog.isEditing && dialog.card.rehearsal?.status === 'running') this.session.keepCard(dialog.card.id);
     if (outcome.to === 'outside') {
       this.editOutside(outcome.text, (text) => {
         const answer = editedTo(text);
@@ -222,7 +228,7 @@ export class Pane {
     const { restOfWord } = this;
     const { dialog } = this.view;
     this.restOfWord = undefined;
-    if (!text || text === restOfWord) return;
+    if (!text || text === restOfWord || (this.hasLapsed && !dialog && ANSWER.test(text))) return;
     const outcome = dialog?.submit(text);
     if (dialog && outcome) this.follow(dialog, outcome);
     else {

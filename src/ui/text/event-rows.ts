@@ -1,4 +1,4 @@
-import type { PlanStep, ToolStatus } from '../../core/events.js';
+import type { CopilotEvent, PlanStep, ToolStatus } from '../../core/events.js';
 import { clip, oneLine, paragraph } from '../../text/columns.js';
 import type { Theme } from './theme.js';
 
@@ -15,6 +15,14 @@ export function stepRows(status: ToolStatus, summary: string, width: number, the
   const failed = status === 'error' || status === 'refused';
   const mark = status === 'ok' ? theme.green('✓') : (failed ? theme.red : theme.dim)('✗');
   return paragraph(summary, width, ` ${mark} `, failed ? String : theme.dim);
+}
+
+export function resultRows(
+  { status, summary, changed }: Extract<CopilotEvent, { type: 'tool_result' }>,
+  width: number,
+  theme: Theme,
+): string[] {
+  return [...stepRows(status, summary, width, theme), ...(changed ? paragraph(oneLine(changed), width, '   ') : [])];
 }
 
 export function noticeRows(message: string, width: number, theme: Theme): string[] {
