@@ -12,7 +12,7 @@ _panemate_wish() {
 }
 
 _panemate_capture() {
-  command=$(_panemate_cmd bash "$READLINE_LINE")
+  _panemate_next_command bash "$READLINE_LINE"
 }
 
 _panemate_explain() {

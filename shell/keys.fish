@@ -1,10 +1,12 @@
 # The two keys for fish: one turns the line into a command, and one explains it.
 
+# Takes a flag or an empty word, the line, and the commands that were passed over.
 function _panemate_cmd
     begin
         _panemate_describe
-        printf 'l%s\0' $argv[1]
-    end | _panemate_cli cmd --from fish $argv[2..]
+        printf 'l%s\0' $argv[2]
+        printf 'n%s\0' $argv[3..]
+    end | _panemate_cli cmd --from fish (string match -- '--*' $argv[1])
 end
 
 # The rows of the screen that the line takes, or with --cut-at-cursor its start. A long line wraps.
@@ -36,18 +38,23 @@ end
 function _panemate_wish
     set -l line (commandline | string collect)
     string match -qr '\S' -- "$line"; or return 0
+    # While the line is the last command given, the key gives the next for its wish, which is the first of these.
+    set -l given $line
+    set -q _panemate_given[2]; and test "$line" = "$_panemate_given[-1]"; and set given $_panemate_given
     _panemate_leave_line
-    set -l lines (_panemate_cmd $line)
+    set -l lines (_panemate_cmd '' $given)
     set -l code $status
     _panemate_return_to_line
-    test $code = 0; and commandline --replace -- (string join \n -- $lines | string collect)
+    test $code = 0; or return
+    set -g _panemate_given $given (string join \n -- $lines | string collect)
+    commandline --replace -- $_panemate_given[-1]
 end
 
 function _panemate_explain
     set -l line (commandline | string collect)
     string match -qr '\S' -- "$line"; or return 0
     _panemate_leave_line
-    _panemate_cmd $line --explain
+    _panemate_cmd --explain $line
     _panemate_return_to_line
 end
 

@@ -1,11 +1,21 @@
 # shellcheck shell=bash
 # The two keys for bash and zsh: one turns the line into a command, and one explains it. The hooks load this last.
 
-# Prints what `panemate cmd` makes of the line in $2, for the shell in $1.
+# Prints what `panemate cmd` makes of the line in $2, for the shell in $1. $3 is a flag or empty. The rest were passed over.
 _panemate_cmd() {
-  local shell=$1 line=$2
-  shift 2
-  { _panemate_describe; builtin printf 'l%s\0' "$line"; } | _panemate_cli cmd --from "$shell" "$@"
+  { _panemate_describe; builtin printf 'l%s\0' "$2"; builtin printf 'n%s\0' "${@:4}"; } | _panemate_cli cmd --from "$1" ${3:+"$3"}
+}
+
+# Sets the caller's `command` for the line in $2. While the line is the last command given, that is the next for its wish.
+_panemate_next_command() {
+  local wish=$2
+  local -a seen=()
+  # The first of these is the wish.
+  if [[ -n ${_panemate_given[*]+set} && $2 == "${_panemate_given[*]: -1}" ]]; then
+    wish=${_panemate_given[*]:0:1} seen=("${_panemate_given[@]:1}")
+  fi
+  command=$(_panemate_cmd "$1" "$wish" '' "${seen[@]}") || return
+  _panemate_given=("$wish" "${seen[@]}" "$command")
 }
 
 # Sets the caller's `sequence` to the key named in $1, such as `alt-k` or `ctrl-x,k`, as bash and zsh write it.

@@ -11,7 +11,7 @@ _panemate_wish() {
   zle -I
   # Without a trap, a Ctrl-C that came before Node took the keyboard would clear the line.
   trap : INT
-  command=$(_panemate_cmd zsh $BUFFER) || return 0
+  _panemate_next_command zsh $BUFFER || return 0
   BUFFER=$command
   CURSOR=$#BUFFER
 }

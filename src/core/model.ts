@@ -16,6 +16,8 @@ export interface ChatRequest {
   tools: readonly ToolSpec[];
   /** Without them, the request is a job that has not begun. */
   blockTerms?: BlockTerms;
+  /** With no `tools`: those that the model is not told of, but whose calls are read if it makes one. */
+  unlisted?: readonly ToolSpec[];
   /** For a local model, in place of its family's. Cloud models keep their own, since some refuse any other. */
   sampling?: { temperature: number; seed?: number; maxTokens?: number };
 }

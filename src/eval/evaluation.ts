@@ -2,10 +2,10 @@ import { sampleOrder } from './order.js';
 import type { Progress } from './progress.js';
 import { type Report, scoresOf } from './report.js';
 import { type Bench, runTask, type TaskResult } from './run.js';
-import { agentSolver, plainSolver } from './solvers.js';
+import { plainSolver } from './solvers.js';
 import type { Task } from './task.js';
 
-export interface Plan extends Omit<Bench, 'solver'> {
+export interface Plan extends Bench {
   tasks: readonly Task[];
   raw: boolean;
   seed: number;
@@ -38,7 +38,7 @@ export async function runEvaluation(plan: Plan): Promise<{ report: Report; failu
 
   let failure: unknown;
   try {
-    await runAll(tasks, { ...plan, solver: agentSolver({ raw }) }, results);
+    await runAll(tasks, plan, results);
     if (withPlain) {
       progress.clear();
       const scored = tasks.filter((task) => results.some(({ id }) => id === task.id));

@@ -21,6 +21,8 @@ export interface Traffic {
   tokens: number;
   /** What the replies from the cache once took. */
   savedMs: number;
+  /** The server has failed, which says nothing about the model. */
+  outage?: string;
 }
 
 /** Stands on loopback between the code under test and Ollama, to count its chats and to answer them from a cache. */
@@ -42,6 +44,7 @@ export class Relay {
     this.cache = cache;
     this.server = createServer((incoming, response) => {
       const work = this.serve(incoming, response).catch((error) => {
+        if (!response.destroyed) this.traffic.outage = messageOf(error);
         if (response.headersSent) response.destroy();
         else response.writeHead(502).end(JSON.stringify({ error: `${upstream.url}: ${messageOf(error)}` }));
       });
@@ -121,6 +124,7 @@ export class Relay {
     }
     const last = parseJson(lines.at(-1) ?? '');
     const reply = { lines, isWhole: isFields(last) && last.done === true, ms: Math.round(performance.now() - started) };
+    if (status >= 500) this.traffic.outage = isFields(last) ? String(last.error) : `HTTP ${status}`;
     const isUsable = status === 200 && isFields(last) && !last.error && lines.length >= (stored?.lines.length ?? 0);
     if (isUsable) await this.cache?.write(body, reply);
     return reply;

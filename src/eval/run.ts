@@ -1,3 +1,4 @@
+import { Failure } from '../core/failure.js';
 import type { ChatModel } from '../core/model.js';
 import { MeteredModel } from './meter.js';
 import type { Relay } from './relay.js';
@@ -48,9 +49,10 @@ export async function runTask(task: Task, bench: Bench): Promise<TaskResult | un
     signal: AbortSignal.any([signal, limit.signal]),
     note: (line) => transcript.push(line),
   }).finally(() => clearTimeout(timer));
-  const { tokens = metered.tokens, savedMs = 0 } = (await relay?.takeTraffic()) ?? {};
+  const { tokens = metered.tokens, savedMs = 0, outage } = (await relay?.takeTraffic()) ?? {};
   const seconds = Math.round((performance.now() - started + savedMs) / 100) / 10;
   if (metered.outage) throw metered.outage;
+  if (outage) throw new Failure('failed', `Ollama failed: ${outage}. Read the log of \`ollama serve\`.`);
 
   const passed = await prepared.judge({
     outputs: shell.outputs,

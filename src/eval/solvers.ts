@@ -2,12 +2,13 @@ import { settingsSchema } from '../config/settings-schema.js';
 import type { CopilotEvent } from '../core/events.js';
 import { messageOf } from '../core/failure.js';
 import type { ChatModel } from '../core/model.js';
-import type { Shell } from '../core/shell.js';
+import type { Environment, Shell } from '../core/shell.js';
 import { claims } from '../features/claims/feature.js';
 import { facts } from '../features/facts/feature.js';
 import { files } from '../features/files/feature.js';
 import { openSession } from '../session/open.js';
 import { soleShellBlock } from '../stream/shell-block.js';
+import type { Sandbox } from './sandbox/sandbox.js';
 import type { Task } from './task.js';
 
 export interface Attempt {
@@ -51,8 +52,22 @@ export function agentSolver({ raw }: { raw: boolean }): Solver {
   };
 }
 
+/** The real `panemate cmd`, and then the command that it prints. `variables` say which model it asks, and where. */
+export function cmdSolver(sandbox: Sandbox, variables: Environment): Solver {
+  return async (attempt) => {
+    const { task, signal, note } = attempt;
+    note(`user: ${task.requests.join('\n')}`);
+    const { status, stdout, stderr } = await sandbox.runOwn(['cmd', '--', task.requests.join('\n')], variables, signal);
+    if (stderr) note(`notice: ${stderr.trim()}`);
+    if (status !== 0) return;
+    note(`model: ${stdout.trim()}`);
+    await runOnce(stdout.trim(), attempt);
+  };
+}
+
 /** No loop and no tools: ask for a command, and run the code block, or else the whole reply. */
-export const plainSolver: Solver = async ({ task, model, shell, signal, note }) => {
+export const plainSolver: Solver = async (attempt) => {
+  const { task, model, signal, note } = attempt;
   const content = task.requests.join('\n');
   note(`user: ${content}`);
   let reply = '';
@@ -71,9 +86,13 @@ export const plainSolver: Solver = async ({ task, model, shell, signal, note }) 
   }
   note(`model: ${reply}`);
   const command = soleShellBlock(reply) ?? /```\w*\n(.*?)```/s.exec(reply)?.[1] ?? /`(.+?)`/.exec(reply)?.[1] ?? reply;
+  await runOnce(command, attempt);
+};
+
+async function runOnce(command: string, { shell, signal, note }: Attempt): Promise<void> {
   const outcome = await shell.run(command, { place: await shell.place(), signal, interrupt: signal, onWait() {} });
   if ('output' in outcome) note(`result: ${outcome.output}`);
-};
+}
 
 function transcribe(note: (line: string) => void): (event: CopilotEvent) => void {
   let text = '';

@@ -1,9 +1,10 @@
-import { describeActivity } from '../agent/wording/request.js';
 import { type Departure, departureOf } from '../command/repair/departure.js';
 import type { CommandRecord } from '../core/shell.js';
-import { askForCommand, type RequestContext, type Suggestion, type Vet } from '../one-command/ask-for-command.js';
+import { askForCommand, type Vet } from '../one-command/ask-for-command.js';
+import { describeCommand, masked } from '../one-command/briefing.js';
+import type { Candidate } from '../one-command/judge.js';
+import type { RequestContext } from '../one-command/request.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
-import { clipOutput } from '../terminal/output/clip.js';
 
 const MAX_OUTPUT_BYTES = 2000;
 
@@ -22,21 +23,18 @@ export async function askForRepair(
   asking: RequestContext,
   vault: SecretVault,
   objections: Objection[] = [],
-): Promise<Suggestion & Pick<Departure, 'omission'>> {
-  // Redacted before it is cut, since half of a secret is no longer recognised.
-  const safe = (text: string): string =>
-    asking.model.destination || asking.model.mayRelay ? vault.redact(text).text : text;
-  const record = { ...failed, output: safe(failed.output), command: safe(failed.command) };
-  const shown = describeActivity([{ commands: [record] }], asking.facts.cwd, MAX_OUTPUT_BYTES, clipOutput);
-  const said = objections.map(({ command, reply }) => safe(`\nI declined \`${command}\`, and said: ${reply}`)).join('');
-  const wish = `${shown}\nThat command failed. Give the command that puts it right.${said}`;
+): Promise<Candidate & Pick<Departure, 'omission'>> {
+  const record = await masked(failed, asking, () => vault);
+  const shown = await describeCommand(record, asking.facts, MAX_OUTPUT_BYTES);
+  const said = objections.map(({ command, reply }) => `\nI declined \`${command}\`, and said: ${reply}`).join('');
+  const prompt = `${shown}\nThat command failed. Give the command that puts it right.${said}`;
   const vet: Vet = (command) => {
     const { breach, omission } = departureOf(command, record, asking.facts);
     if (!breach && !omission) return undefined;
     const rule = said ? 'Keep to the failed command, and to what I said.' : 'Change only what caused the error.';
     return { objection: `That ${breach ?? omission}. ${rule}`, refusal: said ? undefined : breach };
   };
-  const suggestion = await askForCommand(wish, asking, record.command, vet);
+  const suggestion = await askForCommand({ prompt, failed: record.command, vet }, asking);
   const { breach, omission } = departureOf(suggestion.command, record, asking.facts);
   return { ...suggestion, omission: breach ?? omission };
 }

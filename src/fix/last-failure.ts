@@ -12,10 +12,9 @@ const SLIP_FOR_FIX = /^(?:fxi|ifx|f[uo]x|fi[cz]|[dg]ix|f+i+x+|ix)(?: +--\S+)*\s*
 const MAX_SLIPS = 3;
 
 /** Throws a `Failure` when there is nothing to repair. */
-export async function lastFailure({ facts, last }: Caller): Promise<CommandRecord> {
-  const record = last
-    ? { ...last, cwd: facts.cwd, output: '', outputSeen: 'missing' as const }
-    : await lastMeant(facts);
+export async function lastFailure(caller: Caller): Promise<CommandRecord> {
+  const { facts } = caller;
+  const record = await lastMeant(caller);
   if (!record) {
     const cure =
       'A private or forgotten one has none. If another has failed here, load the hooks: `panemate init --help` shows how.';
@@ -33,12 +32,12 @@ export async function lastFailure({ facts, last }: Caller): Promise<CommandRecor
 }
 
 /** The last command that was no slip for `fix` itself. */
-async function lastMeant({ environment }: ShellFacts): Promise<CommandRecord | undefined> {
+async function lastMeant(caller: Caller): Promise<CommandRecord | undefined> {
   const isSlip = ({ command, exitCode }: CommandRecord): boolean =>
     exitCode === NOT_FOUND_STATUS && SLIP_FOR_FIX.test(command);
-  let record = await lastCommandOfCaller(environment);
+  let record = await lastCommandOfCaller(caller);
   for (let back = 1; record && isSlip(record) && back <= MAX_SLIPS; back++) {
-    record = await lastCommandOfCaller(environment, back);
+    record = await lastCommandOfCaller(caller, back);
   }
   if (record && isSlip(record))
     throw new Failure(

@@ -1,85 +1,118 @@
 import { oneLine } from '../agent/wording/request.js';
 import { Failure } from '../core/failure.js';
 import type { Message } from '../core/messages.js';
-import type { ChatModel, ChatRequest, ModelEvent, ReplyEnd } from '../core/model.js';
-import type { ShellFacts } from '../core/shell.js';
+import type { Candidate } from './judge.js';
 import { commandRequest } from './prompts.js';
-
-/** What a request outside any conversation works with. */
-export interface RequestContext {
-  model: ChatModel;
-  facts: ShellFacts;
-  signal: AbortSignal;
-  onEvent(event: Exclude<ModelEvent, ReplyEnd>): void;
-}
-
-export interface Suggestion {
-  command: string;
-  /** What pre-flight still finds wrong or doubtful. */
-  warnings: string[];
-}
+import { type Reply, type RequestContext, readReply } from './request.js';
 
 /** The caller's own objection to a command. With a `refusal`, a phrase that goes on from "it", the command is never given. */
 export type Vet = (command: string) => { objection: string; refusal?: string } | undefined;
 
-const MAX_TRIES = 2;
+export interface Order {
+  /** What the model reads. */
+  prompt: string;
+  /** What it reads too once a first try has failed. */
+  hints?: string;
+  /** The user's own words, to hold the command against. */
+  wish?: string;
+  /** The command that failed. */
+  failed?: string;
+  /** Those that the user has passed over. */
+  seen?: string[];
+  vet?: Vet;
+}
+
+/** Only a model on this machine is asked more than twice, and only while a rehearsal can choose among its replies. */
+const MAX_TRIES = { blind: 2, judged: 4 };
+const NO_COMMAND = 'That holds no command. Give one, in a code block.';
+const OPENING_BLOCK = /^\s*```(?:bash|sh|shell|zsh|fish)\n[\s\S]*\n```\s*$/;
 
 /**
- * One pre-flighted command. A reply with none, with a faulty one or with the `unwanted` one is sent back once.
- * Throws a `Failure` when no command comes.
+ * The best command that the model gives. A first one that holds is the answer. A poor one is sent back with its cure,
+ * and then drawn afresh. Throws a `Failure` when no command comes.
  */
-export async function askForCommand(
-  wish: string,
-  asking: RequestContext,
-  unwanted?: string,
-  vet?: Vet,
-): Promise<Suggestion> {
+export async function askForCommand(order: Order, asking: RequestContext): Promise<Candidate> {
+  const { prompt, hints, wish = '', failed, seen = [], vet } = order;
   const { model, facts } = asking;
-  const request = commandRequest(wish, facts);
-  const messages: Message[] = [...request.messages];
-  let best: Suggestion | undefined;
+  const isLocal = !model.destination && !model.mayRelay;
+  const opening = [
+    said('user', prompt),
+    ...seen.slice(-1).flatMap((one) => exchange(one, 'Give a different command for that.')),
+  ];
+  const afresh = hints && seen.length === 0 ? [said('user', `${hints}\n${prompt}`)] : opening;
+  const judged = new Map<string, Candidate>();
+  let messages = opening;
+  let best: Candidate | undefined;
   let words = '';
   let refused = '';
-  for (let tries = 0; tries < MAX_TRIES; tries++) {
-    let reply: Awaited<ReturnType<typeof wholeReply>>;
+
+  const mayDraw = (): boolean => isLocal && Boolean(best ? asking.rehearse && best.objection : seen.length);
+
+  for (let tries = 0; tries < MAX_TRIES[mayDraw() ? 'judged' : 'blind']; tries++) {
+    const isDrawn = tries > 1 || seen.length > 0;
+    const sampling = { temperature: isDrawn ? 0.9 : 0, seed: 1 + (isDrawn ? tries + 10 * seen.length : 0) };
+    let reply: Reply = { text: '', reason: 'stop', calls: [] };
     try {
-      reply = await wholeReply({ ...request, messages: [...messages] }, asking);
+      const request = commandRequest([messages, messages, opening][tries] ?? afresh, facts, sampling);
+      reply = await readReply(request, asking, (text) => !failed && OPENING_BLOCK.test(text));
     } catch (error) {
       if (!(error instanceof Failure) || (tries === 0 && error.kind !== 'call_unreadable')) throw error;
-      if (tries === 0) continue;
-      break;
+      if (tries > 0) break;
     }
-    const { judge } = await import('./judge.js');
-    const { command, suggestion, objection: fault } = await judge(reply, facts, unwanted);
-    const vetted = suggestion && vet?.(suggestion.command);
-    if (vetted?.refusal) refused = ` Its command is not offered, since it ${vetted.refusal}.`;
-    else best = suggestion ?? best;
-    const objection = [vetted?.objection, fault].filter(Boolean).join('\n');
-    if (!objection) break;
+    const [{ judge, isBetter }, { proposalIn }] = await Promise.all([import('./judge.js'), import('./extract.js')]);
+    const { command, problem } = proposalIn(reply, facts, failed);
     if (!command) words ||= reply.text.trim();
-    // An empty reply is just asked for again: a small model would copy any words that stood in for it.
-    const content = command ?? reply.text.trim();
-    if (content) messages.push({ role: 'assistant', content, calls: [] }, { role: 'user', content: objection });
+    if (!command || problem) {
+      const content = command ?? reply.text.trim();
+      // A small model would copy any words that stood in for an empty reply.
+      messages = content
+        ? [...opening, ...exchange(content, problem ?? NO_COMMAND)]
+        : [said('user', `${prompt}\nGive the command in a code block.`)];
+      continue;
+    }
+    const candidate = judged.get(command) ?? (await judge(command, wish, asking));
+    judged.set(command, candidate);
+    if (seen.includes(candidate.command) || candidate.command === failed) continue;
+    const vetted = vet?.(candidate.command);
+    // Two ways that both find nothing make that the answer.
+    if (best?.grade === 'empty' && candidate.grade === 'empty' && best.command !== candidate.command) break;
+    if (vetted?.refusal) refused = ` Its command is not offered, since it ${vetted.refusal}.`;
+    else if (
+      !best ||
+      isBetter(candidate, best, wish) ||
+      (best.objection === undefined && candidate.grade === best.grade)
+    )
+      best = candidate;
+    const objection = [vetted?.objection, candidate.objection].filter(Boolean).join('\n');
+    if (!objection && best === candidate) break;
+    if (tries === 0 && candidate.rehearsed && candidate.objection) {
+      asking.onEvent({
+        type: 'notice',
+        message: `\`${oneLine(candidate.command)}\`: ${candidate.warnings[0]} Trying others.`,
+      });
+    }
+    messages = [
+      ...opening,
+      ...exchange(candidate.command, objection || 'Keep to the request, and write it another way.'),
+    ];
   }
   if (best) return best;
-  const said = words && ` It said: "${oneLine(words, 200)}"`;
-  const cure = 'Put it in other words, or use `panemate ask`.';
-  if (unwanted === undefined) throw new Failure('failed', `${model.name} gave no command.${said} ${cure}`);
+  const quotation = words && ` It said: "${oneLine(words, 200)}"`;
+  if (failed !== undefined) {
+    const cure = 'Ask the copilot, or try another with --model.';
+    throw new Failure('failed', `${model.name} found no repair.${refused || quotation} ${cure}`);
+  }
+  const lack = seen.length > 0 ? 'no other command' : 'no command';
   throw new Failure(
     'failed',
-    `${model.name} found no repair.${refused || said} Ask the copilot, or try another with --model.`,
+    `${model.name} gave ${lack}.${quotation} Put it in other words, or use \`panemate ask\`.`,
   );
 }
 
-export async function wholeReply(
-  request: ChatRequest,
-  { model, signal, onEvent }: RequestContext,
-): Promise<ReplyEnd & { text: string }> {
-  let text = '';
-  for await (const event of model.chat(request, signal)) {
-    if (event.type === 'end') return { ...event, text };
-    if (event.type === 'text') text += event.text;
-    onEvent(event);
-  }
-  throw new Failure('reply_cut', `${model.name} stopped before the end of its reply. Ask again.`);
+function said(role: 'user' | 'assistant', content: string): Message {
+  return role === 'user' ? { role, content } : { role, content, calls: [] };
+}
+
+function exchange(reply: string, objection: string): Message[] {
+  return [said('assistant', reply), said('user', objection)];
 }

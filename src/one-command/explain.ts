@@ -2,8 +2,8 @@ import { fence } from '../agent/wording/request.js';
 import { manualExcerpt } from '../command/manual/excerpt.js';
 import { parseCommandLine } from '../command/syntax/parse.js';
 import type { ShellFacts } from '../core/shell.js';
-import { type RequestContext, wholeReply } from './ask-for-command.js';
 import { explainRequest } from './prompts.js';
+import { type RequestContext, readReply } from './request.js';
 
 const MAX_PAGES = 3;
 const PAGE_BYTES = 500;
@@ -12,7 +12,7 @@ const PAGE_BYTES = 500;
 export async function explainLine(line: string, asking: RequestContext): Promise<boolean> {
   const pages = await manualOn(line, asking.facts);
   const text = [pages && fence('manual', pages), fence('command', line)].filter(Boolean).join('\n');
-  return (await wholeReply(explainRequest(text, asking.facts), asking)).reason === 'stop';
+  return (await readReply(explainRequest(text, asking.facts), asking)).reason === 'stop';
 }
 
 /** A small model invents what flags mean, so it is shown this machine's manual on them. */

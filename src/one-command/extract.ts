@@ -2,9 +2,11 @@ import { isBuiltin } from '../command/preflight/builtins.js';
 import { findExecutable, pathFolders } from '../command/preflight/executables.js';
 import { WELL_KNOWN } from '../command/repair/signs.js';
 import { parseCommandLine } from '../command/syntax/parse.js';
+import { whyUnfit } from '../command/unfit.js';
 import type { RequestedCall } from '../core/messages.js';
 import type { ShellFacts } from '../core/shell.js';
 import { soleShellBlock } from '../stream/shell-block.js';
+import type { Reply } from './request.js';
 
 const CODE_BLOCK = /^([ \t]*)(`{3,}|~{3,})[^\n`]*\n[\s\S]*?^\1\2[ \t]*$/gm;
 const INLINE_CODE = /(`+)(?:(?:ba|z|fi)?sh )?([^`\n]+)\1/g;
@@ -27,6 +29,18 @@ const MAX_CLAUSE_LENGTH = 100;
 const KEYWORDS = /^(?:for|while|until|if|case|switch|begin|function|[A-Za-z_]\w*=.*|[({[]{1,2}.*|[.~$]?\/.+)$/;
 /** A line with this end goes on in the next. */
 const GOES_ON = /(?:\\|\||&&)$/;
+
+/** The command that a reply proposes, and what to tell the model if it cannot be used. */
+export function proposalIn(reply: Reply, facts: ShellFacts, failed?: string): { command?: string; problem?: string } {
+  // Half of a command can do something else than the whole.
+  const text = reply.reason === 'length' ? reply.text.slice(0, reply.text.lastIndexOf('```') + 3) : reply.text;
+  const commands = commandsIn(reply.reason === 'length' && text.length < 3 ? '' : text, reply.calls, facts);
+  const command = commands.find((one) => one !== failed) ?? commands[0];
+  if (command && command === failed)
+    return { command, problem: 'That is the command that failed. Give one that works.' };
+  const unfit = command && whyUnfit(command);
+  return { command, problem: unfit && `That cannot be used: ${unfit}. Correct the command.` };
+}
 
 /**
  * The commands in a reply, the likeliest first: those of calls, code blocks, a bare line or inline code. A model may

@@ -1,29 +1,76 @@
 import { preflight } from '../command/preflight/preflight.js';
-import { whyUnfit } from '../command/unfit.js';
-import type { ReplyEnd } from '../core/model.js';
-import type { ShellFacts } from '../core/shell.js';
-import { commandsIn } from './extract.js';
+import { findsNothing, strays } from '../command/traps/comparison.js';
+import { mendCommand } from '../command/traps/mend.js';
+import { shortfallOf } from '../command/traps/shortfall.js';
+import type { Rehearsed } from '../core/rehearsal.js';
+import { faultOf } from '../sandbox/fault.js';
+import type { RequestContext } from './request.js';
 
-interface Judged {
-  /** The one in the reply, whether or not it can be used. */
-  command?: string;
-  suggestion?: { command: string; warnings: string[] };
+/** Worst first. What was not tried may replace a faulty command, but not one that was seen to run. */
+const GRADES = ['harmful', 'faulty', 'untried', 'empty', 'short', 'good'] as const;
+
+export interface Candidate {
+  command: string;
+  grade: (typeof GRADES)[number];
+  /** What the host has mended in it. */
+  mends: string[];
+  /** What is still wrong or doubtful. The first is the reason for a poor grade. */
+  warnings: string[];
   /** What to tell the model, if it should try again. */
   objection?: string;
+  rehearsed?: Rehearsed;
 }
 
-export async function judge(reply: ReplyEnd & { text: string }, facts: ShellFacts, unwanted?: string): Promise<Judged> {
-  // Half of a command can do something else than the whole.
-  const text = reply.reason === 'length' ? reply.text.slice(0, reply.text.lastIndexOf('```') + 3) : reply.text;
-  const commands = commandsIn(reply.reason === 'length' && text.length < 3 ? '' : text, reply.calls, facts);
-  const command = commands.find((one) => one !== unwanted) ?? commands[0];
-  if (!command) return { objection: 'That holds no command. Call run_command with one.' };
-  if (command === unwanted) return { command, objection: 'That is the command that failed. Give one that works.' };
-  const unfit = whyUnfit(command);
-  if (unfit) return { command, objection: `That cannot be used: ${unfit}. Correct the command.` };
+/** Mends a model's command, checks it and rehearses it. `wish` is empty where the user gave none, as for a repair. */
+export async function judge(written: string, wish: string, asking: RequestContext): Promise<Candidate> {
+  const { command, reasons } = mendCommand(written, wish, asking.facts);
+  const first = { ...(await grade(command, wish, asking)), mends: reasons };
+  if (first.grade !== 'faulty' || !first.rehearsed) return first;
+  const { repairByRule } = await import('../command/repair/repair.js');
+  const { exitCode, output } = first.rehearsed;
+  const repair = await repairByRule(
+    { command, cwd: asking.facts.cwd, exitCode, output, outputSeen: 'whole' },
+    asking.facts,
+  );
+  const second = repair && { ...(await grade(repair.command, wish, asking)), mends: [...reasons, repair.reason] };
+  return second?.grade === 'good' && isBetter(second, first, wish) ? second : first;
+}
+
+/** A command that prints something is not better for having left the request behind. */
+export function isBetter(one: Candidate, other: Candidate, wish: string): boolean {
+  if (GRADES.indexOf(one.grade) <= GRADES.indexOf(other.grade)) return false;
+  return other.grade === 'harmful' || !strays(one.command, one.rehearsed, other.command, wish);
+}
+
+async function grade(command: string, wish: string, asking: RequestContext): Promise<Omit<Candidate, 'mends'>> {
+  const { facts, model, signal } = asking;
   const { faults, doubts } = await preflight(command, facts);
-  const suggestion = { command, warnings: [...faults.map(({ message }) => message), ...doubts] };
-  if (faults.length === 0) return { command, suggestion };
-  const found = faults.flatMap(({ message, help }) => [message, help]).filter(Boolean);
-  return { command, suggestion, objection: `${found.join('\n')}\nCorrect the command.` };
+  if (faults.length > 0) {
+    const found = faults.flatMap(({ message, help }) => [message, help]).filter(Boolean);
+    const warnings = [...faults.map(({ message }) => message), ...doubts];
+    return { command, grade: 'faulty', warnings, objection: `${found.join('\n')}\nCorrect the command.` };
+  }
+  const rehearsed = await asking.rehearse?.(command, facts, signal);
+  // With no exit code, it only reads the state of the machine, and was not run.
+  if (rehearsed?.status !== 'ran' || rehearsed.exitCode === undefined) {
+    const lack = wish ? shortfallOf(command, wish, facts) : undefined;
+    if (!lack) return { command, grade: 'untried', warnings: doubts };
+    return { command, grade: lack.grade, warnings: [lack.what], objection: `${lack.what}\n${lack.cure}` };
+  }
+
+  const poor = (grade: Candidate['grade'], what: string, cure: string): Omit<Candidate, 'mends'> => ({
+    command,
+    grade,
+    rehearsed,
+    warnings: [`Rehearsed: ${what}`],
+    // What a rehearsal saw stays on this machine.
+    objection: model.destination || model.mayRelay ? undefined : `${what}\n${cure}`,
+  });
+  const fault = faultOf(command, rehearsed);
+  if (fault) return poor('faulty', fault, 'Correct that, or use another program.');
+  const shortfall = wish ? shortfallOf(command, wish, facts, rehearsed) : undefined;
+  if (shortfall) return poor(shortfall.grade, shortfall.what, shortfall.cure);
+  if (wish && findsNothing(command, rehearsed, wish))
+    return poor('empty', 'It finds nothing.', 'Write it another way.');
+  return { command, grade: 'good', warnings: rehearsed.exitCode === 0 ? [] : doubts, rehearsed };
 }

@@ -8,6 +8,8 @@ export interface Caller {
   facts: ShellFacts;
   /** The text on its prompt, for a key. */
   line?: string;
+  /** The commands that the key has given for that text, which the user has passed over. */
+  seen: string[];
   /** From a shell that is too old for the hooks, and so has no records. */
   last?: { command: string; exitCode: number };
 }
@@ -23,5 +25,6 @@ export function readCaller(from: string | undefined, environment: Environment): 
   };
   // `fc -l` puts a tab and a space before the entry. One more space marks a private command.
   const [, status, command] = /^(\d+)\t (\S.*)$/s.exec(described.ofKind('h')[0] ?? '') ?? [];
-  return { facts, line: described.ofKind('l')[0], last: command ? { command, exitCode: Number(status) } : undefined };
+  const last = command ? { command, exitCode: Number(status) } : undefined;
+  return { facts, line: described.ofKind('l')[0], seen: described.ofKind('n').filter(Boolean), last };
 }

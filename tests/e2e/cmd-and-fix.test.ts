@@ -48,9 +48,10 @@ for (const program of SHELLS) {
         proposes('rm -rf /'),
       ];
       const { shell, ollama, home } = await shellWithCopilot(program, replies);
-      shell.type(`what's "$HOME" * (made)\x1bk`);
+      shell.type(`make what's "$HOME" * (made)\x1bk`);
       await expect.poll(() => ollama.requests.length).toBe(1);
-      expect(lastMessage(ollama.requests[0])).toMatch(new RegExp(`${program}.*\\nwhat's "\\$HOME" \\* \\(made\\)$`));
+      expect(lastMessage(ollama.requests[0])).toBe(`make what's "$HOME" * (made)`);
+      expect(ollama.requests[0].messages[0].content).toContain(`one ${program} command`);
       shell.type('\r');
       release();
       await showsLine(shell, 'touch "made!"');
@@ -71,6 +72,20 @@ for (const program of SHELLS) {
       shell.type(`\x15${'a long wish '.repeat(30)}\x1bk`);
       await showsLine(shell, 'rm -rf /');
       expect(shell.history().match(/danger: /g)).toHaveLength(2);
+    });
+
+    test('the key gives the next command for the same wish, until the line is edited', async () => {
+      const replies = ["echo 'a b'", "echo 'a b'", 'echo c', 'echo d', 'echo e'].map(proposes);
+      const { shell, ollama } = await shellWithCopilot(program, replies);
+      shell.type('say it');
+      for (const line of ["echo 'a b'", 'echo c', 'echo d']) {
+        shell.type('\x1bk');
+        await showsLine(shell, line);
+      }
+      expect(ollama.requests[3].messages.slice(1, 3)).toMatchObject([{ content: 'say it' }, { content: 'echo c' }]);
+      shell.type('d\x1bk');
+      await showsLine(shell, 'echo e');
+      expect(lastMessage(ollama.requests[4])).toBe('echo dd');
     });
 
     test("the user's own keys stay, and a named key explains the line", async () => {
@@ -188,7 +203,7 @@ describe.skipIf(missing('tmux', 'bash'))('fix', () => {
     expect(ollama.requests[1].messages.at(-2)).toMatchObject({ role: 'assistant', content: 'sh build.sh' });
     expect(shell.screen()).toMatch(/danger: .*\nrm -rf ~\n/);
     await enterCommand(shell, 'fix --print');
-    expect(ollama.requests[3].messages).toEqual(ollama.requests[2].messages);
+    expect(lastMessage(ollama.requests[3])).toContain('in a code block');
     expect(shell.screen()).toContain('found no repair');
   });
 
@@ -220,6 +235,25 @@ describe.skipIf(missing('tmux', 'bash'))('fix', () => {
 });
 
 describe('cmd', () => {
+  test.skipIf(missing('tmux'))(
+    'knows the last command when the wish points at it, unless that was private',
+    async () => {
+      const { shell, ollama } = await shellWithCopilot('bash', ['echo 1', 'echo 2', 'echo 3'].map(proposes));
+      const asked = async (wish) => {
+        const count = ollama.requests.length;
+        shell.type(`${wish}\x1bk`);
+        await showsLine(shell, `echo ${count + 1}`);
+        shell.type('\x15');
+        return lastMessage(ollama.requests[count]);
+      };
+      await enterCommand(shell, 'echo pe""ar');
+      expect(await asked('the same but louder')).toContain('$ echo pe""ar\npear');
+      expect(await asked('files that are large')).toBe('files that are large');
+      await enterCommand(shell, ' echo hush');
+      expect(await asked('do it again')).not.toContain('hush');
+    },
+  );
+
   test('prints one bare command, after pre-flight has sent a faulty one back', async () => {
     const replies = [says('<think>`rm x`</think>Use:\n```sh\nlsx -l\n```\nDone.'), says('`ls -l`')];
     const { run, ollama } = await commandLine(replies);

@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
-import { judge } from '../../src/one-command/judge.js';
+import { proposalIn } from '../../src/one-command/extract.js';
 
 const environment = { PATH: process.env.PATH };
 const facts = { program: 'bash', cwd: '/', environment, aliases: new Map([['ll', 'ls -l']]), functions: new Set() };
-const commandOf = async (text, reply = {}) =>
-  (await judge({ text, calls: [], problems: [], reason: 'stop', ...reply }, facts)).suggestion?.command;
+function commandOf(text, reply = {}, failed = undefined) {
+  const { command, problem } = proposalIn({ text, calls: [], reason: 'stop', ...reply }, facts, failed);
+  return problem ? undefined : command;
+}
 const isLs = (text) => [text, 'ls -l'];
 
 test.each([
@@ -32,8 +34,8 @@ test.each([
   ['echo or try: ls -l', 'echo or try: ls -l'],
   ['ls \\\n-l', 'ls \\\n-l'],
   ['cd /\nyarn init', 'cd /\nyarn init'],
-])('%j holds a command', async (text, command) => {
-  expect(await commandOf(text)).toBe(command);
+])('%j holds a command', (text, command) => {
+  expect(commandOf(text)).toBe(command);
 });
 
 test.each([
@@ -52,17 +54,16 @@ test.each([
   '```python\nimport os\nprint(1)\n```',
   '```bash\nrm -r build/',
   'ls \x1b[2K-l',
-])('%j holds none', async (text) => {
-  expect(await commandOf(text)).toBeUndefined();
+])('%j holds none', (text) => {
+  expect(commandOf(text)).toBeUndefined();
 });
 
-test('a reply may quote the command that failed before its own', async () => {
-  const reply = { text: '`ls -y` failed. Use `ls -l`.', calls: [], problems: [], reason: 'stop' };
-  expect((await judge(reply, facts, 'ls -y')).suggestion.command).toBe('ls -l');
+test('a reply may quote the command that failed before its own', () => {
+  expect(commandOf('`ls -y` failed. Use `ls -l`.', {}, 'ls -y')).toBe('ls -l');
 });
 
-test('a call beats the text, and a reply that was cut gives only a closed block', async () => {
-  expect(await commandOf('`ls -a`', { calls: [{ name: 'run_command', args: { command: 'pwd' } }] })).toBe('pwd');
-  expect(await commandOf('rm -r build/', { reason: 'length' })).toBeUndefined();
-  expect(await commandOf('```sh\nls\n```\nIt li', { reason: 'length' })).toBe('ls');
+test('a call beats the text, and a reply that was cut gives only a closed block', () => {
+  expect(commandOf('`ls -a`', { calls: [{ name: 'run_command', args: { command: 'pwd' } }] })).toBe('pwd');
+  expect(commandOf('rm -r build/', { reason: 'length' })).toBeUndefined();
+  expect(commandOf('```sh\nls\n```\nIt li', { reason: 'length' })).toBe('ls');
 });

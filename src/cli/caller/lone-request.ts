@@ -7,7 +7,8 @@ import { Failure } from '../../core/failure.js';
 import type { ChatModel } from '../../core/model.js';
 import type { ShellFacts } from '../../core/shell.js';
 import { connectModel } from '../../models/connect.js';
-import type { RequestContext } from '../../one-command/ask-for-command.js';
+import type { RequestContext } from '../../one-command/request.js';
+import { rehearsalBy } from '../../one-command/request.js';
 import type { SecretVault } from '../../privacy/secrets/vault.js';
 import type { PlainPrinter } from '../../ui/one-shot/plain-printer.js';
 import type { CallerFlags } from './flags.js';
@@ -37,8 +38,9 @@ export class LoneRequest {
       if (event.type === 'text') clearTimeout(spinner);
       if (['text', 'countdown', 'notice'].includes(event.type) || isatty(2)) void this.print(event);
     };
+    const rehearse = rehearsalBy(this.settings);
     try {
-      return await work({ model: await this.connect(signal), facts: this.facts, signal, onEvent });
+      return await work({ model: await this.connect(signal), facts: this.facts, signal, rehearse, onEvent });
     } finally {
       clearTimeout(spinner);
       (await this.loadedPrinter)?.endReply(false);

@@ -1,8 +1,8 @@
 import { currentEnvironment } from '../../config/environment.js';
 import { Failure } from '../../core/failure.js';
-import type { ShellFacts } from '../../core/shell.js';
 import { askForCommand } from '../../one-command/ask-for-command.js';
-import { readCaller } from '../../terminal/caller.js';
+import { briefingFor, commandMeantBy } from '../../one-command/briefing.js';
+import { type Caller, readCaller } from '../../terminal/caller.js';
 import type { CallerFlags } from '../caller/flags.js';
 import { untilStopped } from '../caller/interruption.js';
 import { LoneRequest } from '../caller/lone-request.js';
@@ -11,7 +11,8 @@ import { EXIT } from '../exit-status.js';
 const MAX_REQUEST_BYTES = 4000;
 
 export function cmd(words: string[], flags: CallerFlags & { explain?: boolean }): Promise<number> {
-  const { facts, line = words.join(' ') } = readCaller(flags.from, currentEnvironment());
+  const caller = readCaller(flags.from, currentEnvironment());
+  const { facts, line = words.join(' ') } = caller;
   const text = line.trim();
   if (!text) {
     const example = flags.explain ? "--explain -- 'ls -la'" : '"list the largest files"';
@@ -24,22 +25,29 @@ export function cmd(words: string[], flags: CallerFlags & { explain?: boolean })
   }
   const request = new LoneRequest(flags, facts);
   return untilStopped(flags.from !== undefined, (signal) =>
-    (flags.explain ? explain : suggest)(text, facts, request, signal),
+    (flags.explain ? explain : suggest)(text, caller, request, signal),
   );
 }
 
-async function suggest(wish: string, facts: ShellFacts, request: LoneRequest, signal: AbortSignal): Promise<number> {
-  const suggestion = await request.ask(signal, (asking) => askForCommand(wish, asking));
+async function suggest(wish: string, caller: Caller, request: LoneRequest, signal: AbortSignal): Promise<number> {
+  const { facts, seen } = caller;
+  // It is read off the screen, so before any spinner is drawn.
+  const last = await commandMeantBy(wish, caller);
+  const suggestion = await request.ask(signal, async (asking) => {
+    const briefing = await briefingFor(wish, last, asking, () => request.vault());
+    return askForCommand({ ...briefing, wish, seen }, asking);
+  });
   const command = await request.restored(suggestion.command);
   const { risk, reasons } = await (await import('../../command/risk/rate.js')).rateCommand(command, facts);
-  for (const message of suggestion.warnings) await request.print({ type: 'notice', message });
+  const mended = suggestion.mends.length > 0 ? [`Mended: ${suggestion.mends.join('; ')}.`] : [];
+  for (const message of [...mended, ...suggestion.warnings]) await request.print({ type: 'notice', message });
   if (risk === 'danger') await request.print({ type: 'error', message: `danger: ${reasons.join(' · ')}` });
   process.stdout.write(`${command}\n`);
   return EXIT.done;
 }
 
 /** The rating comes first: it needs no model, and is surer than one. */
-async function explain(line: string, facts: ShellFacts, request: LoneRequest, signal: AbortSignal): Promise<number> {
+async function explain(line: string, { facts }: Caller, request: LoneRequest, signal: AbortSignal): Promise<number> {
   const [{ rateCommand }, { explainLine }] = await Promise.all([
     import('../../command/risk/rate.js'),
     import('../../one-command/explain.js'),

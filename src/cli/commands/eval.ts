@@ -11,6 +11,7 @@ import { Relay } from '../../eval/relay.js';
 import { ReplyCache } from '../../eval/reply-cache.js';
 import { describeReport } from '../../eval/report.js';
 import { Sandbox } from '../../eval/sandbox/sandbox.js';
+import { agentSolver, cmdSolver } from '../../eval/solvers.js';
 import type { Task } from '../../eval/task.js';
 import { builtInTasks } from '../../eval/tasks/built-in.js';
 import { HALVES, jobTasks } from '../../eval/tasks/jobs/all.js';
@@ -24,6 +25,7 @@ export interface EvalFlags {
   raw?: boolean;
   json?: boolean;
   suite?: string;
+  cmd?: boolean;
   jobs?: string | true;
   sample?: string | number;
   seed?: string | number;
@@ -49,6 +51,7 @@ async function score(flags: EvalFlags): Promise<number> {
   const environment = currentEnvironment();
   const settings = loadSettings(environment);
   if (suite && flags.jobs) throw new Failure('usage', '--suite and --jobs each choose the tasks. Give one of them.');
+  if (flags.cmd && (!suite || raw)) throw new Failure('usage', '--cmd needs --suite, and cannot be --raw.');
   const withPlain = suite !== undefined;
   const tasks = chosen(withPlain ? await readSuite(suite) : ownTasks(flags.jobs), flags.only);
 
@@ -56,10 +59,11 @@ async function score(flags: EvalFlags): Promise<number> {
   const { signal } = stop;
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => stop.abort());
   const treeName = cache && createHash('sha256').update(cache).digest('hex').slice(0, 6);
-  const sandbox = await Sandbox.open(environment, { ...(withPlain && TESTBED), name: treeName });
+  const sandbox = await Sandbox.open(environment, { ...(withPlain && TESTBED), name: treeName, nests: flags.cmd });
   let relay: Relay | undefined;
   try {
-    if (cache) relay = await Relay.open(ownServer(settings).address, new ReplyCache(cache));
+    if (cache || flags.cmd)
+      relay = await Relay.open(ownServer(settings).address, cache ? new ReplyCache(cache) : undefined);
     // Connecting saves the size of the window, which must not go into the user's state.
     const scratchState = { ...environment, XDG_STATE_HOME: sandbox.root };
     const model = await connectOllama(
@@ -73,7 +77,9 @@ async function score(flags: EvalFlags): Promise<number> {
       signal,
     );
     const progress = new Progress(process.stderr);
-    const plan = { tasks, model, sandbox, relay, signal, raw, seed, sample, withPlain, progress };
+    const variables = { OLLAMA_HOST: relay?.host, PANEMATE_MODEL: model.name, PANEMATE_REHEARSE: settings.rehearse };
+    const solver = flags.cmd ? cmdSolver(sandbox, variables) : agentSolver({ raw });
+    const plan = { tasks, solver, model, sandbox, relay, signal, raw, seed, sample, withPlain, progress };
     const { report, failure } = await runEvaluation(plan);
     if (report.complete || report.results.length > 0) {
       process.stdout.write(json ? `${JSON.stringify(report)}\n` : printable(describeReport(report)));

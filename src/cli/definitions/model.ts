@@ -34,6 +34,7 @@ export function defineModelCommands({ add, finish }: Definer): void {
     .option('--json', 'print the results as JSON')
     .option('--jobs [half]', 'run 30 whole jobs in place of the built-in tasks, or their `tuning` or `held-out` half')
     .option('--suite <file>', 'run an InterCode-ALFA file in place of the built-in tasks')
+    .option('--cmd', 'with --suite: score `panemate cmd` in place of the conversation')
     .option('--sample <count>', 'run only that many tasks, drawn by the seed')
     .option('--only <text>', 'run only the tasks whose id has that text, or one of several with commas between')
     .option('--cache <folder>', 'keep the replies there, and send the model only the requests that are new')

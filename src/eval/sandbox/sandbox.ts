@@ -1,11 +1,13 @@
 import { chmod, mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { shippedFile } from '../../config/paths.js';
 import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
 import { type Confinement, confinementOn, type Mount } from '../../sandbox/confinement.js';
 import { isWithin, resolveLinks } from '../../system/paths.js';
 import { trustedPath } from '../../system/programs.js';
 import { runProgram } from '../../system/run.js';
+import { userName } from '../../system/user-name.js';
 
 export const COMMAND_TIMEOUT_MS = 20_000;
 const ENV = '/usr/bin/env';
@@ -18,7 +20,10 @@ const MAX_FILE_BLOCKS = 64 * 1024;
  * Each is mounted alone, and their parent never. A command could otherwise swap one for a link to any folder of the
  * machine, which the next command would then have mounted.
  */
-const FOLDERS = ['project', 'home', 'tmp', 'testbed'];
+const FOLDERS = ['project', 'home', 'tmp', 'testbed', 'own'];
+
+const OWN = '/var/panemate';
+const OWN_FOLDERS = ['XDG_STATE_HOME', 'XDG_CACHE_HOME', 'XDG_RUNTIME_DIR', 'TMPDIR'];
 
 export interface Layout {
   /** One more folder shows both as /testbed and as ./testbed. */
@@ -82,6 +87,7 @@ export class Sandbox {
       ...variables,
       PATH: this.confinement.path,
       HOME: home,
+      USER: nests && process.geteuid?.() === 0 ? 'daemon' : userName(),
       TMPDIR: this.mounts[0]?.inside,
       SHELL: '/bin/bash',
       LANG: process.platform === 'linux' ? 'C.UTF-8' : 'en_US.UTF-8',
@@ -94,6 +100,20 @@ export class Sandbox {
     const limited = `ulimit -f ${MAX_FILE_BLOCKS}; exec "$@"`;
     const confined = [ENV, `PATH=${this.environment.PATH}`, 'bash', '-c', limited, 'bash', ...argv];
     return [ENV, [`PATH=${this.hostPath}`, ...this.confinement.prefix, ...confined]];
+  }
+
+  /**
+   * Runs panemate itself, with its own files where no task looks. Unlike a command it has the network, to reach the model.
+   * It needs a layout that `nests`.
+   */
+  runOwn(args: readonly string[], variables: Environment, signal: AbortSignal): ReturnType<typeof runProgram> {
+    const mounts = [...this.mounts, { host: join(this.root, 'own'), inside: OWN }];
+    const { prefix } = confinementOn('linux', mounts, this.cwd, [shippedFile('.'), process.execPath], true);
+    const program = [process.execPath, shippedFile('bin/panemate.js'), ...args];
+    const folders = Object.fromEntries(OWN_FOLDERS.map((name) => [name, OWN]));
+    const confined = [...prefix.toSpliced(-1, 0, '--share-net'), ENV, `PATH=${this.environment.PATH}`, ...program];
+    const environment = { ...this.environment, ...folders, ...variables };
+    return runProgram(ENV, [`PATH=${this.hostPath}`, ...confined], { cwd: this.cwd, environment, signal });
   }
 
   async run(command: string): Promise<Ran> {

@@ -58,7 +58,7 @@ export class HostedModel implements ChatModel {
     yield { type: 'phase', phase: 'reading' };
     const protocol = await loadProtocol();
     const exchange = new Exchange(service, signal);
-    const parser = new ReplyParser(request.tools);
+    const parser = new ReplyParser(request.unlisted ?? request.tools);
     const ending: Ending = {};
     let hasBegun = false;
     try {

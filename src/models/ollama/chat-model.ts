@@ -102,7 +102,7 @@ export class OllamaModel implements ChatModel {
       const { system } = inProtocol(request, protocol, this.#facts);
       const echoes = recover && tools.length > 0 ? new EchoWatch({ system, tools }) : undefined;
       // The `ollama` package's reader drops a line that is broken, and reports the reply as whole without its text.
-      const events = readOllamaReply(await opening, tools, { recover, echoes, arrived });
+      const events = readOllamaReply(await opening, request.unlisted ?? tools, { recover, echoes, arrived });
       for await (const event of protocol === 'blocks' ? withBlockAsCall(events, blockTerms) : events) {
         signal.throwIfAborted();
         yield event;

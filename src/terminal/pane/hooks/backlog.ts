@@ -12,7 +12,12 @@ import { isOwnCommand, typedAfterPrompt } from './typed-line.js';
 export const SCROLLBACK_ROWS = 2000;
 
 /** The latest commands that ended with nobody watching, oldest first, with what the screen still shows of them. */
-export function backlogOf(records: readonly Mark[], screen: string, limit: number): CommandRecord[] {
+export function backlogOf(
+  records: readonly Mark[],
+  screen: string,
+  limit: number,
+  showsPrompt = true,
+): CommandRecord[] {
   const prompt = records.findLast(({ kind }) => kind === 'prompt');
   const lines = screen.split('\n');
   const found: CommandRecord[] = [];
@@ -23,7 +28,7 @@ export function backlogOf(records: readonly Mark[], screen: string, limit: numbe
     const note = commandNote(mark);
     const isListed = note.listing !== 'private' && note.text !== '';
     if (mark.kind === 'end' && isListed && !isOwnCommand(note.text, note.ownNames)) {
-      const laterPrompts = prompt.turn - mark.turn;
+      const laterPrompts = prompt.turn - mark.turn - (showsPrompt ? 0 : 1);
       const shown =
         findRepairOutput(lines, note.text, laterPrompts) ?? findOutput(lines, note.text, laterPrompts, hidesLater);
       // The screen tells a repeat from a private command, which bash's history cannot.

@@ -1,0 +1,39 @@
+// "Nothing" can be the true answer. These tell when to doubt it, and which other command may stand in.
+import { basename } from 'node:path';
+import type { Rehearsed } from '../../core/rehearsal.js';
+import { operandsOf, stagesOf } from './stage.js';
+import { Wish } from './wish.js';
+
+const DELETES = /(?:^|[\s|;&(])(?:rm|rmdir|unlink|shred|truncate|-delete|--delete|clean)(?:\s|$)/;
+/** Their work is done when they say nothing, or shows in no file. */
+const SILENT =
+  /^(?:cd|export|unset|alias|unalias|source|\.|set|shopt|setopt|umask|ulimit|test|\[|true|sleep|jobs|history|wait|mkdir|touch|chmod|chown|chgrp|cp|mv|ln|cmp|diff|git|make|sync|clear)$/;
+const SEARCHES = /^(?:find|[ef]?grep|rg|ls|cat|wc|xargs|sort|head|tail)$/;
+
+/** Whether a command came to nothing in a way that may be its own fault. Not for one that deletes: more is not better. */
+export function findsNothing(command: string, { output, changes }: Rehearsed, request: string): boolean {
+  const stages = stagesOf(command);
+  const isEmpty = output.trim() === '' || (output.trim() === '0' && stages.length > 1);
+  if (!isEmpty || changes.length > 0 || DELETES.test(command) || stages.some(({ program }) => SILENT.test(program)))
+    return false;
+  // A search for the user's own words has found that they are not there.
+  const asked = request.toLowerCase();
+  const isAsked = (value: string): boolean =>
+    (value.toLowerCase().match(/\d+|[a-z]{2,}/g) ?? []).every((word) => asked.includes(word) || SEARCHES.test(word));
+  const isPlainSearch = stages.every(
+    (stage) => SEARCHES.test(stage.program) && operandsOf(stage).every(({ value }) => isAsked(value)),
+  );
+  return stages.length > 0 && !isPlainSearch;
+}
+
+/** Whether `command` drops a name or figure of the request that `earlier` had, or deletes where that did not. */
+export function strays(command: string, rehearsed: Rehearsed | undefined, earlier: string, request: string): boolean {
+  const wish = new Wish(request);
+  const deletes = DELETES.test(command) || rehearsed?.changes.some(({ kind }) => kind === 'deleted');
+  const mayDelete =
+    DELETES.test(earlier) || wish.says(/\b(?:delet|remov|eras|clea[rn]|mov|renam|rid|compress|g?zip|unpack)/);
+  if (request && deletes && !mayDelete) return true;
+  const quotations = [...request.matchAll(/(?<!\w)(["'`])([^"'`]+)\1(?!\w)/g)].map(([, , text = '']) => text);
+  const given = [...quotations, ...wish.names.map((name) => basename(name)), ...(request.match(/\b\d+/g) ?? [])];
+  return given.some((text) => earlier.includes(text) && !command.includes(text));
+}

@@ -1,0 +1,68 @@
+import type { ShellFacts } from '../../core/shell.js';
+import { COUNTING } from './counting.js';
+import { FILES } from './files.js';
+import { FIND_BOUNDS } from './find-bounds.js';
+import { onFind } from './find-line.js';
+import { FIND_SYNTAX } from './find-syntax.js';
+import { stagesOf, type Trap } from './stage.js';
+import { TEXT_TOOLS } from './text-tools.js';
+import { Wish } from './wish.js';
+
+export interface Mended {
+  command: string;
+  /** What was wrong, a phrase for each mend. */
+  reasons: string[];
+}
+
+const TRAPS: Trap[] = [...[...FIND_SYNTAX, ...FIND_BOUNDS].map(onFind), ...TEXT_TOOLS, ...COUNTING, ...FILES];
+
+/** The shell takes bare brackets for itself, so that the line cannot even be read. */
+const BARE_BRACKETS = /^(find [^'"|;]*? )\( ((?:[^'"()|;]|'[^']*'|"[^"]*")+) \)(?= |$)/;
+const MAY_CHANGE =
+  /(?:^|[\s|;&(])(?:-delete|rm|mv|cp|shred|truncate|ch(?:mod|own|grp)|sed|perl|sh|bash|gzip|tee)\s|-delete$/;
+const KEEPS_VALUE = /\b(?:var|sav|stor|assign|set|captur|keep|put|remember)|\$|\b(?:in|into|to|as) (?:_|\w+$)/;
+const MAX_MENDS = 8;
+const MAX_LENGTH = 2000;
+
+/**
+ * Mends the slips that small models make in a command, where the shell's rules or the `request` leave no doubt.
+ * Give a request only if the command is meant to do all of it. Never use this on a command that the user wrote.
+ */
+export function mendCommand(command: string, request: string, facts: ShellFacts): Mended {
+  const mended: Mended = { command, reasons: [] };
+  if (command.length > MAX_LENGTH) return mended;
+  // With two searches, it is not plain which of them the request speaks of.
+  const isPlain = request.length <= MAX_LENGTH && !/\bfind .*\bfind /s.test(command);
+  const wish = new Wish(isPlain ? request : '');
+  while (mended.reasons.length < MAX_MENDS) {
+    const next = firstMend(mended.command, wish, facts);
+    if (!next || next.command === mended.command) return { ...mended, reasons: [...new Set(mended.reasons)] };
+    mended.command = next.command;
+    mended.reasons.push(next.why);
+  }
+  return { command, reasons: [] };
+}
+
+function firstMend(line: string, wish: Wish, facts: ShellFacts): { command: string; why: string } | undefined {
+  const [, captured] = /^[a-z_]+=\$\(((?:[^()'"\n]|'[^']*'|"[^"]*")+)\)$/.exec(line) ?? [];
+  if (captured && wish.text && !wish.says(KEEPS_VALUE))
+    return { command: captured.trim(), why: 'an assignment shows nothing' };
+  if (BARE_BRACKETS.test(line)) {
+    return { command: line.replace(BARE_BRACKETS, '$1\\( $2 \\)'), why: 'the shell would take the brackets' };
+  }
+  for (const stage of stagesOf(line)) {
+    if (facts.functions.has(stage.program)) continue;
+    for (const trap of TRAPS) {
+      const mend = trap(stage, wish, facts);
+      if (!mend || (mend.isWider && MAY_CHANGE.test(line))) continue;
+      return {
+        command:
+          line.slice(0, stage.start) +
+          mend.words.filter(Boolean).join(' ') +
+          line.slice(stage.end).replace(/^ ?;$/, ''),
+        why: mend.why,
+      };
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,149 @@
+// Quoting, regular expressions and the lists that one program hands to another.
+import { ACTS, hasLooseOr, onFind, term } from './find-line.js';
+import {
+  hasFlag,
+  operandsOf,
+  quoted,
+  type Stage,
+  stagesBefore,
+  type Trap,
+  withArgument,
+  withFlag,
+  wordsOf,
+} from './stage.js';
+
+const GREP_DIALECT = /regexp|fixed/;
+
+function patternOf(stage: Stage): Stage['args'][number] | undefined {
+  const isPlain = stage.program === 'grep' && !hasFlag(stage, 'efABCmd', /regexp$|file|context/);
+  return isPlain ? operandsOf(stage)[0] : undefined;
+}
+
+const basicPattern: Trap = (stage, wish) => {
+  const pattern = patternOf(stage)?.value ?? '';
+  if (hasFlag(stage, 'EPF', GREP_DIALECT) || /\\[|(){+?]|\$[({\w]/.test(pattern) || wish.text.includes(pattern))
+    return undefined;
+  const isExtended = /\w\|\w|[\])]\+|[\])]\{\d+(?:,\d*)?\}/.test(pattern.replace(/\[[^\]]+\]/g, '[]'));
+  return isExtended ? withFlag(stage, '-E', 'plain grep takes | + and {} as themselves') : undefined;
+};
+
+const perlDigits: Trap = (stage) => {
+  const pattern = patternOf(stage);
+  if (!pattern || hasFlag(stage, 'PF', /perl|fixed/) || !/(?<!\\|\[[^\]]*)\\d/.test(pattern.raw)) return undefined;
+  return withArgument(stage, pattern, pattern.raw.replace(/(?<!\\|\[[^\]]*)\\d/g, '[0-9]'), 'grep knows no \\d');
+};
+
+const askedOfGrep: Trap = (stage, wish) => {
+  if (stage.program !== 'grep' || stage.previous || hasFlag(stage, 'v', /invert/)) return undefined;
+  if (
+    wish.says(/\b(?:case[- ]insensitive\w*|(?:ignor\w+|regardless of|any) (?:the )?case)\b/) &&
+    !hasFlag(stage, 'i', /ignore/) &&
+    !stage.next &&
+    !wish.says(/\bnames?\b/)
+  ) {
+    return { ...withFlag(stage, '-i', 'any case was asked for'), isWider: true };
+  }
+  const lacksNumbers =
+    wish.says(/\bline numbers?\b/) && !hasFlag(stage, 'nlc', /line-number|count|files/) && !stage.next;
+  return lacksNumbers && !wish.says(/\b(?:without|no)\b/)
+    ? withFlag(stage, '-n', 'line numbers were asked for')
+    : undefined;
+};
+
+const fieldsInDoubleQuotes: Trap = (stage) => {
+  const script = stage.args.find(
+    ({ raw }) => /^"[^"\\'`]*\{[^"\\'`]*\$(?:\d|NF)[^"\\'`]*"$/.test(raw) && !/\$(?!\d|NF)/.test(raw),
+  );
+  if (!/^[gm]?awk$/.test(stage.program) || !script) return undefined;
+  return withArgument(stage, script, quoted(script.raw.slice(1, -1)), 'in double quotes the shell would take $1');
+};
+
+/** A model likes to tidy the user's capitals. */
+const otherCase: Trap = (stage, { text }) => {
+  const word = stage.program === 'echo' && stage.args.length === 1 ? stage.args[0] : patternOf(stage);
+  const at = word && /^[a-z][\w ]{2,}$/i.test(word.value) ? text.toLowerCase().indexOf(word.value.toLowerCase()) : -1;
+  if (!word || at < 1 || text.includes(word.value) || hasFlag(stage, 'i', /ignore/) || /case|capital/i.test(text))
+    return undefined;
+  // Unquoted, "errors" may well mean the lines with ERROR.
+  if (stage.program === 'grep' && !/["'`]/.test(text.charAt(at - 1))) return undefined;
+  const asked = text.slice(at, at + word.value.length);
+  return withArgument(stage, word, word.raw.replace(word.value, asked), 'the request spells it otherwise');
+};
+
+const quotedTilde: Trap = (stage) => {
+  const path = stage.args.find(({ raw }) => /^(["'])~\/[^"']+\1$/.test(raw));
+  if (!path || /^(?:echo|printf|[ef]?grep|rg|sed|awk|ssh|git|docker|kubectl)$/.test(stage.program)) return undefined;
+  return withArgument(stage, path, `~/${path.raw.replace('~/', '')}`, 'a quoted ~ is no home folder');
+};
+
+const quotedGlob: Trap = (stage) => {
+  const files = /^(?:cat|wc|ls|du|head|tail|md5sum|sha256sum|stat|file)$/.test(stage.program) ? operandsOf(stage) : [];
+  const glob = files.find(({ raw }) => /^(["'])[\w./-]*\*[\w./*-]*\1$/.test(raw));
+  if (!glob || stage.args.some(({ value }) => /^(?:-I|--(?:exclude|ignore|hide))$/.test(value))) return undefined;
+  return withArgument(stage, glob, glob.value, 'a quoted * matches nothing');
+};
+
+/** xargs without the program that it runs. */
+function ownPartOf(xargs: Stage): Stage {
+  const isProgram = ({ value }: Stage['args'][number], index: number): boolean =>
+    !value.startsWith('-') && !/^-[ILnPsdEa]$/.test(xargs.args[index - 1]?.value ?? '');
+  const end = xargs.args.findIndex(isProgram);
+  return end < 0 ? xargs : { ...xargs, args: xargs.args.slice(0, end) };
+}
+
+const nulList: Trap = (stage) => {
+  const [source, ...between] = stagesBefore(stage);
+  const hasNuls = source?.program === 'find' && source.args.some(({ value }) => value === '-print0');
+  if (!hasNuls || !between.every(({ program }) => program === 'sort')) return undefined;
+  const why = '-print0 ends names with NUL';
+  if (stage.program === 'sort' && !hasFlag(stage, 'zt', /zero/)) return withFlag(stage, '-z', why);
+  return stage.program === 'xargs' && !hasFlag(ownPartOf(stage), '0d', /null|delim/)
+    ? withFlag(stage, '-0', why)
+    : undefined;
+};
+
+const lineList = onFind(({ terms, stage: { next } }) => {
+  const wantsNuls = next?.program === 'xargs' && hasFlag(ownPartOf(next), '0', /null/);
+  const tests = terms.filter(({ name }) => name !== '-print');
+  if (!wantsNuls || hasLooseOr(terms) || tests.some(({ name }) => ACTS.test(name))) return undefined;
+  return { terms: [...tests, term('-print0')], why: 'xargs -0 needs -print0' };
+});
+
+const unfilledBraces: Trap = (stage) => {
+  const values = stage.args.map(({ value }) => value);
+  if (stage.program !== 'xargs' || !values.includes('{}') || values.includes(';') || values.includes('+'))
+    return undefined;
+  const isPlain = ownPartOf(stage).args.every(({ value }) => /^-[0rt]+$/.test(value));
+  return isPlain ? withFlag(stage, '-I{}', 'xargs fills in {} only with -I') : undefined;
+};
+
+/** Asked only to look, a model often unpacks or edits in place. */
+const inPlace: Trap = (stage, wish) => {
+  if (!wish.onlyLooks) return undefined;
+  const words = wordsOf(stage);
+  const why = 'that would change the files, and only a look was asked for';
+  if (stage.program === 'sed' && words.includes('-i') && !words.includes("''"))
+    return { words: words.filter((word) => word !== '-i'), why };
+  const at = words.findIndex(
+    (word, index) => /^(?:gunzip|bunzip2|unxz)$/.test(word) && (index === 0 || /^(?:xargs|find)$/.test(stage.program)),
+  );
+  if (at < 0 || words[at + 1]?.startsWith('-') || (at === 0 && words.length === 1)) return undefined;
+  // A later action would read the packed file.
+  return words.filter((word) => word === '-exec').length > 1
+    ? undefined
+    : { words: words.toSpliced(at + 1, 0, '-c'), why };
+};
+
+export const TEXT_TOOLS = [
+  basicPattern,
+  perlDigits,
+  askedOfGrep,
+  fieldsInDoubleQuotes,
+  otherCase,
+  quotedTilde,
+  quotedGlob,
+  nulList,
+  lineList,
+  unfilledBraces,
+  inPlace,
+];
