@@ -1,7 +1,8 @@
 # `ai` and `fix` for fish. A name that is already taken is left alone.
 
-set -g _panemate_program (builtin realpath -- (status dirname))/../bin/panemate.js
-set -g _panemate_scripts (builtin realpath -- (status dirname))/start
+set -l folder (builtin realpath -- (status dirname))
+set -g _panemate_program $folder/../bin/panemate.js
+set -g _panemate_scripts $folder/start
 
 # The Node that `panemate init` named comes first: a version manager may have put an older one on the PATH since.
 function _panemate_cli
@@ -84,4 +85,4 @@ function _panemate_remember --argument-names repair
     end
 end
 
-source (status dirname)/keys.fish
+source $folder/keys.fish

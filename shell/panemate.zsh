@@ -2,15 +2,21 @@
 
 [[ -o interactive ]] || return 0
 
-for __panemate_part in aliases.sh completion.zsh; do
-  __panemate_part=${${(%):-%x}:A:h}/$__panemate_part
-  if [[ -r $__panemate_part ]]; then source "$__panemate_part"; fi
-done
-unset __panemate_part
+__panemate_shipped=${${(%):-%x}:A:h}
+source "$__panemate_shipped/aliases.sh"
+source "$__panemate_shipped/completion.zsh"
 
 zmodload -F zsh/system b:sysopen 2>/dev/null || return 0
 
-if [[ -r ${${(%):-%x}:A:h}/apart.sh ]]; then source "${${(%):-%x}:A:h}/apart.sh"; fi
+# What many shells never need is loaded on first use, and replaces these stand-ins.
+__panemate_on_demand() {
+  emulate -L zsh -o no_aliases
+  [[ -r $__panemate_shipped/on-demand.zsh ]] && source $__panemate_shipped/on-demand.zsh && source $__panemate_shipped/apart.sh
+}
+__panemate_widget() { ! __panemate_on_demand || __panemate_widget; }
+__panemate_note_jobs() { ! __panemate_on_demand || __panemate_note_jobs; }
+__panemate_facts() { __panemate_on_demand && __panemate_facts; }
+__panemate_apart() { __panemate_on_demand && __panemate_apart "$@"; }
 
 # A call costs zsh as much as a write, so the two hooks call few functions unless a command needs more.
 
@@ -46,6 +52,12 @@ __panemate_restore_syntax() {
   __panemate_histchars= __panemate_comments=
 }
 
+__panemate_restore_options() {
+  __panemate_restore_syntax
+  if [[ -n ${__panemate_lax-} ]]; then setopt "${__panemate_lax[@]}"; fi
+  __panemate_lax=()
+}
+
 # Sets the fields that the records of a command share: its folder, its listing, the names that are ours, and its text.
 __panemate_note_command() {
   local text=${1[1,4200]} cwd listing=sure name ours
@@ -63,7 +75,7 @@ __panemate_note_command() {
 __panemate_preexec() {
   [[ -z $__panemate_histchars ]] || { __panemate_restore_syntax; __panemate_preexec "$@"; return }
   # The pattern is read with the user's options. A line that it keeps out of the history is as one that begins with a space.
-  if [[ -n ${HISTORY_IGNORE-} ]] && eval '[[ ${1:-$3} == ${~HISTORY_IGNORE} ]]' 2>/dev/null; then set -- ' '; fi
+  [[ -z ${HISTORY_IGNORE-} ]] || ! eval '[[ ${1:-$3} == ${~HISTORY_IGNORE} ]]' 2>/dev/null || set -- ' '
   emulate -L zsh
   __panemate_command="$PWD;sure;;${1:-$3}" __panemate_began=$SECONDS
   if [[ $PWD$1 == *[%\;[:cntrl:]]* || $1 != [^\ ]* || $#1 -gt 4200 || " $1 " == *[^a-z](ai|fix)[^a-z]* ]]; then
@@ -73,41 +85,10 @@ __panemate_preexec() {
   return 0
 }
 
-# Whether a process, or its group, is there and may print to this terminal. Only Linux tells where output goes.
-__panemate_may_print() {
-  local fd=/proc/$1/fd
-  [[ -r $fd ]] || { builtin kill -0 $1 || builtin kill -0 -- -$1 || [[ -d /proc/$1 ]]; return }
-  [[ $fd/1 -ef $TTY || $fd/2 -ef $TTY || -p $fd/1 ]]
-}
-
-# Lists the jobs that private commands have left, each as its pid and `r` for running or `s` for stopped. A job that is
-# new since the last prompt is the last command's.
-__panemate_note_jobs() {
-  local state pid all= hidden=
-  for state in $jobstates; do
-    pid=${${state#*:*:}%%=*}
-    all+=" $pid "
-    if [[ $__panemate_jobs == *" $pid "* ]]; then
-      [[ $__panemate_private_jobs == *" $pid"[rs]* ]] || continue
-    else
-      [[ $__panemate_command == *';private;;' ]] || continue
-    fi
-    if [[ $state == suspended* ]]; then hidden+=" ${pid}s"; else hidden+=" ${pid}r"; fi
-  done
-  # One that was disowned, later or on its own line, is followed for as long as it can print here.
-  local left=$__panemate_private_jobs
-  [[ $! == $__panemate_last_job || $__panemate_command != *';private;;' || $jobstates == *:$!=* ]] || left+=" $!r"
-  for pid in ${${=left}%?}; do
-    [[ $all == *" $pid "* ]] || ! __panemate_may_print $pid 2>/dev/null || hidden+=" ${pid}r"
-  done
-  __panemate_jobs=$all __panemate_private_jobs=$hidden __panemate_last_job=$!
-}
-
 # Records the end of a command, if one ran, and the new prompt.
 __panemate_precmd() {
   local -i code=${1-$?} milliseconds='(SECONDS - __panemate_began) * 1000'
-  [[ -z $__panemate_histchars ]] || { __panemate_restore_syntax; __panemate_precmd; return }
-  [[ -z ${__panemate_lax-} ]] || { setopt "${__panemate_lax[@]}"; __panemate_lax=(); __panemate_precmd $code; return }
+  [[ -z $__panemate_histchars${__panemate_lax-} ]] || { __panemate_restore_options; __panemate_precmd $code; return }
   emulate -L zsh
   [[ $#jobstates == 0 && $__panemate_jobs$__panemate_private_jobs$! == $__panemate_last_job ]] || __panemate_note_jobs
   local cwd=$PWD ended=${__panemate_command:+"1;end;$__panemate_id;$__panemate_turn;$code;$milliseconds;$__panemate_command;$__panemate_private_jobs"}
@@ -119,10 +100,14 @@ __panemate_precmd() {
     __panemate_make_file ,trunc 2>/dev/null
   fi
   __panemate_record $ended "1;prompt;$__panemate_id;$__panemate_turn;zsh;$__panemate_folder_field;$cwd;;;$__panemate_private_jobs"
-  # Going first keeps what other hooks print out of the command's output. zsh gives each hook the same $?.
+  [[ $precmd_functions[1]$preexec_functions[-1] == __panemate_precmd__panemate_preexec ]] || __panemate_install
+  return 0
+}
+
+# Going first keeps what other hooks print out of the command's output. zsh gives each hook the same $?.
+__panemate_install() {
   precmd_functions=(__panemate_precmd ${precmd_functions:#__panemate_precmd})
   preexec_functions=(${preexec_functions:#__panemate_preexec} __panemate_preexec)
-  return 0
 }
 
 __panemate_exit() {
@@ -130,85 +115,6 @@ __panemate_exit() {
   (( ZSH_SUBSHELL == 0 )) && __panemate_has_folder && zmodload -F zsh/files b:zf_rm || return 0
   zf_rm -f $__panemate_folder/$$.{0,1,carry}
 } 2>/dev/null
-
-__panemate_facts() {
-  local name
-  for name in ${(k)parameters[(R)*export*]}; do builtin printf 'e%s=%s\0' $name "${(P)name}"; done
-  for name in ${(k)aliases}; do builtin printf 'a%s=%s\0' $name "$aliases[$name]"; done
-  for name in ${(k)galiases}; do builtin printf 'a%s=%s\0' $name "$galiases[$name]"; done
-  builtin printf 'c%s\0f%s\0.\0' "${CDPATH-}" "${(kF)functions}"
-}
-
-# Prints each export as the command that sets it.
-__panemate_exports() {
-  emulate -L zsh
-  local __panemate_name
-  for __panemate_name in ${(k)parameters[(R)*export*]}; do
-    builtin printf 'export %s=%q\n' $__panemate_name "${(P)__panemate_name}"
-  done
-}
-
-# After an open quote zsh would wait for more. Defining a function parses the text, aliases included, and runs nothing.
-# Only inside a block does an open heredoc or a last backslash count as an error.
-__panemate_parses() {
-  (
-    setopt interactive_comments $user_options
-    functions[__panemate_parsed]=$'if :; then :\n'$1$'\nfi' && (( $+functions[__panemate_parsed] ))
-  )
-}
-
-# Acts on the request, if there is one. Succeeds when the line is to be run.
-__panemate_serve() {
-  local -a user_options
-  [[ ! -o ksh_glob ]] || user_options+=(ksh_glob)
-  [[ ! -o extended_glob ]] || user_options+=(extended_glob)
-  emulate -L zsh
-  local base=$__panemate_folder/$$ fd answer=done
-  local -a request
-  # Whoever creates the claim owns the request: the widget to act on it, or the driver to withdraw it.
-  __panemate_has_folder && [[ -e $base.request ]] && sysopen -w -m 600 -o excl -u fd $base.claim || return 1
-  exec {fd}>&-
-  request=("${(@0)$(<$base.request)}")
-  # An empty file says that the disk is full and that tmux holds the request.
-  (( $#request > 1 )) || request=("${(@0)$(/bin/sh "${_panemate_scripts-}/show-buffer.sh" panemate-$$)}")
-  (( $#request > 4 )) || return 1
-  local action=$request[2] text=$request[4]
-
-  [[ $action != facts || ! -p $text ]] || __panemate_facts 1<>$text
-  [[ $CONTEXT != start || $PWD == $__panemate_cwd ]] || __panemate_precmd
-  if [[ $CONTEXT == cont ]]; then
-    answer=continuation
-  elif [[ $CONTEXT != start || ( $action != facts && $request[3] != "$__panemate_id $__panemate_turn" ) ]]; then
-    answer=stale
-  elif [[ $action == run ]] && ! __panemate_parses $text; then
-    answer=syntax
-  elif [[ $action != facts ]]; then
-    [[ -z $BUFFER ]] || zle .push-line
-    # Suggestions live in POSTDISPLAY, and would stay on the screen.
-    BUFFER=$text POSTDISPLAY=
-    CURSOR=$#BUFFER
-  fi
-  [[ -z $TMUX ]] || builtin printf '\e]7701;%s\a' "1;answer;$__panemate_id;$__panemate_turn;$request[1];$answer" >|/dev/tty
-  [[ $action == run && $answer == done ]]
-} 2>/dev/null
-
-__panemate_widget() {
-  __panemate_serve || return 0
-  # `!` must stay text and `#` must start a comment. Unsetting bang_hist would come too late for this line.
-  __panemate_histchars=$histchars histchars=$'\x01\x02#'
-  if [[ ! -o interactive_comments ]]; then
-    __panemate_comments=off
-    setopt interactive_comments
-  fi
-  # A sourced file or a function may turn on strict mode, and no card foresees all.
-  if [[ " $BUFFER" != *[^[:alnum:]_./-](set -|setopt )* ]]; then
-    local option
-    for option in no_err_exit no_err_return unset no_pipe_fail; do
-      [[ ! -o $option ]] || __panemate_lax+=($option)
-    done
-  fi
-  zle .accept-line
-}
 
 () {
   emulate -L zsh
@@ -227,8 +133,7 @@ __panemate_widget() {
   fi 2>/dev/null
 
   typeset -ga precmd_functions preexec_functions zshexit_functions
-  precmd_functions=(__panemate_precmd ${precmd_functions:#__panemate_precmd})
-  preexec_functions=(${preexec_functions:#__panemate_preexec} __panemate_preexec)
+  __panemate_install
   zshexit_functions=(${zshexit_functions:#__panemate_exit} __panemate_exit)
 
   [[ -o zle ]] || return 0
@@ -240,4 +145,4 @@ __panemate_widget() {
 }
 
 # The keys come last, since they need the folder.
-if [[ -o zle && -r ${${(%):-%x}:A:h}/keys.zsh ]]; then source "${${(%):-%x}:A:h}/keys.zsh"; fi
+if [[ -o zle ]]; then source "$__panemate_shipped/keys.zsh"; fi
