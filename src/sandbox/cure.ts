@@ -6,7 +6,7 @@ const FALLBACKS: [fault: RegExp, cure: string][] = [
   [/command not found|unknown command|: not found/i, 'That program is not installed. Use another.'],
   [
     /no such file|does not exist|can(no|')t open/i,
-    'Use a path that exists. If you do not know one, look with ls or find.',
+    'If you guessed that name, find the right one with ls or find. If the user gave it, tell them that it is missing.',
   ],
   [/option|flag|predicate|primary/i, 'Leave that flag out, or use one that this program has.'],
 ];

@@ -9,6 +9,9 @@ export const SHELL_SPEAKS =
 export const SHELL_SYNTAX =
   /syntax error|parse error|unexpected EOF|unmatched ["'`]|bad substitution|bad math|arithmetic expression|bad pattern|ambiguous redirect|^(?:Missing end|Unsupported use|Unexpected (?:end|')|Expected a|command substitutions not allowed|Variables cannot be|\$\S+ is not)/i;
 export const NO_PROGRAM = /not found|unknown command/i;
+/** Their `not found` is an answer. */
+export const LOOKS_FOR_PROGRAM = /^(?:type|hash|command|alias|unalias|whence|which):/;
+export const ASKS_FOR_HELP = /^(?:-h|-\?|--?help|help|--usage)$/;
 export const NO_MATCH = /no matches (?:found|for wildcard)/i;
 export const TAKES_PATTERN = /^-(?:i?(?:name|path|regex|wholename)|-(?:include|exclude|glob))$/;
 

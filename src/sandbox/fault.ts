@@ -60,8 +60,8 @@ function complaintsIn({ errors, output }: Rehearsed, isMerged: boolean): string[
 }
 
 function isShellsComplaint(line: string, suspects: SimpleCommand[], trial: Trial): boolean {
-  if (!signs.SHELL_SPEAKS.test(line)) return false;
   const said = line.replace(signs.SHELL_SPEAKS, '');
+  if (said === line || signs.LOOKS_FOR_PROGRAM.test(said)) return false;
   const words = suspects.flatMap(({ name, redirects }) => [name ?? [], redirects.map(({ target }) => target)].flat());
   // 127 says "no such program" in every language.
   if (signs.MISSING.test(said) || signs.NO_PROGRAM.test(said) || trial.exitCode === 127) {
@@ -90,7 +90,9 @@ function isComplaintOf(suspect: SimpleCommand, lines: string[], index: number, t
   // An empty list of files leaves a sound command with no operand.
   const isComplete = !suspect.context.fedBy && args.every(({ value }) => value !== undefined);
   const usage = lines.slice(index + 1, index + 3).find((next) => showsUsage(program, next));
-  if (said === undefined) return isComplete && index === 0 && (showsUsage(program, line) || usage !== undefined);
+  const wantsUsage = args.length === 0 || args.some(({ text }) => signs.ASKS_FOR_HELP.test(text));
+  if (said === undefined)
+    return isComplete && !wantsUsage && index === 0 && (showsUsage(program, line) || usage !== undefined);
   if (signs.MISSING.test(said)) return missesFile(suspect, said, trial);
   if (signs.NO_OPERAND.test(said)) return isComplete;
   if (signs.MISUSE.test(said) || (usage && isComplete)) return true;
@@ -110,11 +112,11 @@ function showsUsage(program: string, line: string): boolean {
 }
 
 function namesFlag(line: string, args: Word[]): boolean {
-  const letter = /option -- ['‘]?(\w)/.exec(line)?.[1];
+  const letter = /(?:option -- ['‘]?|switch `)(\w)/.exec(line)?.[1];
   return args.some(({ text }) => {
     if (!/^-./.test(text)) return false;
     const flag = text.replace(/=.*/s, '');
-    return letter ? text.includes(letter) : mentions(line, flag) || mentions(line, flag.replace(/^-+/, ''));
+    return letter ? text.includes(letter) : mentions(line, flag) || mentions(line, flag.replace(/^--/, ''));
   });
 }
 

@@ -58,6 +58,14 @@ describe.skipIf(NO_SANDBOX)('a card', () => {
     );
   });
 
+  test('counts a new time as a change only where it is meant', async () => {
+    const { go, of } = await turn(['sed -i s/old/new/ *.txt', 'touch -t 200001010000 old.txt'], {
+      answers: ['approve', 'approve'],
+    });
+    await go();
+    expect(of('tool_result').map(({ changed }) => changed)).toEqual(Array(2).fill('changed old.txt, as rehearsed'));
+  });
+
   test.each([
     ['echo x >> ~/.bashrc', 'danger', /in the rehearsal it creates ~\/.bashrc, which is a shell start-up file/],
     ['rm -r data', 'danger', /in the rehearsal it deletes the folder data/],
@@ -167,7 +175,14 @@ describe.skipIf(NO_SANDBOX)('a card', () => {
       });
       expect([await go(), text('a')]).toEqual(['complete', 'ran\n']);
     }
-    await Promise.all([fills(), isRaised(), goesBack(), isKeptForEditing(), isAnsweredEarly()]);
+    async function isHeldOnce() {
+      const files = { '.config/panemate/config.toml': 'commands.allow = ["sh job.sh"]' };
+      const project = { 'job.sh': 'test -n "$PANEMATE_REHEARSE" || sleep 9' };
+      const env = { PANEMATE_REHEARSE: 'auto' };
+      const { go, of } = await turn(['sh job.sh', 'sh job.sh'], { isLive: true, files, project, env });
+      expect([await go(), of('tool_result').length, of('rehearsing').length]).toEqual(['complete', 2, 1]);
+    }
+    await Promise.all([isHeldOnce(), fills(), isRaised(), goesBack(), isKeptForEditing(), isAnsweredEarly()]);
   });
 });
 

@@ -82,14 +82,16 @@ export class Approver {
     return decide({ ...review, mcp: pending.mcp, mustAsk }, permissions);
   }
 
-  /** A `read` that runs unasked tells as much by running. */
+  /** A `read` that runs unasked tells as much by running, and an allowed test run would be held each time for nothing. */
   private async startRehearsal(review: Review, decision: Decision, pending: Pending): Promise<Rehearsing | undefined> {
     const { rehearses } = this.scope;
     const isUnaskedRead = decision.action === 'run' && review.risk === 'read';
     if (!rehearses || !review.rehearsable || (isUnaskedRead && rehearses === 'for_cards')) return undefined;
+    const { Rehearsing, isKnownToBeSlow } = await import('./rehearsing.js');
+    if (decision.action === 'run' && isKnownToBeSlow(review.rehearsable.command, this.scope)) return undefined;
     const { rehearsed } = pending;
     const known = rehearsed?.identity === review.runs?.place.identity ? rehearsed?.findings : undefined;
-    return new (await import('./rehearsing.js')).Rehearsing(review, review.rehearsable, known, this.scope);
+    return new Rehearsing(review, review.rehearsable, known, this.scope);
   }
 
   private async show(

@@ -1,7 +1,7 @@
 import { grouped } from '../../core/quantities.js';
 import type { FileChange, Rehearsal } from '../../core/rehearsal.js';
 import { briefPath } from '../../system/paths.js';
-import type { Change } from '../../undo/file-state.js';
+import { type Change, sameAccess } from '../../undo/file-state.js';
 import { gitFolderOf } from '../../undo/git.js';
 import { type CheckpointPlan, watcherOf } from '../../undo/plan.js';
 import { listed } from '../../undo/promise.js';
@@ -19,7 +19,9 @@ export interface Observed {
 
 /** One line on what a command really changed, and where that is not what its rehearsal did. */
 export function tellChanges({ changes, plan, cwd, home }: Observed, rehearsal: Rehearsal): string {
-  const real = changes.flatMap(asFileChange);
+  const rehearsed = new Set(rehearsal.status === 'skipped' ? [] : rehearsal.changes.map(({ path }) => path));
+  // `sed -i` writes a file anew though nothing matched. A new time counts only where it was the point, as for `touch`.
+  const real = changes.filter((change) => !hasOnlyNewTime(change) || rehearsed.has(change.path)).flatMap(asFileChange);
   const tell = (some: FileChange[]): string =>
     KINDS.flatMap((kind) => {
       const names = listChanges(some)
@@ -27,7 +29,8 @@ export function tellChanges({ changes, plan, cwd, home }: Observed, rehearsal: R
         .map(({ path, files }) => briefPath(path, cwd, home) + (files ? `/ (${grouped(files)} files)` : ''));
       return names.length > 0 ? `${kind} ${listed(names, MAX_NAMES)}` : [];
     }).join('; ');
-  const told = tell(real) || (plan.obstacle || plan.leftOut.length > 0 ? 'no change that undo saw' : 'no file changed');
+  const told =
+    tell(real) || (plan.obstacle || plan.leftOut.length > 0 ? 'no file changed where undo looks' : 'no file changed');
   if (rehearsal.status !== 'ran') return told;
 
   // git names its objects by the time, and the checkpoint cannot speak for what it does not hold.
@@ -42,6 +45,10 @@ export function tellChanges({ changes, plan, cwd, home }: Observed, rehearsal: R
     missing.length > 0 && `only in the rehearsal: ${tell(missing)}`,
   ];
   return [told, ...differences.filter(Boolean)].join(' · ');
+}
+
+function hasOnlyNewTime({ before, after, keptContents }: Change): boolean {
+  return keptContents === true && before !== undefined && after !== undefined && sameAccess(before, after);
 }
 
 /** A folder's time moves with whatever is in it. */

@@ -14,6 +14,13 @@ const HOLD_MS = 2000;
 /** One session is told once that there is no sandbox. */
 const toldOfNoSandbox = new WeakSet<TurnScope['approvals']>();
 
+/** For each session, the commands whose rehearsal has outlasted the hold. */
+const slowCommands = new WeakMap<TurnScope['approvals'], Set<string>>();
+
+export function isKnownToBeSlow(command: string, { approvals }: TurnScope): boolean {
+  return slowCommands.get(approvals)?.has(command) === true;
+}
+
 /** One rehearsal, and what becomes of its card while it runs. */
 export class Rehearsing {
   findings: Findings | undefined;
@@ -23,6 +30,7 @@ export class Rehearsing {
   private readonly subject: Rehearsable;
   private readonly scope: TurnScope;
   private readonly stopped = new AbortController();
+  private readonly heldOut = delay(HOLD_MS, undefined, { ref: false });
   private readonly found: Promise<void>;
   private filled: Filling['result'] | undefined;
   private reviewed: Promise<Review> | undefined;
@@ -37,12 +45,11 @@ export class Rehearsing {
 
   /** Waits as long as a card may be held, and gives the review as it then stands. */
   async hold(): Promise<{ review: Review; findings?: Findings }> {
-    const { rehearses, signal } = this.scope;
-    await (rehearses === 'to_the_end'
-      ? this.found
-      : Promise.race([this.found, delay(HOLD_MS, undefined, { ref: false })]));
+    const { rehearses, approvals, signal } = this.scope;
+    await (rehearses === 'to_the_end' ? this.found : Promise.race([this.found, this.heldOut]));
     signal.throwIfAborted();
     const { findings } = this;
+    if (!findings) slowCommands.set(approvals, (slowCommands.get(approvals) ?? new Set()).add(this.subject.command));
     return { review: await this.review(), findings };
   }
 
