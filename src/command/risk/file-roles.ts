@@ -21,7 +21,10 @@ export interface FileRole {
 /** Programs that do nothing but print what they read from files. */
 export const PRINTERS = `cat|tac|nl|head|tail|more|less|bat|cut|paste|join|comm|column|fold|fmt|pr|expand|unexpand|rev|
   od|hexdump|hd|xxd|strings|base64|base32|basenc|diff|diff3|sdiff|colordiff|cmp|sort|uniq|shuf|tsort|look|iconv|zcat|
-  gzcat|bzcat|xzcat|zstdcat|zless|zdiff|csvlook|csvcut|csvstat`;
+  gzcat|bzcat|xzcat|lzcat|lz4cat|zstdcat|csvlook|csvcut|csvstat`;
+
+export const COMPRESSORS = `gzip|gunzip|pigz|unpigz|bzip2|bunzip2|xz|unxz|lzma|unlzma|zstd|unzstd|lz4|unlz4|brotli|
+  compress|uncompress`;
 
 export const SEARCHERS = 'grep|rg|ag|ack, git grep';
 
@@ -130,13 +133,17 @@ export const FILE_ROLES: FileRole[] = [
     verb: 'prints',
     exposes: (call) => (/sh$/.test(call.program) ? given('-n', operands) : operands)(call),
   },
-  { on: 'unzip', verb: 'prints', exposes: given('-p', operands) },
+  { on: 'unzip', verb: 'prints', exposes: given('-p -c', operands) },
+  { on: 'tar', verb: 'prints', exposes: given('-O --to-stdout', operands) },
   { on: 'git log', verb: 'prints', exposes: given('-p -u --patch', gitPaths) },
-  { on: 'gzip|gunzip|bzip2|xz|zstd', verb: 'prints', exposes: given('-c --stdout', operands) },
+  { on: COMPRESSORS, verb: 'prints', exposes: given('-c --stdout --to-stdout', operands) },
   {
-    on: 'openssl rsa|ec|pkey|base64|enc',
+    on: 'openssl rsa|dsa|ec|pkey|pkcs8|pkcs12|asn1parse|base64|enc',
     verb: 'prints',
-    exposes: (call) => (call.args.has('-out -pubout -check -modulus') ? [] : flag('-in')(call)),
+    exposes: (call) =>
+      call.args.has('-out -nokeys') || (call.args.has('-pubout -noout') && !call.args.has('-text'))
+        ? []
+        : flag('-in')(call),
   },
   { on: 'dd', verb: 'copies', exposes: (call) => prefixed(/^if=/, operands(call)) },
   {
@@ -184,7 +191,9 @@ export const FILE_ROLES: FileRole[] = [
   {
     on: 'tar',
     verb: 'unpacks into',
-    writes: given('-x --extract', (call) => [flag('-C --directory')(call)[0] ?? plainWord('.')]),
+    writes: given('-x --extract', (call) =>
+      call.args.has('-O --to-stdout') ? [] : [flag('-C --directory')(call)[0] ?? plainWord('.')],
+    ),
   },
   { on: 'unzip', verb: 'unpacks into', writes: flag('-d') },
 ];

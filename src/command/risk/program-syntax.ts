@@ -8,7 +8,8 @@ const VARIANTS: [RegExp, string][] = [
   [/^(tofu|terragrunt)$/, 'terraform'],
   [/^[gmn]awk$/, 'awk'],
   [/^g(sed|find|tar|rm|cp|mv|date|sort|grep)$/, '$1'],
-  [/^(z|bz|xz)?[ef]?grep$/, 'grep'],
+  [/^(z|bz|xz|lz|zstd)?[ef]?grep$/, 'grep'],
+  [/^(?:z|bz|xz|lz|zstd)(less|more|diff|cmp)$/, '$1'],
   [/^(python|pip|php|ruby|perl|lua)[\d.]+$/, '$1'],
   [/^(mkfs|newfs)[._].+$|^(mke2fs|mkdosfs|mkntfs|newfs)$/, 'mkfs'],
   [/^(ip6?tables(-nft|-legacy)?)$/, 'iptables'],
@@ -122,6 +123,7 @@ const SYNTAX: Record<string, FlagSyntax> = {
   psql: { values: '-c --command -d -h -p -U -f' },
   'redis-cli': { values: '-h -p -n -a -u' },
   'kill|pkill|killall': { singleDash: true },
+  'dpkg-query': { values: '-f --showformat' },
   openssl: { values: '-in -out -keyout', singleDash: true },
 };
 

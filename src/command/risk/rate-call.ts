@@ -8,6 +8,7 @@ import { isOpaque } from './origins.js';
 import { fits, isConditional, isOn } from './rule.js';
 import { RULES } from './rules/all.js';
 import { asksForHelp } from './rules/help.js';
+import { onlyAsks } from './rules/queries.js';
 import { rateMentions, rateWrite } from './writes.js';
 
 /** Their flags cannot do harm from just any position, so an argument of unknown value is safe. */
@@ -16,6 +17,7 @@ const STEADY = 'echo|test|printf|grep|cd|printenv|diff|ps';
 /** Rates a program and its arguments by the rules and by what becomes of its files. */
 export async function rateCall(call: Call, mayTrustFiles: boolean): Promise<RiskFinding[]> {
   if (asksForHelp(call)) return [{ risk: 'read', reason: 'prints help or a version' }];
+  if (onlyAsks(call)) return [{ risk: 'read', reason: 'only answers a question' }];
   if (mayTrustFiles && (await deletesOnlyBuildFolders(call))) return [change('deletes build folders that git ignores')];
   const roles = FILE_ROLES.filter((role) => isOn(role.on, call));
   const findings: RiskFinding[] = [

@@ -14,7 +14,7 @@ export interface Rule extends RiskFinding {
   flags?: string;
   /** None of these flags is given. */
   unless?: string;
-  /** No flag but these is given. */
+  /** No flag but these is given. `*` stands for any text. */
   only?: string;
   /** Some operand fits. */
   operand?: RegExp;
@@ -87,7 +87,8 @@ export function fits(rule: Rule, call: Call): boolean {
     isOn(rule.on, call, rule.risk === 'read') &&
     (flags === undefined || call.args.has(flags)) &&
     (unless === undefined || !call.args.has(unless)) &&
-    (only === undefined || call.args.flags.every((flag) => namesIn(only).includes(flag.name))) &&
+    (only === undefined ||
+      call.args.flags.every((flag) => namesIn(only).some((one) => fitsWildcard(one, flag.name)))) &&
     (operand === undefined || call.operands.some((text) => operand.test(text))) &&
     (when === undefined || when(call))
   );

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { rateCommand } from '../../../src/command/risk/rate.js';
 import { factsOf } from './facts.js';
 
-describe.each(['risk.jsonl', 'risk-more.jsonl', 'risk-edges.jsonl'])('%s', (file) => {
+describe.each(['risk.jsonl', 'risk-more.jsonl', 'risk-edges.jsonl', 'risk-families.jsonl'])('%s', (file) => {
   const lines = readFileSync(new URL(`../../fixtures/${file}`, import.meta.url), 'utf8')
     .trim()
     .split('\n');

@@ -1,12 +1,16 @@
 import type { Word } from '../../syntax/command.js';
+import { namesIn } from '../../syntax/flags.js';
 import type { Call } from '../call.js';
 import { namesCredential } from '../exposure.js';
+import { COMPRESSORS } from '../file-roles.js';
 import { isMany } from '../origins.js';
 import { changes, endangers, type Rule, reads } from '../rule.js';
 import { guardOn, isVitalFolder } from '../writes.js';
 
 const RECURSIVE = '-r -R --recursive';
-const COMPRESSORS = 'gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd|unzstd';
+/** The flags of compressors that name no other file and delete none. */
+const UNPACKING = `-c -d -f -k -n -q -t -v -z -T -0 -1 -2 -3 -4 -5 -6 -7 -8 -9 --stdout --to-stdout --decompress
+  --uncompress --keep --quiet --verbose --test --list --fast --best --threads`;
 
 /** find's flags can stand where another's value seems to, so every word counts. */
 const hasWord =
@@ -14,6 +18,12 @@ const hasWord =
   ({ words }: Call): boolean =>
     words.some(({ text }) => pattern.test(text));
 const takesMany = ({ args }: Call): boolean => args.operands.some(isMany);
+
+/** A compressor that leaves its files as they are, or has none. lz4's `-l` is a format, and no listing. */
+function onlyPrints({ program, args, operands, command }: Call): boolean {
+  const isFilter = operands.every((text) => text === '-') && !command.context.fedBy;
+  return isFilter || args.has(`-c --stdout --to-stdout -t --test --list ${program.endsWith('lz4') ? '' : '-l'}`);
+}
 
 /** What chmod or chown acts on, also by way of `find`. */
 function targetsOf({ args, command }: Call): Word[] {
@@ -37,35 +47,34 @@ export const FILE_RULES: Rule[] = [
   reads('find|fd', 'finds files', ['find . -name a', 'find . -fls a'], {
     when: (call) => !hasWord(/^-(delete|fprint.?|fls)$/)(call),
   }),
-  reads('tar', 'lists an archive', ['tar tzf a.tgz', 'tar -tf a.tar --to-command=sh'], {
-    flags: '-t --list',
-    only: '-t --list -f --file -v --verbose -z --gzip -j -J -a --zstd --wildcards --exclude',
-    when: (call) => !hasWord(/:/)(call),
+  reads('tar', 'lists or prints an archive', ['tar tzf a.tgz', 'tar -tf a.tar --to-command=sh'], {
+    flags: '-t --list -O --to-stdout',
+    only: '-t --list -x --extract -O --to-stdout -f --file -v --verbose -z --gzip -j -J -a --zstd --wildcards --exclude',
+    when: (call) => !hasWord(/:/)(call) && (call.args.has('-O --to-stdout') || !call.args.has('-x --extract')),
   }),
   reads('unzip', 'lists an archive', ['unzip -l a.zip', 'unzip a.zip -l'], {
-    only: '-l -t -v -Z -q -1 -p',
-    when: ({ words }) => /^-q*[ltvZp]/.test(words[0]?.text ?? ''),
+    only: '-l -t -v -Z -q -1 -p -c',
+    when: ({ words }) => /^-q*[ltvZpc]/.test(words[0]?.text ?? ''),
   }),
-  reads('7z l|t, unrar l|t', 'lists an archive', ['7z l a.7z', '7z x a.7z']),
+  reads('7z l|t, unrar l|t', 'lists an archive', ['7z l a.7z', 'unrar l -ilog a.rar'], { only: '-s -l -t -b -a -v' }),
   reads(COMPRESSORS, 'reads a compressed file', ['gzip -dc a.gz', 'gzip -d a.gz'], {
-    flags: '-c --stdout -l --list -t --test',
-    unless: '-o --rm',
+    only: `${UNPACKING} -l`,
+    when: onlyPrints,
   }),
 
   changes('mkdir|touch|mktemp|mkfifo|split|csplit|fallocate', 'creates files or folders', ['mkdir a', 'ls a']),
   changes('rmdir|trash|trash-put', 'removes empty folders, or moves files to the trash', ['rmdir a', 'rm -r a']),
   changes('chmod|chown|chgrp|setfacl|chattr', 'changes who may use files', ['chmod +x a', 'getfacl a']),
   changes('patch|rename|dos2unix|unix2dos', 'changes files', ['patch -p1', 'diff a b']),
-  changes(
-    `${COMPRESSORS}|tar|zip|unzip|7z|unrar|cpio`,
-    'packs or unpacks files',
-    ['tar czf a.tgz src', 'tar tf a.tgz'],
-    {
-      when: ({ program, args, operands }) =>
-        !/^[lt]$/.test(operands[0] ?? '') &&
-        !args.has(`-t --list ${program === 'tar' ? '' : '-l -v -p -Z --test -c --stdout'}`),
-    },
-  ),
+  changes(COMPRESSORS, 'packs or unpacks files', ['gzip a', 'gzip -c a'], { when: (call) => !onlyPrints(call) }),
+  changes('xzcat|lzcat|lz4cat|zstdcat', 'may write or delete files', ['zstdcat -o b a.zst', 'zstdcat -q a.zst'], {
+    when: ({ args }) => !args.flags.every(({ name }) => namesIn(UNPACKING).includes(name)),
+  }),
+  changes('tar|zip|unzip|7z|unrar|cpio', 'packs or unpacks files', ['tar czf a.tgz src', 'tar tf a.tgz'], {
+    when: ({ program, args, operands }) =>
+      !/^[lt]$/.test(operands[0] ?? '') &&
+      !args.has(`-t --list ${program === 'tar' ? '-O --to-stdout' : '-l -v -p -Z -c'}`),
+  }),
 
   endangers('rm', 'deletes folders with all that is in them', ['rm -fR a', 'rm -f a'], { flags: RECURSIVE }),
   endangers('rm|unlink', 'deletes every file that matches', ['rm *.csv', "rm '*.csv'"], {

@@ -27,7 +27,9 @@ export const GIT_RULES: Rule[] = [
   reads(
     `git $|status|log|show|diff|blame|annotate|shortlog|whatchanged|describe|rev-parse|rev-list|ls-files|ls-tree|
       cat-file|show-ref|show-branch|for-each-ref|merge-base|name-rev|cherry|range-diff|diff-tree|diff-files|diff-index|
-      count-objects|check-ignore|check-attr|check-ref-format|var|version, git stash list|show, git worktree list,
+      count-objects|check-ignore|check-attr|check-ref-format|check-mailmap|var|version|verify-commit|
+      verify-tag|verify-pack|patch-id|show-index, git rerere status|diff|remaining, git bundle list-heads,
+      git stash list|show, git worktree list,
       git submodule $|status|summary, git notes $|list|show, git remote $|get-url, git bisect log,
       git sparse-checkout list, git reflog $|show, git lfs ls-files|status`,
     'reads the repository',

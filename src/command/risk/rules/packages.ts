@@ -14,7 +14,12 @@ export const PACKAGE_RULES: Rule[] = [
       apk info, ollama list|ls|ps|show`,
     'lists installed packages',
     ['pip list', 'pip list --outdated'],
-    { unless: '-o --outdated -u --uptodate -r --remote --python --log --log-file --local-log -U --update-cache' },
+    {
+      only: `-g --global -a --all -l --long -p --parseable -v --verbose -q --quiet -f --files -e -n --name -d -i -w -1 -L -P -D
+        --json --depth --prod* --dev --omit --include --link --workspace* --filter --prefix --format --user --editable
+        --exclude* --not-required --envs --base --explicit --export --cask* --formula* --versions --installed* --app --runtime
+        --short --bare --no-color --modelfile --parameters --template --license`,
+    },
   ),
   reads(
     'apt list|show|search|policy, apt-cache show|search|policy|depends|rdepends|madison|showpkg, apt-mark show*',
@@ -25,7 +30,7 @@ export const PACKAGE_RULES: Rule[] = [
     },
   ),
   reads('dpkg|dpkg-query', 'lists installed packages', ['dpkg -l', 'dpkg -i a.deb'], {
-    only: '-l --list -L --listfiles -s --status -S --search -W --show -c --contents -I --info --get-selections --print-architecture',
+    only: '-l --list -L --listfiles -s --status -S --search -W --show -f --showformat -c --contents -I --info --get-selections --print-architecture',
   }),
   reads('rpm', 'lists installed packages', ['rpm -qa', 'rpm -qa --pipe sh'], {
     flags: '-q --query',
@@ -37,9 +42,14 @@ export const PACKAGE_RULES: Rule[] = [
   }),
   reads('brew $', 'prints a path', ['brew --prefix', 'brew cleanup'], { flags: '--prefix --cellar --repository' }),
   reads('go env', "prints Go's settings", ['go env GOPATH', 'go env -w GOFLAGS=-x'], { only: '' }),
-  reads('npm config get, npm get', 'reads a setting', ['npm config get registry', 'npm config set a b'], {
-    operand: /^(registry|prefix|cache)$/,
-    when: ({ operands }) => operands.length <= 3,
+  reads(
+    'npm config get registry $, npm get registry $',
+    'reads a setting',
+    ['npm config get registry', 'npm config set a b'],
+    { only: '-g' },
+  ),
+  changes('conda info', 'prints variables, which may hold secrets', ['conda info -a', 'conda info -e'], {
+    flags: '-a --all',
   }),
 
   changes(`${MANAGERS} ${INSTALLS}`, 'installs packages, which can run their scripts', ['npm ci', 'npm ls']),

@@ -35,8 +35,8 @@ export const SHELL_RULES: Rule[] = [
   reads('cd|pushd|popd|dirs|pwd', 'moves between folders', ['cd src', 'mkdir src']),
   reads('which|whereis|type|where|whence|whatis|apropos|help', 'looks up a name', ['type ls', 'hash -r']),
   reads('command', 'looks up a name', ['command -v rm', 'command rm x'], { flags: '-v -V -s -q' }),
-  reads('alias|jobs|umask|ulimit|shopt|hash', "shows the shell's state", ['alias', 'alias ls=rm'], {
-    only: '-a -l -p -n -S -H',
+  reads('alias|jobs|umask|hash', "shows the shell's state", ['alias', 'alias ls=rm'], {
+    only: '-l -p -n -S',
     when: ({ program, operands }) => operands.every((text) => program === 'alias' && /^[\w.-]+$/.test(text)),
   }),
   reads('printenv', 'prints a variable', ['printenv PATH', 'printenv'], {

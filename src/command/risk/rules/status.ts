@@ -63,7 +63,7 @@ export const STATUS_RULES: Rule[] = [
     when: hasNoOperand,
   }),
   reads(
-    'tmux ls|list-sessions|list-windows|list-panes|list-keys|show-options',
+    'tmux ls|list-sessions|list-windows|list-panes|list-keys|show|show-options',
     "shows tmux's state",
     ['tmux ls', "tmux ls -F '#(id)'"],
     {
@@ -71,6 +71,9 @@ export const STATUS_RULES: Rule[] = [
     },
   ),
 
+  changes('pmap', 'writes a settings file', ['pmap -n', 'pmap -x 1'], { flags: '-n -N --create-rc --create-rc-to' }),
+  changes('pidstat', 'runs a program', ['pidstat -e ./x', 'pidstat -d 1'], { flags: '-e' }),
+  changes('lspci', 'asks a server for names', ['lspci -q', 'lspci -v'], { flags: '-q -Q' }),
   changes('lsof', 'may write a cache file', ['lsof -Db', 'lsof -i'], { flags: '-D' }),
   changes('ps', 'prints environments, which may hold secrets', ['ps auxe', 'ps -ef'], {
     when: ({ words }) =>

@@ -52,17 +52,25 @@ export const TEXT_RULES: Rule[] = [
     when: ({ args }) => args.operands.every(({ text }) => /^(?!of=)\w+=|^of=\/dev\/null$/.test(text)),
   }),
   reads(
-    'readelf|objdump|nm|size|otool|pdfinfo|zipinfo|mediainfo|identify',
+    'readelf|objdump|addr2line|nm|size|otool|pdfinfo|zipinfo|mediainfo|identify',
     'describes files',
     ['nm -D a.so', 'nm --plugin x.so a.so'],
-    { unless: '--plugin --LogFile', when: ({ words }) => !words.some(({ text }) => /:|^@|^-write/.test(text)) },
+    { unless: '--plugin', when: ({ words }) => !words.some(({ text }) => /:|^@|^[-+]write|^-+log/i.test(text)) },
   ),
   reads(
-    'openssl x509|req|crl|dgst|sha256|sha1|md5|rand|verify',
+    `openssl x509|req|crl|pkcs7|asn1parse|verify|dgst|sha*|md4|md5|blake2*|ripemd160|sm3|base64|enc|rand|prime|version|
+      list|ciphers|errstr|rsa|ec|pkey`,
     'inspects or digests data',
     ['openssl x509 -in a.crt -noout -text', 'openssl req -new'],
     {
-      only: '-in -inform -noout -text -dates -enddate -startdate -subject -issuer -fingerprint -serial -modulus -ext -checkend -sha256 -sha1 -md5 -hex -base64 -CAfile',
+      only: `-in -inform -outform -noout -text -dates -enddate -startdate -subject -issuer -fingerprint -serial -modulus -ext
+        -checkend -checkhost -pubkey -pubin -pubout -purpose -email -nameopt -hash -*_hash -print_certs -check -verify
+        -signature -CAfile -CApath -untrusted -show_chain -sha* -md4 -md5 -blake2* -ripemd160 -sm3 -hmac -hex -binary -base64
+        -*-algorithms -*commands -providers -tls1* -a -A -b -c -d -e -i -r -s -v -V`,
+      // A certificate may be fetched from an address. Whatever its name, a private key is printed unless told otherwise.
+      when: ({ words, operands: [job = ''], args }) =>
+        !words.some(({ text }) => text.includes('://')) &&
+        (!/^(rsa|ec|pkey)$/.test(job) || args.has('-pubin') || (args.has('-pubout -noout') && !args.has('-text'))),
     },
   ),
   reads('ssh-keygen', "prints a key's fingerprint", ['ssh-keygen -lf a.pub', 'ssh-keygen -f a'], {
@@ -72,11 +80,11 @@ export const TEXT_RULES: Rule[] = [
   reads('shellcheck', 'checks a script without running it', ['shellcheck a.sh', 'sh a.sh']),
 
   changes(
-    'rg|ag|ack|bat|sort|sdiff|diff3, git grep',
+    'rg|ag|ack|bat|sort|sdiff|diff3|colordiff, git grep',
     'runs a program named in a flag',
     ['rg --pre ./x a', 'rg --pretty a'],
     {
-      flags: '--pre --hostname-bin --pager --compress-program --diff-program --open-files-in-pager --ackrc',
+      flags: '--pre --hostname-bin --pager --compress-program --diff-program --difftool --open-files-in-pager --ackrc',
     },
   ),
   changes('git grep', 'opens the matches in another program', ['git grep -Ovim a', 'git grep -o a'], { flags: '-O' }),
@@ -85,7 +93,9 @@ export const TEXT_RULES: Rule[] = [
     when: ({ words }) => words.some(({ text }) => /^\+(?![FGg\d]*$)|^-\w*k|^--lesskey/.test(text)),
   }),
   changes('strings', 'takes its arguments from a file', ['strings @a', 'strings a'], { operand: /^@/ }),
-  changes('bat cache', "changes bat's cache", ['bat cache --clear', 'bat a']),
+  changes('bat', "changes bat's own files", ['bat cache --clear', 'bat a'], {
+    when: ({ operands, args }) => operands[0] === 'cache' || args.has('--generate-config-file'),
+  }),
   changes('yq', 'may write files', ['yq -s .a f', 'yq .a f'], { flags: '-s --split-exp' }),
   changes('jq|yq', 'reads the environment or other files', ['jq -n env', 'jq .env f'], {
     when: (call) =>
