@@ -10,7 +10,7 @@ export interface FileChange {
 export interface Rehearsed {
   /** `cut` when it hit a limit, which `reason` names. */
   status: 'ran' | 'cut';
-  /** With `ran`, why the output is left out: it would be the sandbox's own, as that of `ps` is. */
+  /** With `ran`, what is left out, such as the output of `ps`, which would be the sandbox's own. */
   reason?: string;
   /** Absent when it was ended, or would be the sandbox's own. */
   exitCode?: number;

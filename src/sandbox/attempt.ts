@@ -1,6 +1,6 @@
 import type { Limits } from './limits.js';
 import type { Difference } from './view/changes.js';
-import type { Trip } from './view/stage.js';
+import type { Trip } from './view/tripwires.js';
 
 /** What is to run, and how. */
 export interface Job {
@@ -21,6 +21,7 @@ export type Usage = Pick<Limits, 'processes' | 'memoryBytes' | 'diskBytes' | 'fi
 
 /** One run in a sandbox, before anyone has asked whether it tells the truth. */
 export interface Attempt {
+  route: 'overlay' | 'copy';
   exitCode?: number;
   /** The limit that ended it. */
   passed?: keyof Limits;
@@ -29,11 +30,14 @@ export interface Attempt {
   /** The start of the errors that the line sends to /dev/null. */
   silenced: string;
   trips: Trip[];
-  signs: { calledOut?: boolean; askedPerson?: boolean; leftProcess?: boolean };
+  calledOut?: boolean;
+  askedPerson: boolean;
+  leftProcess: boolean;
   differences: Difference[];
   /** The paths that were opened to it because it named or met them. */
   reached?: string[];
+  /** The folder that stood for `/`, where the command did not see its files at their real paths. */
+  movedTo?: string;
+  /** What this route cannot tell. */
+  caveat?: string;
 }
-
-/** Files in the sandbox, by which it sees what a command tries. */
-export const PROBES = { silenced: '/dev/.silenced', input: '/dev/.input', editor: '/dev/.editor' };

@@ -59,7 +59,7 @@ export function confinementOn(
   nests = false,
 ): Confinement {
   if (platform === 'linux') return bubblewrap(mounts, cwd, readOnly, nests);
-  if (platform === 'darwin') return seatbelt(mounts);
+  if (platform === 'darwin') return seatbelt(mounts, readOnly);
   throw new Failure(
     'failed',
     `eval runs commands only in a sandbox, and has none for ${platform}. Use Linux or macOS.`,
@@ -96,7 +96,7 @@ function asGuest(mounts: readonly Mount[]): string[] {
   return ['sh', '-c', `chown -hR ${GUEST}:${GUEST} ${folders} && ${drop}`, 'sh'];
 }
 
-function seatbelt(mounts: readonly Mount[]): Confinement {
+function seatbelt(mounts: readonly Mount[], readOnly: readonly string[]): Confinement {
   const profile = [
     '(version 1)',
     '(deny default)',
@@ -105,13 +105,17 @@ function seatbelt(mounts: readonly Mount[]): Confinement {
     ...MACOS_SYSTEM.map((path) => `(allow file-read* (subpath "${path}"))`),
     '(allow file-read* (literal "/") (literal "/dev/random") (literal "/dev/urandom"))',
     '(allow file-read* file-write-data (literal "/dev/null") (literal "/dev/zero") (subpath "/dev/fd"))',
+    ...readOnly.map((_, index) => `(allow file-read* (subpath (param "R${index}")))`),
     ...mounts.flatMap((_, index) => [
       `(allow file-read* file-write* (subpath (param "M${index}")))`,
       `(deny file-write-unlink (literal (param "M${index}")))`,
     ]),
   ];
   // As parameters, the paths need no quoting.
-  const parameters = mounts.flatMap(({ host }, index) => ['-D', `M${index}=${host}`]);
+  const parameters = [
+    ...mounts.map(({ host }, index) => `M${index}=${host}`),
+    ...readOnly.map((path, index) => `R${index}=${path}`),
+  ].flatMap((parameter) => ['-D', parameter]);
   return {
     prefix: ['/usr/bin/sandbox-exec', ...parameters, '-p', profile.join('\n')],
     path: '/usr/bin:/bin:/usr/sbin:/sbin',

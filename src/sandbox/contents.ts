@@ -2,8 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { readFileSync, readlinkSync, type Stats } from 'node:fs';
 import type { FileChange, Rehearsed } from '../core/rehearsal.js';
 import { onDisk } from '../system/names.js';
-import { HIDDEN_VALUE } from './line/variables.js';
-import { Skip } from './skip.js';
+import { HIDDEN_VALUE, Skip, USES_SECRET } from './skip.js';
 import type { Difference } from './view/changes.js';
 
 /** A change with all that it takes to make it for real. `after` is absent for a deletion. */
@@ -28,11 +27,11 @@ export function textsOf(differences: readonly Difference[], isPrivate: (path: st
       !path.includes('/.git/') &&
       [before, after].every((side) => !side || (side.isFile() && side.size <= MAX_TEXT_BYTES)),
   );
-  for (const { path, scratch, before, after } of candidates.slice(0, MAX_TRIED)) {
+  for (const { path, scratch, before, after, isStandIn } of candidates.slice(0, MAX_TRIED)) {
     if (texts.length === MAX_TEXTS) break;
-    if (isPrivate(path)) continue;
+    if (isPrivate(path) || isStandIn) continue;
     const [old, fresh] = [before && textIn(path), after && textIn(scratch)];
-    if (fresh?.includes(HIDDEN_VALUE)) throw new Skip('it uses a secret variable');
+    if (fresh?.includes(HIDDEN_VALUE)) throw new Skip(USES_SECRET);
     if (old !== null && fresh !== null && old !== fresh) texts.push({ path, before: old, after: fresh });
   }
   return texts;
@@ -40,17 +39,15 @@ export function textsOf(differences: readonly Difference[], isPrivate: (path: st
 
 /** In the order of their paths, so a folder comes before what is in it. */
 export function keep(differences: readonly Difference[]): KeptChange[] {
-  return differences.map(({ path, kind, before, after, scratch }): KeptChange => {
+  return differences.map(({ path, kind, before, after, scratch, isStandIn }): KeptChange => {
     const change = { path, kind, before };
     if (!after) return change;
     const mode = after.mode & 0o7777;
     if (after.isDirectory()) return { ...change, after: { type: 'folder', mode } };
     if (after.isSymbolicLink()) return { ...change, after: { type: 'link', target: readlinkSync(onDisk(scratch)) } };
-    // A stand-in for a hidden file has no bytes of its own, and only its mode can have changed.
-    const isStandIn = before?.isFile() && after.size > 0 && after.blocks === 0 && after.size === before.size;
     if (!after.isFile() || isStandIn) throw new Skip(`its change to ${path} cannot be kept`);
     const bytes = readFileSync(onDisk(scratch));
-    if (bytes.includes(HIDDEN_VALUE)) throw new Skip('it uses a secret variable');
+    if (bytes.includes(HIDDEN_VALUE)) throw new Skip(USES_SECRET);
     return { ...change, after: { type: 'file', mode, bytes } };
   });
 }
@@ -63,4 +60,12 @@ function textIn(path: string): string | null {
   } catch {
     return null;
   }
+}
+
+/** Whether something that it wrote names the path, as a link to `$PWD` would. */
+export function mentions(differences: readonly Difference[], path: string): boolean {
+  return differences.some(({ scratch, after }) => {
+    if (after?.isSymbolicLink()) return readlinkSync(onDisk(scratch)).includes(path);
+    return after?.isFile() && after.size <= MAX_TEXT_BYTES && readFileSync(onDisk(scratch)).includes(path);
+  });
 }

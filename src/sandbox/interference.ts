@@ -5,8 +5,9 @@ import { isAllowed, statsAt } from '../system/names.js';
 import { resolveLinks } from '../system/paths.js';
 import type { Attempt } from './attempt.js';
 import type { Line } from './line/line.js';
-import { HIDDEN_VALUE } from './line/variables.js';
-import type { Trip } from './view/stage.js';
+import { HIDDEN_VALUE, USES_SECRET } from './skip.js';
+import type { Difference } from './view/changes.js';
+import type { Trip } from './view/tripwires.js';
 
 const TRIPS: Record<Trip['kind'], (path: string) => string> = {
   private: (path) => `it uses ${path}, which is hidden from a rehearsal`,
@@ -18,7 +19,7 @@ const TRIPS: Record<Trip['kind'], (path: string) => string> = {
 
 /** An overlay cannot rename a real folder or remove its own top, and before Linux 6.6 it cannot replace a folder. */
 const OVERLAY_ERRORS =
-  /cross-device link|EXDEV|resource busy|EBUSY|input\/output error|\bEIO\b|too large for defined data type|EOVERFLOW/i;
+  /cross-device link|hardlink different|EXDEV|resource busy|EBUSY|input\/output error|\bEIO\b|too large for defined data type|EOVERFLOW/i;
 
 const ERRORS: [RegExp, string][] = [
   [OVERLAY_ERRORS, 'the sandbox cannot move or change those files'],
@@ -42,48 +43,56 @@ const ERRORS: [RegExp, string][] = [
 
 const DENIED = /permission denied|EACCES/i;
 const QUOTED_PATH = /['‘"]([^'’"]+)['’"]|: ([^:]+): Permission denied/;
-const SHOWS_OWNERS = ['ls', 'stat', 'find', 'tar', 'getfacl', 'namei', 'tree'];
+const MAX_LINES = 2000;
+const MAX_LINE_LENGTH = 500;
 
 /** Whether a copy would do what the overlay could not. */
-export function needsCopy(attempt: Attempt): boolean {
-  return OVERLAY_ERRORS.test(complaintsOf(attempt));
+export function needsCopy(attempt: Attempt, line: Line): boolean {
+  return OVERLAY_ERRORS.test(complaintsOf(attempt, line));
 }
 
 /** Why the real run would go otherwise. `shown` words a path for the user. */
-export function interferenceIn(attempt: Attempt, cwd: string, shown: (path: string) => string): string | undefined {
-  const { trips, signs, differences, output } = attempt;
+export function interferenceIn(
+  attempt: Attempt,
+  line: Line,
+  cwd: string,
+  shown: (path: string) => string,
+): string | undefined {
+  const { trips, differences, output } = attempt;
   const trip = trips.find(({ kind }) => kind !== 'closed') ?? trips[0];
-  if (signs.calledOut) return 'it needs the network';
+  if (attempt.calledOut) return 'it needs the network';
   if (trip) return TRIPS[trip.kind](shown(trip.path));
-  if (signs.askedPerson) return 'it needs a person';
-  if (signs.leftProcess) return 'it leaves a program running';
-  if (output.includes(HIDDEN_VALUE)) return 'it uses a secret variable';
-  const complaints = complaintsOf(attempt);
+  if (attempt.askedPerson) return 'it needs a person';
+  if (attempt.leftProcess) return 'it leaves a program running';
+  if (output.includes(HIDDEN_VALUE)) return USES_SECRET;
+  const complaints = complaintsOf(attempt, line);
   const error = ERRORS.find(([pattern]) => pattern.test(complaints));
   if (error) return error[1];
   if (complaints.split('\n').some((text) => DENIED.test(text) && !isReallyDenied(text, cwd)))
     return 'rights differ in a sandbox';
   const linked = differences.find(({ kind, before }) => kind === 'changed' && before?.isFile() && before.nlink > 1);
   if (linked) return `${shown(linked.path)} has other names, which would change with it`;
-  const foreign = differences.find(({ path, before }) => before && !mayReallyChange(path, before.uid));
+  const foreign = differences.find((difference) => !isReallyAllowed(difference));
   return foreign && `${shown(foreign.path)} is another user's, and rights differ in a sandbox`;
 }
 
-/** Every other user's files belong to `nobody` in a sandbox. */
-export function showsFalseOwners({ output }: Attempt, { programs }: Line): boolean {
-  return SHOWS_OWNERS.some((program) => programs.has(program)) && /\b(nobody|nogroup|65534)\b/.test(output);
+/** In a sandbox every other user's files belong to `nobody`, and the copies of their folders to the user. */
+export function showsFalseOwners({ output }: Attempt, { showsOwners, paths }: Line, cwd: string): boolean {
+  const isForeign = (path: string): boolean => (statsAt(path)?.uid ?? process.geteuid?.()) !== process.geteuid?.();
+  return showsOwners && (/\b(nobody|nogroup|65534)\b/.test(output) || [cwd, ...paths].some(isForeign));
 }
 
-/** Many programs, and any line with `2>&1`, complain on their output. That of a line that went well may only quote a log. */
-function complaintsOf({ errors, silenced, output, exitCode }: Attempt): string {
-  const own =
-    exitCode === 0
-      ? output
-          .split('\n', 200)
-          .filter((text) => /^[\w./-]+: /.test(text))
-          .join('\n')
-      : output;
-  return [errors, silenced, own].join('\n');
+/** The start and the end of each stream that may hold errors. */
+function complaintsOf({ errors, silenced, output }: Attempt, { mixesStreams }: Line): string {
+  return [errors, silenced, mixesStreams ? output : '']
+    .map((text) => text.split('\n'))
+    .flatMap((lines) =>
+      lines.length > 2 * MAX_LINES ? [...lines.slice(0, MAX_LINES), ...lines.slice(-MAX_LINES)] : lines,
+    )
+    .map((text) =>
+      text.length > 2 * MAX_LINE_LENGTH ? text.slice(0, MAX_LINE_LENGTH) + text.slice(-MAX_LINE_LENGTH) : text,
+    )
+    .join('\n');
 }
 
 /** A user keeps all rights in a sandbox. Root loses those over other users' files. */
@@ -99,9 +108,16 @@ function isReallyDenied(complaint: string, cwd: string): boolean {
 }
 
 /** A copy of another's file is the user's own, and would let them do what the real one does not. */
-function mayReallyChange(path: string, owner: number): boolean {
+function isReallyAllowed({ path, before, after }: Difference): boolean {
   const user = process.geteuid?.();
-  if (user === 0 || owner === user) return true;
+  if (!before || user === 0 || before.uid === user) return true;
+  if (after)
+    return (
+      before.isFile() &&
+      ((after.mode ^ before.mode) & 0o077) === 0 &&
+      isAllowed(path, constants.W_OK) &&
+      after.mtimeMs > before.mtimeMs + 1
+    );
   const isSticky = ((statsAt(dirname(path))?.mode ?? 0) & 0o1000) !== 0;
   return !isSticky && isAllowed(dirname(path), constants.W_OK);
 }

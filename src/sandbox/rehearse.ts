@@ -6,13 +6,13 @@ import type { Rehearsal, Rehearse, Rehearsed } from '../core/rehearsal.js';
 import type { ShellFacts } from '../core/shell.js';
 import { briefPath } from '../system/paths.js';
 import type { Attempt, Job } from './attempt.js';
-import { type KeptChange, keep, textsOf } from './contents.js';
+import { type KeptChange, keep, mentions, textsOf } from './contents.js';
 import { interferenceIn, showsFalseOwners } from './interference.js';
 import { LIMITS, type Limits } from './limits.js';
 import { type Line, readLine } from './line/line.js';
 import { shellArguments } from './line/shell-arguments.js';
 import { variablesFor } from './line/variables.js';
-import { rehearseOnLinux } from './linux/rehearse-on-linux.js';
+import { tryOnLinux } from './linux/try-on-linux.js';
 import { NoSandbox, Skip } from './skip.js';
 import { mayHoldToken } from './view/cleaned.js';
 
@@ -20,6 +20,8 @@ export interface Options {
   limits?: Partial<Limits>;
   /** Keeps the new contents of what it changed. */
   keeps?: boolean;
+  /** The route of macOS, which any system with a sandbox can take. */
+  movesProject?: boolean;
 }
 
 export interface Outcome {
@@ -27,7 +29,7 @@ export interface Outcome {
   /** With `keeps`, for a rehearsal that ran to its end. */
   kept?: KeptChange[];
   reached?: Attempt['reached'];
-  route?: 'overlay' | 'copy';
+  route?: Attempt['route'];
   /** It was skipped for want of a sandbox, as any command would be. */
   hasNoSandbox?: boolean;
 }
@@ -53,14 +55,17 @@ export async function rehearseWith(
   signal.throwIfAborted();
   try {
     const line = readLine(command, facts);
-    const job = jobFor(line, facts, { ...LIMITS, ...options.limits }, signal);
-    if (process.platform !== 'linux') throw new NoSandbox(`there is no sandbox for ${process.platform}`);
-    return await rehearseOnLinux(line, job, facts, (attempt, route) => {
+    const job = jobFor(command, line, facts, { ...LIMITS, ...options.limits }, signal);
+    const { movesProject = process.platform === 'darwin' } = options;
+    if (!movesProject && process.platform !== 'linux')
+      throw new NoSandbox(`there is no sandbox for ${process.platform}`);
+    const tryOut = movesProject ? (await import('./macos/try-on-copy.js')).tryOnCopy : tryOnLinux;
+    return await tryOut(line, job, facts, (attempt) => {
       const rehearsal = judge(attempt, line, job, facts);
       return {
         rehearsal,
-        route,
         reached: attempt.reached,
+        route: attempt.route,
         kept: options.keeps && rehearsal.status === 'ran' ? keep(attempt.differences) : undefined,
       };
     });
@@ -71,11 +76,11 @@ export async function rehearseWith(
   }
 }
 
-function jobFor({ text, programs }: Line, facts: ShellFacts, limits: Limits, signal: AbortSignal): Job {
+function jobFor(command: string, { programs }: Line, facts: ShellFacts, limits: Limits, signal: AbortSignal): Job {
   return {
-    argv: shellArguments(text, facts),
+    argv: shellArguments(command, facts),
     cwd: facts.cwd,
-    variables: variablesFor(facts.environment),
+    variables: variablesFor(facts),
     needsEmptyInput: ['rg', 'ag', 'ack'].some((program) => programs.has(program)),
     countsTimes: programs.has('touch'),
     limits,
@@ -88,11 +93,13 @@ function judge(attempt: Attempt, line: Line, { limits }: Job, { cwd, environment
   const { exitCode, output, errors, differences } = attempt;
   const falseOutput =
     line.falseOutput ??
-    (showsFalseOwners(attempt, line) ? 'owners differ in a sandbox, so the output is left out' : undefined);
+    (showsFalseOwners(attempt, line, cwd) ? 'owners differ in a sandbox, so the output is left out' : undefined);
   if (line.falseOutput && differences.length === 0)
     return { status: 'ran', reason: falseOutput, output: '', errors: '', changes: [], texts: [] };
-  const interference = interferenceIn(attempt, cwd, (path) => briefPath(path, cwd, homeFolder(environment)));
+  const interference = interferenceIn(attempt, line, cwd, (path) => briefPath(path, cwd, homeFolder(environment)));
   if (interference) throw new Skip(interference);
+  if (attempt.movedTo && mentions(differences, attempt.movedTo))
+    throw new Skip('it writes down its folder, which is a copy');
   const visibility = new Visibility(cwd, environment);
   const effects = {
     ...(falseOutput ? { output: '', errors: '' } : { output, errors }),
@@ -102,7 +109,8 @@ function judge(attempt: Attempt, line: Line, { limits }: Job, { cwd, environment
   const passed = limitPassed(attempt, limits);
   if (passed) return { status: 'cut', reason: wordsFor(passed, limits), ...effects };
   if (exitCode === undefined) throw new Skip('it ended the sandbox');
-  return { status: 'ran', ...(falseOutput && { reason: falseOutput }), exitCode, ...effects };
+  const reason = falseOutput ?? attempt.caveat;
+  return { status: 'ran', ...(reason && { reason }), exitCode, ...effects };
 }
 
 function limitPassed(

@@ -1,4 +1,5 @@
 import type { ChildProcess } from '../system/run.js';
+import { quotePosix } from '../terminal/subprocess/quoting.js';
 import type { Attempt, Job, Usage } from './attempt.js';
 import type { Limits } from './limits.js';
 
@@ -15,7 +16,7 @@ export function supervisorScript({ processes, memoryBytes, diskBytes }: Limits, 
       ? [`ulimit -d ${Math.ceil((2 * memoryBytes) / 1024)}`, `ulimit -p ${4 * processes} || ulimit -u ${4 * processes}`]
       : [];
   const limits = ['ulimit -c 0', `ulimit -f ${Math.ceil(diskBytes / 512)}`, ...backstops].join('; ');
-  const run = `({ ${limits}; } 2>/dev/null; exec "$@" <${input} 2>&5 3>&- 4>&- 5>&-); echo "$?" >&3`;
+  const run = `({ ${limits}; } 2>/dev/null; exec "$@" <${quotePosix(input)} 2>&5 3>&- 4>&- 5>&-); echo "$?" >&3`;
   return `{ { ${run}; } 5>&1 >&4 2>/dev/null | command -p cat >&2; } 4>&1 | command -p cat`;
 }
 

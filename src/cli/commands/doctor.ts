@@ -6,6 +6,7 @@ import { printable } from '../../privacy/control-characters.js';
 import { type Check, check, ok } from '../../setup/doctor/check.js';
 import { lookAtKeys, lookAtModes } from '../../setup/doctor/files.js';
 import { checkModel } from '../../setup/doctor/model.js';
+import { lookAtSandbox } from '../../setup/doctor/sandbox.js';
 import { checkTerminal } from '../../setup/doctor/terminal.js';
 import { roomOf, wrap } from '../../setup/wrap.js';
 import { EXIT } from '../exit-status.js';
@@ -22,6 +23,7 @@ export async function doctor({ json }: { json?: boolean }): Promise<number> {
       return ok(configFolder(environment));
     }),
     ...(settings ? await checkModel(settings, environment, new AbortController().signal) : []),
+    await check('rehearsal', () => (settings?.rehearse === 'off' ? ok('off') : lookAtSandbox(environment))),
     await check('keys', () => lookAtKeys(environment)),
     await check('file modes', () => lookAtModes(environment)),
   ];

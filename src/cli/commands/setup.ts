@@ -6,6 +6,7 @@ import { SetupInterrupted, terminalGuide } from '../../setup/guide.js';
 import { offerIntegration } from '../../setup/integration.js';
 import { ensureTmux } from '../../setup/prepare-machine.js';
 import { setUpModel } from '../../setup/set-up-model.js';
+import { setUpSandbox } from '../../setup/set-up-sandbox.js';
 import { HOOKED_SHELLS, type HookedShell, loginShell } from '../../setup/start-files.js';
 import { EXIT } from '../exit-status.js';
 
@@ -16,6 +17,7 @@ export interface SetupFlags {
   shell?: HookedShell | false;
   tmux: boolean;
   test: boolean;
+  sandbox: boolean;
 }
 
 /** A step that fails does not stop the others. */
@@ -52,7 +54,7 @@ export async function setup(flags: SetupFlags): Promise<number> {
 }
 
 function stepsOf(
-  { model, shell: named, tmux, test }: SetupFlags,
+  { model, shell: named, tmux, test, sandbox }: SetupFlags,
   context: SetupContext,
   onHooked: () => void,
 ): (() => Promise<void>)[] {
@@ -69,6 +71,7 @@ function stepsOf(
     await offerIntegration('tmux', context);
   }
   return [
+    ...(sandbox && context.settings.rehearse !== 'off' ? [() => setUpSandbox(context)] : []),
     ...(model === false ? [] : [() => setUpModel({ model, test }, context)]),
     ...(named === false ? [] : [setUpShell]),
     ...(tmux ? [setUpTmux] : []),

@@ -14,6 +14,7 @@ export function defineMachineCommands({ add, finish }: Definer): void {
     .addOption(new Option('--shell <name>', 'the shell to set up, in place of $SHELL').choices(['bash', 'zsh', 'fish']))
     .option('--no-shell', "leave the shell's start-up file alone")
     .option('--no-tmux', 'leave tmux and its config alone')
+    .option('--no-sandbox', 'leave bubblewrap alone')
     .option('--no-test', "skip the model's self-test")
     .action(async (flags) => finish(await (await import('../commands/setup.js')).setup(flags)));
 

@@ -1,5 +1,6 @@
 // What shows in the line itself that a sandbox would not tell the truth about it.
 import type { Call } from '../../command/risk/call.js';
+import { isCredentialPath } from '../../command/risk/credentials.js';
 import { isOn } from '../../command/risk/rule.js';
 import { asksForHelp } from '../../command/risk/rules/help.js';
 
@@ -50,10 +51,13 @@ const OBSTACLES: Obstacle[] = [
     why: PERSON,
     when: lacks('-b --batch -es --headless'),
   },
+  { on: 'chown|chgrp', why: 'would hide what a sandbox forbids', when: has('-f --silent --quiet') },
   {
-    on: 'chown|chgrp|chattr|setfacl|setfattr|setcap|chcon|xattr|chflags',
-    why: 'changes owners or attributes, which a sandbox cannot show',
+    on: 'git',
+    why: 'names a file that is hidden from a rehearsal',
+    when: ({ operands }) => operands.some((text) => text.includes(':') && isCredentialPath(text.replace(/^.*:/, '/'))),
   },
+  { on: 'chattr|setfacl|setfattr|setcap|chcon|xattr|chflags', why: 'changes attributes, which a sandbox cannot show' },
   {
     on: 'find',
     why: 'looks at owners, which differ in a sandbox',
@@ -89,4 +93,9 @@ export function usesMachineState(call: Call): boolean {
   if (program === 'date') return args.has('-s --set');
   if (program === 'set') return words.length === 0;
   return isOn(STATE_READERS, call) || isOn(SYSTEM_TOOLS, call);
+}
+
+export function showsOwners(call: Call): boolean {
+  const isLong = isOn('ls|tar|tree', call) && call.args.has('-l -g -o -n -u -v');
+  return isLong || isOn('stat|getfacl|namei', call) || (isOn('find', call) && says(/^-f?ls$|%[uUgG]/)(call));
 }

@@ -1,56 +1,49 @@
 import { isAbsolute, join } from 'node:path';
-import type { CommandLine } from '../../command/syntax/command.js';
+import { unquoted } from '../../command/preflight/unquoted.js';
 import type { ShellFacts } from '../../core/shell.js';
 import { isExecutable } from '../../system/programs.js';
 import { quotePosix } from '../../terminal/subprocess/quoting.js';
-import { PROBES } from '../attempt.js';
+import { SILENCED_VARIABLE } from '../probes.js';
 import { Skip } from '../skip.js';
 
 /** No start-up file is read: it would run in every rehearsal, and take its time. */
 const FLAGS: Record<string, string[]> = { bash: ['--norc'], zsh: ['-f'], fish: ['--no-config'], sh: [], dash: [] };
-const NULL_DEVICE = '/dev/null';
+const DISCARDS_ERRORS = /(?<=(?<!\S)2|&)>>? *\/dev\/null(?![\w./-])|(?<!>)>>? *\/dev\/null(?= +2>&1)/g;
 
 /** The user's kind of shell, and the arguments with which it runs the command with the user's aliases. */
-export function shellArguments(command: string, { program, environment, aliases }: ShellFacts): string[] {
-  const { SHELL = '', PATH = '' } = environment;
-  const candidates = [SHELL, ...[...PATH.split(':'), '/bin'].map((folder) => join(folder, program))];
-  const path = candidates.find((file) => isAbsolute(file) && file.endsWith(`/${program}`) && isExecutable(file));
-  const flags = Object.hasOwn(FLAGS, program) ? FLAGS[program] : undefined;
+export function shellArguments(command: string, facts: ShellFacts): string[] {
+  const { program, aliases } = facts;
+  const [path, flags] = [pathOfShell(facts), Object.hasOwn(FLAGS, program) ? FLAGS[program] : undefined];
   if (!path || !flags) throw new Skip(`${program} cannot be started in a sandbox`);
+  // The space keeps a leading dash from being a flag.
+  const line = ` ${keepingErrors(command)}`;
   const definitions = [...aliasesIn(command, aliases)].map(([name, text]) => `alias ${quotePosix(`${name}=${text}`)}`);
-  // The space keeps a leading dash from being a flag. An alias holds only for what is read after it.
-  const withAliases = [
+  // An alias holds only for what is read after it.
+  const steps = [
     ...(program === 'bash' ? ['shopt -s expand_aliases'] : []),
     ...definitions,
-    `eval ${quotePosix(` ${command}`)}`,
+    `eval ${quotePosix(line)}`,
   ];
   return [
     path,
     ...flags,
     '-c',
-    definitions.length > 0 ? withAliases.join('; ') : ` ${command}`,
+    definitions.length > 0 ? steps.join('; ') : line,
     ...(program === 'fish' ? [] : [program]),
   ];
 }
 
+function pathOfShell({ program, environment: { SHELL = '', PATH = '' } }: ShellFacts): string | undefined {
+  const candidates = [SHELL, ...[...PATH.split(':'), '/bin'].map((folder) => join(folder, program))];
+  return candidates.find((file) => isAbsolute(file) && file.endsWith(`/${program}`) && isExecutable(file));
+}
+
 /** Sends to a file the errors that the line throws away, since they may be the sandbox's doing. */
-export function keepingErrors(command: string, { commands }: CommandLine): string {
-  const edits = commands.flatMap(({ redirects }) =>
-    redirects.flatMap(({ operator, descriptor, target: { text, end } }, index) => {
-      const takesErrors = descriptor === 2 || operator === '&>' || redirects[index + 1]?.descriptor === 2;
-      const start = (end ?? 0) - NULL_DEVICE.length;
-      return text === NULL_DEVICE && takesErrors && />$/.test(operator) && command.startsWith(NULL_DEVICE, start)
-        ? start
-        : [];
-    }),
+function keepingErrors(command: string): string {
+  const bare = unquoted(command);
+  return command.replace(DISCARDS_ERRORS, (redirect: string, at: number) =>
+    bare.startsWith(redirect, at) ? `>>"$${SILENCED_VARIABLE}"` : redirect,
   );
-  return [...new Set(edits)]
-    .sort((a, b) => b - a)
-    .reduce(
-      (text, at) =>
-        text.slice(0, at).replace(/>{1,2}\s*$/, '>>') + PROBES.silenced + text.slice(at + NULL_DEVICE.length),
-      command,
-    );
 }
 
 function aliasesIn(command: string, aliases: ReadonlyMap<string, string>): Map<string, string> {

@@ -1,13 +1,11 @@
 import { isSecretName } from '../../command/risk/credentials.js';
-import type { Environment } from '../../core/shell.js';
+import type { ShellFacts } from '../../core/shell.js';
 import { findSecrets } from '../../privacy/secrets/recognise.js';
 import { commandEnvironment } from '../../terminal/subprocess/command-shell.js';
-import { PROBES } from '../attempt.js';
+import { HIDDEN_VALUE } from '../skip.js';
 
-/** Stands for a secret, so that a script takes the same turns, and so that its use can be seen. */
-export const HIDDEN_VALUE = 'panemate-hidden-value';
-
-const OWN = /^(PANEMATE_|__panemate|TMUX(_PANE)?$)/;
+/** A shell looks at OLDPWD as it starts, which would take a second try. */
+const DROPPED = /^(PANEMATE_|__panemate|(TMUX|TMUX_PANE|OLDPWD)$)/;
 /** Paths, numbers and short words, which need no closer look. */
 const PLAIN_VALUE = /^([\w.,:+ -]{0,16}|[/:.][\w./:+ -]*)$/;
 const NEVER_SECRET = /^(LS_COLORS|LESS_TERMCAP_\w+|PS\d|PROMPT\w*)$/;
@@ -17,12 +15,13 @@ export function isSecretVariable(name: string, value: string): boolean {
   return !PLAIN_VALUE.test(value) && !NEVER_SECRET.test(name) && findSecrets(`${name}=${value}`).length > 0;
 }
 
-export function variablesFor(environment: Environment): Record<string, string> {
+export function variablesFor({ environment, cdPath }: ShellFacts): Record<string, string> {
   const kept = Object.entries(commandEnvironment(environment))
-    .filter(([name]) => !OWN.test(name))
+    .filter(([name]) => !DROPPED.test(name))
     .map(([name, value]) => [name, isSecretVariable(name, value) ? HIDDEN_VALUE : value]);
-  const editors = ['EDITOR', 'VISUAL', 'GIT_EDITOR', 'GIT_SEQUENCE_EDITOR'].map((name) => [name, PROBES.editor]);
-  return inEnglish(Object.fromEntries([...kept, ...editors]));
+  const cdSearch = cdPath?.length ? { CDPATH: cdPath.join(':') } : {};
+  // git would refresh its index for files that only seem new.
+  return inEnglish({ ...Object.fromEntries(kept), ...cdSearch, GIT_OPTIONAL_LOCKS: '0' });
 }
 
 /** Errors are told apart by their English words. The rest of the locale, such as its order of sorting, stays. */

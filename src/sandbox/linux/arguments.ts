@@ -1,14 +1,16 @@
 // Two bubblewraps, one in the other. The outer only holds a file system in memory, whose size is the cap on disk and
 // which the kernel frees however the rehearsal ends. The inner is the sandbox, and is built from what is put there.
 import { statsAt } from '../../system/names.js';
-import { type Job, PROBES } from '../attempt.js';
+import type { Job } from '../attempt.js';
 import { NAMESPACES } from '../confinement.js';
+import { inputOf, probeVariables } from '../probes.js';
 import { supervisorScript } from '../supervision.js';
 import type { StagedMount } from '../view/stage.js';
 
 /** Where the outer one has its file system. */
 export const SCRATCH = '/dev/shm';
 
+const PROBES = '/dev/.rehearsal';
 const DEVICES = /^\/dev(\/(null|zero|full|u?random|tty))?$/;
 /** Programs size their work by these. */
 const MACHINE_FACTS = ['/sys/devices/system/cpu', '/sys/kernel/mm'];
@@ -31,7 +33,7 @@ export function outerArguments(bwrap: string, job: Job, mountPoints: readonly st
   ].join(' && ');
   const inner = [
     'echo ready >&3 && read -r _ <&3 || exit',
-    supervisorScript(job.limits, job.needsEmptyInput ? '/dev/null' : PROBES.input),
+    supervisorScript(job.limits, inputOf(job, PROBES)),
     'echo ended >&3; read -r _ <&3',
   ].join('\n');
   return [
@@ -52,9 +54,13 @@ export function innerArguments(mounts: readonly StagedMount[], { cwd, variables 
     ...['--proc', '/proc', '--remount-ro', '/proc'],
     ...['--tmpfs', '/sys', ...MACHINE_FACTS.flatMap((path) => ['--ro-bind-try', path, path]), '--remount-ro', '/sys'],
     ...['--dev', '/dev', '--bind', `${SCRATCH}/shm`, '/dev/shm'],
-    ...Object.entries(PROBES).flatMap(([name, path]) => ['--bind', `${SCRATCH}/${name}`, path]),
+    ...['--bind', `${SCRATCH}/probes`, PROBES],
     ...['--remount-ro', '/dev', '--chdir', cwd],
-    ...Object.entries(variables).flatMap(([name, value]) => ['--setenv', name, value]),
+    ...Object.entries({ ...variables, ...probeVariables(PROBES) }).flatMap(([name, value]) => [
+      '--setenv',
+      name,
+      value,
+    ]),
   ];
 }
 

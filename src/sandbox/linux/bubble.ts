@@ -1,11 +1,13 @@
-import { closeSync, constants, mkdirSync, openSync, utimesSync, writeFileSync } from 'node:fs';
+import { closeSync, constants, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
-import { onDisk, statsAt, textAt } from '../../system/names.js';
+import { setTimeout as pause } from 'node:timers/promises';
+import { onDisk, statsAt } from '../../system/names.js';
 import { sendSignal } from '../../system/process-table.js';
 import { type ChildProcess, startProgram } from '../../system/run.js';
 import type { Attempt, Job, Usage } from '../attempt.js';
-import { NoSandbox } from '../skip.js';
+import { makeProbes, readProbes } from '../probes.js';
+import { NoSandbox, Skip } from '../skip.js';
 import { Watch } from '../supervision.js';
 import { differencesIn } from '../view/changes.js';
 import type { Layer } from '../view/layer.js';
@@ -23,12 +25,13 @@ export interface Bubblewrap {
   hasSize: boolean;
 }
 
-const MAX_SILENCED_BYTES = 4 * 1024 * 1024;
+const [LINGER_MS, STEP_MS] = [300, 10];
 const POLLS_PER_LOOK_AT_WIRES = 4;
 
 /** One run under bubblewrap. It starts as it is made, so that the survey can go on meanwhile. */
 export class Bubble {
   private readonly job: Job;
+  private readonly plan: Plan;
   private readonly child: ChildProcess;
   private readonly control: Duplex;
   private readonly lines: AsyncIterator<string>;
@@ -38,12 +41,12 @@ export class Bubble {
   private stage: Stage | undefined;
   /** The sandbox's first process. All the others end with it. */
   private init: number | undefined;
-  private beforeEnd: (() => void) | undefined;
+  private calledOut = false;
 
   constructor({ path, hasSize }: Bubblewrap, job: Job, plan: Plan) {
     const { diskBytes, copyBytes } = job.limits;
     const args = outerArguments(path, job, plan.mountPoints, hasSize ? diskBytes + copyBytes : undefined);
-    this.job = job;
+    [this.job, this.plan] = [job, plan];
     this.child = startProgram(path, args, {
       environment: { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' },
       keepsPath: true,
@@ -58,56 +61,39 @@ export class Bubble {
   }
 
   /** The differences can be read until `close`. */
-  async run(plan: Plan): Promise<Attempt> {
-    const { job, watch } = this;
+  async run(): Promise<Attempt> {
+    const { job, plan, watch } = this;
     const scratch = this.hold(`/proc/${await this.expect(/^(\d+)$/)}/root${SCRATCH}`);
-    const stage = new Stage(scratch, plan);
-    this.stage = stage;
-    stage.build();
-    this.prepare(scratch, stage);
+    const stage = this.prepare(scratch);
     const staged = usageOf(scratch, scratch);
     this.control.write('\n');
 
     const init = Number(await this.expect(/"child-pid": (\d+)/));
-    this.init = init;
     await this.expect(/^(ready)$/);
+    this.init = init;
     const root = `/proc/${init}/root`;
-    const merged = new Map(
-      stage.layers.flatMap((layer) => (layer.isOverlay ? [[layer, this.hold(root + layer.top)]] : [])),
-    );
+    const merged = new Map(stage.layers.map((layer) => [layer, this.hold(root + layer.top)]));
     const usage = (): Usage => {
       const now = usageOf(`${root}/proc`, scratch);
       return { ...now, diskBytes: now.diskBytes - staged.diskBytes, files: now.files - staged.files };
     };
-    const signs: Attempt['signs'] = {};
-    this.beforeEnd = () => (signs.calledOut = hasCalledOut(init));
-    let polls = 0;
-    watch.poll(() => {
-      watch.check(usage());
-      if (++polls % POLLS_PER_LOOK_AT_WIRES === 0 && (hasCalledOut(init) || stage.trips().length > 0)) this.end();
-    });
-    this.control.write('\n');
+    const { status, leftProcess } = await this.supervise(
+      usage,
+      () => hasCalledOut(init) || stage.wires.trips().length > 0,
+    );
 
-    const status = await this.next(/^(\d+)$/);
-    if (await this.next(/^(ended)$/)) {
-      const { processes, ...space } = usage();
-      signs.leftProcess = processes > 1;
-      watch.check(space);
-    }
-    this.end();
-    await this.closed;
-    job.signal.throwIfAborted();
-    signs.askedPerson = ['input', 'editor'].some((name) => statsAt(`${scratch}/${name}`)?.atimeMs !== 0);
-    const trips = stage.trips();
+    const trips = stage.wires.trips();
     const showsThrough = (layer: Layer, folder: string): boolean =>
       isMerged(`${merged.get(layer)}${folder.slice(layer.top.length)}`);
     const comparison = { showsThrough, countsTimes: job.countsTimes, maxFiles: job.limits.files };
     return {
+      route: plan.copies ? 'copy' : 'overlay',
       ...watch.seen,
+      ...readProbes(`${scratch}/probes`),
       exitCode: status === undefined || watch.seen.passed ? undefined : Number(status),
-      silenced: textAt(`${scratch}/silenced`, MAX_SILENCED_BYTES),
+      calledOut: this.calledOut,
+      leftProcess,
       trips,
-      signs,
       differences: trips.length > 0 ? [] : differencesIn(stage.layers, comparison),
     };
   }
@@ -116,21 +102,45 @@ export class Bubble {
     this.end();
     await this.closed;
     this.watch.stop();
-    this.stage?.close();
+    this.stage?.wires.close();
     for (const descriptor of this.descriptors.splice(0)) closeSync(descriptor);
   }
 
-  private prepare(scratch: string, { mounts }: Stage): void {
-    const filter = seccompFilter(!mounts.some(({ kind }) => kind === 'read-only'));
+  private prepare(scratch: string): Stage {
+    const stage = new Stage(scratch, this.plan);
+    this.stage = stage;
+    stage.build();
+    const filter = seccompFilter(!stage.mounts.some(({ kind }) => kind === 'read-only'));
     if (!filter) throw new NoSandbox(`there is no sandbox for ${process.arch} processors`);
     writeFileSync(`${scratch}/filter`, filter);
-    const args = innerArguments(mounts, this.job).map((text) => onDisk(`${text}\0`));
-    writeFileSync(`${scratch}/arguments`, Buffer.concat(args.map((text) => Buffer.from(text))));
+    writeFileSync(`${scratch}/arguments`, onDisk(`${innerArguments(stage.mounts, this.job).join('\0')}\0`));
     mkdirSync(`${scratch}/shm`);
-    for (const [name, text] of Object.entries({ silenced: '', input: '', editor: '#!/bin/sh\nexit 1\n' })) {
-      writeFileSync(`${scratch}/${name}`, text, { mode: 0o700 });
-      utimesSync(`${scratch}/${name}`, 0, 0);
-    }
+    makeProbes(`${scratch}/probes`);
+    return stage;
+  }
+
+  /** Lets the command start, and returns when nothing in the sandbox runs any more. */
+  private async supervise(
+    usage: () => Usage,
+    isSpoilt: () => boolean,
+  ): Promise<{ status?: string; leftProcess: boolean }> {
+    let polls = 0;
+    this.watch.poll(() => {
+      this.watch.check(usage());
+      if (++polls % POLLS_PER_LOOK_AT_WIRES === 0 && isSpoilt()) this.end();
+    });
+    this.control.write('\n');
+    const status = await this.next(/^(\d+)$/);
+    const hasEnded = await this.next(/^(ended)$/);
+    // What `<(...)` started may outlive the shell by a moment.
+    for (let waited = 0; hasEnded && this.init && usage().processes > 1 && waited < LINGER_MS; waited += STEP_MS)
+      await pause(STEP_MS);
+    const { processes = 0, ...space } = hasEnded ? usage() : {};
+    this.watch.check(space);
+    this.end();
+    await this.closed;
+    this.job.signal.throwIfAborted();
+    return { status, leftProcess: processes > 1 };
   }
 
   /** A path to a folder of another mount namespace, which outlasts that namespace. */
@@ -153,6 +163,7 @@ export class Bubble {
     const found = await this.next(pattern);
     if (found === undefined) await this.closed;
     this.job.signal.throwIfAborted();
+    if (this.watch.seen.passed) throw new Skip('the sandbox was not ready in time');
     if (found === undefined) throw new DidNotStart(this.watch.seen.errors.trim().split('\n')[0] || 'it did not answer');
     return found;
   }
@@ -161,12 +172,11 @@ export class Bubble {
   private end(): void {
     this.watch.stop();
     if (this.child.exitCode !== null || this.child.signalCode !== null) return;
-    this.beforeEnd?.();
-    this.beforeEnd = undefined;
-    if (this.init === undefined) this.child.kill('SIGKILL');
-    else if (this.init > 0) sendSignal(this.init, 'SIGKILL');
+    if (this.init) this.calledOut = hasCalledOut(this.init);
+    if (this.init) sendSignal(this.init, 'SIGKILL');
     // Its number is free again from here on.
-    this.init &&= 0;
+    this.init = undefined;
+    // Before the sandbox is ready, its scripts end when they get no answer.
     this.control.end();
   }
 }

@@ -5,13 +5,15 @@ interface Architecture {
   socket: number;
   clone: number;
   unshare: number;
+  /** copy_file_range, which reads through an overlay and leaves no trace of it. Programs do without it. */
+  copy: number;
   /** add_key, request_key and keyctl: the user's keyring passes into every namespace. */
   keyring: number[];
 }
 
 const ARCHITECTURES: Record<string, Architecture> = {
-  x64: { audit: 0xc000003e, socket: 41, clone: 56, unshare: 272, keyring: [248, 249, 250] },
-  arm64: { audit: 0xc00000b7, socket: 198, clone: 220, unshare: 97, keyring: [217, 218, 219] },
+  x64: { audit: 0xc000003e, socket: 41, clone: 56, unshare: 272, copy: 326, keyring: [248, 249, 250] },
+  arm64: { audit: 0xc00000b7, socket: 198, clone: 220, unshare: 97, copy: 285, keyring: [217, 218, 219] },
 };
 
 /** The same on both. Their arguments lie where a filter cannot look, and programs do without them. */
@@ -43,7 +45,7 @@ export function seccompFilter(allowsUnixSockets: boolean): Buffer | undefined {
     [RETURN, KILL],
     [LOAD, NUMBER],
     ...when(IF_AT_LEAST, X32_CALLS, [RETURN, EPERM]),
-    ...[IO_URING_SETUP, CLONE3].flatMap((call) => when(IF_EQUAL, call, [RETURN, ENOSYS])),
+    ...[IO_URING_SETUP, CLONE3, calls.copy].flatMap((call) => when(IF_EQUAL, call, [RETURN, ENOSYS])),
     ...calls.keyring.flatMap((call) => when(IF_EQUAL, call, [RETURN, EPERM])),
     ...[calls.clone, calls.unshare].flatMap((call) =>
       when(IF_EQUAL, call, [LOAD, FIRST_ARGUMENT], ...when(IF_ANY_BIT, NEW_USER_NAMESPACE, [RETURN, EPERM]), [

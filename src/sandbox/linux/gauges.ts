@@ -2,24 +2,24 @@ import { statfsSync } from 'node:fs';
 import { namesInFolder, textAt } from '../../system/names.js';
 import type { Usage } from '../attempt.js';
 
+/** More than any cap, so that a fork bomb does not slow its own watch. */
+const MOST_MEASURED = 2000;
+
 /** `proc` is the sandbox's own /proc, and `scratch` a file system of its own. */
 export function usageOf(proc: string, scratch: string): Usage {
-  const pids = namesInFolder(proc).filter(Number);
-  const kilobytesOf = (pid: string): number =>
-    [...textAt(`${proc}/${pid}/status`).matchAll(/^Rss(?:Anon|Shmem):\s*(\d+)/gm)].reduce(
-      (sum, [, size]) => sum + Number(size),
-      0,
-    );
+  const pids = namesInFolder(proc).filter(Number).slice(0, MOST_MEASURED);
+  // One that has ended has no such lines.
+  const sizes = pids
+    .map((pid) => [...textAt(`${proc}/${pid}/status`).matchAll(/^Rss(?:Anon|Shmem):\s*(\d+)/gm)])
+    .filter((lines) => lines.length > 0);
   const { blocks, bfree, bsize, files, ffree } = statfsSync(scratch);
   return {
-    processes: pids.length,
-    memoryBytes: 1024 * pids.slice(0, MOST_MEASURED).reduce((sum, pid) => sum + kilobytesOf(pid), 0),
+    processes: sizes.length,
+    memoryBytes: 1024 * sizes.flat().reduce((sum, [, kilobytes]) => sum + Number(kilobytes), 0),
     diskBytes: (blocks - bfree) * bsize,
     files: files - ffree,
   };
 }
-
-const MOST_MEASURED = 256;
 
 /**
  * Whether a process in the network namespace of `pid` has called an address that nothing in there answers. The

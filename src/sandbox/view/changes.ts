@@ -12,6 +12,8 @@ export interface Difference extends FileChange {
   after?: Stats;
   /** Where the new side lies, until the scratch folder goes. */
   scratch: string;
+  /** The new side has not the file's bytes, and only its mode has changed. */
+  isStandIn?: boolean;
 }
 
 export interface Comparison {
@@ -57,7 +59,7 @@ class Comparer {
     if (isPlaced && !after.isDirectory() && placed.ctimeMs === after.ctimeMs && isAlike(placed, after)) return;
     const needed = after.isDirectory() ? 0o500 : 0o400;
     if (!after.isSymbolicLink() && (after.mode & needed) !== needed) chmodSync(onDisk(scratch), after.mode | needed);
-    const sides = { path, before: real, after, scratch };
+    const sides = { path, before: real, after, scratch, isStandIn: isPlaced && this.layer.standIns.has(path) };
     if (!real) this.found.push({ ...sides, kind: 'created' });
     else if (this.differs(path, real, after, isPlaced ? placed : undefined))
       this.found.push({ ...sides, kind: 'changed' });
@@ -89,7 +91,7 @@ class Comparer {
     const scratch = onDisk(this.layer.at(path));
     if (after.isSymbolicLink() && real.isSymbolicLink())
       return !readlinkSync(scratch, 'buffer').equals(readlinkSync(onDisk(path), 'buffer'));
-    if (!after.isFile() || (placed && isAlike(placed, after) && after.blocks === 0)) return false;
+    if (!after.isFile() || (placed && this.layer.standIns.has(path))) return false;
     if (after.size !== real.size || (this.comparison.countsTimes && Math.abs(after.mtimeMs - real.mtimeMs) >= 1))
       return true;
     try {

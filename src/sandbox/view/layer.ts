@@ -2,6 +2,8 @@ import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { isAllowed, onDisk, statsAt } from '../../system/names.js';
 
+import { HIDDEN_VALUE } from '../skip.js';
+
 const { R_OK, W_OK, X_OK, COPYFILE_FICLONE } = fs.constants;
 const OWNER_BITS = [R_OK, W_OK, X_OK];
 const PERMISSIONS = 0o7777;
@@ -16,12 +18,13 @@ export class Layer {
   readonly isOverlay: boolean;
   /** How each thing was when the command started. */
   readonly placed = new Map<string, fs.Stats>();
+  readonly standIns = new Set<string>();
   private readonly scratch: string;
   private readonly folders = new Set<string>();
 
   constructor(top: string, scratch: string, isOverlay: boolean) {
     [this.top, this.scratch, this.isOverlay] = [top, scratch, isOverlay];
-    fs.mkdirSync(scratch);
+    fs.mkdirSync(scratch, { recursive: true });
     this.folders.add(top);
   }
 
@@ -51,11 +54,13 @@ export class Layer {
     this.placed.set(path, fs.lstatSync(at));
   }
 
-  /** A file of the same name, size, mode and age that holds only zeros, or `text`. Returns its open descriptor. */
+  /** A file of the same name, size, mode and age that holds a mark, or `text`. Returns its open descriptor. */
   addStandIn(path: string, real: fs.Stats, text?: string): number {
     const descriptor = fs.openSync(this.place(path), 'wx');
+    // `cp` and `grep` would skip a file that is all hole without reading it.
+    fs.writeSync(descriptor, text ?? `${HIDDEN_VALUE}\n`);
     if (text === undefined) fs.ftruncateSync(descriptor, real.size);
-    else fs.writeSync(descriptor, text);
+    this.standIns.add(path);
     fs.fchmodSync(descriptor, modeFor(path, real));
     fs.futimesSync(descriptor, 0, secondsOf(real.mtimeMs));
     this.placed.set(path, fs.fstatSync(descriptor));

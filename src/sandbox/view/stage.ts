@@ -1,25 +1,17 @@
-import { closeSync, constants, fstatSync, mkdirSync, readlinkSync, type Stats, utimesSync } from 'node:fs';
+import { closeSync, constants, mkdirSync, readlinkSync, utimesSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { grouped, sizeInWords } from '../../core/quantities.js';
 import { isAllowed, namesInFolder, onDisk, statsAt } from '../../system/names.js';
 import { childOf, isWithin, selfAndAncestors } from '../../system/paths.js';
 import type { Limits } from '../limits.js';
 import { Skip } from '../skip.js';
-import { mayHoldToken, withoutTokens } from './cleaned.js';
 import { Layer } from './layer.js';
+import { Quota } from './quota.js';
 import { KERNEL_FOLDERS, type Survey } from './survey.js';
-
-/** Something that the command met in place of the real thing. Only what was `closed` can be shown in another try. */
-export interface Trip {
-  path: string;
-  kind: 'closed' | 'private' | 'channel' | 'large' | 'program';
-}
+import { type Trip, Tripwires } from './tripwires.js';
 
 /** `scratch` is relative to the scratch folder. */
 export type StagedMount =
-  | { kind: 'overlay'; path: string; scratch: string }
-  | { kind: 'read-only'; path: string }
-  | { kind: 'empty'; path: string; scratch: string };
+  { kind: 'overlay' | 'empty'; path: string; scratch: string } | { kind: 'read-only'; path: string };
 
 export interface Plan {
   survey: Survey;
@@ -35,32 +27,28 @@ export interface Plan {
   limits: Limits;
 }
 
-interface Wire extends Trip {
-  isTripped(): boolean;
-}
-
 /** The C library asks these for a user's name, and reads /etc when they are not there. */
 const OPTIONAL_SERVICES = /^\/(var\/)?run\/(nscd|systemd\/userdb)$|^\/var\/lib\/sss$/;
-const LARGE_SHARE = 4;
+/** One file may take this share of a copy. */
+const LARGE_SHARE = 1 / 4;
 const LARGE_PROGRAM_BYTES = 4 * 1024 * 1024;
 
 /**
- * Lays out in a scratch folder what a command is to see. Whatever is kept from it leaves a trace when it is used: a
- * private file is a stand-in of zeros, and a closed folder or a socket is a link that leads nowhere.
+ * Lays out in a scratch folder the whole file system that a command is to see. An overlay cannot span a mount point,
+ * so `/` and the other folders above one are always copies.
  */
 export class Stage {
   readonly layers: Layer[];
   readonly mounts: StagedMount[] = [];
-  private readonly wires: Wire[] = [];
-  private readonly descriptors: number[] = [];
+  readonly wires = new Tripwires();
   private readonly root: Layer;
   private readonly scratch: string;
   private readonly plan: Plan;
+  private readonly quota: Quota;
   private readonly visited = new Set<string>();
-  private readonly copied = { bytes: 0, files: 0 };
 
   constructor(scratch: string, plan: Plan) {
-    [this.scratch, this.plan] = [scratch, plan];
+    [this.scratch, this.plan, this.quota] = [scratch, plan, new Quota(plan.limits)];
     this.root = new Layer('/', `${scratch}/root`, false);
     this.layers = [this.root];
   }
@@ -70,152 +58,122 @@ export class Stage {
     for (const name of ['proc', 'sys', 'dev']) this.root.addFolder(`/${name}`);
     this.fill('/', this.root);
     // A project may lie among packages, as in /usr/share.
-    for (const folder of survey.listed) {
+    for (const folder of survey.listed.filter((listed) => !this.visited.has(listed))) {
       const layer = this.overlayOver(folder);
-      if (layer && !this.visited.has(folder)) this.fill(folder, layer);
+      if (!layer) throw new Skip(`${folder} lies among packages, which cannot be copied`);
+      if (!this.visited.has(folder)) this.fill(folder, layer);
     }
-    for (const file of [...files].filter((file) => survey.isPrivate(file) && !this.visited.has(dirname(file))))
-      this.hideAmongPackages(file, 'private');
+    for (const file of files)
+      if (!this.visited.has(dirname(file)) && survey.isPrivate(file)) this.hideAmongPackages(file, 'private');
     for (const file of programs) this.hideAmongPackages(file, 'program');
     for (const layer of this.layers) layer.finish();
   }
 
-  trips(): Trip[] {
-    return this.wires.filter((wire) => wire.isTripped()).map(({ path, kind }) => ({ path, kind }));
-  }
-
-  close(): void {
-    for (const descriptor of this.descriptors.splice(0)) closeSync(descriptor);
-  }
-
   private fill(folder: string, layer: Layer): void {
-    const { survey, files } = this.plan;
+    const { survey } = this.plan;
     const listing = survey.listingOf(folder);
     if (!listing) return;
     this.visited.add(folder);
-    const isCopy = !layer.isOverlay;
     // The kernel cannot copy another's folder up, so one that the user may write to is made beforehand.
-    if (isCopy || statsAt(folder)?.uid !== process.geteuid?.()) layer.addFolder(folder);
+    const isShared = (): boolean => !isOwn(folder) && isAllowed(folder, constants.W_OK);
+    if (!layer.isOverlay || isShared()) layer.addFolder(folder);
     const closed = listing.folders.filter((name) => !this.showFolder(childOf(folder, name), layer));
-    for (const name of listing.channels) this.shut(childOf(folder, name), layer, 'channel');
-    for (const name of listing.suspects) this.hideIfPrivate(childOf(folder, name), layer);
-    const others = new Set(isCopy ? [...listing.folders, ...listing.channels] : []);
-    for (const name of isCopy ? namesInFolder(folder) : []) {
-      const path = childOf(folder, name);
-      if (others.has(name) || layer.placed.has(path)) continue;
-      if (!this.copy(path, survey.isWanted(folder) || files.has(path))) closed.push(name);
-    }
+    for (const name of listing.channels) this.wires.shut(layer, childOf(folder, name), 'channel');
+    for (const name of listing.suspects) this.wires.hideIfPrivate(layer, childOf(folder, name), survey);
+    const uncopied = layer.isOverlay ? [] : namesInFolder(folder).filter((name) => !this.copy(childOf(folder, name)));
     // A walk would pass a link by, where it would have entered the folder.
-    const wasListed = (): boolean => statsAt(layer.at(folder))?.atimeMs !== 0;
-    if (closed.length > 0) this.wires.push({ path: folder, kind: 'closed', isTripped: wasListed });
+    if (closed.length + uncopied.length > 0) this.wires.watchListing(folder, layer.at(folder), 'closed');
   }
 
   /** False when it stays closed. */
   private showFolder(path: string, layer: Layer): boolean {
-    const { survey, hasOverlays, copies, mountPoints } = this.plan;
-    const kind = survey.kindOf(path);
-    const holdsMount = (): boolean => mountPoints.some((point) => point !== path && isWithin(point, path));
     if (KERNEL_FOLDERS.test(path)) return true;
-    if (OPTIONAL_SERVICES.test(path)) layer.addLink(path);
-    else if (kind === 'closed') this.shut(path, layer, 'closed');
+    if (OPTIONAL_SERVICES.test(path)) {
+      layer.addLink(path);
+      return true;
+    }
+    const kind = this.plan.survey.kindOf(path);
+    if (kind === 'closed') this.wires.shut(layer, path, 'closed');
     else if (kind === 'sealed') this.seal(path, layer);
     else if (layer.isOverlay) this.fill(path, layer);
-    else if (hasOverlays && (kind === 'packages' || !copies) && !holdsMount()) this.fill(path, this.addOverlay(path));
+    else if (this.takesOverlay(path, kind === 'packages')) this.fill(path, this.addOverlay(path));
     else if (kind === 'listed') this.fill(path, layer);
-    else {
-      layer.addFolder(path);
-      this.mounts.push({ kind: 'read-only', path });
-    }
-    return kind !== 'closed' || OPTIONAL_SERVICES.test(path);
+    else this.mount({ kind: 'read-only', path });
+    return kind !== 'closed';
+  }
+
+  private takesOverlay(path: string, holdsPackages: boolean): boolean {
+    const { hasOverlays, copies, mountPoints } = this.plan;
+    return (
+      hasOverlays && (holdsPackages || !copies) && !mountPoints.some((point) => point !== path && isWithin(point, path))
+    );
   }
 
   private addOverlay(path: string): Layer {
     const scratch = `layer${this.layers.length}`;
     const layer = new Layer(path, `${this.scratch}/${scratch}`, true);
     mkdirSync(`${this.scratch}/${scratch}.work`);
-    this.root.addFolder(path);
     this.layers.push(layer);
-    this.mounts.push({ kind: 'overlay', path, scratch });
+    this.mount({ kind: 'overlay', path, scratch });
     return layer;
+  }
+
+  private mount(mount: StagedMount): void {
+    this.root.addFolder(mount.path);
+    this.wires.pin(this.root, mount.path);
+    this.mounts.push(mount);
   }
 
   private overlayOver(path: string): Layer | undefined {
     return this.layers.find(({ top, isOverlay }) => isOverlay && isWithin(path, top));
   }
 
-  private shut(path: string, layer: Layer, kind: Trip['kind']): void {
-    layer.addLink(path);
-    const isTripped = (): boolean => {
-      const now = statsAt(layer.at(path));
-      return now?.atimeMs !== 0 || now.ino !== layer.placed.get(path)?.ino;
-    };
-    this.wires.push({ path, kind, isTripped });
-  }
-
+  /** Shows an empty folder in its place. */
   private seal(path: string, layer: Layer): void {
-    const isOwn = this.plan.survey.isOwn(path);
-    const isShutAnyway = !isOwn && statsAt(path)?.uid !== process.geteuid?.() && !isAllowed(path, constants.X_OK);
     if (!layer.isOverlay) layer.addFolder(path);
+    const isShutAnyway = !isOwn(path) && !isAllowed(path, constants.X_OK);
     if (isShutAnyway) return;
     const scratch = `empty${this.mounts.length}`;
     const at = `${this.scratch}/${scratch}`;
     mkdirSync(at, 0o700);
     utimesSync(at, 0, 0);
     this.mounts.push({ kind: 'empty', path, scratch });
-    this.wires.push({
-      path,
-      kind: 'private',
-      isTripped: () => statsAt(at)?.atimeMs !== 0 || statsAt(at)?.mtimeMs !== 0,
-    });
-  }
-
-  private hideIfPrivate(path: string, layer: Layer): void {
-    const real = statsAt(path);
-    if (!real?.isFile()) return;
-    if (mayHoldToken(path)) {
-      const text = withoutTokens(path);
-      if (text !== undefined) this.standIn(path, layer, real, 'private', text);
-    } else if (this.plan.survey.isPrivate(path)) this.standIn(path, layer, real, 'private');
+    this.wires.watchListing(path, at, 'private');
+    this.wires.watchWriting(path, at, 'private');
   }
 
   private hideAmongPackages(path: string, kind: Trip['kind']): void {
     const [layer, real] = [this.overlayOver(path), statsAt(path)];
-    const isCovered = layer && [...selfAndAncestors(path)].some((at) => layer.placed.has(at));
-    if (layer && real?.isFile() && !isCovered) this.standIn(path, layer, real, kind);
-  }
-
-  /** To delete a stand-in, or to change its mode, is as true as for the real file. To read, write or move it is not. */
-  private standIn(path: string, layer: Layer, real: Stats, kind: Trip['kind'], text?: string): void {
-    const descriptor = layer.addStandIn(path, real, text);
-    this.descriptors.push(descriptor);
-    const isTripped = (): boolean => {
-      const [now, before] = [fstatSync(descriptor), layer.placed.get(path)];
-      const isInPlace = statsAt(layer.at(path))?.ino === now.ino;
-      if (text !== undefined && !isInPlace && statsAt(layer.at(path))?.isFile()) return true;
-      return (text === undefined && now.atimeMs !== 0) || now.mtimeMs !== before?.mtimeMs || now.nlink !== +isInPlace;
-    };
-    this.wires.push({ path, kind, isTripped });
+    if (!real?.isFile()) return;
+    if (!layer && kind === 'private') throw new Skip(`it names ${path}, which is hidden from a rehearsal`);
+    if (layer && ![...selfAndAncestors(path)].some((at) => layer.placed.has(at)))
+      this.wires.standIn(layer, path, real, kind);
   }
 
   /** False when it stays closed. */
-  private copy(path: string, isWanted: boolean): boolean {
-    const { root, copied, plan } = this;
-    const { copyBytes, copyFiles } = plan.limits;
-    const real = statsAt(path);
+  private copy(path: string): boolean {
+    const { root, wires, quota } = this;
+    const { survey, files, limits } = this.plan;
+    const real = root.placed.has(path) ? undefined : statsAt(path);
     if (real?.isSymbolicLink()) root.addLink(path, readlinkSync(onDisk(path), 'buffer'));
     if (!real?.isFile()) return true;
-    if (++copied.files > copyFiles) throw new Skip(`it would take a copy of over ${grouped(copyFiles)} files`);
-    if (!isWanted) this.shut(path, root, 'closed');
+    quota.countFile();
+    const isWanted = survey.isWanted(dirname(path)) || files.has(path);
+    if (!isWanted) wires.shut(root, path, 'closed');
+    // It may have come since the folder was listed.
+    else if (wires.hideIfPrivate(root, path, survey)) return true;
     else if (real.size > LARGE_PROGRAM_BYTES && real.mode & 0o111) {
-      this.descriptors.push(root.addStandIn(path, real));
+      closeSync(root.addStandIn(path, real));
+      wires.pin(root, path);
       this.mounts.push({ kind: 'read-only', path });
-    } else if (real.size > copyBytes / LARGE_SHARE) this.standIn(path, root, real, 'large');
-    else if (!isAllowed(path, constants.R_OK)) this.standIn(path, root, real, 'private');
+    } else if (real.size > LARGE_SHARE * limits.copyBytes) wires.standIn(root, path, real, 'large');
+    else if (!isAllowed(path, constants.R_OK)) wires.standIn(root, path, real, 'private');
     else {
-      copied.bytes += real.size;
-      if (copied.bytes > copyBytes) throw new Skip(`it would take a copy of over ${sizeInWords(copyBytes)}`);
+      quota.countBytes(real.size);
       root.addCopy(path, real);
     }
     return isWanted;
   }
 }
+
+const isOwn = (path: string): boolean => statsAt(path)?.uid === process.geteuid?.();

@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { ownFiles } from '../../command/risk/own-files.js';
 import { Visibility } from '../../command/risk/visibility.js';
 import { cacheFolder, homeFolder } from '../../config/paths.js';
@@ -18,6 +19,7 @@ export type FolderKind = 'listed' | 'packages' | 'closed' | 'sealed';
 export const KERNEL_FOLDERS = /^\/(proc|sys|dev)(\/|$)/;
 /** Opening a folder takes as long as reading so many entries. */
 const FOLDER_COST = 40;
+const REST_EVERY_MS = 20;
 
 /**
  * The part of the file system that has been searched for credentials. Nothing else is shown to a command, so the
@@ -31,37 +33,51 @@ export class Survey {
   private readonly visibility: Visibility;
   private readonly ownKindOf: ReturnType<typeof ownFiles>;
   private readonly cache: string;
+  private readonly mountPoints: ReadonlySet<string>;
   private skipsHistory = true;
 
-  constructor({ cwd, environment }: ShellFacts) {
+  constructor({ cwd, environment }: ShellFacts, mountPoints: readonly string[]) {
+    this.mountPoints = new Set(mountPoints);
     this.home = realPath(homeFolder(environment)) ?? homeFolder(environment);
     this.visibility = new Visibility(cwd, environment);
     this.ownKindOf = ownFiles(environment);
     this.cache = join(cacheFolder(environment), 'listings');
   }
 
-  /** Makes a path reachable. It has no link in it, and need not exist. */
-  reach(path: string): void {
-    for (const folder of [...selfAndAncestors(dirname(path))].reverse()) {
-      if (this.kindOf(folder) === 'closed' && statsAt(folder)?.isDirectory()) this.list(folder);
-      if (this.kindOf(folder) !== 'listed') return;
+  /** Makes a folder's files reachable. It has no link in it, and need not exist. */
+  reach(folder: string): void {
+    for (const at of [...selfAndAncestors(folder)].reverse()) {
+      if (this.kindOf(at) === 'closed' && statsAt(at)?.isDirectory()) this.list(at);
+      if (this.kindOf(at) !== 'listed') return;
     }
   }
 
-  /** Lists a folder and those in it, nearest first, until about `budget` entries have been read. */
-  open(folder: string, budget: number): void {
-    this.reach(folder);
-    const queue = [folder];
+  /** Lists a folder, and all below it if that takes no more than `budget`. Half a tree would only add closed folders. */
+  openIfSmall(folder: string, budget: number): void {
+    this.reach(dirname(folder));
+    const opened: string[] = [];
     let left = budget;
-    for (const at of queue) {
-      const kind = this.kindOf(at);
-      if (kind === 'sealed' || kind === 'packages' || KERNEL_FOLDERS.test(at)) continue;
-      if (kind === 'closed') {
-        if (left < 0) return;
-        left -= FOLDER_COST + (this.list(at)?.cost ?? 0);
-      }
-      this.wanted.add(at);
-      for (const name of this.listingOf(at)?.folders ?? []) queue.push(childOf(at, name));
+    for (const { at, cost } of this.walk(folder)) {
+      if (at !== folder && cost > 0) opened.push(at);
+      left -= at === folder ? FOLDER_COST * (this.listingOf(at)?.folders.length ?? 0) : cost;
+      if (left >= 0) continue;
+      for (const each of opened) this.listings.delete(each);
+      return;
+    }
+  }
+
+  /** Lists a folder and those in it, then more, nearest first, until about `budget` entries have been read. */
+  async open(folder: string, budget: number, signal: AbortSignal): Promise<void> {
+    // One on another file system may be far away, so it is entered only for a command that has come to it.
+    const children = (this.listingOf(folder)?.folders ?? []).map((name) => childOf(folder, name));
+    const nearest = new Set([folder, ...children]);
+    let [left, restedAt] = [budget, performance.now()];
+    for (const { at, cost } of this.walk(folder, nearest)) {
+      left -= cost;
+      if (left < 0 && !nearest.has(at)) return;
+      if (performance.now() - restedAt < REST_EVERY_MS) continue;
+      await setImmediate(undefined, { signal });
+      restedAt = performance.now();
     }
   }
 
@@ -94,7 +110,21 @@ export class Survey {
 
   /** panemate's records, settings and keys. */
   isOwn(path: string): boolean {
-    return path.toLowerCase().includes('/panemate') && (this.ownKindOf(path) ?? 'programs') !== 'programs';
+    return /\/panemate/i.test(path) && (this.ownKindOf(path) ?? 'programs') !== 'programs';
+  }
+
+  /** Lists as it goes, nearest first. Of mount points it enters only those `given`. */
+  private *walk(folder: string, given = new Set([folder])): Generator<{ at: string; cost: number }> {
+    const queue = [folder];
+    for (const at of queue) {
+      const kind = this.kindOf(at);
+      if (kind === 'sealed' || kind === 'packages' || KERNEL_FOLDERS.test(at)) continue;
+      if (kind === 'closed' && this.mountPoints.has(at) && !given.has(at)) continue;
+      const cost = kind === 'closed' ? FOLDER_COST + (this.list(at)?.cost ?? 0) : 0;
+      this.wanted.add(at);
+      yield { at, cost };
+      for (const name of this.listingOf(at)?.folders ?? []) queue.push(childOf(at, name));
+    }
   }
 
   private list(folder: string): Listing | undefined {

@@ -10,7 +10,9 @@ import { installOllamaRelease } from './ollama-release.js';
 import { findInstalled, linksFolder } from './program-path.js';
 import { runStep } from './run-step.js';
 
-export type Program = 'tmux' | 'ollama';
+export type Program = 'tmux' | 'ollama' | 'bubblewrap';
+
+const commandOf = (program: Program): string => (program === 'bubblewrap' ? 'bwrap' : program);
 
 interface Source {
   /** Ends the sentence "Install it ...". */
@@ -21,6 +23,7 @@ interface Source {
 
 const BY_HAND: Readonly<Record<Program, string>> = {
   tmux: 'Install it (`sudo apt install tmux`, `brew install tmux`), or use `ask`, which needs none.',
+  bubblewrap: 'Install it (`sudo apt install bubblewrap`) to have commands rehearsed. All else works without.',
   ollama: 'Install it from https://ollama.com/download, or set OLLAMA_HOST to a server that is running.',
 };
 
@@ -42,7 +45,7 @@ export async function installProgram(program: Program, context: SetupContext): P
       const path = await install(folder, context);
       if (!path || !isExecutable(path)) throw new Failure('failed', `That left no ${program} to run.`);
       const links = linksFolder(environment);
-      const found = findInstalled(program, environment) ?? link(path, join(links, program));
+      const found = findInstalled(commandOf(program), environment) ?? link(path, join(links, commandOf(program)));
       const hint = dirname(found) === links ? ' To run it yourself, add that folder to your PATH.' : '';
       guide.say(`Installed ${found}.${hint}`);
       return found;
@@ -61,7 +64,7 @@ function sourcesOf(program: Program, environment: Environment): Source[] {
     sources.push({
       how: 'with Homebrew',
       install: (_, context) =>
-        runStep(brew, ['install', program], context).then(() => findInstalled(program, environment)),
+        runStep(brew, ['install', program], context).then(() => findInstalled(commandOf(program), environment)),
     });
   }
   for (const manager of ['micromamba', 'conda'] as const) {
@@ -76,7 +79,7 @@ function sourcesOf(program: Program, environment: Environment): Source[] {
           ['create', '-y', '-p', folder, '--override-channels', '-c', 'conda-forge', program],
           context,
         );
-        return join(folder, 'bin', program);
+        return join(folder, 'bin', commandOf(program));
       },
     });
   }
@@ -87,7 +90,7 @@ function sourcesOf(program: Program, environment: Environment): Source[] {
       async install(folder, context) {
         const inFolder = { ...context, environment: { ...environment, PIXI_HOME: folder } };
         await runStep(pixi, ['global', 'install', '--channel', 'conda-forge', program], inFolder);
-        return join(folder, 'envs', program, 'bin', program);
+        return join(folder, 'envs', program, 'bin', commandOf(program));
       },
     });
   }
