@@ -2,7 +2,7 @@ import type { ToolSpec } from '../core/messages.js';
 import { type Draft, draftsOf, EnvelopeWatcher } from './envelope.js';
 import { CALL_FENCES, DATA_FENCES, OPENING_FENCE } from './formats.js';
 import { type Fields, isFields } from './json-value.js';
-import { readAttributes, readElement, readLineArgument, readTaggedArguments } from './raw-arguments.js';
+import { argumentTagAt, readAttributes, readElement, readLineArgument, readTaggedArguments } from './raw-arguments.js';
 import { BLANK, type ParseStep, type Source, SPACE } from './source.js';
 import { keyAt, skipGap, skipLayout } from './string-end.js';
 import { readWholeValue, ValueReader } from './value-reader.js';
@@ -11,6 +11,7 @@ import { JOINERS, LEADS, type Vocabulary } from './vocabulary.js';
 /** The most leads or joiners in a row. It bounds how often one stretch of text is read. */
 const MOST_MARKS = 8;
 const MAX_NAME = 128;
+const MESSAGE = '<|message|>';
 
 /** The backticks or tildes at `from`, and the label after them. */
 export function* fenceAt(source: Source, from: number): ParseStep<{ marks: string; label: string; end: number }> {
@@ -125,11 +126,22 @@ export class CallReader {
         source.position = lead.meaning === 'id' ? yield* source.skip(lead.end, /[\w"'>-]/, 64) : lead.end;
         this.#hasLead = true;
         this.isMarked ||= lead.meaning !== 'other';
+        if (source.slice(lead.end - 3, lead.end) === 'to=') yield* this.#skipRecipient();
       } else if (source.seen(source.position) === '[' && !this.#inList) {
         source.position++;
         this.#inList = true;
       } else if (!(yield* this.#skipFence(source.position))) return;
     }
+  }
+
+  /** `to=name<|message|>` before a call that names its tool again. */
+  *#skipRecipient(): ParseStep<void> {
+    const source = this.#source;
+    const end = yield* source.skip(source.position, /[\w.:-]/, MAX_NAME);
+    if (!(yield* source.has(end, MESSAGE))) return;
+    this.isMarked = true;
+    const next = yield* source.skip(end + MESSAGE.length, SPACE);
+    if ((yield* LEADS.match(source, next))?.meaning === 'opener') source.position = next;
   }
 
   *#skipFence(from: number): ParseStep<boolean> {
@@ -211,7 +223,9 @@ export class CallReader {
     const start = yield* source.skip(source.position, this.#gap);
     const character = source.seen(start);
     const isObject = character === '{' && (!takesLine || (yield* opensObject(source, start)));
-    const isTagged = !takesLine && (yield* this.#vocabulary.argumentTags.match(source, start)) !== undefined;
+    // Without markup, a word after the name is prose, and must not be held back.
+    const mayBeTag = !takesLine && (character === '<' || this.isMarked);
+    const isTagged = mayBeTag && (yield* argumentTagAt(source, this.#vocabulary, start)) !== undefined;
     const isEmpty = (yield* this.#vocabulary.boundaries.match(source, start))?.meaning === 'closer';
     const isAttached = start === nameEnd && source.seen(nameEnd) === '{';
     const isPossible = this.isMarked || isTool || isAttached;

@@ -46,10 +46,16 @@ export const FORMATS: Record<string, CallFormat> = {
     closers: ['</function>'],
   },
   qwenAgent: { openers: ['✿FUNCTION✿:'], joiners: ['✿ARGS✿:'], results: ['✿RESULT✿'] },
-  glm: { results: ['<|observation|>'], tokens: ['<|user|>', '<|assistant|>'] },
+  glm: {
+    // Some write the tag of a role where that of a call belongs.
+    labels: ['<user>', '<assistant>', '<system>', '<call>', '<action>'],
+    closers: ['</user>', '</assistant>', '</system>', '</call>', '</action>'],
+    results: ['<|observation|>'],
+    tokens: ['<|user|>', '<|assistant|>'],
+  },
   invoke: {
-    openers: ['<function_calls>', '<invoke name=', '<minimax:tool_call>', '<seed:tool_call>'],
-    closers: ['</invoke>', '</function_calls>', '</minimax:tool_call>', '</seed:tool_call>'],
+    openers: ['<function_calls>', '<invoke name=', '<*:function_calls>', '<*:invoke name=', '<*:tool_call>'],
+    closers: ['</invoke>', '</function_calls>', '</*:function_calls>', '</*:invoke>', '</*:tool_call>'],
   },
   mistral: {
     openers: ['[TOOL_CALLS]', '[TOOL_CALL]', '[TOOL_REQUEST]'],
@@ -77,13 +83,14 @@ export const FORMATS: Record<string, CallFormat> = {
       ...['<|channel|>commentary to=', '<|channel|>analysis to=', '<|start|>assistant to='],
       ...['assistantcommentary to=', 'commentary to=functions.'],
     ],
-    hints: ['to=functions.', 'commentary to=', 'assistant to=', 'analysis to='],
+    hints: ['to=', 'to=functions.', 'commentary to=', 'assistant to=', 'analysis to='],
     joiners: ['<|channel|>', 'commentary', 'analysis', '<|constrain|>', 'json', 'code', '<|message|>'],
     closers: ['<|call|>'],
     results: ['<|start|>functions.'],
     tokens: [
       ...['<|start|>assistant', '<|start|>', '<|channel|>final', '<|channel|>commentary', '<|channel|>'],
       ...['<|message|>', '<|end|>', '<|return|>', '<|constrain|>json '],
+      ...['to=user<|message|>', '<|start|>assistant to=user<|message|>'],
     ],
   },
   deepseek: {
@@ -111,7 +118,15 @@ export const FORMATS: Record<string, CallFormat> = {
     idJoiners: [':'],
     closers: ['<|tool_calls_section_end|>'],
   },
-  commandR: { openers: ['<|START_ACTION|>'], closers: ['<|END_ACTION|>'] },
+  commandR: {
+    openers: ['<|START_ACTION|>'],
+    closers: ['<|END_ACTION|>'],
+    results: ['<|START_TOOL_RESULT|>'],
+    tokens: [
+      ...['<|START_TEXT|>', '<|END_TEXT|>', '<|START_RESPONSE|>', '<|END_RESPONSE|>'],
+      ...['<|START_OF_TURN_TOKEN|>', '<|CHATBOT_TOKEN|>', '<|END_OF_TURN_TOKEN|>'],
+    ],
+  },
   react: {
     labels: ['Action:', '**Action:**', '**Action**:', 'Tool:'],
     joiners: ['Arguments:', 'Parameters:', 'Input:'],
@@ -131,13 +146,21 @@ export interface ArgumentTag {
   end: string;
 }
 
+export const KEY_THEN_VALUE: ArgumentTag = {
+  start: '<arg_key>',
+  keyEnd: '</arg_key>',
+  valueStart: '<arg_value>',
+  end: '</arg_value>',
+};
+
 export const ARGUMENT_TAGS: ArgumentTag[] = [
   { start: '<parameter=', keyEnd: '>', end: '</parameter>' },
   { start: '<parameter = ', keyEnd: '>', end: '</parameter>' },
   { start: '<parameter name=', keyEnd: '>', end: '</parameter>' },
+  { start: '<*:parameter name=', keyEnd: '>', end: '</*:parameter>' },
   { start: '<param name=', keyEnd: '>', end: '</param>' },
   { start: '<｜DSML｜parameter name=', keyEnd: '>', end: '</｜DSML｜parameter>' },
-  { start: '<arg_key>', keyEnd: '</arg_key>', valueStart: '<arg_value>', end: '</arg_value>' },
+  KEY_THEN_VALUE,
 ];
 
 export interface Quoting {
@@ -173,8 +196,11 @@ export const THINKING = {
     '[THINK]',
     '<|channel>thought',
     '<|channel|>analysis<|message|>',
+    '<|START_THINKING|>',
+    'to=self<|message|>',
+    '<|start|>assistant to=self<|message|>',
   ],
-  closers: ['</think>', '</thinking>', '</thought>', '</reasoning>', '[/THINK]', '<channel|>'],
+  closers: ['</think>', '</thinking>', '</thought>', '</reasoning>', '[/THINK]', '<channel|>', '<|END_THINKING|>'],
 };
 
 /** Labels of code fences that always hold a call, and of those that may. Any other fence is prose. */

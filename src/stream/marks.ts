@@ -10,7 +10,12 @@ function plain(character: string): string {
   return character === '｜' ? '|' : character === '▁' ? '_' : character.toLowerCase();
 }
 
-/** A set of markers, each with a meaning. Matching ignores case and waits for no more text than it must. */
+const MAX_NAMESPACE = 12;
+
+/**
+ * A set of markers, each with a meaning. Matching ignores case and waits for no more text than it must. `<*:name` stands
+ * for that tag in any namespace.
+ */
 export class Marks<T> {
   readonly #root: Branch<T> = { next: new Map() };
 
@@ -35,8 +40,8 @@ export class Marks<T> {
   /** The longest marker at `from`. */
   *match(source: Source, from: number): ParseStep<{ meaning: T; end: number } | undefined> {
     let found: { meaning: T; end: number } | undefined;
-    let branch: Branch<T> | undefined = this.#root;
-    for (let end = from + 1; branch && branch.next.size > 0; end++) {
+    let [branch, start] = yield* this.#pastNamespace(source, from);
+    for (let end = start + 1; branch && branch.next.size > 0; end++) {
       branch = branch.next.get(plain(yield* source.at(end - 1)));
       if (branch?.meaning !== undefined) found = { meaning: branch.meaning, end };
     }
@@ -45,12 +50,23 @@ export class Marks<T> {
 
   /** Where the text ends, if it ends in the middle of a marker that starts at `from`. */
   *endInside(source: Source, from: number): ParseStep<number | undefined> {
-    let branch: Branch<T> | undefined = this.#root;
-    for (let index = from; branch && branch.next.size > 0; index++) {
+    let [branch, start] = yield* this.#pastNamespace(source, from);
+    for (let index = start; branch && branch.next.size > 0; index++) {
       const character = yield* source.at(index);
       if (character === '') return index;
       branch = branch.next.get(plain(character));
     }
     return undefined;
+  }
+
+  /** Where matching goes on, in the markers and in the text. */
+  *#pastNamespace(source: Source, from: number): ParseStep<[Branch<T> | undefined, number]> {
+    const tags = this.#root.next.get('<');
+    if (!tags || (yield* source.at(from)) !== '<') return [this.#root, from];
+    const isEndTag = (yield* source.at(from + 1)) === '/';
+    const any = (isEndTag ? tags.next.get('/') : tags)?.next.get('*');
+    const start = from + (isEndTag ? 2 : 1);
+    const end = any ? yield* source.skip(start, /[a-z\d]/i, MAX_NAMESPACE) : start;
+    return end > start && (yield* source.at(end)) === ':' ? [any, end] : [this.#root, from];
   }
 }

@@ -1,16 +1,18 @@
 import { COMMAND_KEYS } from './aliases.js';
-import { ARGUMENT_TAGS, type ArgumentTag } from './formats.js';
+import { ARGUMENT_TAGS, type ArgumentTag, KEY_THEN_VALUE } from './formats.js';
 import type { Fields } from './json-value.js';
 import { ShellState } from './shell-state.js';
 import { BLANK, type ParseStep, type Source, SPACE } from './source.js';
 import { STEPS, type Vocabulary } from './vocabulary.js';
+
+const MAX_KEY = 64;
 
 /** Reads arguments written as tags. Their values are raw text, less one newline at each end. */
 export function* readTaggedArguments(source: Source, vocabulary: Vocabulary): ParseStep<Fields> {
   const fields = new Map<string, string>();
   for (;;) {
     const start = yield* source.skip(source.position, SPACE);
-    const found = yield* vocabulary.argumentTags.match(source, start);
+    const found = yield* argumentTagAt(source, vocabulary, start);
     if (!found) {
       const cutAt = yield* vocabulary.argumentTags.endInside(source, start);
       return cutAt === undefined || source.stopped ? Object.fromEntries(fields) : yield* source.fail(cutAt);
@@ -18,10 +20,25 @@ export function* readTaggedArguments(source: Source, vocabulary: Vocabulary): Pa
     source.position = found.end;
     const tag = found.meaning === 'element' ? undefined : found.meaning;
     const key = tag ? yield* readKey(source, tag) : source.slice(start + 1, found.end - 1);
-    const value = yield* readElement(source, vocabulary, key, tag?.end ?? `</${key}>`);
+    const namespace = /^<(\w+):/.exec(source.slice(start, found.end))?.[1] ?? '';
+    const value = yield* readElement(source, vocabulary, key, tag?.end.replace('*', namespace) ?? `</${key}>`);
     if ((fields.get(key) ?? value) !== value) yield* source.fail(source.position);
     fields.set(key, value);
   }
+}
+
+/** The tag that starts an argument. Before a key that ends in `</arg_key>` it may be missing. */
+export function* argumentTagAt(
+  source: Source,
+  vocabulary: Vocabulary,
+  from: number,
+): ParseStep<{ meaning: ArgumentTag | 'element'; end: number } | undefined> {
+  const found = yield* vocabulary.argumentTags.match(source, from);
+  if (found) return found;
+  const end = yield* source.skip(from, /\w/, MAX_KEY);
+  return end > from && (yield* source.has(end, KEY_THEN_VALUE.keyEnd))
+    ? { meaning: KEY_THEN_VALUE, end: from }
+    : undefined;
 }
 
 /** Reads the value of `key`, from just inside its tag. */
@@ -76,9 +93,12 @@ function* findValueEnd(source: Source, vocabulary: Vocabulary, key: string, endT
   /** The first tag that could be the end. It is believed only if no better one comes. */
   let fallback: End | undefined;
   let isInNextCall = false;
+  /** A file's text may speak of such tags, but a short value does not. */
+  let isShort = true;
   for (let index = start; ; index++) {
     const character = yield* source.at(index);
     let isOver = character === '';
+    isShort &&= character !== '\n' || index === start;
     // A file's text may hold any tag, so only the model's own stop shows that no better end was coming.
     const isSettled = isOver && fallback && (source.stopped || isCommand || isOneLine(source, start, fallback.end));
     if (isOver && !isSettled) return yield* source.fail(index);
@@ -93,8 +113,13 @@ function* findValueEnd(source: Source, vocabulary: Vocabulary, key: string, endT
         if (!shell.isOpen) fallback ??= { end: index, resume };
       } else if (!shell.isOpen) {
         const boundary = (yield* vocabulary.boundaries.match(source, index))?.meaning;
-        const tag = (yield* vocabulary.argumentTags.match(source, index))?.meaning;
-        const isNextArgument = typeof tag === 'object' && tag.end === endTag && (startsLine || isCommand);
+        const { meaning: tag, end: tagEnd = index } = (yield* vocabulary.argumentTags.match(source, index)) ?? {};
+        const isOfThisFormat = typeof tag === 'object' && tag.end === endTag.replace(/\w+:/, '*:');
+        const isNextArgument =
+          isOfThisFormat &&
+          (startsLine ||
+            isCommand ||
+            (isShort && tag === KEY_THEN_VALUE && (yield* isKeyAt(source, vocabulary, tagEnd))));
         if (isNextArgument || (boundary === 'closer' && (yield* isCallTag(source, index)))) {
           fallback ??= { end: index, resume: index };
         }
@@ -109,6 +134,10 @@ function* findValueEnd(source: Source, vocabulary: Vocabulary, key: string, endT
     }
     if (isCommand) shell.push(character);
   }
+}
+
+function* isKeyAt(source: Source, vocabulary: Vocabulary, from: number): ParseStep<boolean> {
+  return vocabulary.knowsKey(source.slice(from, yield* source.skip(from, /\w/, MAX_KEY)));
 }
 
 function isOneLine(source: Source, from: number, to: number): boolean {
@@ -126,14 +155,14 @@ function* wrongEndAt(source: Source, vocabulary: Vocabulary, end: number, key: s
 
 /** Of the closers, only these stand in for a missing end tag: the likes of `</search>` are also HTML. */
 function* isCallTag(source: Source, index: number): ParseStep<boolean> {
-  const end = yield* source.skip(index + 1, /[^<>]/, 20);
-  return /^<\/.{0,8}(function|tool_call|invoke)/.test(source.slice(index, end));
+  const end = yield* source.skip(index + 1, /[^<>]/, 30);
+  return /^<\/(.{0,13}(function|tool_call|invoke)|user$)/.test(source.slice(index, end));
 }
 
 /** Whether the call goes on as it should after a value's end tag. Inside a command's quotes, it takes more. */
 function* endsValue(source: Source, vocabulary: Vocabulary, from: number, isQuoted: boolean): ParseStep<boolean> {
   let next = yield* source.skip(from, SPACE);
-  if (yield* vocabulary.argumentTags.match(source, next)) return !isQuoted || next > from;
+  if (yield* argumentTagAt(source, vocabulary, next)) return !isQuoted || next > from;
   if (source.seen(next) === '') return !isQuoted;
   const boundary = yield* vocabulary.boundaries.match(source, next);
   if (!boundary || !isQuoted) return boundary !== undefined;

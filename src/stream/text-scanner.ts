@@ -73,7 +73,8 @@ export class TextScanner {
     if ((!sign || sign.meaning === 'json') && (yield* this.#hideCutMarker())) return true;
     if (!sign) return false;
     const { meaning, end } = sign;
-    if (meaning === 'label' && !this.#startsLine && !/[.!?] $/.test(source.slice(start - 2, start))) return false;
+    const followsSentence = /[.!?] .$|[.!?:]<$/.test(source.slice(start - 2, start + 1));
+    if (meaning === 'label' && !this.#startsLine && !followsSentence) return false;
     if ((meaning === 'name' || meaning === 'json') && this.#isExample(meaning)) return false;
     if (meaning === 'hint' && /[\s.]/.test(yield* source.at(end))) return false;
     if (['opener', 'hint', 'label', 'name', 'json'].includes(meaning)) return yield* this.#scanCall(end);

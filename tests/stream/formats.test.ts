@@ -8,7 +8,24 @@ const ls = run('ls -la');
 const read = call('read_file', { path: 'a.md' });
 const FENCE = '```';
 
+const invoke = (ns) =>
+  `<${ns}:function_calls>\n<${ns}:invoke name="run_command">\n<${ns}:parameter name="command">ls -la</${ns}:parameter>\n</${ns}:invoke>\n</${ns}:function_calls>`;
+
 const ONE_CALL = {
+  namespaced: [
+    invoke('ns0'),
+    `to=run_command<|message|>${invoke('atem')}<|eot|>`,
+    `<|start|>assistant to=run_command<|message|>${invoke('atem')}<|eom|>`,
+    `to=run_command<|message|>${ARGS}<|eot|>`,
+    invoke('atem').replace('</atem:parameter>', ''),
+  ],
+  'GLM with tags missing': [
+    '<tool_call>run_command<arg_key>command<arg_value>ls -la</tool_call>',
+    '<tool_call>run_command command</arg_key>ls -la</arg_value></tool_call>',
+    '<assistant>run_command\n<arg_key>command</arg_key>\n<arg_value>ls -la</arg_value>\n</assistant>',
+    '<user>run_command\n<arg_key>command</arg_key>\n<arg_value>ls -la\n</user>',
+    `<user>\n${LS}\n</user>`,
+  ],
   qwen: [
     `<tool_call>\n${FENCE}json\n${LS}\n${FENCE}\n</tool_call>`,
     `${FENCE}xml\n<tool_call>\n${LS}\n</tool_call>\n${FENCE}`,
@@ -173,4 +190,15 @@ test.each([
 ])('%j is two calls in order', (reply) => {
   const { calls, text } = parseBothWays(reply);
   expect({ calls, text: text.trim() }).toEqual({ calls: [ls, read], text: '' });
+});
+
+test.each([
+  '<|START_THINKING|>Hm.<|END_THINKING|><|START_RESPONSE|>Hello.<|END_RESPONSE|><|END_OF_TURN_TOKEN|>',
+  'to=self<|message|>Hm.<|eom|><|start|>assistant to=user<|message|>Hello.<|eot|>',
+])('%j shows only its answer', (reply) => {
+  expect(parseBothWays(reply)).toMatchObject({ calls: [], text: 'Hello.', problems: [] });
+});
+
+test.each(['<user>hello</user>', 'Send it with from=a to=b, or <xsl:param name="a"/>.'])('%j is prose', (reply) => {
+  expect(parseBothWays(reply)).toMatchObject({ calls: [], text: reply, problems: [] });
 });
