@@ -4,6 +4,8 @@ import type { OllamaServer } from './server.js';
 
 /** The first that heeds `truncate` and `shift`. */
 const OLDEST_OLLAMA = '0.12.6';
+/** Later ones take safetensors only for MLX, and refuse the usual quantizations. */
+const FIRST_NOT_TO_CONVERT = '0.34';
 
 class TooOld extends Failure {}
 
@@ -26,4 +28,9 @@ export async function refuseIfTooOld(server: OllamaServer, signal: AbortSignal):
   await checkedVersion(server, signal).catch((error: unknown) => {
     if (error instanceof TooOld) throw error;
   });
+}
+
+/** Whether the server can make a model of safetensors. One that does not tell its version gets to try. */
+export async function convertsSafetensors(server: OllamaServer, signal: AbortSignal): Promise<boolean> {
+  return isBefore(await checkedVersion(server, signal).catch(() => ''), FIRST_NOT_TO_CONVERT);
 }

@@ -4,6 +4,7 @@ import { chooseModel, DEFAULT_MODEL } from '../../models/ollama/choose.js';
 import { modelMissing } from '../../models/ollama/faults.js';
 import { UNKNOWN_HARDWARE } from '../../models/ollama/hardware.js';
 import type { OllamaServer } from '../../models/ollama/server.js';
+import { convertsSafetensors } from '../../models/ollama/version.js';
 import { OFFLINE_REASON } from '../../outbound/outbound.js';
 import type { SetupContext } from '../context.js';
 import { Refused } from '../download/http-get.js';
@@ -13,11 +14,14 @@ import { runOllamaJob } from './ollama-job.js';
 
 const DEFAULT_MODEL_SIZE = '2.5 GB';
 
-/** Best first. The first is the default model, as a GGUF file because Ollama cannot convert Qwen3's safetensors. */
+/** Best first, and the default model at the top. Safetensors come after the same model's GGUF, for a mirror that lacks that. */
 export const REPOSITORIES = [
   'unsloth/Qwen3-4B-Instruct-2507-GGUF',
+  'Qwen/Qwen2.5-Coder-1.5B-Instruct-GGUF',
   'Qwen/Qwen2.5-Coder-1.5B-Instruct',
+  'HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF',
   'HuggingFaceTB/SmolLM2-1.7B-Instruct',
+  'HuggingFaceTB/SmolLM2-360M-Instruct-GGUF',
   'HuggingFaceTB/SmolLM2-360M-Instruct',
 ];
 
@@ -42,7 +46,9 @@ export async function ensureModel(
   }
 
   const { source, huggingface_model: chosen } = settings.download;
-  const repositories = (chosen ? [chosen] : REPOSITORIES).filter(
+  const converts = await convertsSafetensors(server, signal);
+  const importable = REPOSITORIES.filter((repository) => converts || repository.endsWith('-GGUF'));
+  const repositories = (chosen ? [chosen] : importable).filter(
     (repository) => !named || importedName(repository) === fullName(named),
   );
   const usesHub = source !== 'ollama' && repositories.length > 0;
@@ -64,7 +70,7 @@ export async function ensureModel(
       guide.say(`${error.message} Trying Hugging Face.`);
     }
   }
-  guide.say(`${await importFirstServed(server, repositories, context)} is ready.`);
+  guide.say(`${await importFirstServed(server, repositories, converts, context)} is ready.`);
 }
 
 async function findLack(
@@ -107,17 +113,23 @@ async function pullModel(server: OllamaServer, model: string, { guide, signal }:
   }
 }
 
-async function importFirstServed(server: OllamaServer, repositories: string[], context: SetupContext): Promise<string> {
+async function importFirstServed(
+  server: OllamaServer,
+  repositories: string[],
+  converts: boolean,
+  context: SetupContext,
+): Promise<string> {
   const [repository = '', next] = repositories;
   try {
-    return await importModel(server, repository, await listModelFiles(repository, context), context);
+    return await importModel(server, repository, await listModelFiles(repository, converts, context), context);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     if (!next) {
-      const cure = 'Set `download.huggingface_model` in config.toml to a repository that you can download.';
+      const cure = 'Set `download.huggingface_model` in config.toml to a GGUF repository that you can download.';
       throw new Failure('failed', `${error.message} ${cure}`);
     }
-    context.guide.say(`${error.message} Trying ${next}, a weaker model.`);
-    return importFirstServed(server, repositories.slice(1), context);
+    const isSame = importedName(next) === importedName(repository);
+    context.guide.say(`${error.message} Trying ${next}${isSame ? '' : ', a weaker model'}.`);
+    return importFirstServed(server, repositories.slice(1), converts, context);
   }
 }

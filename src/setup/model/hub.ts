@@ -11,16 +11,21 @@ interface TreeEntry {
   lfs?: { oid: string };
 }
 
+const EXAMPLE = 'HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF';
 /** The usual balance of size and quality first. A split GGUF, which Ollama cannot import, matches none. */
 const GGUF_CHOICES = [/q4_k_m\.gguf$/i, /q4_0\.gguf$/i, /q8_0\.gguf$/i, /(?<!-of-\d+)\.gguf$/i];
 const WEIGHTS = /^model(-\d+-of-\d+)?\.safetensors$/;
 const BESIDE_WEIGHTS =
   /^((generation_|tokenizer_)?config|tokenizer|special_tokens_map|added_tokens)\.json$|^tokenizer\.model$|^chat_template\.jinja$/;
 
-/** The files of a Hugging Face repository that Ollama needs: one GGUF, or else the safetensors and their tokenizer. */
-export async function listModelFiles(repository: string, context: SetupContext): Promise<RemoteFile[]> {
+/** The files of a Hugging Face repository that Ollama needs: one GGUF, or else, if it `converts` them, the safetensors and their tokenizer. */
+export async function listModelFiles(
+  repository: string,
+  converts: boolean,
+  context: SetupContext,
+): Promise<RemoteFile[]> {
   if (!/^\w[\w.-]*\/\w[\w.-]*$/.test(repository)) {
-    const cure = 'Set `download.huggingface_model` to one like HuggingFaceTB/SmolLM2-1.7B-Instruct.';
+    const cure = `Set \`download.huggingface_model\` to one like ${EXAMPLE}.`;
     throw new Failure('failed', `${JSON.stringify(repository)} is not the name of a repository. ${cure}`);
   }
   const hub = context.settings.download.huggingface_url.replace(/\/+$/, '');
@@ -31,6 +36,10 @@ export async function listModelFiles(repository: string, context: SetupContext):
   const entries = filesToImport((tree as TreeEntry[]).filter((entry) => typeof entry?.path === 'string'));
   if (entries.length === 0) {
     throw new Failure('failed', `${repository} holds neither a GGUF file nor safetensors. Choose another repository.`);
+  }
+  if (!converts && entries.some(({ path }) => WEIGHTS.test(path))) {
+    const cure = `Set \`download.huggingface_model\` to one with a GGUF file, like ${EXAMPLE}.`;
+    throw new Failure('failed', `${repository} holds only safetensors, which this Ollama cannot convert. ${cure}`);
   }
   return entries.map(({ path, size, oid, lfs }) => ({
     url: `${hub}/${repository}/resolve/main/${encodeURIComponent(path)}`,

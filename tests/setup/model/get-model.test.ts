@@ -53,11 +53,12 @@ test('one bar covers all the layers of a pull', async () => {
   expect(shown).toEqual([{ done: 900, total: 900 }, { done: 900, total: 1000 }, 'Checking one:1b']);
 });
 
-async function getModel({ pullEnds = { status: 'success' }, hub = {}, named, download, accepts }) {
+async function getModel({ pullEnds = { status: 'success' }, hub = {}, named, download, accepts, version = '0.24.0' }) {
   const seen = { pulls: [], blobs: {}, creates: [] };
   const { url } = await serve(async (request, response) => {
     const body = await text(request);
     const [, action, digest] = /^\/api\/(\w+)\/?(.*)/.exec(request.url);
+    if (action === 'version') return sendJson(response, 200, { version });
     if (action === 'tags') return sendJson(response, 200, { models: [] });
     if (action === 'show' || request.method === 'HEAD') return sendJson(response, 404, { error: 'model not found' });
     if (action === 'blobs') seen.blobs[digest] = body;
@@ -110,10 +111,21 @@ test('falls back to Hugging Face, and imports one GGUF with a tool template', as
 test('with the source set, skips the registry and goes down the list past refused repositories', async () => {
   const { pulls, creates, told } = await getModel({
     download: { source: 'huggingface' },
-    hub: { [REPOSITORIES[2]]: SAFETENSORS },
+    hub: { 'HuggingFaceTB/SmolLM2-1.7B-Instruct': SAFETENSORS },
   });
   expect([pulls, Object.keys(creates[0].files)]).toEqual([[], ['tokenizer_config.json', 'model.safetensors']]);
   expect(told.match(/HTTP 403.*a weaker model/g)).toHaveLength(2);
+});
+
+test('an Ollama that cannot convert safetensors is given only GGUF files, and nothing is downloaded in vain', async () => {
+  const hub = { 'Qwen/Qwen2.5-Coder-1.5B-Instruct': SAFETENSORS, 'HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF': GGUFS };
+  const { creates } = await getModel({ version: '0.40.4', download: { source: 'huggingface' }, hub });
+  expect(creates).toMatchObject([
+    { model: 'smollm2-1.7b-instruct:latest', files: { 'm-Q4_K_M.gguf': expect.any(String) } },
+  ]);
+  expect(creates[0].quantize).toBeUndefined();
+  const named = await getModel({ version: '0.40.4', download: { huggingface_model: Object.keys(hub)[0] }, hub });
+  expect([named.blobs, named.failure]).toEqual([{}, expect.stringMatching(/only safetensors.*GGUF/)]);
 });
 
 test('a model that is not ChatML keeps its own template', async () => {
