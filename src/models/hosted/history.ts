@@ -3,7 +3,9 @@ import { isFields, parseJson } from '../../stream/json-value.js';
 
 const NO_RESULT = 'This call has no result. It may or may not have run.';
 const NO_OUTPUT = '(no output)';
-export const GO_ON = 'Go on.';
+const GO_ON = 'Go on.';
+/** Mistral, and many chat templates, refuse a user's message straight after a result. */
+export const BRIDGE_TEXT = 'Noted.';
 
 export interface AnsweredCall extends ToolCall {
   result: string;

@@ -1,3 +1,4 @@
+import { isNamedAsThinker } from './families.js';
 import { notOllama } from './faults.js';
 import type { OllamaServer } from './server.js';
 
@@ -17,6 +18,8 @@ export interface ModelFacts {
   canChat: boolean;
   canCallTools: boolean;
   canThink: boolean;
+  /** It ignores `think: false`, and its reasoning then arrives as the answer. */
+  alwaysThinks?: boolean;
   /** Its Go template lists tools, so Ollama's general parser reads its calls, and drops a broken one without a word. */
   hasToolTemplate?: boolean;
   /** Changes when the model is pulled or made anew. */
@@ -26,6 +29,8 @@ export interface ModelFacts {
   contextLimit?: number;
   parameters?: number;
   cacheBytesPerToken?: number;
+  /** Its layers differ in what they keep of each token. */
+  hasMixedLayers?: boolean;
 }
 
 interface ShowReply {
@@ -35,7 +40,11 @@ interface ShowReply {
   remote_host?: string;
   template?: string;
   modified_at?: string;
+  thinking?: { values?: unknown[] };
 }
+
+/** Few models have more. */
+const USUAL_KEY_VALUE_HEADS = 8;
 
 export async function listModels(
   server: OllamaServer,
@@ -53,6 +62,8 @@ export async function describeModel(server: OllamaServer, name: string, signal: 
   const info = shown.model_info ?? {};
   const architecture = String(info['general.architecture'] ?? shown.details?.family ?? '');
   const figure = (key: string): number | undefined => positive(info[`${architecture}.${key}`]);
+  // Ollama shows a list, with a count for each layer, as null or as empty.
+  const hasHeadList = typeof info[`${architecture}.attention.head_count_kv`] === 'object';
   // A server that only imitates Ollama may list none.
   const { capabilities = ['completion', 'tools'] } = shown;
   return {
@@ -61,12 +72,14 @@ export async function describeModel(server: OllamaServer, name: string, signal: 
     canChat: capabilities.includes('completion') || capabilities.includes('tools'),
     canCallTools: capabilities.includes('tools'),
     canThink: capabilities.includes('thinking'),
+    alwaysThinks: capabilities.includes('thinking') && cannotStopThinking(name, shown),
     hasToolTemplate: /\{\{[^}]*\.Tools\b/.test(shown.template ?? ''),
     revision: shown.modified_at,
     cloudHost: cloudHostOf({ name, remote_host: shown.remote_host }),
     contextLimit: figure('context_length'),
     parameters: positive(info['general.parameter_count']),
-    cacheBytesPerToken: cacheBytesPerToken(figure),
+    cacheBytesPerToken: cacheBytesPerToken(figure, hasHeadList),
+    hasMixedLayers: hasHeadList || figure('full_attention_interval') !== undefined,
   };
 }
 
@@ -80,11 +93,24 @@ export function fullName(name: string): string {
   return (/:[^/]*$/.test(name) ? name : `${name}:latest`).toLowerCase();
 }
 
-/** Each layer keeps a key and a value, of 16-bit numbers, for each of its key-value heads. */
-function cacheBytesPerToken(figure: (key: string) => number | undefined): number | undefined {
+/** A recent server says so. With an older one the template shows it, or else the name. */
+function cannotStopThinking(name: string, { thinking, template = '', model_info: info }: ShowReply): boolean {
+  if (Array.isArray(thinking?.values))
+    return thinking.values.length > 0 && thinking.values.every((value) => value === true);
+  if (/no_think|enable_thinking/.test(template)) return false;
+  const opensThinking =
+    /assistant(?:\\n|\s)+<think>(?!(?:\\n|\s)*<\/think>)/.test(template) && !/\.Think\b/.test(template);
+  return opensThinking || /thinking/i.test(String(info?.['general.finetune'])) || isNamedAsThinker(name);
+}
+
+/** Each layer with full attention keeps a key and a value, of 16-bit numbers, for each of its key-value heads. */
+function cacheBytesPerToken(figure: (key: string) => number | undefined, hasHeadList: boolean): number | undefined {
   const heads = figure('attention.head_count') ?? Number.NaN;
+  const keyValueHeads =
+    figure('attention.head_count_kv') ?? (hasHeadList ? Math.min(heads, USUAL_KEY_VALUE_HEADS) : heads);
   const headWidth = figure('attention.key_length') ?? (figure('embedding_length') ?? 0) / heads;
-  return positive((figure('block_count') ?? 0) * (figure('attention.head_count_kv') ?? heads) * headWidth * 2 * 2);
+  const layers = (figure('block_count') ?? 0) / (figure('full_attention_interval') ?? 1);
+  return positive(layers * keyValueHeads * headWidth * 2 * 2);
 }
 
 function positive(value: unknown): number | undefined {

@@ -4,7 +4,6 @@ import type { LostCalls } from '../../store/lost-calls.js';
 import { withBlockAsCall } from '../../stream/block-call.js';
 import { EchoWatch } from '../../stream/echo.js';
 import { type Arrived, readOllamaReply } from '../../stream/ollama-stream.js';
-import { GO_ON } from '../hosted/history.js';
 import { withRetries } from '../retries.js';
 import { fullName, listModels, type ModelFacts } from './catalog.js';
 import { familyOf } from './families.js';
@@ -61,7 +60,7 @@ export class OllamaModel implements ChatModel {
     const { recover, retries, protocol: setting, lostCalls } = this.#choices;
     const protocol = this.#protocolOf(request);
     const arrived: Arrived = { text: '', thinking: '', pieces: 0, tokens: '' };
-    const attempt = (): AsyncIterable<ModelEvent> => this.#attempt(withLastWord(request), protocol, arrived, signal);
+    const attempt = (): AsyncIterable<ModelEvent> => this.#attempt(request, protocol, arrived, signal);
     for await (const event of retries === false ? attempt() : withRetries(attempt, signal)) {
       if (event.type !== 'end' || !recover || protocol !== 'native' || request.tools.length === 0) {
         yield event;
@@ -170,10 +169,4 @@ export class OllamaModel implements ChatModel {
       },
     };
   }
-}
-
-/** After a reply that broke off, Ollama would have the model add to that text and not answer. */
-function withLastWord(request: ChatRequest): ChatRequest {
-  if (request.messages.at(-1)?.role !== 'assistant') return request;
-  return { ...request, messages: [...request.messages, { role: 'user', content: GO_ON }] };
 }

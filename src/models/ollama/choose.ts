@@ -1,6 +1,6 @@
 import { Failure } from '../../core/failure.js';
 import { cloudHostOf, describeModel, type ListedModel, listModels, type ModelFacts } from './catalog.js';
-import { familyOf } from './families.js';
+import { familyOf, isNamedAsThinker, THINKER_MERIT } from './families.js';
 import { GIB, type Hardware } from './hardware.js';
 import type { OllamaServer } from './server.js';
 
@@ -15,7 +15,8 @@ export const CPU_MAX_BYTES = 6 * GIB;
 
 /** The best installed chat model. One that supports tools beats any that does not. */
 export async function chooseModel(server: OllamaServer, hardware: Hardware, signal: AbortSignal): Promise<ModelFacts> {
-  const ranked = rankModels(await listModels(server, 'installed', signal), hardware);
+  const installed = await listModels(server, 'installed', signal);
+  const ranked = rankModels(installed, hardware);
   const usable: ModelFacts[] = [];
   let fault: unknown;
   // The first is nearly always the one, so the others are only asked about when it is not.
@@ -25,10 +26,14 @@ export async function chooseModel(server: OllamaServer, hardware: Hardware, sign
       else if (shown.value.canChat && !shown.value.cloudHost) usable.push(shown.value);
     }
     signal.throwIfAborted();
-    const withTools = usable.find((model) => model.canCallTools);
-    if (withTools) return withTools;
+    if (usable.length === 1 && usable[0]?.canCallTools && !usable[0].alwaysThinks) return usable[0];
   }
-  if (usable[0]) return usable[0];
+  const factsOf = (name: string): ModelFacts | undefined => usable.find((model) => model.name === name);
+  const described = rankModels(installed, hardware, (name) => factsOf(name)?.alwaysThinks === true).flatMap(
+    ({ name }) => factsOf(name) ?? [],
+  );
+  const best = described.find((model) => model.canCallTools) ?? described[0];
+  if (best) return best;
   throw (
     fault ??
     new Failure('model_missing', 'Ollama has no local chat model.', {
@@ -38,12 +43,17 @@ export async function chooseModel(server: OllamaServer, hardware: Hardware, sign
 }
 
 /** Best first: the ablest of those that suit the hardware, then the others from the smallest. */
-export function rankModels(models: readonly ListedModel[], hardware: Hardware): ListedModel[] {
+export function rankModels(
+  models: readonly ListedModel[],
+  hardware: Hardware,
+  alwaysThinks = isNamedAsThinker,
+): ListedModel[] {
   const room = Math.min(hardware.memoryBytes * 0.6, hardware.hasGpu ? Number.POSITIVE_INFINITY : CPU_MAX_BYTES);
   const score = (model: ListedModel): number => {
     if (NOT_AN_ASSISTANT.test(model.name)) return -Number.MAX_SAFE_INTEGER;
     const size = model.size ?? 0;
-    return size > room ? -size : parametersOf(model) * familyOf(model.details?.family ?? '', model.name).merit;
+    const merit = alwaysThinks(model.name) ? THINKER_MERIT : familyOf(model.details?.family ?? '', model.name).merit;
+    return size > room ? -size : parametersOf(model) * merit;
   };
   return models
     .filter((model) => !cloudHostOf(model) && !NOT_FOR_CHAT.test(`${model.name} ${model.details?.family}`))

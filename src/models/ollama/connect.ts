@@ -44,10 +44,14 @@ export async function connectOllama(options: OllamaOptions, signal: AbortSignal)
   const facts = await describing;
   const withinLimit = (tokens: number): number => Math.min(tokens, facts.contextLimit ?? tokens);
   const sized = withinLimit(sizeWindow(facts, hardware.memoryBytes));
+  // The windows that version 0.1.0 saved for such models, under the name alone, are far too small.
+  const windowKey = `${fullName(facts.name)}${facts.hasMixedLayers ? ' (mixed layers)' : ''}`;
   const window = withinLimit(
-    settings.ollama.num_ctx ?? (await settledWindow(environment, server.address.url, fullName(facts.name), sized)),
+    settings.ollama.num_ctx ?? (await settledWindow(environment, server.address.url, windowKey, sized)),
   );
-  const think = facts.canThink && (settings.ollama.think ?? (await runsOnGpu(server, facts, hardware, signal)));
+  const think =
+    facts.canThink &&
+    (facts.alwaysThinks || (settings.ollama.think ?? (await runsOnGpu(server, facts, hardware, signal))));
   const keepAlive = options.staysLoaded && !environment.OLLAMA_KEEP_ALIVE ? PANE_KEEP_ALIVE : undefined;
   const lostCalls = lostCallsOf(environment, [server.address.url, fullName(facts.name), facts.revision].join(' '));
   const { protocol } = settings.ollama;

@@ -29,10 +29,12 @@ const OTHER: Family = {
   writesCallsFrom: 6e9,
 };
 
+/** For a model that thinks at length before each answer, whatever its family. */
+export const THINKER_MERIT = 0.3;
+
 /** The first match counts. Figures other than EXACT are those that the makers advise. */
 const FAMILIES: readonly (Omit<Family, 'writesCallsFrom'> & Partial<Family>)[] = [
-  // It cannot stop thinking, so it is slow to answer.
-  { pattern: /deepseek-r1|qwq/, merit: 0.3, sampling: { temperature: 0.6, top_p: 0.95 } },
+  { pattern: /deepseek-r1|qwq/, merit: THINKER_MERIT, sampling: { temperature: 0.6, top_p: 0.95 } },
   {
     pattern: /^qwen3/,
     merit: 3,
@@ -56,6 +58,11 @@ const FAMILIES: readonly (Omit<Family, 'writesCallsFrom'> & Partial<Family>)[] =
   { pattern: /^mistral3|devstral/, merit: 1.5, sampling: { ...EXACT, temperature: 0.15 } },
   { pattern: /smollm2/, merit: 0.7, sampling: EXACT },
 ];
+
+/** In Ollama's library, these tags of qwen3 are the builds that always think. */
+export function isNamedAsThinker(name: string): boolean {
+  return /thinking|(?:^|\/)qwen3:(?:4b|30b|235b)(?:-a\d+b)?$/i.test(name);
+}
 
 export function familyOf(architecture: string, name: string): Family {
   const text = `${architecture} ${name}`.toLowerCase();

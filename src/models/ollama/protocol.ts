@@ -3,6 +3,7 @@ import { asCodeBlocks } from '../block-protocol.js';
 import { asPlainText } from '../text-protocol.js';
 import type { ModelFacts } from './catalog.js';
 import { familyOf } from './families.js';
+import { withBridges } from './wire.js';
 
 /** How a model is asked to make a call: through Ollama's tools, as JSON in its text, or as a shell code block. */
 export type Protocol = 'native' | 'text' | 'blocks';
@@ -21,8 +22,9 @@ export function protocolOf({ tools }: ChatRequest, chosen: Protocol): Protocol {
 }
 
 export function inProtocol(request: ChatRequest, protocol: Protocol, model: ModelFacts): ChatRequest {
-  if (protocol === 'native') return request;
-  if (protocol === 'text') return asPlainText(request);
+  if (protocol === 'native') return withBridges(request);
+  if (protocol === 'text') return asPlainText(withBridges(request));
+  // A small model would copy a bridge, so here the user's messages are joined.
   const needsExamples = (model.parameters ?? FEWEST_TO_FOLLOW_WORDS) < FEWEST_TO_FOLLOW_WORDS;
   return asCodeBlocks(request, needsExamples ? 'tiny' : isSmall(model) ? 'small' : 'large');
 }

@@ -1,5 +1,6 @@
 import type { Message } from '../../core/messages.js';
 import type { ChatRequest } from '../../core/model.js';
+import { BRIDGE_TEXT, toTurns, type WireTurn } from '../hosted/history.js';
 
 /** The `messages` and `tools` of an /api/chat body. */
 export function toWire({ system, messages, tools }: ChatRequest): { messages: object[]; tools?: object[] } {
@@ -7,15 +8,39 @@ export function toWire({ system, messages, tools }: ChatRequest): { messages: ob
     return { type: 'function', function: { name, description, parameters } };
   });
   return {
-    messages: [...(system ? [{ role: 'system', content: system }] : []), ...messages.map(toWireMessage)],
+    messages: [...(system ? [{ role: 'system', content: system }] : []), ...inTurns(messages)],
     tools: functions.length > 0 ? functions : undefined,
   };
 }
 
-function toWireMessage(message: Message): object {
-  const { role, content } = message;
-  if (role === 'user') return { role, content };
-  if (role === 'tool') return { role, content, tool_name: message.name, tool_call_id: message.callId };
-  const calls = message.calls.map(({ id, name, args }) => ({ id, function: { name, arguments: args } }));
-  return { role, content, thinking: message.thinking || undefined, tool_calls: calls.length > 0 ? calls : undefined };
+/**
+ * The request with a word of the assistant's between two turns of the user's side. Joining them instead would change a
+ * message that has been sent.
+ */
+export function withBridges(request: ChatRequest): ChatRequest {
+  const messages = request.messages.flatMap((message, index): Message[] => {
+    const before = request.messages[index - 1];
+    const needsBridge = message.role === 'user' && before && (before.role !== 'assistant' || before.calls.length > 0);
+    return needsBridge ? [{ role: 'assistant', content: BRIDGE_TEXT, calls: [] }, message] : [message];
+  });
+  return { ...request, messages };
+}
+
+/** From 0.30 Ollama may run a model's own Jinja template, and those of Mistral and Gemma demand that roles take turns. */
+function inTurns(messages: readonly Message[]): object[] {
+  // `toTurns` hands a signature back with its turn.
+  const signed = messages.map((message) =>
+    message.role === 'assistant' ? { ...message, signature: message.thinking } : message,
+  );
+  return toTurns(signed, (thinking) => thinking).flatMap(toWireMessages);
+}
+
+function toWireMessages(turn: WireTurn): object[] {
+  const { role, text: content } = turn;
+  if (role === 'user') return [{ role, content }];
+  const calls = turn.calls.map(({ id, name, args }) => ({ id, function: { name, arguments: args } }));
+  return [
+    { role, content, thinking: turn.kept || undefined, tool_calls: calls.length > 0 ? calls : undefined },
+    ...turn.calls.map(({ id, name, result }) => ({ role: 'tool', content: result, tool_name: name, tool_call_id: id })),
+  ];
 }

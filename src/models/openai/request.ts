@@ -1,13 +1,12 @@
 import type OpenAI from 'openai';
 import { isFields } from '../../stream/json-value.js';
-import { hasCalls, type WireTurn } from '../hosted/history.js';
+import { BRIDGE_TEXT, hasCalls, type WireTurn } from '../hosted/history.js';
 import type { Prompt } from '../hosted/protocol.js';
 import type { Service } from '../service.js';
 
 type WireMessage = OpenAI.ChatCompletionMessageParam;
 
-/** Mistral, and many chat templates, refuse a user's message straight after a result. */
-const BRIDGE: WireMessage = { role: 'assistant', content: 'Noted.' };
+const BRIDGE: WireMessage = { role: 'assistant', content: BRIDGE_TEXT };
 
 export function toBody(prompt: Prompt, { name: provider }: Service): OpenAI.ChatCompletionCreateParamsStreaming {
   const { model, system, turns, tools, maxReplyTokens, concessions } = prompt;

@@ -6,7 +6,12 @@ import { join } from 'node:path';
 import { Ollama } from 'ollama';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { settingsSchema } from '../../../src/config/settings-schema.js';
+import { parseOllamaHost } from '../../../src/models/ollama/address.js';
+import { describeModel } from '../../../src/models/ollama/catalog.js';
 import { connectOllama } from '../../../src/models/ollama/connect.js';
+import { thisHardware } from '../../../src/models/ollama/hardware.js';
+import { OllamaServer } from '../../../src/models/ollama/server.js';
+import { sizeWindow } from '../../../src/models/ollama/window.js';
 import { testHome, writeFiles } from '../../support/home.js';
 import { freePort, serve } from '../../support/loopback.js';
 import { chatLine, proposes, says, scriptedOllama, sendJson } from '../../support/scripted-ollama.js';
@@ -155,6 +160,28 @@ describe('thinking', () => {
     ['is on on a GPU', { ...thinker, listing: { size_vram: 1e9 } }, undefined, true, 0.6],
     ['follows the setting', thinker, true, true, 0.6],
     ['is a level for gpt-oss', { ...thinker, family: 'gptoss' }, undefined, 'low', 1],
+    [
+      'stays on where the server says that it must',
+      { ...thinker, show: { thinking: { values: [true] } } },
+      false,
+      true,
+      0.6,
+    ],
+    [
+      'stays on where the template opens it',
+      { ...thinker, show: { template: 'assistant\n<think>\n{{ end }}' } },
+      undefined,
+      true,
+      0.6,
+    ],
+    ['stays on for a tag that is known for it', { ...thinker, name: 'qwen3:4b' }, undefined, true, 0.6],
+    [
+      'is off for an older build of that tag',
+      { ...thinker, name: 'qwen3:4b', show: { template: '/no_think' } },
+      undefined,
+      false,
+      0.7,
+    ],
     ['is never asked of a model that cannot', { name: 'plain:1b' }, true, undefined, 0.2],
   ])('%s', async (_, model, setting, think, temperature) => {
     const body = await bodySentTo(model, { ollama: { think: setting } });
@@ -184,7 +211,39 @@ describe('the choice of model', () => {
   });
 });
 
+test.each([
+  ['its tag', { name: 'qwen3:4b' }],
+  ['the server', { name: 'mine:4b', show: { thinking: { values: [true] } } }],
+])('a model that %s shows to always think is not chosen over one that does not', async (_, thinker) => {
+  const capabilities = ['completion', 'tools', 'thinking'];
+  const models = [
+    { ...thinker, family: 'qwen3', capabilities },
+    { name: 'qwen3:4b-instruct', family: 'qwen3' },
+  ];
+  expect((await connect((await scriptedOllama([], { models })).url)).name).toBe('qwen3:4b-instruct');
+});
+
 describe('the window', () => {
+  test.each([[null], [[]]])(
+    'of a model whose heads are shown as %j is sized anew, by its layers that keep any',
+    async (list) => {
+      const figures = {
+        block_count: 32,
+        full_attention_interval: 4,
+        'attention.head_count': 16,
+        'attention.key_length': 256,
+        'attention.head_count_kv': list,
+      };
+      const model_info = Object.fromEntries(Object.entries(figures).map(([key, value]) => [`qwen35.${key}`, value]));
+      const { url } = await scriptedOllama([], { models: [{ name: 'q:4b', family: 'qwen35', show: { model_info } }] });
+      const saved = JSON.stringify({ version: 1, windows: { [`${url} q:4b`]: 4000 } });
+      const { env: environment } = testHome({ '.local/state/panemate/windows.json': saved });
+      const facts = await describeModel(new OllamaServer(parseOllamaHost(url)), 'q:4b', never);
+      expect(facts.cacheBytesPerToken).toBe(64 * 1024);
+      expect((await connect(url, { environment })).contextWindow).toBe(sizeWindow(facts, thisHardware().memoryBytes));
+    },
+  );
+
   test('is saved privately and used again, and the setting overrides it up to the limit', async () => {
     const { url } = await scriptedOllama();
     const { home, env: environment } = testHome();
