@@ -4,6 +4,7 @@ import type { RequestedCall, ToolCall } from '../core/messages.js';
 import type { BlockTerms, Wish } from '../core/model.js';
 import { shortId } from '../core/short-id.js';
 import { shellBlocks, soleShellBlock } from '../stream/shell-block.js';
+import { wishIn } from '../text/wish.js';
 import type { FeatureParts, Objection } from './feature-parts.js';
 import { Gate, type PassOptions } from './gate/gate.js';
 import { notRun, type Verdict } from './gate/verdict.js';
@@ -11,7 +12,6 @@ import { correctionFor } from './late-tools.js';
 import { checklist, findPlan } from './plan.js';
 import { CUT_MARK, type Reply, requestReply } from './reply.js';
 import type { TurnScope } from './scope.js';
-import { wishIn } from './wish.js';
 import { oneLine } from './wording/request.js';
 
 const MAX_CORRECTIONS = 2;

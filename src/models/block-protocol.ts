@@ -1,6 +1,7 @@
 import type { JsonSchema, Message, ToolCall, ToolSpec } from '../core/messages.js';
 import type { ChatRequest } from '../core/model.js';
 import { shellBlocks } from '../stream/shell-block.js';
+import { wishIn } from '../text/wish.js';
 
 /** How much a model can be told. A `large` one is here only because its server's parser loses calls. */
 export type ModelSize = 'tiny' | 'small' | 'large';
@@ -69,7 +70,7 @@ function typeOf(schema: JsonSchema): string {
 }
 
 function asPlainMessage(message: Message, size: ModelSize): Message {
-  if (message.role === 'user') return size === 'large' ? message : user(withoutSetting(message.content));
+  if (message.role === 'user') return size === 'large' ? message : user(withHint(withoutSetting(message.content)));
   if (message.role === 'tool') return user(`Result:\n${message.content.replace(DURATION, '')}`);
   const written = shellBlocks(message.content);
   const unwritten = message.calls.filter(({ args }) => !written.includes(String(args.command)));
@@ -80,6 +81,12 @@ function asPlainMessage(message: Message, size: ModelSize): Message {
 function withoutSetting(content: string): string {
   const shorten = (_: string, shell: string): string => (ASSUMED_SHELL.test(shell) ? '' : `I use ${shell}.\n`);
   return content.replace(SETTING_LINE, shorten).trimStart();
+}
+
+/** Having read of code blocks, a small model answers even a general question with one. The request ends the message. */
+function withHint(content: string): string {
+  const request = content.slice(content.lastIndexOf('\n\n') + 1);
+  return wishIn(request) === 'explanation' ? `${content}\nAnswer in words.` : content;
 }
 
 function writeCall({ name, args }: ToolCall): string {

@@ -1,7 +1,7 @@
 import type { CheckedReply, Objection } from '../../agent/feature-parts.js';
-import { wishIn } from '../../agent/wish.js';
 import type { HistoryEntry } from '../../core/messages.js';
 import { soleShellBlock } from '../../stream/shell-block.js';
+import { wishIn } from '../../text/wish.js';
 import { untrueChange } from './changes.js';
 import { Evidence } from './evidence.js';
 import { unfoundedFigures } from './figures.js';
@@ -13,6 +13,7 @@ const MAX_SENTENCES = 100;
 const MAX_NAMED = 5;
 const CANNOT_ACT =
   /\bI(?: (?:do not|don['’]t) have (?:the ability|(?:direct )?access)|(?: cannot| can['’]t|(?: am|['’]m) (?:unable|not able) to) (?:directly )?(?:access|modify|edit|change|run|execute|read|open|see|create|delete))\b/;
+const ONLY_ECHO = /^(?:echo|printf) [^$`|<>;&*{\n]*$/;
 const CORRECTION = '[panemate: ';
 
 /** The first thing in a reply that the host knows to be untrue, or that has no source. */
@@ -49,7 +50,7 @@ export function checkReply(
   }
   if (!/\d/.test(text)) return undefined;
 
-  const evidence = new Evidence([...history.flatMap(sourcesIn), ...deeds.slice(-1).map(({ output }) => output)]);
+  const evidence = new Evidence(sourcesIn(history));
   const figures = unfoundedFigures(sentences, evidence, wish === 'job' || deeds.length > 0);
   if (figures.length === 0) return undefined;
   const named = new Intl.ListFormat('en').format(figures.slice(0, MAX_NAMED));
@@ -60,8 +61,13 @@ export function checkReply(
   };
 }
 
-/** A model's own words are no source, and neither is a correction that quotes them. */
-function sourcesIn({ message }: HistoryEntry): string[] {
-  if (message.role === 'assistant') return message.calls.map(({ args }) => `$ ${JSON.stringify(args)}`);
-  return message.content.startsWith(CORRECTION) ? [] : [message.content];
+/** A model's own words are no source, and neither is a correction that quotes them, or a command that only echoes them. */
+function sourcesIn(history: readonly HistoryEntry[]): string[] {
+  const echoes = new Set<string>();
+  return history.flatMap(({ message }) => {
+    if (message.role === 'tool') return echoes.has(message.callId) ? [] : message.content;
+    if (message.role === 'user') return message.content.startsWith(CORRECTION) ? [] : message.content;
+    for (const { id, args } of message.calls) if (ONLY_ECHO.test(`${args.command}`)) echoes.add(id);
+    return message.calls.flatMap(({ id, args }) => (echoes.has(id) ? [] : `$ ${JSON.stringify(args)}`));
+  });
 }

@@ -13,9 +13,9 @@ export function markOn({ request, steps = [], reply, seen = '' }) {
   }));
   const history = [
     { message: { role: 'user', content: `${seen && `<terminal>\n${seen}\n</terminal>`}\n\n${request}` }, request },
-    ...deeds.flatMap(({ command, output }) => [
-      { message: { role: 'assistant', content: '', calls: [{ name: 'run_command', args: { command } }] } },
-      { message: { role: 'tool', content: output } },
+    ...deeds.flatMap(({ command, output }, id) => [
+      { message: { role: 'assistant', content: '', calls: [{ id, name: 'run_command', args: { command } }] } },
+      { message: { role: 'tool', callId: id, content: output } },
     ]),
   ];
   return checkReply({ text: reply, isAnswer: true }, { request, deeds }, history)?.forUser;

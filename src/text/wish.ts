@@ -20,6 +20,9 @@ const ABOUT_METHOD =
 /** A file, a path, or a word that points at the user's own machine. */
 const ABOUT_HERE =
   /[\w*]\.[a-z][a-z\d]{0,5}\b|(?:^|\s)[~.]*\/\w|\b(?:here|this|these|my|our|i|current(?:ly)?|now|installed|running|under)\b/i;
+/** How a question shows that its answer is the same on every machine. */
+const IN_GENERAL =
+  /\b(?:by default|conventionally|usually|typically|normally|in general|generally|(?:on|in) (?:unix|posix))\b|\bwhat(?:['’]s| is) an?\b|\b(?:in|of|does) an? \w+(?: \w+)?\??$/i;
 
 /** What the user is after, as far as the words show. It decides whether a code block is a call or an illustration. */
 export function wishIn(request: string): Wish {
@@ -29,5 +32,6 @@ export function wishIn(request: string): Wish {
   if (ASKS_POLITELY.test(last) || /^(?:and |then |now |please )*(?:do|run|fix) (?:it|that)\b/i.test(last)) return 'job';
   if (ABOUT_MEANING.some((pattern) => pattern.test(text))) return 'explanation';
   if (ABOUT_METHOD.test(text)) return 'method';
-  return (ASKS.test(last) || /^explain\b/i.test(text)) && !ABOUT_HERE.test(text) ? 'fact' : 'job';
+  if (!(ASKS.test(last) || /^explain\b/i.test(text)) || ABOUT_HERE.test(text)) return 'job';
+  return IN_GENERAL.test(text) ? 'explanation' : 'fact';
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { wishIn } from '../../src/agent/wish.js';
+import { wishIn } from '../../src/text/wish.js';
 
 const REQUESTS = {
   job: [
@@ -17,6 +17,8 @@ const REQUESTS = {
     'what does `rm a.txt` do?',
     'what would git reset --hard do',
     'what does EACCES mean?',
+    'what is a zombie process?',
+    'where does nginx log by default?',
     'is it safe to delete .cache?',
     'delete the logs, but do not run it yet',
   ],
