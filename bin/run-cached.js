@@ -44,6 +44,8 @@ function runCached(main, command) {
   }
 
   function requireChunk(name) {
+    // commander asks for it as it loads, for a kind of subcommand that panemate does not have.
+    if (name === 'node:child_process') return onFirstUse(() => requireOther(name));
     if (!name.startsWith('./')) return requireOther(name);
     if (modules.has(name)) return modules.get(name);
     const path = folder + name.slice(1);

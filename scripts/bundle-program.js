@@ -18,7 +18,7 @@ const KEPT_APART = [
 ];
 /** Nothing relies on these having been loaded. The files of tools/ are not among them: loading one defines it. */
 const HARMLESS_TO_DELAY = /^src\/|(?:^|\/)(?:zod|smol-toml|diff|unbash|chalk|marked|pi-tui|get-east-asian-width)\//;
-const REQUIRED_CHUNK = /(var \w+ = )?require\("(\.\/chunk-\w+\.cjs|node:\w+)"\);/g;
+const REQUIRED_CHUNK = /(var \w+ = )?require\("(\.\/chunk-\w+\.cjs|node:[\w/]+)"\);/g;
 const FILE_URL = "const __file_url = require('node:url').pathToFileURL(__filename).href;";
 
 export async function bundleProgram(options) {

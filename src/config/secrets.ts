@@ -83,8 +83,9 @@ function providerKeyVariables(environment: Environment): string[] {
 
 /** The name in secrets.json that looks like a slip for one of these variables. */
 export function misspeltKeyName(variables: readonly string[], environment: Environment): string | undefined {
-  const known = providerKeyVariables(environment);
-  const unknown = Object.keys(readStoredKeys(environment)).filter((name) => !known.includes(name));
+  const stored = Object.keys(readStoredKeys(environment));
+  const known = stored.length > 0 ? providerKeyVariables(environment) : [];
+  const unknown = stored.filter((name) => !known.includes(name));
   return variables.map((variable) => nearest(variable, unknown)).find(Boolean);
 }
 

@@ -9,7 +9,7 @@ import { defaultSettings } from './default-settings.js';
 import { withoutPasteMarks } from './paste-marks.js';
 import { configFolder } from './paths.js';
 import { repairValues, type Table, trimTexts } from './setting-repairs.js';
-import { type Settings, settingKeys, settingsSchema } from './settings-schema.js';
+import { SETTING_NAMES, type Settings, schemaOf, settingKeys } from './settings-schema.js';
 
 /** The variables that stand in for a key of config.toml. */
 export const SETTING_VARIABLES: Readonly<Record<string, string>> = {
@@ -61,11 +61,12 @@ function parseTable(text: string, path: string): Table {
 
 function validated(table: Table, sourceOf: (key: string) => string): Settings {
   trimTexts(table);
-  const asWritten = settingsSchema.safeParse(table, { reportInput: true, jitless: true });
-  if (asWritten.success) return asWritten.data;
+  const schema = schemaOf(Object.keys(table));
+  const asWritten = schema.safeParse(table, { reportInput: true, jitless: true });
+  if (asWritten.success) return { ...defaultSettings(), ...asWritten.data };
   repairValues(table, asWritten.error.issues);
-  const parsed = settingsSchema.safeParse(table, { reportInput: true, jitless: true });
-  if (parsed.success) return parsed.data;
+  const parsed = schema.safeParse(table, { reportInput: true, jitless: true });
+  if (parsed.success) return { ...defaultSettings(), ...parsed.data };
   const faults = parsed.error.issues.flatMap((issue) =>
     describeIssue(issue).map(([problem, cure]) => [`${sourceOf(issue.path.join('.'))}: ${problem}`, cure]),
   );
@@ -98,7 +99,6 @@ function describeUnknownKey(key: string): Fault {
     return Object.keys(entry.shape).map((field) => `${key.slice(0, key.lastIndexOf('.'))}.${field}`);
   });
   const leafOf = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
-  const sections = Object.keys(settingsSchema.shape);
-  const guess = nearest(key, [...known, ...sections], 3) ?? known.find((name) => leafOf(name) === leafOf(key));
+  const guess = nearest(key, [...known, ...SETTING_NAMES], 3) ?? known.find((name) => leafOf(name) === leafOf(key));
   return [`there is no setting \`${key}\`.`, guess ? `Did you mean \`${guess}\`?` : 'Remove it.'];
 }

@@ -88,7 +88,7 @@ export function usableService(name: string, surroundings: ModelSurroundings): Se
   }
   if (key && !isWellFormedKey(key.value)) {
     throw new Failure('failed', `${whereKeyIs(key)} holds a space or a character that no key has.`, {
-      cure: `${howToSetKey(service)}`,
+      cure: howToSetKey(service),
     });
   }
   return service;

@@ -2,27 +2,29 @@ import * as z from 'zod';
 
 const service = (): z.ZodURL => z.url({ protocol: /^https?$/, error: 'It must be an http or https URL' });
 
-const host = z.string().refine((entry) => !/[\s/@*?#]/.test(entry) && URL.canParse(`http://${entry}`), {
-  error: 'It must be a host or host:port, such as wiki.lan, 10.0.0.5:8080 or [::1]',
-});
+const host = (): z.ZodString =>
+  z.string().refine((entry) => !/[\s/@*?#]/.test(entry) && URL.canParse(`http://${entry}`), {
+    error: 'It must be a host or host:port, such as wiki.lan, 10.0.0.5:8080 or [::1]',
+  });
 
 export const webSettings = {
-  web: z
-    .strictObject({
-      searxng_url: service().optional().describe('A SearXNG server. When set, it gets every search.'),
-      duckduckgo_url: service().default('https://duckduckgo.com/').describe("DuckDuckGo's front page."),
-      duckduckgo_links_url: service()
-        .default('https://links.duckduckgo.com/d.js')
-        .describe('The script that holds the results of the front page.'),
-      duckduckgo_html_url: service().default('https://html.duckduckgo.com/html/').describe('The first fall-back.'),
-      duckduckgo_lite_url: service().default('https://lite.duckduckgo.com/lite/').describe('The second fall-back.'),
-      allow_hosts: z
-        .array(host)
-        .default([])
-        .describe('Private hosts that `web_read` may reach: `host` or `host:port`.'),
-      timeout: z.number().positive().max(600).default(15).describe('Seconds for a download, and for converting it.'),
-    })
-    .prefault({}),
+  web: () =>
+    z
+      .strictObject({
+        searxng_url: service().optional().describe('A SearXNG server. When set, it gets every search.'),
+        duckduckgo_url: service().default('https://duckduckgo.com/').describe("DuckDuckGo's front page."),
+        duckduckgo_links_url: service()
+          .default('https://links.duckduckgo.com/d.js')
+          .describe('The script that holds the results of the front page.'),
+        duckduckgo_html_url: service().default('https://html.duckduckgo.com/html/').describe('The first fall-back.'),
+        duckduckgo_lite_url: service().default('https://lite.duckduckgo.com/lite/').describe('The second fall-back.'),
+        allow_hosts: z
+          .array(host())
+          .default([])
+          .describe('Private hosts that `web_read` may reach: `host` or `host:port`.'),
+        timeout: z.number().positive().max(600).default(15).describe('Seconds for a download, and for converting it.'),
+      })
+      .prefault({}),
 };
 
-export type WebSettings = z.output<typeof webSettings.web>;
+export type WebSettings = z.output<ReturnType<typeof webSettings.web>>;
