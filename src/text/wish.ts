@@ -24,6 +24,10 @@ const ABOUT_HERE =
 const IN_GENERAL =
   /\b(?:by default|conventionally|usually|typically|normally|in general|generally|(?:on|in) (?:unix|posix))\b|\bwhat(?:['’]s| is) an?\b|\b(?:in|of|does) an? \w+(?: \w+)?\??$/i;
 
+export function pointsHere(request: string): boolean {
+  return ABOUT_HERE.test(request);
+}
+
 /** What the user is after, as far as the words show. It decides whether a code block is a call or an illustration. */
 export function wishIn(request: string): Wish {
   const text = (request.length > 2 * ENDS ? `${request.slice(0, ENDS)}\n${request.slice(-ENDS)}` : request).trim();
@@ -32,6 +36,6 @@ export function wishIn(request: string): Wish {
   if (ASKS_POLITELY.test(last) || /^(?:and |then |now |please )*(?:do|run|fix) (?:it|that)\b/i.test(last)) return 'job';
   if (ABOUT_MEANING.some((pattern) => pattern.test(text))) return 'explanation';
   if (ABOUT_METHOD.test(text)) return 'method';
-  if (!(ASKS.test(last) || /^explain\b/i.test(text)) || ABOUT_HERE.test(text)) return 'job';
+  if (!(ASKS.test(last) || /^explain\b/i.test(text)) || pointsHere(text)) return 'job';
   return IN_GENERAL.test(text) ? 'explanation' : 'fact';
 }

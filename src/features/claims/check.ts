@@ -1,7 +1,7 @@
 import type { CheckedReply, Objection } from '../../agent/feature-parts.js';
 import type { HistoryEntry } from '../../core/messages.js';
 import { soleShellBlock } from '../../stream/shell-block.js';
-import { wishIn } from '../../text/wish.js';
+import { pointsHere, wishIn } from '../../text/wish.js';
 import { untrueChange } from './changes.js';
 import { Evidence } from './evidence.js';
 import { unfoundedFigures } from './figures.js';
@@ -51,7 +51,7 @@ export function checkReply(
   if (!/\d/.test(text)) return undefined;
 
   const evidence = new Evidence(sourcesIn(history));
-  const figures = unfoundedFigures(sentences, evidence, wish === 'job' || deeds.length > 0);
+  const figures = unfoundedFigures(sentences, evidence, deeds.length > 0 || pointsHere(request));
   if (figures.length === 0) return undefined;
   const named = new Intl.ListFormat('en').format(figures.slice(0, MAX_NAMED));
   const [verb, pronoun] = figures.length === 1 ? ['is', 'it'] : ['are', 'them'];

@@ -43,7 +43,7 @@ export class Evidence {
   }
 
   shows({ value, slack, unit }: Figure): boolean {
-    const factors = /^(?:[kmgt]i?b?|\w*bytes?|ms|\w*sec\w*|min\w*|hours?|days?)$/i.test(unit) ? UNITS : [];
+    const factors = /^(?:[kmgt]i?b?|\w*bytes?|ms|\w*sec\w*|min\w*|hours?|days?|°)$/i.test(unit) ? UNITS : [];
     const isNear = (other: number): boolean => Math.abs(other - value) <= slack;
     return this.numbers.some(
       (number) => isNear(number) || factors.some((factor) => isNear(number / factor) || isNear(number * factor)),
@@ -55,7 +55,8 @@ export class Evidence {
     const derived = this.tables.flatMap((rows) => [...countsOf(rows, words), ...totalsOf(rows, words)]);
     const few = [beside, ...this.tables.map((rows) => rows.slice(0, MOST_TO_COMBINE + 1).flatMap(numbersIn))];
     const combined = few.flatMap((numbers) => (numbers.length <= MOST_TO_COMBINE ? combine(numbers, unit) : []));
-    return [...derived, ...combined].some((other) => Math.abs(other - value) <= slack);
+    const sizes = /^[kmgt]i?b?$/i.test(unit) ? this.tables.map((rows) => bytesIn(rows) / bytesOf(unit)) : [];
+    return [...derived, ...combined, ...sizes].some((other) => Math.abs(other - value) <= slack);
   }
 
   /** The most lines or words that one text has, so that a smaller count of some of them may be right. */
@@ -79,17 +80,27 @@ function countsOf(rows: readonly string[], words: readonly string[]): number[] {
   return [...all, ...words.map((word) => having(word, rows).length)];
 }
 
-/** The sum and the mean of each column of numbers, over all lines, and over those with one of the words. */
+/** The sum, the mean and the median of each column of numbers, over all lines, and over those with one of the words. */
 function totalsOf(rows: readonly string[], words: readonly string[]): number[] {
   if (rows.length > MOST_LINES) return [];
   return [rows, ...words.map((word) => having(word, rows))].flatMap((picked) => {
     const table = picked.map((row) => (row.match(NUMBER) ?? []).map(Number)).filter((row) => row.length > 0);
     const width = Math.min(MOST_TO_COMBINE, ...table.map((row) => row.length));
     return Array.from({ length: table.length > 1 ? width : 0 }).flatMap((_, column) => {
-      const totals = [column, -1 - column].map((index) => sum(table.map((row) => row.at(index) ?? 0)));
-      return totals.flatMap((total) => [total, total / table.length]);
+      const columns = [column, -1 - column].map((index) => table.map((row) => row.at(index) ?? 0));
+      return columns.flatMap((values) => [sum(values), sum(values) / values.length, median(values)]);
     });
   });
+}
+
+/** The sum of sizes such as `356M`. */
+function bytesIn(rows: readonly string[]): number {
+  const sizes = rows.slice(0, MOST_LINES).map((row) => /\b(\d+(?:\.\d+)?)([KMGT])i?B?\b/.exec(row));
+  return sum(sizes.map((size) => (size ? Number(size[1]) * bytesOf(size[2]) : 0)));
+}
+
+function bytesOf(unit = ''): number {
+  return 1024 ** ('kmgt'.indexOf(unit.charAt(0).toLowerCase()) + 1);
 }
 
 function combine(numbers: readonly number[], unit: string): number[] {
@@ -104,6 +115,11 @@ function combine(numbers: readonly number[], unit: string): number[] {
 
 function having(word: string, rows: readonly string[]): string[] {
   return rows.filter((row) => row.toLowerCase().includes(word));
+}
+
+function median(numbers: readonly number[]): number {
+  const middle = numbers.toSorted((a, b) => a - b).slice((numbers.length - 1) >> 1, (numbers.length >> 1) + 1);
+  return sum(middle) / middle.length;
 }
 
 function sum(numbers: readonly number[]): number {
