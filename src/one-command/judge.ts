@@ -66,7 +66,7 @@ async function grade(command: string, wish: string, asking: RequestContext): Pro
     // What a rehearsal saw stays on this machine.
     objection: model.destination || model.mayRelay ? undefined : `${what}\n${cure}`,
   });
-  const fault = faultOf(command, rehearsed);
+  const fault = faultOf(command, rehearsed, facts.aliases);
   if (fault) return poor('faulty', fault, 'Correct that, or use another program.');
   const shortfall = wish ? shortfallOf(command, wish, facts, rehearsed) : undefined;
   if (shortfall) return poor(shortfall.grade, shortfall.what, shortfall.cure);

@@ -58,6 +58,15 @@ describe.skipIf(NO_SANDBOX)('a card', () => {
     );
   });
 
+  test('is followed by that line as a notice, where the checkpoint is too large to wait for', async () => {
+    const project = Object.fromEntries(Array.from({ length: 2001 }, (_, index) => [`many/${index}`, '']));
+    const { go, of } = await turn(['rm old.txt'], { project, answers: ['approve'] });
+    await go();
+    await expect
+      .poll(() => of('notice').map(({ message }) => message))
+      .toContain('`rm old.txt`: deleted old.txt, as rehearsed');
+  });
+
   test('counts a new time as a change only where it is meant', async () => {
     const { go, of } = await turn(['sed -i s/old/new/ *.txt', 'touch -t 200001010000 old.txt'], {
       answers: ['approve', 'approve'],

@@ -184,6 +184,6 @@ function nameOf({ path, files }: ListedChange, { name }: RehearsalLook): string 
 }
 
 const filesIn = (changes: ListedChange[]): number => changes.reduce((sum, { files = 1 }) => sum + files, 0);
-const moreOf = (count: number): string => (count > 0 ? ` +${grouped(count)} more` : '');
+const moreOf = (count: number): string => (count > 0 ? ` (+${grouped(count)} more)` : '');
 const styleOf = (line: string, theme: Theme): Style => (line.startsWith('+') ? theme.green : theme.red);
 const textWidth = ({ width }: RehearsalLook): number => width - GUTTER.length - LABEL_WIDTH;
