@@ -27,9 +27,9 @@ export function textsOf(differences: readonly Difference[], isPrivate: (path: st
       !path.includes('/.git/') &&
       [before, after].every((side) => !side || (side.isFile() && side.size <= MAX_TEXT_BYTES)),
   );
-  for (const { path, scratch, before, after, isStandIn } of candidates.slice(0, MAX_TRIED)) {
+  for (const { path, scratch, before, after, isHidden } of candidates.slice(0, MAX_TRIED)) {
     if (texts.length === MAX_TEXTS) break;
-    if (isPrivate(path) || isStandIn) continue;
+    if (isPrivate(path) || isHidden) continue;
     const [old, fresh] = [before && textIn(path), after && textIn(scratch)];
     if (fresh?.includes(HIDDEN_VALUE)) throw new Skip(USES_SECRET);
     if (old !== null && fresh !== null && old !== fresh) texts.push({ path, before: old, after: fresh });
@@ -39,13 +39,13 @@ export function textsOf(differences: readonly Difference[], isPrivate: (path: st
 
 /** In the order of their paths, so a folder comes before what is in it. */
 export function keep(differences: readonly Difference[]): KeptChange[] {
-  return differences.map(({ path, kind, before, after, scratch, isStandIn }): KeptChange => {
+  return differences.map(({ path, kind, before, after, scratch, isHidden }): KeptChange => {
     const change = { path, kind, before };
     if (!after) return change;
     const mode = after.mode & 0o7777;
     if (after.isDirectory()) return { ...change, after: { type: 'folder', mode } };
     if (after.isSymbolicLink()) return { ...change, after: { type: 'link', target: readlinkSync(onDisk(scratch)) } };
-    if (!after.isFile() || isStandIn) throw new Skip(`its change to ${path} cannot be kept`);
+    if (!after.isFile() || isHidden) throw new Skip(`its change to ${path} cannot be kept`);
     const bytes = readFileSync(onDisk(scratch));
     if (bytes.includes(HIDDEN_VALUE)) throw new Skip(USES_SECRET);
     return { ...change, after: { type: 'file', mode, bytes } };

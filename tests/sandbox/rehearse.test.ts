@@ -275,10 +275,10 @@ describe.skipIf(noBubblewrap)('a rehearsal', () => {
     expect(await rehearse(command, { facts: { functions: new Set(['mkcd']) } })).toMatchObject(skipped(reason));
   });
 
-  test("gives no output that is only the sandbox's", async () => {
-    expect(await project().rehearse('df . | tail -1')).toEqual({
+  test.each(['df . | tail -1', 'ulimit -n'])("gives no output that is only the sandbox's: %s", async (command) => {
+    expect(await project().rehearse(command)).toEqual({
       status: 'ran',
-      reason: expect.stringContaining('df'),
+      reason: expect.stringContaining('left out'),
       output: '',
       errors: '',
       changes: [],
@@ -291,6 +291,22 @@ describe.skipIf(noBubblewrap)('a rehearsal', () => {
     expect(await outcomeOf('touch x', { facts: { environment: { HOME: home, PATH: '/nowhere' } } })).toEqual({
       rehearsal: skipped(/not installed/),
       hasNoSandbox: true,
+    });
+  });
+
+  test('hides credentials that are links into a folder of dotfiles', async () => {
+    const { rehearse, really } = project({
+      'dots/netrc': SECRET,
+      'dots/ssh/work': SECRET,
+      'dots/npmrc': `_authToken=${SECRET}\nfund=false\n`,
+    });
+    really('cd && ln -s dots/netrc .netrc && ln -s dots/ssh .ssh && ln -s dots/npmrc .npmrc');
+    for (const command of ['cat ~/.netrc', 'cat ~/dots/ssh/*'])
+      expect(await rehearse(command)).toMatchObject(skipped(/hidden/));
+    expect(await rehearse('cat ~/.npmrc; rm ~/dots/netrc')).toMatchObject({
+      output: 'fund=false\n',
+      changes: ['deleted dots/netrc'],
+      texts: [],
     });
   });
 

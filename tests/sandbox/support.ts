@@ -67,10 +67,11 @@ export function rehearsingAs(account) {
     const environment = { HOME: home, PATH: '/usr/local/bin:/usr/bin:/bin', LANG: 'C.UTF-8', ...variables };
     const handOver = () => account.uid && execFileSync('chown', ['-R', `${account.uid}:${account.gid}`, home]);
     handOver();
-    const request = (command, { facts, ...options } = {}) => ({
+    const request = (command, { facts, limits, ...options } = {}) => ({
       command,
       facts: { program: 'bash', cwd, environment, aliases: new Map(), functions: new Set(), ...facts },
-      options,
+      // Only the test of the time limit may depend on the machine's speed.
+      options: { ...options, limits: { milliseconds: 80_000, ...limits } },
     });
     async function outcomeOf(command, options) {
       rig.child.send(request(command, options));

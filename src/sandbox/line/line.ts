@@ -10,7 +10,7 @@ import { homeFolder } from '../../config/paths.js';
 import type { ShellFacts } from '../../core/shell.js';
 import { Skip } from '../skip.js';
 import { KERNEL_FOLDERS } from '../view/survey.js';
-import { obstacleIn, showsOwners, usesMachineState } from './obstacles.js';
+import { obstacleIn, onlyShowsShell, showsOwners, usesMachineState } from './obstacles.js';
 import { needOfShell, type Parsed, sessionVariableIn } from './shell-state.js';
 
 /** What a rehearsal has to know of a line before it runs. */
@@ -28,20 +28,21 @@ export interface Line {
 }
 
 const MAX_PATHS = 300;
+const ANY_NAME = '\ue000';
 const SAME_INSIDE =
   /^\/dev\/(null|zero|full|u?random|std(in|out|err)|fd\/\d+)$|^\/proc\/(cpuinfo|meminfo|loadavg|uptime|version|stat)$/;
 
 /** Throws a `Skip` for a line that needs what a sandbox cannot give. */
 export function readLine(command: string, facts: ShellFacts): Line {
   const parsed = parse(command, facts);
-  const { source, calls, words } = parsed;
+  const { calls, words } = parsed;
   if (parsed.cutShort) throw new Skip('it is too long to be checked');
   const obstacle = calls.map(obstacleIn).find(Boolean) ?? needOfShell(parsed, facts);
   if (obstacle) throw new Skip(obstacle);
 
   const named = words.flatMap((word) => pathsOf(word, facts));
   if (named.some((path) => /^\/dev\/(tcp|udp)\//.test(path))) throw new Skip('it needs the network');
-  const reach = reachOf(source, facts);
+  const reach = reachOf(simplified(parsed), facts);
   const state =
     calls.find(usesMachineState)?.program ??
     named.find((path) => KERNEL_FOLDERS.test(path) && !SAME_INSIDE.test(path)) ??
@@ -55,7 +56,9 @@ export function readLine(command: string, facts: ShellFacts): Line {
   const programs = new Set(calls.map(({ program }) => program));
   return {
     programs,
-    paths: [...new Set(paths)].filter((path) => !KERNEL_FOLDERS.test(path)).slice(0, MAX_PATHS),
+    paths: [...new Set(paths)]
+      .filter((path) => !KERNEL_FOLDERS.test(path) && !path.includes(ANY_NAME))
+      .slice(0, MAX_PATHS),
     isOpen: reach.openIn.length > 0 || programs.has('git'),
     mixesStreams: reach.openIn.length > 0 || /2>&1|\|&/.test(unquoted(command)),
     showsOwners: calls.some(showsOwners),
@@ -79,7 +82,17 @@ function parse(command: string, { program, aliases }: ShellFacts): Parsed {
   return { ...line, source, calls, words };
 }
 
+/** The line with `:` for what only prints, and with no pattern: to match one would read its whole folder. */
+function simplified({ source, calls }: Parsed): string {
+  const bare = unquoted(source);
+  const spans = calls.filter(onlyShowsShell).flatMap(({ command }) => command.span ?? []);
+  return spans
+    .reduce((text, { start, end }) => text.slice(0, start) + ':'.padEnd(end - start) + text.slice(end), source)
+    .replace(/(?<![$[{])[*?]/g, (sign: string, at: number) => (bare[at] === sign ? ANY_NAME : sign));
+}
+
+/** For a pattern, its folder. */
 function pathsOf(word: Word, { cwd, environment }: ShellFacts): string[] {
-  const { paths, unknownIn } = expand(word, cwd, homeFolder(environment));
+  const { paths, unknownIn } = expand(word, cwd, homeFolder(environment), null);
   return typeof unknownIn === 'string' ? [unknownIn] : paths;
 }

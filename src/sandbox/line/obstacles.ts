@@ -99,3 +99,12 @@ export function showsOwners(call: Call): boolean {
   const isLong = isOn('ls|tar|tree', call) && call.args.has('-l -g -o -n -u -v');
   return isLong || isOn('stat|getfacl|namei', call) || (isOn('find', call) && says(/^-f?ls$|%[uUgG]/)(call));
 }
+
+/** A builtin that only prints, and that the rating knows no rule for. */
+export function onlyShowsShell(call: Call): boolean {
+  const { args, operands } = call;
+  if (isOn('ulimit|umask|bindkey', call))
+    return operands.length === 0 && (call.program !== 'bindkey' || !args.has('-e -v -d'));
+  if (isOn('history|dirs', call)) return args.flags.length === 0 && operands.every((text) => /^\d+$/.test(text));
+  return isOn('bind|fc', call) && args.has('-l -p -P -v -V -S') && !args.has('-f -r -u -x -e');
+}

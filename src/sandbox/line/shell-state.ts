@@ -2,6 +2,7 @@
 import type { Call } from '../../command/risk/call.js';
 import type { CommandLine, SimpleCommand, Word } from '../../command/syntax/command.js';
 import type { ShellFacts } from '../../core/shell.js';
+import { onlyShowsShell } from './obstacles.js';
 import { isSecretVariable } from './variables.js';
 
 /** These have other values in a rehearsal. */
@@ -12,7 +13,7 @@ const SET_BY_SHELLS =
   /^(PWD|RANDOM|REPLY|IFS|E?UID|HOST(NAME)?|OSTYPE|OPT(ARG|IND)|LINENO|EPOCH\w+|(BASH|ZSH|FISH)\w*|argv|path|match|hostname|version)$/;
 const SETTERS =
   /^(pushd|popd|export|unset|alias|unalias|set|shopt|setopt|unsetopt|umask|exit|logout|abbr|rehash|clear)$/;
-const SHOWS_WHEN_BARE = /^(set|umask|alias|export|shopt|setopt)$/;
+const SHOWS_WHEN_BARE = /^(set|alias|export|shopt|setopt)$/;
 const RUNS_IN_SHELL = /^(eval|time|and|or|not|begin|noglob)$/;
 
 export interface Parsed extends CommandLine {
@@ -59,8 +60,10 @@ function isFunctionCall({ name, context }: SimpleCommand, { functions }: Parsed,
 }
 
 function onlySetsShell({ commands, calls, errors }: Parsed): boolean {
-  const sets = ({ program, words }: Call): boolean =>
-    SETTERS.test(program) && (words.length > 0 || !SHOWS_WHEN_BARE.test(program));
+  const sets = (call: Call): boolean =>
+    SETTERS.test(call.program) &&
+    !onlyShowsShell(call) &&
+    (call.words.length > 0 || !SHOWS_WHEN_BARE.test(call.program));
   return (
     commands.length > 0 &&
     errors.length === 0 &&

@@ -42,6 +42,7 @@ export class Bubble {
   /** The sandbox's first process. All the others end with it. */
   private init: number | undefined;
   private calledOut = false;
+  private isEnded = false;
 
   constructor({ path, hasSize }: Bubblewrap, job: Job, plan: Plan) {
     const { diskBytes, copyBytes } = job.limits;
@@ -133,7 +134,7 @@ export class Bubble {
     const status = await this.next(/^(\d+)$/);
     const hasEnded = await this.next(/^(ended)$/);
     // What `<(...)` started may outlive the shell by a moment.
-    for (let waited = 0; hasEnded && this.init && usage().processes > 1 && waited < LINGER_MS; waited += STEP_MS)
+    for (let waited = 0; hasEnded && !this.isEnded && usage().processes > 1 && waited < LINGER_MS; waited += STEP_MS)
       await pause(STEP_MS);
     const { processes = 0, ...space } = hasEnded ? usage() : {};
     this.watch.check(space);
@@ -171,11 +172,11 @@ export class Bubble {
   /** bubblewrap outlives its first process, so when it has closed nothing in the sandbox runs any more. */
   private end(): void {
     this.watch.stop();
-    if (this.child.exitCode !== null || this.child.signalCode !== null) return;
+    if (this.isEnded || this.child.exitCode !== null || this.child.signalCode !== null) return;
+    this.isEnded = true;
     if (this.init) this.calledOut = hasCalledOut(this.init);
     if (this.init) sendSignal(this.init, 'SIGKILL');
-    // Its number is free again from here on.
-    this.init = undefined;
+    else this.child.kill('SIGKILL');
     // Before the sandbox is ready, its scripts end when they get no answer.
     this.control.end();
   }

@@ -1,29 +1,28 @@
 // macOS cannot show a folder in place of another, so the command runs in a copy of the project, at another path.
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type { ShellFacts } from '../../core/shell.js';
-import { realPath, statsAt, textAt } from '../../system/names.js';
+import { realPath, statsAt } from '../../system/names.js';
 import { isWithin, selfAndAncestors } from '../../system/paths.js';
 import { sendSignal } from '../../system/process-table.js';
 import { trustedPath } from '../../system/programs.js';
 import { projectRoot } from '../../system/project.js';
 import { type ChildProcess, startProgram } from '../../system/run.js';
 import type { Attempt, Job } from '../attempt.js';
-import { confinementOn } from '../confinement.js';
 import type { Line } from '../line/line.js';
-import { inputOf, makeProbes, probeVariables, readProbes } from '../probes.js';
+import { makeProbes, readProbes } from '../probes.js';
 import { NoSandbox, Skip } from '../skip.js';
-import { supervisorScript, Watch } from '../supervision.js';
+import { Watch } from '../supervision.js';
 import { differencesIn } from '../view/changes.js';
-import { withoutTokens } from '../view/cleaned.js';
 import { holdsPackages } from '../view/packages.js';
 import { Survey } from '../view/survey.js';
 import { usageOf } from './gauges.js';
 import { ProjectCopy } from './project-copy.js';
+import { type Site, startInCopy } from './start.js';
 
 /** Waits for its input to close, which it does however panemate ends. The input names the group to end. */
 const JANITOR = 'read -r group; read -r _; [ -z "$group" ] || kill -9 "-$group"; chmod -R u+rwX "$1"; rm -rf "$1"';
@@ -86,21 +85,11 @@ export async function tryOnCopy<Result>(
   }
 }
 
-interface Site {
-  scratch: string;
-  /** Stands for `/`. */
-  root: string;
-  copy: ProjectCopy;
-  home: string;
-  readOnly: string[];
-  hostPath: string;
-}
-
 async function run(job: Job, site: Site, janitor: ChildProcess): Promise<Attempt> {
   const { scratch, root, copy } = site;
   const probes = join(scratch, 'probes');
   makeProbes(probes);
-  const child = start(job, site, probes);
+  const child = startInCopy(job, site, probes);
   const group = child.pid;
   const closed = once(child, 'close').catch(() => {});
   if (group === undefined) throw new NoSandbox('the sandbox did not start');
@@ -145,46 +134,4 @@ async function run(job: Job, site: Site, janitor: ChildProcess): Promise<Attempt
     differences,
     movedTo: root,
   };
-}
-
-function start(
-  { cwd, variables, argv, limits, ...job }: Job,
-  { scratch, root, copy, home, readOnly, hostPath }: Site,
-  probes: string,
-): ChildProcess {
-  const project = copy.layer.top;
-  const [ownHome, tmp] = [join(scratch, 'home'), join(scratch, 'tmp')];
-  for (const folder of [ownHome, tmp]) mkdirSync(folder);
-  const settings = join(home, '.gitconfig');
-  writeFileSync(join(ownHome, '.gitconfig'), withoutTokens(settings) ?? textAt(settings));
-  const moved = (path: string): string => (isWithin(path, project) ? root + path : path);
-  const inCopy = root + (realPath(cwd) ?? cwd);
-  const inside = {
-    ...variables,
-    ...probeVariables(probes),
-    PATH: (variables.PATH ?? '').split(':').map(moved).join(':'),
-    PWD: inCopy,
-    TMPDIR: tmp,
-    GIT_CONFIG_GLOBAL: join(ownHome, '.gitconfig'),
-  };
-  const mounts = [root + project, ownHome, tmp, probes].map((host) => ({ host, inside: host }));
-  const { prefix } = confinementOn(process.platform, mounts, inCopy, readOnly);
-  const script = `echo ready >&3 && read -r _ <&3 || exit\n${supervisorScript(limits, inputOf(job, probes))}`;
-  const confined = [
-    '/usr/bin/env',
-    '-i',
-    ...Object.entries(inside).map((pair) => pair.join('=')),
-    '/bin/sh',
-    '-c',
-    script,
-    'sh',
-    ...argv,
-  ];
-  return startProgram('/usr/bin/env', [...prefix, ...confined], {
-    environment: { PATH: hostPath },
-    keepsPath: true,
-    cwd: inCopy,
-    detached: true,
-    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-  });
 }

@@ -12,8 +12,8 @@ export interface Difference extends FileChange {
   after?: Stats;
   /** Where the new side lies, until the scratch folder goes. */
   scratch: string;
-  /** The new side has not the file's bytes, and only its mode has changed. */
-  isStandIn?: boolean;
+  /** The command saw a stand-in for it. */
+  isHidden: boolean;
 }
 
 export interface Comparison {
@@ -59,9 +59,10 @@ class Comparer {
     if (isPlaced && !after.isDirectory() && placed.ctimeMs === after.ctimeMs && isAlike(placed, after)) return;
     const needed = after.isDirectory() ? 0o500 : 0o400;
     if (!after.isSymbolicLink() && (after.mode & needed) !== needed) chmodSync(onDisk(scratch), after.mode | needed);
-    const sides = { path, before: real, after, scratch, isStandIn: isPlaced && this.layer.standIns.has(path) };
-    if (!real) this.found.push({ ...sides, kind: 'created' });
-    else if (this.differs(path, real, after, isPlaced ? placed : undefined))
+    const sides = { path, before: real, after, scratch, isHidden: this.layer.standIns.has(path) };
+    // What was placed, and is not real any more, another program has removed meanwhile.
+    if (!real && !isPlaced) this.found.push({ ...sides, kind: 'created' });
+    else if (real && this.differs(path, real, after, isPlaced ? placed : undefined))
       this.found.push({ ...sides, kind: 'changed' });
     if (after.isDirectory()) this.compareInside(path, real?.isDirectory() === true, isRemade, isPlaced);
     else if (real?.isDirectory()) this.deleteInside(path);
@@ -104,7 +105,7 @@ class Comparer {
 
   private deleteAll(path: string, before: Stats | undefined): void {
     if (!before) return;
-    this.found.push({ path, kind: 'deleted', before, scratch: '' });
+    this.found.push({ path, kind: 'deleted', before, scratch: '', isHidden: this.layer.standIns.has(path) });
     if (before.isDirectory()) this.deleteInside(path);
   }
 

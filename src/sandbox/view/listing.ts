@@ -11,12 +11,15 @@ export interface Listing {
   folders: string[];
   /** Files whose names call for a closer look. */
   suspects: string[];
+  /** Links with such names. */
+  links: string[];
   /** Sockets, pipes and devices. */
   channels: string[];
   /** The number of entries that had to be read. */
   cost: number;
 }
 
+const FORMAT = 1;
 /** The size of a folder's own index, which it has from some 10,000 entries on. */
 const LARGE_INDEX_BYTES = 256 * 1024;
 /** A folder's clock ticks coarsely, so one that has just changed may change again unseen. */
@@ -27,7 +30,7 @@ export function listingOf(folder: string, cache: string): Listing | undefined {
   const stats = statsAt(folder);
   if (!stats || stats.size < LARGE_INDEX_BYTES || Date.now() - stats.ctimeMs < SETTLED_MS) return read(folder);
   const file = join(cache, createHash('sha256').update(folder).digest('hex'));
-  const stamp = `${MAYBE_PRIVATE_NAME} ${stats.ino} ${stats.ctimeMs}\n`;
+  const stamp = `${FORMAT} ${MAYBE_PRIVATE_NAME} ${stats.ino} ${stats.ctimeMs}\n`;
   const kept = textAt(file);
   // The last line shows that it was written whole.
   if (kept.startsWith(stamp) && kept.endsWith('}\n')) return JSON.parse(kept.slice(stamp.length));
@@ -44,14 +47,13 @@ export function listingOf(folder: string, cache: string): Listing | undefined {
 function read(folder: string): Listing | undefined {
   const entries = entriesOf(folder);
   if (!entries) return undefined;
-  const listing: Listing = { folders: [], suspects: [], channels: [], cost: entries.length };
+  const listing: Listing = { folders: [], suspects: [], links: [], channels: [], cost: entries.length };
   const isVault = isCredentialPath(childOf(folder, 'any'));
   for (const entry of entries) {
     const name = typeof entry.name === 'string' ? entry.name : nameOf(entry.name);
-    if (entry.isFile()) {
-      if (isVault || MAYBE_PRIVATE_NAME.test(name)) listing.suspects.push(name);
-    } else if (entry.isDirectory()) listing.folders.push(name);
-    else if (!entry.isSymbolicLink()) listing.channels.push(name);
+    if (entry.isDirectory()) listing.folders.push(name);
+    else if (!entry.isFile() && !entry.isSymbolicLink()) listing.channels.push(name);
+    else if (isVault || MAYBE_PRIVATE_NAME.test(name)) listing[entry.isFile() ? 'suspects' : 'links'].push(name);
   }
   return listing;
 }

@@ -79,7 +79,7 @@ export class Stage {
     if (!layer.isOverlay || isShared()) layer.addFolder(folder);
     const closed = listing.folders.filter((name) => !this.showFolder(childOf(folder, name), layer));
     for (const name of listing.channels) this.wires.shut(layer, childOf(folder, name), 'channel');
-    for (const name of listing.suspects) this.wires.hideIfPrivate(layer, childOf(folder, name), survey);
+    for (const path of survey.suspectsIn(folder)) this.wires.hideIfPrivate(layer, path, survey);
     const uncopied = layer.isOverlay ? [] : namesInFolder(folder).filter((name) => !this.copy(childOf(folder, name)));
     // A walk would pass a link by, where it would have entered the folder.
     if (closed.length + uncopied.length > 0) this.wires.watchListing(folder, layer.at(folder), 'closed');

@@ -4,8 +4,9 @@ import { ownFiles } from '../../command/risk/own-files.js';
 import { Visibility } from '../../command/risk/visibility.js';
 import { cacheFolder, homeFolder } from '../../config/paths.js';
 import type { ShellFacts } from '../../core/shell.js';
-import { realPath, statsAt } from '../../system/names.js';
-import { childOf, selfAndAncestors } from '../../system/paths.js';
+import { namesInFolder, realPath, statsAt } from '../../system/names.js';
+import { childOf, isWithin, selfAndAncestors } from '../../system/paths.js';
+import { mayHoldToken } from './cleaned.js';
 import { type Listing, listingOf } from './listing.js';
 import { holdsHistory, holdsPackages } from './packages.js';
 
@@ -30,6 +31,8 @@ export class Survey {
   private readonly listings = new Map<string, Listing | undefined>();
   /** Folders that were asked for, and not only passed on the way. */
   private readonly wanted = new Set<string>();
+  /** Where links with private names lead, and each link. */
+  private readonly linked = new Map<string, string>();
   private readonly visibility: Visibility;
   private readonly ownKindOf: ReturnType<typeof ownFiles>;
   private readonly cache: string;
@@ -104,13 +107,34 @@ export class Survey {
     return this.wanted.has(folder);
   }
 
+  /** The files in a listed folder that may be private, by their own names or those of links to them. */
+  suspectsIn(folder: string): string[] {
+    const targets = [...this.linked.keys()];
+    const isLinked = targets.some((target) => isWithin(folder, target));
+    const names = isLinked ? namesInFolder(folder) : (this.listingOf(folder)?.suspects ?? []);
+    return [
+      ...new Set([
+        ...names.map((name) => childOf(folder, name)),
+        ...targets.filter((target) => dirname(target) === folder),
+      ]),
+    ];
+  }
+
+  /** Its path, and those by which links lead to it, as `~/.netrc` may into a folder of dotfiles. */
+  namesOf(file: string): string[] {
+    const others = [...this.linked].flatMap(([target, link]) =>
+      isWithin(file, target) ? link + file.slice(target.length) : [],
+    );
+    return [file, ...others];
+  }
+
   isPrivate(file: string): boolean {
-    return this.visibility.whyPrivate(file) !== undefined;
+    return this.namesOf(file).some((name) => this.visibility.whyPrivate(name) !== undefined);
   }
 
   /** panemate's records, settings and keys. */
   isOwn(path: string): boolean {
-    return /\/panemate/i.test(path) && (this.ownKindOf(path) ?? 'programs') !== 'programs';
+    return (this.ownKindOf(path) ?? 'programs') !== 'programs';
   }
 
   /** Lists as it goes, nearest first. Of mount points it enters only those `given`. */
@@ -130,6 +154,11 @@ export class Survey {
   private list(folder: string): Listing | undefined {
     const listing = KERNEL_FOLDERS.test(folder) ? undefined : listingOf(folder, this.cache);
     this.listings.set(folder, listing);
+    for (const link of listing?.links.map((name) => childOf(folder, name)) ?? []) {
+      const target = realPath(link);
+      const isTelling = mayHoldToken(link) || this.isPrivate(link) || link === join(this.home, '.config');
+      if (target && isTelling) this.linked.set(target, link);
+    }
     return listing;
   }
 }

@@ -55,8 +55,9 @@ export class Tripwires {
   hideIfPrivate(layer: Layer, path: string, survey: Survey): boolean {
     const real = statsAt(path);
     if (!real?.isFile() || real.size === 0) return false;
-    const text = mayHoldToken(path) ? withoutTokens(path) : undefined;
-    const isHidden = mayHoldToken(path) ? text !== undefined : survey.isPrivate(path);
+    const isSettings = survey.namesOf(path).some(mayHoldToken);
+    const text = isSettings ? withoutTokens(path) : undefined;
+    const isHidden = isSettings ? text !== undefined : survey.isPrivate(path);
     if (isHidden) this.standIn(layer, path, real, 'private', text);
     return isHidden;
   }
