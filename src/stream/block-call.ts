@@ -1,3 +1,4 @@
+import type { Message } from '../core/messages.js';
 import type { BlockTerms, ModelEvent, ReplyEnd } from '../core/model.js';
 import { HEREDOC, isShellLabel, soleShellBlock } from './shell-block.js';
 
@@ -13,6 +14,9 @@ const MAX_LEAD_IN = 300;
 const ASIDE =
   /\b(?:if you(?:['’]d| would| ever)? (?:want|like|wish|prefer|need)|you (?:can|could|may|might) also|alternatively|to undo|never (?:run|use)|(?:don['’]t|do not) (?:run|use)|(?:output|result) (?:is|was|will be|would be|looks?))\b/i;
 const ASIDE_AFTER_WORK = /\b(?:you (?:can|could|may|might)|for example|i (?:ran|used)|command (?:was|used))\b/i;
+const NEXT_STEP = /\b(?:now|next|let me|let['’]s|I['’]ll|I will|run|try)\b/i;
+const FAILED = /^\[exit code [1-9]/m;
+const MAX_QUOTED_MESSAGES = 8;
 
 /**
  * The events of a reply in which the first shell code block is the call. That block is taken out of the text, and the
@@ -21,8 +25,9 @@ const ASIDE_AFTER_WORK = /\b(?:you (?:can|could|may|might)|for example|i (?:ran|
 export async function* withBlockAsCall(
   events: AsyncIterable<ModelEvent>,
   terms: BlockTerms,
+  messages: readonly Message[] = [],
 ): AsyncGenerator<ModelEvent> {
-  const reader = new BlockReader(terms);
+  const reader = new BlockReader(terms, messages);
   const shown = (text: string): ModelEvent[] => (text ? [{ type: 'text', text }] : []);
   try {
     for await (const event of events) {
@@ -53,6 +58,7 @@ class BlockReader {
   /** More than blanks has followed the call. Until then the server's own end, with its counts, is worth waiting for. */
   hasGoneOn = false;
   readonly #terms: BlockTerms;
+  readonly #messages: readonly Message[];
   #command: string | undefined;
   #prose = '';
   #hasSpoken = false;
@@ -61,7 +67,8 @@ class BlockReader {
   #line = '';
   #block: OpenBlock | undefined;
 
-  constructor(terms: BlockTerms) {
+  constructor(terms: BlockTerms, messages: readonly Message[]) {
+    this.#messages = messages;
     this.#terms = terms;
   }
 
@@ -133,16 +140,33 @@ class BlockReader {
   /** Makes the block the call, or else returns it as it was `written`. */
   #take(block: string, written: string): string {
     const command = this.#invitesCall() ? soleShellBlock(block) : undefined;
-    // A closing summary often quotes the command that has just run.
-    if (command === undefined || this.#terms.succeeded.includes(command)) return this.#say(written);
+    if (command === undefined || this.#isQuote(command)) return this.#say(written);
     this.#command = command;
     return '';
+  }
+
+  /** A summary quotes the command that has just run, and an answer quotes a script or a listing that it has been shown. */
+  #isQuote(command: string): boolean {
+    if (this.#terms.succeeded.includes(command) || command.startsWith('#!')) return true;
+    if (NEXT_STEP.test(this.#sentences.at(-1) ?? '')) return false;
+    const lines = linesOf(command);
+    return this.#messages.slice(-MAX_QUOTED_MESSAGES).some(({ role, content }) => {
+      // An error may name its own cure, and a request the very command that is wanted.
+      const isSource = role === 'tool' || (role === 'user' && this.#hasSpoken);
+      const sections = isSource ? content.split('</terminal>').filter((section) => !FAILED.test(section)) : [];
+      const shown = new Set(sections.flatMap(linesOf));
+      return lines.every((line) => shown.has(line));
+    });
+  }
+
+  get #sentences(): string[] {
+    return this.#prose.trim().split(/(?<=[.!?])\s+|\n+/);
   }
 
   #invitesCall(): boolean {
     const { wish, succeeded } = this.#terms;
     if (wish === 'explanation' || wish === 'method') return false;
-    const sentences = this.#prose.trim().split(/(?<=[.!?])\s+|\n+/);
+    const sentences = this.#sentences;
     const leadIn = sentences.at(-1) ?? '';
     if (ASIDE.test(leadIn) || (succeeded.length > 0 && ASIDE_AFTER_WORK.test(leadIn))) return false;
     // A question that has had its answer needs no command.
@@ -164,4 +188,9 @@ function fenced(block: string, isClosed: boolean): string {
   const fence = '~'.repeat(100);
   const opened = block.replace(/`{3,}/, fence);
   return `${isClosed ? opened.trimEnd().replace(/`+$/, '').trimEnd() : opened}\n${fence}`;
+}
+
+/** Less their indents, and the numbers that a listing of a file gives them. */
+function linesOf(text: string): string[] {
+  return text.split('\n').flatMap((line) => line.replace(/^\s*(?:\d+(?:\t|: ?|\| ?| {2}))?/, '').trim() || []);
 }

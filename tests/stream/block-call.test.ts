@@ -6,12 +6,12 @@ const JOB = { wish: 'job', succeeded: [] };
 const FACT = { wish: 'fact', succeeded: [] };
 const AFTER_WORK = { wish: 'job', succeeded: ['mv a b'] };
 
-async function read(pieces, terms, reason = 'stop') {
+async function read(pieces, terms, reason = 'stop', messages = []) {
   async function* reply() {
     yield* [...pieces.map((text) => ({ type: 'text', text })), { type: 'end', reason, calls: [], problems: [] }];
   }
   const events = [];
-  for await (const event of withBlockAsCall(reply(), terms)) events.push(event);
+  for await (const event of withBlockAsCall(reply(), terms, messages)) events.push(event);
   return [events.map(({ text }) => text ?? '').join(''), events.at(-1).calls[0]?.args.command];
 }
 
@@ -43,6 +43,7 @@ test.each([
   [`Never run this:\n${LS}`, JOB],
   [`It is 22. To check:\n${LS}\nThat is all.`, FACT],
   [`It lists files, for example:\n${LS}`, FACT],
+  ['```bash\n#!/bin/bash\nls\n```', JOB],
   [LS, { wish: 'explanation', succeeded: [] }],
   [`Moved. If you want to remove it:\n${LS}`, AFTER_WORK],
   [`Moved. You can check with:\n${LS}`, AFTER_WORK],
@@ -53,4 +54,15 @@ test.each([
 
 test('a block that ran out of tokens is no call', async () => {
   expect(await read(['```bash\nrm -r build/'], JOB, 'length')).toEqual(['```bash\nrm -r build/', undefined]);
+});
+
+test.each([
+  ['tool', 'cd /\nls\n[exit code 0]', '', undefined],
+  ['tool', '1\tcd /\n2\tls', 'It holds:\n', undefined],
+  ['user', '<file>\nls\n</file>\n\nwhat does a.sh do?', 'It runs:\n', undefined],
+  ['tool', 'To install:\n  ls\n[exit code 0]', 'Now I follow that:\n', 'ls'],
+  ['tool', 'Did you mean this?\n  ls\n[exit code 1]', '', 'ls'],
+  ['user', 'ls', '', 'ls'],
+])('a block that copies a %s message of %j, after %j, gives the call %s', async (role, content, leadIn, command) => {
+  expect((await read([leadIn + LS], JOB, 'stop', [{ role, content }]))[1]).toBe(command);
 });

@@ -1,4 +1,4 @@
-import { codeOf } from '../../core/failure.js';
+import { codeOf, Failure } from '../../core/failure.js';
 import type { CallProblem, ChatModel, ChatRequest, ModelEvent, Usage } from '../../core/model.js';
 import type { LostCalls } from '../../store/lost-calls.js';
 import { withBlockAsCall } from '../../stream/block-call.js';
@@ -45,6 +45,8 @@ export class OllamaModel implements ChatModel {
   readonly #facts: ModelFacts;
   readonly #choices: ChatChoices;
   #protocol: Protocol;
+  /** In a row. */
+  #parserErrors = 0;
 
   constructor(server: OllamaServer, facts: ModelFacts, choices: ChatChoices) {
     this.name = facts.name;
@@ -57,7 +59,7 @@ export class OllamaModel implements ChatModel {
   }
 
   async *chat(request: ChatRequest, signal: AbortSignal): AsyncGenerator<ModelEvent> {
-    const { recover, retries, protocol: setting, lostCalls } = this.#choices;
+    const { recover, retries, protocol: setting } = this.#choices;
     const protocol = this.#protocolOf(request);
     const arrived: Arrived = { text: '', thinking: '', pieces: 0, tokens: '' };
     const attempt = (): AsyncIterable<ModelEvent> => this.#attempt(request, protocol, arrived, signal);
@@ -68,13 +70,18 @@ export class OllamaModel implements ChatModel {
       }
       const end = withRecoveredCalls(event, arrived, request.tools);
       if (!hasLostCall(end, arrived, this.#facts.hasToolTemplate === true)) return yield end;
-      if (!setting) this.#protocol = 'blocks';
-      if (!setting) await lostCalls?.remember();
+      await this.#leaveParser();
       if (setting || retries === false) return yield { ...end, problems: [LOST_CALL] };
       yield { type: 'notice', message: `Ollama lost a call of ${this.name}. Asking again, without its tool parser.` };
       if (arrived.text.trim() && !arrived.text.endsWith('\n')) yield { type: 'text', text: '\n' };
       yield* this.chat(request, signal);
     }
+  }
+
+  async #leaveParser(): Promise<void> {
+    if (this.#choices.protocol || !this.#choices.recover) return;
+    this.#protocol = 'blocks';
+    await this.#choices.lostCalls?.remember();
   }
 
   async *#attempt(
@@ -102,12 +109,18 @@ export class OllamaModel implements ChatModel {
       const echoes = recover && tools.length > 0 ? new EchoWatch({ system, tools }) : undefined;
       // The `ollama` package's reader drops a line that is broken, and reports the reply as whole without its text.
       const events = readOllamaReply(await opening, request.unlisted ?? tools, { recover, echoes, arrived });
-      for await (const event of protocol === 'blocks' ? withBlockAsCall(events, blockTerms) : events) {
+      for await (const event of protocol === 'blocks'
+        ? withBlockAsCall(events, blockTerms, request.messages)
+        : events) {
         signal.throwIfAborted();
+        if (event.type === 'end') this.#parserErrors = 0;
         yield event;
       }
     } catch (error) {
       signal.throwIfAborted();
+      // A parser that reports its failure lets the model correct itself, but only once.
+      const isParsers = error instanceof Failure && error.kind === 'call_unreadable';
+      if (isParsers && ++this.#parserErrors > 1) await this.#leaveParser();
       throw codeOf(error) ? connectionLost(error) : error;
     } finally {
       signal.removeEventListener('abort', hangUp);

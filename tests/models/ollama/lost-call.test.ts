@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { commandLine, lastMessage } from '../../support/cli.js';
 import { converse } from '../../support/conversation.js';
-import { chatLine, says } from '../../support/scripted-ollama.js';
+import { chatLine, says, sendJson } from '../../support/scripted-ollama.js';
 
 const FIND = 'find . -maxdepth 0 -exec echo found \\;';
 const BROKEN = `<tool_call>\n{"name": "run_command", "arguments": {"command": "${FIND}"}}\n</tool_call>`;
@@ -41,6 +41,13 @@ test.each([
   expect(ollama.requests.map(({ tools }) => tools !== undefined)).toEqual([true, false, false, false]);
   expect(ollama.requests[1].messages[0].content).toMatch(/code block[\s\S]*request_tools\(/);
   expect(lastMessage(ollama.requests[2])).toContain('found');
+});
+
+test('a parser that fails twice in a row is left', async () => {
+  const fails = (_, response) => sendJson(response, 500, { error: 'error parsing tool call: invalid character' });
+  const { conversation, ollama } = await converse([fails, fails, says('Hello.')]);
+  expect(await conversation.send('go')).toBe('complete');
+  expect(ollama.requests.map(({ tools }) => tools !== undefined)).toEqual([true, true, false]);
 });
 
 test('a server that makes its count up has its answer believed', async () => {
