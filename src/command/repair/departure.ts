@@ -95,8 +95,11 @@ function leftOut(typed: SimpleCommand, given: SimpleCommand, repair: SimpleComma
 
   const [oldOperands, operands] = [operandsOf(typed), operandsOf(given)];
   const texts = [...given.args, ...given.redirects.map(({ target }) => target)].map(({ text }) => text);
+  // `l s` is `ls`.
+  const isRejoined = (word: string): boolean =>
+    [given.program, wordsOf(given).slice(0, 2).join('')].includes(`${typed.program}${word}`);
   const lostOperands = oldOperands.filter(
-    (word) => !texts.some((text) => text.includes(word)) && word !== given.program,
+    (word) => !texts.some((text) => text.includes(word)) && word !== given.program && !isRejoined(word),
   );
   const isReplaced = lostOperands.length <= operands.filter((word) => !oldOperands.includes(word)).length;
 

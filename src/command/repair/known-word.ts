@@ -13,7 +13,7 @@ import {
   withWord,
 } from './failed-line.js';
 import { synonymAmong } from './meaning.js';
-import { listedFlags, listedNames, manualFlags, projectNames, repositoryNames } from './names.js';
+import { listedFlags, listedNames, manualNames, projectNames, repositoryNames } from './names.js';
 import { RUNS_SCRIPTS } from './signs.js';
 import { differInNumbers, haveSameLetters, meantAmong } from './slips.js';
 import { REMOVES_BY, USUAL_SUBCOMMANDS } from './vocabulary.js';
@@ -44,16 +44,20 @@ export function mistypedTask(command: SimpleCommand, failed: FailedLine): Repair
   return undefined;
 }
 
-export function mistypedSubcommand(command: SimpleCommand, failed: FailedLine): Repair | undefined {
+export async function mistypedSubcommand(command: SimpleCommand, failed: FailedLine): Promise<Repair | undefined> {
   const { word, parent = '', isRejected } = unknownSubcommand(command, failed) ?? {};
   if (!word) return undefined;
   const listed = listedNames(failed.output ?? [], parent).filter((name) => name !== word.text);
   const removal = Object.keys(REMOVES_BY).filter((name) => isRejected && REMOVES_BY[name]?.includes(parent));
-  const usual = isRejected && !/ run(?:-script)?$/.test(parent) ? [...USUAL_SUBCOMMANDS] : [];
+  const isOpen = isRejected && !/ run(?:-script)?$/.test(parent);
+  const documented = async (): Promise<string[]> =>
+    (await manualNames(command, failed.facts)).filter((name) => !name.startsWith('-'));
+  const slips = word.text.length > 7 ? 2 : 1;
   const meant =
     synonymAmong(word.text, [...listed, ...removal]) ??
     meantAmong(word.text, listed) ??
-    meantAmong(word.text, usual, word.text.length > 7 ? 2 : 1);
+    (isOpen &&
+      (meantAmong(word.text, [...USUAL_SUBCOMMANDS], slips) ?? meantAmong(word.text, await documented(), slips)));
   return repairOf(meant && withName(failed.text, word, [meant]), `${parent} knows no ${word.text}`);
 }
 
@@ -89,7 +93,12 @@ export async function mistypedFlag(command: SimpleCommand, failed: FailedLine): 
     const others = listed.filter((flag) => flag !== name);
     const meant =
       meantAmong(name, others) ??
-      (name.length > 4 && meantAmong(name, await manualFlags(command, facts), name.length > 7 ? 2 : 1));
+      (name.length > 4 &&
+        meantAmong(
+          name,
+          (await manualNames(command, facts)).filter((one) => one.startsWith('-')),
+          name.length > 7 ? 2 : 1,
+        ));
     if (meant) return repairOf(withName(text, word, [meant]), `${command.program} has ${meant}, and no ${name}`);
   }
   return undefined;

@@ -67,7 +67,8 @@ export function listedFlags(output: string[]): string[] {
   return output.flatMap((row) => row.replaceAll('[no-]', '').match(/--\w[\w-]+/g) ?? []);
 }
 
-export async function manualFlags({ program = '', args }: SimpleCommand, facts: ShellFacts): Promise<string[]> {
+/** The flags of the program's manual page, and the first word of each other entry. */
+export async function manualNames({ program = '', args }: SimpleCommand, facts: ShellFacts): Promise<string[]> {
   const file = findExecutable(program, pathFolders(facts));
   if (!file) return [];
   const [{ findPage, manualRoots }, { documentedIn }] = await Promise.all([
@@ -76,5 +77,7 @@ export async function manualFlags({ program = '', args }: SimpleCommand, facts: 
   ]);
   const roots = manualRoots(facts.environment, file);
   const page = (await findPage(`${program}-${args[0]?.text}`, roots)) ?? (await findPage(program, roots));
-  return page ? [...documentedIn(page).named] : [];
+  return page
+    ? [...documentedIn(page).named, ...page.entries.flatMap(({ tag }) => /^[a-z][\w-]*/.exec(tag) ?? [])]
+    : [];
 }

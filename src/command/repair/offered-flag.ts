@@ -16,6 +16,8 @@ import { USUAL_SUBCOMMANDS } from './vocabulary.js';
 /** These take no value and say the same of every program, so an error that names one needs no English. */
 const PLAIN_SWITCH = /(?<![\w-])(?:-[rRf]|--recursive|--force)(?![\w=-])/g;
 
+const ANY_FLAG = /(?<![\w-])--?[a-z][\w-]*/gi;
+
 /** The one flag that the error says is missing. */
 export function offeredFlag(command: SimpleCommand, { text, output = [], exitCode }: FailedLine): Repair | undefined {
   const { name, program = '', args } = command;
@@ -29,13 +31,14 @@ export function offeredFlag(command: SimpleCommand, { text, output = [], exitCod
     // The flag of another command.
     if (/[`'"]\w[\w ]* -/.test(row)) return [];
     const isOwn = program === 'git' ? !/\bgit [a-z]/.test(row) : row.startsWith(`${program}: `);
-    return [...(row.match(OFFERS_FLAG) ?? []), ...((isOwn && row.match(PLAIN_SWITCH)) || [])];
+    // The other flags of a sentence that offers one are its rivals.
+    return (OFFERS_FLAG.test(row) ? row.match(ANY_FLAG) : isOwn && row.match(PLAIN_SWITCH)) || [];
   });
   // Force loses work where the command deletes, sends or overwrites.
   const mayForce =
     ![program, ...typed].some((word) => destroys(word) || word === 'push') && !OVERRIDES.test(rows.join());
-  const [flag, rival] = new Set(named.filter((one) => !OVERRIDES.test(one) && (mayForce || !FORCING_FLAG.test(one))));
-  if (!flag || rival) return undefined;
+  const [flag, rival] = new Set(named.filter((one) => mayForce || !FORCING_FLAG.test(one)));
+  if (!flag || rival || OVERRIDES.test(flag)) return undefined;
   const isScript = name.text.includes('/') || INTERPRETS.test(program);
   if (INTERPRETS.test(program) && typed[0]?.startsWith('-')) return undefined;
   const firstOperand = isScript ? -1 : args.findIndex((word) => !USUAL_SUBCOMMANDS.has(word.text));

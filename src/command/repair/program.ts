@@ -5,7 +5,16 @@ import { isExecutable } from '../../system/programs.js';
 import { builtinsOf, isBuiltin } from '../preflight/builtins.js';
 import { findExecutable, pathFolders, SYSTEM_FOLDERS } from '../preflight/executables.js';
 import type { SimpleCommand } from '../syntax/command.js';
-import { escaped, type FailedLine, mentions, type Repair, repairOf, spanOf, withWord } from './failed-line.js';
+import {
+  escaped,
+  type FailedLine,
+  mentions,
+  pathStats,
+  type Repair,
+  repairOf,
+  spanOf,
+  withWord,
+} from './failed-line.js';
 import { IS_INSTALLABLE, NO_SUCH_PROGRAM, TAKES_PATHS, WELL_KNOWN } from './signs.js';
 import { differInNumbers, haveSameLetters, isMisspelling, likeliest } from './slips.js';
 import { USUAL_SUBCOMMANDS, WITH_SUBCOMMANDS } from './vocabulary.js';
@@ -32,14 +41,22 @@ export function mistypedProgram(failed: FailedLine): Repair | undefined {
   return unknown.length > 0 ? { command: text, reason: `no program is called ${unknown.join(' or ')}` } : undefined;
 }
 
-/** `gi tstatus`. */
+/** `gi tstatus`, `gi t status` or `ca tnotes.txt`. */
 export function misplacedSpace({ name, args: [next] }: SimpleCommand, failed: FailedLine): Repair | undefined {
   const { text, exitCode, facts } = failed;
+  const runs = (one: string): boolean => isBuiltin(one, facts.program) || !!findExecutable(one, pathFolders(facts));
   const start = name && spanOf(text, name)?.start;
-  const meant = exitCode === NOT_FOUND_STATUS && takenApart(`${name?.text}${next?.text}`);
-  if (!meant || meant[0] === name?.text || start === undefined || !next?.end) return undefined;
-  const isThere = findExecutable(meant[0], pathFolders(facts));
-  return repairOf(isThere && text.slice(0, start) + meant.join(' ') + text.slice(next.end), 'a space is misplaced');
+  if (exitCode !== NOT_FOUND_STATUS || start === undefined || !next?.end || !next.value || runs(name?.text ?? ''))
+    return undefined;
+  const joined = `${name?.text}${next.value}`;
+  const isWhole = (rest: string): boolean =>
+    !rest || (!pathStats(next, failed) && (/^-\w/.test(rest) || !!targetStats(resolve(facts.cwd, rest))));
+  const program = WELL_KNOWN.find(
+    (one) => one.length > (name?.text.length ?? 0) && joined.startsWith(one) && isWhole(joined.slice(one.length)),
+  );
+  const [first, rest = ''] = takenApart(joined) ?? (program ? [program, joined.slice(program.length)] : []);
+  const words = first && runs(first) && `${first} ${escaped(rest)}`.trimEnd();
+  return repairOf(words && text.slice(0, start) + words + text.slice(next.end), 'a space is misplaced');
 }
 
 /** `gitstatus` or `git-status` as a program and a usual subcommand. */

@@ -78,6 +78,23 @@ const REMEDIES: Remedy[] = [
     },
   },
   {
+    on: /^git branch -[dD] [\w./-]+$/,
+    sign: /^.*$/,
+    reason: 'git does not delete the branch that is checked out',
+    mend({ args }, { text, facts: { cwd } }) {
+      const [trunk, rival] = ['main', 'master'].filter((name) => repositoryNames(cwd).includes(name));
+      const branch = currentBranch(cwd);
+      return trunk && !rival && trunk !== branch && args[2]?.text === branch && `git checkout ${trunk} && ${text}`;
+    },
+  },
+  {
+    on: /^java \w+\.(?:class|java)$/,
+    sign: /\b(\w+)\.(?:class|java)$/m,
+    reason: 'java takes the name of a class',
+    mend: ({ args: [file] }, { text, facts }, [name = '']) =>
+      file?.text.startsWith(`${name}.`) && targetStats(join(facts.cwd, `${name}.class`)) && withWord(text, file, name),
+  },
+  {
     on: /^(?:pacman|yay|paru) -[dfqrstuv][a-z]*(?: |$)/,
     sign: /invalid option|no operation specified/,
     reason: 'its operation is a capital letter',

@@ -7,7 +7,7 @@ export const NO_SUCH_PROGRAM = /command not found|: not found|unknown command|^(
 export const IS_INSTALLABLE = /not found, but can be installed|may be found in the following packages/i;
 
 export const NO_SUCH_PATH =
-  /no such file|not found|does not exist|doesn't exist|did not match any|can(?:no|')t (?:open|find|access|stat|cd|read)|could not (?:open|find)|ENOENT|unknown command|while redirecting|not a directory|is not in (?:std|GOROOT)|no Go files/i;
+  /no such file|not found|does not exist|doesn't exist|did not match any|can(?:no|')t (?:open|find|access|stat|cd|read)|could not (?:open|find)|ENOENT|unknown command|while redirecting|not a directory|is not in (?:std|GOROOT)|no Go files|class names, '/i;
 
 /** A word of the command line was not understood. */
 export const REJECTS_WORD =
@@ -29,7 +29,7 @@ export const OFFERS_COMMAND =
 
 /** A flag that a sentence says to add. */
 export const OFFERS_FLAG =
-  /(?<=\b(?:use|using|pass|add|try|with|without|or)(?: the)? [`'"]?)--?[a-z][\w-]*(?=[`'"]?(?: (?:to|if|for|or|flag|option|switch)\b|[,.;)]|$))/gi;
+  /(?<=\b(?:use|using|pass|add|try|with|without|or)(?: the)? [`'"]?)--?[a-z][\w-]*(?=[`'"]?(?: (?:to|if|for|or|flag|option|switch)\b|[,.;)]|$))/i;
 
 /** The flag on offer is no use without a value. */
 export const ASKS_FOR_VALUE = /\b(?:specif|suppl|provid|set\b|choos|select|requir|missing|cannot|can't|only)/i;

@@ -42,6 +42,7 @@ const PROJECT = {
     'scan(1).pdf': '',
     'report.py': '',
     'main.go': '',
+    'Shop.class': '',
     Makefile: 'build:\nbroken:\n',
     'gulpfile.js': 'exports.watch = watch;\n',
     'package.json': '{"scripts":{"build":"true","lint":"true","dev":"vite"},"devDependencies":{"vite":"1"}}',

@@ -174,11 +174,15 @@ describe('sudo', () => {
   });
 });
 
-test('a flag is looked up in the manual page', async () => {
+test('a flag or a subcommand is looked up in the manual page', async () => {
   const { given, home } = workplace('bash', { pack: '' });
   mkdirSync(join(home, 'man/man1'), { recursive: true });
-  writeFileSync(join(home, 'man/man1/pack.1'), '.TH PACK 1\n.SH OPTIONS\n.TP\n\\-\\-reverse\nTurns it round.\n');
+  writeFileSync(
+    join(home, 'man/man1/pack.1'),
+    '.TH PACK 1\n.SH OPTIONS\n.TP\n\\-\\-reverse\nTurns it round.\n.TP\nsqueeze\nPacks.\n',
+  );
   expect(await given('pack --revrese a', "pack: unrecognized option '--revrese'")).toBe('pack --reverse a');
+  expect(await given('pack sqeeze a', 'Unknown command sqeeze')).toBe('pack squeeze a');
   expect(await given('pack --quiet', "pack: unrecognized option '--quiet'")).toBeUndefined();
 });
 
