@@ -104,7 +104,8 @@ function madeUpOpposites(word: string): string[] {
       [negation, ''],
     ]),
   ];
-  return swaps.flatMap(([part, opposite]) =>
+  const fitting = swaps.filter(([part]) => word.includes(part));
+  return fitting.flatMap(([part, opposite]) =>
     [...word.matchAll(new RegExp(part, 'g'))].flatMap(({ index }) => {
       const madeUp = word.slice(0, index) + opposite + word.slice(index + part.length);
       // `rin` is a slip for `run`, whereas `unstall` is none for `install`.

@@ -25,6 +25,7 @@ export function pastedPrompt({ text }: FailedLine): Repair | undefined {
 
 /** The spaces, dashes and quotes of a word processor. */
 export function typesetSigns({ text, facts }: FailedLine): Repair | undefined {
+  if (/^[ -~]*$/.test(text)) return undefined;
   const signs = new RegExp(`(${QUOTED})|[\u00a0\u202f]|(?<= )[–—−](?=(-?[a-z][\\w-]*))|“([^”"]*)”|‘([^’']*)’`, 'gi');
   if (text.split(' ').some((word) => /[\u00a0\u202f’]/.test(word) && targetStats(resolve(facts.cwd, word))))
     return undefined;
@@ -56,10 +57,10 @@ export function otherLayout({ text, facts }: FailedLine): Repair | undefined {
 /** A word that the shell took for a pattern or for syntax: `pkg[extra]`, `host:*.log`, `scan(1).pdf`. */
 export function missingQuotes({ text, line, output = [], facts }: FailedLine): Repair | undefined {
   const unmatched = output.filter((row) => /^(?:zsh|fish)\b.*no matches (?:found|for)/i.test(row)).join('\n');
-  const isSyntax = line.errors.length > 0 || unmatched !== '';
+  if (line.errors.length === 0 && !unmatched) return undefined;
   const takesPaths = line.commands.some(({ program = '' }) => TAKES_PATHS.has(program));
   const command = text.replace(new RegExp(String.raw`(?:${QUOTED}|\S)+`, 'g'), (word, at: number) => {
-    if (!isSyntax || /['"\\$`]/.test(word) || !/[[(*?^]/.test(word)) return word;
+    if (/['"\\$`]/.test(word) || !/[[(*?^]/.test(word)) return word;
     if (targetStats(resolve(facts.cwd, word))) return escaped(word);
     // A pattern for files here that fits none is no matter of quotes.
     const isForProgram =
