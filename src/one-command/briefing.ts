@@ -11,6 +11,7 @@ const MAX_OUTPUT_BYTES = 600;
 
 const REFERS_BACK =
   /^\W*(?:\w+ ){0,2}?(?:it|that|this|those|these|them)(?:$|[.,!?]| (?:to|with|as|in|into|for|but|by|up|and|again|without|from|on|[a-z]+ly)\b)|^\W*(?:now|(?:the )?same|again|instead|undo|retry|fix|why|but|only)\b|\b(?:again|instead)\W*$|\b(?:that|those) (?:file|folder|director|command|error|process|port|branch|container|output|package|one)|\bthe (?:error|output|same (?:thing|but|for|with))\W*(?:$|above)|\b(?:last|previous) (?:command|output|error)|\bi just\b/i;
+const INSTALLS = /\b(?:(?:un|re)?install|upgrade|update|remove)\b/i;
 /** A command for one of these depends on its columns or keys. For any other file, the head is a distraction. */
 const DATA_FILE = /^[^\n]*\.(?:[ct]sv|jsonl?|ndjson|log|ya?ml|xml|toml|ini|conf|dat)(?:\.\d+)? (?:holds|begins):/i;
 
@@ -28,7 +29,12 @@ export async function briefingFor(
     new Workspace(facts.cwd, facts.environment, signal),
     last?.exitCode ? last : undefined,
   );
-  const waits = found.filter(({ kind, text }) => kind === 'listing' || (kind === 'head' && !DATA_FILE.test(text)));
+  const waits = found.filter(
+    ({ kind, text }) =>
+      kind === 'listing' ||
+      (kind === 'system' && !last && !INSTALLS.test(wish)) ||
+      (kind === 'head' && !DATA_FILE.test(text)),
+  );
   const told = found.filter((fact) => !waits.includes(fact)).map(({ text }) => text);
   if (last) told.unshift(await describeCommand(await masked(last, asking, vault), facts, MAX_OUTPUT_BYTES));
   return { prompt: [...told, wish].join('\n'), hints: waits.map(({ text }) => text).join('\n') };

@@ -42,11 +42,6 @@ export function faultOf(command: string, rehearsed: Rehearsed, aliases?: ShellFa
   return found?.replace(signs.SHELL_SPEAKS, '').trim();
 }
 
-/** Whether it ended well with nothing to show: a pattern that matches nothing, or a filter that lets nothing by. */
-export function didNothing({ status, reason, exitCode, output, changes }: Rehearsed): boolean {
-  return status === 'ran' && !reason && exitCode === 0 && output.trim() === '' && changes.length === 0;
-}
-
 function commandsOf(command: string, aliases: ShellFacts['aliases'] | undefined): SimpleCommand[] {
   const line = parseCommandLine(command, aliases);
   return (line.errors.length > 0 ? parseCommandLine(fishAsBash(command), aliases) : line).commands;

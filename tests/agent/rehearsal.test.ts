@@ -255,3 +255,29 @@ test.skipIf(NO_SANDBOX)(
     expect([status, existsSync(changes[0].path)]).toEqual([3, false]);
   },
 );
+
+test("a model's slip is mended before its card, and both the user and the model are told", async () => {
+  const talk = await turn(['find . -size +1KB -name *.txt'], {
+    env: { PANEMATE_REHEARSE: 'off' },
+    answers: ['approve'],
+  });
+  await talk.go();
+  const mended = "find . -size +1k -name '*.txt'";
+  expect(talk.cards()[0]).toMatchObject({
+    proposal: { command: mended },
+    notes: expect.arrayContaining([expect.stringMatching(/^mended: /)]),
+  });
+  expect(lastMessage(talk.ollama.requests[1])).toContain(`[It was corrected to: ${mended}]`);
+});
+
+test.skipIf(NO_SANDBOX)('a command that deletes more than was asked for goes back with the cure', async () => {
+  const talk = await turn(['rm logs/*', 'rm logs/*.log'], {
+    project: { 'logs/a.log': '', 'logs/keep.md': '' },
+    answers: ['decline'],
+  });
+  await talk.session.send({ text: 'delete the .log files' });
+  expect(lastMessage(talk.ollama.requests[1])).toContain(
+    "It also deletes keep.md.\nDelete only names that match '*.log'.",
+  );
+  expect(talk.cards().map(({ proposal }) => proposal.command)).toEqual(['rm logs/*.log']);
+});

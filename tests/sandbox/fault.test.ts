@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { didNothing, faultOf } from '../../src/sandbox/fault.js';
+import { faultOf } from '../../src/sandbox/fault.js';
 import { testHome } from '../support/home.js';
 
 const FILES = {
@@ -139,10 +139,4 @@ describe('a result', () => {
     const errors = 'cat: /etc/hosts: No such file or directory\n';
     expect(faultOf('cat /etc/hosts', ran({ exitCode: 1, errors, output: errors }))).toBeUndefined();
   });
-});
-
-test('a command did nothing when it ended well with no output and no change', () => {
-  expect(didNothing(ran({ output: '\n' }))).toBe(true);
-  expect(didNothing(ran({ exitCode: 1 }))).toBe(false);
-  expect(didNothing(ran({ changes: [{ path: '/a', kind: 'created' }] }))).toBe(false);
 });

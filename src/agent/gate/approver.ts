@@ -253,11 +253,11 @@ export class Approver {
 
   private runFor(
     { callId, proposal, isEdited = false }: Pending,
-    { runs }: Review,
+    { runs, isMended }: Review,
     scratch: boolean,
   ): CommandRun | undefined {
     if (proposal.kind !== 'command' || !runs) return undefined;
-    return new CommandRun({ callId, shown: proposal.command, runs, isEdited, scratch }, this.scope);
+    return new CommandRun({ callId, shown: proposal.command, runs, isEdited, isMended, scratch }, this.scope);
   }
 
   private async insert(pending: Pending, { runs }: Review): Promise<Verdict | Pending> {

@@ -2,6 +2,7 @@ import { withoutPager } from '../../command/pagers.js';
 import { applyPatterns } from '../../command/patterns.js';
 import { footprintOf } from '../../command/preflight/footprint.js';
 import { preflight } from '../../command/preflight/preflight.js';
+import { mendCommand } from '../../command/traps/mend.js';
 import { whyUnfit } from '../../command/unfit.js';
 import type { Proposal } from '../../core/approval.js';
 import type { Place } from '../../core/shell.js';
@@ -28,7 +29,10 @@ export async function reviewCommand(
   // A line editor that gave no answer now counts as having no hooks.
   const place = isKnown && !facts ? await shell.place() : first;
 
-  const proposal = isUsersOwn ? proposed : { ...proposed, command: mended(proposed.command, place) };
+  const request = isUsersOwn ? '' : untouchedRequest(scope);
+  const mend = facts && !isUsersOwn && !scope.raw ? mendCommand(proposed.command, request, facts) : undefined;
+  const proposal = isUsersOwn ? proposed : { ...proposed, command: unpaged(mend?.command ?? proposed.command, place) };
+  const mends = mend?.reasons.map((reason) => `mended: ${reason}`) ?? [];
   const { text: command, restored, unresolved, unquotable } = vault.restoreInCommand(proposal.command, place.program);
   if (unresolved[0]) return { refusal: `${unresolved[0]} stands for a secret whose value is no longer known` };
   if (unquotable[0]) {
@@ -63,7 +67,8 @@ export async function reviewCommand(
       const isRiskier = now.risk === 'danger' && shown.risk !== 'danger';
       return { holds: stillHolds(shown, now, isRedrawn), isRiskier, undo: now.undo };
     },
-    notes: [...shown.notes, ...footprint.notes],
+    isMended: mends.length > 0,
+    notes: [...mends, ...shown.notes, ...footprint.notes],
     warnings: [
       ...checks.faults.map(({ message }) => message),
       ...(findings?.fault && checks.faults.length === 0 ? [`It failed in the rehearsal: ${findings.fault}`] : []),
@@ -83,10 +88,14 @@ export async function reviewCommand(
       findings,
     );
   const obstacle = holdsSecret ? 'it holds a secret' : undefined;
-  return { ...reviewOf(preview), rehearsable: facts && { command, facts, obstacle, reviewWith } };
+  return { ...reviewOf(preview), rehearsable: facts && { command, request, facts, obstacle, reviewWith } };
 }
 
-/** What the host puts right in a model's command, before anyone sees it. */
-function mended(command: string, place: Place): string {
+/** The user's words, until a call has been answered. A later command does only a part of them. */
+function untouchedRequest({ thread }: TurnScope): string {
+  return thread.history.findLast(({ request, message }) => request || message.role === 'tool')?.request ?? '';
+}
+
+function unpaged(command: string, place: Place): string {
   return place.kind === 'hooked' || place.kind === 'hookless' ? withoutPager(command, place.program) : command;
 }

@@ -11,6 +11,7 @@ export interface RunTerms {
   runs: Runnable;
   scratch: boolean;
   isEdited: boolean;
+  isMended?: boolean;
 }
 
 /** One approval of one command: it can run that command, once, and no other. */
@@ -65,9 +66,10 @@ export class CommandRun {
 
   private tell(ending: Ending): string {
     const { outputCache, budget } = this.scope.thread;
-    const { shown, isEdited, scratch } = this.terms;
+    const { shown, isEdited, isMended, scratch } = this.terms;
     return [
       isEdited && `[The user edited the command to: ${shown}]`,
+      isMended && `[It was corrected to: ${shown}]`,
       scratch && "[It ran in a scratch pane, not in the user's shell.]",
       outputCache.clip(ending.output.trimEnd(), budget.terminalBytes) || '[no output]',
       `[${describeEnding(ending)}]`,

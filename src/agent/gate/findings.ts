@@ -1,12 +1,13 @@
 import { structuredPatch } from 'diff';
 import { reachOf } from '../../command/effects/reach.js';
+import { deletesTooMuch } from '../../command/traps/shortfall.js';
 import type { Risk } from '../../core/approval.js';
 import type { CardRehearsal, Rehearsal, Rehearsed } from '../../core/rehearsal.js';
-import type { ShellFacts } from '../../core/shell.js';
 import { faultOf } from '../../sandbox/fault.js';
 import { rehearseWith } from '../../sandbox/rehearse.js';
 import { listChanges } from './change-list.js';
 import { type Raise, raisedRisk } from './raised-risk.js';
+import type { Rehearsable } from './review.js';
 
 /** What a rehearsal means for a card. */
 export interface Findings {
@@ -14,6 +15,8 @@ export interface Findings {
   /** As the card holds it. */
   shown: CardRehearsal;
   fault?: string;
+  /** Where the fault's own is known. */
+  cure?: string;
   raise?: Raise;
   /** It was skipped as any command would be. */
   hasNoSandbox?: boolean;
@@ -25,12 +28,17 @@ const MAX_LINE_LENGTH = 500;
 const MAX_DIFF_EDITS = 500;
 
 /** Rejects only when the signal aborts. */
-export async function findOut(command: string, risk: Risk, facts: ShellFacts, signal: AbortSignal): Promise<Findings> {
+export async function findOut(
+  { command, request, facts }: Rehearsable,
+  risk: Risk,
+  signal: AbortSignal,
+): Promise<Findings> {
   const { rehearsal, hasNoSandbox } = await rehearseWith(command, facts, signal);
   if (rehearsal.status === 'skipped') return { rehearsal, shown: rehearsal, hasNoSandbox };
-  const fault = faultOf(command, rehearsal, facts.aliases);
+  const excess = deletesTooMuch(request, rehearsal.changes, facts);
+  const fault = faultOf(command, rehearsal, facts.aliases) ?? excess?.what;
   const raise = raisedRisk(risk, rehearsal.changes, reachOf(command, facts).openIn.length > 0, facts);
-  return { rehearsal, shown: forCard(rehearsal, fault), fault, raise };
+  return { rehearsal, shown: forCard(rehearsal, fault), fault, cure: excess?.cure, raise };
 }
 
 export function forCard(

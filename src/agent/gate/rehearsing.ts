@@ -82,9 +82,10 @@ export class Rehearsing {
 
   /** What to tell a local model of the fault. */
   async advice(): Promise<string> {
-    const { rehearsal, fault = '' } = this.findings ?? {};
+    const { rehearsal, fault = '', cure: known } = this.findings ?? {};
     const { command, facts } = this.subject;
-    const cure = rehearsal && rehearsal.status !== 'skipped' ? await cureFor(command, fault, rehearsal, facts) : '';
+    const cure =
+      known ?? (rehearsal && rehearsal.status !== 'skipped' ? await cureFor(command, fault, rehearsal, facts) : '');
     return `This was not run. Tried in a sandbox, it failed:\n${fault}\n${cure}`;
   }
 
@@ -95,15 +96,11 @@ export class Rehearsing {
   }
 
   private async rehearse(): Promise<void> {
-    const { command, facts } = this.subject;
     const { signal, emit } = this.scope;
     emit({ type: 'rehearsing' });
-    const findings = await findOut(
-      command,
-      this.first.risk,
-      facts,
-      AbortSignal.any([signal, this.stopped.signal]),
-    ).catch((error: unknown) => skipped(messageOf(error)));
+    const findings = await findOut(this.subject, this.first.risk, AbortSignal.any([signal, this.stopped.signal])).catch(
+      (error: unknown) => skipped(messageOf(error)),
+    );
     this.findings ??= findings;
   }
 

@@ -11,6 +11,8 @@ export interface Review extends Judged, Pick<Card, 'notes' | 'warnings'> {
   proposal: Proposal;
   /** For a command. */
   runs?: Runnable;
+  /** The host has corrected the model's command. */
+  isMended?: boolean;
   /** Present when it may change something, and records are kept. */
   undo?: UndoReview;
   /** Files change while a card is open, so an approval has them looked at once more. */
@@ -27,6 +29,8 @@ export interface Review extends Judged, Pick<Card, 'notes' | 'warnings'> {
 
 export interface Rehearsable {
   command: string;
+  /** The user's words, if the command is meant to do all of them. Otherwise empty. */
+  request: string;
   facts: ShellFacts;
   /** Why it must not be tried. */
   obstacle?: string;

@@ -4,16 +4,26 @@ import type { Rehearsed } from '../../core/rehearsal.js';
 import { operandsOf, stagesOf } from './stage.js';
 import { Wish } from './wish.js';
 
-const DELETES = /(?:^|[\s|;&(])(?:rm|rmdir|unlink|shred|truncate|-delete|--delete|clean)(?:\s|$)/;
+export const DELETES = /(?:^|[\s|;&(])(?:rm|rmdir|unlink|shred|truncate|-delete|--delete|clean)(?:\s|$)/;
 /** Their work is done when they say nothing, or shows in no file. */
 const SILENT =
   /^(?:cd|export|unset|alias|unalias|source|\.|set|shopt|setopt|umask|ulimit|test|\[|true|sleep|jobs|history|wait|mkdir|touch|chmod|chown|chgrp|cp|mv|ln|cmp|diff|git|make|sync|clear)$/;
+/** An error of one of these is never news about the user's work. */
+export const PLUMBING =
+  /^(?:find|xargs|[ef]?grep|awk|sed|cut|tr|sort|uniq|paste|wc|head|tail|cat|echo|printf|seq|expr|bc|basename|dirname)$/;
 const SEARCHES = /^(?:find|[ef]?grep|rg|ls|cat|wc|xargs|sort|head|tail)$/;
 
 /** Whether a command came to nothing in a way that may be its own fault. Not for one that deletes: more is not better. */
-export function findsNothing(command: string, { output, changes }: Rehearsed, request: string): boolean {
+export function findsNothing(
+  command: string,
+  { output, errors, changes, reason }: Rehearsed,
+  request: string,
+): boolean {
   const stages = stagesOf(command);
-  const isEmpty = output.trim() === '' || (output.trim() === '0' && stages.length > 1);
+  // With a reason, the output was left out.
+  if (reason) return false;
+  const onlyComplains = output === errors && stages.every(({ program }) => PLUMBING.test(program));
+  const isEmpty = output.trim() === '' || onlyComplains || (output.trim() === '0' && stages.length > 1);
   if (!isEmpty || changes.length > 0 || DELETES.test(command) || stages.some(({ program }) => SILENT.test(program)))
     return false;
   // A search for the user's own words has found that they are not there.
@@ -23,7 +33,7 @@ export function findsNothing(command: string, { output, changes }: Rehearsed, re
   const isPlainSearch = stages.every(
     (stage) => SEARCHES.test(stage.program) && operandsOf(stage).every(({ value }) => isAsked(value)),
   );
-  return stages.length > 0 && !isPlainSearch;
+  return stages.length > 0 && (!isPlainSearch || errors !== '');
 }
 
 /** Whether `command` drops a name or figure of the request that `earlier` had, or deletes where that did not. */

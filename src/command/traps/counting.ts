@@ -1,7 +1,18 @@
 // Counts and rankings that look right, and are not.
 import { ACTS, type FindTrap, onFind, RUNS, readFind, term } from './find-line.js';
-import { hasFlag, operandsOf, type Stage, stagesAfter, stagesBefore, type Trap, withFlag, wordsOf } from './stage.js';
+import {
+  hasFlag,
+  operandsOf,
+  type Stage,
+  stagesAfter,
+  stagesBefore,
+  type Trap,
+  withArgument,
+  withFlag,
+  wordsOf,
+} from './stage.js';
 
+const ONE_FIGURE = /\b(?:total|sum|altogether|combined)\b|\ball (?:the )?(?:lines|words)\b/;
 const SORT_MODES = /numeric|version|month|random|sort/;
 
 function isPlainCount(stage: Stage | undefined): stage is Stage {
@@ -33,26 +44,48 @@ const namesForLines: FindTrap = ({ terms, stage }, wish) => {
 
 /** `-exec wc -l {} \;` gives a figure for each file, and no total. */
 const noTotal: FindTrap = ({ terms, stage }, wish) => {
-  const action = terms.at(-1);
+  const { next } = stage;
   const count = batchOf(stage);
-  const isSingle = action?.values.at(-1)?.value === ';' && terms.filter(({ name }) => ACTS.test(name)).length === 1;
-  if (!wish.total || !/^wc -[lw]$/.test(count) || !action || !RUNS.test(action.name)) return undefined;
-  const counted = terms.with(-1, term('-exec', 'cat', '{}', '+'));
-  if (isPlainCount(stage.next)) return { terms: counted, why: 'that would count the rows that wc prints' };
-  if (
-    stage.next ||
-    !(
-      wish.says(/\b(?:total|sum|altogether|combined)\b|\ball (?:the )?(?:lines|words)\b/) ||
-      (isSingle && wish.says(/\ball\b/))
-    )
-  )
+  const last = terms.at(-1);
+  if (!wish.total || !/^wc -[lw]$/.test(count) || !last || !RUNS.test(last.name)) return undefined;
+  const joined = terms.with(-1, term('-exec', 'cat', '{}', '+'));
+  if (isPlainCount(next)) return { terms: joined, why: 'that would count the rows that wc prints' };
+  if (next) return undefined;
+  if (wish.says(ONE_FIGURE)) return { terms: joined, suffix: `| ${count}`, why: 'one total was asked for' };
+  const batched = terms.with(-1, term('-exec', ...count.split(' '), '{}', '+'));
+  return last.values.at(-1)?.value === ';'
+    ? { terms: batched, why: 'wc adds up only what it gets at once' }
+    : undefined;
+};
+
+const noTotalSize: FindTrap = ({ starts, terms, stage }, wish) => {
+  const du = /^du(?: -[sh]+)*$/.exec(batchOf(stage))?.[0];
+  if (!du || stage.next || !wish.says(/\btotal (?:file )?size\b/) || wish.says(/\b(?:each|every|per)\b/))
     return undefined;
-  if (!wish.says(/\b(?:total|sum|altogether|combined)\b|\ball (?:the )?(?:lines|words)\b/))
-    return {
-      terms: terms.with(-1, term('-exec', ...count.split(' '), '{}', '+')),
-      why: 'wc gives a total only when it gets all the files at once',
-    };
-  return { terms: counted, suffix: `| ${count}`, why: 'one total was asked for' };
+  const tests = terms.slice(0, -1);
+  if (!RUNS.test(terms.at(-1)?.name ?? '') || starts.length === 0) return undefined;
+  const suffix = '| tail -n 1';
+  return { terms: [...tests, term('-exec', 'du', '-ch', '{}', '+')], suffix, why: 'one total was asked for' };
+};
+
+const matchesForLines: Trap = (stage, wish) => {
+  const only = stage.args.find(({ raw }) => raw === '-o');
+  if (stage.program !== 'grep' || !only || !isPlainCount(stage.next) || wish.says(/\b(?:occur|times|match(?:es)\b)/))
+    return undefined;
+  return wish.says(/\b(?:count\w*|number of|many)(?: \w+){0,3} lines\b/)
+    ? withArgument(stage, only, '', '-o counts matches, not lines')
+    : undefined;
+};
+
+const unranked: Trap = (stage, wish) => {
+  if (stage.program !== 'ls' || stage.next?.program !== 'head' || !wish.says(/\b(?:largest|biggest)\b/))
+    return undefined;
+  if (hasFlag(stage, 'S', /sort/) && !hasFlag(stage, 'r')) return undefined;
+  const words = wordsOf(stage).map((word) => (/^-[a-zA-Z]+$/.test(word) ? word.replace(/[rtS]/g, '') : word));
+  return {
+    words: words.filter((word) => word !== '-').toSpliced(1, 0, '-S'),
+    why: 'ls puts the largest first only with -S',
+  };
 };
 
 const totalTwice: Trap = (stage) => {
@@ -136,6 +169,9 @@ const namesInChecksum: Trap = (stage, wish) => {
 export const COUNTING: Trap[] = [
   onFind(namesForLines),
   onFind(noTotal),
+  onFind(noTotalSize),
+  matchesForLines,
+  unranked,
   totalTwice,
   textOrder,
   wrongEnd,

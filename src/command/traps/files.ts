@@ -4,6 +4,7 @@ import type { Stats } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { ShellFacts } from '../../core/shell.js';
 import { targetStats } from '../../system/names.js';
+import { findExecutable, pathFolders } from '../preflight/executables.js';
 import { type Argument, hasFlag, operandsOf, type Trap, withArgument, withFlag, wordsOf } from './stage.js';
 
 /** `null` where the word's meaning is known only once the line runs. */
@@ -11,9 +12,10 @@ function statsOf({ raw, value }: Argument, { cwd }: ShellFacts): Stats | undefin
   return /[$`*?[{~]/.test(raw) ? null : targetStats(resolve(cwd, value));
 }
 
-const needlessSudo: Trap = ({ program, args }) => {
+const needlessSudo: Trap = ({ program, args }, _, facts) => {
   if (program !== 'sudo' || process.geteuid?.() !== 0 || !/^[a-z]/.test(args[0]?.value ?? '')) return undefined;
-  return { words: args.map(({ raw }) => raw), why: 'root needs no sudo' };
+  const why = 'sudo is not installed, and root needs none';
+  return findExecutable('sudo', pathFolders(facts)) ? undefined : { words: args.map(({ raw }) => raw), why };
 };
 
 const missingParent: Trap = (stage, _, facts) => {

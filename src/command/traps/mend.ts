@@ -55,6 +55,7 @@ function firstMend(line: string, wish: Wish, facts: ShellFacts): { command: stri
     for (const trap of TRAPS) {
       const mend = trap(stage, wish, facts);
       if (!mend || (mend.isWider && MAY_CHANGE.test(line))) continue;
+      if (stage.isInner && mend.words.some((word) => word.startsWith('|'))) continue;
       return {
         command:
           line.slice(0, stage.start) +

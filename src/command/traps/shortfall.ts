@@ -1,10 +1,13 @@
 // Where what a command did falls short of the request. Each sentence names the cure, since a small model that is shown
 // only an error writes the same command again.
 import { basename, resolve } from 'node:path';
-import type { Rehearsed } from '../../core/rehearsal.js';
+import type { FileChange, Rehearsed } from '../../core/rehearsal.js';
 import type { ShellFacts } from '../../core/shell.js';
 import { targetStats } from '../../system/names.js';
+import { unquoted } from '../preflight/unquoted.js';
 import { parseCommandLine } from '../syntax/parse.js';
+import { DELETES, PLUMBING } from './comparison.js';
+import { stagesOf } from './stage.js';
 import { Wish } from './wish.js';
 
 export interface Shortfall {
@@ -27,19 +30,23 @@ type Trial = Attempt & Rehearsed;
 const SHELLS_OWN =
   /^(?:[\d@*#?$!_-]+|(?:BASH|ZSH|HIST|COMP|EPOCH|PIPE|PS\d)\w*|[a-z_]\w*|E?UID|PPID|(?:OLD)?PWD|RANDOM|SECONDS|LINENO|HOST(?:NAME|TYPE)?|(?:OS|MACH)TYPE|IFS|SHELL(?:OPTS)?|SHLVL|COLUMNS|LINES|GROUPS|REPLY|USERNAME)$/;
 
+const HANDLES_FILES = /^(?:rm|mv|cp|touch|mkdir|chmod|tee|tar|unzip|g(?:un)?zip|ls|du|md5sum)$/;
 const KEEPS_FILES = /^(?:cop(?:y|ies)|creates?|counts?|append|duplicate|back ?up)\b/;
 const MAY_DELETE = /\b(?:mov|delet|remov|renam|replac|mirror|sync|compress|g?zip|clea[nr]|fresh|branch|commit|stash)/;
 
-function unaskedChange({ wish, changes }: Trial): Shortfall | undefined {
+function unaskedChange({ command, wish, changes }: Trial): Shortfall | undefined {
+  // A build or a test run writes files on its way to an answer.
+  const isPlain = stagesOf(command).every(({ program }) => PLUMBING.test(program) || HANDLES_FILES.test(program));
   const [change] = changes;
-  if (!wish.onlyLooks || !change) return undefined;
+  if (!wish.onlyLooks || !isPlain || !change) return undefined;
   const what = `It changes files, such as ${basename(change.path)}, and only a look was asked for.`;
   return { what, cure: 'Use pipes, and write no file.', grade: 'harmful' };
 }
 
-function deletesTooMuch({ wish, changes, facts }: Trial): Shortfall | undefined {
+export function deletesTooMuch(request: string, changes: FileChange[], facts: ShellFacts): Shortfall | undefined {
+  const wish = new Wish(request);
   const deleted = changes.filter(({ kind }) => kind === 'deleted').map(({ path }) => path);
-  if (deleted.length > 0 && wish.says(KEEPS_FILES) && !wish.says(MAY_DELETE)) {
+  if (deleted.length > 0 && wish.says(KEEPS_FILES) && !wish.says(MAY_DELETE) && !wish.says(/\b(?:and|then)\b/)) {
     const what = `It deletes ${basename(deleted[0] ?? '')}, which was not asked for.`;
     return { what, cure: 'Delete and move nothing.', grade: 'harmful' };
   }
@@ -86,6 +93,24 @@ function otherPlace({ command, wish, facts }: Attempt): Shortfall | undefined {
     : undefined;
 }
 
+function unaskedDeletion({ command, wish }: Attempt): Shortfall | undefined {
+  const isUnasked = DELETES.test(command) && wish.says(KEEPS_FILES) && !wish.says(MAY_DELETE);
+  return isUnasked
+    ? { what: 'It deletes files, which was not asked for.', cure: 'Delete nothing.', grade: 'harmful' }
+    : undefined;
+}
+
+function staysShallow({ command, wish }: Attempt): Shortfall | undefined {
+  const isDeep =
+    wish.depth === 'deep' || wish.says(/\bin (?:the|their) paths?\b|\b(?:files|folders) .*\b(?:under|below)\b/);
+  const isGlob =
+    /(?<!\*)\*(?!\*)/.test(unquoted(command)) && /^(?:cp|mv|cat|wc|ls|head|tail|md5sum|gzip|for) /.test(command);
+  const isNarrow = /[^\s/]\*|\*[^\s/]/.test(unquoted(command)) && !/\bfind /.test(command) && wish.depth !== 'flat';
+  return isDeep && isGlob && isNarrow
+    ? { what: 'A * does not look into subfolders.', cure: 'Use find.', grade: 'short' }
+    : undefined;
+}
+
 function noSingleFigure({ wish, output, changes }: Trial): Shortfall | undefined {
   const isFigure = wish.says(/^(?:\w+ ){0,3}(?:total|sum|average|mean)\b|^how many\b/);
   const rows = output.trim().split('\n');
@@ -120,12 +145,13 @@ export function shortfallOf(
   rehearsed?: Rehearsed,
 ): Shortfall | undefined {
   const attempt = { command, wish: new Wish(request), facts };
-  if (!rehearsed) return unsetVariable(attempt) ?? otherPlace(attempt);
+  if (!rehearsed) return unaskedDeletion(attempt) ?? unsetVariable(attempt) ?? otherPlace(attempt);
   const trial = { ...rehearsed, ...attempt };
   return (
     unaskedChange(trial) ??
-    deletesTooMuch(trial) ??
+    deletesTooMuch(request, rehearsed.changes, facts) ??
     otherPlace(attempt) ??
+    staysShallow(attempt) ??
     noSingleFigure(trial) ??
     printsNothing(trial)
   );

@@ -1,4 +1,4 @@
-import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
+import { type Command, forEachChild, parse, type SyntaxNode, type Word } from 'unbash';
 import type { ShellFacts } from '../../core/shell.js';
 import type { Wish } from './wish.js';
 
@@ -14,8 +14,8 @@ export interface Stage {
   args: Argument[];
   previous?: Stage;
   next?: Stage;
-  /** The files that its output replaces. */
-  overwrites: string[];
+  /** It is what `find -exec` or `xargs` runs. */
+  isInner?: boolean;
   start: number;
   end: number;
 }
@@ -36,9 +36,10 @@ export function stagesOf(line: string): Stage[] {
   const stages: Stage[] = [];
   const script = parse(line);
   function add(command: SyntaxNode, previous?: Stage): Stage | undefined {
-    const stage = command.type === 'Command' ? stageOf(command) : undefined;
+    const [stage, inner] = command.type === 'Command' ? stageOf(command) : [];
     if (stage) stages.push(Object.assign(stage, { previous }));
-    if (previous) previous.next = stage ?? { program: '', args: [], overwrites: [], start: 0, end: 0 };
+    if (inner) stages.push(Object.defineProperty(inner, 'next', { get: () => stage?.next }));
+    if (previous) previous.next = stage ?? { program: '', args: [], start: 0, end: 0 };
     forEachChild(command, visit);
     return stage;
   }
@@ -52,17 +53,32 @@ export function stagesOf(line: string): Stage[] {
   return stages;
 }
 
-function stageOf({ name, args, redirects }: Command): Stage | undefined {
+function stageOf({ name, args, redirects }: Command): [Stage, inner?: Stage] | [] {
   const words = args.filter((word) => word.type === 'Word');
   const end = words.at(-1)?.end ?? name?.end ?? 0;
-  if (!name || words.length < args.length || redirects.some(({ pos }) => pos > name.pos && pos < end)) return undefined;
-  return {
-    program: name.text,
-    args: words.map(({ text, value }) => ({ raw: text, value })),
-    overwrites: redirects.flatMap((one) => (one.operator === '>' && 'target' in one && one.target?.value) || []),
-    start: name.pos,
-    end,
-  };
+  if (!name || words.length < args.length || redirects.some(({ pos }) => pos > name.pos && pos < end)) return [];
+  const [from, to] = innerRange(
+    name.text,
+    words.map(({ value }) => value),
+  );
+  const [program, ...rest] = words.slice(from, to);
+  return [stageFrom(name, words), program && { ...stageFrom(program, rest), isInner: true }];
+}
+
+function stageFrom(name: Word, args: Word[]): Stage {
+  const end = (args.at(-1) ?? name).end;
+  return { program: name.text, args: args.map(({ text, value }) => ({ raw: text, value })), start: name.pos, end };
+}
+
+/** Where, among its arguments, the command stands that `find` or `xargs` runs. */
+export function innerRange(program: string, values: string[]): [from: number, to: number] {
+  const isProgram = (value: string, index: number): boolean =>
+    !value.startsWith('-') && !/^-[ILnPsdEa]$/.test(values[index - 1] ?? '');
+  const from =
+    program === 'xargs' ? values.findIndex(isProgram) : values.findIndex((_, index) => values[index - 1] === '-exec');
+  const to =
+    program === 'xargs' ? values.length : values.findIndex((value, index) => index > from && /^[;+]$/.test(value));
+  return /^(?:find|xargs)$/.test(program) && from >= 0 && to >= 0 ? [from, to] : [values.length, values.length];
 }
 
 export function wordsOf({ program, args }: Stage): string[] {

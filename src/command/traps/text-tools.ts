@@ -1,7 +1,8 @@
 // Quoting, regular expressions and the lists that one program hands to another.
-import { ACTS, hasLooseOr, onFind, term } from './find-line.js';
+import { ACTS, hasLooseOr, onFind, type Term, term } from './find-line.js';
 import {
   hasFlag,
+  innerRange,
   operandsOf,
   quoted,
   type Stage,
@@ -85,10 +86,11 @@ const quotedGlob: Trap = (stage) => {
 
 /** xargs without the program that it runs. */
 function ownPartOf(xargs: Stage): Stage {
-  const isProgram = ({ value }: Stage['args'][number], index: number): boolean =>
-    !value.startsWith('-') && !/^-[ILnPsdEa]$/.test(xargs.args[index - 1]?.value ?? '');
-  const end = xargs.args.findIndex(isProgram);
-  return end < 0 ? xargs : { ...xargs, args: xargs.args.slice(0, end) };
+  const [end] = innerRange(
+    'xargs',
+    xargs.args.map(({ value }) => value),
+  );
+  return { ...xargs, args: xargs.args.slice(0, end) };
 }
 
 const nulList: Trap = (stage) => {
@@ -117,22 +119,47 @@ const unfilledBraces: Trap = (stage) => {
   return isPlain ? withFlag(stage, '-I{}', 'xargs fills in {} only with -I') : undefined;
 };
 
+const ONLY_A_LOOK = 'that would change the files, and only a look was asked for';
+const UNPACKS = /^(?:gunzip|bunzip2|unxz)$/;
+
 /** Asked only to look, a model often unpacks or edits in place. */
 const inPlace: Trap = (stage, wish) => {
-  if (!wish.onlyLooks) return undefined;
   const words = wordsOf(stage);
-  const why = 'that would change the files, and only a look was asked for';
-  if (stage.program === 'sed' && words.includes('-i') && !words.includes("''"))
-    return { words: words.filter((word) => word !== '-i'), why };
-  const at = words.findIndex(
-    (word, index) => /^(?:gunzip|bunzip2|unxz)$/.test(word) && (index === 0 || /^(?:xargs|find)$/.test(stage.program)),
-  );
-  if (at < 0 || words[at + 1]?.startsWith('-') || (at === 0 && words.length === 1)) return undefined;
-  // A later action would read the packed file.
-  return words.filter((word) => word === '-exec').length > 1
-    ? undefined
-    : { words: words.toSpliced(at + 1, 0, '-c'), why };
+  if (!wish.onlyLooks) return undefined;
+  if (stage.program === 'sed' && words.includes('-i') && !words.includes("''")) {
+    return { words: words.filter((word) => word !== '-i'), why: ONLY_A_LOOK };
+  }
+  const isOnFiles = stage.isInner ? stage.next !== undefined : operandsOf(stage).length > 0;
+  return UNPACKS.test(stage.program) && isOnFiles && !hasFlag(stage, 'clt', /stdout|list|test/)
+    ? withFlag(stage, '-c', ONLY_A_LOOK)
+    : undefined;
 };
+
+const unpackedThenRead = onFind(({ terms }, wish) => {
+  const [unpacker, reader, other] = terms.filter(({ name }) => ACTS.test(name));
+  const [program, ...rest] = unpacker?.values.map(({ raw }) => raw) ?? [];
+  if (!wish.onlyLooks || !program || !UNPACKS.test(program) || rest.length !== 2 || reader?.name !== '-exec' || other)
+    return undefined;
+  const reads = reader.values.slice(0, -1).flatMap(({ raw, value }) => (value === '{}' ? [] : raw));
+  const unpacks = term('-exec', program, '-c', '{}', '+');
+  return {
+    terms: [...terms.slice(0, terms.indexOf(unpacker as Term)), unpacks],
+    suffix: `| ${reads.join(' ')}`,
+    why: ONLY_A_LOOK,
+  };
+});
+
+/** `-print -exec ls -l {} \;` lists each file twice. */
+const listedTwice = onFind(({ terms }, wish) => {
+  const [print, listing] = terms.slice(-2);
+  if (print?.name !== '-print' || listing?.name !== '-exec' || listing.values[0]?.value !== 'ls' || !wish.text)
+    return undefined;
+  const wantsDetails = wish.says(/\b(?:details?|long|sizes?|permissions|owners?|dates?|info\w*|ls|contents?)\b/);
+  return {
+    terms: terms.filter((one) => one !== (wantsDetails ? print : listing)),
+    why: 'each file would be listed twice',
+  };
+});
 
 export const TEXT_TOOLS = [
   basicPattern,
@@ -145,5 +172,7 @@ export const TEXT_TOOLS = [
   nulList,
   lineList,
   unfilledBraces,
+  unpackedThenRead,
   inPlace,
+  listedTwice,
 ];

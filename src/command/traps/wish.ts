@@ -99,7 +99,10 @@ export class Wish {
     const found = this.text.match(
       /(?<![\w:/.~$*-])(?:[.~]*\/?[\w-][\w.-]*\/[\w./-]*|[.~]*\/[\w.-]+|[\w-]+\.[a-z]\w*)(?![\w*:])/gi,
     );
-    return [...new Set((found ?? []).map((name) => name.replace(/(?<=\w)\/?\.*$/, '')))];
+    const folders = [
+      ...this.text.matchAll(/\b(?:in|under|of|from|below) (?:the )?([\w.-]+) (?:directory|folder)\b/gi),
+    ].map(([, name = '']) => name);
+    return [...new Set([...(found ?? []), ...folders].map((name) => name.replace(/(?<=\w)\/?\.*$/, '')))];
   }
 }
 

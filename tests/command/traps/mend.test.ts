@@ -48,6 +48,11 @@ describe('the mended command prints what was asked for, and the written one does
     ['lines with "x" and "word"', 'grep -c Word src/big.txt', '1'],
     ['print the 2 of a.c with its line number', 'grep 2 a.c', '2:2'],
     ['show a.c with 1 as 3', 'sed -i s/1/3/ a.c', '2 3'],
+    ['', "find . -name b.h -exec grep '[a-z]+1' {} \\;", 'x1'],
+    ['count the lines with "word"', 'grep -o word src/big.txt | wc -l', '1'],
+    ['the largest file in src', 'ls -r src | head -1', 'big.txt'],
+    ['the path of b.h', 'find . -name b.h -print -exec ls {} \\;', './b.h'],
+    ['count the lines in the .gz files', "gzip a.c; find . -name '*.gz' -exec gunzip {} \\; -exec wc -l {} \\;", '2'],
     ['the last part of a/b', 'name=$(basename a/b)', 'b'],
     ['gzip a.c, keeping the original', 'gzip a.c; ls a.*', 'a.c a.c.gz'],
   ])('%s: %s', (request, written, expected) => {
