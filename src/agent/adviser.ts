@@ -1,4 +1,5 @@
 import type { Place } from '../core/shell.js';
+import type { Job } from './job.js';
 import type { TurnScope } from './scope.js';
 
 /** Adds to what the model is told with a request. One that throws gives a notice, and the request goes on. */
@@ -8,7 +9,7 @@ export interface Adviser {
    * once, again when they change, and kept through compaction. Called for warm-ups too, so it must be quick.
    */
   standing?(place: Place, scope: TurnScope): Promise<Record<string, string>>;
-  forRequest?(request: string, place: Place, scope: TurnScope): Promise<Advice | undefined>;
+  forRequest?(request: string, place: Place, scope: TurnScope, piped?: string): Promise<Advice | undefined>;
 }
 
 export interface Advice {
@@ -17,4 +18,6 @@ export interface Advice {
   facts?: string[];
   /** Tools, or groups of them, that the request plainly needs. */
   tools?: string[];
+  /** An offer to lead the turn. The first one is taken. */
+  job?: Job;
 }

@@ -238,9 +238,9 @@ export class Conversation {
       if (!firstCall && pipedInput === undefined) keepUnsent(request, this.thread);
       if (!firstCall) throw error;
     }
-    await this.pendingContext.addRequest(request, pipedInput, scope);
+    const job = await this.pendingContext.addRequest(request, pipedInput, scope, !dryRun && !firstCall);
     const turn = new Turn(scope, this.features);
-    return dryRun ? turn.dryRun() : turn.run(firstCall);
+    return dryRun ? turn.dryRun() : turn.run(firstCall, job);
   }
 
   /** Outside `inTurn`, only for work that changes nothing. */

@@ -51,6 +51,11 @@ export class OfferedTools {
     return this.offered.get(name)?.tool;
   }
 
+  /** Whether it is on offer, or could be added. */
+  canHave(name: string): boolean {
+    return this.reachable.some((tool) => tool.name === name);
+  }
+
   /** Takes the names of tools or groups, and passes over unknown ones. */
   add(names: readonly string[]): void {
     const reachable = names.length > 0 ? this.reachable : [];

@@ -3,8 +3,10 @@ import type { HistoryEntry } from '../core/messages.js';
 import { type CommandRecord, INTERRUPTED_STATUS, type PaneActivity, type Place } from '../core/shell.js';
 import { isWithin } from '../system/paths.js';
 import { repositoryOf } from '../system/project.js';
+import { withoutRuntimeFrames } from '../terminal/output/frames.js';
 import type { Adviser } from './adviser.js';
 import { learnFromExcerpted } from './context/excerpted.js';
+import type { Job } from './job.js';
 import type { TurnScope } from './scope.js';
 import type { Thread } from './thread.js';
 import { pipedForModel } from './wording/piped-input.js';
@@ -46,7 +48,8 @@ export class PendingContext {
     const standing = await this.consult(scope, (adviser) => adviser.standing?.(place, scope));
     const pins = standing.flatMap(Object.entries<string>).filter(([key, text]) => text && !thread.hasPinned(key, text));
     if (this.described?.thread !== thread) {
-      const clip = (text: string, maxBytes: number): string => thread.outputCache.clip(text, maxBytes);
+      const clip = (text: string, maxBytes: number): string =>
+        thread.outputCache.clip(withoutRuntimeFrames(text), maxBytes);
       this.described = {
         thread,
         text: describeActivity(related(this.activities, place), place.cwd, thread.budget.terminalBytes, clip),
@@ -60,24 +63,32 @@ export class PendingContext {
     return { place, pins, text: parts.filter(Boolean).join('\n') };
   }
 
-  /** Adds the user's request to the thread, after all that the model has not seen yet. The request comes last. */
-  async addRequest(request: string, pipedInput: string | undefined, scope: TurnScope): Promise<void> {
+  /** Adds the user's request to the thread, after all that the model has not seen yet. Returns the job that leads it, if any. */
+  async addRequest(
+    request: string,
+    pipedInput: string | undefined,
+    scope: TurnScope,
+    mayBeLed = false,
+  ): Promise<Job | undefined> {
     const { thread, emit } = scope;
     refuseIfTooLong(request, thread);
     const draft = await this.draft(scope);
     const gap = describeGap(this.activities);
     if (gap) emit({ type: 'notice', message: gap });
     this.noteEnded(thread);
-    const advice = await this.consult(scope, (adviser) => adviser.forRequest?.(request, draft.place, scope));
+    const piped = pipedInput?.trimEnd();
+    const advice = await this.consult(scope, (adviser) => adviser.forRequest?.(request, draft.place, scope, piped));
     const ran = this.commit(draft, thread);
 
-    const piped = pipedInput?.trimEnd();
     if (piped) thread.evidence = { title: 'The piped input', text: piped };
     const input = piped && pipedForModel(piped, scope);
-    const facts = advice.flatMap(({ facts = [] }) => facts);
+    const job = mayBeLed ? advice.find(({ job }) => job)?.job : undefined;
+    const facts = job?.facts ?? advice.flatMap(({ facts = [] }) => facts);
     const parts = [draft.text, ...advice.map(({ text }) => text), ...facts, input].filter(Boolean);
     thread.addTools(advice.flatMap(({ tools = [] }) => tools));
-    thread.add(requestEntry(request, `${parts.join('\n')}\n\n${request}`, ran));
+    const asked = [request, job?.instruction].filter(Boolean).join('\n');
+    thread.add(requestEntry(request, `${parts.join('\n')}\n\n${asked}`, ran));
+    return job;
   }
 
   /** Counts the draft as sent. Returns the lines that stand for it after compaction. */

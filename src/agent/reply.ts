@@ -12,19 +12,27 @@ export interface Reply extends ReplyEnd {
   hasImitation: boolean;
 }
 
+/** Stands between the loop and the model, for one reply. */
+export type Via = (model: ChatModel) => Pick<ChatModel, 'name' | 'chat'>;
+
 const MAX_OVERFLOWS = 3;
 export const CUT_MARK = '[This reply was cut off.]';
 /** One notice is enough for a turn. */
 const toldOfCompaction = new WeakSet<TurnScope>();
 
 /** One streamed reply to the thread as it stands, which is compacted first when it would not fit. */
-export async function requestReply(scope: TurnScope, canRetry: boolean, blockTerms: BlockTerms): Promise<Reply> {
+export async function requestReply(
+  scope: TurnScope,
+  canRetry: boolean,
+  blockTerms: BlockTerms,
+  via: Via = (model) => model,
+): Promise<Reply> {
   const { thread, models, signal } = scope;
   for (let overflows = 0; ; ) {
     try {
       const model = await models.ready(signal);
       if (!thread.budget.fits(thread.request)) compactWithNotice(scope, false);
-      return await replyToThread(model, scope, blockTerms);
+      return await replyToThread(via(model), scope, blockTerms);
     } catch (error) {
       if (!canRetry) throw error;
       if (error instanceof Failure && error.kind === 'context_overflow' && overflows++ < MAX_OVERFLOWS) {
@@ -49,7 +57,7 @@ function compactWithNotice(scope: TurnScope, lastStepOnly: boolean): boolean {
   return hasShrunk;
 }
 
-async function replyToThread(model: ChatModel, scope: TurnScope, blockTerms: BlockTerms): Promise<Reply> {
+async function replyToThread(model: ReturnType<Via>, scope: TurnScope, blockTerms: BlockTerms): Promise<Reply> {
   const { thread } = scope;
   const { request } = thread;
   const written = { text: '', thinking: '' };
@@ -67,7 +75,7 @@ async function replyToThread(model: ChatModel, scope: TurnScope, blockTerms: Blo
 
 /** Shows a reply as it comes. `written` holds what had come when it throws. */
 export async function streamReply(
-  model: ChatModel,
+  model: ReturnType<Via>,
   request: ChatRequest,
   { signal, emit, raw }: TurnScope,
   written = { text: '', thinking: '' },

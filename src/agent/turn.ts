@@ -8,9 +8,10 @@ import { wishIn } from '../text/wish.js';
 import type { FeatureParts, Objection } from './feature-parts.js';
 import { Gate, type PassOptions } from './gate/gate.js';
 import { notRun, type Verdict } from './gate/verdict.js';
+import { type Job, replaying } from './job.js';
 import { correctionFor } from './late-tools.js';
 import { checklist, findPlan } from './plan.js';
-import { CUT_MARK, type Reply, requestReply } from './reply.js';
+import { CUT_MARK, type Reply, requestReply, type Via } from './reply.js';
 import type { TurnScope } from './scope.js';
 import { oneLine } from './wording/request.js';
 
@@ -50,13 +51,15 @@ export class Turn {
     this.wish = wishIn(scope.thread.history.findLast(({ request }) => request)?.request ?? '');
   }
 
-  async run(firstCall?: RequestedCall): Promise<DoneReason> {
+  async run(firstCall?: RequestedCall, job?: Job): Promise<DoneReason> {
     const { settings, models, raw, emit } = this.scope;
+    const led = await job?.lead({ scope: this.scope, gate: this.gate, call: (...made) => this.callForJob(...made) });
+    if (typeof led === 'string') return led;
     let stumbles = 0;
     for (let count = 0; count < settings.max_steps; count++) {
       const { done, stumble, isShown } = await (firstCall && count === 0
         ? this.callForModel([firstCall], false)
-        : this.step());
+        : this.step(led && count === 0 ? replaying(led) : undefined));
       if (done) return done;
       stumbles = stumble ? stumbles + 1 : 0;
       if (!stumble) continue;
@@ -90,10 +93,10 @@ export class Turn {
     return 'complete';
   }
 
-  private async step(): Promise<Step> {
+  private async step(via?: Via): Promise<Step> {
     let reply: Reply;
     try {
-      reply = await requestReply(this.scope, true, this.blockTerms);
+      reply = await requestReply(this.scope, true, this.blockTerms, via);
     } catch (error) {
       if (!(error instanceof Failure && error.kind === 'call_unreadable')) throw error;
       return this.correct('The tool call could not be parsed.', 'Write it again, with valid JSON arguments.');
@@ -223,6 +226,15 @@ export class Turn {
     return this.passCalls(calls, mustAsk);
   }
 
+  private async callForJob(requested: RequestedCall, isAside = false): Promise<Verdict> {
+    const call = withId(requested);
+    const verdict = await this.pass(call, { mustAsk: false });
+    const isTold = !isAside || verdict.isMistake;
+    if (isTold) this.scope.thread.add({ message: { role: 'assistant', content: '', calls: [call] }, gist: [] });
+    this.report(call, verdict, !isTold);
+    return verdict;
+  }
+
   /** They were read out of code blocks, so each asks. With nobody to ask, the model carries on from the advice. */
   private async offerSuggested(commands: string[]): Promise<Step> {
     if (!this.scope.thread.offeredTools.find('run_command')) return {};
@@ -254,11 +266,11 @@ export class Turn {
     return batches;
   }
 
-  private report({ id: callId, name, args }: ToolCall, verdict: Verdict): void {
+  private report({ id: callId, name, args }: ToolCall, verdict: Verdict, isAside = false): void {
     const { status, summary, output, exitCode, changedNothing, changed, publicSummary } = verdict;
     if (name === 'run_command' && status === 'ok') this.succeeded.push(String(args.command));
     const message = { role: 'tool', callId, name, content: output, ...(publicSummary && { isLocal: true }) } as const;
-    this.scope.thread.add({ message, gist: [publicSummary ?? summary] });
+    if (!isAside) this.scope.thread.add({ message, gist: [publicSummary ?? summary] });
     this.scope.emit({ type: 'tool_result', callId, name, status, summary, output, exitCode, changedNothing, changed });
   }
 

@@ -7,6 +7,7 @@ export class MeteredModel implements ChatModel {
   readonly name: string;
   readonly contextWindow: number;
   readonly destination: string | undefined;
+  readonly isSmall: boolean | undefined;
   /** Read and written, over all requests. */
   tokens = 0;
   hasCalled = false;
@@ -20,6 +21,7 @@ export class MeteredModel implements ChatModel {
     this.provider = model.provider;
     this.name = model.name;
     this.contextWindow = model.contextWindow;
+    this.isSmall = model.isSmall;
     this.destination = model.destination;
   }
 

@@ -1,3 +1,4 @@
+import type { Feature } from '../agent/feature.js';
 import { settingsSchema } from '../config/settings-schema.js';
 import type { CopilotEvent } from '../core/events.js';
 import { messageOf } from '../core/failure.js';
@@ -6,6 +7,7 @@ import type { Environment, Shell } from '../core/shell.js';
 import { claims } from '../features/claims/feature.js';
 import { facts } from '../features/facts/feature.js';
 import { files } from '../features/files/feature.js';
+import { jobs } from '../features/jobs/feature.js';
 import { openSession } from '../session/open.js';
 import { soleShellBlock } from '../stream/shell-block.js';
 import type { Sandbox } from './sandbox/sandbox.js';
@@ -23,8 +25,15 @@ export interface Attempt {
 /** A way to put a task to a model. */
 export type Solver = (attempt: Attempt) => Promise<void>;
 
-/** Those that a conversation starts with. Only tools that reach nothing but the shell and its files may be here. */
-const CONFINED_TOOLS = ['run_command', 'read_file', 'request_tools'];
+const STARTING_TOOLS = ['run_command', 'read_file', 'request_tools'];
+/** Only tools that reach nothing but the shell and its files may be here. */
+const CONFINED_TOOLS = [...STARTING_TOOLS, 'list_files', 'search_files', 'edit_file', 'edit_files', 'write_file'];
+
+const confined: Feature = {
+  start: ({ catalog }) => ({
+    withheldTools: () => catalog.all().flatMap(({ name }) => (CONFINED_TOOLS.includes(name) ? [] : name)),
+  }),
+};
 
 /** No task needs half as many. */
 const MAX_STEPS = 8;
@@ -36,8 +45,9 @@ const PLAIN_PROMPT =
 export function agentSolver({ raw }: { raw: boolean }): Solver {
   return async ({ task, model, shell, signal, note }) => {
     const settings = settingsSchema.parse({ max_steps: MAX_STEPS });
-    const isolated = { model, features: raw ? [files] : [claims, facts, files], raw };
-    const session = await openSession({ shell, settings, environment: {}, cwd: '/', tools: CONFINED_TOOLS, isolated });
+    const isolated = { model, features: raw ? [files] : [claims, facts, jobs, files, confined], raw };
+    const tools = raw ? STARTING_TOOLS : undefined;
+    const session = await openSession({ shell, settings, environment: {}, cwd: '/', tools, isolated });
     const write = transcribe(note);
     session.subscribe(({ event }) => {
       write(event);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { namesInFolder, statsAt } from '../system/names.js';
+import { namesInFolder, statsAt, targetStats } from '../system/names.js';
 import type { Workspace } from './workspace.js';
 
 /** What a request names, in its order. */
@@ -8,15 +8,15 @@ export interface Named {
   folders: string[];
   /** They look like names of files, and nothing has them. */
   missing: string[];
-  /** It also names something that a model may not see unasked. */
+  /** It also names a file that a model may not see unasked. */
   hasHidden: boolean;
 }
 
 const MAX_WORDS = 200;
 const WORD = /[^\s"'`,;()<>|=]+/g;
 const CLOSING_MARKS = /(?<=[^./])[.:!?]+$|(?<=\/)[.:!?]$|:\d+$/;
-const FILE_NAME = /^(?:[\w.~-]*\/)*(?:[\w.-]*\w\w\.[a-z][a-z\d]{0,5}|\.[a-z]\w{3,})$/i;
-const NOT_A_FILE = /^(?:node|next|vue)\.js$|\.(?:com|org|net|io|dev|internal|local)$/i;
+const FILE_NAME = /^(?:[\w.~-]*\/)*(?:[\w.-]*\w\.[a-z][a-z\d]{0,5}|\.[a-z]\w{3,})$/i;
+const NOT_A_FILE = /^(?:node|next|vue)\.js$|^\w\.\w$|\.(?:com|org|net|io|dev|internal|local)$/i;
 /** People write these in any case, and with no ending. */
 const WELL_KNOWN = /^(?:readme|makefile|dockerfile|changelog|license|gitignore)$/i;
 
@@ -39,7 +39,7 @@ export async function namedIn(request: string, workspace: Workspace): Promise<Na
     // A program that was built here is often called by an everyday word.
     if (kind === 'file' && (known || /[./A-Z]/.test(word))) named.files.push(path as string);
     else if (kind === 'folder') named.folders.push(path as string);
-    else if (exists) named.hasHidden ||= kind === undefined;
+    else if (exists) named.hasHidden ||= kind === undefined && !targetStats(given)?.isDirectory();
     else if (isFileName) named.missing.push(given);
   }
   return { ...named, files: [...new Set(named.files)], folders: [...new Set(named.folders)] };

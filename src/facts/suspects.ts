@@ -28,6 +28,11 @@ const PLACES = [
 ];
 /** make names the recipe of whatever failed. */
 const NOT_THE_CAUSE = /^g?make(?:\[\d+\])?: \*\*\* \[|: (?:warning|note):/;
+/** A test of a project's own making may name no line, only a function. */
+const FAILED_CHECK = /\bFAIL|\bnot ok\b|\b[Ee]xpected\b.{0,200}\bgot\b/;
+const PARSE_ERROR =
+  /JSONDecodeError|TOMLDecodeError|yaml\.\w+\.\w+Error|YAMLException|in JSON at position|is not valid JSON|^(?:jq: )?parse error/m;
+const MAX_TEST_LINES = 12;
 const MAX_OUTPUT_LINES = 400;
 const MAX_LINE = 400;
 const MAX_SPOTS = 4;
@@ -39,21 +44,53 @@ const FAMILY: Record<string, string> = { TypeScript: 'JavaScript', 'C++': 'C' };
  */
 export async function suspectsOf(failed: FailedCommand, workspace: Workspace, maxBytes: number): Promise<Excerpt[]> {
   const spots = await spotsOf(failed, workspace);
-  const [first] = spots;
-  if (!first) return [];
   const around = ({ path, lines, index }: Spot): Excerpt => excerptAround(path, lines, index);
-  const own = spots.filter(({ path }) => !isTest(path, workspace));
-  const defined = await definitionsLike(first.path, workspace);
+  const unparsed = await unparsedFile(failed, spots, workspace);
+  if (unparsed) return fitting([around(unparsed)], maxBytes);
+  const [first] = spots;
+  if (!first && !FAILED_CHECK.test(failed.output)) return [];
+  const defined = await definitionsLike(first?.path, workspace);
   const usedIn = (lines: readonly string[]): Spot[] =>
     [...new Set(lines.join('\n').match(/[A-Za-z_$][\w$]*/g))].flatMap((name) => defined.get(name) ?? []);
 
-  const { lines, index } = own[0] ?? first;
-  // `assert total == 3` may come some lines after the call.
-  const called = [0, 1, 2, 3, 5, 8].map((back) => usedIn(lines.slice(Math.max(0, index - back), index + 1)));
-  const direct = [...own.slice(0, 2), ...((own[0] ? called[0] : called.find(({ length }) => length > 0)) ?? [])];
+  const own = spots.filter(({ path }) => !isTest(path, workspace));
+  const calledAt = ({ lines, index }: Spot): Spot[] => usedIn(lines.slice(index, index + 1));
+  const test = spots.find((spot) => calledAt(spot).length > 0) ?? first;
+  const direct = own[0]
+    ? [...own.slice(0, 2), ...calledAt(own[0])]
+    : usedIn(test ? leadingUpTo(test, usedIn) : failed.output.split('\n').filter((row) => FAILED_CHECK.test(row)));
   const found = direct.map(around);
   const indirect = found.slice(0, 1).flatMap(({ lines, from, to }) => usedIn(lines.slice(from, to)));
-  return fitting(found.length > 0 ? [...found, ...indirect.map(around)] : [around(first)], maxBytes);
+  return fitting(found.length > 0 || !first ? [...found, ...indirect.map(around)] : [around(first)], maxBytes);
+}
+
+/** The lines of a test, from the one that failed upwards. In a plain script, as far as the nearest call. */
+function leadingUpTo({ lines, index }: Spot, usedIn: (lines: readonly string[]) => Spot[]): string[] {
+  const upwards = lines.slice(Math.max(0, index - MAX_TEST_LINES), index + 1).reverse();
+  const start = upwards.findIndex((line) => /^\s*(?:(?:async )?def |func |fn |(?:it|test)\()/.test(line));
+  return upwards.slice(0, 1 + (start >= 0 ? start : upwards.findIndex((line) => usedIn([line]).length > 0)));
+}
+
+/** A program that cannot parse its settings is not at fault. The file that it reads is. */
+async function unparsedFile(
+  { command, output, cwd }: FailedCommand,
+  spots: Spot[],
+  workspace: Workspace,
+): Promise<Spot | undefined> {
+  const error = PARSE_ERROR.exec(output.slice(-MAX_OUTPUT_LINES * 80));
+  if (!error) return undefined;
+  const nearby = spots.flatMap(({ lines, index }) =>
+    lines.slice(Math.max(0, index - MAX_TEST_LINES), index + 1).reverse(),
+  );
+  for (const name of [error.input, command, ...nearby]
+    .join('\n')
+    .match(/(?<![\w./-])[\w./-]+\.(?:json|ya?ml|toml)\b/g) ?? []) {
+    const path = await fileNamed(name, cwd, workspace);
+    const lines = path && (await workspace.linesOf(path));
+    const number = Number(/\bline (\d+)/.exec(error.input.slice(error.index))?.[1] ?? 1);
+    if (path && lines) return { path, lines, index: Math.min(number, lines.length) - 1 };
+  }
+  return undefined;
 }
 
 export function isTest(path: string, { root = '' }: Workspace): boolean {
@@ -89,13 +126,14 @@ async function fileNamed(name: string, cwd: string | undefined, workspace: Works
 }
 
 /** Where each name is defined, in the files of that one's language. A name with several homes is left out. */
-async function definitionsLike(file: string, workspace: Workspace): Promise<Map<string, Spot | undefined>> {
+async function definitionsLike(file: string | undefined, workspace: Workspace): Promise<Map<string, Spot | undefined>> {
   const familyOf = (path: string): string | undefined => FAMILY[languageOf(path) ?? ''] ?? languageOf(path);
-  const family = familyOf(file);
-  const paths = family ? await workspace.files() : [];
+  const isLike = (path: string): boolean =>
+    familyOf(path) !== undefined && (!file || familyOf(path) === familyOf(file));
+  const paths = await workspace.files();
   const defined = new Map<string, Spot | undefined>();
   for await (const [path, lines] of workspace.read(
-    paths.filter((path) => familyOf(path) === family && !isTest(path, workspace) && !/\.h(?:pp)?$/.test(path)),
+    paths.filter((path) => isLike(path) && !isTest(path, workspace) && !/\.h(?:pp)?$/.test(path)),
   )) {
     const definedOn = definerFor(path);
     for (const [index, line] of lines.entries()) {

@@ -19,6 +19,8 @@ export class Workspace {
   readonly environment: Environment;
   readonly signal: AbortSignal;
   readonly visibility: Visibility;
+  /** Known once `files` has been asked. */
+  isPartlyListed = false;
   private walked: Promise<string[]> | undefined;
 
   constructor(cwd: string, environment: Environment, signal: AbortSignal) {
@@ -88,10 +90,12 @@ export class Workspace {
         for (const { path, kind } of batch) {
           if (kind === 'file' && !FOREIGN.test(path) && !basename(path).includes('.min.')) files.push(join(root, path));
         }
-        if (files.length > MAX_FILES || (files.length > 100 && performance.now() > deadline)) break;
+        this.isPartlyListed = files.length > MAX_FILES || (files.length > 100 && performance.now() > deadline);
+        if (this.isPartlyListed) break;
       }
     } catch {
       signal.throwIfAborted();
+      this.isPartlyListed = true;
     }
     return files;
   }

@@ -3,6 +3,7 @@ import { claims } from '../features/claims/feature.js';
 import { escalation } from '../features/escalation/feature.js';
 import { facts } from '../features/facts/feature.js';
 import { files } from '../features/files/feature.js';
+import { jobs } from '../features/jobs/feature.js';
 import { manual } from '../features/manual/feature.js';
 import { memory } from '../features/memory/feature.js';
 import { project } from '../features/project/feature.js';
@@ -21,6 +22,7 @@ export const FEATURES: readonly Feature[] = [
   project,
   memory,
   facts,
+  jobs,
   files,
   scripts,
   web,

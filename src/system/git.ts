@@ -40,7 +40,8 @@ export interface GitCall {
  */
 type Query = 'check-ignore' | 'ls-files' | 'rev-parse';
 
-const NAMES = ['--name-only', '-z', '--no-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules'];
+const PLAIN_DIFF = ['--no-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules'];
+const NAMES = ['--name-only', '-z', ...PLAIN_DIFF];
 const LOGGED_NAMES = [...NAMES, '--format=', '--no-show-signature'];
 /** With these flags they print only the names of files, and start no converter or signature checker. */
 const NAME_QUERIES = {
@@ -65,6 +66,11 @@ export function git(call: GitCall, query: Query, ...args: string[]): Promise<str
 export async function gitNames(call: GitCall, query: NameQuery, ...args: string[]): Promise<string[]> {
   const [name = '', ...action] = query.split(' ');
   return (await run(call, name, [...action, ...NAME_QUERIES[query], ...args])).split(/\0\n?/).slice(0, -1);
+}
+
+/** A diff's text or counts, with the same caution as `gitNames`. */
+export function gitPatch(call: GitCall, ...args: string[]): Promise<string> {
+  return run(call, 'diff', ['--no-color', ...PLAIN_DIFF, ...args]);
 }
 
 async function run(call: GitCall, query: string, args: string[]): Promise<string> {

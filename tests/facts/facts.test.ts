@@ -50,6 +50,7 @@ test.each([
   ['make: *** [Makefile:1: test] Error 1\n  File "CWD/tests/test_sum.py", line 3, in test_add\nAssertionError'],
   ['tests/test_sum.py:3: AssertionError'],
   ['sum.py: line 52: bad'],
+  ['FAIL add: expected 3, got -1'],
 ])('the failure %j leads to the function at fault', async (output) => {
   const { told, cwd } = project({
     Makefile: 'test:',
@@ -59,6 +60,12 @@ test.each([
   const source = 'my lib/sum.py, from line 51:\n```python\ndef add(a, b):\n    return a - b\n```';
   expect(await told('why did that fail', output.replace('CWD', cwd))).toBe(source);
   expect(await told('what day is it', output)).toBe('');
+});
+
+test('a file that could not be parsed is at fault, and not its reader', async () => {
+  const { told } = project({ 'app.py': 'json.load(open("app.json"))\n', 'app.json': '{"a": 1,}\n' });
+  const output = 'Traceback:\n  File "app.py", line 1\njson.decoder.JSONDecodeError: Expecting name: line 1 column 9';
+  expect(await told('why?', output)).toBe('app.json:\n```json\n{"a": 1,}\n```');
 });
 
 test('a merge in progress and the test command are told when they are asked about', async () => {

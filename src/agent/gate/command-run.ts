@@ -1,4 +1,5 @@
 import type { ToolResult } from '../../registry/contract.js';
+import { withoutRuntimeFrames } from '../../terminal/output/frames.js';
 import { learnFromExcerpted } from '../context/excerpted.js';
 import type { TurnScope } from '../scope.js';
 import { describeEnding, type Ending, hasFailed } from '../wording/outcome.js';
@@ -71,7 +72,7 @@ export class CommandRun {
       isEdited && `[The user edited the command to: ${shown}]`,
       isMended && `[It was corrected to: ${shown}]`,
       scratch && "[It ran in a scratch pane, not in the user's shell.]",
-      outputCache.clip(ending.output.trimEnd(), budget.terminalBytes) || '[no output]',
+      outputCache.clip(withoutRuntimeFrames(ending.output).trimEnd(), budget.terminalBytes) || '[no output]',
       `[${describeEnding(ending)}]`,
     ]
       .filter(Boolean)

@@ -33,6 +33,10 @@ export function repositoryRunsProgram({ leading, site }: Call): boolean {
   });
 }
 
+export function repositoryAtRunsProgram(top: string): boolean {
+  return gitFoldersOf(top).some((gitFolder) => runsOnReading(gitFolder, top));
+}
+
 function runsOnReading(gitFolder: string, top: string): boolean {
   const settings = ['config', 'config.worktree'].flatMap((name) => settingsIn(textAt(join(gitFolder, name))));
   const hooks = settings.flatMap(([key, value]) => (/^core\.hookspath$/i.test(key) ? resolve(top, value) : []));

@@ -10,7 +10,7 @@ import { familyOf } from './families.js';
 import { connectionLost } from './faults.js';
 import { hasLostCall, withRecoveredCalls } from './lost-call.js';
 import { type LoadRequest, watchPhases } from './phases.js';
-import { inProtocol, type Protocol, protocolFor, protocolOf } from './protocol.js';
+import { inProtocol, isSmall, type Protocol, protocolFor, protocolOf } from './protocol.js';
 import type { OllamaServer } from './server.js';
 import { toWire } from './wire.js';
 
@@ -41,6 +41,7 @@ export class OllamaModel implements ChatModel {
   readonly name: string;
   readonly contextWindow: number;
   readonly destination?: string;
+  readonly isSmall: boolean;
   readonly #server: OllamaServer;
   readonly #facts: ModelFacts;
   readonly #choices: ChatChoices;
@@ -52,6 +53,7 @@ export class OllamaModel implements ChatModel {
     this.name = facts.name;
     this.contextWindow = choices.window;
     this.destination = facts.cloudHost ?? (server.address.isLocal ? undefined : new URL(server.address.url).host);
+    this.isSmall = isSmall(facts);
     this.#server = server;
     this.#facts = facts;
     this.#choices = choices;

@@ -29,6 +29,6 @@ export function inProtocol(request: ChatRequest, protocol: Protocol, model: Mode
   return asCodeBlocks(request, needsExamples ? 'tiny' : isSmall(model) ? 'small' : 'large');
 }
 
-function isSmall({ family, name, parameters }: ModelFacts): boolean {
+export function isSmall({ family, name, parameters }: ModelFacts): boolean {
   return parameters !== undefined && parameters < familyOf(family, name).writesCallsFrom;
 }

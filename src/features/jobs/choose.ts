@@ -1,0 +1,106 @@
+import type { Advice } from '../../agent/adviser.js';
+import type { Job } from '../../agent/job.js';
+import { workspaceAt } from '../../agent/workspace.js';
+import { namedIn } from '../../facts/named.js';
+import { Workspace } from '../../facts/workspace.js';
+import { wishIn } from '../../text/wish.js';
+import { clausesOf, isOrder } from './clauses.js';
+import { commit, isAboutCommitting, onlyPreparesCommit } from './commit/commit.js';
+import { answerFromData } from './data/data.js';
+import { edit } from './edit/edit.js';
+import { rename } from './edit/rename.js';
+import { fix } from './fix.js';
+import { Leader } from './leader.js';
+import { plan, planOfAnyLength } from './plan/plan.js';
+import type { Asked, Kind, Outcome, Work } from './situation.js';
+
+/** A longer request says more than a job would heed. */
+const MAX_REQUEST = 500;
+
+/** A part of a request, and the kinds of job that it may be. */
+interface Part {
+  request: string;
+  kinds: Kind[];
+}
+
+export async function adviseJob(asked: Asked): Promise<Advice | undefined> {
+  const { request, place, scope, recent } = asked;
+  const earlier = { ...asked, recent: { ...recent } };
+  Object.assign(recent, { edited: undefined, data: undefined });
+  const workspace = await workspaceAt(place, scope);
+  const wish = wishIn(request);
+  const canRun = scope.thread.offeredTools.find('run_command') && place.kind !== 'hookless';
+  if (!workspace || !canRun || request.length > MAX_REQUEST || wish === 'method' || wish === 'explanation') return;
+
+  for (const [first, ...later] of waysToPart(asked)) {
+    const work = first && (await workFor(first, earlier, workspace));
+    if (work) return { job: jobOf(work, later, asked, workspace) };
+  }
+  return undefined;
+}
+
+/** Each later part is looked at only when the one before it has succeeded. */
+function jobOf(work: Work, later: Part[], asked: Asked, workspace: Workspace): Job {
+  const { scope, recent } = asked;
+  const leadAll = async (leader: Leader): Promise<Outcome> => {
+    let outcome = await work.lead(leader);
+    for (const part of later) {
+      if (outcome !== 'succeeded') break;
+      // The last part has changed the files, and perhaps the folder.
+      const now = await scope.shell.place();
+      const fresh = new Workspace(now.cwd ?? workspace.cwd, workspace.environment, scope.signal);
+      const next = await workFor(part, { ...asked, place: now, isSequel: true }, fresh);
+      leader.tell(`Next: ${part.request}`, next);
+      outcome = await next?.lead(leader);
+    }
+    return outcome;
+  };
+  return {
+    ...work,
+    async lead(turn) {
+      const outcome = await leadAll(new Leader(turn, recent));
+      return outcome === 'succeeded' || outcome === 'failed' ? 'complete' : outcome;
+    },
+  };
+}
+
+/** The best first. A commit is a part of its own, since its message must wait for the work before it. */
+function waysToPart({ request, piped, scope }: Asked): Part[][] {
+  if (scope.permissions.mode === 'plan') return [];
+  if (piped) return [[{ request, kinds: [fix] }]];
+  const clauses = clausesOf(request);
+  const at = clauses.findIndex(isAboutCommitting);
+  if (at < 0)
+    return [
+      [{ request, kinds: [fix, rename, answerFromData, edit] }],
+      ...editAndRest(clauses),
+      [{ request, kinds: [plan] }],
+    ];
+  let [from, to] = [at, at + 1];
+  while (onlyPreparesCommit(clauses[from - 1] ?? '')) from--;
+  while (onlyPreparesCommit(clauses[to] ?? '')) to++;
+  const before = clauses.slice(0, from);
+  const ending = [...partOf(clauses.slice(from, to), commit), ...partOf(clauses.slice(to), planOfAnyLength)];
+  const starts = [partOf(before, fix, rename, edit), ...editAndRest(before), partOf(before, planOfAnyLength)];
+  return (from === 0 ? [[]] : starts).map((start) => [...start, ...ending]);
+}
+
+/** For "change the port, then restart it". */
+function editAndRest([first = '', ...rest]: string[]): Part[][] {
+  return rest[0] && isOrder(first)
+    ? [[...partOf([first], fix, rename, edit), ...partOf(rest, rename, edit, planOfAnyLength)]]
+    : [];
+}
+
+function partOf(clauses: string[], ...kinds: Kind[]): Part[] {
+  return clauses[0] ? [{ request: clauses.join(', then '), kinds }] : [];
+}
+
+async function workFor({ request, kinds }: Part, asked: Asked, workspace: Workspace): Promise<Work | undefined> {
+  const situation = { ...asked, request, workspace, named: await namedIn(request, workspace) };
+  for (const kind of kinds) {
+    const work = await kind(situation);
+    if (work) return work;
+  }
+  return undefined;
+}

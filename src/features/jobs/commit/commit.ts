@@ -1,0 +1,122 @@
+import { fence } from '../../../agent/wording/request.js';
+import { counted } from '../../../core/quantities.js';
+import { isWithin } from '../../../system/paths.js';
+import { quoteFish, quotePosix } from '../../../terminal/subprocess/quoting.js';
+import { unquoted } from '../clauses.js';
+import { isCall, type Leader } from '../leader.js';
+import type { Kind, Outcome, Situation } from '../situation.js';
+import { type Changes, changesIn, describeChanges } from './changes.js';
+
+const COMMITS =
+  /^(?:git )?commit\b|^(?:make|create|write|do|add)\b(?: \w+){0,3} commit\b(?! (?:message|hook))|^(?:save|record|snapshot|check in)\b.{0,40}\b(?:(?:in|to|into|with) git|as a commit)\b|^check (?:\w+ ){0,2}in$/i;
+/** These need flags that only the ordinary loop can give. */
+const SPECIAL =
+  /\b(?:amend|squash|fixup|undo|revert|sign\w*|empty|no-verify|separate\w*|each|except|but not|without|branch|author|date)\b/i;
+const PREPARES =
+  /^(?:(?:git )?(?:add|stage) (?:it |them )?(?:all|everything|\.|(?:all )?(?:my|the|these) (?:new )?(?:changes|files|work))|stage|add)$|^(?:write|give it|make up|pick|use)\b.*\bmessage\b/i;
+const EVERYTHING = /\b(?:all|everything)\b/i;
+const GIVEN = /(?:\b(?:message|msg|saying|as)|-m):? *(?:"([^"]+)"|'(.+)'|`([^`]+)`)|\bmessage: *(.+)$/i;
+const MAX_LISTED = 8;
+const MAX_SUBJECT = 100;
+
+export const isAboutCommitting = (clause: string): boolean => COMMITS.test(unquoted(clause));
+export const onlyPreparesCommit = (clause: string): boolean => PREPARES.test(clause);
+
+/** What goes into the commit, and the words of git that put just that in it. */
+interface Choice {
+  paths: string[];
+  /** Absent when the index is committed as it is. */
+  adding?: string[];
+  /** Other files are staged, and stay so. */
+  isOnly?: boolean;
+}
+
+/** The message comes from the real diff, and the job ends with the commit. */
+export const commit: Kind = async (situation) => {
+  const { request, workspace, named } = situation;
+  const changes = !SPECIAL.test(unquoted(request)) && !named.hasHidden && (await changesIn(workspace));
+  if (!changes) return undefined;
+  const choice = choose(changes, situation);
+  if (!choice) return undefined;
+  if (choice.paths.length === 0)
+    return { facts: [], lead: async (leader) => leader.conclude('succeeded', 'There is nothing to commit.') };
+  const given = GIVEN.exec(request)?.slice(1).find(Boolean);
+  if (given) return { facts: [], lead: (leader) => record(given, choice, changes, situation, leader) };
+  return {
+    facts: [fence('diff', await describeChanges(choice.paths, !choice.adding, changes, workspace))],
+    instruction: 'Reply with only a one-line commit message that says what changed.',
+    async lead(leader) {
+      const reply = await leader.ask({ isEnough: (text) => subjectIn(text) !== undefined });
+      const subject = isCall(reply) ? undefined : subjectIn(reply.text);
+      return subject ? record(subject, choice, changes, situation, leader) : reply;
+    },
+  };
+};
+
+function choose(
+  { staged, unstaged, untracked }: Changes,
+  { request, workspace, named, recent, isSequel }: Situation,
+): Choice | undefined {
+  const words = unquoted(request);
+  const all = [...new Set([...staged, ...unstaged, ...untracked])];
+  const isNamed = (path: string): boolean => words.includes(path.slice(path.lastIndexOf('/') + 1));
+  const tops = [...named.files, ...named.missing, ...named.folders].filter(isNamed);
+  if (/\bstaged\b/i.test(words)) return { paths: staged };
+  const meant = tops.length > 0 || EVERYTHING.test(words) || !isSequel ? tops : (recent.edited ?? []);
+  if (meant.length === 0 && staged.length > 0 && !EVERYTHING.test(words) && !/\b(?:add|stage)\b/i.test(words))
+    return { paths: staged };
+  // "only the README fix" means less than all, and does not say what.
+  if (meant.length === 0 && /\b(?:only|just)\b/i.test(words)) return undefined;
+  const paths = meant.length > 0 ? all.filter((path) => meant.some((top) => isWithin(path, top))) : all;
+  const adding = paths.filter((path) => unstaged.includes(path) || untracked.includes(path));
+  return {
+    paths,
+    adding: adding.map((path) => workspace.nameOf(path)),
+    isOnly: staged.some((path) => !paths.includes(path)),
+  };
+}
+
+/** The first line that can be a subject. A model may wrap it in a command, a block or quotes. */
+export function subjectIn(text: string): string | undefined {
+  const inCommand = /\bgit commit\b[^\n]*? -a?m *(?:"([^"\n]+)"|'([^'\n]+)')/.exec(text);
+  const lines = text.split('\n').map((line) => line.trim().replace(/^\W*(?:commit )?message\W*:\W*/i, ''));
+  const line = inCommand?.[1] ?? inCommand?.[2] ?? lines.find((row) => /\w/.test(row) && !/^```|^git |^#|:$/.test(row));
+  const subject = line?.replace(/^(["'`]|\*\*)(.*)\1$/, '$2').replace(/\.$/, '');
+  if (!subject || subject.length <= MAX_SUBJECT) return subject;
+  return subject.slice(0, subject.lastIndexOf(' ', MAX_SUBJECT)).replace(/[,;]$/, '');
+}
+
+async function record(
+  message: string,
+  choice: Choice,
+  changes: Changes,
+  situation: Situation,
+  leader: Leader,
+): Promise<Outcome> {
+  const { workspace, place } = situation;
+  const { paths, adding = [], isOnly } = choice;
+  const quote = place.program === 'fish' ? quoteFish : quotePosix;
+  const listed = (names: string[]): string =>
+    `-- ${names.map((name) => quote(/[*?[\\]|^:/.test(name) ? `:(literal)${name}` : name)).join(' ')}`;
+  const isAll =
+    changes.leftOut.length === 0 && adding.length === new Set([...changes.unstaged, ...changes.untracked]).size;
+  const steps = [
+    adding.length > 0 && `git add ${isAll && adding.length > MAX_LISTED ? '-A' : listed(adding)}`,
+    `git commit -m ${quote(message)}${isOnly ? ` ${listed(paths.map((path) => workspace.nameOf(path)))}` : ''}`,
+  ];
+  const { stop, exitCode } = await leader.insist(steps.filter(Boolean).join(' && '));
+  if (stop) return stop;
+  if (exitCode !== 0) return leader.conclude('failed', "Nothing was committed. git's own words say why.");
+  // The user may have edited the command, so only git can tell what became of the files.
+  const now = await changesIn(workspace);
+  const open = [...new Set(now ? [...now.staged, ...now.unstaged, ...now.untracked, ...now.leftOut] : [])];
+  const names = open.slice(0, 3).map((path) => workspace.nameOf(path));
+  const left = open[0]
+    ? ` Not committed: ${names.join(', ')}${open.length > 3 ? ` and ${open.length - 3} more` : ''}.`
+    : '';
+  const committed = paths.filter((path) => !(choice.adding ? open : (now?.staged ?? [])).includes(path));
+  return leader.conclude(
+    committed[0] ? 'succeeded' : 'failed',
+    `Committed ${counted(committed.length, 'file')}.${left}`,
+  );
+}

@@ -1,0 +1,183 @@
+import { isUtf8 } from 'node:buffer';
+import { createReadStream } from 'node:fs';
+import { basename, delimiter, extname } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { findExecutable } from '../../../command/preflight/executables.js';
+import { mendCommand } from '../../../command/traps/mend.js';
+import { codeBlock } from '../../../facts/excerpt.js';
+import { describeHead } from '../../../facts/glance.js';
+import { isShellLabel } from '../../../stream/shell-block.js';
+import { quoteFish, quotePosix } from '../../../terminal/subprocess/quoting.js';
+import { asCommand, type Block, firstBlock } from '../blocks.js';
+import { clausesOf, isChange, unquoted } from '../clauses.js';
+import { isCall, type Leader, printedBy } from '../leader.js';
+import type { Kind, Outcome, Situation, Work } from '../situation.js';
+import { describeFields } from './fields.js';
+import { describeTable, queryIn, sqliteWords } from './query.js';
+import { type Table, tableIn } from './table.js';
+
+const DATA = /\.(?:[ct]sv|json|jsonl|ndjson|log)$/i;
+const COMPUTES =
+  /\b(?:how (?:many|much|often)|count|number of|total|sum|add up|average|avg|mean|median|max\w*|min\w*|most|least|fewest|top|\w{3,}est|per|each|distinct|unique|percent\w*|share|breakdown)\b/i;
+const LOOKS_UP = /^(?:which|who|whose|when|what|list|show|find)\b/i;
+const NOT_A_QUESTION =
+  /\b(?:save|write|export|convert|delete|remove|rename|move|copy|create|into|summari[sz]e|explain|why|plot|chart|lines|bytes|size|header|format)\b|>\s*\S+\.\w/i;
+const FOLLOWS = /^(?:and|now|what about|how about|same|only|just|but|also|use|with|by|per|for)\b/i;
+const TOOL = /\b(awk|jq|grep|python|perl|cut|sed|mlr)3?\b/i;
+const COMPLAINT = /^(?:[gm]?awk|e?grep|cut|sort|uniq|sed|cat|wc|head|tail|jq|bash|zsh|sh): /m;
+const ONLY_ZERO = /^(?:.*\n-+\n)?\s*0(?:\.0+)?$/;
+const TRIES = 2;
+const MAX_ROWS = 60;
+
+/** A command computes the answer, and its output is the answer. No figure passes through the model. */
+export const answerFromData: Kind = async (situation) => {
+  const { request, named, workspace, recent } = situation;
+  const words = unquoted(request);
+  const follows = recent.data !== undefined && FOLLOWS.test(request) && named.files.length === 0;
+  const isQuestion = COMPUTES.test(words) || LOOKS_UP.test(request) || follows;
+  const [first = '', ...more] = clausesOf(request);
+  if ([first, ...more].some(isChange) || /\b(?:should|must)\b/i.test(words)) return undefined;
+  if (!isQuestion || NOT_A_QUESTION.test(words) || named.files[1] || named.missing[0] || named.hasHidden)
+    return undefined;
+  if (more.length > 0 && !COMPUTES.test(first) && !LOOKS_UP.test(first)) return undefined;
+  const path = named.files[0] ?? (follows ? recent.data : await tableAskedOf(situation));
+  if (!path || !DATA.test(path) || workspace.kindOf(path) !== 'file') return undefined;
+
+  const table = await tableIn(path, workspace);
+  const isOfColumns = table && mentionsOf(table, request) > 0;
+  if (!COMPUTES.test(words) && !follows && !isOfColumns) return undefined;
+  const tool = TOOL.exec(words.replace(/\S+\.\w+/g, ''))?.[0];
+  const usesSql = table && !tool && (await canQuery(path, situation));
+  return usesSql ? byQuery(table, situation) : byCommand(path, table, tool, situation);
+};
+
+/** How many of a table's columns, and whether its name, the request has. */
+function mentionsOf({ name, columns }: Table, request: string): number {
+  const text = request
+    .toLowerCase()
+    .replace(/\S+\.\w+/g, '')
+    .replaceAll('_', ' ');
+  const has = (word: string): boolean =>
+    new RegExp(`\\b${word.replaceAll('_', ' ').trim().replace(/s$/, '')}s?\\b`).test(text);
+  return [name, ...columns.map((column) => column.name)].filter((word) => word.length > 2 && has(word)).length;
+}
+
+/** The one table here of which the request names two things. */
+async function tableAskedOf({ request, workspace }: Situation): Promise<string | undefined> {
+  if (/\b(?:files?|folders?|director\w+|commits?|process\w*)\b/i.test(request)) return undefined;
+  const paths = (await workspace.files())
+    .filter((path) => /\.[ct]sv$/i.test(path) && workspace.kindOf(path))
+    .slice(0, 10);
+  const tables = await Promise.all(paths.map((path) => tableIn(path, workspace)));
+  const [only, other] = tables.filter((table) => table && mentionsOf(table, request) >= 2);
+  return other ? undefined : only?.path;
+}
+
+/** sqlite reads only UTF-8, and no JSON after a byte order mark. */
+async function canQuery(path: string, { workspace }: Situation): Promise<boolean> {
+  if (!findExecutable('sqlite3', (workspace.environment.PATH ?? '').split(delimiter).filter(Boolean))) return false;
+  const start = await buffer(createReadStream(path, { end: 60_000 }));
+  const lines = start.subarray(0, start.lastIndexOf('\n') + 1 || undefined);
+  return (
+    isUtf8(lines) &&
+    !lines.includes(0) &&
+    !(path.endsWith('.json') && start[0] === 0xef) &&
+    !/\r[^\n]/.test(lines.toString())
+  );
+}
+
+/** A small model writes SQL far better than awk, and sqlite knows the quotes of CSV. */
+function byQuery(table: Table, situation: Situation): Work {
+  const { request, workspace, place } = situation;
+  const quoteForShell = place.program === 'fish' ? quoteFish : quotePosix;
+  // In double quotes, SQL's own single ones stay readable.
+  const quote = (word: string): string =>
+    word === ':memory:'
+      ? word
+      : word.includes("'") && !/["`\\!]|\$[^.']/.test(word) && place.program !== 'fish'
+        ? `"${word}"`
+        : quoteForShell(word);
+  const instruction = 'Reply with only one SQLite query, in a sql code block.';
+  const commandIn = ({ lines }: Block): string | undefined => {
+    const query = queryIn(lines, table);
+    return query && sqliteWords(table, workspace.nameOf(table.path), query).map(quote).join(' ');
+  };
+  return {
+    facts: [describeTable(table, request)],
+    instruction,
+    lead: (leader) => lead(table.path, commandIn, instruction, leader),
+  };
+}
+
+async function byCommand(
+  path: string,
+  table: Table | undefined,
+  tool: string | undefined,
+  situation: Situation,
+): Promise<Work> {
+  const { request, workspace, scope } = situation;
+  const name = workspace.nameOf(path);
+  const fields = await describeFields(path, table, request, workspace);
+  const means = tool ?? (table?.hasQuotes ? 'python3' : fields && 'awk');
+  const instruction = `Reply with only one command that reads ${name} and prints the answer${means ? `, using ${means}` : ''}, in a bash code block.`;
+  const form = fields ?? (await describeHead(path, workspace));
+  const facts = await scope.shell.facts();
+  const commandIn = ({ label, lines }: Block): string | undefined => {
+    if (!label || !isShellLabel(label)) return undefined;
+    const command = reading(name, lines.join('\n').trim());
+    return facts ? mendCommand(command, request, facts).command : command;
+  };
+  return { facts: form ? [form] : [], instruction, lead: (leader) => lead(path, commandIn, instruction, leader) };
+}
+
+/** A small model drops the file's folder, or the file, and the command would then wait for the keyboard. */
+function reading(name: string, command: string): string {
+  if (!/^\w[\w./-]*$/.test(name)) return command;
+  const words = command.split(/(?<=[\s<'"])|(?=[\s|;)'"])/);
+  if (command.includes(extname(name))) return words.map((word) => (word === basename(name) ? name : word)).join('');
+  return `cat ${name} | ${/^echo "?\$\((.*)\)"?$/s.exec(command)?.[1] ?? command}`;
+}
+
+async function lead(
+  path: string,
+  commandIn: (block: Block) => string | undefined,
+  instruction: string,
+  leader: Leader,
+): Promise<Outcome> {
+  leader.recent.data = path;
+  for (let tries = 1; ; tries++) {
+    const reply = await leader.ask(tries > 1 ? { sampling: { temperature: 0.6 } } : {});
+    const block = firstBlock(reply.text) ?? { label: 'sql', lines: reply.text.split('\n'), isClosed: true };
+    const written = isShellLabel(block.label) ? asCommand(reply).calls[0]?.args.command : undefined;
+    const command = isCall(reply) ? undefined : (commandIn(block) ?? written);
+    if (typeof command !== 'string' || (!block.isClosed && reply.reason === 'length')) return reply;
+    leader.remember(codeBlock(block.lines.join('\n'), block.label));
+    const verdict = await leader.callAside({ name: 'run_command', args: { command } });
+    if (verdict.stop) return leader.giveUp(verdict.stop, verdict.summary);
+    // One that was sent back is in the thread already.
+    const result = verdict.isMistake ? '' : `Result:\n${verdict.output}\n`;
+    const printed = printedBy(verdict, leader.scope);
+    // `grep -c` ends with 1 when its answer is 0, and a pipeline ends with 0 whatever failed on the way.
+    const hasRun = (verdict.exitCode === 0 && !COMPLAINT.test(printed)) || (verdict.exitCode === 1 && printed === '0');
+    // A wrong field or spelling counts nothing, so a lone 0 must come twice.
+    const hasAnswer = hasRun && /[^\s-]/.test(printed) && (tries === TRIES || !ONLY_ZERO.test(printed));
+    if (hasAnswer) return leader.conclude('succeeded', codeBlock(firstRows(printed), 'text'), result);
+    if (tries === TRIES || (verdict.exitCode === undefined && !verdict.isMistake)) {
+      const ending = hasRun ? 'printed nothing' : 'did not work';
+      return leader.conclude(
+        'failed',
+        `There is no answer: the command ${ending}.`,
+        `${result}[panemate: That gave no answer.]`,
+      );
+    }
+    leader.tell(`${result}That may be wrong. Try another way.`, { instruction });
+  }
+}
+
+function firstRows(text: string): string {
+  const rows = text.split('\n').map((row) => row.trimEnd());
+  return [
+    ...rows.slice(0, MAX_ROWS),
+    ...(rows.length > MAX_ROWS ? [`… ${rows.length - MAX_ROWS} more rows`] : []),
+  ].join('\n');
+}

@@ -1,0 +1,103 @@
+import { keptPart } from '../../../privacy/secrets/cutting.js';
+import { type Column, isNumber, type Table } from './table.js';
+
+const MONEY = /^-?[$€£]?\d{1,3}(?:,?\d{3})*(?:\.\d+)?%?$/;
+const DECIMAL_COMMA = /^-?\d+(?:,\d{1,2})?$/;
+const STRING = /('(?:[^']|'')*')/;
+const MAX_VALUE = 24;
+
+const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+const filled = ({ values }: Column): string[] => values.map((value) => value.trim()).filter(Boolean);
+
+/** One value of each column. Where the request names one, that one, since the query must spell it as the file does. */
+export function describeTable({ name, columns }: Table, request: string): string {
+  const words = ` ${request.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ')} `;
+  const samples = columns.map((column) => {
+    const values = filled(column);
+    const isNamed = (value: string): boolean =>
+      !isNumber(value) &&
+      words.includes(
+        ` ${value
+          .toLowerCase()
+          .replace(/[^\p{L}\p{N}]+/gu, ' ')
+          .trim()} `,
+      );
+    const value = values.find(isNamed) ?? values[0] ?? '';
+    if (holdsNumbers(column)) return values.find(isNumber) ?? value.replace(/[^\d.-]/g, '');
+    return /^(?:true|false)$/.test(value)
+      ? value
+      : literal(keptPart('', value.slice(0, MAX_VALUE), value.slice(MAX_VALUE)));
+  });
+  return `Table ${name}(${columns.map((column) => column.name).join(', ')}) has rows like (${samples.join(', ')}).`;
+}
+
+/** A lone SELECT, on one line. A quotient is made exact, as the user would expect it. */
+export function queryIn(lines: readonly string[], { columns, jsonPath }: Table): string | undefined {
+  const pieces = lines
+    .map((line) => line.replace(/(?:^|\s)--.*/, '').trim())
+    .join(' ')
+    .trim()
+    .replace(/;$/, '')
+    .split(STRING);
+  const code = pieces.filter((_, index) => index % 2 === 0).join(' ');
+  if (!/^(?:select|with)\b/i.test(code) || /;|\b(?:writefile|readfile|edit|load_extension)\s*\(/i.test(code))
+    return undefined;
+  const hasFlags = columns.some((column) => filled(column).some((value) => /^(?:true|false)$/i.test(value)));
+  return pieces
+    .map((piece, index) => {
+      if (index % 2 === 1) return jsonPath && hasFlags ? piece.replace(/^'(true|false)'$/i, '$1') : piece;
+      const exact = piece.replace(/ *\/ */g, ' * 1.0 / ');
+      return !jsonPath && hasFlags ? exact.replace(/(?<=[=>] ?)\b(true|false)\b/gi, "'$1'") : exact;
+    })
+    .join('');
+}
+
+/** The words of a command that loads the file into memory, and runs the query on it. */
+export function sqliteWords(table: Table, file: string, query: string): string[] {
+  const { name, columns, separator, jsonPath } = table;
+  const start = ['sqlite3', '-header', '-column', ':memory:'];
+  if (jsonPath) {
+    const pathOf = (title: string): string => literal(/^\w+$/.test(title) ? `$.${title}` : `$."${title}"`);
+    const fields = columns.map((column) => `json_extract(value, ${pathOf(column.title)}) ${column.name}`);
+    const records = `json_each(CAST(readfile(${literal(file)}) AS TEXT)${jsonPath === '$' ? '' : `, ${literal(jsonPath)}`})`;
+    return [...start, `CREATE TABLE ${name} AS SELECT ${fields.join(', ')} FROM ${records}`, query];
+  }
+  const fields = columns.map((column) => `${column.name} ${holdsNumbers(column) ? 'NUMERIC' : 'TEXT COLLATE NOCASE'}`);
+  const isClean = !columns.some(cleaningOf);
+  const loaded = isClean ? name : `raw_${name}`;
+  const source = /^\w[\w./-]*$/.test(file) ? file : JSON.stringify(`./${file}`);
+  const importing =
+    separator === ','
+      ? [`.import --csv --skip 1 ${source} ${loaded}`]
+      : [
+          '.mode csv',
+          `.separator ${JSON.stringify(separator)}`,
+          `.import --skip 1 ${source} ${loaded}`,
+          '.mode column',
+        ];
+  const cleaned = columns.map((column) => `${cleaningOf(column) ?? ''} ${column.name}`.trim());
+  const view = isClean ? [] : [`CREATE VIEW ${name} AS SELECT ${cleaned.join(', ')} FROM ${loaded}`];
+  return [...start, `CREATE TABLE ${loaded}(${fields.join(', ')})`, ...importing, ...view, query];
+}
+
+function holdsNumbers(column: Column): boolean {
+  const values = filled(column).filter((value) => !/^(?:n\/?a|null|-)$/i.test(value));
+  const isOne = (value: string): boolean =>
+    !/^0\d/.test(value) && (isNumber(value) || MONEY.test(value) || DECIMAL_COMMA.test(value));
+  return values.length > 0 && values.every(isOne);
+}
+
+/** To sqlite, `$1,200` is 0 in a sum, and so is a blank in an average. */
+function cleaningOf(column: Column): string | undefined {
+  const { name, values } = column;
+  if (!holdsNumbers(column))
+    return values.some((value) => value !== value.trim()) ? `trim(${name}) COLLATE NOCASE` : undefined;
+  if (values.every(isNumber)) return undefined;
+  const isDecimal = values.some((value) => /,\d{1,2}$/.test(value));
+  const signs = [...new Set(values.join('').match(/[$€£,%]/g))];
+  const plain = signs.reduce(
+    (text, sign) => `replace(${text}, '${sign}', '${sign === ',' && isDecimal ? '.' : ''}')`,
+    name,
+  );
+  return `CAST(CASE WHEN ${name} GLOB '*[0-9]*' THEN ${plain} END AS NUMERIC)`;
+}

@@ -1,0 +1,95 @@
+import { basename, extname } from 'node:path';
+import { startOf } from '../../../facts/glance.js';
+import { smallText } from '../../../facts/sources.js';
+import type { Workspace } from '../../../facts/workspace.js';
+import { isFields, parseJson } from '../../../stream/json-value.js';
+
+export interface Column {
+  /** As the file has it. */
+  title: string;
+  /** As a query names it. */
+  name: string;
+  /** Of the first rows. */
+  values: string[];
+}
+
+/** A file of records, as far as its start shows. */
+export interface Table {
+  path: string;
+  name: string;
+  columns: Column[];
+  /** What parts the fields of a line. Absent for JSON. */
+  separator?: string;
+  /** For JSON: where the array of records is. */
+  jsonPath?: string;
+  hasQuotes?: boolean;
+}
+
+const SEPARATORS = [',', '\t', ';', '|'];
+const MAX_COLUMNS = 40;
+/** Those of SQL's own words that columns and files are often called. */
+const RESERVED =
+  /^(?:group|order|from|to|index|table|values|default|limit|check|transaction|select|where|when|case|in|is|on|set|all|as|references)$/;
+
+export const isNumber = (value: string): boolean => /^-?(?:0|[1-9]\d*)?(?:\.\d+)?$/.test(value) && /\d/.test(value);
+
+/** Undefined for what is not plainly a table with a header. */
+export async function tableIn(path: string, workspace: Workspace): Promise<Table | undefined> {
+  const ending = extname(path).toLowerCase();
+  const found =
+    ending === '.json' ? await fromJson(path) : /^\.[ct]sv$/.test(ending) ? await fromText(path, workspace) : undefined;
+  const columns = found?.columns.map((column) => ({ ...column, name: identifier(column.title) })) ?? [];
+  const isUsable =
+    columns.length > 0 &&
+    columns.length <= MAX_COLUMNS &&
+    new Set(columns.map(({ name }) => name)).size === columns.length;
+  return isUsable ? { ...found, path, name: identifier(basename(path, extname(path))), columns } : undefined;
+}
+
+type Found = Omit<Table, 'path' | 'name' | 'columns'> & { columns: Omit<Column, 'name'>[] };
+
+async function fromText(path: string, workspace: Workspace): Promise<Found | undefined> {
+  const start = (await startOf(path, workspace)) ?? '';
+  const header = start.slice(0, start.indexOf('\n'));
+  const separator = SEPARATORS.reduce((best, other) =>
+    header.split(other).length > header.split(best).length ? other : best,
+  );
+  const [titles = [], ...rows] = rowsOf(start.slice(0, start.lastIndexOf('\n') + 1), separator);
+  if (rows.length === 0 || titles.some(isNumber)) return undefined;
+  const columns = titles.map((title, index) => ({ title, values: rows.map((row) => row[index] ?? '') }));
+  return { columns, separator, hasQuotes: start.includes('"') };
+}
+
+/** Only to see what the columns hold. sqlite reads the file itself. */
+function rowsOf(text: string, separator: string): string[][] {
+  const rows: string[][] = [[]];
+  for (const [, quoted, bare = '', end] of text.matchAll(
+    new RegExp(`(?:"((?:[^"]|"")*)"|([^${separator}\\n]*))([${separator}\\n])`, 'gy'),
+  )) {
+    rows.at(-1)?.push(quoted?.replaceAll('""', '"') ?? bare);
+    if (end === '\n') rows.push([]);
+  }
+  return rows.filter((row) => row.some(Boolean));
+}
+
+async function fromJson(path: string): Promise<Found | undefined> {
+  const parsed = parseJson(await smallText(path));
+  const lists = isFields(parsed) ? Object.entries(parsed).filter(([, value]) => Array.isArray(value)) : [];
+  const [key, records] = lists.length === 1 ? (lists[0] as [string, unknown]) : [undefined, parsed];
+  if (!Array.isArray(records) || !records.every(isFields) || (key && !/^\w+$/.test(key))) return undefined;
+  const titles = [...new Set(records.flatMap((record) => Object.keys(record)))];
+  const isFlat = records.every((record) =>
+    Object.values(record).every((value) => value === null || typeof value !== 'object'),
+  );
+  if (!isFlat || titles.some((title) => /["'\\]/.test(title))) return undefined;
+  const columns = titles.map((title) => ({ title, values: records.map((record) => String(record[title] ?? '')) }));
+  return { columns, jsonPath: key ? `$.${key}` : '$' };
+}
+
+function identifier(title: string): string {
+  const name = title
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '_')
+    .replace(/^_|_$/g, '');
+  return RESERVED.test(name) ? `${name}_` : /^\p{L}/u.test(name) ? name : `_${name}`;
+}

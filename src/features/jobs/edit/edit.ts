@@ -1,0 +1,127 @@
+import { codeBlock, type Excerpt, labelOf } from '../../../facts/excerpt.js';
+import { languageOf } from '../../../facts/sources.js';
+import { isShellLabel } from '../../../stream/shell-block.js';
+import { asCommand, firstBlock } from '../blocks.js';
+import { clausesOf, isChange, isOrder, unquoted, verbOf } from '../clauses.js';
+import { confirmFix, failureHere } from '../fix.js';
+import { isCall, type Leader } from '../leader.js';
+import type { Kind, Outcome, Situation, Work } from '../situation.js';
+import { applyChange, canEdit, describeAll, readChange } from './new-lines.js';
+import type { Aim } from './splice.js';
+import { partOf, unnamedFile } from './target.js';
+
+const REMOVES = /\b(?:remove|delete|drop|get rid of|take out)\b/i;
+const ADDS = /\b(?:add|append|insert|implement|write|create|put)\b/i;
+const WISHES = /\b(?:should|must|needs? to|ought to|I want|I'd like)\b/i;
+const ASKS = /^(?:what|which|who|why|when|where|how|is|are|does|do|did|should)\b/i;
+/** The shell does these to a file, whatever its text. */
+const SHELL_WORK =
+  /\b(?:permissions?|owner|executable|read-?only|writable|chmod|chown|archive|tarball|zip|symlink|link to|backup|copy|git|gitignore|stag(?:e|ed|ing area)|branch|extension|folder|directory|line endings|encoding)\b/i;
+/** The user has chosen the means, or a command does it better. */
+const FOR_SED = /\b(?:sed|awk|perl|lines? \d+|everywhere)\b/i;
+const THROUGHOUT = /\b(?:all|every|each|replace)\b/i;
+const NOT_TEXT_WORK =
+  /\b(?:files?|users?name|password|packages?|install|alias|path|system|shell|prompt|docker|cron)\b/i;
+const DATA = /\.(?:[ct]sv|log|jsonl|ndjson)$/i;
+const TRIES = 2;
+
+/** The model writes the new lines of one file, and panemate makes the diff. */
+export const edit: Kind = async (situation) => {
+  const { request, named, workspace } = situation;
+  const words = unquoted(request);
+  const clauses = clausesOf(request);
+  const isInside = named.files.length > 0 && /\bin \S+\.\w|\bin (?:the )?\w+file\b/i.test(words);
+  const isForShell = FOR_SED.test(words) || (SHELL_WORK.test(words) && !isInside);
+  if (!canEdit(situation) || named.hasHidden || isForShell || ASKS.test(clauses.at(-1) ?? '')) return undefined;
+  if (
+    named.files.length === 0 &&
+    named.missing.length === 1 &&
+    /^(?:write|create|make|add)$/.test(verbOf(clauses[0] ?? ''))
+  )
+    return creating(named.missing[0] as string, situation);
+  const removes = REMOVES.test(words) && /\b(?:from|in|of)\b/i.test(words);
+  const isEdit = (clause: string): boolean => isChange(clause) || (removes && REMOVES.test(verbOf(clause)));
+  const isOther = (clause: string): boolean => isOrder(clause) && !isEdit(clause) && verbOf(clause) !== 'open';
+  if (!(clauses.some(isEdit) || WISHES.test(words)) || clauses.some(isOther)) return undefined;
+
+  const path = await fileMeant(situation, words);
+  const lines = path && !DATA.test(path) ? await workspace.linesOf(path) : undefined;
+  const aim = { adds: ADDS.test(words), removes };
+  const shown = path && lines ? partOf(path, lines, request, aim.adds) : [];
+  const isWhole = shown[0]?.from === 0 && shown[0].to === lines?.length;
+  if (!path || shown.length === 0 || (!isWhole && THROUGHOUT.test(words))) return undefined;
+  const instruction = `Reply with only the new text of ${isWhole ? workspace.nameOf(path) : 'those lines'}, in a ${labelOf(path)} code block.`;
+  return { facts: describeAll(shown, workspace), instruction, lead: (leader) => lead(shown, aim, situation, leader) };
+};
+
+async function fileMeant(situation: Situation, words: string): Promise<string | undefined> {
+  const { request, named, workspace, recent } = situation;
+  const [only, second] = named.files;
+  // In "add notes.txt to the list", the file is what is moved.
+  const [, object] = /\b(?:add|put|turn) (\S+) (?:to|in|into)\b/i.exec(words) ?? [];
+  if (only && !second) return object && only.endsWith(`/${object}`) ? undefined : only;
+  if (second) {
+    // Of several files, it is the one that the change is "in" or "to".
+    const mentioned = [...words.matchAll(/\b(?:in|to|into|edit|update|change) (\S+?)[,.:]?(?= |$)/gi)].map(
+      ([, name]) => `/${name}`,
+    );
+    const meant = named.files.filter((path) => mentioned.some((name) => path.endsWith(name)));
+    return meant.length === 1 && !/\.\w+,? (?:and|or) \S+\.\w/.test(words) ? meant[0] : undefined;
+  }
+  if (named.missing.length > 0 || NOT_TEXT_WORK.test(words)) return undefined;
+  const suspects = (await failureHere(situation))?.shown.map(({ path }) => path) ?? [];
+  return unnamedFile(request, [...new Set([...(recent.edited ?? []), ...suspects])], workspace);
+}
+
+async function lead(shown: Excerpt[], aim: Aim, situation: Situation, leader: Leader): Promise<Outcome> {
+  const { workspace } = situation;
+  const name = workspace.nameOf((shown[0] as Excerpt).path);
+  const failure = await failureHere(situation);
+  for (let tries = 1; ; tries++) {
+    const reply = await leader.ask(tries > 1 ? { sampling: { temperature: 0.6 } } : {});
+    const reading = await readChange(reply, shown, aim, leader, workspace);
+    if ('reply' in reading) return reading.reply;
+    if ('change' in reading) {
+      const { status, stop, summary } = await applyChange(reading.change, leader, workspace);
+      if (stop || status !== 'ok') return leader.giveUp(stop, `${name} is not changed. ${summary}`);
+      const mayMend = failure?.shown.some(({ path }) => path === reading.change.path);
+      return failure && mayMend
+        ? confirmFix(failure.failed.command, [name], leader)
+        : leader.conclude('succeeded', `Edited ${name}.`);
+    }
+    if (tries === TRIES)
+      return leader.conclude(
+        'failed',
+        `${name} is not changed: the model wrote no usable edit. Say which line, and how.`,
+      );
+    leader.notify(`Asking the model again. ${reading.fault}`);
+    leader.tell(`${reading.fault} Write the whole block again, with this change: ${situation.request}`);
+  }
+}
+
+/** Only a program or a file of settings is worth it. For a few words, `echo` is quicker. */
+function creating(path: string, { request, workspace, scope }: Situation): Work | undefined {
+  const hasContent = /\b(?:that|which|to|for|with)\b/i.test(request) && !/\bempty\b/i.test(request);
+  const isCode = languageOf(path) || /\.(?:ya?ml|toml|json|html|css)$/.test(path);
+  const canWrite = scope.thread.offeredTools.canHave('write_file') && !workspace.visibility.whyHidden(path, 'file');
+  if (!hasContent || !isCode || !canWrite || clausesOf(request).length > 1) return undefined;
+  const name = workspace.nameOf(path);
+  return {
+    instruction: `Reply with only the text of ${name}, in a ${labelOf(path)} code block.`,
+    async lead(leader) {
+      const reply = await leader.ask();
+      const block = firstBlock(reply.text);
+      if (isCall(reply) || !block?.lines.length || (!block.isClosed && reply.reason === 'length')) return reply;
+      const writesIt = block.lines.some(
+        (line) => line.includes(name) && /^(?:cat|echo|printf|touch|tee)\b.*>|^touch /.test(line),
+      );
+      if (isShellLabel(block.label) && writesIt) return asCommand(reply);
+      leader.remember(codeBlock(block.lines.join('\n'), block.label));
+      const args = { path: name, content: `${block.lines.join('\n')}\n` };
+      const { status, stop, summary } = await leader.callAside({ name: 'write_file', args });
+      if (stop || status !== 'ok') return leader.giveUp(stop, `${name} is not written. ${summary}`);
+      leader.recent.edited = [path];
+      return leader.conclude('succeeded', `Wrote ${name}. It has not been run.`);
+    },
+  };
+}

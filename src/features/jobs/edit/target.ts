@@ -1,0 +1,109 @@
+import { basename } from 'node:path';
+import { namesIn } from '../../../command/syntax/flags.js';
+import { type Excerpt, excerptAround, fitting, sizeOf } from '../../../facts/excerpt.js';
+import { languageOf } from '../../../facts/sources.js';
+import { isTest } from '../../../facts/suspects.js';
+import type { Workspace } from '../../../facts/workspace.js';
+
+const FILLER = new Set(
+  namesIn(`a add also an and are as at be bump but by can change code could decrease do edit fix for from function has have
+    i if in increase instead into is it its lower make me my need new not now of on or our please raise remove replace set
+    should so that the them then there they this to under up update use value want we when while with you`),
+);
+const SETTINGS = /\.(?:json|ya?ml|toml|ini|cfg|conf|css|html)$|(?:^|\/)(?:Makefile|Dockerfile)$/;
+const GENERATED = /(?:^|[-./])lock\b|\/(?:dist|build)\//;
+/** A file up to this size is written anew in a few seconds. */
+const WHOLE_BYTES = 600;
+const MAX_BYTES = 900;
+const MAX_LINE = 300;
+const TAIL_LINES = 8;
+
+interface Hit {
+  path: string;
+  lines: readonly string[];
+  index: number;
+  /** How many of the request's terms are on the line or just above it. */
+  count: number;
+  score: number;
+}
+
+/** Words, and the parts of names in code, with no plural or tense. */
+function termsOf(text: string): string[] {
+  const words =
+    text
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .toLowerCase()
+      .match(/[a-z]{2,}|\d+(?:\.\d+)*/g) ?? [];
+  return words.filter((word) => !FILLER.has(word)).map((word) => word.replace(/(?<=\w{3})(?:ing|ed|es|e|s)$/, ''));
+}
+
+/** The lines with most of the terms, the best first. A rare term counts for more. */
+function hitsIn(files: readonly [string, readonly string[]][], terms: readonly string[]): Hit[] {
+  const found = files.map(([path, lines]) => ({
+    path,
+    lines,
+    byLine: lines.map((line) => (line.length > MAX_LINE ? [] : termsOf(line).filter((term) => terms.includes(term)))),
+  }));
+  const all = found.flatMap(({ byLine }) => byLine.flat());
+  const weights = new Map(terms.map((term) => [term, 1 / Math.log(2 + all.filter((other) => other === term).length)]));
+  const weigh = (some: Iterable<string>): number => [...some].reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
+  return found
+    .flatMap(({ path, lines, byLine }) =>
+      byLine.flatMap((own, index) => {
+        if (own.length === 0) return [];
+        const near = new Set(byLine.slice(Math.max(0, index - 3), index + 1).flat());
+        return { path, lines, index, count: near.size, score: weigh(near) + weigh(new Set(own)) / 2 };
+      }),
+    )
+    .sort((a, b) => b.score - a.score);
+}
+
+/** The part of a named file that a request is about. What is only added may go at its end. */
+export function partOf(path: string, lines: readonly string[], request: string, adds: boolean): Excerpt[] {
+  const whole = { path, lines, from: 0, to: lines.length };
+  if (sizeOf(whole) <= WHOLE_BYTES) return [whole];
+  const hits = hitsIn([[path, lines]], [...new Set(termsOf(request.replaceAll(basename(path), '')))]);
+  const best = hits.filter(({ score }) => score >= 0.8 * (hits[0]?.score ?? 0)).slice(0, 3);
+  const tail = { ...whole, from: Math.max(0, lines.length - TAIL_LINES) };
+  const isNewPart =
+    adds &&
+    /\b(?:add|append|write|create) (?:an?|new) (?:\w+ )?(?:function|section|class|test|target|line)\b|\b(?:end|bottom)\b/i.test(
+      request,
+    );
+  if (isNewPart || (adds && best.length === 0)) return fitting([tail], MAX_BYTES);
+  return fitting(
+    best.map(({ index }) => excerptAround(path, lines, index)),
+    MAX_BYTES,
+  );
+}
+
+/** The file that a request must mean, though it names none. `likely` ones were just worked on, and need less proof. */
+export async function unnamedFile(
+  request: string,
+  likely: readonly string[],
+  workspace: Workspace,
+): Promise<string | undefined> {
+  // What it is to become is not in the file yet.
+  const terms = [...new Set(termsOf(request.replace(/\bto \S+(?: \S+)?\W*$/, '')))];
+  const bestOf = async (paths: readonly string[]): Promise<Hit[]> => {
+    const files: [string, string[]][] = [];
+    for await (const file of workspace.read(paths)) files.push(file);
+    return hitsIn(files, terms).filter(({ lines, index }) =>
+      termsOf(lines[index] ?? '').some((term) => terms.includes(term)),
+    );
+  };
+  const hasWord = ({ lines, index }: Hit): boolean =>
+    termsOf(lines.slice(Math.max(0, index - 3), index + 1).join(' ')).some(
+      (term) => /^\D/.test(term) && terms.includes(term),
+    );
+  const [known] = await bestOf(likely);
+  if (known && hasWord(known) && known.count >= terms.length / 3) return known.path;
+
+  const sources = (await workspace.files()).filter(
+    (path) =>
+      (languageOf(path) || SETTINGS.test(path)) && !isTest(path, workspace) && !GENERATED.test(workspace.nameOf(path)),
+  );
+  const [best, ...others] = await bestOf(sources);
+  if (!best || !hasWord(best) || best.count < Math.max(2, terms.length / 2)) return undefined;
+  return others.some(({ path, score }) => path !== best.path && score > 0.8 * best.score) ? undefined : best.path;
+}

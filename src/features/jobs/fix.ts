@@ -1,0 +1,187 @@
+import { basename, extname } from 'node:path';
+import { oneLine } from '../../agent/wording/request.js';
+import { type Excerpt, labelOf } from '../../facts/excerpt.js';
+import { type FailedCommand, isTest, spotsOf, suspectsOf } from '../../facts/suspects.js';
+import { testCommand } from '../../facts/test-command.js';
+import { findToolchains } from '../../facts/toolchains.js';
+import type { Workspace } from '../../facts/workspace.js';
+import { withoutSecrets } from '../../privacy/secrets/cutting.js';
+import { namesInFolder, realPath } from '../../system/names.js';
+import { quotePosix } from '../../terminal/subprocess/quoting.js';
+import { clausesOf, unquoted, verbOf } from './clauses.js';
+import { applyChange, canEdit, describeAll, readChange } from './edit/new-lines.js';
+import { type Brief, type Leader, printedBy } from './leader.js';
+import type { Kind, Outcome, Situation } from './situation.js';
+
+const WANTS_FIX =
+  /\b(?:fix|repair|mend|debug|solve|resolve|correct)\b|\bsort\b.{0,20}\bout\b|\b(?:make|get)\b.{0,40}\b(?:pass(?:ing)?|work(?:ing)?|compil(?:e|ing)|build(?:ing)?|green|run(?:ning)?)(?: again)?\W*$/i;
+const FAILS =
+  /\b(?:fail\w*|crash\w*|broken?|throws?|errors?|exception|traceback|red|(?:won't|doesn't|does not|not) (?:run|compile|build|pass|start|work))\b/i;
+/** No edit mends these. */
+const NOT_THE_CODE =
+  /No module named|Cannot find (?:module|package) '[^./]|permission denied|address already in use|EADDRINUSE|ECONNREFUSED|connection refused|no space left|KeyboardInterrupt/i;
+const ASSERTS = /assert|expect/i;
+const RUNNERS: Record<string, string> = {
+  '.py': 'python3',
+  '.js': 'node',
+  '.mjs': 'node',
+  '.sh': 'bash',
+  '.rb': 'ruby',
+  '.pl': 'perl',
+};
+const MAX_SOURCE_BYTES = 1000;
+const TRIES = 4;
+
+/** The error and the source that it names go in, a diff comes out, and the command runs again. */
+export const fix: Kind = async (situation) => {
+  const { request, named, workspace, piped } = situation;
+  const words = unquoted(request);
+  const isMore = clausesOf(request).some(
+    (clause, index) => index > 0 && !WANTS_FIX.test(clause) && !/^(?:re)?run|check|find|tell$/.test(verbOf(clause)),
+  );
+  if (!WANTS_FIX.test(words) || isMore || !canEdit(situation) || named.hasHidden) return undefined;
+
+  const { failed, shown = [] } = (await (piped ? failureIn(piped, situation) : failureHere(situation))) ?? {};
+  const told = `${failed?.command} ${failed?.output}`;
+  const isAboutIt = named.files.every(
+    (path) => shown.some((suspect) => suspect.path === path) || told.includes(basename(path)),
+  );
+  if (failed && shown[0] && isAboutIt)
+    return { ...(await asking(shown, failed, workspace)), lead: (leader) => mend(failed, shown, leader, workspace) };
+
+  // What has just failed for a cause outside the code would only fail again.
+  const command = !piped && (await commandMeant(situation, false));
+  const isKnown = situation.scope.thread.failures.open.some((other) => other.command === command);
+  return command && !isKnown ? { facts: [], lead: (leader) => runAndMend(command, leader, workspace) } : undefined;
+};
+
+/** A failure, and the source that an edit may mend it in. */
+interface Case {
+  failed: FailedCommand;
+  shown: Excerpt[];
+}
+
+/** The latest one that points at the project's source, and would run the same way again. */
+export async function failureHere({ scope, workspace }: Situation): Promise<Case | undefined> {
+  for (const failed of scope.thread.failures.open) {
+    const shown = failed.cwd && realPath(failed.cwd) === workspace.cwd ? await editable(failed, workspace) : [];
+    if (shown[0])
+      return { failed: { ...failed, command: failed.command.replace(/^\s*clear\s*(?:;|&&)\s*/, '') }, shown };
+  }
+  return undefined;
+}
+
+/** Piped text does not tell its command, which is empty unless the request does. */
+async function failureIn(output: string, situation: Situation): Promise<Case> {
+  const failed = { command: (await commandMeant(situation, true)) ?? '', output };
+  return { failed, shown: await editable(failed, situation.workspace) };
+}
+
+/** After an edit that the user worded. */
+export async function confirmFix(command: string, edited: string[], leader: Leader): Promise<Outcome> {
+  const { status, stop } = await leader.insist(command);
+  const done = `Edited ${edited.join(', ')}.`;
+  if (stop) return leader.giveUp(stop, done);
+  return status === 'ok'
+    ? leader.conclude('succeeded', `${done} \`${oneLine(command)}\` now passes.`)
+    : leader.conclude('failed', `${done} \`${oneLine(command)}\` does not pass yet.`);
+}
+
+/** The command that shows the failure which a request tells of. */
+async function commandMeant(
+  { request, named, workspace, piped = '' }: Situation,
+  hasFailed: boolean,
+): Promise<string | undefined> {
+  const fails = hasFailed || FAILS.test(request);
+  const quoted = /`([\w./-]+ [^`\n]+|make|pytest)`(?= (?:fail|crash|is |does|throw|pass))/.exec(request)?.[1];
+  if (quoted) return quoted;
+  const script = named.files.find((path) => RUNNERS[extname(path)]);
+  const isOfTests =
+    /\b(?:tests?|specs?|pytest)\b(?!\.\w)/i.test(request) ||
+    (script && isTest(script, workspace)) ||
+    ASSERTS.test(piped);
+  if (isOfTests && (fails || /\bpass|\bgreen|\bthe tests?\W*$/i.test(request))) return testCommand(workspace);
+  if (script && fails) return `${RUNNERS[extname(script)]} ${quotePosix(workspace.nameOf(script))}`;
+  if (!/\b(?:build|compil\w+|make fails)\b/i.test(request)) return undefined;
+  const commands = (await findToolchains(workspace.cwd, namesInFolder(workspace.cwd))).flatMap(
+    ({ commands }) => commands,
+  );
+  return commands.find((command) => /^make$|\bbuild\b/.test(command));
+}
+
+/** A test is changed only for a slip of its own, never to make it agree with the code. */
+async function editable(failed: FailedCommand, workspace: Workspace): Promise<Excerpt[]> {
+  if (NOT_THE_CODE.test(failed.output)) return [];
+  const suspects = await suspectsOf(failed, workspace, MAX_SOURCE_BYTES);
+  return suspects.filter(({ path }) => !isTest(path, workspace) || !ASSERTS.test(failed.output));
+}
+
+async function asking(shown: readonly Excerpt[], failed: FailedCommand, workspace: Workspace): Promise<Brief> {
+  // Node names the line of a failed assertion, and does not print it.
+  const [spot] = await spotsOf(failed, workspace);
+  const line = spot?.lines[spot.index]?.trim() ?? '';
+  const isUnseen = !failed.output.includes(line) && !shown.some(({ path }) => path === spot?.path);
+  const names = [...new Set(shown.map(({ path }) => workspace.nameOf(path)))].join(' or ');
+  const label = labelOf((shown[0] as Excerpt).path);
+  const trust = ASSERTS.test(failed.output) ? 'The test is right. ' : '';
+  return {
+    facts: [
+      ...(isUnseen ? [`It failed at: ${withoutSecrets(line).slice(0, 200)}`] : []),
+      ...describeAll(shown, workspace),
+    ],
+    instruction: `${trust}Name the bug in ${names} in one sentence, then give the corrected code in a ${label} code block.`,
+  };
+}
+
+async function runAndMend(command: string, leader: Leader, workspace: Workspace): Promise<Outcome> {
+  const verdict = await leader.insist(command);
+  if (verdict.stop) return verdict.stop;
+  if (verdict.status === 'ok') {
+    const isOver = verdict.exitCode === 0;
+    return isOver
+      ? leader.conclude('failed', `\`${oneLine(command)}\` passes here, so nothing was changed.`)
+      : undefined;
+  }
+  const failed = { command, output: printedBy(verdict, leader.scope) };
+  const shown = verdict.exitCode ? await editable(failed, workspace) : [];
+  if (shown.length === 0) return undefined;
+  leader.tell('', await asking(shown, failed, workspace));
+  return mend(failed, shown, leader, workspace);
+}
+
+async function mend(first: FailedCommand, suspects: Excerpt[], leader: Leader, workspace: Workspace): Promise<Outcome> {
+  const { command } = first;
+  const edited = new Set<string>();
+  const done = (): string => (edited.size > 0 ? `Edited ${[...edited].join(', ')}.` : 'Nothing was changed.');
+  let shown = suspects;
+  for (let tries = 1; tries <= TRIES && shown.length > 0; tries++) {
+    const reply = await leader.ask(tries > 1 ? { sampling: { temperature: 0.7 } } : {});
+    const reading = await readChange(reply, shown, { adds: false, removes: false }, leader, workspace);
+    if ('reply' in reading) return reading.reply;
+    if ('fault' in reading) {
+      if (tries === TRIES) break;
+      leader.notify(`Asking the model again. ${reading.fault}`);
+      leader.tell(reading.fault, { instruction: (await asking(shown, first, workspace)).instruction });
+      continue;
+    }
+    const written = await applyChange(reading.change, leader, workspace);
+    if (written.stop || written.status !== 'ok') return leader.giveUp(written.stop, `${done()} ${written.summary}`);
+    edited.add(workspace.nameOf(reading.change.path));
+    if (!command) return leader.conclude('succeeded', `${done()} Run the command again to see whether that mends it.`);
+
+    const verdict = await leader.insist(command);
+    if (verdict.stop || verdict.exitCode === undefined)
+      return leader.giveUp(verdict.stop, `${done()} It is not known whether that mends it.`);
+    if (verdict.exitCode === 0) return leader.conclude('succeeded', `${done()} \`${oneLine(command)}\` now passes.`);
+    const failed = { command, output: printedBy(verdict, leader.scope) };
+    shown = await editable(failed, workspace);
+    if (tries === TRIES || shown.length === 0) break;
+    leader.notify(`It still fails. Try ${tries + 1} of ${TRIES}.`);
+    leader.tell('It still fails.', await asking(shown, failed, workspace));
+  }
+  const cure =
+    edited.size > 0
+      ? ' `/undo task` or `panemate undo` takes an edit back.'
+      : ' Say what to change, or use a larger model.';
+  return leader.conclude('failed', `${command ? `\`${oneLine(command)}\`` : 'It'} still fails. ${done()}${cure}`);
+}

@@ -1,0 +1,78 @@
+import type { Verdict } from '../../../agent/gate/verdict.js';
+import { checklist } from '../../../agent/plan.js';
+import { oneLine } from '../../../agent/wording/request.js';
+import { counted } from '../../../core/quantities.js';
+import { codeBlock } from '../../../facts/excerpt.js';
+import { type Leader, printedBy } from '../leader.js';
+import type { Outcome } from '../situation.js';
+
+const MAX_PRINTED = 4000;
+
+/** Shows a plan and runs it. A second plan goes on from the first: no step that ran, or was dropped, comes again. */
+export class PlanRun {
+  private readonly leader: Leader;
+  private readonly showsOutput: boolean;
+  private readonly done: string[] = [];
+  private readonly dropped: string[] = [];
+  private failure = '';
+
+  constructor(leader: Leader, showsOutput: boolean) {
+    this.leader = leader;
+    this.showsOutput = showsOutput;
+  }
+
+  async finish(written: readonly string[]): Promise<Outcome> {
+    return (await this.attempt(written)) ?? this.leader.conclude('failed', this.failure);
+  }
+
+  /** Undefined when a step failed, and another plan might do. */
+  async attempt(written: readonly string[]): Promise<Outcome> {
+    const { leader, done, dropped } = this;
+    const offered = written.filter((step) => !done.includes(step) && !dropped.includes(step));
+    if (offered.length === 0)
+      return leader.conclude('failed', this.failure || 'The model gave no step that does that. Ask for one at a time.');
+    const leftOut = await this.review(offered);
+    if (typeof leftOut === 'string') return leader.giveUp(leftOut, 'The plan was not run.');
+    dropped.push(...offered.filter((_, index) => leftOut.includes(index)));
+    const steps = [...done, ...offered.filter((_, index) => !leftOut.includes(index))];
+
+    let verdict: Verdict | undefined;
+    for (const step of steps.slice(done.length)) {
+      const place = `${done.length + 1} of ${steps.length}`;
+      this.show(steps);
+      verdict = await leader.run(step, steps[1] && `Step ${place}`);
+      if (verdict.stop) return verdict.stop;
+      if (verdict.exitCode !== 0) {
+        this.failure = `Stopped at step ${place}. ${verdict.publicSummary ?? verdict.summary}`;
+        return verdict.exitCode || verdict.isMistake ? undefined : leader.conclude('failed', this.failure);
+      }
+      done.push(step);
+    }
+    this.show(steps);
+    const ran = `Ran ${counted(done.length, 'step')}${dropped[0] ? `, without the ${dropped.length} that you dropped` : ''}.`;
+    const printed = this.showsOutput && verdict && printedBy(verdict, leader.scope).slice(0, MAX_PRINTED);
+    return leader.conclude(
+      'succeeded',
+      printed ? `${ran}\n\n${codeBlock(printed, 'text')}` : ran,
+      `[panemate: ${ran}]`,
+    );
+  }
+
+  /** Resolves to the steps that the user dropped. It approves no command: each has its own card and rating. */
+  private async review(items: string[]): Promise<number[] | 'declined' | 'needs_approval'> {
+    if (items.length === 1) return [];
+    const proposal = { kind: 'other', summary: `A plan of ${items.length} steps`, verb: 'start', items } as const;
+    const answer = await this.leader.gate.ask({ proposal, warnings: [], coveredBy: 'yes' });
+    if (answer.choice === 'approve') return answer.leftOut ?? [];
+    if (answer.choice !== 'unanswered') return 'declined';
+    this.leader.notify(
+      'Not run: the plan needs an approval that nobody could give. Ask from a terminal, or add --yes.',
+    );
+    return 'needs_approval';
+  }
+
+  private show(steps: readonly string[]): void {
+    const texts = steps.map((step) => oneLine(step, 120));
+    if (texts[1]) this.leader.scope.emit({ type: 'plan', steps: checklist(texts, this.done.length) });
+  }
+}

@@ -1,0 +1,92 @@
+import { oneLine } from '../../../agent/wording/request.js';
+import { mendCommand } from '../../../command/traps/mend.js';
+import { factsFor } from '../../../facts/facts.js';
+import { describeFolder } from '../../../facts/glance.js';
+import { isShellLabel } from '../../../stream/shell-block.js';
+import { firstBlock } from '../blocks.js';
+import { clausesOf, isOrder, verbOf } from '../clauses.js';
+import { isCall, type Leader } from '../leader.js';
+import type { Kind, Outcome, Situation } from '../situation.js';
+import { ignoringCommand } from './ignoring.js';
+import { PlanRun } from './plan-run.js';
+import { completed, isUnasked, stepsIn } from './steps.js';
+
+/** What comes after one of these depends on what it shows, so it cannot be planned ahead. */
+const LOOKS = /^(?:find|check|see|look|search|read|figure|tell|show|list|count|print|open|what|which|why|how)$/;
+const NEEDS_JUDGEMENT = /\b(?:if|unless|whether|fix|explain|summari[sz]e|why)\b/i;
+const MAX_STEPS = 12;
+
+/** A request's orders: those that the model is asked for, and the commands that panemate has for the rest. */
+interface Orders {
+  asked: string[];
+  known: string[];
+  endsInLook: boolean;
+}
+
+/** Several orders become one list of commands, of which the user may drop some. */
+export const plan: Kind = async (situation) => {
+  const [first = '', second] = clausesOf(situation.request);
+  return second && isOrder(first) ? planOfAnyLength(situation) : undefined;
+};
+
+export const planOfAnyLength: Kind = async (situation) => {
+  const { request, workspace } = situation;
+  const clauses = clausesOf(request);
+  const commands = clauses.map((clause, index) => ignoringCommand(clause, clauses.slice(0, index), workspace));
+  const asked = clauses.filter((_, index) => !commands[index]);
+  const looks = asked.map((clause) => LOOKS.test(verbOf(clause)));
+  if (NEEDS_JUDGEMENT.test(request) || looks.slice(0, -1).includes(true)) return undefined;
+  const orders = { asked, known: commands.flatMap((command) => command ?? []), endsInLook: looks.at(-1) === true };
+  if (asked.length === 0) return { facts: [], lead: async (leader) => new PlanRun(leader, false).finish(orders.known) };
+  const found = (await factsFor(request, workspace)).map(({ text }) => text);
+  const here = await describeFolder(workspace.cwd, workspace);
+  return {
+    facts: [...new Set([...(here ? [here] : []), ...found])],
+    instruction: askingFor(asked),
+    lead: (leader) => lead(orders, situation, leader),
+  };
+};
+
+/** Numbered, since a small model otherwise skips one or adds its own. */
+function askingFor(orders: readonly string[]): string {
+  const list = orders.map((order, index) => `${index + 1}. ${order}`).join('\n');
+  return `Reply with only a bash code block that does ${orders[1] ? 'these steps' : 'only this step'}:\n${list}`;
+}
+
+async function lead(orders: Orders, situation: Situation, leader: Leader): Promise<Outcome> {
+  const run = new PlanRun(leader, orders.endsInLook);
+  for (const isLastTry of [false, true]) {
+    const reply = await leader.ask();
+    const block = firstBlock(reply.text);
+    const isWhole = block && isShellLabel(block.label) && (block.isClosed || reply.reason !== 'length');
+    if (isCall(reply) || !isWhole) return reply;
+    const steps = await stepsFor(block.lines, orders, situation, leader);
+    if (steps.length > MAX_STEPS) return reply;
+    const outcome = await (isLastTry ? run.finish(steps) : run.attempt(steps));
+    if (outcome) return outcome;
+    leader.notify('Asking the model for the rest of the plan.');
+    leader.tell('That failed. Correct it, and leave out what is done.', { instruction: askingFor(orders.asked) });
+  }
+  return undefined;
+}
+
+/** The model's commands, less its extras, mended, and with panemate's own. Empty when none of the model's is left. */
+async function stepsFor(
+  lines: string[],
+  { asked, known }: Orders,
+  { request, workspace }: Situation,
+  leader: Leader,
+): Promise<string[]> {
+  const written = stepsIn(lines).filter((step) => known.length === 0 || !/ignore/.test(step));
+  const extras = written.filter((step) => isUnasked(step, asked.join(' ')));
+  const named = extras.map((step) => `\`${oneLine(step)}\``).join(', ');
+  if (named) leader.notify(`Left out, since you did not ask for it: ${named}.`);
+  const facts = await leader.scope.shell.facts();
+  const mended = written.flatMap((step) =>
+    extras.includes(step) ? [] : facts ? mendCommand(step, '', facts).command : step,
+  );
+  const steps = completed(mended, request, workspace);
+  // What git is to ignore must be known before anything is added.
+  const adding = steps.findIndex((step) => /^git add\b/.test(step));
+  return steps[0] ? steps.toSpliced(adding < 0 ? steps.length : adding, 0, ...known) : [];
+}

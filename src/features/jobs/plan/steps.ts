@@ -1,0 +1,98 @@
+import { dirname } from 'node:path';
+import type { SimpleCommand } from '../../../command/syntax/command.js';
+import { parseCommandLine } from '../../../command/syntax/parse.js';
+import type { Workspace } from '../../../facts/workspace.js';
+import { statsAt } from '../../../system/names.js';
+import { isWithin } from '../../../system/paths.js';
+import { quotePosix } from '../../../terminal/subprocess/quoting.js';
+
+/** `set -e` would end the user's own shell at the next failure. */
+const NO_STEP = /^\s*(?:#|$|set -[euo]|exit\b)/;
+const GOES_ON = /(?:\\|&&|\|)\s*$/;
+
+/** What a small model adds of its own accord, and the words that would have asked for it. */
+const EXTRAS: [step: RegExp, askedBy: RegExp][] = [
+  [
+    /^git /,
+    /\b(?:git|repo|branch|commit|stag|stash|push|pull|fetch|merg|rebas|tag|check ?out|switch|clon|track|remote|origin|main|master|renam|mov|undo|revert|restor)/i,
+  ],
+  [/^git commit\b/, /\bcommit/i],
+  [/^git push\b/, /\b(?:push|publish|upload)/i],
+  [/^git add\b/, /\b(?:add|stage|track|commit|renam|mov)/i],
+  [/^git init\b/, /\b(?:init|repo)/i],
+  [/^(?:rm|rmdir)\b/, /\b(?:rm|remov|delet|clean|clear|drop|rid|empt|purg|wip|eras|mov|replac|only)/i],
+];
+
+/** The commands of a block, each whole. A shell variable may not outlast its command, so what follows one stays with it. */
+export function stepsIn(lines: readonly string[]): string[] {
+  const steps: string[] = [];
+  let open: string[] = [];
+  for (const [index, line] of lines.entries()) {
+    if (open.length === 0 && NO_STEP.test(line)) continue;
+    open.push(open.length === 0 ? line.replace(/^\s*(?:\$ |\d+[.)] )?/, '') : line);
+    const { errors, commands } = parseCommandLine(open.join('\n'));
+    if (/^\w+=/.test(open[0] as string) && commands.some(({ name }) => !name)) {
+      return [...steps, [...open, ...lines.slice(index + 1).filter((later) => !/^set -[euo]/.test(later))].join('\n')];
+    }
+    const ending = /(?<!<)<<-?\s*['"]?(\w+)/.exec(open[0] as string)?.[1];
+    if (errors.length > 0 || GOES_ON.test(line) || (ending && (open.length === 1 || line.trim() !== ending))) continue;
+    steps.push(...unchained(open.join('\n')));
+    open = [];
+  }
+  return open.length > 0 ? [...steps, open.join('\n')] : steps;
+}
+
+/** A plan stops at a failure, as `&&` does. */
+function unchained(line: string): string[] {
+  const links = line.split(/\s+&&\s+/);
+  const isPlain =
+    !/\|\||[;\n]|(?:^|\s)\w+=|\[|\btest /.test(line) &&
+    links.every((link) => parseCommandLine(link).errors.length === 0);
+  return isPlain ? links : [line];
+}
+
+export function isUnasked(step: string, request: string): boolean {
+  return EXTRAS.some(([pattern, askedBy]) => pattern.test(step) && !askedBy.test(request));
+}
+
+/** Makes the folders that steps write into, which a model takes for granted, and keeps a .gitignore that is there. */
+export function completed(steps: readonly string[], request: string, workspace: Workspace): string[] {
+  const made: string[] = [];
+  let hasMoved = false;
+  return steps.flatMap((step) => {
+    const { commands } = parseCommandLine(step);
+    hasMoved ||= commands.some(({ program }) => program === 'cd' || program === 'pushd');
+    if (hasMoved) return step;
+    const needed: string[] = [];
+    for (const command of commands) {
+      const operands = command.args.filter(({ text }) => !text.startsWith('-')).map(({ text }) => text);
+      for (const name of foldersWrittenBy(command, operands)) {
+        const path = workspace.pathOf(name);
+        const isThere = statsAt(path) || made.some((other) => isWithin(other, path) || isWithin(path, other));
+        if (isThere || !/^[\w./ -]+$/.test(name) || !request.includes(name.split('/').at(-1) as string)) continue;
+        needed.push(name);
+        made.push(path);
+      }
+      if (/^(?:mkdir|mv|cp|git|unzip)$/.test(command.program ?? ''))
+        made.push(
+          ...(command.program === 'mkdir' ? operands : operands.slice(-1)).map((name) => workspace.pathOf(name)),
+        );
+    }
+    const kept = statsAt(workspace.pathOf('.gitignore'))
+      ? step.replace(/(?<=^(?:echo|printf) [^>]*)> *(?=\.gitignore$)/, '>> ')
+      : step;
+    return needed[0] ? [`mkdir -p ${needed.map(quotePosix).join(' ')}`, kept] : kept;
+  });
+}
+
+function foldersWrittenBy({ program, redirects, args }: SimpleCommand, operands: string[]): string[] {
+  const written = redirects.filter(({ effect }) => effect === 'overwrite' || effect === 'append');
+  const folders = written.map(({ target }) => dirname(target.text));
+  const last = operands.at(-1) ?? '';
+  if ((program === 'mv' || program === 'cp') && operands.length > 1 && !args.some(({ text }) => text === '-t')) {
+    const isFolder = last.endsWith('/') || operands.length > 2 || /[*?]|^\{\}$/.test(operands[0] as string);
+    folders.push(isFolder ? last.replace(/\/+$/, '') : dirname(last));
+  }
+  if (/^(?:tar|zip|touch|tee)$/.test(program ?? '')) folders.push(...operands.slice(0, 2).map(dirname));
+  return folders.filter((folder) => folder !== '.' && folder !== '');
+}

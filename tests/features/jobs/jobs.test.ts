@@ -1,0 +1,200 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { completed, stepsIn } from '../../../src/features/jobs/plan/steps.js';
+import { lastMessage } from '../../support/cli.js';
+import { missing } from '../../support/programs.js';
+import { proposes, says } from '../../support/scripted-ollama.js';
+import { REPOSITORY, withSmallModel, writes } from './support.js';
+
+const adding = (sign) => `function add(a, b) {\n  return a ${sign} b;\n}`;
+const BROKEN = {
+  'sum.js': `${adding('-')}\nexports.add = add;\n`,
+  'test.js': "require('assert').equal(require('./sum.js').add(2, 3), 5);\n",
+};
+
+describe('a fix', () => {
+  test('goes on until the command passes, in requests that only grow, and can be undone', async () => {
+    const replies = [writes('js', adding('-')), writes('js', adding('*')), writes('js', adding('+'))];
+    const { conversation, ollama, userRuns, read, answer, of, slash } = await withSmallModel(BROKEN, replies);
+    userRuns('node test.js');
+    expect(await conversation.send('fix it')).toBe('complete');
+    expect(lastMessage(ollama.requests[0])).toMatch(/return a - b;[\s\S]*fix it\nThe test is right/);
+    expect(JSON.stringify(ollama.requests)).not.toContain('node:internal/modules');
+    for (const [index, { messages }] of ollama.requests.slice(0, -1).entries())
+      expect(ollama.requests[index + 1].messages.slice(0, messages.length)).toEqual(messages);
+    expect(read('sum.js')).toBe(BROKEN['sum.js'].replace('-', '+'));
+    expect([of('text').length, answer()]).toEqual([1, 'Edited sum.js. `node test.js` now passes.']);
+    expect(await slash('/diff task')).toContain('+  return a + b;');
+  });
+
+  test("runs the command first when it has not seen it fail, and does not take the model's word", async () => {
+    const claims = says(`Fixed, it passes now.\n\`\`\`js\n${adding('-')}\n\`\`\``);
+    const { conversation, answer, of } = await withSmallModel(BROKEN, Array(4).fill(claims));
+    await conversation.send('`node test.js` fails, fix it');
+    expect(answer()).toMatch(/^`node test.js` still fails\. Nothing was changed\./);
+    expect(of('text')).toHaveLength(1);
+  });
+
+  test('stops at a declined edit', async () => {
+    const job = await withSmallModel(BROKEN, [writes('js', adding('+'))], { answers: ['decline'] });
+    job.userRuns('node test.js');
+    expect(await job.conversation.send('fix it')).toBe('declined');
+    expect([job.read('sum.js'), job.cards().length]).toEqual([BROKEN['sum.js'], 1]);
+  });
+});
+
+describe('an edit', () => {
+  const FILES = { 'app.json': '\ufeff{\r\n  "port": 80,\r\n  "host": "a"\r\n}' };
+  const REQUEST = 'set the port in app.json to 81';
+
+  test('keeps how the file was saved, and a syntax error never reaches it', async () => {
+    const replies = [writes('json', '"port": 81'), writes('json', '"port": 81,')];
+    const { conversation, read, cards, answer } = await withSmallModel(FILES, replies);
+    await conversation.send(REQUEST);
+    expect([read('app.json'), cards().length, answer()]).toEqual([
+      FILES['app.json'].replace('80', '81'),
+      1,
+      'Edited app.json.',
+    ]);
+  });
+
+  test.each([
+    ['a call', proposes('cp app.json made')],
+    ['a command in a block', writes('bash', 'cp app.json made')],
+  ])('takes the ordinary loop when the model replies with %s', async (_, reply) => {
+    const { conversation, cwd, answer, ollama } = await withSmallModel(FILES, [reply, says('Copied.')]);
+    await conversation.send(REQUEST);
+    expect([existsSync(join(cwd, 'made')), answer(), ollama.requests.length]).toEqual([true, 'Copied.', 2]);
+  });
+
+  test.each([
+    ['a larger model', { models: undefined }],
+    ['tools that the user chose', { flags: { tools: 'run_command,read_file' } }],
+    ['plan mode', { flags: { mode: 'plan' } }],
+  ])('is not led with %s', async (_, options) => {
+    const { conversation, ollama } = await withSmallModel(FILES, [says('Which one?')], options);
+    await conversation.send(REQUEST);
+    expect(lastMessage(ollama.requests[0]).endsWith(REQUEST)).toBe(true);
+  });
+
+  test('renames a name in every source file, with no model', async () => {
+    const files = { 'a.py': 'def get_x(): pass\nget_xy = 1\n', 'b.py': 'get_x()\r\n' };
+    const { conversation, read, cards } = await withSmallModel(files, []);
+    await conversation.send('rename get_x to load everywhere');
+    expect([read('a.py'), read('b.py'), cards().length]).toEqual(['def load(): pass\nget_xy = 1\n', 'load()\r\n', 1]);
+  });
+});
+
+describe('a commit', () => {
+  test('has its message from the diff, leaves keys out, and ends there', async () => {
+    const reply = says('"Don\'t retry $(touch x) so often"\n\nThis commit...');
+    const { conversation, ollama, sh, answer } = await withSmallModel({ 'a.py': 'tries = 9\n', gone: '' }, [reply]);
+    sh(`${REPOSITORY} && echo 'tries = 2' > a.py && echo new > 'b c.txt' && echo KEY=hush > .env && rm gone`);
+    expect(await conversation.send('commit this')).toBe('complete');
+    expect(lastMessage(ollama.requests[0])).toMatch(
+      /-tries = 9\n\+tries = 2\ngone \(deleted\)\nb c.txt \(new\)\n\+new\n</,
+    );
+    expect(sh('git log -1 --format=%s && git status --porcelain')).toBe("Don't retry $(touch x) so often\n?? .env");
+    expect(answer()).toBe('Committed 3 files. Not committed: .env.');
+  });
+
+  test('after an edit takes only the edited file', async () => {
+    const replies = [writes('ini', 'port = 2'), says('Move to port 2')];
+    const { conversation, sh } = await withSmallModel({ 'a.ini': 'port = 1\n', other: '' }, replies);
+    sh(`${REPOSITORY} && echo draft > other && git add other`);
+    await conversation.send('change the port in a.ini to 2 and commit it');
+    expect(sh('git show --name-only --format=%s && git status --porcelain')).toBe('Move to port 2\n\na.ini\nM  other');
+  });
+
+  test('starts no program that the repository names', async () => {
+    const { conversation, sh, cwd } = await withSmallModel({ a: '1', '.gitattributes': '* filter=f' }, [
+      says('Which?'),
+    ]);
+    sh(`${REPOSITORY} && git config filter.f.clean 'touch ran; cat' && echo 2 > a`);
+    await conversation.send('commit this');
+    expect(existsSync(join(cwd, 'ran'))).toBe(false);
+  });
+});
+
+describe('a question about data', () => {
+  const QUERY = writes('sql', "SELECT SUM(unit_price) / COUNT(unit_price)\nFROM sales WHERE city = 'oslo';");
+
+  test.skipIf(missing('sqlite3')).each([
+    ['sales.csv', '\ufeffName,City,Unit Price\r\n"B, Ltd",Oslo,"$1,000"\r\nC,Oslo,\r\nD,Oslo,3\r\nE,Rome,9\r\n'],
+    ['sales.csv', 'Name;City;Unit Price\nB;Oslo;1000,5\nD;Oslo;2,5\n'],
+    ['sales.tsv', 'Name\tCity\tUnit Price\nB\tOslo\t1000\nD\tOslo\t3\n'],
+    ['sales.json', '{"rows": [{"city": "oslo", "unit price": 1000}, {"city": "oslo", "unit price": 3}]}'],
+  ])('is answered by what the query prints: %s %j', async (name, text) => {
+    const { conversation, answer, ollama } = await withSmallModel({ [name]: text }, [QUERY]);
+    await conversation.send(`average unit price in Oslo, in ${name}`);
+    expect([answer(), ollama.requests.length]).toEqual([expect.stringMatching(/^501\.5$/m), 1]);
+  });
+
+  test('takes neither an error nor silence for an answer', async () => {
+    const replies = [writes('bash', "grep '(' -E a.log | wc -l"), writes('bash', "awk '$2 == 2' a.log")];
+    const { conversation, answer } = await withSmallModel({ 'a.log': 'GET 200\n' }, replies);
+    await conversation.send('count the 200s in a.log');
+    expect(answer()).toBe('There is no answer: the command printed nothing.');
+  });
+
+  test.each(['grep -c ERROR a.log', 'echo $(grep -c ERROR)'])(
+    'shows a telling line, and gives `%s` its file',
+    async (command) => {
+      const files = { 'logs/a.log': 'INFO up\nERROR down\n' };
+      const { conversation, answer, ollama } = await withSmallModel(files, [writes('bash', command)]);
+      await conversation.send('how many errors are in a.log');
+      expect(lastMessage(ollama.requests[0])).toContain('$1=ERROR $2=down');
+      expect(answer()).toBe('```text\n1\n```');
+    },
+  );
+});
+
+describe('a plan', () => {
+  const REQUEST = 'move the logs to old, then create done and remove keep';
+
+  test('makes the folder that it needs, and runs no step that was dropped or not asked for', async () => {
+    const reply = writes('bash', '# Tidy\nmv *.log old/ && touch done\nrm keep\ngit commit -am x');
+    const answers = [{ choice: 'approve', leftOut: [3] }, 'approve', 'approve', 'approve'];
+    const { conversation, cards, sh, of, answer } = await withSmallModel({ 'a.log': '', keep: '' }, [reply], {
+      answers,
+    });
+    await conversation.send(REQUEST);
+    expect(cards()[0].proposal.items).toEqual(['mkdir -p old', 'mv *.log old/', 'touch done', 'rm keep']);
+    expect(cards()[2].proposal.reason).toBe('Step 2 of 3');
+    expect(of('plan')[1].steps.map(({ state }) => state)).toEqual(['done', 'current', 'pending']);
+    expect([sh('echo * old/*'), answer()]).toEqual([
+      'done keep old old/a.log',
+      'Ran 3 steps, without the 1 that you dropped.',
+    ]);
+  });
+
+  test('runs nothing after a step that failed, and is planned anew once', async () => {
+    const replies = [
+      writes('bash', 'echo 1 >> n\nfalse\ntouch late'),
+      writes('bash', 'echo 1 >> n\ntest -f no\ntouch late'),
+    ];
+    const { conversation, sh, answer } = await withSmallModel({}, replies);
+    await conversation.send(REQUEST);
+    expect([sh('echo * && cat n'), answer()]).toEqual(['n\n1', expect.stringMatching(/^Stopped at step 2 of 3\./)]);
+  });
+
+  test('has git ignore a folder by its own line, whatever the model makes up', async () => {
+    const reply = writes('bash', 'mv a.log old/\ngit ignore old\ngit update-index --skip-worktree old');
+    const { conversation, read } = await withSmallModel({ 'a.log': '', '.gitignore': 'dist' }, [reply]);
+    await conversation.send('put the logs into `old`, and ignore it');
+    expect([read('.gitignore'), read('old/a.log')]).toEqual(['dist\nold\n', '']);
+  });
+
+  test('keeps a loop, a here-document and the uses of a variable whole', () => {
+    const steps = ['for f in *; do\n  echo "$f"\ndone', 'cat > a <<END\n# text\nEND', 'a |\n  b', 'x=1\necho $x'];
+    expect(stepsIn(['set -e', ...steps].join('\n').split('\n'))).toEqual(steps);
+  });
+
+  test('adds to a .gitignore that is there', async () => {
+    const { cwd } = await withSmallModel({}, []);
+    writeFileSync(join(cwd, '.gitignore'), 'a\n');
+    const workspace = { pathOf: (name) => join(cwd, name) };
+    expect(completed(['echo b > .gitignore'], 'ignore b', workspace)).toEqual(['echo b >> .gitignore']);
+  });
+});

@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest';
+import { splice } from '../../../src/features/jobs/edit/splice.js';
+
+const PYTHON =
+  'import os\n\nRATE = 2\n\n\ndef a(x):\n    # Why.\n    y = x + 1\n    return y\n\n\ndef b(x):\n    return x * RATE';
+const JS = 'function a(x) {\n  const y = x + 1;\n  return y;\n}\n\nmodule.exports = { a };';
+const YAML = 'web:\n  port: 80\ndb:\n  port: 5432\n  pool: 5';
+
+function spliced(path, text, written, { from = 0, to, ...aim } = {}) {
+  const lines = text.split('\n');
+  const shown = [{ path, lines, from, to: to ?? lines.length }];
+  return splice(shown, written.split('\n'), { adds: false, removes: false, ...aim })?.lines.join('\n');
+}
+
+test.each([
+  ['all of it', PYTHON.replace('+ 1', '- 1'), ['+ 1', '- 1']],
+  ['one line', '    y = x - 1', ['+ 1', '- 1']],
+  ['one line, with no indentation', 'y = x - 1', ['+ 1', '- 1']],
+  ['a function without its comment', 'def a(x):\n    y = x - 1\n    return y', ['+ 1', '- 1']],
+  ['a function made shorter', 'def a(x):\n    # Why.\n    return 7', ['y = x + 1\n    return y', 'return 7']],
+  ['a function with another body', 'def b(x):\n    print("no")', ['return x * RATE', 'print("no")']],
+  ['two parts, and not what is between', 'RATE = 3\n\ndef b(x):\n    return x * RATE', ['= 2', '= 3']],
+  ['a part, and a mark for the rest', 'RATE = 3\n# ... rest of the code', ['= 2', '= 3']],
+  ['only the start of a function', 'def a(x, z=0):', ['a(x)', 'a(x, z=0)']],
+])('a model may write %s', (_, written, [was, now]) => {
+  expect(spliced('m.py', PYTHON, written)).toBe(PYTHON.replace(was, now));
+});
+
+test('an import goes to the others, though the model saw only a function', () => {
+  const result = spliced('m.py', PYTHON, 'import math\n\ndef b(x):\n    return math.ceil(x * RATE)', { from: 11 });
+  expect(result).toBe(PYTHON.replace('os\n', 'os\nimport math\n').replace('x * RATE', 'math.ceil(x * RATE)'));
+});
+
+test('what is added never takes the place of something like it', () => {
+  const added = 'def c(x):\n    return x * 3';
+  expect(spliced('m.py', PYTHON, added, { adds: true })).toBe(`${PYTHON}\n\n\n${added}`);
+  expect(spliced('m.py', PYTHON, `import os\n\nRATE = 2\n\n\n${added}`, { adds: true })).toBe(
+    PYTHON.replace('RATE = 2', `RATE = 2\n\n\n${added}`),
+  );
+  expect(spliced('list.txt', 'buy green tea', 'buy black tea', { adds: true })).toBe('buy green tea\nbuy black tea');
+});
+
+test('a function keeps its closing brace, and the lines after it', () => {
+  expect(spliced('m.js', JS, 'function a(x) {\n  return x * 2;\n}')).toBe(
+    JS.replace('const y = x + 1;\n  return y', 'return x * 2'),
+  );
+});
+
+test('a line is removed only when that was asked for', () => {
+  const without = YAML.replace('\n  pool: 5', '');
+  expect(spliced('c.yaml', YAML, without, { removes: true })).toBe(without);
+  expect(spliced('c.yaml', YAML, without)).toBe(YAML);
+});
+
+test('tabs stay tabs', () => {
+  expect(spliced('Makefile', 'all:\n\tcc a.c', 'all:\n    cc -O2 a.c')).toBe('all:\n\tcc -O2 a.c');
+});
+
+test('lines that fit two places, or none, are refused', () => {
+  expect(spliced('c.yaml', YAML, '  port: 1')).toBeUndefined();
+  expect(spliced('c.yaml', YAML, 'db:\n  port: 1')).toBe(YAML.replace('5432', '1'));
+  expect(spliced('m.py', PYTHON, 'Sorry, I cannot.')).toBeUndefined();
+});
