@@ -28,7 +28,7 @@ export interface Comparison {
 /** How the layers differ from the real files. No link is followed, and nothing may still run in them. */
 export function differencesIn(layers: readonly Layer[], comparison: Comparison): Difference[] {
   const found: Difference[] = [];
-  for (const layer of layers) new Comparer(layer, comparison, found).compare(layer.top, statsAt(layer.top), false);
+  for (const layer of layers) new Comparer(layer, comparison, found).compare(layer.top, true, false);
   return found.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
@@ -47,16 +47,18 @@ class Comparer {
     }
   }
 
-  compare(path: string, real: Stats | undefined, isRemade: boolean): void {
+  /** Below what was a link or a file, nothing is real. */
+  compare(path: string, mayBeReal: boolean, isRemade: boolean): void {
     const scratch = this.layer.at(path);
     const [placed, after] = [this.layer.placed.get(path), statsAt(scratch)];
+    const isPlaced = after !== undefined && placed?.ino === after.ino;
+    if (isPlaced && !after.isDirectory() && placed.ctimeMs === after.ctimeMs && isAlike(placed, after)) return;
+    const real = mayBeReal ? statsAt(path) : undefined;
     // An overlay marks a deletion with a device.
     if (!after || after.isCharacterDevice()) {
       this.deleteAll(path, real);
       return;
     }
-    const isPlaced = placed?.ino === after.ino;
-    if (isPlaced && !after.isDirectory() && placed.ctimeMs === after.ctimeMs && isAlike(placed, after)) return;
     const needed = after.isDirectory() ? 0o500 : 0o400;
     if (!after.isSymbolicLink() && (after.mode & needed) !== needed) chmodSync(onDisk(scratch), after.mode | needed);
     const sides = { path, before: real, after, scratch, isHidden: this.layer.standIns.has(path) };
@@ -73,8 +75,7 @@ class Comparer {
     const gone = wasFolder ? this.goneFrom(folder, paths, isInRemade, isPlaced) : [];
     for (const path of gone) this.deleteAll(path, statsAt(path));
     for (const path of paths)
-      if (!KERNEL_FOLDERS.test(path))
-        this.compare(path, wasFolder ? statsAt(path) : undefined, isInRemade || gone.length > 0);
+      if (!KERNEL_FOLDERS.test(path)) this.compare(path, wasFolder, isInRemade || gone.length > 0);
   }
 
   /** A folder that was removed and made again hides all that it held, with no mark for each name. */

@@ -42,7 +42,7 @@ export class Layer {
   addLink(path: string, target: string | Buffer = NOWHERE): void {
     const at = this.place(path);
     fs.symlinkSync(target, at);
-    fs.lutimesSync(at, 0, secondsOf(statsAt(path)?.mtimeMs));
+    fs.lutimesSync(at, 0, target === NOWHERE ? 0 : secondsOf(statsAt(path)?.mtimeMs));
     this.placed.set(path, fs.lstatSync(at));
   }
 

@@ -2,9 +2,9 @@ import { isWithin } from '../../system/paths.js';
 
 const SYSTEM =
   /^\/((usr\/(local\/)?)?(s?bin|lib\w*|include|share)|etc\/(alternatives|ssl\/certs)|nix\/store|var\/lib\/(dpkg|apt|rpm)|home\/linuxbrew|opt\/homebrew)$/;
-const ANYWHERE = /\/(node_modules|(site|dist)-packages|__pycache__|lib\/python[\d.]+)$/;
-const IN_HOME =
-  /^\/(\.(pyenv|rbenv|nvm|volta|rustup|sdkman|asdf|npm|bun)|\.cargo\/(registry|git)|\.m2\/repository|go\/pkg|\.local\/share\/(mise|fnm|uv\/python|pnpm))$/;
+const ANYWHERE =
+  /\/(node_modules|(site|dist)-packages|__pycache__|lib\/python[\d.]+|\.(pyenv|rbenv|nvm|volta|rustup|sdkman|asdf)|\.cargo\/(registry|git))$/;
+const IN_HOME = /^\/(\.(npm|bun)|\.m2\/repository|go\/pkg|\.local\/share\/(mise|fnm|uv\/python|pnpm))$/;
 
 /** A folder of installed software. It holds no credential of the user's, and is too large to search for any. */
 export function holdsPackages(folder: string, home: string): boolean {
