@@ -3,11 +3,11 @@ import { reachOf } from '../../command/effects/reach.js';
 import { deletesTooMuch } from '../../command/traps/shortfall.js';
 import type { Risk } from '../../core/approval.js';
 import type { CardRehearsal, Rehearsal, Rehearsed } from '../../core/rehearsal.js';
+import type { ShellFacts } from '../../core/shell.js';
 import { faultOf } from '../../sandbox/fault.js';
 import { rehearseWith } from '../../sandbox/rehearse.js';
 import { listChanges } from './change-list.js';
 import { type Raise, raisedRisk } from './raised-risk.js';
-import type { Rehearsable } from './review.js';
 
 /** What a rehearsal means for a card. */
 export interface Findings {
@@ -29,7 +29,7 @@ const MAX_DIFF_EDITS = 500;
 
 /** Rejects only when the signal aborts. */
 export async function findOut(
-  { command, request, facts }: Rehearsable,
+  { command, request, facts }: { command: string; request: string; facts: ShellFacts },
   risk: Risk,
   signal: AbortSignal,
 ): Promise<Findings> {
