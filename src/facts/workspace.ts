@@ -18,7 +18,7 @@ export class Workspace {
   readonly root: string | undefined;
   readonly environment: Environment;
   readonly signal: AbortSignal;
-  readonly visibility: Visibility;
+  private seen: Visibility | undefined;
   /** Known once `files` has been asked. */
   isPartlyListed = false;
   private walked: Promise<string[]> | undefined;
@@ -28,7 +28,12 @@ export class Workspace {
     this.root = projectRoot(this.cwd, homeFolder(environment));
     this.environment = environment;
     this.signal = signal;
-    this.visibility = new Visibility(this.cwd, environment);
+  }
+
+  /** Made late, since most requests name no file. */
+  get visibility(): Visibility {
+    this.seen ??= new Visibility(this.cwd, this.environment);
+    return this.seen;
   }
 
   pathOf(name: string, from = this.cwd): string {

@@ -18,7 +18,8 @@ export class PlainPrinter {
   private readonly stdout: Writable;
   private readonly stderr: Writable;
   private readonly look: CardLook;
-  private readonly reply = new PrintableStream();
+  /** Made with the first text, so that its code loads after the request has left. */
+  private reply: PrintableStream | undefined;
   private replyBegun = false;
   private fromCloud = false;
   private midLine = false;
@@ -43,6 +44,7 @@ export class PlainPrinter {
         this.spin('rehearsing');
         break;
       case 'text':
+        this.reply ??= new PrintableStream();
         this.writeAnswer(this.reply.feed(event.text));
         break;
       case 'reply_end':
@@ -88,7 +90,7 @@ export class PlainPrinter {
   /** Leaves the terminal at the start of an empty row. */
   endReply(cut: boolean): void {
     this.stopSpinner();
-    this.writeAnswer(this.reply.finish());
+    this.writeAnswer(this.reply?.finish() ?? '');
     if (this.midLine) this.writeAnswer('\n');
     if (cut && this.replyBegun) this.tell(cutRows(UNWRAPPED, this.look.theme));
     this.replyBegun = false;
