@@ -44,7 +44,7 @@ test('declining ends the turn with no model call, and the next request tells the
   expect(await conversation.send('go')).toBe('declined');
   expect(ollama.requests).toHaveLength(1);
   await conversation.send('not that');
-  expect(ollama.requests[1].messages.at(-2).content).toMatch(/declined/);
+  expect(ollama.requests[1].messages.at(-3).content).toMatch(/declined/);
   expect(existsSync(join(home, 'no'))).toBe(false);
 });
 

@@ -200,7 +200,7 @@ describe('saved conversations', () => {
     child.kill('SIGKILL');
     await ended;
     expect((await ask(['--continue', 'two'])).of('notice')).toEqual([]);
-    expect(ollama.requests[1].messages.at(-2)).toMatchObject({
+    expect(ollama.requests[1].messages.at(-3)).toMatchObject({
       role: 'tool',
       content: expect.stringContaining('stopped before'),
     });

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { BRIDGE_TEXT } from '../../src/models/hosted/history.js';
 import { reference } from '../mcp/servers.js';
 import { commandLine } from '../support/cli.js';
 import { converse } from '../support/conversation.js';
@@ -65,7 +66,8 @@ test('conversations are listed, shown whole, and go on where they stood', async 
   const compacted = lines.findIndex(({ type }) => type === 'compaction');
   const kept = [...lines[compacted].entries, ...lines.slice(compacted + 1)].map(({ message }) => message.content);
   const [request] = ollama.requests;
-  expect(request.messages.slice(1, -1).map(({ content }) => content)).toEqual(kept);
+  const sent = request.messages.slice(1, -1).map(({ content }) => content);
+  expect(sent.filter((content) => content !== BRIDGE_TEXT)).toEqual(kept);
   expect(kept.join()).toContain('Done: the search. Left: the notes.');
   expect(offeredIn(request)).toEqual(expect.arrayContaining(['web_search', 'write_file', 'scratchpad', 'remember']));
 });

@@ -20,6 +20,8 @@ export interface ModelFacts {
   canThink: boolean;
   /** It ignores `think: false`, and its reasoning then arrives as the answer. */
   alwaysThinks?: boolean;
+  /** Ollama renders its prompt itself, and takes messages in any order. */
+  hasGoTemplate?: boolean;
   /** Its Go template lists tools, so Ollama's general parser reads its calls, and drops a broken one without a word. */
   hasToolTemplate?: boolean;
   /** Changes when the model is pulled or made anew. */
@@ -73,6 +75,7 @@ export async function describeModel(server: OllamaServer, name: string, signal: 
     canCallTools: capabilities.includes('tools'),
     canThink: capabilities.includes('thinking'),
     alwaysThinks: capabilities.includes('thinking') && cannotStopThinking(name, shown),
+    hasGoTemplate: /\{\{[^}]*\s\$?\.(?:Prompt|Messages)\b/.test(shown.template ?? ''),
     hasToolTemplate: /\{\{[^}]*\.Tools\b/.test(shown.template ?? ''),
     revision: shown.modified_at,
     cloudHost: cloudHostOf({ name, remote_host: shown.remote_host }),

@@ -22,8 +22,9 @@ export function protocolOf({ tools }: ChatRequest, chosen: Protocol): Protocol {
 }
 
 export function inProtocol(request: ChatRequest, protocol: Protocol, model: ModelFacts): ChatRequest {
-  if (protocol === 'native') return withBridges(request);
-  if (protocol === 'text') return asPlainText(withBridges(request));
+  const bridged = model.hasGoTemplate ? request : withBridges(request);
+  if (protocol === 'native') return bridged;
+  if (protocol === 'text') return asPlainText(bridged);
   // A small model would copy a bridge, so here the user's messages are joined.
   const needsExamples = (model.parameters ?? FEWEST_TO_FOLLOW_WORDS) < FEWEST_TO_FOLLOW_WORDS;
   return asCodeBlocks(request, needsExamples ? 'tiny' : isSmall(model) ? 'small' : 'large');

@@ -34,7 +34,9 @@ test('/add puts a file in the conversation, within the budget, and calls no mode
   expect(await slash('/add my docs/plan b.txt')).toBe('Added my docs/plan b.txt.');
   expect(await slash('/add notes.md big')).toMatch(/Not all of it fits/);
   await conversation.send('go');
-  const [, first, second] = ollama.requests[0].messages.map(({ content }) => content);
+  const [first, second] = ollama.requests[0].messages
+    .filter(({ role }) => role === 'user')
+    .map(({ content }) => content);
   expect(first).toContain('second');
   expect(second).toMatch(/first[\s\S]{4000,6000}read again with start_line/);
 });

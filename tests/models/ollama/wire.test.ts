@@ -30,3 +30,8 @@ test("thinking goes back with its reply, and a call's id is one that Mistral tak
   const reply = toWire({ system: '', messages: HISTORY, tools }).messages.find(({ tool_calls }) => tool_calls);
   expect([reply.thinking, reply.tool_calls[0].id]).toEqual(['Hm.', expect.stringMatching(/^[a-z\d]{9}$/)]);
 });
+
+test('a model with a Go template gets no words that it did not write', () => {
+  const request = inProtocol({ system: '', messages: HISTORY, tools }, 'native', { name: 'm', hasGoTemplate: true });
+  expect(JSON.stringify(toWire(request))).not.toContain('Noted');
+});
