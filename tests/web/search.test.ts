@@ -8,26 +8,25 @@ import { answer, DUCKDUCKGO, HIT, script, site, webTurn } from './services.js';
 const search = (query = 'tmux & panes') => ['web_search', { query }];
 const FOUND = `<results>\n1. Panes & more\n${HIT}\nSplit a pane\n</results>`;
 const CHALLENGE = '<form id="challenge-form"></form>';
+const ONLY_SCRIPT = { '/html': answer(202, {}, CHALLENGE), '/lite': 'new' };
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
 
 test.each([
-  ['duck-duck-scrape', {}, ['/front', '/d.js']],
-  ['html after HTTP 202', { '/d.js': answer(202) }, ['/front', '/d.js', '/html']],
-  ['html after an anomaly', { '/d.js': 'DDG.deep.anomalyDetectionBlock({})' }, ['/front', '/d.js', '/html']],
-  ['lite after a new layout and a challenge', { '/front': 'new', '/html': CHALLENGE }, ['/front', '/html', '/lite']],
-])('a search by %s', async (_, broken, paths) => {
+  ['html', {}, [], ['/html']],
+  ['lite after a challenge', { '/html': CHALLENGE }, ['/html'], ['/lite']],
+  ['duck-duck-scrape after HTTP 202 and a new layout', ONLY_SCRIPT, ['/html', '/lite'], ['/front', '/d.js']],
+])('a search by %s', async (_, broken, failed, worked) => {
   const service = await site({ ...DUCKDUCKGO, ...broken });
   const { results, of } = await webTurn(service, [search(), search('again')]);
   expect(results[0].output).toContain(FOUND);
   expect(of('notice')[0].message).toContain(HIT);
-  expect(service.seen[paths.length - 1].fields.q).toBe('tmux & panes');
-  const remembered = paths.length === 2 ? paths : paths.slice(-1);
-  expect(service.paths()).toEqual([...paths, ...remembered]);
+  expect(service.seen[failed.length + worked.length - 1].fields.q).toBe('tmux & panes');
+  expect(service.paths()).toEqual([...failed, ...worked, ...worked]);
 });
 
 test.each([
   [0, '/lite'],
-  [25, '/front'],
+  [25, '/html'],
 ])('a route that was saved in version 1, %i hours ago, starts the search at %s', async (hours, path) => {
   const saved = JSON.parse(readFileSync(join(ROOT, 'tests/fixtures/stored/web-search-1.json'), 'utf8'));
   const state = JSON.stringify({ ...saved, since: Date.now() - hours * 3_600_000 });
@@ -37,13 +36,13 @@ test.each([
 });
 
 test('a block is told as a block, and only a page that says so has no results', async () => {
-  const blocking = await site({ '/front': answer(202), '/html': CHALLENGE, '/lite': '<p>Hello</p>' });
+  const blocking = await site({ ...DUCKDUCKGO, ...ONLY_SCRIPT, '/d.js': 'DDG.deep.anomalyDetectionBlock({})' });
   const [failed] = (await webTurn(blocking, [search()])).results;
   expect(failed.status).toBe('error');
-  expect(failed.output).toMatch(/blocked \(HTTP 202\)\nhtml: blocked \(a challenge page\)\nlite: .*expected form/);
+  expect(failed.output).toMatch(/html: blocked \(HTTP 202\)\nlite: .*expected form\n.*scrape: blocked \(a challenge page\)/);
   expect(failed.output).not.toMatch(/no results/i);
 
-  for (const empty of [{ '/d.js': script([{ t: 'EOF' }]) }, { '/front': '', '/html': '<p class="no-results"></p>' }]) {
+  for (const empty of [{ ...ONLY_SCRIPT, '/d.js': script([{ t: 'EOF' }]) }, { '/html': '<p class="no-results"></p>' }]) {
     const { results } = await webTurn(await site({ ...DUCKDUCKGO, ...empty }), [search()]);
     expect(results).toMatchObject([{ status: 'ok', output: expect.stringContaining('found no results') }]);
   }
@@ -75,7 +74,7 @@ test('the card shows what is sent, without its secret, and "always" is saved', a
 test('an edited query is the one that is sent', async () => {
   const service = await site(DUCKDUCKGO);
   await webTurn(service, [search()], { answers: [{ choice: 'edit', text: 'mine' }, 'approve'] });
-  expect(service.seen.map(({ fields }) => fields.q)).toEqual(['mine', 'mine']);
+  expect(service.seen.map(({ fields }) => fields.q)).toEqual(['mine']);
 });
 
 test.each([
@@ -98,7 +97,7 @@ test('a query past the limit is refused before any card', async () => {
 
 test('the user gets the first URLs of a search, and the sites of the rest', async () => {
   const urls = ['a', 'b', 'c', 'd', 'e', 'd'].map((name, index) => `https://${name}.example/${index}`);
-  const service = await site({ ...DUCKDUCKGO, '/d.js': script(urls.map((u) => ({ t: 'T', a: 'S', u, i: 'x' }))) });
+  const service = await site({ ...DUCKDUCKGO, ...ONLY_SCRIPT, '/d.js': script(urls.map((u) => ({ t: 'T', a: 'S', u, i: 'x' }))) });
   const { of } = await webTurn(service, [search()]);
   expect(of('notice')[0].message.split('\n').slice(1)).toEqual([
     ...urls.slice(0, 3),

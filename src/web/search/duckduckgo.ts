@@ -6,10 +6,10 @@ import { readStateFile, writeStateFile } from '../../store/state-file.js';
 import { inThread } from '../html/thread.js';
 import type { Visit } from '../http.js';
 import type { Hit } from './hit.js';
-import { searchByScraper } from './scraper.js';
 import { askService, blocked, unreadable } from './service.js';
 
-const ROUTES = ['duck-duck-scrape', 'html', 'lite'] as const;
+/** The script that the library reads is the most guarded, and a refused request looks like a robot's. */
+const ROUTES = ['html', 'lite', 'duck-duck-scrape'] as const;
 /** A block is lifted in time, so the first route gets another chance. */
 const REMEMBERED_MS = 24 * 60 * 60 * 1000;
 const headers = scrapeParts.COMMON_HEADERS;
@@ -41,7 +41,7 @@ export async function searchDuckDuckGo(query: string, visit: Visit, stateFolder?
 }
 
 async function searchBy(route: Route, query: string, visit: Visit): Promise<Hit[]> {
-  if (route === 'duck-duck-scrape') return searchByScraper(query, visit, headers);
+  if (route === 'duck-duck-scrape') return (await import('./scraper.js')).searchByScraper(query, visit, headers);
   const url = new URL(visit.settings[`duckduckgo_${route}_url`]);
   const form = { q: query, b: '', kl: 'wt-wt' };
   const html = await askService(url, visit, { form, headers: { ...headers, referer: `${url.origin}/` } });
