@@ -75,7 +75,7 @@ export const PROVIDER_PRESETS: ReadonlyMap<string, ProviderPreset> = new Map(
       urlVariable: 'NVIDIA_BASE_URL',
       keyVariables: ['NVIDIA_API_KEY'],
       keyPage: 'https://build.nvidia.com/settings/api-keys',
-      model: 'openai/gpt-oss-120b',
+      model: 'openai/gpt-oss-20b',
       window: 32_768,
     },
     'ollama-cloud': {

@@ -4,7 +4,7 @@ const MAX_QUOTED = 300;
 
 /** Every server, and every version of Ollama, words this differently. */
 export const OVERFLOW =
-  /exceeds?\b.{0,80}\bcontext|context[ _](?:length|size|window).{0,80}exceed|maximum context length|(?:prompt|input) (?:is )?(?:too long|longer than)|token count.{0,40}exceeds/i;
+  /exceeds?\b.{0,80}\bcontext|context[ _](?:length|size|window).{0,80}exceed|maximum context length|(?:prompt|input) (?:is )?(?:too long|longer than)|token count.{0,40}exceeds|tokens to keep from|keep the first \d+ tokens|n_keep.{0,20}n_ctx|reached context length/i;
 
 export const NETWORK_CAUSES: Readonly<Record<string, string>> = {
   ECONNREFUSED: 'the connection was refused',

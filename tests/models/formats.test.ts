@@ -1,10 +1,11 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connectModel } from '../../src/models/connect.js';
+import { geminiAsOpenAi, nvidia, openRouter } from '../support/openai-variants.js';
 import { ANTHROPIC_SIGNATURE } from '../support/scripted-anthropic.js';
 import { GEMINI_SIGNATURE, gemini } from '../support/scripted-gemini.js';
 import { proposes, says } from '../support/scripted-ollama.js';
 import { chunkEvent } from '../support/scripted-openai.js';
-import { ending, fails } from '../support/scripted-service.js';
+import { ending, fails, KEY } from '../support/scripted-service.js';
 import { afterCall, chat, connected, never, request, user } from './providers.js';
 
 const raw = (text) => (_body, response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).end(text);
@@ -55,6 +56,14 @@ describe('Gemini', () => {
     const { model } = await connected('gemini', [blocked, ending('MALFORMED_FUNCTION_CALL')]);
     expect((await chat(model)).error.message).toContain('blocked the reply (PROHIBITED_CONTENT)');
     expect((await chat(model)).end).toMatchObject({ calls: [], problems: [{ kind: 'unreadable' }] });
+  });
+
+  test('a reply that reaches the limit of one request goes on, or ends as too long', async () => {
+    const candidate = { content: { parts: [{ text: 'One, ' }] }, finishReason: 'CONTINUATION', continuationToken: 'dA==' };
+    const resumable = raw(`data: ${JSON.stringify({ candidates: [candidate] })}\n\n`);
+    const { model } = await connected('gemini', [resumable, says('two.'), ending('CONTINUATION', says('Half'))]);
+    expect(await chat(model)).toMatchObject({ text: 'One, two.', end: { reason: 'stop' } });
+    expect(await chat(model)).toMatchObject({ text: 'Half', end: { reason: 'length' } });
   });
 
   test("the SDK's own variables neither redirect it nor make it talk", async () => {
@@ -160,5 +169,79 @@ describe('OpenAI-compatible servers', () => {
     expect((await chat(model)).text).toBe('a');
     expect((await chat(model)).error.message).toContain('HTTP 400');
     expect(server.requests.map((body) => Boolean(isMended(body)))).toEqual([false, true, true]);
+  });
+});
+
+describe("Gemini in OpenAI's format", () => {
+  const connect = (replies) => connected('team-openai', replies, { variant: geminiAsOpenAi });
+  const signaturesIn = ({ messages }) =>
+    messages.flatMap(({ tool_calls = [] }) => tool_calls.map((call) => call.extra_content?.google.thought_signature));
+
+  test('calls with no index or id stay apart, and the signature goes back on the first', async () => {
+    const { model, server } = await connect([[...proposes('ls'), ...proposes('pwd')], says('ok')]);
+    const first = await chat(model);
+    expect(commandsOf(first)).toEqual(['ls', 'pwd']);
+    expect((await chat(model, afterCall(first))).text).toBe('ok');
+    expect(server.requests.map(signaturesIn)).toEqual([[], [GEMINI_SIGNATURE, undefined]]);
+    expect(server.requests[1].messages[2]).not.toHaveProperty('extra_content');
+  });
+
+  test.each([
+    ["another model's call", () => undefined],
+    ['a void signature', (signature) => signature.replace(GEMINI_SIGNATURE, 'c3RhbGU=')],
+  ])('%s gets the stand-in', async (_, spoil) => {
+    const { model, server } = await connect([proposes('ls'), says('ok')]);
+    const first = await chat(model);
+    first.end.signature = spoil(first.end.signature);
+    expect((await chat(model, afterCall(first))).text).toBe('ok');
+    expect(signaturesIn(server.requests.at(-1))).toEqual(['skip_thought_signature_validator']);
+  });
+
+  test('a malformed call is a problem for the model, also behind OpenRouter, and a block is named', async () => {
+    const choice = { delta: {}, finish_reason: 'error', native_finish_reason: 'MALFORMED_FUNCTION_CALL' };
+    const routed = raw(`data: ${JSON.stringify({ choices: [choice] })}\n\n`);
+    const { model } = await connect([ending('function_call_filter: MALFORMED_FUNCTION_CALL'), routed, ending('blocked')]);
+    const lost = { end: { calls: [], problems: [{ kind: 'unreadable' }] } };
+    expect([await chat(model), await chat(model)]).toMatchObject([lost, lost]);
+    expect((await chat(model)).error.message).toContain('blocked the reply (content_filter: SAFETY)');
+  });
+});
+
+describe('refusals', () => {
+  const errorOf = async (provider, reply) => (await chat((await connected(provider, [reply], { retries: false })).model)).error;
+  const asSuccess = (body) => (_body, response) =>
+    response.setHeader('content-type', 'application/json').end(JSON.stringify(body));
+
+  test.each([
+    'Trying to keep the first 111490 tokens when context the overflows. However, the model is loaded with context length of only 32768 tokens, which is not enough.',
+    'The number of tokens to keep from the initial prompt is greater than the context length.',
+    'Cannot truncate prompt with n_keep (15028) >= n_ctx (7424)',
+  ])('LM Studio overflows with "%s", as a status or as an event', async (message) => {
+    const event = raw(`event: error\ndata: ${JSON.stringify({ error: { message }, message })}\n\n`);
+    for (const reply of [fails(400, { error: message }), event]) {
+      expect((await errorOf('team-openai', reply)).kind).toBe('context_overflow');
+    }
+  });
+
+  test.each([
+    ['team-openai', asSuccess({ error: 'Unexpected endpoint or method. (POST /chat/completions)' }), /ends in \/v1/],
+    ['nvidia', nvidia.retired('a/b'), /has no model.*end of life.*panemate models nvidia/],
+    ['openrouter', asSuccess(openRouter.error(502, 'Upstream is down')), /HTTP 502: Upstream is down/],
+    ['openrouter', openRouter.passesOn(429, 'Chutes', 'Rate-limited upstream.'), /error; Chutes: Rate-limited upstream\)/],
+    ['openrouter', openRouter.passesOn(400, 'Groq', `{"error":{"message":"Bad ${KEY}"}}`), /; Groq: Bad \[key\]\)/],
+    ['openrouter', openRouter.passesOn(400, 'Groq', { error: { message: 'No tools' } }), /; Groq: No tools\)/],
+    ['openrouter', openRouter.passesOn(502, 'Groq', '<html>Bad gateway</html>'), /error; Groq\)/],
+    [
+      'openrouter',
+      fails(403, openRouter.error(403, 'It requires moderation', { reasons: ['violence'], provider_name: 'OpenAI' })),
+      /blocked the reply \(It requires moderation; OpenAI: violence\)/,
+    ],
+  ])('%s gives its true reason (%#)', async (provider, reply, message) => {
+    expect((await errorOf(provider, reply)).message).toMatch(message);
+  });
+
+  test("OpenRouter's 402 is waited out when it names a wait", async () => {
+    const { model } = await connected('openrouter', [fails(402, 'In flight.', { 'retry-after': '0' }), says('ok')]);
+    expect((await chat(model)).text).toBe('ok');
   });
 });

@@ -2,6 +2,7 @@ import { PROVIDER_PRESETS } from '../../src/config/provider-presets.js';
 import { settingsSchema } from '../../src/config/settings-schema.js';
 import { connectModel } from '../../src/models/connect.js';
 import { testHome } from '../support/home.js';
+import { nvidia, openRouter } from '../support/openai-variants.js';
 import { anthropic } from '../support/scripted-anthropic.js';
 import { gemini } from '../support/scripted-gemini.js';
 import { ollamaCloud } from '../support/scripted-ollama-cloud.js';
@@ -9,6 +10,7 @@ import { openai } from '../support/scripted-openai.js';
 import { KEY, scriptedService } from '../support/scripted-service.js';
 
 const DIALECTS = { gemini, anthropic, openai, ollama: ollamaCloud };
+const VARIANTS = { nvidia, openrouter: openRouter };
 
 export const never = new AbortController().signal;
 const parameters = { type: 'object', properties: { command: { type: 'string' } }, required: ['command'] };
@@ -30,16 +32,16 @@ export const PROVIDERS = [
       setUp: (url) => ({ env: { TEAM_KEY: KEY }, settings: { providers: { [name]: { ...entry, url } } } }),
     };
   }),
-].map((provider) => ({ ...provider, dialect: DIALECTS[provider.format] }));
+].map((provider) => ({ ...provider, dialect: VARIANTS[provider.name] ?? DIALECTS[provider.format] }));
 
 export function surroundingsOf({ env, settings = {}, files } = {}) {
   return { environment: { ...testHome(files).env, ...env }, settings: settingsSchema.parse(settings) };
 }
 
 /** That provider's model, and the scripted server behind it. */
-export async function connected(provider, replies, { model: name, retries, ...serverOptions } = {}) {
+export async function connected(provider, replies, { model: name, retries, variant, ...serverOptions } = {}) {
   const { dialect, setUp } = PROVIDERS.find(({ name }) => name === provider);
-  const server = await scriptedService(dialect, replies, serverOptions);
+  const server = await scriptedService(variant ?? dialect, replies, serverOptions);
   const surroundings = { ...surroundingsOf(setUp(server.url)), retries };
   return { server, surroundings, model: await connectModel({ provider, model: name }, surroundings, never) };
 }

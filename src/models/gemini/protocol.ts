@@ -1,13 +1,8 @@
 import { ApiError, type Content, type GenerateContentResponse, GoogleGenAI, type Part } from '@google/genai';
 import { Failure } from '../../core/failure.js';
-import { UNREADABLE } from '../../stream/call-check.js';
 import type { ReplyDelta } from '../../stream/reply-parser.js';
 import type { WireTurn } from '../hosted/history.js';
-import { type Ending, keyForSdk, type Link, type Prompt, type Refusal, withoutWarnings } from '../hosted/protocol.js';
-
-/** Gemini 3 refuses a step whose first call has no signature. This stands in for one, on another model's call. */
-const UNSIGNED = 'skip_thought_signature_validator';
-const BAD_CALL_REASONS = ['MALFORMED_FUNCTION_CALL', 'UNEXPECTED_TOOL_CALL', 'TOO_MANY_TOOL_CALLS'];
+import { BAD_CALL_REASON, STAND_IN_SIGNATURE, type Ending, keyForSdk, type Link, type Prompt, type Refusal, withoutWarnings } from '../hosted/protocol.js';
 
 export async function* stream(link: Link, prompt: Prompt, ending: Ending): AsyncGenerator<ReplyDelta> {
   const { model, system, turns, tools, maxReplyTokens } = prompt;
@@ -60,7 +55,7 @@ function toContents(turn: WireTurn): Content[] {
   const signature = typeof turn.kept === 'string' ? turn.kept : undefined;
   if (turn.calls.length === 0) return [{ role: 'model', parts: [{ text: turn.text, thoughtSignature: signature }] }];
   const calls = turn.calls.map(({ id, name, args }, index): Part => {
-    return { functionCall: { id, name, args }, thoughtSignature: index === 0 ? (signature ?? UNSIGNED) : undefined };
+    return { functionCall: { id, name, args }, thoughtSignature: index === 0 ? (signature ?? STAND_IN_SIGNATURE) : undefined };
   });
   const results = turn.calls.map(({ id, name, result }) => ({
     functionResponse: { id, name, response: { output: result } },
@@ -78,8 +73,9 @@ function noteEnding({ candidates, promptFeedback, usageMetadata }: GenerateConte
   }
   const reason: string | undefined = candidates?.[0]?.finishReason ?? promptFeedback?.blockReason;
   if (!reason || reason === 'FINISH_REASON_UNSPECIFIED') return;
-  if (BAD_CALL_REASONS.includes(reason) && 'problem' in UNREADABLE) ending.problem = UNREADABLE.problem;
-  if (reason === 'MAX_TOKENS') ending.reason = 'length';
-  else if (reason === 'STOP' || ending.problem) ending.reason = 'stop';
+  ending.hasLostCall ||= BAD_CALL_REASON.test(reason);
+  // After CONTINUATION the SDK asks for the rest if it can, and the last reason counts.
+  if (reason === 'MAX_TOKENS' || reason === 'CONTINUATION') ending.reason = 'length';
+  else if (reason === 'STOP' || ending.hasLostCall) ending.reason = 'stop';
   else ending.blockedFor = reason;
 }

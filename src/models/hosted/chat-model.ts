@@ -1,4 +1,5 @@
 import type { ChatModel, ChatRequest, ModelEvent } from '../../core/model.js';
+import { UNREADABLE } from '../../stream/call-check.js';
 import { ReplyParser } from '../../stream/reply-parser.js';
 import { withRetries } from '../retries.js';
 import type { Service } from '../service.js';
@@ -68,13 +69,14 @@ export class HostedModel implements ChatModel {
         yield* parser.feed(delta);
       }
       signal.throwIfAborted();
-      const { reason, blockedFor, usage, problem, kept } = ending;
+      const { reason, blockedFor, usage, hasLostCall, kept } = ending;
       if (blockedFor) throw blocked(service, blockedFor);
       if (!reason) throw replyCut(service);
       const { pieces, calls, problems } = parser.finish(reason);
       yield* pieces;
       const signature = kept === undefined ? undefined : sign(this.#author, kept);
-      yield { type: 'end', reason, calls, problems: problem ? [...problems, problem] : problems, usage, signature };
+      const lost = hasLostCall && 'problem' in UNREADABLE ? [UNREADABLE.problem] : [];
+      yield { type: 'end', reason, calls, problems: [...problems, ...lost], usage, signature };
     } catch (error) {
       const refusal = retries && !hasBegun && exchange.refusalBehind(error, protocol);
       const concession = refusal && concessionFor(refusal.status, refusal.body, this.#concessions);

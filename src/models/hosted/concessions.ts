@@ -1,5 +1,7 @@
 /** What to do differently when a server refuses a part of the request, by the words that it refuses it with. */
 const CONCESSIONS = {
+  /** Gemini 3, in OpenAI's format too, refuses a call that another model made, or that was read from text. */
+  standInSignatures: /missing a .?thought_signature/i,
   /** A signature is void after a change of key, or of the history before it. */
   noSignatures: /signature|`(?:redacted_)?thinking`|reasoning_(?:details|content)/i,
   /** OpenAI's newer models take tools on this endpoint only with reasoning off. */

@@ -1,8 +1,9 @@
 import { Failure } from '../../core/failure.js';
 import { proxiedFetch } from '../../outbound/http.js';
+import { isFields, parseJson } from '../../stream/json-value.js';
 import type { Service } from '../service.js';
 import { connectionFailure, notThisService, refusalFailure, replyCut } from './faults.js';
-import type { Link, Protocol, Refusal } from './protocol.js';
+import { type Link, lateRefusal, type Protocol, type Refusal } from './protocol.js';
 
 const MAX_ERROR_CHARACTERS = 64 * 1024;
 
@@ -39,10 +40,12 @@ export class Exchange implements Link {
       throw error;
     });
     const { ok, status, headers } = response;
-    if (status >= 400)
+    if (status >= 400) {
       this.#refusal = { status, body: await startOf(response), retryAfter: headers.get('retry-after') };
-    else if (ok && !headers.get('content-type')?.includes('html')) return response;
-    else this.#fault = notThisService(this.service, status);
+    } else if (ok && !headers.get('content-type')?.includes('html')) {
+      this.#refusal = await refusalAsSuccess(response);
+      if (!this.#refusal) return response;
+    } else this.#fault = notThisService(this.service, status);
     throw new Error(`HTTP ${status}`);
   };
 
@@ -71,6 +74,15 @@ export class Exchange implements Link {
     if (format === 'anthropic') headers.set('x-api-key', key.value);
     return headers;
   }
+}
+
+/** LM Studio and OpenRouter send some errors with status 200, in place of the stream. */
+async function refusalAsSuccess(response: Response): Promise<Refusal | undefined> {
+  const { headers } = response;
+  const isShort = Number(headers.get('content-length') ?? Number.NaN) <= MAX_ERROR_CHARACTERS;
+  if (!isShort || !headers.get('content-type')?.includes('json')) return undefined;
+  const body = parseJson(await response.clone().text());
+  return isFields(body) && body.error ? lateRefusal(body.error, 400) : undefined;
 }
 
 async function startOf({ body }: Response): Promise<string> {

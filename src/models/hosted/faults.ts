@@ -14,7 +14,11 @@ const BAD_KEY = /API_KEY_INVALID|API key (?:not valid|expired|was reported)|Auth
 /** Waiting a minute cures none of these, although most come as 429. */
 const NO_QUOTA =
   /insufficient_quota|PerDay|per-day|limit: 0\b|credit balance|credits are depleted|(?:usage|spend(?:ing)?) (?:limit|cap)/i;
-const UNKNOWN_MODEL = /model_not_found|invalid.model|not a valid model|unknown model/i;
+/** NVIDIA lists models that an account cannot use, and OpenRouter some that no provider serves. */
+const UNKNOWN_MODEL =
+  /model_not_found|invalid.model|not a valid model|unknown model|not found for account|no (?:endpoints|allowed providers) (?:found|(?:are )?available)/i;
+/** LM Studio's words for a URL without its /v1. */
+const WRONG_PATH = /unexpected endpoint or method/i;
 const BLOCKED = /content_(?:filter|policy)|requires moderation/i;
 
 export function refusalFailure(service: Service, refusal: Refusal, model?: string): Failure {
@@ -25,15 +29,17 @@ export function refusalFailure(service: Service, refusal: Refusal, model?: strin
     const fault = key ? `${title} refused the key, ${whereKeyIs(key)}` : `${title} wants a key`;
     return new Failure('failed', `${fault}. ${howToSetKey(service)}`);
   }
-  const reason = quoted(withoutKey(reasonIn(body), service));
+  const reason = quoted(withoutKey(reasonIn(body) + detailIn(body), service));
   const answer = `(HTTP ${status}${reason ? `: ${reason}` : ''})`;
-  if (status === 402 || (status < 500 && NO_QUOTA.test(body))) {
+  // OpenRouter names a wait when the credit is only held for requests that still run.
+  const isLimited = status === 429 || (status === 402 && Boolean(refusal.retryAfter));
+  if (status === 402 ? !isLimited : status < 500 && NO_QUOTA.test(body)) {
     return new Failure(
       'failed',
       `${title} has no quota left for this key ${answer}. Add credit, wait for it to renew, or ${SWITCH}.`,
     );
   }
-  if (status === 413 || (status !== 429 && OVERFLOW.test(body))) {
+  if (status === 413 || (!isLimited && OVERFLOW.test(body))) {
     return new Failure(
       'context_overflow',
       `The conversation does not fit the model's window. Start a new one, or set \`providers.${name}.window\` in config.toml to its true size.`,
@@ -42,8 +48,8 @@ export function refusalFailure(service: Service, refusal: Refusal, model?: strin
   if (isToolParserError(reason)) {
     return new Failure('call_unreadable', `${title} could not read the model's tool call. Ask again, or ${SWITCH}.`);
   }
-  if (status === 408 || status === 429 || status >= 500) {
-    const brief = status === 429 ? `${title} is limiting requests` : `${title} is failing or overloaded`;
+  if (isLimited || status === 408 || status >= 500) {
+    const brief = isLimited ? `${title} is limiting requests` : `${title} is failing or overloaded`;
     return new RetryableFailure(`${brief} ${answer}. Ask again later, or ${SWITCH}.`, brief, waitAskedFor(refusal));
   }
   if (BLOCKED.test(body)) return blocked(service, reason);
@@ -54,6 +60,7 @@ export function refusalFailure(service: Service, refusal: Refusal, model?: strin
       `${title} has no model ${model} for you ${answer}. \`panemate models ${name}\` lists those it has.`,
     );
   }
+  if (WRONG_PATH.test(body)) return notThisService(service);
   if (isGone || status === 405 || status < 400) return notThisService(service, status);
   const cure = status === 403 ? 'Check what the key may use, and from where' : 'Start a new conversation';
   return new Failure('failed', `${title} refused the request ${answer}. ${cure}, or ${SWITCH}.`);
@@ -93,6 +100,17 @@ function reasonIn(body: string): string {
     found = Array.isArray(found) ? found[0] : (found.error ?? found.message ?? found.detail ?? found.msg);
   }
   return typeof found === 'string' ? found : '';
+}
+
+/** OpenRouter's own sentence is a stock one. What the provider behind it said is in `metadata`. */
+function detailIn(body: string): string {
+  const found = parseJson(body);
+  const metadata = isFields(found) && isFields(found.error) ? found.error.metadata : undefined;
+  if (!isFields(metadata)) return '';
+  const { provider_name: provider, raw, reasons } = metadata;
+  const said = Array.isArray(reasons) ? reasons.join(', ') : reasonIn(isFields(raw) ? JSON.stringify(raw) : String(raw ?? ''));
+  const detail = [provider, said].filter((part) => part && typeof part === 'string').join(': ');
+  return detail && `; ${detail}`;
 }
 
 /** Gemini names its wait in the body. */

@@ -1,4 +1,4 @@
-import { type Fields, isFields } from '../../stream/json-value.js';
+import { type Fields, isFields, parseJson } from '../../stream/json-value.js';
 import type { ReplyDelta } from '../../stream/reply-parser.js';
 import { addArguments, callOf, type OpenCall } from '../hosted/streamed-call.js';
 
@@ -16,6 +16,8 @@ interface WireCall {
   index?: number;
   id?: string | null;
   function?: { name?: string | null; arguments?: unknown };
+  /** Holds Gemini's thought signature, on the first call of a reply. */
+  extra_content?: Fields | null;
 }
 
 /** Gathers the parts of a reply that are only of use whole. */
@@ -23,6 +25,7 @@ export class ReplyDraft {
   readonly #calls: (OpenCall & Pick<WireCall, 'index' | 'id'>)[] = [];
   readonly #details: Fields[] = [];
   #reasoning = '';
+  #extra: WireCall['extra_content'];
 
   read(delta: WireDelta): ReplyDelta {
     for (const call of delta.tool_calls ?? []) this.#addToCall(call);
@@ -36,17 +39,19 @@ export class ReplyDraft {
     return this.#calls.map(callOf);
   }
 
-  /** OpenRouter wants `reasoning_details` back with the calls, and DeepSeek's kind `reasoning_content`. */
+  /** OpenRouter wants `reasoning_details` back with the calls, Gemini `extra_content`, and DeepSeek's kind `reasoning_content`. */
   get kept(): Fields | undefined {
     if (this.#calls.length === 0) return undefined;
     if (this.#details.length > 0) return { reasoning_details: this.#details };
+    if (this.#extra) return { extra_content: this.#extra };
     return this.#reasoning ? { reasoning_content: this.#reasoning } : undefined;
   }
 
-  /** Some servers give every call index 0, or none, and some repeat the id and name on each piece. */
-  #addToCall({ index, id, function: { name, arguments: args } = {} }: WireCall): void {
+  /** Some servers give every call index 0, or no index and no id, and some repeat the id and name on each piece. */
+  #addToCall({ index, id, extra_content, function: { name, arguments: args } = {} }: WireCall): void {
     let call = this.#calls.findLast((open) => index === undefined || open.index === index);
-    if (!call || (name && call.name && id && id !== call.id)) {
+    this.#extra ??= extra_content;
+    if (!call || (name && call.name && (id ? id !== call.id : opensAnother(call, args)))) {
       call = { index, id, name: '', json: '' };
       this.#calls.push(call);
     }
@@ -64,6 +69,10 @@ export class ReplyDraft {
     last.text = `${last.text ?? ''}${detail.text ?? ''}`;
     last.signature ||= detail.signature;
   }
+}
+
+function opensAnother({ json }: OpenCall, args: unknown): boolean {
+  return typeof args === 'string' && args.startsWith('{') && json.endsWith('}') && isFields(parseJson(json));
 }
 
 /** Mistral's reasoning models send a list of typed parts in place of a string. */

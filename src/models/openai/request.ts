@@ -1,17 +1,19 @@
 import type OpenAI from 'openai';
 import { isFields } from '../../stream/json-value.js';
 import { BRIDGE_TEXT, hasCalls, type WireTurn } from '../hosted/history.js';
-import type { Prompt } from '../hosted/protocol.js';
+import { type Prompt, STAND_IN_SIGNATURE } from '../hosted/protocol.js';
 import type { Service } from '../service.js';
 
 type WireMessage = OpenAI.ChatCompletionMessageParam;
 
 const BRIDGE: WireMessage = { role: 'assistant', content: BRIDGE_TEXT };
+const STAND_IN = { google: { thought_signature: STAND_IN_SIGNATURE } };
 
 export function toBody(prompt: Prompt, { name: provider }: Service): OpenAI.ChatCompletionCreateParamsStreaming {
   const { model, system, turns, tools, maxReplyTokens, concessions } = prompt;
   const messages = turns.flatMap((turn, index) => {
-    return turn.role === 'user' && hasCalls(turns[index - 1]) ? [BRIDGE, ...toMessages(turn)] : toMessages(turn);
+    const own = toMessages(turn, concessions.has('standInSignatures') ? STAND_IN : undefined);
+    return turn.role === 'user' && hasCalls(turns[index - 1]) ? [BRIDGE, ...own] : own;
   });
   const functions = tools.map(({ name, description, parameters }) => {
     return { type: 'function' as const, function: { name, description, parameters: { ...parameters } } };
@@ -30,13 +32,15 @@ export function toBody(prompt: Prompt, { name: provider }: Service): OpenAI.Chat
   };
 }
 
-function toMessages(turn: WireTurn): WireMessage[] {
+function toMessages(turn: WireTurn, standIn?: object): WireMessage[] {
   if (turn.role === 'user' || turn.calls.length === 0) return [{ role: turn.role, content: turn.text }];
-  const calls = turn.calls.map(({ id, name, args }) => {
-    return { id, type: 'function' as const, function: { name, arguments: JSON.stringify(args) } };
+  const { extra_content = standIn, ...reasoning } = isFields(turn.kept) ? turn.kept : {};
+  const calls = turn.calls.map(({ id, name, args }, index) => {
+    const call = { id, type: 'function' as const, function: { name, arguments: JSON.stringify(args) } };
+    return index === 0 ? { ...call, extra_content } : call;
   });
   return [
-    { ...(isFields(turn.kept) && turn.kept), role: 'assistant', content: turn.text, tool_calls: calls },
+    { ...reasoning, role: 'assistant', content: turn.text, tool_calls: calls },
     ...turn.calls.map(({ id, result }) => ({ role: 'tool' as const, tool_call_id: id, content: result })),
   ];
 }
