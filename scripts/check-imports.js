@@ -75,7 +75,7 @@ const RESERVED = [
   // The proxy is the machine's, and this process's own folders must be guarded too.
   [
     /\bcurrentEnvironment\(\)/,
-    /^src\/(cli\/|config\/|outbound\/http|command\/risk\/own-files)/,
+    /^src\/(cli\/|config\/|outbound\/proxy|command\/risk\/own-files)/,
     "reads this process's environment, where the session's is meant",
   ],
 ];

@@ -2,10 +2,9 @@ import type { LookupAddress } from 'node:dns';
 import type { LookupFunction } from 'node:net';
 import type { Readable } from 'node:stream';
 import type { Dispatcher, ProxyAgent } from 'undici';
-import { currentEnvironment } from '../config/environment.js';
-import { Failure } from '../core/failure.js';
 import { isLoopback } from '../core/loopback.js';
 import type { Environment } from '../core/shell.js';
+import { proxyFor } from './proxy.js';
 
 const CONNECT_MS = 30_000;
 
@@ -79,30 +78,6 @@ export const proxiedFetch: typeof fetch = async (address, init) => {
   proxyAgents.set(proxy.href, dispatcher);
   return fetch(address, { ...init, dispatcher } as object);
 };
-
-/** undici's `EnvHttpProxyAgent` would also send loopback, and so a local model's traffic, to the proxy. */
-export function proxyFor(url: URL, environment = currentEnvironment()): URL | undefined {
-  const variable = (name: string): string | undefined => environment[name.toLowerCase()] || environment[name];
-  const name = url.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY';
-  const proxy = variable(name)?.trim();
-  const isExempt = (variable('NO_PROXY') ?? '')
-    .split(/[\s,]+/)
-    .map((entry) => entry.replace(/^\*?\./, '').toLowerCase())
-    .some((entry) => entry === '*' || entry === url.host || `.${url.hostname}`.endsWith(`.${entry}`));
-  if (!proxy || isExempt || isLoopback(url.hostname)) return undefined;
-  const address = proxy.includes('://') ? proxy : `http://${proxy}`;
-  if (URL.canParse(address)) return new URL(address);
-  // The value is not quoted, since it may hold a password.
-  throw new Failure('usage', `${name} is not an address.`, {
-    cure: 'Set it to one like http://proxy.example:3128, or unset it.',
-  });
-}
-
-/** A sentence to add when `url` could not be reached, or nothing. */
-export function proxyAdvice(url: URL, environment?: Environment): string {
-  const proxy = proxyFor(url, environment);
-  return proxy ? ` The proxy ${proxy.host} is set; to go without it, add ${url.hostname} to NO_PROXY.` : '';
-}
 
 /** undici would leave out a login that has no password. */
 function loginAt({ protocol, host, username, password }: URL): ProxyAgent.Options {

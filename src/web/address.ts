@@ -37,7 +37,7 @@ export function isHttp({ protocol }: URL): boolean {
 /** Why `url` may not be reached at `address`, if it may not. */
 function addressRefusal(url: URL, address: string, allowedHosts: readonly string[]): Failure | undefined {
   const kind = nonPublicKind(address);
-  if (!kind || allowedHosts.some((entry) => covers(entry, url))) return undefined;
+  if (!kind || isAllowed(url, allowedHosts)) return undefined;
   return new Failure(
     'failed',
     `${url.host} is at a ${kind} address (${address}), so it was not read. ` +
@@ -63,6 +63,8 @@ export function checkHost(url: URL, allowedHosts: readonly string[]): void {
   if (refusal) throw refusal;
 }
 
+export const isPublic = (address: string): boolean => !nonPublicKind(address);
+
 function nonPublicKind(address: string): string | undefined {
   if (!ipaddr.isValid(address)) return 'malformed';
   const parsed = ipaddr.parse(address);
@@ -75,7 +77,9 @@ function nonPublicKind(address: string): string | undefined {
   return range === 'unicast' && isAssigned ? undefined : (RANGE_NAMES[range] ?? 'reserved');
 }
 
-function covers(entry: string, url: URL): boolean {
-  const allowed = new URL(`${url.protocol}//${entry}`);
-  return /:\d+$/.test(entry) ? allowed.host === url.host : allowed.hostname === url.hostname;
+export function isAllowed(url: URL, allowedHosts: readonly string[]): boolean {
+  return allowedHosts.some((entry) => {
+    const allowed = new URL(`${url.protocol}//${entry}`);
+    return /:\d+$/.test(entry) ? allowed.host === url.host : allowed.hostname === url.hostname;
+  });
 }

@@ -4,8 +4,9 @@ import { promisify } from 'node:util';
 import { brotliDecompress, gunzip, inflate, inflateRaw } from 'node:zlib';
 import type { WebSettings } from '../config/sections/web.js';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
-import { type HttpReply, type HttpRequest, proxyAdvice, readAtMost, request } from '../outbound/http.js';
-import { checkHost, usableAddresses } from './address.js';
+import { type HttpReply, type HttpRequest, readAtMost, request } from '../outbound/http.js';
+import { isOnLocalNetwork, proxyAdvice, proxyFor } from '../outbound/proxy.js';
+import { checkHost, isAllowed, isPublic, usableAddresses } from './address.js';
 
 const MAX_MB = 5;
 const MAX_BYTES = MAX_MB * 1024 * 1024;
@@ -57,17 +58,33 @@ export async function send(url: URL, visit: Visit, { headers, form, isConfigured
   });
 }
 
-/** The connection goes to these very addresses, also through a proxy, so a name cannot change its answer in between. */
+/**
+ * The connection goes to these very addresses, so a name cannot change its answer in between. There are none where a
+ * proxy is given the name, as many insist on: over https the certificate then keeps that name from leading inside.
+ */
 async function checkedAddresses(url: URL, { settings, signal }: Visit): Promise<HttpRequest['addresses']> {
   signal.throwIfAborted();
   checkHost(url, settings.allow_hosts);
+  const hasProxy = proxyFor(url) !== undefined;
+  const isSecure = url.protocol === 'https:';
   const found = await Promise.race([
-    dns.lookup(url.hostname.replace(/^\[|\]$/g, ''), { all: true, order: 'ipv4first' }),
+    // Behind a proxy, a machine often cannot look up outside names.
+    dns
+      .lookup(url.hostname.replace(/^\[|\]$/g, ''), { all: true, order: 'ipv4first' })
+      .catch((error) => (hasProxy ? [] : Promise.reject(error))),
     once(signal, 'abort').then(() => Promise.reject(signal.reason)),
   ]);
+  if (found.length === 0 && hasProxy) {
+    if (isAllowed(url, settings.allow_hosts) || (isSecure && !isOnLocalNetwork(url))) return undefined;
+    throw new Failure(
+      'failed',
+      `${url.host} cannot be looked up here, and the proxy might lead it to a private address, so it was not read. ` +
+        `${isSecure ? 'The' : 'Try https, or the'} user can allow it with allow_hosts = ["${url.host}"] under [web] in config.toml.`,
+    );
+  }
   const usable = usableAddresses(url, found, settings.allow_hosts);
   if (usable instanceof Failure) throw usable;
-  return usable;
+  return hasProxy && isSecure && found.every(({ address }) => isPublic(address)) ? undefined : usable;
 }
 
 /** The unpacked body. The limit holds both before and after unpacking. */

@@ -4,7 +4,9 @@ import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { settingsSchema } from '../../src/config/settings-schema.js';
-import { proxiedFetch, proxyFor, request } from '../../src/outbound/http.js';
+import { goesDirectly } from '../../src/models/ollama/address.js';
+import { proxiedFetch, request } from '../../src/outbound/http.js';
+import { proxyFor } from '../../src/outbound/proxy.js';
 import { readPage } from '../../src/web/read-page.js';
 import { freePort, serve, serveProxy } from '../support/loopback.js';
 
@@ -13,6 +15,7 @@ const tellsHost = () => serve(({ headers }, response) => response.end(headers.ho
 
 function useProxy({ host }) {
   vi.stubEnv('http_proxy', host);
+  vi.stubEnv('https_proxy', host);
   vi.stubEnv('no_proxy', 'other.test');
 }
 
@@ -30,6 +33,13 @@ test.each([
   ['https://localhost:8080', '', undefined],
   ['https://127.0.0.2', '', undefined],
   ['https://[::1]', '', undefined],
+  ['https://0.0.0.0:8080', '', undefined],
+  ['https://app.localhost', '', undefined],
+  ['https://cdn.hub.example', 'hub.example:443', undefined],
+  ['https://cdn.hub.example', 'hub.example:8443,10.0.0.0/8,,', 'proxy.example:3128'],
+  ['https://192.0.2.7', '10.0.0.0/8, 192.0.2.0/24', undefined],
+  ['https://192.0.2.7', '192.0.2.8/29,192.0.2.0/99,::/0', 'proxy.example:3128'],
+  ['https://[2001:db8::1]', '2001:db8::/32', undefined],
 ])('for %s with NO_PROXY=%j the proxy is %s', (url, NO_PROXY, host) => {
   expect(proxyFor(new URL(url), { https_proxy: 'proxy.example:3128', NO_PROXY })?.host).toBe(host);
 });
@@ -46,6 +56,19 @@ test("the SDKs' fetch uses the proxy, but not for loopback", async () => {
   expect(await (await proxiedFetch('http://models.test/v1')).text()).toBe('models.test');
   expect(await (await proxiedFetch(server.url)).text()).toBe(new URL(server.url).host);
   expect(proxy.asked).toEqual([{ target: 'models.test:80' }]);
+});
+
+test.each([
+  ['http://127.0.0.1:11434', true],
+  ['http://192.168.1.20:11434', true],
+  ['http://gpubox:11434', true],
+  ['http://host.docker.internal:11434', true],
+  ['http://other.test:11434', true],
+  ['http://gpu.example:11434', false],
+  ['http://192.0.2.1:11434', false],
+])('an Ollama at %s passes the proxy by: %s', (url, expected) => {
+  useProxy({ host: 'proxy.example:3128' });
+  expect(goesDirectly(new URL(url))).toBe(expected);
 });
 
 test('an abort ends the wait for a proxy that does not answer', async () => {
@@ -83,6 +106,7 @@ describe('a web page', () => {
     useProxy(proxy);
     resolveTo('127.0.0.1');
     await expect(read('http://wiki.test/')).rejects.toThrow('loopback address');
+    await expect(read('https://wiki.test/')).rejects.toThrow('loopback address');
     expect(proxy.asked).toEqual([]);
   });
 
@@ -92,6 +116,19 @@ describe('a web page', () => {
     resolveTo('192.0.2.1');
     expect((await read('http://wiki.test/', { allow_hosts: ['wiki.test'] })).text).toBe('wiki.test');
     expect(proxy.asked).toEqual([{ target: '192.0.2.1:80' }]);
+  });
+
+  test('that cannot be looked up is asked of the proxy by name, if https or the settings vouch for it', async () => {
+    const proxy = await serveProxy(await tellsHost());
+    useProxy(proxy);
+    vi.spyOn(dns, 'lookup').mockRejectedValue(Object.assign(new Error('no name'), { code: 'EAI_AGAIN' }));
+    await expect(read('http://wiki.test/')).rejects.toThrow(/cannot be looked up.*Try https/);
+    await expect(read('https://wiki.internal/')).rejects.toThrow('cannot be looked up');
+    expect(proxy.asked).toEqual([]);
+    expect((await read('http://wiki.test/', { allow_hosts: ['wiki.test'] })).text).toBe('wiki.test');
+    // What answers there has no certificate for that name.
+    await expect(read('https://wiki.test/')).rejects.toThrow('The connection to wiki.test failed');
+    expect(proxy.asked).toEqual([{ target: 'wiki.test:80' }, { target: 'wiki.test:443' }]);
   });
 
   test('is read at the address that was checked, with one look-up, and on loopback with no proxy', async () => {

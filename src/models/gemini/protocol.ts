@@ -2,7 +2,16 @@ import { ApiError, type Content, type GenerateContentResponse, GoogleGenAI, type
 import { Failure } from '../../core/failure.js';
 import type { ReplyDelta } from '../../stream/reply-parser.js';
 import type { WireTurn } from '../hosted/history.js';
-import { BAD_CALL_REASON, STAND_IN_SIGNATURE, type Ending, keyForSdk, type Link, type Prompt, type Refusal, withoutWarnings } from '../hosted/protocol.js';
+import {
+  BAD_CALL_REASON,
+  type Ending,
+  keyForSdk,
+  type Link,
+  type Prompt,
+  type Refusal,
+  STAND_IN_SIGNATURE,
+  withoutWarnings,
+} from '../hosted/protocol.js';
 
 export async function* stream(link: Link, prompt: Prompt, ending: Ending): AsyncGenerator<ReplyDelta> {
   const { model, system, turns, tools, maxReplyTokens } = prompt;
@@ -55,7 +64,10 @@ function toContents(turn: WireTurn): Content[] {
   const signature = typeof turn.kept === 'string' ? turn.kept : undefined;
   if (turn.calls.length === 0) return [{ role: 'model', parts: [{ text: turn.text, thoughtSignature: signature }] }];
   const calls = turn.calls.map(({ id, name, args }, index): Part => {
-    return { functionCall: { id, name, args }, thoughtSignature: index === 0 ? (signature ?? STAND_IN_SIGNATURE) : undefined };
+    return {
+      functionCall: { id, name, args },
+      thoughtSignature: index === 0 ? (signature ?? STAND_IN_SIGNATURE) : undefined,
+    };
   });
   const results = turn.calls.map(({ id, name, result }) => ({
     functionResponse: { id, name, response: { output: result } },

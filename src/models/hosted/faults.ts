@@ -1,5 +1,5 @@
 import { codeOf, Failure } from '../../core/failure.js';
-import { proxyAdvice } from '../../outbound/http.js';
+import { proxyAdvice } from '../../outbound/proxy.js';
 import { isFields, parseJson } from '../../stream/json-value.js';
 import { isToolParserError } from '../../stream/ollama-stream.js';
 import { NETWORK_CAUSES, OVERFLOW, quoted } from '../fault-words.js';
@@ -108,7 +108,9 @@ function detailIn(body: string): string {
   const metadata = isFields(found) && isFields(found.error) ? found.error.metadata : undefined;
   if (!isFields(metadata)) return '';
   const { provider_name: provider, raw, reasons } = metadata;
-  const said = Array.isArray(reasons) ? reasons.join(', ') : reasonIn(isFields(raw) ? JSON.stringify(raw) : String(raw ?? ''));
+  const said = Array.isArray(reasons)
+    ? reasons.join(', ')
+    : reasonIn(isFields(raw) ? JSON.stringify(raw) : String(raw ?? ''));
   const detail = [provider, said].filter((part) => part && typeof part === 'string').join(': ');
   return detail && `; ${detail}`;
 }

@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import { Failure } from '../../core/failure.js';
 import { isLoopback } from '../../core/loopback.js';
+import { isOnLocalNetwork, proxyFor } from '../../outbound/proxy.js';
 
 export interface OllamaAddress {
   /** Has no slash at its end, so that `/api/chat` can follow. */
@@ -41,4 +42,9 @@ function splitHostAndPort(text: string): [host: string, port: string] {
   if (/:.*:/.test(text) && isIP(text) === 6) return [`[${text}]`, ''];
   const [, host = text, port = ''] = /^(\[.*\]|[^:]*):([^:]*)$/.exec(text) ?? [];
   return [host, port];
+}
+
+/** Plain HTTP with no proxy, which could read all of it, and seldom reaches the user's own network. */
+export function goesDirectly(url: URL): boolean {
+  return url.protocol === 'http:' && (isOnLocalNetwork(url) || !proxyFor(url));
 }

@@ -1,9 +1,9 @@
 import { codeOf, Failure, messageOf } from '../../core/failure.js';
-import { proxyAdvice } from '../../outbound/http.js';
+import { proxyAdvice } from '../../outbound/proxy.js';
 import { isToolParserError } from '../../stream/ollama-stream.js';
 import { NETWORK_CAUSES, OVERFLOW, quoted } from '../fault-words.js';
 import { RetryableFailure, retryAfterMs } from '../retries.js';
-import type { OllamaAddress } from './address.js';
+import { goesDirectly, type OllamaAddress } from './address.js';
 
 export function connectionFailure(address: OllamaAddress, error: unknown): Failure {
   const code = codeOf(error) ?? '';
@@ -22,7 +22,7 @@ export function connectionFailure(address: OllamaAddress, error: unknown): Failu
   return failure(
     `Cannot reach Ollama at ${address.url}: ${NETWORK_CAUSES[code] ?? quoted(messageOf(error))}.`,
     'Check OLLAMA_HOST, and that `ollama serve` is running there.' +
-      (address.url.startsWith('https:') ? proxyAdvice(new URL(address.url)) : ''),
+      (goesDirectly(new URL(address.url)) ? '' : proxyAdvice(new URL(address.url))),
   );
 }
 

@@ -4,7 +4,7 @@ import { Failure } from '../../core/failure.js';
 import { alwaysFinds, type HttpReply, type HttpRequest, readAtMost, request } from '../../outbound/http.js';
 import { isFields, parseJson } from '../../stream/json-value.js';
 import type { Refusal } from '../hosted/protocol.js';
-import type { OllamaAddress } from './address.js';
+import { goesDirectly, type OllamaAddress } from './address.js';
 import { connectionFailure, httpFailure, notOllama } from './faults.js';
 
 /** A wrong address is told within a second. A server that has answered once is worth waiting for. */
@@ -92,7 +92,7 @@ export class OllamaServer {
     };
     const url = new URL(this.address.url + path);
     const connectMs = this.#hasAnswered || this.#access ? CONNECT_MS.later : CONNECT_MS.first;
-    const send = url.protocol === 'https:' ? request : requestDirectly;
+    const send = goesDirectly(url) ? requestDirectly : request;
     return send(url, { method, headers, body, signal }, connectMs).catch((error) => this.#fail(error, signal));
   }
 

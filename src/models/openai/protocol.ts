@@ -1,6 +1,14 @@
 import OpenAI from 'openai';
 import type { ReplyDelta } from '../../stream/reply-parser.js';
-import { BAD_CALL_REASON, lateRefusal, type Ending, keyForSdk, type Link, type Prompt, type Refusal } from '../hosted/protocol.js';
+import {
+  BAD_CALL_REASON,
+  type Ending,
+  keyForSdk,
+  type Link,
+  lateRefusal,
+  type Prompt,
+  type Refusal,
+} from '../hosted/protocol.js';
 import { ReplyDraft, type WireDelta } from './reply.js';
 import { toBody } from './request.js';
 

@@ -1,5 +1,6 @@
 import { codeOf, Failure, messageOf } from '../../core/failure.js';
-import { type HttpReply, proxyAdvice, readAtMost, request } from '../../outbound/http.js';
+import { type HttpReply, readAtMost, request } from '../../outbound/http.js';
+import { proxyAdvice } from '../../outbound/proxy.js';
 import type { SetupContext } from '../context.js';
 
 const MAX_REDIRECTS = 10;
