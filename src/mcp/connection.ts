@@ -3,28 +3,38 @@ import { isAbsolute } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   Client,
+  InsufficientScopeError,
   ProtocolError,
   SdkErrorCode,
+  SdkHttpError,
   SSEClientTransport,
+  SseError,
   StreamableHTTPClientTransport,
   type Transport,
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { shippedFile } from '../config/paths.js';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
-import { proxiedFetch, proxyAdvice } from '../outbound/http.js';
+import { proxiedFetch } from '../outbound/http.js';
+import { proxyAdvice } from '../outbound/proxy.js';
 import type { ToolResult } from '../registry/contract.js';
 import { sendSignal } from '../system/process-table.js';
 import type { ServerTool } from './choices.js';
 import { resultOf } from './content.js';
 import type { Launch } from './launch.js';
 import { processTree } from './process-tree.js';
+import { StdoutReader } from './stdout-reader.js';
 
 const LOG_CHARACTERS = 400;
 /** How long a server gets to end by itself, before each harder step. */
 const GRACE_MS = 500;
+/** The first revision of the protocol that has no handshake. */
+const STATELESS_REVISION = '2026-07-28';
 
 type RequestOptions = { signal: AbortSignal; timeout: number };
+
+/** To ask which revision a server speaks, the client starts a second process, but not for a subclass. */
+class ServerProcess extends StdioClientTransport {}
 
 /** One run of a server, which starts with the first request. After a fault it is over, and another takes its place. */
 export class Connection {
@@ -32,8 +42,9 @@ export class Connection {
   private readonly name: string;
   private readonly launch: Launch;
   private readonly timeoutMs: number;
-  private readonly client: Client;
-  private readonly transport: Transport;
+  private client: Client;
+  private transport: Transport;
+  private stdout: StdoutReader | undefined;
   private started: Promise<void> | undefined;
   private closed: Promise<void> | undefined;
   /** Set while the process runs. */
@@ -44,13 +55,8 @@ export class Connection {
     this.name = name;
     this.launch = launch;
     this.timeoutMs = timeoutMs;
-    const { version } = JSON.parse(readFileSync(shippedFile('package.json'), 'utf8'));
-    this.client = new Client({ name: 'panemate', version });
+    this.client = newClient('legacy');
     this.transport = this.openTransport();
-    this.client.onclose = () => {
-      this.isOver = true;
-      this.pid = undefined;
-    };
   }
 
   async listTools(signal: AbortSignal): Promise<ServerTool[]> {
@@ -82,10 +88,17 @@ export class Connection {
       const Http = launch.type === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport;
       return new Http(new URL(launch.url), { fetch: proxiedFetch, requestInit: { headers: launch.headers } });
     }
-    const transport = new StdioClientTransport({ ...launch, stderr: 'pipe' });
-    transport.stderr?.on('data', (chunk: Buffer) => {
-      this.log = `${this.log}${chunk}`.slice(-LOG_CHARACTERS);
-    });
+    const transport = new ServerProcess({ ...launch, stderr: 'pipe' });
+    const note = (text: Buffer | string): void => {
+      this.log = `${this.log}${text}`.slice(-LOG_CHARACTERS);
+    };
+    transport.stderr?.on('data', note);
+    this.stdout = new StdoutReader(note);
+    // It has no option for the reader.
+    Object.assign(transport, { _readBuffer: this.stdout });
+    transport.onclose = () => {
+      if (this.transport === transport) this.pid = undefined;
+    };
     // The client lets go of the process when a start fails, and it must still be ended.
     const start = transport.start.bind(transport);
     transport.start = () => {
@@ -117,8 +130,28 @@ export class Connection {
     }
   }
 
-  /** The client's own limit does not cover the opening of an event stream. */
+  /**
+   * The handshake goes first: a server that is too new for it refuses it at once, while an older one may meet the new
+   * way with silence or an exit.
+   */
   private async start(options: RequestOptions): Promise<void> {
+    try {
+      await this.connect(options);
+    } catch (refusal) {
+      if (!(refusal instanceof ProtocolError) && statusOf(refusal) !== 400) throw refusal;
+      await this.end();
+      if (this.isOver || options.signal.aborted) throw refusal;
+      this.client = newClient({ pin: STATELESS_REVISION });
+      this.transport = this.openTransport();
+      await this.connect(options).catch(() => Promise.reject(refusal));
+    }
+    this.client.onclose = () => {
+      this.isOver = true;
+    };
+  }
+
+  /** The client's own limit does not cover the opening of an event stream. */
+  private async connect(options: RequestOptions): Promise<void> {
     const settled = new AbortController();
     const late = sleep(options.timeout, undefined, { signal: AbortSignal.any([settled.signal, options.signal]) }).then(
       () => Promise.reject(Object.assign(new Error('timed out'), { code: SdkErrorCode.RequestTimeout })),
@@ -129,9 +162,13 @@ export class Connection {
   private describe(error: unknown, hasStarted: boolean): string {
     const { launch } = this;
     const code = codeOf(error);
+    const hasEnded = code === SdkErrorCode.ConnectionClosed || code === SdkErrorCode.NotConnected;
     const unsure = hasStarted ? ' What it was asked may or may not have been done.' : '';
     const log = this.log.trim() && ` Its last output: ${this.log.trim()}`;
     if (error instanceof ProtocolError) return `refused: ${error.message}`;
+    if (this.stdout?.isGarbled && (hasEnded || code === SdkErrorCode.RequestTimeout)) {
+      return `wrote an answer that cannot be read. Each must be one whole line on stdout, with any log on stderr.${unsure}${log}`;
+    }
     if (code === SdkErrorCode.RequestTimeout) {
       return `gave no answer in ${this.timeoutMs / 1000} s. If it needs longer, raise \`mcp.timeout\` in the settings.${unsure}${log}`;
     }
@@ -144,11 +181,15 @@ export class Connection {
           launch.command.includes('/') && !isAbsolute(launch.command) ? ` from its \`cwd\`, ${launch.cwd}` : '';
         return `could not start: ${fault}${where}. Correct its entry in \`mcpServers\`.`;
       }
-      const hasEnded = code === SdkErrorCode.ConnectionClosed || code === SdkErrorCode.NotConnected;
       return `${hasEnded ? 'ended before it answered' : `failed: ${messageOf(error)}`}.${unsure}${log}`;
     }
-    const cause = codeOf(error instanceof Error ? error.cause : undefined) ?? messageOf(error).slice(0, LOG_CHARACTERS);
     const url = new URL(launch.url);
+    const status = statusOf(error);
+    const advice = status && adviceFor(status, launch, hasStarted);
+    // Its own words are left out, since they may quote the token.
+    if (advice) return `at ${url.host} answered HTTP ${status}. ${advice}`;
+    const words = `${status ? `HTTP ${status}: ` : ''}${messageOf(error).slice(0, LOG_CHARACTERS)}`;
+    const cause = codeOf(error instanceof Error ? error.cause : undefined) ?? words;
     return `at ${url.host} failed (${cause}). Check that it runs, and its \`url\` and \`headers\`.${proxyAdvice(url)}${unsure}`;
   }
 
@@ -159,7 +200,7 @@ export class Connection {
     }
     let running = this.pid ? processTree(this.pid) : [];
     // Closing its input asks a server to end. The client would wait four seconds for that, and for its child only.
-    void this.client.close().catch(() => {});
+    void transport.close().catch(() => {});
     for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
       for (let waited = 0; running.length > 0 && waited < GRACE_MS; waited += 20) {
         await sleep(20);
@@ -169,4 +210,29 @@ export class Connection {
     }
     process.off('exit', this.killNow);
   }
+}
+
+function newClient(mode: 'legacy' | { pin: string }): Client {
+  const { version } = JSON.parse(readFileSync(shippedFile('package.json'), 'utf8'));
+  return new Client({ name: 'panemate', version }, { versionNegotiation: { mode } });
+}
+
+function statusOf(error: unknown): number | undefined {
+  if (error instanceof SdkHttpError) return error.status;
+  if (error instanceof InsufficientScopeError) return 403;
+  return error instanceof SseError ? error.code : undefined;
+}
+
+function adviceFor(status: number, launch: Extract<Launch, { url: string }>, hasStarted: boolean): string | undefined {
+  if (status === 401 && Object.keys(launch.headers).length > 0)
+    return 'It refused the token in its `headers`. Renew that.';
+  if (status === 401) {
+    return `It wants a sign-in, and OAuth is not supported. Put a token in its entry, as "headers": {"Authorization": "Bearer \${TOKEN}"}.`;
+  }
+  if (status === 403) return 'Check what the token in its `headers` may do.';
+  if (status === 404 && hasStarted) return 'It has ended the session, and did nothing. The next call opens a new one.';
+  if (status !== 404 && status !== 405) return undefined;
+  return launch.type === 'sse'
+    ? 'Check its `url`, or take out `"type": "sse"`.'
+    : 'Check its `url`. A server with the older transport needs `"type": "sse"`.';
 }

@@ -5,6 +5,7 @@ import { loadSecrets } from '../config/secrets.js';
 import { Failure } from '../core/failure.js';
 import { isLoopback } from '../core/loopback.js';
 import type { Environment } from '../core/shell.js';
+import { proxyVariables } from '../outbound/proxy.js';
 import { trustedPath } from '../system/programs.js';
 import type { ServerDeclaration } from './server-file.js';
 
@@ -24,7 +25,7 @@ export function launchOf(server: ServerDeclaration, environment: Environment, cw
   const key = `${server.file}: \`mcpServers.${server.name}\``;
   const fill = (text: string): string =>
     text.replace(VARIABLE, (_, name: string, fallback: string | undefined) => {
-      const value = environment[name] || loadSecrets(environment)[name] || fallback;
+      const value = environment[name] || loadSecrets(environment)[name] || (fallback ?? environment[name]);
       if (value !== undefined) return value;
       throw new Failure('failed', `${key} needs ${name}. Export it, or put it in secrets.json.`);
     });
@@ -45,7 +46,12 @@ export function launchOf(server: ServerDeclaration, environment: Environment, cw
       type: 'stdio',
       command: fillPath(server.command),
       args: server.args.map(fillPath).map(anchor),
-      env: { ...Object.fromEntries(inherited), ...path, ...fillValues(server.env, anchor) },
+      env: {
+        ...Object.fromEntries(inherited),
+        ...proxyVariables(environment),
+        ...path,
+        ...fillValues(server.env, anchor),
+      },
       cwd: isApart ? serversFolder(environment) : resolve(base, fillPath(server.cwd ?? '.')),
     };
   }

@@ -7,6 +7,7 @@ import { PLACEHOLDER } from '../privacy/secrets/placeholder.js';
 import type { ToolHandler, ToolResult } from '../registry/contract.js';
 import type { Tool } from '../registry/registry.js';
 import type { ServerTool } from './choices.js';
+import { withoutReferences } from './schema.js';
 import { isTable } from './server-file.js';
 
 const MAX_NAME = 64;
@@ -61,7 +62,6 @@ export function toolOf({ name: ownName, description, inputSchema }: ServerTool, 
     if (destinationOf(approved) !== reached.destination) return { action: 'propose', proposal };
     return reached.call(approved.kind === 'send' ? argumentsIn(approved.text, name) : args, signal);
   };
-  const { $schema: _, ...parameters } = inputSchema;
   return {
     name,
     group,
@@ -71,7 +71,7 @@ export function toolOf({ name: ownName, description, inputSchema }: ServerTool, 
     mcp: {
       server,
       isAllowed,
-      parameters: { type: 'object', properties: {}, required: [], ...parameters } as JsonSchema,
+      parameters: { type: 'object', properties: {}, required: [], ...withoutReferences(inputSchema) } as JsonSchema,
     },
     step: () => `Called ${name}`,
     handler,

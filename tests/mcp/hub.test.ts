@@ -154,7 +154,7 @@ test('a server that hangs, dies or refuses is a tool error, starts again, and is
   expect(await call('u__refuse', {})).toMatchObject({ status: 'error', output: like(/refused: .*not today/) });
   expect((await call('u__odd_name', {})).output).toBe('odd.name');
   expect(startedIn(home)).toHaveLength(1);
-  expect(await call('u__die', {})).toMatchObject({ status: 'error', output: like(/ended before.*out of luck/) });
+  expect(await call('u__die', {})).toMatchObject({ status: 'error', output: like(/ended before.*out of luck/s) });
   expect(await call('u__hang', {})).toMatchObject({ status: 'error', output: like(/no answer in 5 s.*mcp\.timeout/) });
   expect((await call('u__ok', {})).output).toBe('ok');
   expect(cards().flatMap(({ choices }) => choices)).toEqual([]);

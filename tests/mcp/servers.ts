@@ -53,3 +53,27 @@ require('node:readline').createInterface({ input: process.stdin }).on('line', (l
 export const unruly = { command: 'sh', args: ['-c', `'${process.execPath}' unruly.cjs; exit`] };
 
 export const startedIn = (folder) => readFileSync(join(folder, 'pids'), 'utf8').trim().split('\n');
+
+/** Answers as the specification has a server of revision 2026-07-28 alone do. */
+export function statelessAnswer({ id, method, params }) {
+  const revision = '2026-07-28';
+  if (params?._meta?.['io.modelcontextprotocol/protocolVersion'] !== revision) {
+    const data = { supported: [revision], requested: params?.protocolVersion };
+    return { jsonrpc: '2.0', id, error: { code: -32022, message: 'Unsupported protocol version', data } };
+  }
+  const cached = { ttlMs: 0, cacheScope: 'private' };
+  const inputSchema = { type: 'object', properties: { n: { $ref: '#/$defs/N' } }, $defs: { N: { type: 'integer' } } };
+  const results = {
+    'server/discover': { ...cached, supportedVersions: [revision], capabilities: { tools: {} } },
+    'tools/list': { ...cached, tools: [{ name: 'echo', inputSchema }] },
+    'tools/call': { content: [{ type: 'text', text: JSON.stringify(params.arguments) }] },
+  };
+  return { jsonrpc: '2.0', id, result: { resultType: 'complete', ...results[method] } };
+}
+
+/** That server on stdio. It writes each answer as `shape` has it, in place of the ANSWER there. */
+export function statelessOnStdio(shape = 'ANSWER\n') {
+  const script = `require('node:readline').createInterface({ input: process.stdin }).on('line', (line) =>
+    process.stdout.write(process.argv[1].replace('ANSWER', () => JSON.stringify((${statelessAnswer})(JSON.parse(line))))))`;
+  return { command: process.execPath, args: ['-e', script, shape] };
+}
