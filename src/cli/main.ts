@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { CommanderError } from 'commander';
 import { currentEnvironment, extendPath } from '../config/environment.js';
 import { codeOf, messageOf } from '../core/failure.js';
@@ -23,9 +24,16 @@ async function main(args: string[]): Promise<number> {
     return exitStatus;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
-    process.stderr.write(`panemate: ${printable(messageOf(error))}\n`);
+    process.stderr.write(`panemate: ${printable(folderGone(error) ?? messageOf(error))}\n`);
     return exitStatusOf(error);
   }
+}
+
+function folderGone(error: unknown): string | undefined {
+  if (codeOf(error) !== 'ENOENT' || (error as NodeJS.ErrnoException).syscall !== 'uv_cwd') return undefined;
+  const { PWD = '' } = currentEnvironment();
+  const cure = existsSync(PWD) ? 'Enter the new one of that name, with `cd "$PWD"`' : 'Go to another, as with `cd ~`';
+  return `The current folder${PWD && `, ${PWD},`} is gone: it was deleted. ${cure}.`;
 }
 
 function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
