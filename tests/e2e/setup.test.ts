@@ -112,6 +112,8 @@ describe.skipIf(missing('tmux'))('doctor --json', () => {
     const found = await examine({ models, env: { GEMINI_API_KEY: 'hidden-words' } });
     expect(found).toMatchObject({
       ollama: { status: 'ok' },
+      terminal: { status: 'ok' },
+      state: { status: 'ok' },
       model: { detail: 'old:1b' },
       capabilities: { status: 'warning' },
       window: { status: 'warning', detail: expect.stringContaining('2048') },
@@ -144,6 +146,8 @@ describe.skipIf(missing('tmux'))('doctor --json', () => {
     ['ollama', { version: '0.11.4' }, '0.12.6 or later'],
     ['model', { models: [] }, 'ollama pull'],
     ['tmux', { env: { PATH: '/nowhere' } }, 'Install it'],
+    ['state', { files: { '.local/state/panemate': 'a file' } }, 'Move it away'],
+    ['state', { env: { XDG_STATE_HOME: '/dev/null/state' } }, 'XDG_STATE_HOME'],
     ['settings', { files: { '.config/panemate/config.toml': 'modle = "x"' } }, 'Did you mean `model`'],
   ])('gives the cure for a failure of %s', async (name, options, cure) => {
     const found = await examine(options);

@@ -59,7 +59,11 @@ describe('Gemini', () => {
   });
 
   test('a reply that reaches the limit of one request goes on, or ends as too long', async () => {
-    const candidate = { content: { parts: [{ text: 'One, ' }] }, finishReason: 'CONTINUATION', continuationToken: 'dA==' };
+    const candidate = {
+      content: { parts: [{ text: 'One, ' }] },
+      finishReason: 'CONTINUATION',
+      continuationToken: 'dA==',
+    };
     const resumable = raw(`data: ${JSON.stringify({ candidates: [candidate] })}\n\n`);
     const { model } = await connected('gemini', [resumable, says('two.'), ending('CONTINUATION', says('Half'))]);
     expect(await chat(model)).toMatchObject({ text: 'One, two.', end: { reason: 'stop' } });
@@ -200,7 +204,11 @@ describe("Gemini in OpenAI's format", () => {
   test('a malformed call is a problem for the model, also behind OpenRouter, and a block is named', async () => {
     const choice = { delta: {}, finish_reason: 'error', native_finish_reason: 'MALFORMED_FUNCTION_CALL' };
     const routed = raw(`data: ${JSON.stringify({ choices: [choice] })}\n\n`);
-    const { model } = await connect([ending('function_call_filter: MALFORMED_FUNCTION_CALL'), routed, ending('blocked')]);
+    const { model } = await connect([
+      ending('function_call_filter: MALFORMED_FUNCTION_CALL'),
+      routed,
+      ending('blocked'),
+    ]);
     const lost = { end: { calls: [], problems: [{ kind: 'unreadable' }] } };
     expect([await chat(model), await chat(model)]).toMatchObject([lost, lost]);
     expect((await chat(model)).error.message).toContain('blocked the reply (content_filter: SAFETY)');
@@ -208,7 +216,8 @@ describe("Gemini in OpenAI's format", () => {
 });
 
 describe('refusals', () => {
-  const errorOf = async (provider, reply) => (await chat((await connected(provider, [reply], { retries: false })).model)).error;
+  const errorOf = async (provider, reply) =>
+    (await chat((await connected(provider, [reply], { retries: false })).model)).error;
   const asSuccess = (body) => (_body, response) =>
     response.setHeader('content-type', 'application/json').end(JSON.stringify(body));
 
@@ -227,7 +236,11 @@ describe('refusals', () => {
     ['team-openai', asSuccess({ error: 'Unexpected endpoint or method. (POST /chat/completions)' }), /ends in \/v1/],
     ['nvidia', nvidia.retired('a/b'), /has no model.*end of life.*panemate models nvidia/],
     ['openrouter', asSuccess(openRouter.error(502, 'Upstream is down')), /HTTP 502: Upstream is down/],
-    ['openrouter', openRouter.passesOn(429, 'Chutes', 'Rate-limited upstream.'), /error; Chutes: Rate-limited upstream\)/],
+    [
+      'openrouter',
+      openRouter.passesOn(429, 'Chutes', 'Rate-limited upstream.'),
+      /error; Chutes: Rate-limited upstream\)/,
+    ],
     ['openrouter', openRouter.passesOn(400, 'Groq', `{"error":{"message":"Bad ${KEY}"}}`), /; Groq: Bad \[key\]\)/],
     ['openrouter', openRouter.passesOn(400, 'Groq', { error: { message: 'No tools' } }), /; Groq: No tools\)/],
     ['openrouter', openRouter.passesOn(502, 'Groq', '<html>Bad gateway</html>'), /error; Groq\)/],

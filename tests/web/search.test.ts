@@ -39,10 +39,15 @@ test('a block is told as a block, and only a page that says so has no results', 
   const blocking = await site({ ...DUCKDUCKGO, ...ONLY_SCRIPT, '/d.js': 'DDG.deep.anomalyDetectionBlock({})' });
   const [failed] = (await webTurn(blocking, [search()])).results;
   expect(failed.status).toBe('error');
-  expect(failed.output).toMatch(/html: blocked \(HTTP 202\)\nlite: .*expected form\n.*scrape: blocked \(a challenge page\)/);
+  expect(failed.output).toMatch(
+    /html: blocked \(HTTP 202\)\nlite: .*expected form\n.*scrape: blocked \(a challenge page\)/,
+  );
   expect(failed.output).not.toMatch(/no results/i);
 
-  for (const empty of [{ ...ONLY_SCRIPT, '/d.js': script([{ t: 'EOF' }]) }, { '/html': '<p class="no-results"></p>' }]) {
+  for (const empty of [
+    { ...ONLY_SCRIPT, '/d.js': script([{ t: 'EOF' }]) },
+    { '/html': '<p class="no-results"></p>' },
+  ]) {
     const { results } = await webTurn(await site({ ...DUCKDUCKGO, ...empty }), [search()]);
     expect(results).toMatchObject([{ status: 'ok', output: expect.stringContaining('found no results') }]);
   }
@@ -97,7 +102,11 @@ test('a query past the limit is refused before any card', async () => {
 
 test('the user gets the first URLs of a search, and the sites of the rest', async () => {
   const urls = ['a', 'b', 'c', 'd', 'e', 'd'].map((name, index) => `https://${name}.example/${index}`);
-  const service = await site({ ...DUCKDUCKGO, ...ONLY_SCRIPT, '/d.js': script(urls.map((u) => ({ t: 'T', a: 'S', u, i: 'x' }))) });
+  const service = await site({
+    ...DUCKDUCKGO,
+    ...ONLY_SCRIPT,
+    '/d.js': script(urls.map((u) => ({ t: 'T', a: 'S', u, i: 'x' }))),
+  });
   const { of } = await webTurn(service, [search()]);
   expect(of('notice')[0].message.split('\n').slice(1)).toEqual([
     ...urls.slice(0, 3),

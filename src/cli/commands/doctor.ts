@@ -4,7 +4,7 @@ import { loadSettings } from '../../config/settings.js';
 import type { Settings } from '../../config/settings-schema.js';
 import { printable } from '../../privacy/control-characters.js';
 import { type Check, check, ok } from '../../setup/doctor/check.js';
-import { lookAtKeys, lookAtModes } from '../../setup/doctor/files.js';
+import { lookAtKeys, lookAtModes, lookAtState } from '../../setup/doctor/files.js';
 import { checkModel } from '../../setup/doctor/model.js';
 import { lookAtSandbox } from '../../setup/doctor/sandbox.js';
 import { checkTerminal } from '../../setup/doctor/terminal.js';
@@ -25,6 +25,7 @@ export async function doctor({ json }: { json?: boolean }): Promise<number> {
     ...(settings ? await checkModel(settings, environment, new AbortController().signal) : []),
     await check('rehearsal', () => (settings?.rehearse === 'off' ? ok('off') : lookAtSandbox(environment))),
     await check('keys', () => lookAtKeys(environment)),
+    await check('state', () => lookAtState(environment)),
     await check('file modes', () => lookAtModes(environment)),
   ];
   const isWell = checks.every(({ status }) => status !== 'failed');

@@ -12,11 +12,15 @@ export const webSettings = {
     z
       .strictObject({
         searxng_url: service().optional().describe('A SearXNG server. When set, it gets every search.'),
-        duckduckgo_url: service().default('https://duckduckgo.com/').describe("DuckDuckGo's front page, the last fall-back."),
+        duckduckgo_url: service()
+          .default('https://duckduckgo.com/')
+          .describe("DuckDuckGo's front page, the last fall-back."),
         duckduckgo_links_url: service()
           .default('https://links.duckduckgo.com/d.js')
           .describe('The script that holds the results of the front page.'),
-        duckduckgo_html_url: service().default('https://html.duckduckgo.com/html/').describe('The page that is searched first.'),
+        duckduckgo_html_url: service()
+          .default('https://html.duckduckgo.com/html/')
+          .describe('The page that is searched first.'),
         duckduckgo_lite_url: service().default('https://lite.duckduckgo.com/lite/').describe('The first fall-back.'),
         allow_hosts: z
           .array(host())

@@ -1,5 +1,7 @@
+import { Failure, messageOf } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
 import { isBefore } from '../../core/version.js';
+import { startOnTerminal } from '../../system/user-command.js';
 import { findRecords, promptNote } from '../../terminal/pane/hooks/records.js';
 import { ancestors, processTree } from '../../terminal/pane/observe/processes.js';
 import { isInteractiveShell } from '../../terminal/pane/observe/programs.js';
@@ -22,6 +24,7 @@ export async function checkTerminal(environment: Environment): Promise<Check[]> 
     ...(version.status === 'ok' ? [check('commands', () => tryCommand(tmux))] : []),
     check('tmux key', () => lookAtKey(environment)),
     check('hooks', () => lookAtHooks(environment)),
+    check('terminal', lookAtPty),
   ]);
 }
 
@@ -33,6 +36,21 @@ async function lookAtTmux(tmux: Tmux): Promise<CheckResult> {
   const version = await tmuxVersion(tmux);
   assertSupported(version);
   return ok(version);
+}
+
+async function lookAtPty(): Promise<CheckResult> {
+  try {
+    const pty = await startOnTerminal(['-c', 'test -t 0'], {}, [80, 24]);
+    const { exitCode } = await new Promise<{ exitCode: number }>((resolve) => pty.onExit(resolve));
+    if (exitCode !== 0) throw new Error(`exit status ${exitCode}`);
+    return ok('commands outside tmux get one');
+  } catch (error) {
+    const { problem = messageOf(error).split('\n')[0], cure } = error instanceof Failure ? error : {};
+    return warning(
+      `commands outside tmux get none, so their prompts and editors fail: ${problem}`,
+      cure ?? 'Install make, a C++ compiler and Python, and then panemate again, so that node-pty is built.',
+    );
+  }
 }
 
 async function lookAtKey(environment: Environment): Promise<CheckResult> {
