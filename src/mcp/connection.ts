@@ -16,7 +16,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { shippedFile } from '../config/paths.js';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
 import { proxiedFetch } from '../outbound/http.js';
-import { proxyAdvice } from '../outbound/proxy.js';
+import { proxyAdvice, proxyRefusalIn } from '../outbound/proxy.js';
 import type { ToolResult } from '../registry/contract.js';
 import { sendSignal } from '../system/process-table.js';
 import type { ServerTool } from './choices.js';
@@ -189,7 +189,7 @@ export class Connection {
     // Its own words are left out, since they may quote the token.
     if (advice) return `at ${url.host} answered HTTP ${status}. ${advice}`;
     const words = `${status ? `HTTP ${status}: ` : ''}${messageOf(error).slice(0, LOG_CHARACTERS)}`;
-    const cause = codeOf(error instanceof Error ? error.cause : undefined) ?? words;
+    const cause = proxyRefusalIn(error) ?? codeOf(error instanceof Error ? error.cause : undefined) ?? words;
     return `at ${url.host} failed (${cause}). Check that it runs, and its \`url\` and \`headers\`.${proxyAdvice(url)}${unsure}`;
   }
 

@@ -6,6 +6,9 @@ const MAX_QUOTED = 300;
 export const OVERFLOW =
   /exceeds?\b.{0,80}\bcontext|context[ _](?:length|size|window).{0,80}exceed|maximum context length|(?:prompt|input) (?:is )?(?:too long|longer than)|token count.{0,40}exceeds|tokens to keep from|keep the first \d+ tokens|n_keep.{0,20}n_ctx|reached context length/i;
 
+/** As behind a proxy that inspects TLS. */
+const UNKNOWN_AUTHORITY = 'its certificate is from an unknown authority, whose own goes in NODE_EXTRA_CA_CERTS';
+
 export const NETWORK_CAUSES: Readonly<Record<string, string>> = {
   ECONNREFUSED: 'the connection was refused',
   ENOTFOUND: 'there is no such host',
@@ -16,6 +19,10 @@ export const NETWORK_CAUSES: Readonly<Record<string, string>> = {
   UND_ERR_CONNECT_TIMEOUT: 'it does not answer',
   UND_ERR_HEADERS_TIMEOUT: 'it was silent for five minutes',
   UND_ERR_SOCKET: 'it closed the connection',
+  SELF_SIGNED_CERT_IN_CHAIN: UNKNOWN_AUTHORITY,
+  DEPTH_ZERO_SELF_SIGNED_CERT: UNKNOWN_AUTHORITY,
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: UNKNOWN_AUTHORITY,
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: UNKNOWN_AUTHORITY,
   EPROTO: 'it does not speak HTTPS',
 };
 

@@ -41,6 +41,15 @@ export function proxyAdvice(url: URL, environment?: Environment): string {
   return proxy ? ` The proxy ${proxy.host} is set; to go without it, add ${url.hostname} to NO_PROXY.` : '';
 }
 
+/** `fetch` reports a proxy's no as a cancelled request. Only undici's message, among the causes, has the status. */
+export function proxyRefusalIn(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  const [, status] = /^Proxy response \((\d+)\)/.exec(error.message) ?? [];
+  if (!status) return proxyRefusalIn(error.cause);
+  const cure = status === '407' ? ', and wants a login, as in http://user:password@host:port' : '';
+  return `the proxy answered HTTP ${status}${cure}`;
+}
+
 /** Whether the host is, by its address or its name alone, on the user's own machine or network. */
 export function isOnLocalNetwork({ hostname }: URL): boolean {
   if (isLoopback(hostname)) return true;

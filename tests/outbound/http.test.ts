@@ -4,10 +4,12 @@ import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { settingsSchema } from '../../src/config/settings-schema.js';
+import { connectModel } from '../../src/models/connect.js';
 import { goesDirectly } from '../../src/models/ollama/address.js';
 import { proxiedFetch, request } from '../../src/outbound/http.js';
 import { proxyFor } from '../../src/outbound/proxy.js';
 import { readPage } from '../../src/web/read-page.js';
+import { chat, surroundingsOf } from '../models/providers.js';
 import { freePort, serve, serveProxy } from '../support/loopback.js';
 
 const never = new AbortController().signal;
@@ -69,6 +71,18 @@ test.each([
 ])('an Ollama at %s passes the proxy by: %s', (url, expected) => {
   useProxy({ host: 'proxy.example:3128' });
   expect(goesDirectly(new URL(url))).toBe(expected);
+});
+
+test.each([
+  [407, /proxy answered HTTP 407, and wants a login/],
+  [403, /proxy answered HTTP 403.*NO_PROXY/],
+])("a provider behind a proxy that answers %i gives the proxy's reason", async (status, message) => {
+  const { server, port } = await serve(() => {});
+  server.on('connect', (_, socket) => socket.on('error', () => {}).end(`HTTP/1.1 ${status} No\r\n\r\n`));
+  useProxy({ host: `127.0.0.1:${port}` });
+  const settings = { providers: { team: { url: 'https://models.test/v1', model: 'm' } } };
+  const model = await connectModel({ provider: 'team' }, surroundingsOf({ settings }), never);
+  expect((await chat(model)).error.message).toMatch(message);
 });
 
 test('an abort ends the wait for a proxy that does not answer', async () => {

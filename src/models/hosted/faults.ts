@@ -1,5 +1,5 @@
 import { codeOf, Failure } from '../../core/failure.js';
-import { proxyAdvice } from '../../outbound/proxy.js';
+import { proxyAdvice, proxyRefusalIn } from '../../outbound/proxy.js';
 import { isFields, parseJson } from '../../stream/json-value.js';
 import { isToolParserError } from '../../stream/ollama-stream.js';
 import { NETWORK_CAUSES, OVERFLOW, quoted } from '../fault-words.js';
@@ -84,7 +84,7 @@ export function notThisService({ url, urlSetting, format }: Service, status?: nu
 
 export function connectionFailure({ title, url, urlSetting, destination }: Service, error: unknown): Failure {
   const code = codeOf(error instanceof Error && error.cause ? error.cause : error) ?? '';
-  const cause = NETWORK_CAUSES[code] ?? `the connection failed${code && ` (${code})`}`;
+  const cause = proxyRefusalIn(error) ?? NETWORK_CAUSES[code] ?? `the connection failed${code && ` (${code})`}`;
   const cure = destination ? `Check the network and ${urlSetting}` : `Start that server, or correct ${urlSetting}`;
   return new Failure('unreachable', `Cannot reach ${title} at ${url}: ${cause}. ${cure}.${proxyAdvice(new URL(url))}`);
 }
