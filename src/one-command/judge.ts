@@ -39,7 +39,7 @@ export async function judge(written: string, wish: string, asking: RequestContex
 /** A command that prints something is not better for having left the request behind. */
 export function isBetter(one: Candidate, other: Candidate, wish: string): boolean {
   if (GRADES.indexOf(one.grade) <= GRADES.indexOf(other.grade)) return false;
-  return other.grade === 'harmful' || !strays(one.command, one.rehearsed, other.command, wish);
+  return other.grade === 'harmful' || !strays(one, other, wish);
 }
 
 async function grade(command: string, wish: string, asking: RequestContext): Promise<Omit<Candidate, 'mends'>> {

@@ -4,6 +4,11 @@ import type { Rehearsed } from '../../core/rehearsal.js';
 import { operandsOf, stagesOf } from './stage.js';
 import { Wish } from './wish.js';
 
+interface Tried {
+  command: string;
+  rehearsed?: Rehearsed;
+}
+
 export const DELETES = /(?:^|[\s|;&(])(?:rm|rmdir|unlink|shred|truncate|-delete|--delete|clean)(?:\s|$)/;
 /** Their work is done when they say nothing, or shows in no file. */
 const SILENT =
@@ -36,13 +41,18 @@ export function findsNothing(
   return stages.length > 0 && (!isPlainSearch || errors !== '');
 }
 
-/** Whether `command` drops a name or figure of the request that `earlier` had, or deletes where that did not. */
-export function strays(command: string, rehearsed: Rehearsed | undefined, earlier: string, request: string): boolean {
+/** Whether `command` drops a name or figure of the request that `earlier` had, deletes where that did not, or leaves its work undone. */
+export function strays(
+  { command, rehearsed }: Tried,
+  { command: earlier, rehearsed: before }: Tried,
+  request: string,
+): boolean {
   const wish = new Wish(request);
   const deletes = DELETES.test(command) || rehearsed?.changes.some(({ kind }) => kind === 'deleted');
   const mayDelete =
     DELETES.test(earlier) || wish.says(/\b(?:delet|remov|eras|clea[rn]|mov|renam|rid|compress|g?zip|unpack)/);
   if (request && deletes && !mayDelete) return true;
+  if (request && !wish.onlyLooks && before?.changes.length && rehearsed?.changes.length === 0) return true;
   const quotations = [...request.matchAll(/(?<!\w)(["'`])([^"'`]+)\1(?!\w)/g)].map(([, , text = '']) => text);
   const given = [...quotations, ...wish.names.map((name) => basename(name)), ...(request.match(/\b\d+/g) ?? [])];
   return given.some((text) => earlier.includes(text) && !command.includes(text));

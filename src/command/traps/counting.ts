@@ -1,5 +1,5 @@
 // Counts and rankings that look right, and are not.
-import { ACTS, type FindTrap, onFind, RUNS, readFind, term } from './find-line.js';
+import { ACTS, type FindTrap, hasLooseOr, onFind, RUNS, readFind, term } from './find-line.js';
 import {
   hasFlag,
   operandsOf,
@@ -56,6 +56,30 @@ const noTotal: FindTrap = ({ terms, stage }, wish) => {
   return last.values.at(-1)?.value === ';'
     ? { terms: batched, why: 'wc adds up only what it gets at once' }
     : undefined;
+};
+
+const linesForNames: FindTrap = ({ terms, stage }, wish) => {
+  const countsFiles = wish.says(/\b(?:number of|how many|counts?)(?: [\w*_.-]+){0,3}? (?:files|directories|folders)\b/);
+  if (
+    !countsFiles ||
+    wish.says(/\b(?:lines?|words?|char\w*|bytes?|size|each|every|per|contain\w*|occur\w*)\b/) ||
+    stage.next
+  )
+    return undefined;
+  const actions = terms.filter(({ name }) => ACTS.test(name));
+  const suffix = '| wc -l';
+  if (actions.length === 1 && batchOf(stage) === 'wc -l') {
+    return { terms: terms.filter((one) => one !== actions[0]), suffix, why: 'that would count lines, not files' };
+  }
+  const isSilent = /^(?:chmod|chown|chgrp|touch|cp|mv|rm|gzip)(?!.* -\w*[vc]\b)/.test(batchOf(stage));
+  if (
+    hasLooseOr(terms) ||
+    actions.length > 1 ||
+    !wish.says(/^(?:count|how many)|\b(?:print|show|display|count)s? (?:the |their )?number/)
+  )
+    return undefined;
+  if (actions.length === 0) return { suffix, why: 'a count was asked for' };
+  return isSilent ? { terms: [...terms, term('-print')], suffix, why: 'a count was asked for too' } : undefined;
 };
 
 const noTotalSize: FindTrap = ({ starts, terms, stage }, wish) => {
@@ -168,6 +192,7 @@ const namesInChecksum: Trap = (stage, wish) => {
 
 export const COUNTING: Trap[] = [
   onFind(namesForLines),
+  onFind(linesForNames),
   onFind(noTotal),
   onFind(noTotalSize),
   matchesForLines,

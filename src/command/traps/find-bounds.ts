@@ -1,5 +1,16 @@
 // The units, signs and depth of `find`, against what the request says.
-import { ACTS, argumentOf, type FindTrap, hasLooseOr, NAMES, RUNS, type Term, term, withTest } from './find-line.js';
+import {
+  ACTS,
+  argumentOf,
+  type FindTrap,
+  hasLooseOr,
+  NAMES,
+  READS_FILES,
+  RUNS,
+  type Term,
+  term,
+  withTest,
+} from './find-line.js';
 import { quoted } from './stage.js';
 import type { Bound } from './wish.js';
 
@@ -144,6 +155,17 @@ const nameForPath: FindTrap = ({ terms }, wish) => {
   return { terms: terms.with(terms.indexOf(found), mended), why: '-name sees only the last part of a path' };
 };
 
+const bothKinds: FindTrap = ({ terms }, wish) => {
+  const [kind, other] = terms.filter(({ name }) => name === '-type');
+  const isBoth = wish.says(
+    /\b(?:all|the|of) (?:files (?:and|or) (?:folders|directories)|(?:folders|directories) (?:and|or) files)\b/,
+  );
+  const isPlain = !terms.some(({ name }) => /^(?:[(!]|-not|-or?|-prune)$/.test(name));
+  if (!kind || other || !isBoth || !isPlain || terms.some(({ values }) => READS_FILES.test(values[0]?.value ?? '')))
+    return undefined;
+  return { terms: terms.filter((one) => one !== kind), why: 'files and folders were asked for', isWider: true };
+};
+
 const filesOnly: FindTrap = ({ starts, terms, stage: { next } }, wish) => {
   const isCounted = next?.program === 'wc' && !terms.some(({ name }) => ACTS.test(name) && name !== '-print');
   const isTyped = terms.some(({ name }) => /^-x?type$/.test(name) || NAMES.test(name));
@@ -167,5 +189,6 @@ export const FIND_BOUNDS = [
   startAmongSubfolders,
   bareEnding,
   nameForPath,
+  bothKinds,
   filesOnly,
 ];

@@ -23,6 +23,7 @@ export type FindTrap = (
 
 export const RUNS = /^-(?:exec|ok)(?:dir)?$/;
 export const ACTS = /^-(?:exec|execdir|ok|okdir|delete|f?print[0f]?|f?ls|quit|prune)$/;
+export const READS_FILES = /^(?:z?cat|wc|(?:md5|sha\d+)sum|cksum|[ef]?grep|sed|awk|head|tail|gzip|gunzip|sort|cut)$/;
 export const NAMES = /^-i?name$/;
 export const OR = /^-or?$/;
 

@@ -6,6 +6,7 @@ import {
   hasLooseOr,
   NAMES,
   OR,
+  READS_FILES,
   RUNS,
   type Term,
   term,
@@ -14,7 +15,6 @@ import {
 import { quoted } from './stage.js';
 
 const PATTERNS = /^-i?(?:name|path|wholename)$/;
-const READS_FILES = /^(?:z?cat|wc|(?:md5|sha\d+)sum|cksum|[ef]?grep|sed|awk|head|tail|gzip|gunzip|sort|cut)$/;
 
 const unquotedPattern: FindTrap = ({ terms }) => {
   const found = terms.find(

@@ -18,8 +18,9 @@ const TRAPS: Trap[] = [...[...FIND_SYNTAX, ...FIND_BOUNDS].map(onFind), ...TEXT_
 
 /** The shell takes bare brackets for itself, so that the line cannot even be read. */
 const BARE_BRACKETS = /^(find [^'"|;]*? )\( ((?:[^'"()|;]|'[^']*'|"[^"]*")+) \)(?= |$)/;
+/** A copy leaves its sources as they are. */
 const MAY_CHANGE =
-  /(?:^|[\s|;&(])(?:-delete|rm|mv|cp|shred|truncate|ch(?:mod|own|grp)|sed|perl|sh|bash|gzip|tee)\s|-delete$/;
+  /(?:^|[\s|;&(])(?:-delete|rm|mv|shred|truncate|ch(?:mod|own|grp)|sed|perl|sh|bash|gzip|tee)\s|-delete$/;
 const KEEPS_VALUE = /\b(?:var|sav|stor|assign|set|captur|keep|put|remember)|\$|\b(?:in|into|to|as) (?:_|\w+$)/;
 const MAX_MENDS = 8;
 const MAX_LENGTH = 2000;

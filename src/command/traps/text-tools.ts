@@ -1,11 +1,12 @@
 // Quoting, regular expressions and the lists that one program hands to another.
-import { ACTS, hasLooseOr, onFind, type Term, term } from './find-line.js';
+import { ACTS, hasLooseOr, onFind, READS_FILES, type Term, term } from './find-line.js';
 import {
   hasFlag,
   innerRange,
   operandsOf,
   quoted,
   type Stage,
+  stagesAfter,
   stagesBefore,
   type Trap,
   withArgument,
@@ -49,6 +50,40 @@ const askedOfGrep: Trap = (stage, wish) => {
   return lacksNumbers && !wish.says(/\b(?:without|no)\b/)
     ? withFlag(stage, '-n', 'line numbers were asked for')
     : undefined;
+};
+
+const rawSizes: Trap = (stage, wish) => {
+  const showsSizes = /^(?:du|df|free)$/.test(stage.program) || (stage.program === 'ls' && hasFlag(stage, 'ls'));
+  if (!showsSizes || !wish.says(/\bhuman[- ]?(?:readable|friendly)/) || hasFlag(stage, 'hHbkmgB', /human|si|block/))
+    return undefined;
+  const isComputedWith = stagesAfter(stage).some(({ args }) =>
+    args.some(({ value }) => /[+<>]|numfmt|^-\w*n/.test(value)),
+  );
+  return isComputedWith || stagesAfter(stage).some(({ program }) => program === 'numfmt')
+    ? undefined
+    : withFlag(stage, '-h', 'readable sizes were asked for');
+};
+
+/** `wc -l src/*.c` stops at the first level. */
+const shallowGlob: Trap = (stage, wish) => {
+  const glob = stage.args.at(-1);
+  const [, folder = '.', pattern] = /^(?:([\w./~-]+)\/)?([\w.-]*\*[\w.*-]*)$/.exec(glob?.raw ?? '') ?? [];
+  const reads =
+    READS_FILES.test(stage.program) && !/zip|sed|sort/.test(stage.program) && !hasFlag(stage, 'rR', /recursive/);
+  const others = stage.args.slice(0, -1).map(({ raw }) => raw);
+  if (
+    !pattern ||
+    pattern.includes('**') ||
+    !reads ||
+    stage.isInner ||
+    stage.previous ||
+    wish.depth !== 'deep' ||
+    others.some((raw) => /^[^'"]*\*/.test(raw))
+  )
+    return undefined;
+  const name = pattern === '*' ? [] : ['-name', quoted(pattern)];
+  const words = ['find', folder, '-type f', ...name, '-exec', stage.program, ...others, '{} +'];
+  return { words, why: 'a * does not look into subfolders', isWider: true };
 };
 
 const fieldsInDoubleQuotes: Trap = (stage) => {
@@ -165,6 +200,8 @@ export const TEXT_TOOLS = [
   basicPattern,
   perlDigits,
   askedOfGrep,
+  rawSizes,
+  shallowGlob,
   fieldsInDoubleQuotes,
   otherCase,
   quotedTilde,

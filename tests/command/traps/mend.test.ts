@@ -53,6 +53,10 @@ describe('the mended command prints what was asked for, and the written one does
     ['the largest file in src', 'ls -r src | head -1', 'big.txt'],
     ['the path of b.h', 'find . -name b.h -print -exec ls {} \\;', './b.h'],
     ['count the lines in the .gz files', "gzip a.c; find . -name '*.gz' -exec gunzip {} \\; -exec wc -l {} \\;", '2'],
+    ['the number of C files', "find . -name '*.c' -exec wc -l {} \\;", '2'],
+    ['count the C files and make them private', "find . -name '*.c' -exec chmod 600 {} +", '2'],
+    ['all files and folders named src', 'find . -type f -name src', './src'],
+    ['the C files of this tree, joined', 'cat *.c', '1 1 2'],
     ['the last part of a/b', 'name=$(basename a/b)', 'b'],
     ['gzip a.c, keeping the original', 'gzip a.c; ls a.*', 'a.c a.c.gz'],
   ])('%s: %s', (request, written, expected) => {
@@ -71,6 +75,7 @@ test.each([
   ['', 'du -sh * | sort -nr', 'du -sh * | sort -h -r'],
   ['', 'ls "~/my notes"', 'ls ~/"my notes"'],
   ['', 'find . -exec md5sum {} +', 'find . -type f -exec md5sum {} +'],
+  ['with human-readable sizes', 'ls -lS', 'ls -h -lS'],
   ['not read in the last week', 'find . -atime 7', 'find . -atime +7'],
 ])('%s: %s becomes %s', (request, written, mended) => {
   expect(mend(written, request)).toBe(mended);
