@@ -96,8 +96,11 @@ const fieldsInDoubleQuotes: Trap = (stage) => {
 
 /** A model likes to tidy the user's capitals. */
 const otherCase: Trap = (stage, { text }) => {
-  const word = stage.program === 'echo' && stage.args.length === 1 ? stage.args[0] : patternOf(stage);
-  const at = word && /^[a-z][\w ]{2,}$/i.test(word.value) ? text.toLowerCase().indexOf(word.value.toLowerCase()) : -1;
+  const word = stage.program === 'echo' && stage.args.length === 1 && !stage.next ? stage.args[0] : patternOf(stage);
+  const at =
+    word && /^[a-z][\w ]{2,}$/i.test(word.value)
+      ? text.search(new RegExp(`(?<![\\w$./-])${word.value}(?![\\w/-]|\\.\\w)`, 'i'))
+      : -1;
   if (!word || at < 1 || text.includes(word.value) || hasFlag(stage, 'i', /ignore/) || /case|capital/i.test(text))
     return undefined;
   // Unquoted, "errors" may well mean the lines with ERROR.
