@@ -13,7 +13,7 @@ export interface Excerpt {
   to: number;
 }
 
-/** A file this small is shown whole. */
+/** Of a script this small, any line may matter. */
 const SMALL_FILE_BYTES = 400;
 const MAX_BLOCK_LINES = 30;
 const LINES_AROUND = 5;
@@ -49,15 +49,15 @@ export function blockEnd(lines: readonly string[], start: number): number {
   return end;
 }
 
-/** The definition that a line is in, if that is short enough, or else the lines around it. */
-export function excerptAround(path: string, lines: readonly string[], index: number): Excerpt {
-  const whole = { path, lines, from: 0, to: lines.length };
-  if (sizeOf(whole) <= SMALL_FILE_BYTES) return whole;
+/** The definition that a line is in, if that is short enough, or else the lines around it. One of a single line needs `isAlone`. */
+export function excerptAround(path: string, lines: readonly string[], index: number, isAlone = false): Excerpt {
   const definedOn = definerFor(path);
   for (let from = index; from >= Math.max(0, index - MAX_BLOCK_LINES); from--) {
     const to = definedOn(lines[from] ?? '') ? blockEnd(lines, from) : 0;
-    if (to > index && to - from <= MAX_BLOCK_LINES) return { path, lines, from, to };
+    if (to > index && to - from <= MAX_BLOCK_LINES && (to - from > 1 || isAlone)) return { path, lines, from, to };
   }
+  const whole = { path, lines, from: 0, to: lines.length };
+  if (sizeOf(whole) <= SMALL_FILE_BYTES) return whole;
   return { path, lines, from: Math.max(0, index - LINES_AROUND), to: Math.min(lines.length, index + LINES_AROUND + 1) };
 }
 

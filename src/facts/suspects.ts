@@ -61,7 +61,12 @@ export async function suspectsOf(failed: FailedCommand, workspace: Workspace, ma
     : usedIn(test ? leadingUpTo(test, usedIn) : failed.output.split('\n').filter((row) => FAILED_CHECK.test(row)));
   const found = direct.map(around);
   const indirect = found.slice(0, 1).flatMap(({ lines, from, to }) => usedIn(lines.slice(from, to)));
-  return fitting(found.length > 0 || !first ? [...found, ...indirect.map(around)] : [around(first)], maxBytes);
+  return fitting(
+    found.length > 0 || !first
+      ? [...found, ...indirect.map(({ path, lines, index }) => excerptAround(path, lines, index, true))]
+      : [around(first)],
+    maxBytes,
+  );
 }
 
 /** The lines of a test, from the one that failed upwards. In a plain script, as far as the nearest call. */

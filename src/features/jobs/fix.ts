@@ -1,16 +1,18 @@
 import { basename, extname } from 'node:path';
 import { oneLine } from '../../agent/wording/request.js';
-import { type Excerpt, labelOf } from '../../facts/excerpt.js';
+import type { Excerpt } from '../../facts/excerpt.js';
 import { type FailedCommand, isTest, spotsOf, suspectsOf } from '../../facts/suspects.js';
 import { testCommand } from '../../facts/test-command.js';
 import { findToolchains } from '../../facts/toolchains.js';
 import type { Workspace } from '../../facts/workspace.js';
 import { withoutSecrets } from '../../privacy/secrets/cutting.js';
 import { namesInFolder, realPath } from '../../system/names.js';
+import { errorShape, isErrorLine } from '../../terminal/output/error-lines.js';
 import { quotePosix } from '../../terminal/subprocess/quoting.js';
 import { clausesOf, unquoted, verbOf } from './clauses.js';
-import { applyChange, canEdit, describeAll, readChange } from './edit/new-lines.js';
-import { type Brief, type Leader, printedBy } from './leader.js';
+import { Edits } from './edit/edits.js';
+import { canEdit, describeAll, readChange } from './edit/new-lines.js';
+import { type Brief, isCall, type Leader, printedBy } from './leader.js';
 import type { Kind, Outcome, Situation } from './situation.js';
 
 const WANTS_FIX =
@@ -21,6 +23,7 @@ const FAILS =
 const NOT_THE_CODE =
   /No module named|Cannot find (?:module|package) '[^./]|permission denied|address already in use|EADDRINUSE|ECONNREFUSED|connection refused|no space left|KeyboardInterrupt/i;
 const ASSERTS = /assert|expect/i;
+const BREAKS_IT = /(?:Syntax|Import|Name|Reference|Indentation)Error|syntax error|: error\b/g;
 const RUNNERS: Record<string, string> = {
   '.py': 'python3',
   '.js': 'node',
@@ -47,7 +50,10 @@ export const fix: Kind = async (situation) => {
     (path) => shown.some((suspect) => suspect.path === path) || told.includes(basename(path)),
   );
   if (failed && shown[0] && isAboutIt)
-    return { ...(await asking(shown, failed, workspace)), lead: (leader) => mend(failed, shown, leader, workspace) };
+    return {
+      ...(await asking({ failed, shown }, workspace)),
+      lead: (leader) => mend({ failed, shown }, leader, workspace),
+    };
 
   // What has just failed for a cause outside the code would only fail again.
   const command = !piped && (await commandMeant(situation, false));
@@ -116,20 +122,20 @@ async function editable(failed: FailedCommand, workspace: Workspace): Promise<Ex
   return suspects.filter(({ path }) => !isTest(path, workspace) || !ASSERTS.test(failed.output));
 }
 
-async function asking(shown: readonly Excerpt[], failed: FailedCommand, workspace: Workspace): Promise<Brief> {
+async function asking({ failed, shown }: Case, workspace: Workspace): Promise<Brief> {
   // Node names the line of a failed assertion, and does not print it.
   const [spot] = await spotsOf(failed, workspace);
   const line = spot?.lines[spot.index]?.trim() ?? '';
   const isUnseen = !failed.output.includes(line) && !shown.some(({ path }) => path === spot?.path);
   const names = [...new Set(shown.map(({ path }) => workspace.nameOf(path)))].join(' or ');
-  const label = labelOf((shown[0] as Excerpt).path);
   const trust = ASSERTS.test(failed.output) ? 'The test is right. ' : '';
   return {
     facts: [
       ...(isUnseen ? [`It failed at: ${withoutSecrets(line).slice(0, 200)}`] : []),
       ...describeAll(shown, workspace),
     ],
-    instruction: `${trust}Name the bug in ${names} in one sentence, then give the corrected code in a ${label} code block.`,
+    // Asked for the corrected code, a small model copies the faulty code. A + line has to differ.
+    instruction: `${trust}Name the bug in ${names} in one sentence, then give the fix in a diff code block, with only the - and + lines.`,
   };
 }
 
@@ -145,43 +151,61 @@ async function runAndMend(command: string, leader: Leader, workspace: Workspace)
   const failed = { command, output: printedBy(verdict, leader.scope) };
   const shown = verdict.exitCode ? await editable(failed, workspace) : [];
   if (shown.length === 0) return undefined;
-  leader.tell('', await asking(shown, failed, workspace));
-  return mend(failed, shown, leader, workspace);
+  leader.tell('', await asking({ failed, shown }, workspace));
+  return mend({ failed, shown }, leader, workspace);
 }
 
-async function mend(first: FailedCommand, suspects: Excerpt[], leader: Leader, workspace: Workspace): Promise<Outcome> {
-  const { command } = first;
-  const edited = new Set<string>();
-  const done = (): string => (edited.size > 0 ? `Edited ${[...edited].join(', ')}.` : 'Nothing was changed.');
-  let shown = suspects;
-  for (let tries = 1; tries <= TRIES && shown.length > 0; tries++) {
+async function mend(first: Case, leader: Leader, workspace: Workspace): Promise<Outcome> {
+  const { command } = first.failed;
+  const edits = new Edits(leader, workspace);
+  let current = first;
+  for (let tries = 1; tries <= TRIES; tries++) {
     const reply = await leader.ask(tries > 1 ? { sampling: { temperature: 0.7 } } : {});
-    const reading = await readChange(reply, shown, { adds: false, removes: false }, leader, workspace);
-    if ('reply' in reading) return reading.reply;
-    if ('fault' in reading) {
+    const reading = await readChange(reply, current.shown, { adds: false, removes: false }, leader, workspace);
+    if ('reply' in reading && (tries === 1 || isCall(reading.reply))) return reading.reply;
+    if (!('change' in reading) || edits.hasTried(reading.change)) {
+      const fault = 'fault' in reading ? reading.fault : 'That is no new fix.';
       if (tries === TRIES) break;
-      leader.notify(`Asking the model again. ${reading.fault}`);
-      leader.tell(reading.fault, { instruction: (await asking(shown, first, workspace)).instruction });
+      leader.notify(`Asking the model again. ${fault}`);
+      leader.tell(fault, { instruction: (await asking(current, workspace)).instruction });
       continue;
     }
-    const written = await applyChange(reading.change, leader, workspace);
-    if (written.stop || written.status !== 'ok') return leader.giveUp(written.stop, `${done()} ${written.summary}`);
-    edited.add(workspace.nameOf(reading.change.path));
-    if (!command) return leader.conclude('succeeded', `${done()} Run the command again to see whether that mends it.`);
+    const { status, stop, summary } = await edits.make(reading.change);
+    if (stop || status !== 'ok') return leader.giveUp(stop, `${edits.state} ${summary}`);
+    if (!command)
+      return leader.conclude('succeeded', `${edits.state} Run the command again to see whether that mends it.`);
 
     const verdict = await leader.insist(command);
     if (verdict.stop || verdict.exitCode === undefined)
-      return leader.giveUp(verdict.stop, `${done()} It is not known whether that mends it.`);
-    if (verdict.exitCode === 0) return leader.conclude('succeeded', `${done()} \`${oneLine(command)}\` now passes.`);
+      return leader.giveUp(verdict.stop, `${edits.state} It is not known whether that mends it.`);
+    if (verdict.exitCode === 0)
+      return leader.conclude('succeeded', `${edits.state} \`${oneLine(command)}\` now passes.`);
     const failed = { command, output: printedBy(verdict, leader.scope) };
-    shown = await editable(failed, workspace);
-    if (tries === TRIES || shown.length === 0) break;
+    const hasHelped = isFurther(failed, current.failed);
+    if (hasHelped) {
+      edits.keep();
+      current = { failed, shown: await editable(failed, workspace) };
+    }
+    if (tries === TRIES || current.shown.length === 0) break;
     leader.notify(`It still fails. Try ${tries + 1} of ${TRIES}.`);
-    leader.tell('It still fails.', await asking(shown, failed, workspace));
+    leader.tell(
+      hasHelped ? 'Now it fails so.' : 'That fix was wrong, so the code is as it was.',
+      await asking(current, workspace),
+    );
   }
-  const cure =
-    edited.size > 0
-      ? ' `/undo task` or `panemate undo` takes an edit back.'
-      : ' Say what to change, or use a larger model.';
-  return leader.conclude('failed', `${command ? `\`${oneLine(command)}\`` : 'It'} still fails. ${done()}${cure}`);
+  const stop = await edits.takeBack();
+  const ending = `${command ? `\`${oneLine(command)}\`` : 'It'} still fails. ${edits.state}`;
+  return leader.giveUp(stop, `${ending} Say what to change, or use a larger model.`);
+}
+
+/** Whether an edit has led to another failure, and not to the same one or to one of its own making. */
+function isFurther({ output }: FailedCommand, earlier: FailedCommand): boolean {
+  const shapes = (text: string): string[] =>
+    text
+      .split('\n')
+      .filter(isErrorLine)
+      .map((line) => errorShape(line).replace(/-?0(?:\.0)?/g, '0'));
+  const count = (text: string): number => text.match(BREAKS_IT)?.length ?? 0;
+  const now = new Set(shapes(output));
+  return count(output) <= count(earlier.output) && shapes(earlier.output).some((shape) => !now.has(shape));
 }

@@ -130,3 +130,9 @@ export function printedBy({ output }: Verdict, { thread }: TurnScope): string {
 
 /** Whether a reply is for the ordinary loop, whatever its text. */
 export const isCall = ({ calls, problems }: Reply): boolean => calls.length > 0 || problems.length > 0;
+
+const COMPLAINT =
+  /^(?:(?:[gm]?awk|e?grep|cut|sort|uniq|sed|cat|wc|head|tail|jq|(?:ba|z)?sh): |[\w-]+: .*(?:No such file or directory|Not a directory|command not found|cannot (?:stat|open|move|create)))/m;
+
+/** A pipeline, a loop and `find -exec` end with 0 whatever failed on the way. */
+export const hasWorked = ({ exitCode, output }: Verdict): boolean => exitCode === 0 && !COMPLAINT.test(output);

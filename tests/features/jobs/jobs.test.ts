@@ -15,7 +15,11 @@ const BROKEN = {
 
 describe('a fix', () => {
   test('goes on until the command passes, in requests that only grow, and can be undone', async () => {
-    const replies = [writes('js', adding('-')), writes('js', adding('*')), writes('js', adding('+'))];
+    const replies = [
+      writes('js', adding('-')),
+      writes('js', adding('*')),
+      writes('diff', '- return a * b;\n+ return a + b;'),
+    ];
     const { conversation, ollama, userRuns, read, answer, of, slash } = await withSmallModel(BROKEN, replies);
     userRuns('node test.js');
     expect(await conversation.send('fix it')).toBe('complete');
@@ -32,8 +36,18 @@ describe('a fix', () => {
     const claims = says(`Fixed, it passes now.\n\`\`\`js\n${adding('-')}\n\`\`\``);
     const { conversation, answer, of } = await withSmallModel(BROKEN, Array(4).fill(claims));
     await conversation.send('`node test.js` fails, fix it');
-    expect(answer()).toMatch(/^`node test.js` still fails\. Nothing was changed\./);
+    expect(answer()).toMatch(/^`node test.js` still fails\. Nothing is changed\./);
     expect(of('text')).toHaveLength(1);
+  });
+
+  test('takes back an edit that did not help, and applies none that deletes a function', async () => {
+    const deletes = writes('diff', adding('-').replace(/^/gm, '-'));
+    const replies = [writes('js', adding('*')), deletes, writes('js', adding('*')), says('I see no bug.')];
+    const { conversation, userRuns, read, answer, cards } = await withSmallModel(BROKEN, replies);
+    userRuns('node test.js');
+    await conversation.send('fix it');
+    expect(cards().map(({ proposal }) => proposal.kind)).toEqual(['edit', 'command', 'edit']);
+    expect([read('sum.js'), answer()]).toEqual([BROKEN['sum.js'], expect.stringContaining('Nothing is changed.')]);
   });
 
   test('stops at a declined edit', async () => {
@@ -172,7 +186,7 @@ describe('a plan', () => {
   test('runs nothing after a step that failed, and is planned anew once', async () => {
     const replies = [
       writes('bash', 'echo 1 >> n\nfalse\ntouch late'),
-      writes('bash', 'echo 1 >> n\ntest -f no\ntouch late'),
+      writes('bash', 'echo 1 >> n\ncat no | wc\ntouch late'),
     ];
     const { conversation, sh, answer } = await withSmallModel({}, replies);
     await conversation.send(REQUEST);

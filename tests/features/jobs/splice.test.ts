@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { patch } from '../../../src/features/jobs/edit/patch.js';
 import { splice } from '../../../src/features/jobs/edit/splice.js';
 
 const PYTHON =
@@ -60,4 +61,30 @@ test('lines that fit two places, or none, are refused', () => {
   expect(spliced('c.yaml', YAML, '  port: 1')).toBeUndefined();
   expect(spliced('c.yaml', YAML, 'db:\n  port: 1')).toBe(YAML.replace('5432', '1'));
   expect(spliced('m.py', PYTHON, 'Sorry, I cannot.')).toBeUndefined();
+});
+
+test.each([
+  ['with no margins', PYTHON, '- y = x + 1\n+ y = x - 1', ['+ 1', '- 1']],
+  [
+    'with headings and wrong numbers',
+    PYTHON,
+    '--- a/m.py\n+++ b/m.py\n@@ -1 +1 @@\n-RATE = 2\n+RATE = 3',
+    ['= 2', '= 3'],
+  ],
+  ['that nests a line', PYTHON, '- return y\n+ if y:\n+     return y', ['return y', 'if y:\n        return y']],
+  ['that adds below a line', PYTHON, ' def b(x):\n+    x = int(x)', ['b(x):', 'b(x):\n    x = int(x)']],
+  ['that only adds an import', PYTHON, '+ import math', ['os\n', 'os\nimport math\n']],
+  ['that misquotes the old line', PYTHON, '-    return x*RATES\n+    return x / RATE', ['x * RATE', 'x / RATE']],
+  [
+    'whose signs are on the wrong lines',
+    PYTHON,
+    'm.py\n- def b(x):\n    return x * RATE\n+\n def b(x):\n    return x / RATE',
+    ['x * RATE', 'x / RATE'],
+  ],
+  ['whose line is there twice', 'a:\n  n: 1\nb:\n  n: 1', ' b:\n-  n: 1\n+  n: 2', [/1$/, '2']],
+  ['in blanks, for a file of tabs', 'f() {\n\tgo\n}', '- go\n+ if x\n+     go', ['go', 'if x\n\t\tgo']],
+])('a diff %s is applied', (_, text, diff, [was, now]) => {
+  const lines = text.split('\n');
+  const shown = [{ path: 'm.py', lines, from: 0, to: lines.length }];
+  expect(patch(shown, diff.split('\n')).lines.join('\n')).toBe(text.replace(was, now));
 });

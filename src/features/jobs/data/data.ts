@@ -10,7 +10,7 @@ import { isShellLabel } from '../../../stream/shell-block.js';
 import { quoteFish, quotePosix } from '../../../terminal/subprocess/quoting.js';
 import { asCommand, type Block, firstBlock } from '../blocks.js';
 import { clausesOf, isChange, unquoted } from '../clauses.js';
-import { isCall, type Leader, printedBy } from '../leader.js';
+import { hasWorked, isCall, type Leader, printedBy } from '../leader.js';
 import type { Kind, Outcome, Situation, Work } from '../situation.js';
 import { describeFields } from './fields.js';
 import { describeTable, queryIn, sqliteWords } from './query.js';
@@ -24,7 +24,6 @@ const NOT_A_QUESTION =
   /\b(?:save|write|export|convert|delete|remove|rename|move|copy|create|into|summari[sz]e|explain|why|plot|chart|lines|bytes|size|header|format)\b|>\s*\S+\.\w/i;
 const FOLLOWS = /^(?:and|now|what about|how about|same|only|just|but|also|use|with|by|per|for)\b/i;
 const TOOL = /\b(awk|jq|grep|python|perl|cut|sed|mlr)3?\b/i;
-const COMPLAINT = /^(?:[gm]?awk|e?grep|cut|sort|uniq|sed|cat|wc|head|tail|jq|bash|zsh|sh): /m;
 const ONLY_ZERO = /^(?:.*\n-+\n)?\s*0(?:\.0+)?$/;
 const TRIES = 2;
 const MAX_ROWS = 60;
@@ -157,8 +156,8 @@ async function lead(
     // One that was sent back is in the thread already.
     const result = verdict.isMistake ? '' : `Result:\n${verdict.output}\n`;
     const printed = printedBy(verdict, leader.scope);
-    // `grep -c` ends with 1 when its answer is 0, and a pipeline ends with 0 whatever failed on the way.
-    const hasRun = (verdict.exitCode === 0 && !COMPLAINT.test(printed)) || (verdict.exitCode === 1 && printed === '0');
+    // `grep -c` ends with 1 when its answer is 0.
+    const hasRun = hasWorked(verdict) || (verdict.exitCode === 1 && printed === '0');
     // A wrong field or spelling counts nothing, so a lone 0 must come twice.
     const hasAnswer = hasRun && /[^\s-]/.test(printed) && (tries === TRIES || !ONLY_ZERO.test(printed));
     if (hasAnswer) return leader.conclude('succeeded', codeBlock(firstRows(printed), 'text'), result);

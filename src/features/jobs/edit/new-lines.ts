@@ -3,11 +3,13 @@ import type { Verdict } from '../../../agent/gate/verdict.js';
 import type { Reply } from '../../../agent/reply.js';
 import { codeBlock, describeExcerpt, type Excerpt, labelOf } from '../../../facts/excerpt.js';
 import type { Workspace } from '../../../facts/workspace.js';
+import { definerFor } from '../../../files/outline.js';
 import { newSyntaxFaults } from '../../../files/syntax/check.js';
 import { isShellLabel } from '../../../stream/shell-block.js';
 import { asCommand, firstBlock } from '../blocks.js';
 import { isCall, type Leader } from '../leader.js';
 import type { Situation } from '../situation.js';
+import { patch } from './patch.js';
 import { type Aim, splice } from './splice.js';
 
 /** A file as it is, and as the model would have it. */
@@ -52,7 +54,7 @@ export async function readChange(
   const [best] = paths
     .flatMap((path) => {
       const parts = shown.filter((excerpt) => excerpt.path === path);
-      const spliced = splice(parts, written, aim);
+      const spliced = /^(?:diff|patch)$/.test(block.label) ? patch(parts, block.lines) : splice(parts, written, aim);
       return spliced ? { path, before: parts[0]?.lines ?? [], after: spliced.lines, fit: spliced.fit } : [];
     })
     .sort((a, b) => b.fit - a.fit);
@@ -61,10 +63,18 @@ export async function readChange(
   if (!best) return { fault: 'Those lines fit nowhere in the file. Write them with the lines around them.' };
   const [before, after] = [`${best.before.join('\n')}\n`, `${best.after.join('\n')}\n`];
   if (before === after) return { fault: 'That is the same code, and changes nothing.' };
+  const lost = block.label === 'diff' && !aim.removes && lostDefinition(best);
+  if (lost) return { fault: `That would delete ${lost}.` };
   const checks = leader.scope.settings.syntax_check;
   const [slip] = checks ? await newSyntaxFaults(best.path, { before, after }, workspace.environment) : [];
   if (slip) leader.scope.vault.learn(after, slip.message);
   return slip ? { fault: `That would be a syntax error: ${slip.message}` } : { change: best };
+}
+
+/** A definition that is gone, with none in its place. */
+function lostDefinition({ path, before, after }: Change): string | undefined {
+  const [old = [], left = []] = [before, after].map((lines) => lines.flatMap((line) => definerFor(path)(line) ?? []));
+  return left.length < old.length ? old.find((name) => !left.includes(name)) : undefined;
 }
 
 /** As an `edit_file` of the fewest lines that the file has only once, so that a save meanwhile is kept. */

@@ -145,20 +145,21 @@ function withoutBlankEnd(lines: readonly string[]): string[] {
   return lines.slice(0, lines.findLastIndex((line) => !isBlank(line)) + 1);
 }
 
+export const isImport = (line: string): boolean => IMPORT.test(line) && !/[({,]\s*$/.test(line);
+
 /** A model puts the imports that it needs above whatever it was shown. */
 function takeImports(
   written: readonly string[],
   old: readonly string[],
   isShown: (index: number) => boolean,
 ): { imports: string[]; rest: string[] } {
-  const isWholeLine = (line: string): boolean => IMPORT.test(line) && !/[({,]\s*$/.test(line);
   const sawImports = old.some((line, index) => IMPORT.test(line) && isShown(index));
-  const count = written.findIndex((line) => !isBlank(line) && (sawImports || !isWholeLine(line)));
-  const top = count < 0 ? written : written.slice(0, count);
+  const count = written.findIndex((line) => !isBlank(line) && !isImport(line));
+  const top = count < 0 ? written : written.slice(0, sawImports ? 0 : count);
   return { imports: top.filter((line) => !isBlank(line) && !old.includes(line)), rest: written.slice(top.length) };
 }
 
-function withImports(lines: string[], imports: readonly string[]): string[] {
+export function withImports(lines: string[], imports: readonly string[]): string[] {
   if (imports.length === 0) return lines;
   const last = lines.findLastIndex((line) => IMPORT.test(line));
   if (last >= 0) return lines.toSpliced(blockEnd(lines, last), 0, ...imports);

@@ -3,7 +3,7 @@ import { checklist } from '../../../agent/plan.js';
 import { oneLine } from '../../../agent/wording/request.js';
 import { counted } from '../../../core/quantities.js';
 import { codeBlock } from '../../../facts/excerpt.js';
-import { type Leader, printedBy } from '../leader.js';
+import { hasWorked, type Leader, printedBy } from '../leader.js';
 import type { Outcome } from '../situation.js';
 
 const MAX_PRINTED = 4000;
@@ -42,9 +42,11 @@ export class PlanRun {
       this.show(steps);
       verdict = await leader.run(step, steps[1] && `Step ${place}`);
       if (verdict.stop) return verdict.stop;
-      if (verdict.exitCode !== 0) {
-        this.failure = `Stopped at step ${place}. ${verdict.publicSummary ?? verdict.summary}`;
-        return verdict.exitCode || verdict.isMistake ? undefined : leader.conclude('failed', this.failure);
+      if (!hasWorked(verdict)) {
+        this.failure = `Stopped at step ${place}. ${verdict.exitCode === 0 ? `\`${oneLine(step)}\` printed an error.` : (verdict.publicSummary ?? verdict.summary)}`;
+        return verdict.exitCode !== undefined || verdict.isMistake
+          ? undefined
+          : leader.conclude('failed', this.failure);
       }
       done.push(step);
     }

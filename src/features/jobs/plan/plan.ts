@@ -14,6 +14,7 @@ import { completed, isUnasked, stepsIn } from './steps.js';
 /** What comes after one of these depends on what it shows, so it cannot be planned ahead. */
 const LOOKS = /^(?:find|check|see|look|search|read|figure|tell|show|list|count|print|open|what|which|why|how)$/;
 const NEEDS_JUDGEMENT = /\b(?:if|unless|whether|fix|explain|summari[sz]e|why)\b/i;
+const ABOUT_TEXT = /\b(?:lines?|rows?|columns?|fields?|header|replace|change|extract|convert|sort|count)\b/i;
 const MAX_STEPS = 12;
 
 /** A request's orders: those that the model is asked for, and the commands that panemate has for the rest. */
@@ -38,7 +39,9 @@ export const planOfAnyLength: Kind = async (situation) => {
   if (NEEDS_JUDGEMENT.test(request) || looks.slice(0, -1).includes(true)) return undefined;
   const orders = { asked, known: commands.flatMap((command) => command ?? []), endsInLook: looks.at(-1) === true };
   if (asked.length === 0) return { facts: [], lead: async (leader) => new PlanRun(leader, false).finish(orders.known) };
-  const found = (await factsFor(request, workspace)).map(({ text }) => text);
+  const found = (await factsFor(request, workspace))
+    .filter(({ kind }) => kind !== 'head' || ABOUT_TEXT.test(request))
+    .map(({ text }) => text);
   const here = await describeFolder(workspace.cwd, workspace);
   return {
     facts: [...new Set([...(here ? [here] : []), ...found])],
@@ -50,7 +53,7 @@ export const planOfAnyLength: Kind = async (situation) => {
 /** Numbered, since a small model otherwise skips one or adds its own. */
 function askingFor(orders: readonly string[]): string {
   const list = orders.map((order, index) => `${index + 1}. ${order}`).join('\n');
-  return `Reply with only a bash code block that does ${orders[1] ? 'these steps' : 'only this step'}:\n${list}`;
+  return `Reply with only a bash code block of simple commands, one a line, for ${orders[1] ? 'these steps' : 'only this step'}:\n${list}`;
 }
 
 async function lead(orders: Orders, situation: Situation, leader: Leader): Promise<Outcome> {

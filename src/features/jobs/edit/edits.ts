@@ -1,0 +1,61 @@
+import type { Verdict } from '../../../agent/gate/verdict.js';
+import type { DoneReason } from '../../../core/events.js';
+import type { Workspace } from '../../../facts/workspace.js';
+import type { Leader } from '../leader.js';
+import { applyChange, type Change } from './new-lines.js';
+
+/** The edits of one fix. Each is on trial until it is kept, so that wrong guesses do not pile up in the user's file. */
+export class Edits {
+  private readonly leader: Leader;
+  private readonly workspace: Workspace;
+  private readonly kept = new Set<string>();
+  private readonly tried = new Set<string>();
+  private onTrial: Change | undefined;
+
+  constructor(leader: Leader, workspace: Workspace) {
+    this.leader = leader;
+    this.workspace = workspace;
+  }
+
+  /** A sentence for the user. */
+  get state(): string {
+    const paths = new Set([...this.kept, ...(this.onTrial ? [this.onTrial.path] : [])]);
+    return paths.size > 0
+      ? `Edited ${[...paths].map((path) => this.workspace.nameOf(path)).join(', ')}.`
+      : 'Nothing is changed.';
+  }
+
+  hasTried({ after }: Change): boolean {
+    return this.tried.has(after.join('\n'));
+  }
+
+  /** `change` is from the file as it was before the edit on trial, whose place it takes. */
+  async make(change: Change): Promise<Verdict> {
+    this.tried.add(change.after.join('\n'));
+    const reverted = this.onTrial?.path === change.path ? undefined : await this.revert();
+    if (reverted && reverted.status !== 'ok') return reverted;
+    const before = this.onTrial?.after ?? change.before;
+    const verdict = await applyChange({ ...change, before }, this.leader, this.workspace);
+    if (verdict.status === 'ok') this.onTrial = change;
+    return verdict;
+  }
+
+  keep(): void {
+    if (this.onTrial) this.kept.add(this.onTrial.path);
+    this.onTrial = undefined;
+  }
+
+  /** Resolves to why the turn must stop, if it must. */
+  async takeBack(): Promise<DoneReason | undefined> {
+    return (await this.revert())?.stop;
+  }
+
+  private async revert(): Promise<Verdict | undefined> {
+    if (!this.onTrial) return undefined;
+    const { path, before, after } = this.onTrial;
+    this.leader.notify('That edit did not help. The next card takes it back.');
+    const verdict = await applyChange({ path, before: after, after: [...before] }, this.leader, this.workspace);
+    if (verdict.status === 'ok') this.onTrial = undefined;
+    return verdict;
+  }
+}
