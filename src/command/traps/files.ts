@@ -27,6 +27,18 @@ const missingParent: Trap = (stage, _, facts) => {
     : undefined;
 };
 
+const standInPath: Trap = (stage, wish, facts) => {
+  const path = stage.args.find((arg) => arg.value.startsWith('/path/to/') && !wish.text.includes(arg.value));
+  const name = path?.value.slice('/path/to/'.length).replace(/^your[/_]/, '');
+  if (!path || !name || !/^[\w./-]+$/.test(name)) return undefined;
+  const why = `${path.value} is a stand-in`;
+  const isNamed = wish.text.split(/[\s,"'`]+/).some((word) => word.replace(/[/.?]$/, '') === name.replace(/\/$/, ''));
+  if (isNamed && statsOf({ raw: name, value: name }, facts)) return withArgument(stage, path, `./${name}`, why);
+  const isHere = /^(?:folder|dir(?:ectory)?)\/?$/.test(name) && wish.says(/\bhere\b|\b(?:this|current) (?:folder|dir)/);
+  const looks = /^(?:find|ls|grep|du|tree)$/.test(stage.program);
+  return isHere && looks ? { ...withArgument(stage, path, '.', why), isWider: true } : undefined;
+};
+
 const folderAsFile: Trap = (stage, wish, facts) => {
   const operands = operandsOf(stage);
   const read = { cp: operands.slice(0, -1), grep: operands.slice(1) }[stage.program];
@@ -73,4 +85,12 @@ const keepOriginal: Trap = (stage, wish) => {
   return keeps ? withFlag(stage, '-k', 'the original would be deleted') : undefined;
 };
 
-export const FILES = [needlessSudo, missingParent, folderAsFile, linkBackwards, archiveFlagOrder, keepOriginal];
+export const FILES = [
+  needlessSudo,
+  missingParent,
+  standInPath,
+  folderAsFile,
+  linkBackwards,
+  archiveFlagOrder,
+  keepOriginal,
+];

@@ -24,6 +24,8 @@ describe('the mended command prints what was asked for, and the written one does
     ['', 'echo a.c | xargs echo {} z', 'a.c z'],
     ['', "grep -h '[a-z]+1' b.h", 'x1'],
     ['', "grep 'x\\d' b.h", 'x1'],
+    ['list the C files in src', "find /path/to/src -name '*.c'", './src/c.c'],
+    ['where in this folder is b.h', 'find /path/to/folder -name b.h', './b.h'],
     ['', 'grep -l word src', 'src/big.txt'],
     ['', 'echo a b | awk "{print $2}"', 'b'],
     ['', 'ls "*.h"', 'b.h'],
