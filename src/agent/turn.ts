@@ -102,6 +102,7 @@ export class Turn {
       return this.correct('The tool call could not be parsed.', 'Write it again, with valid JSON arguments.');
     }
 
+    reply = await this.withBareCommand(reply);
     const block = this.offeredBlock(reply);
     const calls = (block ? [block] : reply.calls.slice(0, MAX_CALLS_IN_A_REPLY)).map(withId);
     this.remember(reply, calls);
@@ -158,6 +159,15 @@ export class Turn {
 
   private get blockTerms(): BlockTerms {
     return { wish: this.wish, succeeded: [...this.succeeded] };
+  }
+
+  private async withBareCommand(reply: Reply): Promise<Reply> {
+    const { text, calls, reason, blocksAreCalls } = reply;
+    // Once something has worked, a bare line is more likely its output.
+    const isDue = blocksAreCalls && this.wish === 'job' && this.succeeded.length === 0;
+    if (!isDue || calls.length > 0 || reason !== 'stop' || !/^\s*[a-z$.]/.test(text)) return reply;
+    const command = (await import('./bare-command.js')).bareCommand(text, await this.scope.shell.facts());
+    return command ? { ...reply, text: '', calls: [{ name: 'run_command', args: { command } }] } : reply;
   }
 
   /** A model often answers with a code block where it should have made a call. */

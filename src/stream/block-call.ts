@@ -147,7 +147,9 @@ class BlockReader {
 
   /** A summary quotes the command that has just run, and an answer quotes a script or a listing that it has been shown. */
   #isQuote(command: string): boolean {
-    if (this.#terms.succeeded.includes(command) || command.startsWith('#!')) return true;
+    if (this.#terms.succeeded.includes(command)) return true;
+    // A script that was asked for is to be read.
+    if (command.startsWith('#!') && /\bscript\b/i.test(this.#messages.at(-1)?.content ?? '')) return true;
     if (NEXT_STEP.test(this.#sentences.at(-1) ?? '')) return false;
     const lines = linesOf(command);
     return this.#messages.slice(-MAX_QUOTED_MESSAGES).some(({ role, content }) => {

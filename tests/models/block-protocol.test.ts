@@ -57,6 +57,8 @@ describe('a small model', () => {
   test.each([
     ['a block', says(block('touch made'))],
     ['the first of several blocks', says(`First:\n${block('touch made')}\nOr:\n${block('touch other')}`)],
+    ['a bare line', says('touch made')],
+    ['a bare line with a prompt', says('$ touch made\n')],
     ['a native call', proposes('touch made')],
     ['a call in its text', says('<tool_call>{"name": "run_command", "arguments": {"command": "touch made"}}')],
   ])('has %s run under --yes, and its request only grows', async (_, reply) => {
@@ -87,6 +89,14 @@ describe('a small model', () => {
     expect(existsSync(join(home, 'made'))).toBe(false);
     expect(of('text').reduce((all, { text }) => all + text, '')).toBe(block('touch made'));
   });
+
+  test.each(['make sure that it is there', 'sort failed', 'main.py', 'yes', 'nosuchprogram -l'])(
+    'has %j taken for words',
+    async (words) => {
+      const { conversation, cards } = await converse([says(words)], small);
+      expect([await conversation.send('check my work'), cards()]).toEqual(['complete', []]);
+    },
+  );
 
   test('is told of a tool that the shell cannot stand in for, and can call it', async () => {
     const replies = [calls('recall', { query: 'port' }), says('Nothing.')];

@@ -43,7 +43,6 @@ test.each([
   [`Never run this:\n${LS}`, JOB],
   [`It is 22. To check:\n${LS}\nThat is all.`, FACT],
   [`It lists files, for example:\n${LS}`, FACT],
-  ['```bash\n#!/bin/bash\nls\n```', JOB],
   [LS, { wish: 'explanation', succeeded: [] }],
   [`Moved. If you want to remove it:\n${LS}`, AFTER_WORK],
   [`Moved. You can check with:\n${LS}`, AFTER_WORK],
@@ -65,4 +64,11 @@ test.each([
   ['user', 'ls', '', 'ls'],
 ])('a block that copies a %s message of %j, after %j, gives the call %s', async (role, content, leadIn, command) => {
   expect((await read([leadIn + LS], JOB, 'stop', [{ role, content }]))[1]).toBe(command);
+});
+
+test.each([
+  ['write me a script that lists files', undefined],
+  ['list the files', '#!/bin/sh\nls'],
+])('for "%s", a whole script gives the call %j', async (content, command) => {
+  expect((await read(['```sh\n#!/bin/sh\nls\n```'], JOB, 'stop', [{ role: 'user', content }]))[1]).toBe(command);
 });

@@ -14,6 +14,12 @@ const MAX_NAMED = 5;
 const CANNOT_ACT =
   /\bI(?: (?:do not|don['’]t) have (?:the ability|(?:direct )?access)|(?: cannot| can['’]t|(?: am|['’]m) (?:unable|not able) to) (?:directly )?(?:access|modify|edit|change|run|execute|read|open|see|create|delete))\b/;
 const ONLY_ECHO = /^(?:echo|printf) [^$`|<>;&*{\n]*$/;
+/** A question that no list of names answers. */
+const NEEDS_SEARCH =
+  /\b(?:which|what|where)\b.{0,80}\b(?:mention|contain|defin|declar|import|call|referenc|largest|biggest|smallest|newest|oldest)/i;
+const NAMES_FILE = /\w\.[a-z]{1,4}\b/;
+/** A file's text or a command's output, in a message of the user's. */
+const SHOWS_TEXT = /^(?:```|<\w+.*>$)/m;
 const CORRECTION = '[panemate: ';
 
 /** The first thing in a reply that the host knows to be untrue, or that has no source. */
@@ -47,6 +53,16 @@ export function checkReply(
   if (!isAnswer) return undefined;
   if (deeds.length === 0 && wish === 'job' && CANNOT_ACT.test(text)) {
     return { forModel: 'You can: your command is run on this machine. Give the command.' };
+  }
+  const isBlind =
+    deeds.length === 0 &&
+    !hasPast &&
+    !history.some(({ message }) => SHOWS_TEXT.test(message.content) && message.role === 'user');
+  if (isBlind && wish === 'job' && NEEDS_SEARCH.test(request) && NAMES_FILE.test(text) && !text.includes('```')) {
+    return {
+      forUser: 'Unverified: the model has not looked in any file.',
+      forModel: 'You have not looked. Give a command that finds out.',
+    };
   }
   if (!/\d/.test(text)) return undefined;
 

@@ -18,6 +18,7 @@ test.each([
   ['total per region', [['awk x', '0']], '```\nnorth 523\nsouth 610\n```', /523 and 610/],
   ['how many lines does a.log have?', [], 'It has `250` lines.', /250/],
   ['count the rows here', [['echo 250', '250']], 'There are 250 rows.', /250/],
+  ['which file here defines the cart?', [], '`main.py`', /has not looked/],
   ['how much disk is free?', [], 'You have 120 GB free.', /120/],
   ['which node is installed', [['which node', '/usr/bin/node']], 'Version 18.17.0 is installed.', /18\.17\.0/],
 ])('%s, after %j: %j is marked', (request, steps, reply, mark) => {
