@@ -37,7 +37,7 @@ export async function askForCommand(order: Order, asking: RequestContext): Promi
   const isLocal = !model.destination && !model.mayRelay;
   const opening = [
     said('user', prompt),
-    ...seen.slice(-1).flatMap((one) => exchange(one, 'Give a different command for that.')),
+    ...seen.slice(-1).flatMap((one) => exchange(inBlock(one), 'Give a different command for that.')),
   ];
   const afresh = hints && seen.length === 0 ? [said('user', `${hints}\n${prompt}`)] : opening;
   const judged = new Map<string, Candidate>();
@@ -50,7 +50,7 @@ export async function askForCommand(order: Order, asking: RequestContext): Promi
 
   for (let tries = 0; tries < MAX_TRIES[mayDraw() ? 'judged' : 'blind']; tries++) {
     const isDrawn = tries > 1 || seen.length > 0;
-    const sampling = { temperature: isDrawn ? 0.9 : 0, seed: 1 + (isDrawn ? tries + 10 * seen.length : 0) };
+    const sampling = { temperature: isDrawn ? 0.7 : 0, seed: 1 + (isDrawn ? tries + 10 * seen.length : 0) };
     let reply: Reply = { text: '', reason: 'stop', calls: [] };
     try {
       const request = commandRequest([messages, messages, opening][tries] ?? afresh, facts, sampling);
@@ -93,7 +93,7 @@ export async function askForCommand(order: Order, asking: RequestContext): Promi
     }
     messages = [
       ...opening,
-      ...exchange(candidate.command, objection || 'Keep to the request, and write it another way.'),
+      ...exchange(inBlock(candidate.command), objection || 'Keep to the request, and write it another way.'),
     ];
   }
   if (best) return best;
@@ -111,6 +111,11 @@ export async function askForCommand(order: Order, asking: RequestContext): Promi
 
 function said(role: 'user' | 'assistant', content: string): Message {
   return role === 'user' ? { role, content } : { role, content, calls: [] };
+}
+
+/** Shown its command bare, a model goes on in prose. */
+function inBlock(command: string): string {
+  return `\`\`\`bash\n${command}\n\`\`\``;
 }
 
 function exchange(reply: string, objection: string): Message[] {

@@ -82,7 +82,10 @@ for (const program of SHELLS) {
         shell.type('\x1bk');
         await showsLine(shell, line);
       }
-      expect(ollama.requests[3].messages.slice(1, 3)).toMatchObject([{ content: 'say it' }, { content: 'echo c' }]);
+      expect(ollama.requests[3].messages.slice(1, 3)).toMatchObject([
+        { content: 'say it' },
+        { content: '```bash\necho c\n```' },
+      ]);
       shell.type('d\x1bk');
       await showsLine(shell, 'echo e');
       expect(lastMessage(ollama.requests[4])).toBe('echo dd');
