@@ -11,6 +11,8 @@ export interface Job {
   /** It would search its input, if that were a file. */
   needsEmptyInput: boolean;
   countsTimes: boolean;
+  /** Whether it must be known if the command uses a path. What lies in an unwatched folder is unwatched. */
+  watches?: (path: string) => boolean;
   limits: Limits;
   /** As of `performance.now()`. */
   deadline: number;
@@ -34,10 +36,12 @@ export interface Attempt {
   askedPerson: boolean;
   leftProcess: boolean;
   differences: Difference[];
-  /** The paths that were opened to it because it named or met them. */
+  /** The watched paths that were opened to it because it named or met them. */
   reached?: string[];
   /** The folder that stood for `/`, where the command did not see its files at their real paths. */
   movedTo?: string;
+  /** The private files that it came upon, and that were then shown to it as empty. */
+  emptied?: string[];
   /** What this route cannot tell. */
   caveat?: string;
 }

@@ -2,7 +2,7 @@
 import { constants } from 'node:fs';
 import { dirname } from 'node:path';
 import { isAllowed, statsAt } from '../system/names.js';
-import { resolveLinks } from '../system/paths.js';
+import { isWithin, resolveLinks } from '../system/paths.js';
 import type { Attempt } from './attempt.js';
 import type { Line } from './line/line.js';
 import { HIDDEN_VALUE, USES_SECRET } from './skip.js';
@@ -41,6 +41,7 @@ const ERRORS: [RegExp, string][] = [
   ],
 ];
 
+const FISH_FOLDERS = /\/(\.config|\.local\/share|\.cache)\/fish$|^\/tmp\/fish\.[^/]+$/;
 const DENIED = /permission denied|EACCES/i;
 const QUOTED_PATH = /['‘"]([^'’"]+)['’"]|: ([^:]+): Permission denied/;
 const MAX_LINES = 2000;
@@ -49,6 +50,11 @@ const MAX_LINE_LENGTH = 500;
 /** Whether a copy would do what the overlay could not. */
 export function needsCopy(attempt: Attempt, line: Line): boolean {
   return OVERLAY_ERRORS.test(complaintsOf(attempt, line));
+}
+
+/** A search that changes nothing still tells something true of all the other files. */
+export function isMetInSearch({ kind, path }: Trip, { onlySearches, paths }: Line): boolean {
+  return onlySearches && kind === 'private' && !paths.includes(path) && statsAt(path)?.isFile() === true;
 }
 
 /** Why the real run would go otherwise. `shown` words a path for the user. */
@@ -62,6 +68,7 @@ export function interferenceIn(
   const trip = trips.find(({ kind }) => kind !== 'closed') ?? trips[0];
   if (attempt.calledOut) return 'it needs the network';
   if (trip) return TRIPS[trip.kind](shown(trip.path));
+  if (attempt.emptied?.[0] && differences.length > 0) return TRIPS.private(shown(attempt.emptied[0]));
   if (attempt.askedPerson) return 'it needs a person';
   if (attempt.leftProcess) return 'it leaves a program running';
   if (output.includes(HIDDEN_VALUE)) return USES_SECRET;
@@ -80,6 +87,15 @@ export function interferenceIn(
 export function showsFalseOwners({ output }: Attempt, { showsOwners, paths }: Line, cwd: string): boolean {
   const isForeign = (path: string): boolean => (statsAt(path)?.uid ?? process.geteuid?.()) !== process.geteuid?.();
   return showsOwners && (/\b(nobody|nogroup|65534)\b/.test(output) || [cwd, ...paths].some(isForeign));
+}
+
+/** A new fish makes its own folders where it finds none. */
+export function withoutShellsOwn(differences: Difference[], program: string): Difference[] {
+  const isFolder = ({ kind, after }: Difference): boolean => kind === 'created' && after?.isDirectory() === true;
+  const own = program === 'fish' ? differences.filter((one) => isFolder(one) && FISH_FOLDERS.test(one.path)) : [];
+  const isOnTheWay = (one: Difference): boolean => isFolder(one) && own.some(({ path }) => isWithin(path, one.path));
+  const others = differences.filter((one) => !isOnTheWay(one));
+  return differences.filter((one) => !isOnTheWay(one) || others.some(({ path }) => isWithin(path, one.path)));
 }
 
 /** The start and the end of each stream that may hold errors. */

@@ -19,7 +19,8 @@ export function makeProbes(folder: string): void {
 /** `folder` is where the command sees them. */
 export function probeVariables(folder: string): Record<string, string> {
   const editors = EDITOR_VARIABLES.map((name) => [name, `${folder}/editor`]);
-  return { ...Object.fromEntries(editors), [SILENCED_VARIABLE]: `${folder}/silenced` };
+  // npm names its log by the time, so the real run would never write the same one.
+  return { ...Object.fromEntries(editors), [SILENCED_VARIABLE]: `${folder}/silenced`, npm_config_logs_dir: folder };
 }
 
 export const inputOf = ({ needsEmptyInput }: Pick<Job, 'needsEmptyInput'>, folder: string): string =>

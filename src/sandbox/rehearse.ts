@@ -7,7 +7,7 @@ import type { ShellFacts } from '../core/shell.js';
 import { briefPath } from '../system/paths.js';
 import type { Attempt, Job } from './attempt.js';
 import { type KeptChange, keep, mentions, textsOf } from './contents.js';
-import { interferenceIn, showsFalseOwners } from './interference.js';
+import { interferenceIn, showsFalseOwners, withoutShellsOwn } from './interference.js';
 import { LIMITS, type Limits } from './limits.js';
 import { type Line, readLine } from './line/line.js';
 import { shellArguments } from './line/shell-arguments.js';
@@ -20,6 +20,7 @@ export interface Options {
   limits?: Partial<Limits>;
   /** Keeps the new contents of what it changed. */
   keeps?: boolean;
+  watches?: Job['watches'];
   /** The route of macOS, which any system with a sandbox can take. */
   movesProject?: boolean;
 }
@@ -55,12 +56,13 @@ export async function rehearseWith(
   signal.throwIfAborted();
   try {
     const line = readLine(command, facts);
-    const job = jobFor(command, line, facts, { ...LIMITS, ...options.limits }, signal);
+    const job = { ...jobFor(command, line, facts, { ...LIMITS, ...options.limits }, signal), watches: options.watches };
     const { movesProject = process.platform === 'darwin' } = options;
     if (!movesProject && process.platform !== 'linux')
       throw new NoSandbox(`there is no sandbox for ${process.platform}`);
     const tryOut = movesProject ? (await import('./macos/try-on-copy.js')).tryOnCopy : tryOnLinux;
-    return await tryOut(line, job, facts, (attempt) => {
+    return await tryOut(line, job, facts, (tried) => {
+      const attempt = { ...tried, differences: withoutShellsOwn(tried.differences, facts.program) };
       const rehearsal = judge(attempt, line, job, facts);
       return {
         rehearsal,
@@ -96,7 +98,8 @@ function judge(attempt: Attempt, line: Line, { limits }: Job, { cwd, environment
     (showsFalseOwners(attempt, line, cwd) ? 'owners differ in a sandbox, so the output is left out' : undefined);
   if (line.falseOutput && differences.length === 0)
     return { status: 'ran', reason: falseOutput, output: '', errors: '', changes: [], texts: [] };
-  const interference = interferenceIn(attempt, line, cwd, (path) => briefPath(path, cwd, homeFolder(environment)));
+  const shown = (path: string): string => briefPath(path, cwd, homeFolder(environment));
+  const interference = interferenceIn(attempt, line, cwd, shown);
   if (interference) throw new Skip(interference);
   if (attempt.movedTo && mentions(differences, attempt.movedTo))
     throw new Skip('it writes down its folder, which is a copy');
@@ -109,6 +112,10 @@ function judge(attempt: Attempt, line: Line, { limits }: Job, { cwd, environment
   const passed = limitPassed(attempt, limits);
   if (passed) return { status: 'cut', reason: wordsFor(passed, limits), ...effects };
   if (exitCode === undefined) throw new Skip('it ended the sandbox');
+  const [hidden] = attempt.emptied ?? [];
+  // A match in a hidden file would give another exit code.
+  if (hidden)
+    return { status: 'ran', reason: falseOutput ?? `it leaves out hidden files, such as ${shown(hidden)}`, ...effects };
   const reason = falseOutput ?? attempt.caveat;
   return { status: 'ran', ...(reason && { reason }), exitCode, ...effects };
 }

@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { closeSync, constants, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { rehearse as rehearseHere } from '../../src/sandbox/rehearse.js';
 import { writeFiles } from '../support/home.js';
@@ -70,14 +70,11 @@ describe.skipIf(noBubblewrap).each(USERS)('a rehearsal, as %s', (_, account) => 
     expect(describe()).toBe(before);
   });
 
-  test('works in the home folder, in /tmp and in /, and finds a folder that only a script names', async () => {
+  test('works in the home folder and in /, writes to /tmp, and finds a folder that only a script names', async () => {
     const { rehearse, home } = project();
     const from = async (cwd, command) => (await rehearse(command, { facts: { cwd } })).changes;
     expect(await from(home, 'mv sibling/*.txt far')).toEqual(['created far/s.txt', 'deleted sibling/s.txt']);
-    expect(await from('/tmp', `mv ${home}/.bashrc ${home}.moved`)).toEqual([
-      `created ${home}.moved`,
-      'deleted .bashrc',
-    ]);
+    expect(await from(home, `mv .bashrc ${home}.moved`)).toEqual([`created ${home}.moved`, 'deleted .bashrc']);
     expect(await from('/', `rm ${home.slice(1)}/.bashrc`)).toEqual(['deleted .bashrc']);
     expect(await from(join(home, 'app'), 'rm -f "$(echo ../f)ar/away/f.txt"')).toEqual(['deleted far/away/f.txt']);
   });
@@ -99,7 +96,7 @@ describe.skipIf(noBubblewrap).each(USERS)('a rehearsal, as %s', (_, account) => 
   test.each([
     ['a key', 'cat ~/.ssh/id_ed25519'],
     ["the project's", 'cp .env plain 2>/dev/null || true'],
-    ['one deep in the project', 'grep -rs hunter src'],
+    ['one deep in the project', 'grep -rl hunter src | xargs rm'],
     ["another project's", 'cat "$(echo ../f)ar/away/.env"'],
     ['one that is then deleted', 'gzip .env'],
     ["panemate's own", 'grep -rs . ~/.local/state'],
@@ -155,7 +152,17 @@ describe.skipIf(noBubblewrap).each(USERS)('a rehearsal, as %s', (_, account) => 
     expect([socket.calls, tcp.calls, readSync(pipe, Buffer.alloc(1)), sleeper.signalCode]).toEqual([[], [], 0, null]);
   });
 
-  test('sees no device but the harmless ones, and /proc read-only', async () => {
+  test('reaches no pipe among packages, which a copy leaves in their place', async () => {
+    const { rehearse, really, cwd, old } = withoutOverlays({ 'app/node_modules/a/index.js': 'a' });
+    really('mkfifo node_modules/a/pipe');
+    const pipe = openSync(join(cwd, 'node_modules/a/pipe'), constants.O_RDONLY | constants.O_NONBLOCK);
+    onTestFinished(() => closeSync(pipe));
+    const { output, reason } = await rehearse('echo x 1<> node_modules/a/pipe && cat node_modules/a/index.js', old);
+    expect(output ?? reason).toMatch(/^a$|holds a pipe/);
+    expect(readSync(pipe, Buffer.alloc(2))).toBe(0);
+  });
+
+  test('sees no device but the harmless ones, and those and /proc read-only', async () => {
     const { rehearse } = project({
       'app/look.sh':
         "find /dev -type b -o -type c; cut -d ' ' -f 5,6 /proc/self/mountinfo | grep -e ^/proc -e null >&2",
@@ -167,8 +174,8 @@ describe.skipIf(noBubblewrap).each(USERS)('a rehearsal, as %s', (_, account) => 
       .map((path) => path.slice('/dev/'.length));
     expect(devices.filter((name) => !/^(null|zero|full|u?random|tty|pts\/ptmx)$/.test(name))).toEqual([]);
     expect(errors).toMatch(/^\/proc ro/m);
-    // Root owns the devices, and could change their modes.
-    expect(/^\/dev\/null ro/m.test(errors)).toBe((account.uid ?? process.getuid()) === 0);
+    // Otherwise their times and modes could be changed.
+    expect(errors).toMatch(/^\/dev\/null ro/m);
   });
 
   test.each([
@@ -241,7 +248,7 @@ describe.skipIf(noBubblewrap)('a rehearsal', () => {
       '.tools/shims/tool': '#!/bin/sh\nexec ~/.tools/v/1/tool "$@"',
       '.tools/v/1/tool': '#!/bin/sh\ntouch "$1"',
     });
-    really('chmod -R +x ~/.tools; mkdir -p ~/.config/fish ~/.local/share/fish ~/.cache/fish');
+    really('chmod -R +x ~/.tools');
     const environment = { HOME: home, SHELL: which(program), PATH: `${home}/.tools/shims:/usr/bin:/bin` };
     const aliases = new Map(
       program === 'fish'
@@ -308,6 +315,31 @@ describe.skipIf(noBubblewrap)('a rehearsal', () => {
       changes: ['deleted dots/netrc'],
       texts: [],
     });
+  });
+
+  test('of a search leaves out the hidden files that it comes upon, and says so', async () => {
+    const { rehearse } = project({ 'app/.env': `two=${SECRET}`, 'app/src/deep/tls.key': 'two' });
+    expect(await rehearse("grep -rE 'two|hidden' .")).toEqual({
+      status: 'ran',
+      reason: expect.stringMatching(/^it leaves out hidden files, such as (\.env|src.deep.tls.key)$/),
+      output: './notes.txt:two\n',
+      errors: '',
+      changes: [],
+      texts: [],
+    });
+    expect(await rehearse('grep two .env')).toMatchObject(skipped(/hidden/));
+  });
+
+  test('finds the folder that a script names among a crowd of them', async () => {
+    const { rehearse } = project(Object.fromEntries(Array.from({ length: 120 }, (_, at) => [`d${at}/f`, ''])));
+    expect((await rehearse('rm -rf "$(echo ../d)78"')).changes).toEqual(['deleted d78', 'deleted d78/f']);
+  });
+
+  test.skipIf(missing('npm'))("does without npm's look for updates, and its log", async () => {
+    const PATH = [which('npm'), process.execPath].map(dirname).join(':');
+    const files = { 'app/package.json': '{"scripts":{"test":"touch made"}}', '.npm/_logs/.keep': '' };
+    const { rehearse } = project(files, { PATH: `${PATH}:/usr/bin:/bin` });
+    expect(await rehearse('npm test')).toMatchObject({ exitCode: 0, changes: ['created app/made'] });
   });
 
   test('keeps the new contents on request', async () => {

@@ -59,14 +59,18 @@ describe.skipIf(missing('bwrap'))('run_script', () => {
     expect([text('a.txt'), existsSync(at('b.txt')), existsSync(at('new'))]).toEqual(['one\n', true, false]);
   });
 
-  test('asks before the model sees what it read outside the project', async () => {
-    const code = "console.log(require('fs').readFileSync(require('os').homedir() + '/diary/' + 'today', 'utf8'))";
-    const { go, cards, ollama } = await script('javascript', code, {
-      files: { 'diary/today': 'dear diary' },
+  test.each([
+    ['diary/today', '~/diary'],
+    ['today', '~/today'],
+    ['.config/diary/today', '~/.config'],
+  ])('asks before the model sees ~/%s, though the code does not name it', async (path, name) => {
+    const code = `cat "$HOME/$(echo ${[...path].reverse().join('')} | rev)"`;
+    const { go, cards, ollama } = await script('shell', code, {
+      files: { [path]: 'dear diary' },
       answers: ['decline'],
     });
     expect((await go()).status).toBe('declined');
-    expect(cards()).toMatchObject([{ risk: 'read', proposal: { summary: expect.stringContaining('~/diary') } }]);
+    expect(cards()).toMatchObject([{ risk: 'read', proposal: { summary: expect.stringContaining(name) } }]);
     expect(JSON.stringify(ollama.requests)).not.toContain('dear diary');
   });
 

@@ -8,12 +8,13 @@ import type { ShellFacts } from '../../core/shell.js';
 import type { ToolResult } from '../../registry/contract.js';
 import type { Capabilities } from '../../registry/host.js';
 import { rehearseWith } from '../../sandbox/rehearse.js';
+import { statsAt } from '../../system/names.js';
 import { briefPath } from '../../system/paths.js';
 import { clipOutput } from '../../terminal/output/clip.js';
 import { quotePosix } from '../../terminal/subprocess/quoting.js';
 import { listed } from '../../undo/promise.js';
 import { keepChanges } from './keep.js';
-import { outsideOf } from './outside.js';
+import { outsideFor } from './outside.js';
 
 type Language = Parameters<Capabilities['scripts']['run']>[0];
 
@@ -33,7 +34,8 @@ async function run(language: Language, code: string, call: CallScope, onNoSandbo
   const program = findExecutable('bash', pathFolders(known)) ? 'bash' : 'sh';
   const facts = { ...known, program, aliases: new Map(), functions: new Set<string>() };
   emit({ type: 'rehearsing' });
-  const outcome = await rehearseWith(commandFor(language, code, facts), facts, signal, { keeps: true });
+  const watches = outsideFor(facts, call.scope.thread.shown);
+  const outcome = await rehearseWith(commandFor(language, code, facts), facts, signal, { keeps: true, watches });
   const { rehearsal, kept = [], reached = [] } = outcome;
   if (outcome.hasNoSandbox) onNoSandbox();
   if (rehearsal.status === 'skipped') throw unusable(`It cannot run in a sandbox: ${rehearsal.reason}`);
@@ -41,7 +43,7 @@ async function run(language: Language, code: string, call: CallScope, onNoSandbo
   const isOwn = ({ path }: FileChange): boolean => !LITTER.test(path) || LITTER.test(facts.cwd);
   const changes = rehearsal.changes.filter(isOwn);
   const isToKeep = rehearsal.status === 'ran' && rehearsal.exitCode === 0 && leavesOf(changes).length > 0;
-  const outside = listed(outsideOf(reached, code, facts, call.scope.thread.shown).map((path) => nameOf(path, facts)));
+  const outside = listed([...new Set(reached)].filter(statsAt).map((path) => nameOf(path, facts)));
   const tried = { rehearsal: { ...rehearsal, changes }, facts, kept: isToKeep ? kept.filter(isOwn) : undefined };
   call.noteTried(tried);
   if (isToKeep) {

@@ -20,6 +20,8 @@ export interface Line {
   paths: string[];
   /** It runs something that may do anything, such as a script. */
   isOpen: boolean;
+  /** It searches the text of files, and changes none. */
+  onlySearches: boolean;
   /** Its errors may come on its output. */
   mixesStreams: boolean;
   showsOwners: boolean;
@@ -27,6 +29,7 @@ export interface Line {
   falseOutput?: string;
 }
 
+const SEARCHERS = /^([efr]?grep|rg|ag|ack)$/;
 const MAX_PATHS = 300;
 const ANY_NAME = '\ue000';
 const SAME_INSIDE =
@@ -60,6 +63,7 @@ export function readLine(command: string, facts: ShellFacts): Line {
       .filter((path) => !KERNEL_FOLDERS.test(path) && !path.includes(ANY_NAME))
       .slice(0, MAX_PATHS),
     isOpen: reach.openIn.length > 0 || programs.has('git'),
+    onlySearches: changesNothing(reach) && calls.some(({ program }) => SEARCHERS.test(program)),
     mixesStreams: reach.openIn.length > 0 || /2>&1|\|&/.test(unquoted(command)),
     showsOwners: calls.some(showsOwners),
     falseOutput: state && `${state} is not the same in a sandbox, so the output is left out`,

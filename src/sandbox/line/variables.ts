@@ -10,6 +10,18 @@ const DROPPED = /^(PANEMATE_|__panemate|(TMUX|TMUX_PANE|OLDPWD)$)/;
 const PLAIN_VALUE = /^([\w.,:+ -]{0,16}|[/:.][\w./:+ -]*)$/;
 const NEVER_SECRET = /^(LS_COLORS|LESS_TERMCAP_\w+|PS\d|PROMPT\w*)$/;
 
+/** What programs do on the side. A look for updates would count as a need of the network. */
+const NO_CHORES = {
+  // git would refresh its index for files that only seem new.
+  GIT_OPTIONAL_LOCKS: '0',
+  NODE_DISABLE_COMPILE_CACHE: '1',
+  NO_UPDATE_NOTIFIER: '1',
+  npm_config_update_notifier: 'false',
+  PIP_DISABLE_PIP_VERSION_CHECK: '1',
+  CHECKPOINT_DISABLE: '1',
+  DO_NOT_TRACK: '1',
+};
+
 export function isSecretVariable(name: string, value: string): boolean {
   if (isSecretName(name)) return value !== '';
   return !PLAIN_VALUE.test(value) && !NEVER_SECRET.test(name) && findSecrets(`${name}=${value}`).length > 0;
@@ -20,8 +32,7 @@ export function variablesFor({ environment, cdPath }: ShellFacts): Record<string
     .filter(([name]) => !DROPPED.test(name))
     .map(([name, value]) => [name, isSecretVariable(name, value) ? HIDDEN_VALUE : value]);
   const cdSearch = cdPath?.length ? { CDPATH: cdPath.join(':') } : {};
-  // git would refresh its index for files that only seem new.
-  return inEnglish({ ...Object.fromEntries(kept), ...cdSearch, GIT_OPTIONAL_LOCKS: '0' });
+  return inEnglish({ ...Object.fromEntries(kept), ...cdSearch, ...NO_CHORES });
 }
 
 /** Errors are told apart by their English words. The rest of the locale, such as its order of sorting, stays. */

@@ -1,10 +1,12 @@
 // Two bubblewraps, one in the other. The outer only holds a file system in memory, whose size is the cap on disk and
 // which the kernel frees however the rehearsal ends. The inner is the sandbox, and is built from what is put there.
 import { statsAt } from '../../system/names.js';
+import { quotePosix } from '../../terminal/subprocess/quoting.js';
 import type { Job } from '../attempt.js';
 import { NAMESPACES } from '../confinement.js';
 import { inputOf, probeVariables } from '../probes.js';
 import { supervisorScript } from '../supervision.js';
+import { isSystems } from '../view/packages.js';
 import type { StagedMount } from '../view/stage.js';
 
 /** Where the outer one has its file system. */
@@ -22,13 +24,14 @@ const ROOT_RIGHTS = ['CAP_DAC_OVERRIDE', 'CAP_FOWNER', 'CAP_FSETID', 'CAP_CHOWN'
  * inner while its mounts are opened. The inner waits again at its end, so that what it left can be seen.
  */
 export function outerArguments(bwrap: string, job: Job, mountPoints: readonly string[], bytes?: number): string[] {
-  // Root could change the real devices' modes. A read-only mount stops that, and still lets data through.
-  const devices =
-    process.geteuid?.() === 0 && statsAt('/dev/null')?.uid === 0 ? mountPoints.filter((at) => DEVICES.test(at)) : [];
+  // Anyone could change the real devices' times, and root their modes. A read-only mount stops that, and still lets
+  // data through. bubblewrap's own would not, and `mount` works only for root, so the outer one's user is root.
+  const devices = new Set(['/dev', ...mountPoints.filter((at) => DEVICES.test(at))]);
   const outer = [
     'echo "$$" >&3',
-    ...[...new Set(devices)].map((path) => `mount -o remount,bind,ro ${path}`),
+    ...[...devices].map((path) => `mount -n -o remount,bind,ro ${path}`),
     'read -r _ <&3',
+    `. ${SCRATCH}/shields`,
     `exec "$@" 6>&3 7<${SCRATCH}/arguments 8<${SCRATCH}/filter`,
   ].join(' && ');
   const inner = [
@@ -37,17 +40,37 @@ export function outerArguments(bwrap: string, job: Job, mountPoints: readonly st
     'echo ended >&3; read -r _ <&3',
   ].join('\n');
   return [
-    ...['--unshare-user', '--die-with-parent', '--dev-bind', '/', '/', '--chdir', '/'],
-    ...(devices.length > 0 ? ['--cap-add', 'ALL'] : []),
+    ...['--unshare-user', '--uid', '0', '--gid', '0', '--cap-add', 'ALL', '--die-with-parent'],
+    ...['--dev-bind', '/', '/', '--chdir', '/'],
+    ...(mountPoints.includes('/dev') ? [] : ['--dev-bind', '/dev', '/dev']),
     ...(bytes === undefined ? [] : ['--size', String(bytes)]),
     ...['--tmpfs', SCRATCH, '--', '/bin/sh', '-c', outer, 'sh'],
     ...[bwrap, '--args', '7', '--', '/bin/sh', '-c', inner, 'sh', ...job.argv],
   ];
 }
 
+/**
+ * The outer script's last step. A pipe can be opened through a read-only mount, but not through an overlay, which the
+ * kernel may have where bubblewrap has none. Failing that, the folder must hold no pipe.
+ */
+export function shieldScript(mounts: readonly StagedMount[]): string {
+  const folders = mounts.filter(
+    ({ kind, path }) => kind === 'read-only' && !isSystems(path) && statsAt(path)?.isDirectory(),
+  );
+  return [
+    'shield() {',
+    `  cd "$1" 2>/dev/null || return 0`,
+    `  mount -n -t overlay -o ro,lowerdir=.:${SCRATCH}/none overlay "$1" 2>/dev/null && return`,
+    `  [ -z "$(find . -type p -print -quit 2>/dev/null)" ] || { echo "Can't bind $1, which holds a pipe" >&2; exit 1; }`,
+    '}',
+    ...folders.map(({ path }) => `shield ${quotePosix(path)}`),
+  ].join('\n');
+}
+
 export function innerArguments(mounts: readonly StagedMount[], { cwd, variables }: Job): string[] {
   return [
     ...[...NAMESPACES, '--unshare-user', '--as-pid-1', '--info-fd', '6', '--seccomp', '8'],
+    ...['--uid', String(process.geteuid?.()), '--gid', String(process.getegid?.())],
     ...(process.geteuid?.() === 0 ? ROOT_RIGHTS.flatMap((right) => ['--cap-add', right]) : []),
     ...['--bind', `${SCRATCH}/root`, '/', ...mounts.flatMap(mountArguments)],
     // Root could change the kernel's settings there.

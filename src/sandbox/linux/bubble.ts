@@ -12,7 +12,7 @@ import { Watch } from '../supervision.js';
 import { differencesIn } from '../view/changes.js';
 import type { Layer } from '../view/layer.js';
 import { type Plan, Stage } from '../view/stage.js';
-import { innerArguments, outerArguments, SCRATCH } from './arguments.js';
+import { innerArguments, outerArguments, SCRATCH, shieldScript } from './arguments.js';
 import { seccompFilter } from './filter.js';
 import { hasCalledOut, usageOf } from './gauges.js';
 
@@ -115,7 +115,8 @@ export class Bubble {
     if (!filter) throw new NoSandbox(`there is no sandbox for ${process.arch} processors`);
     writeFileSync(`${scratch}/filter`, filter);
     writeFileSync(`${scratch}/arguments`, onDisk(`${innerArguments(stage.mounts, this.job).join('\0')}\0`));
-    mkdirSync(`${scratch}/shm`);
+    writeFileSync(`${scratch}/shields`, onDisk(shieldScript(stage.mounts)));
+    for (const name of ['shm', 'none']) mkdirSync(`${scratch}/${name}`);
     makeProbes(`${scratch}/probes`);
     return stage;
   }

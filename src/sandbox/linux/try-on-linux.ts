@@ -3,7 +3,7 @@ import { dataFolder } from '../../config/paths.js';
 import type { ShellFacts } from '../../core/shell.js';
 import { findProgram } from '../../system/programs.js';
 import type { Attempt, Job } from '../attempt.js';
-import { needsCopy } from '../interference.js';
+import { isMetInSearch, needsCopy } from '../interference.js';
 import type { Line } from '../line/line.js';
 import { NoSandbox, Skip } from '../skip.js';
 import { Bubble, DidNotStart } from './bubble.js';
@@ -33,10 +33,13 @@ export async function tryOnLinux<Result>(
     const bubble = new Bubble({ path, hasSize: !lacking.has('--size') }, job, view.plan);
     try {
       await view.survey(job.signal);
-      const attempt = { ...(await bubble.run()), reached: view.reached };
+      const attempt = { ...(await bubble.run()), reached: view.reached, emptied: view.emptied };
       const { trips, calledOut } = attempt;
       if (calledOut) return read(attempt);
-      if (trips.length > 0 && trips.every(({ kind }) => kind === 'closed')) view.widen(trips);
+      const closed = trips.filter(({ kind }) => kind === 'closed');
+      const hidden = view.plan.emptiesPrivate ? [] : trips.filter((trip) => isMetInSearch(trip, line));
+      if (hidden.length > 0) view.empty(hidden);
+      if (trips.length > 0 && closed.length + hidden.length === trips.length) view.widen(closed);
       else if (trips.length === 0 && !view.plan.copies && needsCopy(attempt, line)) view.copy();
       else return read(attempt);
     } catch (error) {

@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import type { ShellFacts } from '../../core/shell.js';
-import { realPath, statsAt } from '../../system/names.js';
+import { namesInFolder, realPath, statsAt } from '../../system/names.js';
+import { childOf, isWithin } from '../../system/paths.js';
 import { projectRoot } from '../../system/project.js';
 import type { Job } from '../attempt.js';
 import type { Line } from '../line/line.js';
@@ -16,12 +17,17 @@ const GROWTH = 8;
 const PROGRAM_FOLDERS = ['/usr/bin', '/usr/sbin', '/usr/local/bin'];
 /** Common programs, or the C library, look in these as they start. */
 const USUAL_WAYS = ['/usr/local/etc', '/usr/etc', '/etc/selinux', '/var', '/run/systemd'];
+const SHELLS_OWN = ['/etc/zsh', '/etc/terminfo'];
 const USUAL_SETTINGS = ['.gitconfig', '.npmrc', '.config/git/config'];
 
 /** What the next try is to be shown. It starts from what the line names, and widens to what the command reaches for. */
 export class View {
   readonly plan: Plan;
   readonly reached: string[];
+  readonly emptied: string[] = [];
+  private readonly watches: (path: string) => boolean;
+  private readonly detailed = new Set<string>();
+  private readonly temporary: string;
   private readonly files = new Set<string>();
   /** The folders to open, with the budget of each. */
   private readonly folders = new Map<string, number>();
@@ -29,15 +35,26 @@ export class View {
   private tripped: string[] = [];
   private laterBudget = BUDGETS.later;
 
-  constructor(line: Line, { cwd: named, variables, argv: [shell = ''], limits }: Job, facts: ShellFacts) {
+  constructor(line: Line, { cwd: named, variables, argv: [shell = ''], limits, watches }: Job, facts: ShellFacts) {
     const points = mountPoints();
     const survey = new Survey(facts, points);
-    const { files, folders } = this;
+    const { files, folders, detailed } = this;
     const programs = line.isOpen ? PROGRAM_FOLDERS.flatMap((at) => OUTWARD_PROGRAMS.map((name) => join(at, name))) : [];
-    this.plan = { survey, files, programs, hasOverlays: true, copies: false, mountPoints: points, limits };
-    this.reached = [...line.paths];
+    const route = { hasOverlays: true, copies: false, emptiesPrivate: false };
+    const withheldIn = (folder: string): string[] => this.withheldIn(folder);
+    this.plan = { survey, files, programs, detailed, withheldIn, mountPoints: points, limits, ...route };
+    this.watches = watches ?? (() => false);
+    this.reached = line.paths.filter(this.watches);
     const { PATH = '', TMPDIR = '/tmp' } = variables;
-    const ways = [...USUAL_WAYS, survey.home, TMPDIR, ...PATH.split(':').filter((folder) => folder.startsWith('/'))];
+    this.temporary = realPath(TMPDIR) ?? TMPDIR;
+    // The temporary folder is often crowded, and of little use but to scripts. Python looks for packages in ~/.local.
+    const forScripts = line.isOpen ? [TMPDIR, join(survey.home, '.local/lib')] : [];
+    const ways = [
+      ...USUAL_WAYS,
+      ...forScripts,
+      survey.home,
+      ...PATH.split(':').filter((folder) => folder.startsWith('/')),
+    ];
     this.ways = ways.map((folder) => realPath(folder) ?? folder);
     files.add(realPath(shell) ?? shell);
 
@@ -45,7 +62,14 @@ export class View {
     const project = projectRoot(cwd, survey.home);
     // The shell enters its folder by name, which may lead through a link.
     this.ways.push(realPath(dirname(named)) ?? '/');
-    folders.set('/etc', line.isOpen ? BUDGETS.forScripts : 0).set(cwd, project ? BUDGETS.first : 0);
+    folders.set('/etc', line.isOpen && !watches ? BUDGETS.forScripts : 0).set(cwd, project ? BUDGETS.first : 0);
+    const unwatched = watches
+      ? namesInFolder('/etc')
+          .map((name) => `/etc/${name}`)
+          .filter((path) => !watches(path))
+      : [];
+    for (const path of [...SHELLS_OWN, ...unwatched])
+      if (statsAt(path)?.isDirectory()) folders.set(path, BUDGETS.first);
     if (line.isOpen) {
       if (project) folders.set(project, BUDGETS.forScripts);
       for (const name of USUAL_SETTINGS) files.add(join(survey.home, name));
@@ -65,11 +89,17 @@ export class View {
   }
 
   widen(trips: readonly Trip[]): void {
-    for (const { path } of trips) {
-      this.reached.push(path);
-      if (statsAt(path)?.isDirectory()) this.tripped.push(path);
-      else this.files.add(path);
+    for (const { path, isVague } of trips) {
+      if (isVague) this.detailed.add(path);
+      else if (path === this.temporary && this.plan.survey.kindOf(path) === 'closed') this.ways.push(path);
+      else this.open(path);
     }
+  }
+
+  /** From now on a private file is an empty one. */
+  empty(trips: readonly Trip[]): void {
+    this.emptied.push(...trips.map(({ path }) => path));
+    this.plan.emptiesPrivate = true;
   }
 
   copy(): void {
@@ -80,5 +110,19 @@ export class View {
   doWithoutOverlays(): void {
     this.plan.hasOverlays = false;
     this.copy();
+  }
+
+  private open(path: string): void {
+    if (this.watches(path)) this.reached.push(path);
+    if (statsAt(path)?.isDirectory()) this.tripped.push(path);
+    else this.files.add(path);
+  }
+
+  /** To read a file leaves no trace, so a watched one is closed until the command is known to want it. */
+  private withheldIn(folder: string): string[] {
+    if (!this.watches(folder) || this.reached.some((top) => isWithin(folder, top))) return [];
+    return namesInFolder(folder)
+      .map((name) => childOf(folder, name))
+      .filter((path) => !this.files.has(path) && statsAt(path)?.isFile() && this.watches(path));
   }
 }

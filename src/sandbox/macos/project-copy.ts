@@ -38,7 +38,7 @@ export class ProjectCopy {
 
   private add(path: string, real: Stats): void {
     const { layer, wires, survey, quota } = this;
-    quota.countFile();
+    quota.countFiles(1);
     if (real.isSymbolicLink()) layer.addLink(path, this.targetOf(path));
     else if (real.isFile()) {
       if (wires.hideIfPrivate(layer, path, survey)) return;

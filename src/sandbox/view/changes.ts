@@ -75,7 +75,8 @@ class Comparer {
     const gone = wasFolder ? this.goneFrom(folder, paths, isInRemade, isPlaced) : [];
     for (const path of gone) this.deleteAll(path, statsAt(path));
     for (const path of paths)
-      if (!KERNEL_FOLDERS.test(path)) this.compare(path, wasFolder, isInRemade || gone.length > 0);
+      if (!KERNEL_FOLDERS.test(path) && !this.layer.twins.has(path))
+        this.compare(path, wasFolder, isInRemade || gone.length > 0);
   }
 
   /** A folder that was removed and made again hides all that it held, with no mark for each name. */

@@ -19,6 +19,8 @@ export class Layer {
   /** How each thing was when the command started. */
   readonly placed = new Map<string, fs.Stats>();
   readonly standIns = new Set<string>();
+  /** The further names of links that lead nowhere. */
+  readonly twins = new Set<string>();
   private readonly scratch: string;
   private readonly folders = new Set<string>();
 
@@ -44,6 +46,21 @@ export class Layer {
     fs.symlinkSync(target, at);
     fs.lutimesSync(at, 0, target === NOWHERE ? 0 : secondsOf(statsAt(path)?.mtimeMs));
     this.placed.set(path, fs.lstatSync(at));
+  }
+
+  /** One link under many names in a folder, which takes a fraction of the time of as many links. */
+  addLinks(first: string, others: readonly string[]): void {
+    this.addLink(first);
+    const link = onDisk(this.at(first));
+    for (const path of others) {
+      fs.linkSync(link, onDisk(this.at(path)));
+      this.twins.add(path);
+    }
+    this.placed.set(first, fs.lstatSync(link));
+  }
+
+  has(path: string): boolean {
+    return this.placed.has(path) || this.twins.has(path);
   }
 
   addCopy(path: string, real: fs.Stats): void {

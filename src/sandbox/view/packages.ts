@@ -13,5 +13,8 @@ export function holdsPackages(folder: string, home: string): boolean {
   );
 }
 
+/** Only the system's installer writes there. */
+export const isSystems = (folder: string): boolean => SYSTEM.test(folder);
+
 /** As many files as packages have, but git writes to them, so a copy must take them along. */
 export const holdsHistory = (folder: string): boolean => /\/\.git\/(.+\/)?(objects|refs|logs|lfs)$/.test(folder);

@@ -12,8 +12,9 @@ export class Quota {
     this.limits = limits;
   }
 
-  countFile(): void {
-    if (++this.files > this.limits.copyFiles)
+  countFiles(count: number): void {
+    this.files += count;
+    if (this.files > this.limits.copyFiles)
       throw new Skip(`it would take a copy of over ${grouped(this.limits.copyFiles)} files`);
   }
 

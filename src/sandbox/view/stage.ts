@@ -24,6 +24,12 @@ export interface Plan {
   files: ReadonlySet<string>;
   /** Programs that mean nothing in a sandbox, so that to start one spoils the rehearsal. */
   programs: readonly string[];
+  /** Folders in which each closed name has a wire of its own, however many there are. */
+  detailed: ReadonlySet<string>;
+  /** Private files are empty, and may be read. */
+  emptiesPrivate: boolean;
+  /** The files in a listed folder that stay closed until the command has met them. */
+  withheldIn(folder: string): string[];
   limits: Limits;
 }
 
@@ -31,6 +37,8 @@ export interface Plan {
 const OPTIONAL_SERVICES = /^\/(var\/)?run\/(nscd|systemd\/userdb)$|^\/var\/lib\/sss$/;
 /** One file may take this share of a copy. */
 const LARGE_SHARE = 1 / 4;
+/** From so many on, the closed names in a folder share a wire. To tell them apart then takes another try. */
+const CROWD = 100;
 const LARGE_PROGRAM_BYTES = 4 * 1024 * 1024;
 
 /**
@@ -77,12 +85,31 @@ export class Stage {
     // The kernel cannot copy another's folder up, so one that the user may write to is made beforehand.
     const isShared = (): boolean => !isOwn(folder) && isAllowed(folder, constants.W_OK);
     if (!layer.isOverlay || isShared()) layer.addFolder(folder);
-    const closed = listing.folders.filter((name) => !this.showFolder(childOf(folder, name), layer));
+    const folders = listing.folders
+      .map((name) => childOf(folder, name))
+      .filter((path) => !this.showFolder(path, layer));
     for (const name of listing.channels) this.wires.shut(layer, childOf(folder, name), 'channel');
-    for (const path of survey.suspectsIn(folder)) this.wires.hideIfPrivate(layer, path, survey);
-    const uncopied = layer.isOverlay ? [] : namesInFolder(folder).filter((name) => !this.copy(childOf(folder, name)));
+    for (const path of survey.suspectsIn(folder)) this.hideIfPrivate(layer, path);
+    const withheld = this.plan.withheldIn(folder).filter((path) => !layer.has(path));
+    const closed = new Set([...folders, ...withheld]);
+    const names = layer.isOverlay ? [] : namesInFolder(folder);
+    this.quota.countFiles(Math.max(withheld.length, names.length - listing.folders.length));
+    for (const name of names) {
+      const path = childOf(folder, name);
+      if (!closed.has(path) && !this.copy(path)) closed.add(path);
+    }
+    if (closed.size > 0) this.close(folder, [...closed], layer);
+  }
+
+  private close(folder: string, paths: string[], layer: Layer): void {
+    if (paths.length >= CROWD && !this.plan.detailed.has(folder)) this.wires.shutTogether(layer, paths);
+    else for (const path of paths) this.wires.shut(layer, path, 'closed');
     // A walk would pass a link by, where it would have entered the folder.
-    if (closed.length + uncopied.length > 0) this.wires.watchListing(folder, layer.at(folder), 'closed');
+    this.wires.watchListing(folder, layer.at(folder), 'closed');
+  }
+
+  private hideIfPrivate(layer: Layer, path: string): boolean {
+    return this.wires.hideIfPrivate(layer, path, this.plan.survey, this.plan.emptiesPrivate);
   }
 
   /** False when it stays closed. */
@@ -93,13 +120,13 @@ export class Stage {
       return true;
     }
     const kind = this.plan.survey.kindOf(path);
-    if (kind === 'closed') this.wires.shut(layer, path, 'closed');
-    else if (kind === 'sealed') this.seal(path, layer);
+    if (kind === 'closed') return false;
+    if (kind === 'sealed') this.seal(path, layer);
     else if (layer.isOverlay) this.fill(path, layer);
     else if (this.takesOverlay(path, kind === 'packages')) this.fill(path, this.addOverlay(path));
     else if (kind === 'listed') this.fill(path, layer);
     else this.mount({ kind: 'read-only', path });
-    return kind !== 'closed';
+    return true;
   }
 
   private takesOverlay(path: string, holdsPackages: boolean): boolean {
@@ -146,8 +173,7 @@ export class Stage {
     const [layer, real] = [this.overlayOver(path), statsAt(path)];
     if (!real?.isFile()) return;
     if (!layer && kind === 'private') throw new Skip(`it names ${path}, which is hidden from a rehearsal`);
-    if (layer && ![...selfAndAncestors(path)].some((at) => layer.placed.has(at)))
-      this.wires.standIn(layer, path, real, kind);
+    if (layer && ![...selfAndAncestors(path)].some((at) => layer.has(at))) this.wires.standIn(layer, path, real, kind);
   }
 
   /** False when it stays closed. */
@@ -157,12 +183,10 @@ export class Stage {
     const real = root.placed.has(path) ? undefined : statsAt(path);
     if (real?.isSymbolicLink()) root.addLink(path, readlinkSync(onDisk(path), 'buffer'));
     if (!real?.isFile()) return true;
-    quota.countFile();
-    const isWanted = survey.isWanted(dirname(path)) || files.has(path);
-    if (!isWanted) wires.shut(root, path, 'closed');
+    if (!survey.isWanted(dirname(path)) && !files.has(path)) return false;
     // It may have come since the folder was listed.
-    else if (wires.hideIfPrivate(root, path, survey)) return true;
-    else if (real.size > LARGE_PROGRAM_BYTES && real.mode & 0o111) {
+    if (this.hideIfPrivate(root, path)) return true;
+    if (real.size > LARGE_PROGRAM_BYTES && real.mode & 0o111) {
       closeSync(root.addStandIn(path, real));
       wires.pin(root, path);
       this.mounts.push({ kind: 'read-only', path });
@@ -172,7 +196,7 @@ export class Stage {
       quota.countBytes(real.size);
       root.addCopy(path, real);
     }
-    return isWanted;
+    return true;
   }
 }
 

@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, type Stats } from 'node:fs';
+import { dirname } from 'node:path';
 import { statsAt } from '../../system/names.js';
 import { mayHoldToken, withoutTokens } from './cleaned.js';
 import type { Layer } from './layer.js';
@@ -8,6 +9,8 @@ import type { Survey } from './survey.js';
 export interface Trip {
   path: string;
   kind: 'closed' | 'private' | 'channel' | 'large' | 'program';
+  /** `path` is a folder, and which of the closed names in it was met is not known. */
+  isVague?: boolean;
 }
 
 /**
@@ -19,7 +22,7 @@ export class Tripwires {
   private readonly descriptors: number[] = [];
 
   trips(): Trip[] {
-    return this.wires.filter((wire) => wire.isTripped()).map(({ path, kind }) => ({ path, kind }));
+    return this.wires.filter((wire) => wire.isTripped()).map(({ isTripped: _, ...trip }) => trip);
   }
 
   /** A link that leads nowhere. */
@@ -30,6 +33,19 @@ export class Tripwires {
       return now?.atimeMs !== 0 || now.ino !== layer.placed.get(path)?.ino;
     };
     this.wires.push({ path, kind, isTripped });
+  }
+
+  /** Closes many paths of one folder with one wire. */
+  shutTogether(layer: Layer, [first = '', ...others]: readonly string[]): void {
+    const folder = dirname(first);
+    layer.addLinks(first, others);
+    const isTripped = (): boolean => {
+      const [now, placed] = [statsAt(layer.at(first)), layer.placed.get(first)];
+      return (
+        now?.atimeMs !== 0 || now.ino !== placed?.ino || now.nlink !== placed.nlink || now.ctimeMs !== placed.ctimeMs
+      );
+    };
+    this.wires.push({ path: folder, kind: 'closed', isVague: true, isTripped });
   }
 
   /** Trips when the scratch folder `at` is listed. */
@@ -51,14 +67,14 @@ export class Tripwires {
     });
   }
 
-  /** Whether it has put something in the file's place. */
-  hideIfPrivate(layer: Layer, path: string, survey: Survey): boolean {
+  /** Whether it has put something in the file's place. With `empties` that is an empty file, which may be read. */
+  hideIfPrivate(layer: Layer, path: string, survey: Survey, empties = false): boolean {
     const real = statsAt(path);
     if (!real?.isFile() || real.size === 0) return false;
     const isSettings = survey.namesOf(path).some(mayHoldToken);
     const text = isSettings ? withoutTokens(path) : undefined;
     const isHidden = isSettings ? text !== undefined : survey.isPrivate(path);
-    if (isHidden) this.standIn(layer, path, real, 'private', text);
+    if (isHidden) this.standIn(layer, path, real, 'private', text ?? (empties ? '' : undefined));
     return isHidden;
   }
 
