@@ -6,13 +6,13 @@ import { Workspace } from '../../facts/workspace.js';
 import { wishIn } from '../../text/wish.js';
 import { clausesOf, isOrder } from './clauses.js';
 import { commit, isAboutCommitting, onlyPreparesCommit } from './commit/commit.js';
-import { answerFromData } from './data/data.js';
+import { answerFromData, DATA } from './data/data.js';
 import { edit } from './edit/edit.js';
 import { rename } from './edit/rename.js';
 import { fix } from './fix.js';
 import { Leader } from './leader.js';
 import { plan, planOfAnyLength } from './plan/plan.js';
-import type { Asked, Kind, Outcome, Work } from './situation.js';
+import { type Asked, type Kind, type Outcome, previousRequest, type Work } from './situation.js';
 
 /** A longer request says more than a job would heed. */
 const MAX_REQUEST = 500;
@@ -31,6 +31,12 @@ export async function adviseJob(asked: Asked): Promise<Advice | undefined> {
   const wish = wishIn(request);
   const canRun = scope.thread.offeredTools.find('run_command') && place.kind !== 'hookless';
   if (!workspace || !canRun || request.length > MAX_REQUEST || wish === 'method' || wish === 'explanation') return;
+
+  // An ordinary turn leaves no note, and neither does one of an earlier `ask`.
+  if (!earlier.recent.edited && !earlier.recent.data) {
+    const { files } = await namedIn(previousRequest(scope), workspace);
+    earlier.recent = { edited: files, data: files.find((path) => DATA.test(path)) };
+  }
 
   for (const [first, ...later] of waysToPart(asked)) {
     const work = first && (await workFor(first, earlier, workspace));

@@ -13,7 +13,7 @@ import { clausesOf, unquoted, verbOf } from './clauses.js';
 import { Edits } from './edit/edits.js';
 import { canEdit, describeAll, readChange } from './edit/new-lines.js';
 import { type Brief, isCall, type Leader, printedBy } from './leader.js';
-import type { Kind, Outcome, Situation } from './situation.js';
+import { type Kind, type Outcome, previousRequest, type Situation } from './situation.js';
 
 const WANTS_FIX =
   /\b(?:fix|repair|mend|debug|solve|resolve|correct)\b|\bsort\b.{0,20}\bout\b|\b(?:make|get)\b.{0,40}\b(?:pass(?:ing)?|work(?:ing)?|compil(?:e|ing)|build(?:ing)?|green|run(?:ning)?)(?: again)?\W*$/i;
@@ -56,7 +56,9 @@ export const fix: Kind = async (situation) => {
     };
 
   // What has just failed for a cause outside the code would only fail again.
-  const command = !piped && (await commandMeant(situation, false));
+  const isBare = /^\W*(?:\w+\W+){0,3}(?:it|that|this|them)\b\W*(?:please\W*)?$/i.test(request);
+  const meant = isBare ? { ...situation, request: previousRequest(situation.scope) } : situation;
+  const command = !piped && (await commandMeant(meant, false));
   const isKnown = situation.scope.thread.failures.open.some((other) => other.command === command);
   return command && !isKnown ? { facts: [], lead: (leader) => runAndMend(command, leader, workspace) } : undefined;
 };

@@ -31,3 +31,8 @@ export interface Work extends Brief {
 
 /** Undefined for a request of another kind, and whenever it is unsure. */
 export type Kind = (situation: Situation) => Promise<Work | undefined>;
+
+/** Empty at the start of a conversation. Good until the new request is in the thread. */
+export function previousRequest({ thread }: TurnScope): string {
+  return thread.history.findLast(({ request }) => request)?.request?.slice(0, 500) ?? '';
+}

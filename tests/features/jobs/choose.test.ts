@@ -86,6 +86,20 @@ test('a request is led only when it is plainly of a kind', async () => {
   expect(found).toEqual(REQUESTS);
 });
 
+test('a short request goes on from the one before it, unless it is about something else', async () => {
+  const { conversation, shell } = await withSmallModel({ ...PROJECT, Makefile: 'test:\n' }, []);
+  const [scope, place] = [conversation.scopeFor(new AbortController().signal), await shell.place()];
+  const isLed = async (earlier, request) => {
+    scope.thread.add({ message: { role: 'user', content: earlier }, request: earlier, gist: [] });
+    return (await adviseJob({ request, place, scope, recent: {} })) !== undefined;
+  };
+  for (const request of ['and for Oslo?', 'use awk instead'])
+    expect(await isLed('sum up orders.csv', request)).toBe(true);
+  for (const request of ['now gzip it', 'and how many files are here', 'now the weather'])
+    expect(await isLed('sum up orders.csv', request)).toBe(false);
+  expect(await isLed('why do the tests fail?', 'fix it')).toBe(true);
+});
+
 test('"and" parts orders, but not lists or what is quoted', () => {
   expect(clausesOf('Please pack a, b and c, then tag it "cut and run" and push.')).toEqual([
     'pack a, b and c',

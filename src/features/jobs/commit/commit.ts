@@ -104,9 +104,9 @@ async function record(
     adding.length > 0 && `git add ${isAll && adding.length > MAX_LISTED ? '-A' : listed(adding)}`,
     `git commit -m ${quote(message)}${isOnly ? ` ${listed(paths.map((path) => workspace.nameOf(path)))}` : ''}`,
   ];
-  const { stop, exitCode } = await leader.insist(steps.filter(Boolean).join(' && '));
+  const { stop, exitCode, summary } = await leader.insist(steps.filter(Boolean).join(' && '));
   if (stop) return stop;
-  if (exitCode !== 0) return leader.conclude('failed', "Nothing was committed. git's own words say why.");
+  if (exitCode !== 0) return leader.conclude('failed', `The commit is not made. ${summary}`);
   // The user may have edited the command, so only git can tell what became of the files.
   const now = await changesIn(workspace);
   const open = [...new Set(now ? [...now.staged, ...now.unstaged, ...now.untracked, ...now.leftOut] : [])];

@@ -5,24 +5,25 @@ import { buffer } from 'node:stream/consumers';
 import { findExecutable } from '../../../command/preflight/executables.js';
 import { mendCommand } from '../../../command/traps/mend.js';
 import { codeBlock } from '../../../facts/excerpt.js';
-import { describeHead } from '../../../facts/glance.js';
+import { describeHead, startOf } from '../../../facts/glance.js';
 import { isShellLabel } from '../../../stream/shell-block.js';
 import { quoteFish, quotePosix } from '../../../terminal/subprocess/quoting.js';
 import { asCommand, type Block, firstBlock } from '../blocks.js';
-import { clausesOf, isChange, unquoted } from '../clauses.js';
+import { clausesOf, isChange, isOrder, unquoted, verbOf } from '../clauses.js';
 import { hasWorked, isCall, type Leader, printedBy } from '../leader.js';
 import type { Kind, Outcome, Situation, Work } from '../situation.js';
 import { describeFields } from './fields.js';
 import { describeTable, queryIn, sqliteWords } from './query.js';
 import { type Table, tableIn } from './table.js';
 
-const DATA = /\.(?:[ct]sv|json|jsonl|ndjson|log)$/i;
+export const DATA = /\.(?:[ct]sv|json|jsonl|ndjson|log)$/i;
 const COMPUTES =
   /\b(?:how (?:many|much|often)|count|number of|total|sum|add up|average|avg|mean|median|max\w*|min\w*|most|least|fewest|top|\w{3,}est|per|each|distinct|unique|percent\w*|share|breakdown)\b/i;
 const LOOKS_UP = /^(?:which|who|whose|when|what|list|show|find)\b/i;
 const NOT_A_QUESTION =
   /\b(?:save|write|export|convert|delete|remove|rename|move|copy|create|into|summari[sz]e|explain|why|plot|chart|lines|bytes|size|header|format)\b|>\s*\S+\.\w/i;
 const FOLLOWS = /^(?:and|now|what about|how about|same|only|just|but|also|use|with|by|per|for)\b/i;
+const ABOUT_MACHINE = /\b(?:files?|folders?|director\w+|commits?|branch\w*|process\w*|disk|memory|ports?)\b/i;
 const TOOL = /\b(awk|jq|grep|python|perl|cut|sed|mlr)3?\b/i;
 const ONLY_ZERO = /^(?:.*\n-+\n)?\s*0(?:\.0+)?$/;
 const TRIES = 2;
@@ -32,7 +33,7 @@ const MAX_ROWS = 60;
 export const answerFromData: Kind = async (situation) => {
   const { request, named, workspace, recent } = situation;
   const words = unquoted(request);
-  const follows = recent.data !== undefined && FOLLOWS.test(request) && named.files.length === 0;
+  const follows = named.files.length === 0 && FOLLOWS.test(request) && (await goesOn(situation));
   const isQuestion = COMPUTES.test(words) || LOOKS_UP.test(request) || follows;
   const [first = '', ...more] = clausesOf(request);
   if ([first, ...more].some(isChange) || /\b(?:should|must)\b/i.test(words)) return undefined;
@@ -50,6 +51,25 @@ export const answerFromData: Kind = async (situation) => {
   return usesSql ? byQuery(table, situation) : byCommand(path, table, tool, situation);
 };
 
+/** Whether a request that starts with "and" or "now" is still about the last one's file. */
+async function goesOn({ request, recent, workspace }: Situation): Promise<boolean> {
+  const [clause = ''] = clausesOf(request);
+  const isOtherWork =
+    isOrder(clause) && !/^(?:show|list|sort|count|give|use|print|tell|find|get)$/.test(verbOf(clause));
+  if (!recent.data || isOtherWork || ABOUT_MACHINE.test(request) || workspace.kindOf(recent.data) !== 'file')
+    return false;
+  const held = new Set((await startOf(recent.data, workspace))?.toLowerCase().match(/[\p{L}\p{N}]+/gu));
+  const words = request
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]{3,}/gu)
+    ?.filter((word) => !/^(?:and|the|for|now)$/.test(word));
+  return (
+    TOOL.test(request) ||
+    COMPUTES.test(request) ||
+    (words ?? []).some((word) => held.has(word) || held.has(word.replace(/s$/, '')))
+  );
+}
+
 /** How many of a table's columns, and whether its name, the request has. */
 function mentionsOf({ name, columns }: Table, request: string): number {
   const text = request
@@ -63,7 +83,7 @@ function mentionsOf({ name, columns }: Table, request: string): number {
 
 /** The one table here of which the request names two things. */
 async function tableAskedOf({ request, workspace }: Situation): Promise<string | undefined> {
-  if (/\b(?:files?|folders?|director\w+|commits?|process\w*)\b/i.test(request)) return undefined;
+  if (ABOUT_MACHINE.test(request)) return undefined;
   const paths = (await workspace.files())
     .filter((path) => /\.[ct]sv$/i.test(path) && workspace.kindOf(path))
     .slice(0, 10);

@@ -26,6 +26,8 @@ export interface Table {
 }
 
 const SEPARATORS = [',', '\t', ';', '|'];
+/** A longer start may end within a line, which then does not count. */
+const WHOLE_BELOW = 60_000;
 const MAX_COLUMNS = 40;
 /** Those of SQL's own words that columns and files are often called. */
 const RESERVED =
@@ -54,7 +56,7 @@ async function fromText(path: string, workspace: Workspace): Promise<Found | und
   const separator = SEPARATORS.reduce((best, other) =>
     header.split(other).length > header.split(best).length ? other : best,
   );
-  const [titles = [], ...rows] = rowsOf(start.slice(0, start.lastIndexOf('\n') + 1), separator);
+  const [titles = [], ...rows] = rowsOf(start.length < WHOLE_BELOW ? `${start}\n` : start, separator);
   if (rows.length === 0 || titles.some(isNumber)) return undefined;
   const columns = titles.map((title, index) => ({ title, values: rows.map((row) => row[index] ?? '') }));
   return { columns, separator, hasQuotes: start.includes('"') };
