@@ -34,7 +34,7 @@ export async function watchEdit(
   if (!areAllKnown) return undefined;
   return async (verdict) => {
     // The user may have edited the line into another.
-    if (verdict.exitCode !== 0 || !verdict.output.startsWith('[no output]')) return verdict;
+    if (verdict.exitCode !== 0 || !/^(?:\[It was corrected.*\n)?\[no output\]/.test(verdict.output)) return verdict;
     const after = await readAll();
     if (before.some((bytes, index) => bytes && !after[index]?.equals(bytes))) return verdict;
     const fact = `${files.join(' and ')} did not change`;

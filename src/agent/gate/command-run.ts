@@ -24,6 +24,7 @@ export class CommandRun {
   hindrance: string | undefined;
   /** What it really changed, for the user. */
   changed: string | undefined;
+  changedNothing: boolean | undefined;
   private readonly terms: RunTerms;
   private readonly scope: TurnScope;
   private isUsed = false;

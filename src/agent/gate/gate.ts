@@ -202,6 +202,7 @@ export class Gate {
         output,
         exitCode,
         changed: run.changed,
+        changedNothing: run.changedNothing,
         breaksSequence: status === 'error' || run.ending.state === 'still_running',
       };
     }

@@ -27,6 +27,8 @@ class CopyFailure extends Failure {}
 
 /** A checkpoint with more entries is compared in the background, while the model reads the result. */
 const QUICK_ENTRIES = 2000;
+/** Such a line succeeds in silence when it matches nothing, and can do nothing that a checkpoint does not see. */
+const ONLY_REMOVES = /^(?:rm |find [^|&;\n]* -(?:delete|exec rm ))[^|&;\n]*(?:\\;|';')?$/;
 const SLOW_COPY_MS = 2000;
 const MAX_COPY_MS = 60_000;
 const NOTHING = {
@@ -129,6 +131,7 @@ export class Recorder {
     else {
       await close();
       if (run && !mayGoOn) run.changed = this.realChanges();
+      if (run && !mayGoOn) run.changedNothing = this.hasMatchedNothing(run.command) || undefined;
     }
     const bytes =
       (left || mayGoOn) && !this.terms.isWithoutUndo
@@ -136,6 +139,12 @@ export class Recorder {
         : recording.record.header.bytes;
     if (bytes < COSTLY_BYTES) return undefined;
     return `[The undo copy keeps ${sizeInWords(bytes)} of disk in use. The user can free it with \`panemate undo --purge\`.]`;
+  }
+
+  private hasMatchedNothing(command: string): boolean {
+    const { plan, undo } = this;
+    const sawAll = plan && !plan.obstacle && !undo.isOpenEnded && plan.leftOut.length + plan.uncopied.size === 0;
+    return Boolean(sawAll) && this.recording?.changes?.length === 0 && ONLY_REMOVES.test(command);
   }
 
   private realChanges(): string | undefined {

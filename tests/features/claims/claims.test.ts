@@ -56,3 +56,13 @@ test.each([
   expect([readFileSync(join(home, 'a.ini'), 'utf8'), disputes(of)]).toEqual([left, marks]);
   expect(/a\.ini did not change/.test(of('tool_result')[0].output)).toBe(marks.length > 0);
 });
+
+test.each([
+  ['*.bak', ['Not so: nothing has been changed.']],
+  ['*.tmp', []],
+])('a deletion of %s is believed only if a file went', async (pattern, marks) => {
+  const replies = [proposes(`find . -name '${pattern}' -delete`), says('I have deleted them.')];
+  const { conversation, of } = await converse(replies, { answers: ['approve'], project: { 'a.tmp': 'x' } });
+  await conversation.send('delete the leftovers');
+  expect([of('tool_result')[0].status, disputes(of)]).toEqual(['ok', marks]);
+});
