@@ -52,9 +52,11 @@ export function needsCopy(attempt: Attempt, line: Line): boolean {
   return OVERLAY_ERRORS.test(complaintsOf(attempt, line));
 }
 
-/** A search that changes nothing still tells something true of all the other files. */
-export function isMetInSearch({ kind, path }: Trip, { onlySearches, paths }: Line): boolean {
-  return onlySearches && kind === 'private' && !paths.includes(path) && statsAt(path)?.isFile() === true;
+/** A search or a copy that only comes upon a hidden file still tells the truth about all the others. */
+export function mayBeEmpty({ kind, path }: Trip, { onlySearches, onlyCopies, paths }: Line): boolean {
+  return (
+    (onlySearches || onlyCopies) && kind === 'private' && !paths.includes(path) && statsAt(path)?.isFile() === true
+  );
 }
 
 /** Why the real run would go otherwise. `shown` words a path for the user. */
@@ -68,7 +70,8 @@ export function interferenceIn(
   const trip = trips.find(({ kind }) => kind !== 'closed') ?? trips[0];
   if (attempt.calledOut) return 'it needs the network';
   if (trip) return TRIPS[trip.kind](shown(trip.path));
-  if (attempt.emptied?.[0] && differences.length > 0) return TRIPS.private(shown(attempt.emptied[0]));
+  if (attempt.emptied?.[0] && !line.onlyCopies && differences.length > 0)
+    return TRIPS.private(shown(attempt.emptied[0]));
   if (attempt.askedPerson) return 'it needs a person';
   if (attempt.leftProcess) return 'it leaves a program running';
   if (output.includes(HIDDEN_VALUE)) return USES_SECRET;

@@ -55,7 +55,8 @@ export async function rehearseWith(
 ): Promise<Outcome> {
   signal.throwIfAborted();
   try {
-    const line = readLine(command, facts);
+    // A copy that is to be kept must have every file's real text.
+    const line = { ...readLine(command, facts), ...(options.keeps && { onlyCopies: false }) };
     const job = { ...jobFor(command, line, facts, { ...LIMITS, ...options.limits }, signal), watches: options.watches };
     const { movesProject = process.platform === 'darwin' } = options;
     if (!movesProject && process.platform !== 'linux')
@@ -113,9 +114,13 @@ function judge(attempt: Attempt, line: Line, { limits }: Job, { cwd, environment
   if (passed) return { status: 'cut', reason: wordsFor(passed, limits), ...effects };
   if (exitCode === undefined) throw new Skip('it ended the sandbox');
   const [hidden] = attempt.emptied ?? [];
-  // A match in a hidden file would give another exit code.
+  // The real text might give another exit code.
   if (hidden)
-    return { status: 'ran', reason: falseOutput ?? `it leaves out hidden files, such as ${shown(hidden)}`, ...effects };
+    return {
+      status: 'ran',
+      reason: falseOutput ?? `private files such as ${shown(hidden)} were empty in the sandbox`,
+      ...effects,
+    };
   const reason = falseOutput ?? attempt.caveat;
   return { status: 'ran', ...(reason && { reason }), exitCode, ...effects };
 }

@@ -51,10 +51,10 @@ describe.skipIf(NO_SANDBOX)('a card', () => {
 
   test('is followed by a line on where the real run differed', async () => {
     const meddle = () => writeFileSync(join(talk.cwd, 'flag'), '') ?? 'approve';
-    const talk = await turn(['test -e flag && touch b || touch a'], { answers: [meddle] });
+    const talk = await turn(['mkdir d; test -e flag && touch d/b || touch a'], { answers: [meddle] });
     await talk.go();
     expect(talk.of('tool_result')[0].changed).toBe(
-      'created b · not in the rehearsal: created b · only in the rehearsal: created a',
+      'created d/b · not in the rehearsal: created d/b · only in the rehearsal: created a',
     );
   });
 

@@ -317,17 +317,23 @@ describe.skipIf(noBubblewrap)('a rehearsal', () => {
     });
   });
 
-  test('of a search leaves out the hidden files that it comes upon, and says so', async () => {
-    const { rehearse } = project({ 'app/.env': `two=${SECRET}`, 'app/src/deep/tls.key': 'two' });
+  test('of a search or a copy takes the hidden files that it comes upon for empty, and says so', async () => {
+    const { rehearse, outcomeOf } = project({ 'app/.env': `two=${SECRET}`, 'app/src/deep/tls.key': 'two' });
     expect(await rehearse("grep -rE 'two|hidden' .")).toEqual({
       status: 'ran',
-      reason: expect.stringMatching(/^it leaves out hidden files, such as (\.env|src.deep.tls.key)$/),
+      reason: expect.stringMatching(/^private files such as (\.env|src.deep.tls.key) were empty/),
       output: './notes.txt:two\n',
       errors: '',
       changes: [],
       texts: [],
     });
     expect(await rehearse('grep two .env')).toMatchObject(skipped(/hidden/));
+    const packs = 'tar czf ../app.tgz .';
+    expect(await rehearse(packs)).toMatchObject({
+      reason: expect.stringMatching(/empty/),
+      changes: ['created app.tgz'],
+    });
+    expect(await outcomeOf(packs, { keeps: true })).toMatchObject({ rehearsal: skipped(/hidden/) });
   });
 
   test('finds the folder that a script names among a crowd of them', async () => {

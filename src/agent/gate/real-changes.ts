@@ -37,8 +37,9 @@ export function tellChanges({ changes, plan, cwd, home }: Observed, rehearsal: R
   const watches = watcherOf(plan);
   const comparable = (some: FileChange[]): FileChange[] =>
     leavesOf(some).filter(({ path }) => !gitFolderOf(path) && watches(path));
-  const [was, is] = [comparable(rehearsal.changes), comparable(real)];
-  const [unforeseen, missing] = [without(is, was), without(was, is)];
+  // A folder that both made is no difference, though it stayed empty in one.
+  const unforeseen = without(comparable(real), rehearsal.changes);
+  const missing = without(comparable(rehearsal.changes), real);
   if (unforeseen.length + missing.length === 0) return `${told}, as rehearsed`;
   const differences = [
     unforeseen.length > 0 && `not in the rehearsal: ${tell(unforeseen)}`,

@@ -22,6 +22,8 @@ export interface Line {
   isOpen: boolean;
   /** It searches the text of files, and changes none. */
   onlySearches: boolean;
+  /** It copies, moves or packs files, so which files it changes does not depend on their text. */
+  onlyCopies: boolean;
   /** Its errors may come on its output. */
   mixesStreams: boolean;
   showsOwners: boolean;
@@ -30,6 +32,7 @@ export interface Line {
 }
 
 const SEARCHERS = /^([efr]?grep|rg|ag|ack)$/;
+const COPIERS = /^(tar|zip|cp|mv|rsync|mkdir|cd|date)$/;
 const MAX_PATHS = 300;
 const ANY_NAME = '\ue000';
 const SAME_INSIDE =
@@ -64,6 +67,7 @@ export function readLine(command: string, facts: ShellFacts): Line {
       .slice(0, MAX_PATHS),
     isOpen: reach.openIn.length > 0 || programs.has('git'),
     onlySearches: changesNothing(reach) && calls.some(({ program }) => SEARCHERS.test(program)),
+    onlyCopies: calls.every(({ program }) => COPIERS.test(program)),
     mixesStreams: reach.openIn.length > 0 || /2>&1|\|&/.test(unquoted(command)),
     showsOwners: calls.some(showsOwners),
     falseOutput: state && `${state} is not the same in a sandbox, so the output is left out`,

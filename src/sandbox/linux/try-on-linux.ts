@@ -3,7 +3,7 @@ import { dataFolder } from '../../config/paths.js';
 import type { ShellFacts } from '../../core/shell.js';
 import { findProgram } from '../../system/programs.js';
 import type { Attempt, Job } from '../attempt.js';
-import { isMetInSearch, needsCopy } from '../interference.js';
+import { mayBeEmpty, needsCopy } from '../interference.js';
 import type { Line } from '../line/line.js';
 import { NoSandbox, Skip } from '../skip.js';
 import { Bubble, DidNotStart } from './bubble.js';
@@ -37,7 +37,7 @@ export async function tryOnLinux<Result>(
       const { trips, calledOut } = attempt;
       if (calledOut) return read(attempt);
       const closed = trips.filter(({ kind }) => kind === 'closed');
-      const hidden = view.plan.emptiesPrivate ? [] : trips.filter((trip) => isMetInSearch(trip, line));
+      const hidden = view.plan.emptiesPrivate ? [] : trips.filter((trip) => mayBeEmpty(trip, line));
       if (hidden.length > 0) view.empty(hidden);
       if (trips.length > 0 && closed.length + hidden.length === trips.length) view.widen(closed);
       else if (trips.length === 0 && !view.plan.copies && needsCopy(attempt, line)) view.copy();
