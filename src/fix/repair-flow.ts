@@ -5,7 +5,7 @@ import type { Repair } from '../command/repair/failed-line.js';
 import { parseCommandLine } from '../command/syntax/parse.js';
 import type { DoneReason } from '../core/events.js';
 import type { CommandRecord, ShellFacts } from '../core/shell.js';
-import type { RequestContext } from '../one-command/request.js';
+import { type RequestContext, rehearsalBy } from '../one-command/request.js';
 import { askForRepair, type Objection } from './ask-for-repair.js';
 import { CallingShell } from './calling-shell.js';
 import { type FoundRepair, knownRepair, noOutputSeen } from './known-repair.js';
@@ -75,7 +75,7 @@ async function fromModel(
   const model = await scope.models.ready(signal);
   const { command, omission } = await askForRepair(
     failed,
-    { model, facts, signal, onEvent },
+    { model, facts, signal, rehearse: rehearsalBy(scope.settings, true), onEvent },
     vault,
     objections,
   ).finally(() => emit({ type: 'reply_end', cut: false }));

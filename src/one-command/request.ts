@@ -16,11 +16,16 @@ export interface RequestContext {
 
 export type Reply = Pick<ReplyEnd, 'reason' | 'calls'> & { text: string };
 
-/** The sandbox loads only once there is a command to try. */
-export function rehearsalBy({ rehearse }: Settings): Rehearse | undefined {
-  return rehearse === 'off'
-    ? undefined
-    : async (...given) => (await import('../sandbox/rehearse.js')).rehearse(...given);
+/** As long as a card is held. A server or a long build is then given untried. */
+const HOLD = { milliseconds: 2000 };
+
+/** The sandbox loads only once there is a command to try. `isAwaited` when a person looks on. */
+export function rehearsalBy({ rehearse }: Settings, isAwaited: boolean): Rehearse | undefined {
+  if (rehearse === 'off') return undefined;
+  return async (command, facts, signal) => {
+    const { rehearseWith } = await import('../sandbox/rehearse.js');
+    return (await rehearseWith(command, facts, signal, { limits: isAwaited ? HOLD : {} })).rehearsal;
+  };
 }
 
 /** Reads to the reply's end, or until its text `isEnough`. */

@@ -38,7 +38,7 @@ export class LoneRequest {
       if (event.type === 'text') clearTimeout(spinner);
       if (['text', 'countdown', 'notice'].includes(event.type) || isatty(2)) void this.print(event);
     };
-    const rehearse = rehearsalBy(this.settings);
+    const rehearse = rehearsalBy(this.settings, isatty(2));
     try {
       return await work({ model: await this.connect(signal), facts: this.facts, signal, rehearse, onEvent });
     } finally {
