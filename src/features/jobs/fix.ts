@@ -11,7 +11,8 @@ import { errorShape, isErrorLine } from '../../terminal/output/error-lines.js';
 import { quotePosix } from '../../terminal/subprocess/quoting.js';
 import { clausesOf, unquoted, verbOf } from './clauses.js';
 import { Edits } from './edit/edits.js';
-import { canEdit, describeAll, readChange } from './edit/new-lines.js';
+import { missingImport } from './edit/missing-import.js';
+import { canEdit, describeAll, type Reading, readChange } from './edit/new-lines.js';
 import { type Brief, isCall, type Leader, printedBy } from './leader.js';
 import { type Kind, type Outcome, previousRequest, type Situation } from './situation.js';
 
@@ -162,8 +163,7 @@ async function mend(first: Case, leader: Leader, workspace: Workspace): Promise<
   const edits = new Edits(leader, workspace);
   let current = first;
   for (let tries = 1; tries <= TRIES; tries++) {
-    const reply = await leader.ask(tries > 1 ? { sampling: { temperature: 0.7 } } : {});
-    const reading = await readChange(reply, current.shown, { adds: false, removes: false }, leader, workspace);
+    const reading = await nextGuess(current, edits, tries, leader, workspace);
     if ('reply' in reading && (tries === 1 || isCall(reading.reply))) return reading.reply;
     if (!('change' in reading) || edits.hasTried(reading.change)) {
       const fault = 'fault' in reading ? reading.fault : 'That is no new fix.';
@@ -198,6 +198,20 @@ async function mend(first: Case, leader: Leader, workspace: Workspace): Promise<
   const stop = await edits.takeBack();
   const ending = `${command ? `\`${oneLine(command)}\`` : 'It'} still fails. ${edits.state}`;
   return leader.giveUp(stop, `${ending} Say what to change, or use a larger model.`);
+}
+
+/** panemate's own, where it knows one, and else the model's. */
+async function nextGuess(
+  { failed, shown }: Case,
+  edits: Edits,
+  tries: number,
+  leader: Leader,
+  workspace: Workspace,
+): Promise<Reading> {
+  const change = missingImport(failed.output, shown[0] as Excerpt);
+  if (change && !edits.hasTried(change)) return { change };
+  const reply = await leader.ask(tries > 1 ? { sampling: { temperature: 0.7 } } : {});
+  return readChange(reply, shown, { adds: false, removes: false }, leader, workspace);
 }
 
 /** Whether an edit has led to another failure, and not to the same one or to one of its own making. */

@@ -1,7 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { completed, stepsIn } from '../../../src/features/jobs/plan/steps.js';
+import { missingImport } from '../../../src/features/jobs/edit/missing-import.js';
+import { completed, stepsIn, withNamesQuoted } from '../../../src/features/jobs/plan/steps.js';
 import { lastMessage } from '../../support/cli.js';
 import { missing } from '../../support/programs.js';
 import { proposes, says } from '../../support/scripted-ollama.js';
@@ -48,6 +49,23 @@ describe('a fix', () => {
     await conversation.send('fix it');
     expect(cards().map(({ proposal }) => proposal.kind)).toEqual(['edit', 'command', 'edit']);
     expect([read('sum.js'), answer()]).toEqual([BROKEN['sum.js'], expect.stringContaining('Nothing is changed.')]);
+  });
+
+  test('brings in a name of the standard library with no model', async () => {
+    const { conversation, userRuns, answer } = await withSmallModel({ 'a.js': 'console.log(os.EOL);\n' }, []);
+    userRuns('node a.js');
+    await conversation.send('fix it');
+    expect(answer()).toBe('Edited a.js. `node a.js` now passes.');
+  });
+
+  test.each([
+    ['a.c', "error: call to undeclared library function 'strlen' with", '#include <string.h>'],
+    ['a.c', 'error: ‘INT_MAX’ undeclared (first use', '#include <limits.h>'],
+    ['a.c', 'error: implicit declaration of function ‘mine’', undefined],
+    ['a.py', "NameError: name 'math' is not defined", 'import math'],
+    ['a.py', "NameError: name 'time' is not defined", undefined],
+  ])('in %s, "%s" lacks %s', (path, output, line) => {
+    expect(missingImport(output, { path, lines: ['math.pi * time'] })?.after[0]).toBe(line);
   });
 
   test('stops at a declined edit', async () => {
@@ -145,6 +163,14 @@ describe('a question about data', () => {
     expect([answer(), ollama.requests.length]).toEqual([expect.stringMatching(/^501\.5$/m), 1]);
   });
 
+  test.skipIf(missing('sqlite3')).each(['', ' "-" "curl (x y)"'])('reads an access log as a table%s', async (more) => {
+    const line = (status) => `::1 - - [01/May/2024:10:00:00 +0000] "GET /cart HTTP/1.1" ${status} 7${more}\n`;
+    const query = writes('sql', "SELECT path, SUM(bytes) FROM web WHERE status >= 500 AND method = 'GET'");
+    const { conversation, answer } = await withSmallModel({ 'web.log': [500, 200, 503].map(line).join('') }, [query]);
+    await conversation.send('total traffic of server errors in web.log');
+    expect(answer()).toMatch(/^\/cart +14$/m);
+  });
+
   test('takes neither an error nor silence for an answer', async () => {
     const replies = [writes('bash', "grep '(' -E a.log | wc -l"), writes('bash', "awk '$2 == 2' a.log")];
     const { conversation, answer } = await withSmallModel({ 'a.log': 'GET 200\n' }, replies);
@@ -198,6 +224,11 @@ describe('a plan', () => {
     const { conversation, read } = await withSmallModel({ 'a.log': '', '.gitignore': 'dist' }, [reply]);
     await conversation.send('put the logs into `old`, and ignore it');
     expect([read('.gitignore'), read('old/a.log')]).toEqual(['dist\nold\n', '']);
+  });
+
+  test('quotes a name with a space, once', () => {
+    const quoted = withNamesQuoted('mv my (1).txt "old my (1).txt" x/my (1).txt', ['my (1).txt']);
+    expect(quoted).toBe(`mv 'my (1).txt' "old my (1).txt" x/'my (1).txt'`);
   });
 
   test('keeps a loop, a here-document and the uses of a variable whole', () => {

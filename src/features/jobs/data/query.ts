@@ -66,6 +66,18 @@ export function sqliteWords(table: Table, file: string, query: string): string[]
   const isClean = !columns.some(cleaningOf);
   const loaded = isClean ? name : `raw_${name}`;
   const source = /^\w[\w./-]*$/.test(file) ? file : JSON.stringify(`./${file}`);
+  if (table.logFields) {
+    const more = table.logFields > 8 ? ', referrer, agent' : '';
+    const afterMethod = "substr(request, instr(request, ' ') + 1)";
+    const parts = `substr(request, 1, instr(request, ' ') - 1) method, substr(${afterMethod}, 1, instr(${afterMethod}, ' ') - 1) path`;
+    return [
+      ...start,
+      `CREATE TABLE raw_${name}(ip, ident, user, date, zone, request, status NUMERIC, bytes NUMERIC${more})`,
+      ...['.mode csv', '.separator " "', `.import ${source} raw_${name}`, '.mode column'],
+      `CREATE VIEW ${name} AS SELECT ip, substr(date, 2) time, ${parts}, status, bytes${more} FROM raw_${name}`,
+      query,
+    ];
+  }
   const importing =
     separator === ','
       ? [`.import --csv --skip 1 ${source} ${loaded}`]

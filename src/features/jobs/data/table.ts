@@ -23,11 +23,14 @@ export interface Table {
   /** For JSON: where the array of records is. */
   jsonPath?: string;
   hasQuotes?: boolean;
+  /** For a web server's log: how many fields a line has. */
+  logFields?: number;
 }
 
 const SEPARATORS = [',', '\t', ';', '|'];
 /** A longer start may end within a line, which then does not count. */
 const WHOLE_BELOW = 60_000;
+const ACCESS_LINE = /^(\S+) \S+ \S+ \[(\S+) \S+\] "(\w+) ([^\s"]+) [^\s"]+" (\d{3}) (\d+|-)(?: "([^"]+)" "([^"]*)")?$/;
 const MAX_COLUMNS = 40;
 /** Those of SQL's own words that columns and files are often called. */
 const RESERVED =
@@ -38,8 +41,7 @@ export const isNumber = (value: string): boolean => /^-?(?:0|[1-9]\d*)?(?:\.\d+)
 /** Undefined for what is not plainly a table with a header. */
 export async function tableIn(path: string, workspace: Workspace): Promise<Table | undefined> {
   const ending = extname(path).toLowerCase();
-  const found =
-    ending === '.json' ? await fromJson(path) : /^\.[ct]sv$/.test(ending) ? await fromText(path, workspace) : undefined;
+  const found = await READERS[ending]?.(path, workspace);
   const columns = found?.columns.map((column) => ({ ...column, name: identifier(column.title) })) ?? [];
   const isUsable =
     columns.length > 0 &&
@@ -49,6 +51,24 @@ export async function tableIn(path: string, workspace: Workspace): Promise<Table
 }
 
 type Found = Omit<Table, 'path' | 'name' | 'columns'> & { columns: Omit<Column, 'name'>[] };
+
+const READERS: Record<string, (path: string, workspace: Workspace) => Promise<Found | undefined>> = {
+  '.csv': fromText,
+  '.tsv': fromText,
+  '.json': fromJson,
+  '.log': fromAccessLog,
+};
+
+/** In the common or the combined format, which Apache, nginx and most others write. */
+async function fromAccessLog(path: string, workspace: Workspace): Promise<Found | undefined> {
+  const lines = ((await startOf(path, workspace)) ?? '').split('\n').slice(0, -1);
+  const rows = lines.map((line) => ACCESS_LINE.exec(line)?.slice(1));
+  const [first] = rows;
+  if (!first || rows.some((row) => !row || !row[6] !== !first[6])) return undefined;
+  const titles = ['ip', 'time', 'method', 'path', 'status', 'bytes', ...(first[6] ? ['referrer', 'agent'] : [])];
+  const columns = titles.map((title, index) => ({ title, values: rows.map((row) => row?.[index] ?? '') }));
+  return { columns, logFields: first[6] ? 10 : 8 };
+}
 
 async function fromText(path: string, workspace: Workspace): Promise<Found | undefined> {
   const start = (await startOf(path, workspace)) ?? '';

@@ -3,13 +3,14 @@ import { mendCommand } from '../../../command/traps/mend.js';
 import { factsFor } from '../../../facts/facts.js';
 import { describeFolder } from '../../../facts/glance.js';
 import { isShellLabel } from '../../../stream/shell-block.js';
+import { namesInFolder } from '../../../system/names.js';
 import { firstBlock } from '../blocks.js';
 import { clausesOf, isOrder, verbOf } from '../clauses.js';
 import { isCall, type Leader } from '../leader.js';
 import type { Kind, Outcome, Situation } from '../situation.js';
 import { ignoringCommand } from './ignoring.js';
 import { PlanRun } from './plan-run.js';
-import { completed, isUnasked, stepsIn } from './steps.js';
+import { completed, isUnasked, stepsIn, withNamesQuoted } from './steps.js';
 
 /** What comes after one of these depends on what it shows, so it cannot be planned ahead. */
 const LOOKS = /^(?:find|check|see|look|search|read|figure|tell|show|list|count|print|open|what|which|why|how)$/;
@@ -77,13 +78,16 @@ async function lead(orders: Orders, situation: Situation, leader: Leader): Promi
 async function stepsFor(
   lines: string[],
   { asked, known }: Orders,
-  { request, workspace }: Situation,
+  { request, workspace, named }: Situation,
   leader: Leader,
 ): Promise<string[]> {
-  const written = stepsIn(lines).filter((step) => known.length === 0 || !/ignore/.test(step));
+  const names = [workspace.cwd, ...named.folders].flatMap(namesInFolder);
+  const written = stepsIn(lines.map((line) => withNamesQuoted(line, names))).filter(
+    (step) => known.length === 0 || !/ignore/.test(step),
+  );
   const extras = written.filter((step) => isUnasked(step, asked.join(' ')));
-  const named = extras.map((step) => `\`${oneLine(step)}\``).join(', ');
-  if (named) leader.notify(`Left out, since you did not ask for it: ${named}.`);
+  const listed = extras.map((step) => `\`${oneLine(step)}\``).join(', ');
+  if (listed) leader.notify(`Left out, since you did not ask for it: ${listed}.`);
   const facts = await leader.scope.shell.facts();
   const mended = written.flatMap((step) =>
     extras.includes(step) ? [] : facts ? mendCommand(step, '', facts).command : step,

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { escaped } from '../../../command/repair/failed-line.js';
 import type { SimpleCommand } from '../../../command/syntax/command.js';
 import { parseCommandLine } from '../../../command/syntax/parse.js';
 import type { Workspace } from '../../../facts/workspace.js';
@@ -49,6 +50,22 @@ function unchained(line: string): string[] {
     !/\|\||[;\n]|(?:^|\s)\w+=|\[|\btest /.test(line) &&
     links.every((link) => parseCommandLine(link).errors.length === 0);
   return isPlain ? links : [line];
+}
+
+/** A small model copies a name with a space in it as it stands. */
+export function withNamesQuoted(step: string, names: readonly string[]): string {
+  const spaced = names.filter((name) => name.includes(' ')).sort((a, b) => b.length - a.length);
+  const quoted = /('[^']*'|"(?:[^"\\]|\\.)*")/;
+  const quoteIn = (text: string, name: string): string =>
+    text.replace(new RegExp(`(?<=[ /])${escaped(name)}(?=[ /;]|$)`, 'g'), () => quotePosix(name));
+  return spaced.reduce(
+    (line, name) =>
+      line
+        .split(quoted)
+        .map((piece, index) => (index % 2 === 0 ? quoteIn(piece, name) : piece))
+        .join(''),
+    step,
+  );
 }
 
 export function isUnasked(step: string, request: string): boolean {
