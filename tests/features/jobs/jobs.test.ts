@@ -231,6 +231,13 @@ describe('a plan', () => {
     expect(quoted).toBe(`mv 'my (1).txt' "old my (1).txt" x/'my (1).txt'`);
   });
 
+  test('lets no step empty the file that it reads', async () => {
+    const reply = writes('bash', "tr 'A-Z' 'a-z' a.txt > a.txt\nsort -u a.txt > a.txt");
+    const { conversation, sh } = await withSmallModel({ 'a.txt': 'B\nb\nA\n' }, [reply]);
+    await conversation.send('lowercase a.txt, then sort it');
+    expect(sh('echo * && cat a.txt')).toBe('a.txt\na\nb');
+  });
+
   test('keeps a loop, a here-document and the uses of a variable whole', () => {
     const steps = ['for f in *; do\n  echo "$f"\ndone', 'cat > a <<END\n# text\nEND', 'a |\n  b', 'x=1\necho $x'];
     expect(stepsIn(['set -e', ...steps].join('\n').split('\n'))).toEqual(steps);

@@ -10,7 +10,7 @@ import { isCall, type Leader } from '../leader.js';
 import type { Kind, Outcome, Situation } from '../situation.js';
 import { ignoringCommand } from './ignoring.js';
 import { PlanRun } from './plan-run.js';
-import { completed, isUnasked, stepsIn, withNamesQuoted } from './steps.js';
+import { completed, isUnasked, stepsIn, withInputKept, withNamesQuoted } from './steps.js';
 
 /** What comes after one of these depends on what it shows, so it cannot be planned ahead. */
 const LOOKS = /^(?:find|check|see|look|search|read|figure|tell|show|list|count|print|open|what|which|why|how)$/;
@@ -92,7 +92,11 @@ async function stepsFor(
   const mended = written.flatMap((step) =>
     extras.includes(step) ? [] : facts ? mendCommand(step, '', facts).command : step,
   );
-  const steps = completed(mended, request, workspace);
+  const steps = completed(
+    mended.map((step) => withInputKept(step, workspace)),
+    request,
+    workspace,
+  );
   // What git is to ignore must be known before anything is added.
   const adding = steps.findIndex((step) => /^git add\b/.test(step));
   return steps[0] ? steps.toSpliced(adding < 0 ? steps.length : adding, 0, ...known) : [];
