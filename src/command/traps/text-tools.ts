@@ -1,4 +1,6 @@
 // Quoting, regular expressions and the lists that one program hands to another.
+import { resolve } from 'node:path';
+import { targetStats, textAt } from '../../system/names.js';
 import { ACTS, hasLooseOr, onFind, READS_FILES, type Term, term } from './find-line.js';
 import {
   hasFlag,
@@ -14,6 +16,7 @@ import {
   wordsOf,
 } from './stage.js';
 
+const MAX_TABLE_BYTES = 10_000_000;
 const GREP_DIALECT = /regexp|fixed/;
 
 function patternOf(stage: Stage): Stage['args'][number] | undefined {
@@ -104,9 +107,22 @@ const otherCase: Trap = (stage, { text }) => {
   if (!word || at < 1 || text.includes(word.value) || hasFlag(stage, 'i', /ignore/) || /case|capital/i.test(text))
     return undefined;
   // Unquoted, "errors" may well mean the lines with ERROR.
-  if (stage.program === 'grep' && !/["'`]/.test(text.charAt(at - 1))) return undefined;
   const asked = text.slice(at, at + word.value.length);
+  if (stage.program === 'grep' && !/["'`]/.test(text.charAt(at - 1)) && asked !== asked.toUpperCase()) return undefined;
   return withArgument(stage, word, word.raw.replace(word.value, asked), 'the request spells it otherwise');
+};
+
+const tabsInCsv: Trap = (stage, _, { cwd }) => {
+  const cutsFields = stage.program === 'cut' && hasFlag(stage, 'f', /fields/) && !hasFlag(stage, 'd', /delimiter/);
+  const source = [...stagesBefore(stage), stage];
+  const table = source[0]?.args.find(({ value }) => /\.csv$/i.test(value));
+  if (!cutsFields || !table || !source.every(({ program }) => /^(?:cut|cat|head|tail|grep|sort)$/.test(program)))
+    return undefined;
+  const path = resolve(cwd, table.value);
+  const stats = targetStats(path);
+  const header = stats?.isFile() && stats.size < MAX_TABLE_BYTES ? (textAt(path).split('\n', 1)[0] ?? '') : '';
+  const separator = header.includes('\t') ? undefined : /[,;]/.exec(header)?.[0];
+  return separator ? withFlag(stage, `-d'${separator}'`, 'cut parts fields at tabs') : undefined;
 };
 
 const quotedTilde: Trap = (stage) => {
@@ -207,6 +223,7 @@ export const TEXT_TOOLS = [
   shallowGlob,
   fieldsInDoubleQuotes,
   otherCase,
+  tabsInCsv,
   quotedTilde,
   quotedGlob,
   nulList,

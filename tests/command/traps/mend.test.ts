@@ -78,6 +78,7 @@ test.each([
   ['', 'ls "~/my notes"', 'ls ~/"my notes"'],
   ['', 'find . -exec md5sum {} +', 'find . -type f -exec md5sum {} +'],
   ['with human-readable sizes', 'ls -lS', 'ls -h -lS'],
+  ['count the ERROR lines', 'grep -c error a.c', 'grep -c ERROR a.c'],
   ['not read in the last week', 'find . -atime 7', 'find . -atime +7'],
 ])('%s: %s becomes %s', (request, written, mended) => {
   expect(mend(written, request)).toBe(mended);
@@ -103,4 +104,10 @@ test.each([
   ['delete the logs of the last 5 days', 'find . -mtime +5 -delete'],
 ])('%s: %s is left as it is', (request, written) => {
   expect(mend(written, request)).toBe(written);
+});
+
+test('cut is told the separator that a table has', () => {
+  const facts = factsIn(scratchFolder({ 'a.csv': 'x;y\n', 'b.csv': 'x,y\tz\n' }));
+  expect(mendCommand('tail -n +2 a.csv | cut -f2', '', facts).command).toBe("tail -n +2 a.csv | cut -d';' -f2");
+  expect(mendCommand('cut -f2 b.csv', '', facts).reasons).toEqual([]);
 });
