@@ -25,6 +25,7 @@ export interface Order {
 /** Only a model on this machine is asked more than twice, and only while a rehearsal can choose among its replies. */
 const MAX_TRIES = { blind: 2, judged: 4 };
 const NO_COMMAND = 'That holds no command. Give one, in a code block.';
+const OPEN_BLOCK = /^\s*```\w*\n[^`]+$/;
 const OPENING_BLOCK = /^\s*```(?:bash|sh|shell|zsh|fish)\n[\s\S]*\n```\s*$/;
 
 /**
@@ -60,6 +61,8 @@ export async function askForCommand(order: Order, asking: RequestContext): Promi
       if (tries > 0) break;
     }
     const [{ judge, isBetter }, { proposalIn }] = await Promise.all([import('./judge.js'), import('./extract.js')]);
+    // A model that twice ends with its block open means it so.
+    if (tries > 0 && reply.reason === 'stop' && OPEN_BLOCK.test(reply.text)) reply.text += '\n```';
     const { command, problem } = proposalIn(reply, facts, failed);
     if (!command) words ||= reply.text.trim();
     if (!command || problem) {

@@ -1,8 +1,11 @@
 import { preflight } from '../command/preflight/preflight.js';
-import { findsNothing, strays } from '../command/traps/comparison.js';
+import type { Repair } from '../command/repair/failed-line.js';
+import { findsNothing, PLUMBING, strays } from '../command/traps/comparison.js';
 import { mendCommand } from '../command/traps/mend.js';
 import { shortfallOf } from '../command/traps/shortfall.js';
+import { stagesOf } from '../command/traps/stage.js';
 import type { Rehearsed } from '../core/rehearsal.js';
+import { Workspace } from '../facts/workspace.js';
 import { faultOf } from '../sandbox/fault.js';
 import type { RequestContext } from './request.js';
 
@@ -26,14 +29,41 @@ export async function judge(written: string, wish: string, asking: RequestContex
   const { command, reasons } = mendCommand(written, wish, asking.facts);
   const first = { ...(await grade(command, wish, asking)), mends: reasons };
   if (first.grade !== 'faulty' || !first.rehearsed) return first;
-  const { repairByRule } = await import('../command/repair/repair.js');
-  const { exitCode, output } = first.rehearsed;
-  const repair = await repairByRule(
-    { command, cwd: asking.facts.cwd, exitCode, output, outputSeen: 'whole' },
-    asking.facts,
-  );
+  const repair = (await relocated(command, wish, asking)) ?? (await repaired(command, first.rehearsed, asking));
   const second = repair && { ...(await grade(repair.command, wish, asking)), mends: [...reasons, repair.reason] };
   return second?.grade === 'good' && isBetter(second, first, wish) ? second : first;
+}
+
+async function repaired(
+  command: string,
+  { exitCode, output }: Rehearsed,
+  { facts }: RequestContext,
+): Promise<Repair | undefined> {
+  const { repairByRule } = await import('../command/repair/repair.js');
+  return repairByRule({ command, cwd: facts.cwd, exitCode, output, outputSeen: 'whole' }, facts);
+}
+
+/** People name a file without its folder. Only one that is read is looked for, and only if the project has just one. */
+async function relocated(
+  command: string,
+  wish: string,
+  { facts, signal }: RequestContext,
+): Promise<Repair | undefined> {
+  const workspace = new Workspace(facts.cwd, facts.environment, signal);
+  const readers = stagesOf(command).filter(
+    ({ program }) => PLUMBING.test(program) && !/^(?:sed|echo|printf|find)$/.test(program),
+  );
+  let moved = command;
+  for (const { args, start, end } of readers.toReversed()) {
+    let text = moved.slice(start, end);
+    for (const { raw } of args.filter(({ raw }) => /^[\w-]+\.\w+$/.test(raw) && wish.includes(raw))) {
+      const path = workspace.kindOf(workspace.pathOf(raw)) ? undefined : await workspace.onlyFile(raw);
+      const name = path && workspace.nameOf(path);
+      if (name && /^[\w./][\w./-]*$/.test(name)) text = text.replace(` ${raw}`, ` ${name}`);
+    }
+    moved = moved.slice(0, start) + text + moved.slice(end);
+  }
+  return moved === command ? undefined : { command: moved, reason: 'the file is in another folder' };
 }
 
 /** A command that prints something is not better for having left the request behind. */

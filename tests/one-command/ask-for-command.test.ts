@@ -29,6 +29,11 @@ test('the model is told the columns of a table that is named, and nothing of a f
   expect(lastMessage((await cmd('sort notes.txt', ['sort notes.txt'])).requests[0])).toBe('sort notes.txt');
 });
 
+test('a block that is twice left open still gives its command', async () => {
+  const { run } = await commandLine([says('```bash\nuptime\n'), says('```bash\nuptime\n')]);
+  expect((await run(['cmd', 'load'])).stdout).toBe('uptime\n');
+});
+
 describe.skipIf(noSandbox)('with a rehearsal', () => {
   test('a faulty command goes back with its error, and others are then drawn', async () => {
     const tried = ['cat absent.md', 'cat absent.md', 'cat missing.md', 'cat notes.txt'];
@@ -63,6 +68,13 @@ describe.skipIf(noSandbox)('with a rehearsal', () => {
     expect(command).toBe(right);
     expect(lastMessage(requests[1])).toContain(cure);
     expect(existsSync(join(home, 'p/logs/a.log'))).toBe(true);
+  });
+
+  test('a file that is named without its folder is found, with no second request', async () => {
+    expect(await cmd('sort keep.txt', ['sort keep.txt'])).toMatchObject({
+      command: 'sort logs/keep.txt',
+      requests: { length: 1 },
+    });
   });
 
   test('a model on another machine hears nothing of it, and the user gets a warning', async () => {

@@ -1,5 +1,5 @@
-// Counts and rankings that look right, and are not.
-import { ACTS, type FindTrap, hasLooseOr, onFind, RUNS, readFind, term } from './find-line.js';
+// Counts that look right, and are not.
+import { ACTS, batchOf, type FindTrap, hasLooseOr, onFind, onlyDescribes, RUNS, term, testsOf } from './find-line.js';
 import {
   hasFlag,
   operandsOf,
@@ -8,22 +8,13 @@ import {
   stagesBefore,
   type Trap,
   withArgument,
-  withFlag,
   wordsOf,
 } from './stage.js';
 
 const ONE_FIGURE = /\b(?:total|sum|altogether|combined)\b|\ball (?:the )?(?:lines|words)\b/;
-const SORT_MODES = /numeric|version|month|random|sort/;
 
 function isPlainCount(stage: Stage | undefined): stage is Stage {
   return stage?.program === 'wc' && operandsOf(stage).length === 0 && !stage.next;
-}
-
-/** What `find` or `xargs` runs on each batch of files, without the `{}` and the end mark. */
-function batchOf(stage: Stage): string {
-  const run = readFind(stage)?.terms.find(({ name }) => RUNS.test(name))?.values;
-  const words = (run ?? (stage.program === 'xargs' ? stage.args : [])).map(({ value }) => value);
-  return words.filter((word) => !/^(?:\{\}|[;+]|-0|-r)$/.test(word)).join(' ');
 }
 
 /** `find … | wc -l` counts names. */
@@ -58,28 +49,43 @@ const noTotal: FindTrap = ({ terms, stage }, wish) => {
     : undefined;
 };
 
-const linesForNames: FindTrap = ({ terms, stage }, wish) => {
-  const countsFiles = wish.says(/\b(?:number of|how many|counts?)(?: [\w*_.-]+){0,3}? (?:files|directories|folders)\b/);
-  if (
-    !countsFiles ||
-    wish.says(/\b(?:lines?|words?|char\w*|bytes?|size|each|every|per|contain\w*|occur\w*)\b/) ||
-    stage.next
-  )
+const uncounted: FindTrap = (find, wish) => {
+  const { terms, stage } = find;
+  const countsFiles = wish.says(
+    /(?:^counts?|^how many|^(?:the )?number of|\b(?:print|show|display|count|get)s? (?:the )?(?:total )?number of)(?: [\w*_.-]+){0,3}? (?:files|directories|folders)\b/,
+  );
+  if (!countsFiles || wish.says(/\b(?:lines?|words?|char\w*|bytes?|size|each|every|per|occur\w*|list)\b/) || stage.next)
     return undefined;
-  const actions = terms.filter(({ name }) => ACTS.test(name));
-  const suffix = '| wc -l';
-  if (actions.length === 1 && batchOf(stage) === 'wc -l') {
-    return { terms: terms.filter((one) => one !== actions[0]), suffix, why: 'that would count lines, not files' };
-  }
-  const isSilent = /^(?:chmod|chown|chgrp|touch|cp|mv|rm|gzip)(?!.* -\w*[vc]\b)/.test(batchOf(stage));
-  if (
-    hasLooseOr(terms) ||
-    actions.length > 1 ||
-    !wish.says(/^(?:count|how many)|\b(?:print|show|display|count)s? (?:the |their )?number/)
-  )
+  const [suffix, why] = ['| wc -l', 'a count of the files was asked for'];
+  if (onlyDescribes(find)) return { terms: testsOf(find), suffix, why };
+  if (hasLooseOr(terms) || terms.filter(({ name }) => RUNS.test(name)).length !== 1) return undefined;
+  if (/^grep -\w*l/.test(batchOf(stage))) return { suffix, why };
+  const isSilent = /^(?:chmod|chown|chgrp|touch|cp|mv|rm|gzip)(?!.* -\w*[vc]\b)|^grep -\w*q/.test(batchOf(stage));
+  return isSilent
+    ? { terms: [...terms.filter(({ name }) => name !== '-print'), term('-print')], suffix, why }
+    : undefined;
+};
+
+const otherUnit: Trap = (stage, wish) => {
+  const lines = stage.args.find(({ raw }) => raw === '-l');
+  const isOnFiles = stage.isInner || operandsOf(stage).length > 0;
+  const asksWords =
+    wish.says(/\bword counts?\b|\b(?:number of|many|counts?(?: the| all)*) words\b/) && !wish.says(/\blines?\b/);
+  return stage.program === 'wc' && lines && isOnFiles && asksWords
+    ? withArgument(stage, lines, '-w', '-l counts lines')
+    : undefined;
+};
+
+const totalRow: Trap = (stage) => {
+  const long = stage.args.find(({ raw }) => /^-[aA]?l[aA]?$/.test(raw));
+  if (stage.program !== 'ls' || stage.isInner || !long || !isPlainCount(stage.next) || !hasFlag(stage.next, 'l'))
     return undefined;
-  if (actions.length === 0) return { suffix, why: 'a count was asked for' };
-  return isSilent ? { terms: [...terms, term('-print')], suffix, why: 'a count was asked for too' } : undefined;
+  return withArgument(
+    stage,
+    long,
+    long.raw === '-l' ? '' : long.raw.replace('l', ''),
+    'the row with the total would be counted too',
+  );
 };
 
 const noTotalSize: FindTrap = ({ starts, terms, stage }, wish) => {
@@ -101,17 +107,6 @@ const matchesForLines: Trap = (stage, wish) => {
     : undefined;
 };
 
-const unranked: Trap = (stage, wish) => {
-  if (stage.program !== 'ls' || stage.next?.program !== 'head' || !wish.says(/\b(?:largest|biggest)\b/))
-    return undefined;
-  if (hasFlag(stage, 'S', /sort/) && !hasFlag(stage, 'r')) return undefined;
-  const words = wordsOf(stage).map((word) => (/^-[a-zA-Z]+$/.test(word) ? word.replace(/[rtS]/g, '') : word));
-  return {
-    words: words.filter((word) => word !== '-').toSpliced(1, 0, '-S'),
-    why: 'ls puts the largest first only with -S',
-  };
-};
-
 const totalTwice: Trap = (stage) => {
   const { previous } = stage;
   const isBatch = previous && /^wc -[lwcm]$/.test(batchOf(previous)) && previous.args.at(-1)?.value !== ';';
@@ -126,35 +121,6 @@ const totalTwice: Trap = (stage) => {
     return undefined;
   const raw = script.raw.replace(/^'\s*/, () => `'$2 != "total" `);
   return { words: wordsOf(stage).with(stage.args.indexOf(script) + 1, raw), why: "wc's own total would be added too" };
-};
-
-const textOrder: Trap = (stage) => {
-  const { previous } = stage;
-  if (stage.program !== 'sort' || !previous) return undefined;
-  const source =
-    previous.program === 'find' || previous.program === 'xargs' ? batchOf(previous) : wordsOf(previous).join(' ');
-  const isKeyed = stage.args.some(({ value }) => /^-[a-z]*k|^--key/.test(value));
-  if (isKeyed) return undefined;
-  if (/^du\b.* (?:-[a-z]*h|--human)/.test(source) && !hasFlag(stage, 'h', /human/)) {
-    const words = wordsOf(stage).map((word) => (/^-[a-z]+$/.test(word) ? word.replace(/[ng]/g, '') : word));
-    return {
-      words: words.filter((word) => word !== '-').toSpliced(1, 0, '-h'),
-      why: 'sizes such as 9K and 1M need sort -h',
-    };
-  }
-  const isRanked = hasFlag(stage, 'r', /reverse/) || /^(?:head|tail)$/.test(stage.next?.program ?? '');
-  if (!isRanked || !/^du\b|^find .*-printf '?%s/.test(source) || hasFlag(stage, 'nhgV', SORT_MODES)) return undefined;
-  return withFlag(stage, '-n', 'as text, 9 sorts after 10');
-};
-
-const wrongEnd: Trap = (stage, wish) => {
-  const isNumeric = hasFlag(stage, 'nhg', SORT_MODES) && !stage.args.some(({ value }) => /^-k.*r|^\d.*r$/.test(value));
-  const end = stagesAfter(stage).find(({ program }) => /^(?:head|tail|sort|tac)$/.test(program));
-  if (stage.program !== 'sort' || !isNumeric || end?.program !== 'head' || hasFlag(stage, 'r', /reverse/))
-    return undefined;
-  const wantsMost = wish.says(/\b(?:largest|biggest|longest|heaviest|most (?:frequent|common|used))\b/);
-  const isPlain = !wish.says(/\b(?:smallest|shortest|least|fewest|but|except)\b/);
-  return wantsMost && isPlain ? withFlag(stage, '-r', 'head would get the smallest') : undefined;
 };
 
 const unsortedUniq: Trap = (stage, wish) => {
@@ -179,6 +145,16 @@ const namesInChecksum: Trap = (stage, wish) => {
   const isSum = (text: string): boolean => /^(?:md5|sha\d+)sum$/.test(text);
   const lists = isSum(batchOf(stage)) || (isSum(stage.program) && operandsOf(stage).length > 0);
   const after = stagesAfter(stage).map(({ program }) => program);
+  const [sort, uniq] = stagesAfter(stage);
+  if (
+    lists &&
+    sort?.program === 'sort' &&
+    uniq?.program === 'uniq' &&
+    hasFlag(uniq, 'dc') &&
+    !hasFlag(uniq, 'w', /check/)
+  ) {
+    return { words: [...wordsOf(stage), "| cut -d' ' -f1"], why: 'the names would make every line differ' };
+  }
   const rest = after.slice(0, after.findIndex(isSum));
   if (!lists || !after.some(isSum) || rest.some((program) => program !== 'sort') || stage.next?.args.length)
     return undefined;
@@ -192,14 +168,13 @@ const namesInChecksum: Trap = (stage, wish) => {
 
 export const COUNTING: Trap[] = [
   onFind(namesForLines),
-  onFind(linesForNames),
+  onFind(uncounted),
+  otherUnit,
+  totalRow,
   onFind(noTotal),
   onFind(noTotalSize),
   matchesForLines,
-  unranked,
   totalTwice,
-  textOrder,
-  wrongEnd,
   unsortedUniq,
   namesInChecksum,
 ];

@@ -87,10 +87,13 @@ const ageBound: FindTrap = ({ terms }, wish) => {
 
 /** Asked for the largest files, a model makes up a least size, and so finds none. */
 const inventedSize: FindTrap = ({ terms }, wish) => {
-  const found = terms.find((one) => one.name === '-size' && /^\+[1-9]/.test(argumentOf(one)));
-  const isRanking = wish.says(/\b(?:largest|biggest)\b/) && !wish.says(/\d ?[kmgb]|byte|\b(?:than|over|above|least)\b/);
+  const found = terms.find((one) => one.name === '-size' && /^[+-][1-9]/.test(argumentOf(one)));
+  const isRanking =
+    wish.says(/\b(?:largest|biggest|smallest)\b/) &&
+    !wish.says(/\d ?[kmgb]|byte|\b(?:than|over|above|below|least|most)\b/);
   if (!found || !isRanking || terms.some(({ name }) => /^(?:[(!]|-not|-or?)$/.test(name))) return undefined;
-  return { terms: terms.filter((one) => one !== found), why: 'no size was asked for', isWider: true };
+  const instead = wish.says(/\bempty\b/) ? [term('-size', '+0')] : [];
+  return { terms: terms.toSpliced(terms.indexOf(found), 1, ...instead), why: 'no size was asked for', isWider: true };
 };
 
 const depth: FindTrap = ({ terms }, wish) => {

@@ -1,5 +1,5 @@
 import type { ShellFacts } from '../../core/shell.js';
-import type { Argument, Mend, Stage, Trap } from './stage.js';
+import { type Argument, type Mend, type Stage, stagesAfter, type Trap } from './stage.js';
 import type { Wish } from './wish.js';
 
 /** A test, action or operator of `find`, with its values. Those of `-exec` end with the `;` or `+`, if there is one. */
@@ -84,4 +84,30 @@ export function withTest(terms: Term[], test: Term): Term[] {
   const options = terms.filter(({ name }) => /^-(?:max|min)depth$/.test(name));
   const rest = terms.filter((one) => !options.includes(one));
   return [...options, test, ...(hasLooseOr(rest) ? [term('('), ...rest, term(')')] : rest)];
+}
+
+/** What `find` or `xargs` runs on each batch of files, without the `{}` and the end mark. */
+export function batchOf(stage: Stage): string {
+  const run = readFind(stage)?.terms.find(({ name }) => RUNS.test(name))?.values;
+  const words = (run ?? (stage.program === 'xargs' ? stage.args : [])).map(({ value }) => value);
+  return words.filter((word) => !/^(?:\{\}|[;+]|-0|-r)$/.test(word)).join(' ');
+}
+
+/** Actions and later stages that only describe the files, so that another way to show them loses nothing. */
+export function onlyDescribes({ terms, stage }: FindLine): boolean {
+  const isListing = ({ name, values }: Term): boolean =>
+    /^-(?:printf?|ls)$/.test(name) || (name === '-exec' && /^(?:ls|wc|du|stat)$/.test(values[0]?.value ?? ''));
+  const actions = terms.filter(({ name }) => ACTS.test(name));
+  const first = terms.indexOf(actions[0] as Term);
+  const isTail = first < 0 || terms.slice(first).every((one) => isListing(one) || OR.test(one.name));
+  return (
+    isTail &&
+    !hasLooseOr(first < 0 ? terms : terms.slice(0, first)) &&
+    stagesAfter(stage).every(({ program }) => /^(?:sort|head)$/.test(program))
+  );
+}
+
+export function testsOf({ terms }: FindLine): Term[] {
+  const first = terms.findIndex(({ name }) => ACTS.test(name));
+  return first < 0 ? terms : terms.slice(0, first);
 }

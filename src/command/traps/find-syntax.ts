@@ -86,6 +86,13 @@ const looseOr: FindTrap = ({ terms }) => {
   };
 };
 
+const archiveEachTime: FindTrap = ({ terms }) => {
+  const last = terms.at(-1);
+  const raws = last?.values.map(({ raw }) => raw) ?? [];
+  if (last?.name !== '-exec' || !/^tar -?[a-z]*c[a-z]*f [^{ ]+ \{\} \\;$/.test(raws.join(' '))) return undefined;
+  return { terms: terms.with(-1, term('-exec', ...raws.with(-1, '+'))), why: 'each file would replace the archive' };
+};
+
 const danglingOperator: FindTrap = ({ terms }) =>
   /^-(?:or?|a|and)$/.test(terms.at(-1)?.name ?? '')
     ? { terms: terms.slice(0, -1), why: 'nothing follows the operator' }
@@ -134,6 +141,7 @@ export const FIND_SYNTAX = [
   bracesInName,
   slashInName,
   openAction,
+  archiveEachTime,
   danglingOperator,
   looseOr,
   lateOption,

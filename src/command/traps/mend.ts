@@ -4,7 +4,8 @@ import { FILES } from './files.js';
 import { FIND_BOUNDS } from './find-bounds.js';
 import { onFind } from './find-line.js';
 import { FIND_SYNTAX } from './find-syntax.js';
-import { stagesOf, type Trap } from './stage.js';
+import { RANKING } from './ranking.js';
+import { stagesAfter, stagesOf, type Trap } from './stage.js';
 import { TEXT_TOOLS } from './text-tools.js';
 import { Wish } from './wish.js';
 
@@ -14,7 +15,13 @@ export interface Mended {
   reasons: string[];
 }
 
-const TRAPS: Trap[] = [...[...FIND_SYNTAX, ...FIND_BOUNDS].map(onFind), ...TEXT_TOOLS, ...COUNTING, ...FILES];
+const TRAPS: Trap[] = [
+  ...[...FIND_SYNTAX, ...FIND_BOUNDS].map(onFind),
+  ...TEXT_TOOLS,
+  ...COUNTING,
+  ...RANKING,
+  ...FILES,
+];
 
 /** The shell takes bare brackets for itself, so that the line cannot even be read. */
 const BARE_BRACKETS = /^(find [^'"|;]*? )\( ((?:[^'"()|;]|'[^']*'|"[^"]*")+) \)(?= |$)/;
@@ -61,7 +68,7 @@ function firstMend(line: string, wish: Wish, facts: ShellFacts): { command: stri
         command:
           line.slice(0, stage.start) +
           mend.words.filter(Boolean).join(' ') +
-          line.slice(stage.end).replace(/^ ?;$/, ''),
+          line.slice((mend.endsPipeline && stagesAfter(stage).at(-1)?.end) || stage.end).replace(/^ ?;$/, ''),
         why: mend.why,
       };
     }

@@ -27,6 +27,8 @@ export interface Mend {
   why: string;
   /** The mended command may reach more files than the model's. It is never applied to one that changes any. */
   isWider?: boolean;
+  /** The words also take the place of the later stages. */
+  endsPipeline?: boolean;
 }
 
 export type Trap = (stage: Stage, wish: Wish, facts: ShellFacts) => Mend | undefined;

@@ -80,7 +80,7 @@ const shallowGlob: Trap = (stage, wish) => {
     !reads ||
     stage.isInner ||
     stage.previous ||
-    wish.depth !== 'deep' ||
+    !(wish.depth === 'deep' || (wish.says(/\ball (?:\S+ ){0,2}files (?:under|below)\b/) && !wish.depth)) ||
     others.some((raw) => /^[^'"]*\*/.test(raw))
   )
     return undefined;

@@ -59,6 +59,12 @@ describe('the mended command prints what was asked for, and the written one does
     ['count the C files and make them private', "find . -name '*.c' -exec chmod 600 {} +", '2'],
     ['all files and folders named src', 'find . -type f -name src', './src'],
     ['the C files of this tree, joined', 'cat *.c', '1 1 2'],
+    ['count the files with "word"', 'find . -type f -exec grep -q word {} \\; -print', '1'],
+    ['the smallest file', 'find . -type f -size -5M -exec ls -S {} \\; | sort | head -1', './src/c.c 2'],
+    ['the word count of src/big.txt', 'wc -l src/big.txt', '500 src/big.txt'],
+    ['', 'ls -l | wc -l', '3'],
+    ['', "find . -name '*.c' -exec tar -cf x.tar {} \\; ; tar -tf x.tar", './a.c ./src/c.c'],
+    ['', 'cp a.c d.c; md5sum *.c | sort | uniq -d | wc -l', '1'],
     ['the last part of a/b', 'name=$(basename a/b)', 'b'],
     ['gzip a.c, keeping the original', 'gzip a.c; ls a.*', 'a.c a.c.gz'],
   ])('%s: %s', (request, written, expected) => {
