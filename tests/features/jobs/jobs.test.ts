@@ -51,6 +51,13 @@ describe('a fix', () => {
     expect([read('sum.js'), answer()]).toEqual([BROKEN['sum.js'], expect.stringContaining('Nothing is changed.')]);
   });
 
+  test('takes back an edit that only led to another error', async () => {
+    const replies = [writes('diff', '- return a - b;\n+ return a.plus(b);'), ...Array(3).fill(says('No idea.'))];
+    const { conversation, userRuns, read } = await withSmallModel(BROKEN, replies);
+    userRuns('node test.js');
+    expect([await conversation.send('fix it'), read('sum.js')]).toEqual(['complete', BROKEN['sum.js']]);
+  });
+
   test('brings in a name of the standard library with no model', async () => {
     const { conversation, userRuns, answer } = await withSmallModel({ 'a.js': 'console.log(os.EOL);\n' }, []);
     userRuns('node a.js');

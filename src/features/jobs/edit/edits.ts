@@ -8,7 +8,7 @@ import { applyChange, type Change } from './new-lines.js';
 export class Edits {
   private readonly leader: Leader;
   private readonly workspace: Workspace;
-  private readonly kept = new Set<string>();
+  private readonly kept = new Map<string, Change>();
   private readonly tried = new Set<string>();
   private onTrial: Change | undefined;
 
@@ -19,7 +19,7 @@ export class Edits {
 
   /** A sentence for the user. */
   get state(): string {
-    const paths = new Set([...this.kept, ...(this.onTrial ? [this.onTrial.path] : [])]);
+    const paths = new Set([...this.kept.keys(), ...(this.onTrial ? [this.onTrial.path] : [])]);
     return paths.size > 0
       ? `Edited ${[...paths].map((path) => this.workspace.nameOf(path)).join(', ')}.`
       : 'Nothing is changed.';
@@ -41,21 +41,30 @@ export class Edits {
   }
 
   keep(): void {
-    if (this.onTrial) this.kept.add(this.onTrial.path);
+    const { onTrial, kept } = this;
+    if (onTrial) kept.set(onTrial.path, { ...onTrial, before: kept.get(onTrial.path)?.before ?? onTrial.before });
     this.onTrial = undefined;
   }
 
-  /** Resolves to why the turn must stop, if it must. */
+  /** Only a command that passes proves an edit, so all of them go. Resolves to why the turn must stop, if it must. */
   async takeBack(): Promise<DoneReason | undefined> {
-    return (await this.revert())?.stop;
+    this.keep();
+    for (const change of this.kept.values()) {
+      const verdict = change.before.join('\n') === change.after.join('\n') ? undefined : await this.undo(change);
+      if (verdict && verdict.status !== 'ok') return verdict.stop;
+      this.kept.delete(change.path);
+    }
+    return undefined;
   }
 
   private async revert(): Promise<Verdict | undefined> {
-    if (!this.onTrial) return undefined;
-    const { path, before, after } = this.onTrial;
-    this.leader.notify('That edit did not help. The next card takes it back.');
-    const verdict = await applyChange({ path, before: after, after: [...before] }, this.leader, this.workspace);
-    if (verdict.status === 'ok') this.onTrial = undefined;
+    const verdict = this.onTrial && (await this.undo(this.onTrial));
+    if (verdict?.status === 'ok') this.onTrial = undefined;
     return verdict;
+  }
+
+  private undo({ path, before, after }: Change): Promise<Verdict> {
+    this.leader.notify('That did not mend it. The next card takes the edit back.');
+    return applyChange({ path, before: after, after: [...before] }, this.leader, this.workspace);
   }
 }
