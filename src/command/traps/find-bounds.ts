@@ -11,7 +11,7 @@ import {
   term,
   withTest,
 } from './find-line.js';
-import { quoted } from './stage.js';
+import { quoted, stagesAfter } from './stage.js';
 import type { Bound } from './wish.js';
 
 const UNITS: Record<string, number> = { c: 1, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 };
@@ -137,6 +137,27 @@ const bareEnding: FindTrap = ({ terms }, wish) => {
   return { terms: terms.with(index, mended), why: '-name matches the whole name', isWider: true };
 };
 
+const anyEnding: FindTrap = ({ terms, stage }, wish) => {
+  const [found, other] = wish.text.matchAll(/(?:^|[\s'"*])(\.[a-z\d]{1,5})\b['"]?( files\b)?/gi);
+  const [, ending, ofFiles] = found ?? [];
+  const isOpen =
+    !terms.some(({ name }) => /name|path|regex|prune/.test(name)) &&
+    terms.every((one) => one.name !== '-type' || argumentOf(one) === 'f');
+  const isUsed = [stage, ...stagesAfter(stage)].some(({ args }) =>
+    args.some(({ value }) => ending && value.includes(ending.slice(1)) && /[.*$]/.test(value)),
+  );
+  if (
+    !ending ||
+    !ofFiles ||
+    other ||
+    !isOpen ||
+    isUsed ||
+    wish.says(/\b(?:not?|non|except|but|without|other|keep\w*|exclud\w+|to|into|as)\b/)
+  )
+    return undefined;
+  return { terms: withTest(terms, term('-name', quoted(`*${ending}`))), why: `only ${ending} files were asked for` };
+};
+
 const nameForPath: FindTrap = ({ terms }, wish) => {
   const [found, other] = terms.filter(({ name }) => /name|path|regex/.test(name));
   if (
@@ -191,6 +212,7 @@ export const FIND_BOUNDS = [
   depth,
   startAmongSubfolders,
   bareEnding,
+  anyEnding,
   nameForPath,
   bothKinds,
   filesOnly,

@@ -65,6 +65,7 @@ describe('the mended command prints what was asked for, and the written one does
     ['', 'ls -l | wc -l', '3'],
     ['', "find . -name '*.c' -exec tar -cf x.tar {} \\; ; tar -tf x.tar", './a.c ./src/c.c'],
     ['', 'cp a.c d.c; md5sum *.c | sort | uniq -d | wc -l', '1'],
+    ['list the .h files', 'find . -type f', './b.h'],
     ['the last part of a/b', 'name=$(basename a/b)', 'b'],
     ['gzip a.c, keeping the original', 'gzip a.c; ls a.*', 'a.c a.c.gz'],
   ])('%s: %s', (request, written, expected) => {
