@@ -172,7 +172,7 @@ describe('a question about data', () => {
 
   test.skipIf(missing('sqlite3')).each(['', ' "-" "curl (x y)"'])('reads an access log as a table%s', async (more) => {
     const line = (status) => `::1 - - [01/May/2024:10:00:00 +0000] "GET /cart HTTP/1.1" ${status} 7${more}\n`;
-    const query = writes('sql', "SELECT path, SUM(bytes) FROM web WHERE status >= 500 AND method = 'GET'");
+    const query = writes('sql', "SELECT path, SUM(bytes) FROM logs.web_log WHERE status >= 500 AND method = 'GET'");
     const { conversation, answer } = await withSmallModel({ 'web.log': [500, 200, 503].map(line).join('') }, [query]);
     await conversation.send('total traffic of server errors in web.log');
     expect(answer()).toMatch(/^\/cart +14$/m);

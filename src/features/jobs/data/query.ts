@@ -32,7 +32,7 @@ export function describeTable({ name, columns }: Table, request: string): string
 }
 
 /** A lone SELECT, on one line. A quotient is made exact, as the user would expect it. */
-export function queryIn(lines: readonly string[], { columns, jsonPath }: Table): string | undefined {
+export function queryIn(lines: readonly string[], { name, columns, jsonPath }: Table): string | undefined {
   const pieces = lines
     .map((line) => line.replace(/(?:^|\s)--.*/, '').trim())
     .join(' ')
@@ -43,10 +43,12 @@ export function queryIn(lines: readonly string[], { columns, jsonPath }: Table):
   if (!/^(?:select|with)\b/i.test(code) || /;|\b(?:writefile|readfile|edit|load_extension)\s*\(/i.test(code))
     return undefined;
   const hasFlags = columns.some((column) => filled(column).some((value) => /^(?:true|false)$/i.test(value)));
+  // A model names the table after the file, ending and folder included.
+  const misnamed = new RegExp(`(?<=\\b(?:from|join) )(?:\\w+[./])*${name}[._](?:log|[ct]sv|json)\\b`, 'gi');
   return pieces
     .map((piece, index) => {
       if (index % 2 === 1) return jsonPath && hasFlags ? piece.replace(/^'(true|false)'$/i, '$1') : piece;
-      const exact = piece.replace(/ *\/ */g, ' * 1.0 / ');
+      const exact = piece.replace(misnamed, name).replace(/ *\/ */g, ' * 1.0 / ');
       return !jsonPath && hasFlags ? exact.replace(/(?<=[=>] ?)\b(true|false)\b/gi, "'$1'") : exact;
     })
     .join('');
