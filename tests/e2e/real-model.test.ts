@@ -74,7 +74,10 @@ describe.skipIf(missing('ollama'))('the real Ollama with SmolLM2-135M', () => {
       { type: 'tool_result', status: 'ok', output: expect.stringContaining(name) },
     ]);
     expect([status, textOf(events)]).toEqual([0, expect.stringContaining(name)]);
-    expect(replies[1].request.messages.at(-1).role).toBe(lastRole);
+    expect(replies[1].request.messages.at(-1)).toMatchObject({
+      role: lastRole,
+      content: expect.stringContaining(name),
+    });
     const streamed = replies[1].lines.map(({ message }) => message.content).join('');
     expect(textOf(events).trim()).toBe(streamed.trim());
   });

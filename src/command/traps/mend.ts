@@ -4,6 +4,7 @@ import { FILES } from './files.js';
 import { FIND_BOUNDS } from './find-bounds.js';
 import { onFind } from './find-line.js';
 import { FIND_SYNTAX } from './find-syntax.js';
+import { withInputKept } from './input-kept.js';
 import { RANKING } from './ranking.js';
 import { stagesAfter, stagesOf, type Trap } from './stage.js';
 import { TEXT_TOOLS } from './text-tools.js';
@@ -58,6 +59,8 @@ function firstMend(line: string, wish: Wish, facts: ShellFacts): { command: stri
   if (BARE_BRACKETS.test(line)) {
     return { command: line.replace(BARE_BRACKETS, '$1\\( $2 \\)'), why: 'the shell would take the brackets' };
   }
+  const kept = withInputKept(line, facts.cwd);
+  if (kept !== line) return { command: kept, why: 'the text of the file would not reach the program' };
   for (const stage of stagesOf(line)) {
     if (facts.functions.has(stage.program)) continue;
     for (const trap of TRAPS) {

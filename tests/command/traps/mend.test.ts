@@ -118,3 +118,9 @@ test('cut is told the separator that a table has', () => {
   expect(mendCommand('tail -n +2 a.csv | cut -f2', '', facts).command).toBe("tail -n +2 a.csv | cut -d';' -f2");
   expect(mendCommand('cut -f2 b.csv', '', facts).reasons).toEqual([]);
 });
+
+test('no command empties the file that it reads', () => {
+  const run = (command) =>
+    spawnSync('bash', ['-c', `${command}; cat a.c`], { cwd: scratchFolder(FILES), encoding: 'utf8' });
+  expect(run(mend('sort -r a.c > a.c')).stdout).toBe('2\n1\n');
+});

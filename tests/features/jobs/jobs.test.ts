@@ -245,6 +245,16 @@ describe('a plan', () => {
     expect(sh('echo * && cat a.txt')).toBe('a.txt\na\nb');
   });
 
+  test('names a step that changed nothing', async () => {
+    const reply = writes(
+      'bash',
+      `cp a.txt b.txt\nsed -i${process.platform === 'darwin' ? " ''" : ''} s/absent/x/ b.txt`,
+    );
+    const { conversation, of } = await withSmallModel({ 'a.txt': 'one\n' }, [reply]);
+    await conversation.send('copy a.txt to b.txt, then compress it');
+    expect(of('text').at(-1).text).toMatch(/^Ran 2 steps\. `sed .*` changed nothing\./);
+  });
+
   test('keeps a loop, a here-document and the uses of a variable whole', () => {
     const steps = ['for f in *; do\n  echo "$f"\ndone', 'cat > a <<END\n# text\nEND', 'a |\n  b', 'x=1\necho $x'];
     expect(stepsIn(['set -e', ...steps].join('\n').split('\n'))).toEqual(steps);

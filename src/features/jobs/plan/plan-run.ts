@@ -36,6 +36,7 @@ export class PlanRun {
     dropped.push(...offered.filter((_, index) => leftOut.includes(index)));
     const steps = [...done, ...offered.filter((_, index) => !leftOut.includes(index))];
 
+    const idle: string[] = [];
     let verdict: Verdict | undefined;
     for (const step of steps.slice(done.length)) {
       const place = `${done.length + 1} of ${steps.length}`;
@@ -49,9 +50,10 @@ export class PlanRun {
           : leader.conclude('failed', this.failure);
       }
       done.push(step);
+      if (verdict.changedNothing) idle.push(` \`${oneLine(step)}\` changed nothing.`);
     }
     this.show(steps);
-    const ran = `Ran ${counted(done.length, 'step')}${dropped[0] ? `, without the ${dropped.length} that you dropped` : ''}.`;
+    const ran = `Ran ${counted(done.length, 'step')}${dropped[0] ? `, without the ${dropped.length} that you dropped` : ''}.${idle.join('')}`;
     const printed = this.showsOutput && verdict && printedBy(verdict, leader.scope).slice(0, MAX_PRINTED);
     return leader.conclude(
       'succeeded',

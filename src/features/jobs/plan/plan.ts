@@ -1,4 +1,5 @@
 import { oneLine } from '../../../agent/wording/request.js';
+import { withInputKept } from '../../../command/traps/input-kept.js';
 import { mendCommand } from '../../../command/traps/mend.js';
 import { factsFor } from '../../../facts/facts.js';
 import { describeFolder } from '../../../facts/glance.js';
@@ -10,7 +11,7 @@ import { isCall, type Leader } from '../leader.js';
 import type { Kind, Outcome, Situation } from '../situation.js';
 import { ignoringCommand } from './ignoring.js';
 import { PlanRun } from './plan-run.js';
-import { completed, isUnasked, stepsIn, withInputKept, withNamesQuoted } from './steps.js';
+import { completed, isUnasked, stepsIn, withNamesQuoted } from './steps.js';
 
 /** What comes after one of these depends on what it shows, so it cannot be planned ahead. */
 const LOOKS = /^(?:find|check|see|look|search|read|figure|tell|show|list|count|print|open|what|which|why|how)$/;
@@ -93,7 +94,7 @@ async function stepsFor(
     extras.includes(step) ? [] : facts ? mendCommand(step, '', facts).command : step,
   );
   const steps = completed(
-    mended.map((step) => withInputKept(step, workspace)),
+    mended.map((step) => withInputKept(step, workspace.cwd)),
     request,
     workspace,
   );

@@ -2,7 +2,6 @@ import { dirname } from 'node:path';
 import { escaped } from '../../../command/repair/failed-line.js';
 import type { SimpleCommand } from '../../../command/syntax/command.js';
 import { parseCommandLine } from '../../../command/syntax/parse.js';
-import { shortId } from '../../../core/short-id.js';
 import type { Workspace } from '../../../facts/workspace.js';
 import { statsAt } from '../../../system/names.js';
 import { isWithin } from '../../../system/paths.js';
@@ -67,22 +66,6 @@ export function withNamesQuoted(step: string, names: readonly string[]): string 
         .join(''),
     step,
   );
-}
-
-/** `>` empties its file before anything reads it, and `tr` takes no file. Either slip would lose the text. */
-export function withInputKept(step: string, workspace: Workspace): string {
-  const fed = step.replace(
-    /^(tr (?:-\w+ )?(?:(?:'[^']*'|"[^"]*"|[^\s|<>]+) ){1,2})([\w./-]+)(?= *[|>]|$)/,
-    (whole, start, name) => (statsAt(workspace.pathOf(name)) || /\w\.\w/.test(name) ? `${start}< ${name}` : whole),
-  );
-  const [, filter = '', target] = /^([^;&\n]*[^;&>\n]) > *([\w./-]+)$/.exec(fed) ?? [];
-  const isRead = ({ program, args, redirects }: SimpleCommand): boolean =>
-    (!/^(?:echo|printf)$/.test(program ?? '') && args.some(({ text }) => text === target)) ||
-    redirects.some((redirect) => redirect.effect === 'read' && redirect.target.text === target);
-  if (!target || !parseCommandLine(filter).commands.some(isRead)) return fed;
-  // Copied back, so that the file keeps its mode and links.
-  const draft = `${target}.${statsAt(workspace.pathOf(`${target}.new`)) ? shortId() : 'new'}`;
-  return `${filter} > ${draft} && cp ${draft} ${target} && rm ${draft}`;
 }
 
 export function isUnasked(step: string, request: string): boolean {
