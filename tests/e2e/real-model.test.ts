@@ -23,7 +23,8 @@ async function askRealModel(args, { files, formats = [], alias } = {}) {
   const ollama = await realOllama();
   const replies = [];
   const { url } = await serve(async (request, response) => {
-    const body = JSON.parse((await text(request)) || 'null');
+    // The random name of the folder could tip so weak a model.
+    const body = JSON.parse((await text(request)).replaceAll(home, '/home/me') || 'null');
     if (alias && body?.model === alias) body.model = ollama.model;
     const isChat = request.url === '/api/chat';
     const wantsReply = isChat && body.messages.length > 0 && body.options?.num_predict !== 1;
@@ -55,30 +56,35 @@ describe.skipIf(missing('ollama'))('the real Ollama with SmolLM2-135M', () => {
 
   // The pet differs, so that a model that never saw the request or the output cannot pass both by its liking for one.
   test.for([
-    { calls: 'written as text', pet: 'dog', lastRole: 'user' },
+    { calls: 'written as text', pet: 'dog', lastRole: 'user', protocol: 'blocks' },
     // Under another family's name it gets Ollama's own tool calls, by the template that it was imported with.
-    { calls: 'native', pet: 'horse', lastRole: 'tool', alias: 'tiny:latest' },
-  ])("runs the model's command and shows it the output, with calls $calls", async ({ pet, lastRole, alias }) => {
-    const [name, command] = [PETS[pet], `cat ${pet}.txt`];
-    const commands = Object.keys(PETS).map((kind) => `cat ${kind}.txt`);
-    const call = objectOf({ name: { enum: ['run_command'] }, arguments: objectOf({ command: { enum: commands } }) });
-    const { status, events, replies } = await askRealModel(['--yes', `Read ${pet}.txt. What is my ${pet} called?`], {
-      files: Object.fromEntries(
-        Object.entries(PETS).map(([kind, called]) => [`${kind}.txt`, `My ${kind} is called ${called}.\n`]),
-      ),
-      alias,
-      formats: [call, { enum: Object.values(PETS).map((choice) => `My ${pet} is called ${choice}.`) }],
-    });
-    expect(events.filter(({ type }) => type.startsWith('tool_'))).toMatchObject([
-      { type: 'tool_call', name: 'run_command', args: { command } },
-      { type: 'tool_result', status: 'ok', output: expect.stringContaining(name) },
-    ]);
-    expect([status, textOf(events)]).toEqual([0, expect.stringContaining(name)]);
-    expect(replies[1].request.messages.at(-1)).toMatchObject({
-      role: lastRole,
-      content: expect.stringContaining(name),
-    });
-    const streamed = replies[1].lines.map(({ message }) => message.content).join('');
-    expect(textOf(events).trim()).toBe(streamed.trim());
-  });
+    { calls: 'native', pet: 'horse', lastRole: 'tool', protocol: 'native', alias: 'tiny:latest' },
+  ])(
+    "runs the model's command and shows it the output, with calls $calls",
+    async ({ pet, lastRole, protocol, alias }) => {
+      const [name, command] = [PETS[pet], `cat ${pet}.txt`];
+      const commands = Object.keys(PETS).map((kind) => `cat ${kind}.txt`);
+      const call = objectOf({ name: { enum: ['run_command'] }, arguments: objectOf({ command: { enum: commands } }) });
+      const pets = Object.entries(PETS).map(([kind, called]) => [`${kind}.txt`, `My ${kind} is called ${called}.\n`]);
+      const settings = { '.config/panemate/config.toml': `ollama.protocol = "${protocol}"` };
+      // With no tool that reads files, the request does not bring the file's text along.
+      const args = ['--yes', '--tools', 'run_command', `Run this command: ${command}\nWhat is my ${pet} called?`];
+      const { status, events, replies } = await askRealModel(args, {
+        files: { ...Object.fromEntries(pets), ...settings },
+        alias,
+        formats: [call, { enum: Object.values(PETS).map((choice) => `My ${pet} is called ${choice}.`) }],
+      });
+      expect(events.filter(({ type }) => type.startsWith('tool_'))).toMatchObject([
+        { type: 'tool_call', name: 'run_command', args: { command } },
+        { type: 'tool_result', status: 'ok', output: expect.stringContaining(name) },
+      ]);
+      expect([status, textOf(events)]).toEqual([0, expect.stringContaining(name)]);
+      expect(replies[1].request.messages.at(-1)).toMatchObject({
+        role: lastRole,
+        content: expect.stringContaining(name),
+      });
+      const streamed = replies[1].lines.map(({ message }) => message.content).join('');
+      expect(textOf(events).trim()).toBe(streamed.trim());
+    },
+  );
 });

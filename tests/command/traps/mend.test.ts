@@ -70,7 +70,7 @@ describe('the mended command prints what was asked for, and the written one does
     ['gzip a.c, keeping the original', 'gzip a.c; ls a.*', 'a.c a.c.gz'],
   ])('%s: %s', (request, written, expected) => {
     const wordsOf = (command) => {
-      const { stdout } = spawnSync('bash', ['-c', command], { cwd: scratchFolder(FILES), encoding: 'utf8' });
+      const { stdout } = spawnSync('bash', ['--norc', '-c', command], { cwd: scratchFolder(FILES), encoding: 'utf8' });
       return stdout.split(/\s+/).filter(Boolean).sort().join(' ');
     };
     expect(wordsOf(mend(written, request))).toBe(expected);
@@ -121,6 +121,6 @@ test('cut is told the separator that a table has', () => {
 
 test('no command empties the file that it reads', () => {
   const run = (command) =>
-    spawnSync('bash', ['-c', `${command}; cat a.c`], { cwd: scratchFolder(FILES), encoding: 'utf8' });
+    spawnSync('bash', ['--norc', '-c', `${command}; cat a.c`], { cwd: scratchFolder(FILES), encoding: 'utf8' });
   expect(run(mend('sort -r a.c > a.c')).stdout).toBe('2\n1\n');
 });
