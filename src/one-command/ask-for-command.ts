@@ -91,7 +91,7 @@ export async function askForCommand(order: Order, asking: RequestContext): Promi
     if (tries === 0 && candidate.rehearsed && candidate.objection) {
       asking.onEvent({
         type: 'notice',
-        message: `\`${oneLine(candidate.command)}\`: ${candidate.warnings[0]} Trying others.`,
+        message: `\`${oneLine(candidate.command)}\`: ${candidate.warnings[0]?.replace(/\.$/, '')}. Trying others.`,
       });
     }
     messages = [

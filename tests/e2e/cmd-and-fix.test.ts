@@ -228,6 +228,16 @@ describe.skipIf(missing('tmux', 'bash'))('fix', () => {
     await shell.waitFor('from scripted:1b · leaves out `--quiet`');
   });
 
+  test.skipIf(missing('bwrap'))('a repair that fails its rehearsal goes back to the model', async () => {
+    const replies = ['cp absent.ini settings.ini', 'touch settings.ini'].map(proposes);
+    const { shell, ollama } = await shellWithCopilot('bash', replies, { files: BUILD, rc: 'unset PANEMATE_REHEARSE' });
+    await enterCommand(shell, 'sh build.sh');
+    // With no terminal to look on, a rehearsal is not cut short on a busy machine.
+    await enterCommand(shell, 'fix --print 2>/dev/null');
+    expect(lastMessage(ollama.requests[1])).toContain('absent.ini');
+    expect(shell.screen()).toContain('\ntouch settings.ini\n');
+  });
+
   test('a bash that is too old for the hooks still has it', async () => {
     const options = { rc: 'shopt -u promptvars', files: { 'projects/a': '' } };
     const { shell } = await shellWithCopilot('bash', [], options);
