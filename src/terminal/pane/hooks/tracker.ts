@@ -1,3 +1,4 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import type { CommandRecord } from '../../../core/shell.js';
 import { type Process, processTree } from '../observe/processes.js';
 import { readModes } from '../observe/tty.js';
@@ -6,9 +7,10 @@ import type { Mark } from '../stream/marks.js';
 import type { PaneStream } from '../stream/pane-stream.js';
 import { backlogOf, SCROLLBACK_ROWS } from './backlog.js';
 import { PromptCycle } from './prompt-cycle.js';
-import { findRecords, isLocalShell, pidOf, promptNote, readRecords, sweepRecords } from './records.js';
+import { commandNote, findRecords, isLocalShell, pidOf, promptNote, readRecords, sweepRecords } from './records.js';
 
 const MAX_BACKLOG = 5;
+const REDRAW_PAUSES_MS = [20, 60, 200];
 const MAX_SHELLS = 32;
 const MARK_PATIENCE_MS = 2000;
 /** For a prompt that is on its way. */
@@ -53,7 +55,23 @@ export class Tracker {
     const [screen, isRunning] = await Promise.all([pane.text(SCROLLBACK_ROWS), this.seemsRunning(turn)]);
     turn.joinLate(screen, isRunning);
     sweepRecords(turn.prompt.folder);
-    return backlogOf(records, screen, MAX_BACKLOG);
+    return this.settledBacklog(records, prompt.turn, screen);
+  }
+
+  /** The `ai` that opened the copilot ends about now, so the screen may be a prompt ahead of the records, or behind. */
+  private async settledBacklog(records: Mark[], turn: number, screen: string): Promise<CommandRecord[]> {
+    const { pane } = this.stream;
+    const first = backlogOf(records, screen, MAX_BACKLOG);
+    for (const milliseconds of first.at(-1)?.outputSeen === 'partial' ? REDRAW_PAUSES_MS : []) {
+      await pause(milliseconds);
+      const now = await recordsOfPane(pane);
+      const prompt = now.findLast(({ kind }) => kind === 'prompt');
+      const ends = now.filter((mark) => mark.kind === 'end' && mark.turn >= turn);
+      if (!prompt || prompt.turn > turn + 1 || ends.some((mark) => commandNote(mark).listing !== 'sure')) break;
+      const again = backlogOf([...records, prompt], await pane.text(SCROLLBACK_ROWS), MAX_BACKLOG);
+      if (again.at(-1)?.outputSeen === 'whole') return again;
+    }
+    return first;
   }
 
   /** A record is written before its mark, so the files tell whether marks are still on their way here. */
