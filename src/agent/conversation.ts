@@ -72,7 +72,7 @@ export class Conversation {
   constructor(options: ConversationOptions) {
     const { settings, stateFolder, vault, yes = false, online = false } = options;
     this.options = options;
-    this.permissions = { mode: settings.mode, yes, online, reads: false };
+    this.permissions = { mode: settings.mode, yes, online, reads: false, commands: [] };
     if (stateFolder) {
       this.archive = new Archive({
         stateFolder,
@@ -283,6 +283,7 @@ export class Conversation {
 
   private startThread(): void {
     this.permissions.reads = false;
+    this.permissions.commands = [];
     this.outbound.startConversation();
     this.thread = this.newThread();
     this.fitThreadToModel();

@@ -37,10 +37,12 @@ export type Choice =
   | 'insert'
   /** Approve, and stop asking about `read` commands in this conversation. */
   | 'allow_reads'
-  /** Approve, and stop asking about this destination or tool in this conversation. */
+  /** Approve, and stop asking about this destination, tool or very command line in this conversation. */
   | 'allow_conversation'
   /** The same, for good. */
   | 'allow_always'
+  /** Approve, and stop asking about this very command line in this project. */
+  | 'allow_project'
   /** Approve, to run in a scratch pane. */
   | 'scratch'
   | 'approve_without_undo'

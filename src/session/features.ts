@@ -1,4 +1,5 @@
 import type { Feature } from '../agent/feature.js';
+import { allow } from '../features/allow/feature.js';
 import { claims } from '../features/claims/feature.js';
 import { escalation } from '../features/escalation/feature.js';
 import { facts } from '../features/facts/feature.js';
@@ -16,6 +17,7 @@ import { learntFixes } from '../fix/learner.js';
 /** Their commands are in /help in this order, and their advice in the request. */
 export const FEATURES: readonly Feature[] = [
   undo,
+  allow,
   watch,
   escalation,
   manual,

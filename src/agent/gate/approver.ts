@@ -1,14 +1,16 @@
 import { type Answer, approves, type Choice, type Proposal } from '../../core/approval.js';
+import { messageOf } from '../../core/failure.js';
 import { counted } from '../../core/quantities.js';
 import type { ToolResult } from '../../registry/contract.js';
 import type { Tried, TurnScope } from '../scope.js';
 import { oneLine } from '../wording/request.js';
+import { projectAt, setGrant } from './allowances.js';
 import { CommandRun } from './command-run.js';
 import type { Findings } from './findings.js';
 import { type Decision, decide } from './policy.js';
 import type { Recorder } from './recorder.js';
 import type { Rehearsing } from './rehearsing.js';
-import { type Refusal, type Review, reviewOther } from './review.js';
+import { type Refusal, type Review, type Runnable, reviewOther } from './review.js';
 import { type Approved, lookAgain, type RetryReason } from './second-look.js';
 import { reviewSend } from './send-review.js';
 import { cancelled, mistake, type Verdict } from './verdict.js';
@@ -17,6 +19,8 @@ export interface Pending extends Partial<RetryReason> {
   callId: string;
   proposal: Proposal;
   mustAsk: boolean;
+  /** It was only read out of a code block, so it would ask again whatever is allowed. */
+  isBlock?: boolean;
   /** No conversation follows, so there is none to allow reads for. */
   standsAlone?: boolean;
   /** For something to send: no earlier consent covers it, and none is on offer. */
@@ -174,13 +178,16 @@ export class Approver {
 
   private choicesFor({ kind, risk, runs, undo, mustAsk }: Review, pending: Pending): Choice[] {
     const canConsent = kind === 'send' && !pending.asksEveryTime;
+    const asksAgain = mustAsk || pending.standsAlone || pending.isBlock || risk === 'danger';
+    const allowsIn = asksAgain ? undefined : runs?.place;
     const offers: [Choice, boolean | undefined][] = [
       ['approve', true],
       ['edit', kind === 'command' || kind === 'send'],
       ['insert', runs && this.scope.shell.insert !== undefined],
       ['decline', true],
       ['allow_reads', kind === 'command' && risk === 'read' && !mustAsk && !pending.standsAlone],
-      ['allow_conversation', canConsent],
+      ['allow_conversation', canConsent || allowsIn !== undefined],
+      ['allow_project', allowsIn && projectAt(allowsIn, this.scope) !== undefined],
       ['allow_always', canConsent],
       ['scratch', runs?.place.busy !== undefined && runs.place.kind === 'hooked'],
       ['approve_alongside', undo?.blocker !== undefined],
@@ -206,6 +213,8 @@ export class Approver {
     const decision = decide({ ...review, mcp: pending.mcp }, permissions);
     if (decision.action === 'refuse') return refused(proposal, { refusal: decision.reason });
     if (choice === 'allow_reads') permissions.reads = true;
+    if (review.runs && (choice === 'allow_conversation' || choice === 'allow_project'))
+      await this.allow(review.runs, choice === 'allow_project');
     if (proposal.kind === 'send') {
       outbound.noteAnswer(proposal.destination, choice);
       outbound.record(proposal);
@@ -224,6 +233,16 @@ export class Approver {
     });
     const remark = await recorder?.end(run);
     return run?.setback ? { ...pending, setback: run.setback, hindrance: run.hindrance } : withRemark(result, remark);
+  }
+
+  /** Only that very line: with more arguments, it is a command that the user has not seen. */
+  private async allow({ command, place }: Runnable, isForProject: boolean): Promise<void> {
+    const { scope } = this;
+    const grant = { text: command, isExact: true, project: isForProject ? projectAt(place, scope) : undefined };
+    await setGrant(grant, true, scope).catch((error: unknown) => {
+      scope.emit({ type: 'notice', message: `It is allowed only in this conversation. ${messageOf(error)}` });
+      return setGrant({ ...grant, project: undefined }, true, scope);
+    });
   }
 
   private unanswered({ mcp, mustAsk }: Pending, review: Review): Verdict {

@@ -7,6 +7,7 @@ import { whyUnfit } from '../../command/unfit.js';
 import type { Proposal } from '../../core/approval.js';
 import type { Place } from '../../core/shell.js';
 import type { TurnScope } from '../scope.js';
+import { grantsAt } from './allowances.js';
 import { type CommandPreview, isOutdated, previewCommand, stillHolds } from './command-preview.js';
 import type { Findings } from './findings.js';
 import type { Refusal, Review, SecondLook } from './review.js';
@@ -46,7 +47,11 @@ export async function reviewCommand(
     facts && !scope.raw ? preflight(proposal.command, facts) : { faults: [], doubts: [] },
   ]);
   const footprint = footprintOf(proposal.command, place, facts);
-  const pattern = applyPatterns(command, settings.commands, facts);
+  const grants = grantsAt(place, scope);
+  const allow = [...settings.commands.allow, ...grants.flatMap(({ text, isExact }) => (isExact ? [] : text))];
+  const pattern =
+    applyPatterns(command, { allow, deny: settings.commands.deny }, facts) ??
+    (grants.some(({ text }) => text === command) ? ({ verdict: 'allow' } as const) : undefined);
   const secretWarning =
     restored.length > 0 ? `The secret behind ${restored.join(', ')} is put back when it runs.` : 'It holds a secret.';
 

@@ -125,7 +125,7 @@ export class Gate {
   private async callTool({ id: callId }: ToolCall, { tool, args }: Checked, mustAsk: boolean): Promise<Verdict> {
     const { asksEveryTime, mcp } = tool;
     const act: Act = (context, isApproved) => tool.handler(structuredClone(args), context, isApproved);
-    return (await this.carryOut(tool, act, { callId, mustAsk, asksEveryTime, mcp }, args)).verdict;
+    return (await this.carryOut(tool, act, { callId, mustAsk, isBlock: mustAsk, asksEveryTime, mcp }, args)).verdict;
   }
 
   private async carryOut(

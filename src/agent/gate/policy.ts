@@ -1,4 +1,5 @@
 import type { Mode, Proposal, Risk } from '../../core/approval.js';
+import type { Allowance } from '../../store/allowed-commands.js';
 import type { Question } from './question.js';
 
 /** What the user has allowed in advance. */
@@ -10,6 +11,8 @@ export interface Permissions {
   online: boolean;
   /** The `[a]` key of a `read` card. */
   reads: boolean;
+  /** The commands allowed for this conversation. */
+  commands: Allowance[];
 }
 
 export interface Judged {

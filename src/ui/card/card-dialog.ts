@@ -14,6 +14,7 @@ import {
   offerHints,
   offersOf,
   promptQuestionRows,
+  withAllowKeys,
 } from './card-keys.js';
 import { bodyRows, type CardLook, fieldRows, headerRows, itemsOf, rehearsalRows } from './card-view.js';
 import { ItemList } from './item-list.js';
@@ -266,7 +267,10 @@ export class CardDialog {
     const ticking = this.list ? [keyHint('space', 'leave out', theme), keyHint('← →', 'none, all', theme)] : [];
     const offers = offerHints(this.card, this.manner, isRead, theme);
     const thenEnter = this.look.bareLetters === false ? [theme.dim('(then enter)')] : [];
-    const keys = keyRows([...offers, ...thenEnter, ...ticking, ...paging], width);
+    const hints = [...offers, ...ticking, ...paging];
+    const keys = isRead
+      ? withAllowKeys(hints, thenEnter, this.card, width, theme)
+      : keyRows([...hints, ...thenEnter], width);
     const ignored = 'That was typed ahead or pasted. Answer again.';
     return [
       ...promptQuestionRows(this.card, width, theme),

@@ -1,5 +1,5 @@
 import type { Card, Choice } from '../../core/approval.js';
-import { clip, oneLine, pack, paragraph } from '../../text/columns.js';
+import { clip, oneLine, pack, paragraph, widthOf } from '../../text/columns.js';
 import type { Theme } from '../text/theme.js';
 
 export type Approval = Exclude<Choice, 'decline' | 'edit' | 'insert'>;
@@ -19,6 +19,7 @@ const MANNERS: Record<Approval, string> = {
   allow_reads: ' and allow reads',
   allow_conversation: ' all conversation',
   allow_always: ' always',
+  allow_project: ' always here',
   scratch: ' in a scratch pane',
   approve_without_undo: ' without undo',
   approve_alongside: ' alongside',
@@ -32,7 +33,14 @@ export function isApproval(action: Offer['action']): action is Approval {
 export const LASTING_CONSENTS: Partial<Record<Approval, string>> = {
   allow_conversation: 'Allow this for the rest of the conversation?',
   allow_always: 'Allow this for good?',
+  allow_project: 'Allow this in this project, for good?',
 };
+
+/** The keys that allow a command, in fewer and fewer words. They are a convenience, and should cost a small pane no row. */
+const ALLOW_LABELS = [
+  { allow_conversation: 'allow in this conversation', allow_project: 'in this project' },
+  { allow_conversation: 'allow for now', allow_project: 'for project' },
+];
 
 /** The keys of a card, in the order of its key line. */
 export function offersOf({ proposal, choices, rehearsal }: Card): Offer[] {
@@ -46,6 +54,7 @@ export function offersOf({ proposal, choices, rehearsal }: Card): Offer[] {
     { key: 'a', label: 'allow reads', action: 'allow_reads' },
     { key: 'c', label: 'this conversation', action: 'allow_conversation' },
     { key: choices.includes('allow_reads') ? 'w' : 'a', label: 'always', action: 'allow_always' },
+    { key: 'p', label: 'this project', action: 'allow_project' },
     { key: 's', label: 'scratch pane', action: 'scratch' },
     { key: 'u', label: `${verb} without undo`, action: 'approve_without_undo' },
     { key: 'o', label: `${verb} alongside`, action: 'approve_alongside' },
@@ -62,11 +71,32 @@ export function keyHint(key: string, label: string, theme: Theme): string {
 export function offerHints(card: Card, manner: Approval, isRead: boolean, theme: Theme): string[] {
   return offersOf(card)
     .filter(({ action }) => (isRead || !isApproval(action)) && (action !== 'view' || !card.rehearsal))
+    .filter(({ action }) => !allowsCommand(card, action))
     .map(({ key, label, action }) =>
       action === 'approve' && card.risk === 'danger'
         ? `type ${theme.red.bold('yes')} to ${label}${MANNERS[manner]}`
         : keyHint(key, label, theme),
     );
+}
+
+/** The hints, and after them the keys that allow a command, in the longest wording that takes no more rows than the shortest. */
+export function withAllowKeys(hints: string[], last: string[], card: Card, width: number, theme: Theme): string[] {
+  const offers = offersOf(card).filter(({ action }) => allowsCommand(card, action));
+  if (offers.length === 0) return keyRows([...hints, ...last], width);
+  const shortest = keyRows([...hints, keyHint(offers.map(({ key }) => key).join('/'), 'allow', theme), ...last], width);
+  const worded = ALLOW_LABELS.map((labels: Partial<Record<Offer['action'], string>>) =>
+    keyRows(
+      [...hints, offers.map(({ key, action }) => keyHint(key, labels[action] ?? '', theme)).join('  '), ...last],
+      width,
+    ),
+  );
+  return (
+    worded.find((rows) => rows.length <= shortest.length && rows.every((row) => widthOf(row) <= width)) ?? shortest
+  );
+}
+
+function allowsCommand({ proposal }: Card, action: Offer['action']): boolean {
+  return proposal.kind === 'command' && (action === 'allow_conversation' || action === 'allow_project');
 }
 
 export function keyRows(hints: string[], width: number): string[] {

@@ -264,3 +264,12 @@ describe('a list of items', () => {
     expect([rows[2], rows.at(-1), rows.length]).toEqual(['   - file-2.txt', '   … 10 more · 2 left out', 11]);
   });
 });
+
+test('allowing a command takes Enter, and its keys take as few words as the width needs', () => {
+  const card = commandCard('make', { choices: ['approve', 'decline', 'allow_conversation', 'allow_project'] });
+  expect(opened(card).press('p', PAUSE).answers).toEqual([]);
+  expect(opened(card).press('p', '\r').answers).toEqual([{ choice: 'allow_project' }]);
+  const keysAt = (width) => new CardDialog(card, look).render(width, 10, false).slice(-1);
+  expect(keysAt(80)).toEqual([' [y] run  [n] no  [c] allow in this conversation  [p] in this project']);
+  expect(keysAt(30)).toEqual([' [y] run  [n] no  [c/p] allow']);
+});
