@@ -63,6 +63,18 @@ const FIELDS = {
         deny: z.array(z.string()).default([]).describe('Patterns of commands that are always refused.'),
       })
       .prefault({}),
+  targets: () =>
+    z
+      .strictObject({
+        production: z
+          .array(z.string().min(1))
+          .default([])
+          .describe(
+            'Contexts, profiles, workspaces, hosts and databases that are production. `*` stands for any text.',
+          ),
+        not_production: z.array(z.string().min(1)).default([]).describe('Those whose names only look like it.'),
+      })
+      .prefault({}),
   undo: () =>
     z
       .strictObject({

@@ -64,6 +64,19 @@ export function approves(choice: Answer['choice']): boolean {
   return !['decline', 'edit', 'insert', 'unanswered'].includes(choice);
 }
 
+/** A cluster, account, workspace or database that a command will hit. It never holds a password. */
+export interface Target {
+  kind: 'kubernetes' | 'aws' | 'gcloud' | 'azure' | 'terraform' | 'database';
+  /** Null where none is set, or it cannot be known. */
+  name: string | null;
+  /** All of it in words: `Kubernetes context prod-eu, namespace shop`. */
+  label: string;
+  /** It looks like production, or the settings list it. */
+  production: boolean;
+  /** False when the command only looks at it. */
+  changes: boolean;
+}
+
 /** A proposal with all that the user needs to judge it. */
 export interface Card {
   id: string;
@@ -72,6 +85,8 @@ export interface Card {
   proposal: Proposal;
   risk: Risk;
   place?: Place;
+  /** Production first. Absent when there is none. */
+  targets?: Target[];
   /** What is at stake, each a short phrase: `deletes 214 files, 31 MB`, `can be undone`. */
   notes: string[];
   /** What deserves a second look, each a sentence. */

@@ -39,6 +39,14 @@ export interface ShellFacts {
   cdPath?: readonly string[];
 }
 
+/** How the REPL that is in a pane was started. It may hold a password. */
+export interface ReplLaunch {
+  /** Empty where the process is on another machine. */
+  args: string[];
+  environment?: Environment;
+  prompt: string;
+}
+
 /** A command that ran in a watched pane. Private commands and panemate's own have no record. */
 export interface CommandRecord {
   command: string;
@@ -120,6 +128,7 @@ export interface Shell {
   /** Hands over each record once. A command whose end `run` has reported is not among them. */
   takeActivity(): Promise<PaneActivity[]>;
   run(command: string, options: RunOptions): Promise<RunOutcome>;
+  replLaunch?(): Promise<ReplLaunch | undefined>;
   /** The file on this machine that `path` means there, for a shell that sees only part of it. Throws for the rest. */
   locate?(path: string): Promise<string>;
   /** Puts the command on the user's prompt, unrun. Absent where there is no prompt. */

@@ -57,6 +57,7 @@ function outlivingPane(panes: PaneSet): Shell {
       }
     },
     facts: () => panes.facts(),
+    replLaunch: () => panes.replLaunch(),
     takeActivity: () => panes.takeActivity(),
     run: (command, options) => panes.run(command, options),
     insert: (command, place) => panes.insert(command, place),

@@ -117,7 +117,7 @@ export class Approver {
     const [{ callId }, warnings] = [pending, warningsOf(review, pending)];
     const card = { callId, proposal: review.proposal, risk, place: runs?.place, notes, warnings, rehearsal, choices };
     const answered = approvals.present(
-      { ...card, ...review.shows },
+      { ...card, targets: review.targets, ...review.shows },
       signal,
       findings ? undefined : rehearsing?.filling,
     );

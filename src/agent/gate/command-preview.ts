@@ -1,11 +1,12 @@
 import { countDeletion, type Deletion } from '../../command/effects/deletions.js';
 import { changesNothing, type Reach, reachOf } from '../../command/effects/reach.js';
-import { type Rating, rateCommand } from '../../command/risk/rate.js';
+import type { Rating } from '../../command/risk/rate.js';
 import { hiddenFileShown } from '../../command/risk/shown-files.js';
-import type { Risk } from '../../core/approval.js';
+import type { Risk, Target } from '../../core/approval.js';
 import type { Place, ShellFacts } from '../../core/shell.js';
 import type { TurnScope } from '../scope.js';
 import type { Findings } from './findings.js';
+import { rateAt } from './rate-at.js';
 import type { UndoReview } from './undo-review.js';
 
 /** What a card says that a command will do. */
@@ -13,6 +14,7 @@ export interface CommandPreview {
   risk: Risk;
   reasons: string[];
   notes: string[];
+  targets?: Target[];
   /** It shows the model a file from outside the project, or one that is private wherever it is. */
   shows?: 'outside' | 'private';
   deletion?: Deletion;
@@ -30,14 +32,14 @@ export async function previewCommand(
   scope: TurnScope,
   findings?: Findings,
 ): Promise<CommandPreview> {
-  const rating = raised(await rate(command, place, facts), findings);
-  const { risk, reasons } = rating;
+  const rating = raised(await rateAt(command, place, facts, scope), findings);
+  const { risk, reasons, targets } = rating;
   const shown = facts && risk !== 'danger' ? await hiddenFileShown(command, facts, !!scope.openUndo) : undefined;
   const shows = shown && (shown.hidden === 'outside' ? 'outside' : 'private');
   const showing = shown && (risk === 'read' || shows === 'private') ? [shown.reason] : [];
   const effects =
     risk === 'read' ? { notes: [] } : await effectsOf(command, rating, place, facts, scope, touchedIn(findings));
-  return { risk, reasons, shows, ...effects, notes: [...showing, ...effects.notes] };
+  return { risk, reasons, targets, shows, ...effects, notes: [...showing, ...effects.notes] };
 }
 
 async function effectsOf(
@@ -89,20 +91,22 @@ function raised(rating: Rating, findings: Findings | undefined): Rating {
 
 /** `isRedrawn` when the card has been drawn again once already. */
 export function stillHolds(was: CommandPreview, is: CommandPreview, isRedrawn: boolean): boolean {
-  const gistOf = ({ risk, reasons, shows, undo }: CommandPreview): string =>
-    JSON.stringify([risk, reasons, shows, undo?.possible, undo?.isCostly, undo?.plan?.folders, undo?.plan?.leftOut]);
+  const gistOf = ({ risk, reasons, targets, shows, undo }: CommandPreview): string =>
+    JSON.stringify([
+      risk,
+      reasons,
+      targets,
+      shows,
+      undo?.possible,
+      undo?.isCostly,
+      undo?.plan?.folders,
+      undo?.plan?.leftOut,
+    ]);
   const isAboutSame = (key: 'files' | 'bytes'): boolean =>
     (is.deletion?.[key] ?? 0) <= (was.deletion?.[key] ?? 0) * TOLERATED_GROWTH;
   const deletesSame =
     was.deletion?.note === is.deletion?.note || (isRedrawn && isAboutSame('files') && isAboutSame('bytes'));
   return deletesSame && gistOf(was) === gistOf(is);
-}
-
-async function rate(command: string, place: Place, facts: ShellFacts | undefined): Promise<Rating> {
-  if (place.kind !== 'repl') return rateCommand(command, facts);
-  // Rated as that program's argument, `DROP TABLE` at a psql prompt is as dangerous as in a shell.
-  const rating = await rateCommand(`${place.program} -c '${command.replaceAll("'", "'\\''")}'`);
-  return rating.risk === 'danger' ? rating : { risk: 'change', reasons: [] };
 }
 
 /** With no hooks, only the folder is known, and any name may be an alias. */

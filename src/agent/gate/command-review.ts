@@ -63,6 +63,7 @@ export async function reviewCommand(
     mustAsk: holdsSecret || shown.shows === 'private' || !facts || footprint.warnings.length > 0,
     readsOutside: shown.shows !== undefined,
     runs: { command: footprint.enclose(command), place },
+    targets: shown.targets,
     undo: shown.undo,
     async lookAgain(isRedrawn): Promise<SecondLook> {
       const here = await shell.place();

@@ -6,7 +6,7 @@ import type { Judged } from './policy.js';
 import type { UndoReview } from './undo-review.js';
 
 /** All that the host has found out about a proposal before anyone is asked. */
-export interface Review extends Judged, Pick<Card, 'notes' | 'warnings'> {
+export interface Review extends Judged, Pick<Card, 'notes' | 'warnings' | 'targets'> {
   /** As the card shows it, and as the handler gets it back. */
   proposal: Proposal;
   /** For a command. */

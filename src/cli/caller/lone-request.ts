@@ -20,7 +20,7 @@ const SPINNER_DELAY_MS = 150;
 export class LoneRequest {
   private readonly flags: CallerFlags;
   private readonly facts: ShellFacts;
-  private readonly settings: Settings;
+  readonly settings: Settings;
   private loadedPrinter: Promise<PlainPrinter> | undefined;
   private loadedVault: Promise<SecretVault> | undefined;
 

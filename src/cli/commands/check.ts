@@ -7,7 +7,7 @@ import { whyUnfit } from '../../command/unfit.js';
 import { currentEnvironment } from '../../config/environment.js';
 import { homeFolder } from '../../config/paths.js';
 import { loadSettings } from '../../config/settings.js';
-import type { Risk } from '../../core/approval.js';
+import type { Risk, Target } from '../../core/approval.js';
 import { Failure } from '../../core/failure.js';
 import { counted, grouped } from '../../core/quantities.js';
 import type { Rehearsal } from '../../core/rehearsal.js';
@@ -27,6 +27,7 @@ export interface CheckFlags {
 interface Report {
   risk: Risk;
   reasons: string[];
+  targets?: Target[];
   preview?: string[];
   undo?: { possible: boolean; note: string };
 }
@@ -44,8 +45,9 @@ export async function check(words: string[], { json, rehearse }: CheckFlags): Pr
     examine(command, facts),
     rehearse ? tryOut(command, facts) : undefined,
   ]);
-  const { risk, reasons, preview = [], undo } = report;
-  const lines = [risk, ...[...reasons, ...preview, ...(undo ? [undo.note] : [])].map((line) => `  ${line}`)];
+  const { risk, reasons, targets = [], preview = [], undo } = report;
+  const hits = targets.map(({ label, production }) => (production ? `PRODUCTION: ${label}` : label));
+  const lines = [risk, ...[...hits, ...reasons, ...preview, ...(undo ? [undo.note] : [])].map((line) => `  ${line}`)];
   const text = json
     ? printableJson({ ...report, rehearsal: rehearsal && asJson(rehearsal) })
     : printable([...lines, ...(rehearsal ? asLines(rehearsal, facts) : [])].join('\n'));
@@ -97,17 +99,18 @@ function firstOf(lines: string[]): string[] {
 
 async function examine(command: string, facts: ShellFacts): Promise<Report> {
   const { environment } = facts;
-  const { risk, reasons } = await rateCommand(command, facts);
+  const settings = loadSettings(environment);
+  const { risk, reasons, targets } = await rateCommand(command, facts, { lists: settings.targets });
   const unfit = whyUnfit(command);
   if (unfit) return { risk: 'danger', reasons: [`would be refused: ${unfit}`, ...reasons] };
-  const settings = loadSettings(environment);
   const pattern = applyPatterns(command, settings.commands, facts);
   if (pattern?.verdict === 'deny') reasons.unshift(`would be refused: your settings deny \`${pattern.pattern}\``);
   if (risk === 'read') return { risk, reasons };
   const reach = reachOf(command, facts);
-  if (changesNothing(reach)) return { risk, reasons, preview: [], undo: { possible: false, note: 'changes no files' } };
+  if (changesNothing(reach))
+    return { risk, reasons, targets, preview: [], undo: { possible: false, note: 'changes no files' } };
   const store = new UndoStore(environment, settings.undo);
   const { possible, note } = promiseOf(await store.plan(reach), reach, store.home);
   const deletion = await countDeletion(reach, environment);
-  return { risk, reasons, preview: deletion ? [deletion.note] : [], undo: { possible, note } };
+  return { risk, reasons, targets, preview: deletion ? [deletion.note] : [], undo: { possible, note } };
 }

@@ -38,7 +38,9 @@ async function suggest(wish: string, caller: Caller, request: LoneRequest, signa
     return askForCommand({ ...briefing, wish, seen }, asking);
   });
   const command = await request.restored(suggestion.command);
-  const { risk, reasons } = await (await import('../../command/risk/rate.js')).rateCommand(command, facts);
+  const { risk, reasons } = await (await import('../../command/risk/rate.js')).rateCommand(command, facts, {
+    lists: request.settings.targets,
+  });
   const mended = suggestion.mends.length > 0 ? [`Mended: ${suggestion.mends.join('; ')}.`] : [];
   for (const message of [...mended, ...suggestion.warnings]) await request.print({ type: 'notice', message });
   if (risk === 'danger') await request.print({ type: 'error', message: `danger: ${reasons.join(' · ')}` });
@@ -52,7 +54,7 @@ async function explain(line: string, { facts }: Caller, request: LoneRequest, si
     import('../../command/risk/rate.js'),
     import('../../one-command/explain.js'),
   ]);
-  const { risk, reasons } = await rateCommand(line, facts);
+  const { risk, reasons } = await rateCommand(line, facts, { lists: request.settings.targets });
   await request.print({ type: risk === 'danger' ? 'error' : 'notice', message: `${risk}: ${reasons.join(' · ')}` });
   const isWhole = await request.ask(signal, (asking) => explainLine(line, asking), true);
   if (!isWhole) await request.print({ type: 'notice', message: 'The explanation was cut off at its length limit.' });

@@ -1,8 +1,9 @@
-import type { Risk } from '../../core/approval.js';
+import type { Risk, Target } from '../../core/approval.js';
 import type { ShellFacts } from '../../core/shell.js';
 import type { CommandLine } from '../syntax/command.js';
 import { fragmentsOf, mayRunComments } from '../syntax/fragments.js';
 import { parseCommandLine } from '../syntax/parse.js';
+import type { TargetTerms } from '../targets/targets.js';
 import { change, danger, type RiskFinding } from './finding.js';
 import { rateLine } from './rate-line.js';
 import { firstSite, type Site } from './site.js';
@@ -13,22 +14,31 @@ export interface Rating {
   reasons: string[];
   /** Those of them that a count of what is deleted makes needless. */
   ofDeletions?: string[];
+  targets?: Target[];
 }
 
 const HARSHEST_FIRST: Risk[] = ['danger', 'change', 'read'];
 const MAX_REASONS = 6;
 
-/** Rates a command line without running any of it. With no `facts` the shell is unknown, and no file is touched. */
-export async function rateCommand(command: string, facts?: ShellFacts): Promise<Rating> {
+/**
+ * Rates a command line without running any of it. With no `facts` the shell is unknown, and no file is touched.
+ * With `terms`, what the line will hit is looked up too, and counts.
+ */
+export async function rateCommand(command: string, facts?: ShellFacts, terms?: TargetTerms): Promise<Rating> {
   const line = parseCommandLine(command, facts?.aliases);
   const site = firstSite(facts);
   const findings = await rateLine(line, site);
-  return summarise([
+  // No program that has a target is rated `read`.
+  const mayAim = terms && findings.some(({ risk }) => risk !== 'read');
+  const aim = mayAim ? await (await import('../targets/targets.js')).aimOf(command, line, facts, terms) : undefined;
+  const rating = summarise([
+    ...(aim?.danger ? [danger(aim.danger)] : []),
     ...findings,
     ...(await dangersInFragments(command, line, site)),
     ...(await rateCommentsAsWords(command, line, site, findings)),
     ...(site.budget.isSpent ? [danger('cannot be checked: names too many files or commands')] : []),
   ]);
+  return aim?.targets.length ? { ...rating, targets: aim.targets } : rating;
 }
 
 async function dangersInFragments(command: string, line: CommandLine, site: Site): Promise<RiskFinding[]> {

@@ -6,6 +6,7 @@ import type {
   NotTyped,
   PaneActivity,
   Place,
+  ReplLaunch,
   RunOptions,
   RunOutcome,
   Shell,
@@ -118,6 +119,10 @@ export class PaneSet implements Shell {
 
   environment(): Promise<Environment | undefined> {
     return this.current.environment();
+  }
+
+  replLaunch(): Promise<ReplLaunch | undefined> {
+    return this.current.replLaunch();
   }
 
   lastCommand(): Promise<CommandRecord | undefined> {

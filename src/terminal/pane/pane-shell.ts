@@ -6,6 +6,7 @@ import type {
   NotTyped,
   PaneActivity,
   Place,
+  ReplLaunch,
   RunOptions,
   RunOutcome,
   Shell,
@@ -110,6 +111,17 @@ export class PaneShell implements Shell {
     if (exported) return exported;
     const tree = await processTree(this.stream.pane.pid);
     return [...foregroundJob(tree), ...tree].map(({ pid }) => startingEnvironment(pid)).find(Boolean);
+  }
+
+  async replLaunch(): Promise<ReplLaunch | undefined> {
+    const [spot, seen] = await Promise.all([this.findSpot(), lookAt(this.stream.pane)]);
+    if (spot?.kind !== 'repl' || !seen) return undefined;
+    const client = spot.place.remote ? undefined : seen.job.find(({ name }) => spot.repl.program.test(name));
+    return {
+      args: client?.args ?? [],
+      environment: client && startingEnvironment(client.pid),
+      prompt: seen.cursorLine,
+    };
   }
 
   async takeActivity(): Promise<PaneActivity[]> {

@@ -89,6 +89,9 @@ export function bodyRows(card: Card, width: number, look: CardLook, whole: boole
   return [
     ...subjectRows(card, width, look, whole),
     ...(reason ? paragraph(oneLine(reason), width, INDENT, theme.dim.italic) : []),
+    ...(card.targets ?? []).flatMap(({ label, production }) =>
+      paragraph(production ? `PRODUCTION: ${label}` : label, width, ' → ', production ? theme.red.bold : theme.bold),
+    ),
     ...phrases(card.notes, width, INDENT),
     ...card.warnings.flatMap((warning) => paragraph(warning, width, theme.yellow.bold(' ! '), theme.yellow)),
     ...(rehearsal ? headlineRows(rehearsal, rehearsalLook(card, width, look)) : []),

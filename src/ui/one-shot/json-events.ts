@@ -17,7 +17,7 @@ function publicFields(event: CopilotEvent): object | undefined {
     case 'tool_call':
       return { call_id: event.call.id, name: event.call.name, args: event.call.args };
     case 'proposal': {
-      const { id, callId = null, proposal, risk, rehearsal } = event.card;
+      const { id, callId = null, proposal, risk, targets, rehearsal } = event.card;
       const command = proposal.kind === 'command' ? proposal.command : undefined;
       return {
         id,
@@ -25,6 +25,7 @@ function publicFields(event: CopilotEvent): object | undefined {
         kind: proposal.kind === 'edits' ? 'edit' : proposal.kind,
         command,
         risk,
+        targets,
         rehearsal: rehearsal && publicRehearsal(rehearsal),
       };
     }

@@ -1,0 +1,160 @@
+import { posix } from 'node:path';
+import { repositoryOf } from '../../system/project.js';
+import type { Call } from '../risk/call.js';
+import { isOn } from '../risk/rule.js';
+import { readFlags } from '../syntax/flags.js';
+import { hostOf } from './address.js';
+import { type Finder, type Found, flagValue, iniSection } from './finder.js';
+import { type Situation, UNKNOWN } from './situation.js';
+
+const AWS_LOOKS =
+  /^(?:describe|list|get|batch-get|head|search|lookup|filter|validate|simulate|estimate)(?:-|$)|^(?:ls|scan|query|tail|wait|presign|update-kubeconfig|diff|synth)$/;
+const GOOGLE_LOOKS = /^(?:list|describe|get|print|search)(?:-|$)|^(?:ls|cat|du|stat|show|head|read|tail|log)$/;
+const GOOGLE_CHANGES = /^(?:create|delete|update|deploy|set|add|remove|start|stop|reset|rm|cp|mv|ssh|execute)(?:-|$)/;
+const GOOGLE_SYNTAX = { values: '--project --project_id --configuration --account --format --zone --region --filter' };
+
+export const aws: Finder = {
+  on: 'aws|eksctl|cdk|sam, aws-vault exec',
+  find(call, here) {
+    if (isOn('aws configure|help|$, aws sso login|logout, sam build|init|local|validate, cdk init', call)) return [];
+    const args = readFlags(call.words, { values: '--profile --region --endpoint-url' });
+    const profile = call.program === 'aws-vault' ? call.operands[1] : flagValue(args, '--profile');
+    const found = awsAccount(here, profile, flagValue(args, '--region'));
+    const endpoint = flagValue(args, '--endpoint-url') ?? here.plainVariable('AWS_ENDPOINT_URL');
+    return [{ ...found, traits: [...(found.traits ?? []), ['endpoint', hostOf(endpoint)]] }];
+  },
+  onlyLooks({ program, operands, args }) {
+    const [service, verb = ''] = operands;
+    if (args.has('--dry-run --dryrun') || operands.at(-1) === 'help') return true;
+    if (program === 'aws-vault') return operands[2] === 'aws' ? AWS_LOOKS.test(operands[4] ?? '') : !operands[2];
+    if (program !== 'aws') return AWS_LOOKS.test(service ?? '');
+    return AWS_LOOKS.test(verb) || (service === 's3' && isDownload(operands.slice(1), 's3://'));
+  },
+};
+
+function awsAccount(here: Situation, given?: string, givenRegion?: string): Found {
+  const named = given ?? here.variable('AWS_PROFILE') ?? here.variable('AWS_DEFAULT_PROFILE');
+  const profile = named ?? 'default';
+  const config = here.read(here.plainVariable('AWS_CONFIG_FILE') ?? '~/.aws/config');
+  const section = { ...(named ? {} : iniSection(config, 'default')), ...iniSection(config, `profile ${profile}`) };
+  const region = givenRegion ?? here.plainVariable('AWS_REGION') ?? here.plainVariable('AWS_DEFAULT_REGION');
+  // Exported keys outrank every profile but one that a flag names.
+  if (!given && here.plainVariable('AWS_ACCESS_KEY_ID')) {
+    const vault = here.plainVariable('AWS_VAULT');
+    const [title, name] = vault ? ['AWS profile', vault] : ['AWS keys', 'from the environment'];
+    return { kind: 'aws', title, name, traits: [['region', region]], hints: [['profile', named]] };
+  }
+  return {
+    kind: 'aws',
+    title: 'AWS profile',
+    name: here.folder === undefined ? named : profile,
+    traits: [['region', region ?? section.region]],
+    hints: [
+      ['account', section.sso_account_id ?? section.role_arn?.split(':')[4]],
+      ['role', section.sso_role_name ?? section.role_arn?.split('/').at(-1)],
+    ],
+  };
+}
+
+export const gcloud: Finder = {
+  on: 'gcloud|gsutil|bq',
+  find(call, here, chosen) {
+    if (isOn('gcloud config|auth|components|help|info|init|topic|version|$', call)) return [];
+    const args = readFlags(call.words, GOOGLE_SYNTAX);
+    const folder = here.plainVariable('CLOUDSDK_CONFIG') ?? '~/.config/gcloud';
+    const configuration =
+      flagValue(args, '--configuration') ??
+      here.plainVariable('CLOUDSDK_ACTIVE_CONFIG_NAME') ??
+      chosen.configuration ??
+      (here.read(`${folder}/active_config`).trim() || 'default');
+    const given = flagValue(args, '--project --project_id') ?? here.variable('CLOUDSDK_CORE_PROJECT') ?? chosen.project;
+    const saved = configuration.includes(UNKNOWN)
+      ? UNKNOWN
+      : iniSection(here.read(`${folder}/configurations/config_${configuration}`), 'core').project;
+    const hints: Found['hints'] = given ? [] : [['configuration', configuration]];
+    return [{ kind: 'gcloud', title: 'Google Cloud project', name: given ?? saved, hints }];
+  },
+  onlyLooks({ words }) {
+    const operands = readFlags(words, GOOGLE_SYNTAX).operands.map(({ text }) => text);
+    const verbAt = operands.findIndex((text) => GOOGLE_LOOKS.test(text) || GOOGLE_CHANGES.test(text));
+    return GOOGLE_LOOKS.test(operands[verbAt] ?? '') || isDownload(operands.slice(verbAt), 'gs://');
+  },
+  chooses(call) {
+    const [, , key, value] = call.operands;
+    if (isOn('gcloud config set project|core/project', call)) return { project: value };
+    return isOn('gcloud config configurations', call) && key === 'activate'
+      ? { configuration: value, project: undefined }
+      : {};
+  },
+};
+
+export const azure: Finder = {
+  on: 'az',
+  find(call, here, chosen) {
+    if (isOn('az account|login|logout|config|configure|extension|version|upgrade|find|$', call)) return [];
+    const given = flagValue(call.args, '--subscription') ?? chosen.subscription;
+    const profile = here.read(`${here.plainVariable('AZURE_CONFIG_DIR') ?? '~/.azure'}/azureProfile.json`);
+    const found = subscriptionsIn(profile).find(({ id, name, isDefault }) =>
+      given ? [id, name].includes(given) : isDefault,
+    );
+    const group = flagValue(readFlags(call.words, { values: '-g --resource-group' }), '-g --resource-group');
+    const [title, name] = ['Azure subscription', found?.name ?? given];
+    return [{ kind: 'azure', title, name, traits: [['resource group', group]], hints: [['id', found?.id]] }];
+  },
+  onlyLooks({ words }) {
+    const flagAt = words.findIndex(({ text }) => text.startsWith('-'));
+    const verb = (flagAt < 0 ? words : words.slice(0, flagAt)).at(-1)?.text ?? '';
+    return /^(?:list|show|get|check|download)(?:-|$)|^(?:exists|wait|tail|query|what-if|validate)$/.test(verb);
+  },
+  chooses(call) {
+    const flags = '-s --subscription -n --name';
+    return isOn('az account set', call)
+      ? { subscription: flagValue(readFlags(call.words, { values: flags }), flags) }
+      : {};
+  },
+};
+
+function subscriptionsIn(json: string): { id: string; name: string; isDefault: boolean }[] {
+  try {
+    const listed: Record<string, unknown>[] = JSON.parse(json).subscriptions;
+    return listed.map(({ id, name, isDefault }) => ({ id: `${id}`, name: `${name}`, isDefault: isDefault === true }));
+  } catch {
+    return [];
+  }
+}
+
+export const terraform: Finder = {
+  on: 'terraform',
+  find(call, here, chosen) {
+    if (isOn('terraform fmt|validate|version|get|providers|login|logout|workspace|$', call)) {
+      if (!isOn('terraform workspace delete', call)) return [];
+      return [{ kind: 'terraform', title: 'Terraform workspace', name: call.operands.at(-1) }];
+    }
+    const args = readFlags(call.words, { singleDash: true, values: '-chdir -var-file -var' });
+    const folder = flagValue(args, '-chdir') ?? '.';
+    const data = posix.resolve(here.resolve(folder), here.plainVariable('TF_DATA_DIR') ?? '.terraform');
+    const saved = data.includes(UNKNOWN) ? UNKNOWN : here.read(`${data}/environment`).trim() || 'default';
+    const name = here.variable('TF_WORKSPACE') ?? chosen.workspace ?? (here.folder === undefined ? undefined : saved);
+    const files = args.valuesOf('-var-file').map(({ text }): [string, string] => ['variables', text]);
+    const traits: Found['traits'] = [['in', ownPart(here.resolve(folder), here.folder !== undefined)], ...files];
+    const found: Found = { kind: 'terraform', title: 'Terraform workspace', name, traits };
+    return here.plainVariable('AWS_PROFILE') ? [found, awsAccount(here)] : [found];
+  },
+  onlyLooks: (call: Call) =>
+    isOn('terraform plan|show|output|graph|console, terraform state list|show|pull, terraform run-all plan', call) ||
+    (isOn('terraform init', call) && !call.args.has('-migrate-state -force-copy')),
+  chooses: (call) => (isOn('terraform workspace select|new', call) ? { workspace: call.operands.at(-1) } : {}),
+};
+
+/** Many teams keep a folder for each environment. What stands above the project says nothing of that. */
+function ownPart(folder: string, isHere: boolean): string {
+  const root = isHere && !folder.includes(UNKNOWN) && repositoryOf(folder);
+  return root
+    ? posix.relative(root, folder) || posix.basename(root)
+    : folder.split('/').filter(Boolean).slice(-2).join('/');
+}
+
+function isDownload([verb, from, to, ...more]: string[], scheme: string): boolean {
+  const isCopy = /^(?:cp|r?sync)$/.test(verb ?? '') && Boolean(from?.startsWith(scheme));
+  return isCopy && to !== undefined && ![to, ...more].some((text) => text.startsWith(scheme) || text.includes(UNKNOWN));
+}

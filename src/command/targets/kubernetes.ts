@@ -1,0 +1,119 @@
+import type { Call } from '../risk/call.js';
+import { isOn } from '../risk/rule.js';
+import { type Arguments, readFlags } from '../syntax/flags.js';
+import { hostOf } from './address.js';
+import { type Finder, flagValue } from './finder.js';
+import { type Situation, UNKNOWN } from './situation.js';
+
+interface Kubeconfig {
+  'current-context'?: unknown;
+  contexts?: { name?: unknown; context?: { cluster?: unknown; namespace?: unknown } }[];
+  clusters?: { name?: unknown; cluster?: { server?: unknown } }[];
+}
+
+const SYNTAX = {
+  values: `-n --namespace --context --kube-context --kubeconfig --cluster -s --server --kube-apiserver --user --token --as
+    --as-group --request-timeout -v -o --output -l --selector -c --container`,
+  switches: '-A --all-namespaces --all --current',
+};
+const STAYS_HERE =
+  /^(?:config|completion|kustomize|plugin|options|help|repo|search|template|lint|package|pull|show|dependency|dep|env|registry)\b|^$/;
+const LOOKS =
+  /^(?:get|describe|logs|top|explain|events|diff|wait|version|cluster-info|api-\w+|list|ls|status|history|hist|whoami|port-forward|auth (?:can-i|whoami)|rollout (?:status|history))(?: |$)/;
+
+export const kubernetes: Finder = {
+  on: 'kubectl|helm|flux|k9s|kubectx|kubens',
+
+  async find(call, here, chosen) {
+    const args = argumentsOf(call);
+    const isOffline = isOn('kubectx|kubens, helm create', call) || args.has('--client');
+    if (isOffline || (call.program !== 'k9s' && STAYS_HERE.test(verbsOf(args)))) return [];
+    const ofHelm = (name: string): string | undefined =>
+      call.program === 'helm' ? here.plainVariable(name) : undefined;
+    const paths = flagValue(args, '--kubeconfig') ?? here.variable('KUBECONFIG') ?? '~/.kube/config';
+    const files = await Promise.all(paths.split(':').map((path) => loadKubeconfig(path, here)));
+    // Of several files, the first to say a thing stands.
+    const contexts = files.flatMap((file) => file.contexts ?? []);
+    const current = files.map((file) => textOf(file['current-context'])).find(Boolean);
+    const isListed = (wanted: string): boolean => contexts.some((entry) => textOf(entry?.name) === wanted);
+    // A switch to a context that does not exist fails, and leaves the old one.
+    const switched = [chosen.context].find((to) => to && (to.includes(UNKNOWN) || !current || isListed(to)));
+    const name =
+      flagValue(args, '--context --kube-context') ??
+      ofHelm('HELM_KUBECONTEXT') ??
+      switched ??
+      (paths.includes(UNKNOWN) ? UNKNOWN : current);
+    const context = contexts.find((entry) => textOf(entry?.name) === name)?.context;
+    const otherCluster = flagValue(args, '--cluster');
+    const cluster = otherCluster ?? textOf(context?.cluster);
+    const listed = files.flatMap((file) => file.clusters ?? []).find((entry) => textOf(entry?.name) === cluster);
+    const otherServer = flagValue(args, '-s --server --kube-apiserver');
+    const namespace =
+      flagValue(args, '-n --namespace') ??
+      ofHelm('HELM_NAMESPACE') ??
+      chosen.namespace ??
+      textOf(context?.namespace) ??
+      (context && 'default');
+    const isEverywhere = args.has('-A --all-namespaces');
+    return [
+      {
+        kind: 'kubernetes',
+        title: 'Kubernetes context',
+        name,
+        traits: [
+          ['cluster', otherCluster],
+          ['server', hostOf(otherServer)],
+          isEverywhere ? ['all', 'namespaces'] : ['namespace', namespace],
+        ],
+        hints: [
+          ['cluster', cluster],
+          ['server', hostOf(textOf(listed?.cluster?.server))],
+          ['file', paths.includes(':') ? undefined : paths.replace(/^.*\//, '')],
+        ],
+      },
+    ];
+  },
+
+  onlyLooks(call) {
+    const args = argumentsOf(call);
+    const isDry = args.flags.some(
+      ({ name, value }) => name === '--dry-run' && !/^(?:none|false)$/.test(value?.text ?? ''),
+    );
+    return isDry || call.program === 'k9s' || LOOKS.test(verbsOf(args));
+  },
+
+  chooses(call) {
+    const args = argumentsOf(call);
+    const [first, verb, name] = args.operands.map(({ text }) => (text === '-' ? UNKNOWN : text));
+    if (call.program === 'kubectx') return first ? { context: first, namespace: undefined } : {};
+    if (call.program === 'kubens') return first ? { namespace: first } : {};
+    if (first !== 'config') return {};
+    if (verb === 'use-context' || verb === 'use') return { context: name, namespace: undefined };
+    return verb === 'set-context' && args.has('--current') ? { namespace: flagValue(args, '--namespace') } : {};
+  },
+};
+
+function argumentsOf({ words }: Call): Arguments {
+  return readFlags(words, SYNTAX);
+}
+
+function verbsOf({ operands }: Arguments): string {
+  return operands.map(({ text }) => text).join(' ');
+}
+
+/** kubectl refuses a file that is damaged, so nothing is hit through one. */
+async function loadKubeconfig(path: string, here: Situation): Promise<Kubeconfig> {
+  const text = path && here.read(path);
+  if (!text) return {};
+  const { parse } = await import('yaml');
+  try {
+    const file: Kubeconfig = parse(text, { uniqueKeys: false, logLevel: 'error' }) ?? {};
+    return [file.contexts, file.clusters].every((list) => Array.isArray(list ?? [])) ? file : {};
+  } catch {
+    return {};
+  }
+}
+
+function textOf(value: unknown): string | undefined {
+  return ((typeof value === 'string' || typeof value === 'number') && String(value)) || undefined;
+}

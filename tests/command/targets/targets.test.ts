@@ -1,0 +1,194 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { rateCommand } from '../../../src/command/risk/rate.js';
+import { converse } from '../../support/conversation.js';
+import { scratchFolder } from '../../support/home.js';
+import { proposes, says } from '../../support/scripted-ollama.js';
+import { factsOf } from '../risk/facts.js';
+
+const kubeconfig = (current) => `apiVersion: v1
+clusters:
+- cluster: {server: "https://127.0.0.1:1"}
+  name: c1
+- cluster: {server: "https://127.0.0.1:2"}
+  name: eks-prd-7
+contexts:
+- context:
+    cluster: c1
+    namespace: shop
+  name: staging
+- name: prod-eu
+  context: {cluster: c1}
+- name: blue
+  context: {cluster: eks-prd-7}
+current-context: "${current}" # set by hand
+`;
+const FILES = {
+  '.kube/config': kubeconfig('staging'),
+  'windows.yaml': `\ufeff${kubeconfig('prod-eu').replaceAll('\n', '\r\n')}`,
+  'only.json': '{"current-context": "blue"}',
+  'broken.yaml': 'contexts: [\n\t: :',
+  '.aws/config': '[default]\nregion = eu-west-1\n[profile ops]\nregion=us-east-2\nsso_account_id = 111122223333\n',
+  '.config/gcloud/active_config': 'work\n',
+  '.config/gcloud/configurations/config_work': '[core]\nproject = acme-dev\n',
+  '.config/gcloud/configurations/config_other': '[core]\nproject = acme-prod\n',
+  '.azure/azureProfile.json': `\ufeff{"subscriptions":[{"id":"1","name":"Dev","isDefault":true},{"id":"2","name":"Acme Production"}]}`,
+  '.pg_service.conf': '[main]\nhost=db.prod.internal\ndbname=shop\npassword=hunter2\n',
+  '.my.cnf': '[client]\nhost = "db7"\npassword = hunter2\n',
+  'app/.git/HEAD': '',
+  'app/infra/.terraform/environment': 'production',
+  'app/.env': 'DATABASE_URL="postgres://me:hunter2@localhost/shop_dev"\n',
+  'app/live.sh': 'export PGHOST=pg-prod\n',
+};
+const LISTS = { production: ['1111222233*', 'db7'], not_production: ['*_prod_copy'] };
+
+async function rate(command, environment = {}) {
+  const home = scratchFolder(FILES);
+  const facts = factsOf({
+    cwd: join(home, 'app'),
+    environment: { HOME: home, ...environment },
+    aliases: { k: 'kubectl' },
+  });
+  const rating = await rateCommand(command, facts, { lists: LISTS });
+  expect(JSON.stringify(rating.targets ?? [])).not.toMatch(/hunter|ter2/);
+  return { risk: rating.risk, labels: rating.targets?.map(({ label }) => label).join(' + ') };
+}
+
+const STAGING = 'Kubernetes context staging, namespace shop';
+const PROD = 'Kubernetes context prod-eu, namespace default';
+const APPLY = 'kubectl apply -f a.yml';
+const UPDATE = `-c 'update t set a = 1 where id = 2'`;
+const URL = { DATABASE_URL: 'postgres://me:hunter2@db.prod.acme.test:5432/shop?sslmode=require' };
+
+describe('a line is rated with what it will hit', () => {
+  test.each([
+    [APPLY, 'change', STAGING],
+    ['k --context=prod-eu scale deploy a --replicas 0', 'danger', PROD],
+    ['kubectl get pods --context prod-eu | grep a', 'change', PROD],
+    [`${APPLY} --context prod-eu --dry-run=server`, 'change', PROD],
+    [`${APPLY} --context prod-eu --dry-run=none`, 'danger', PROD],
+    [`${APPLY} -nproduction`, 'danger', 'Kubernetes context staging, namespace production'],
+    [`${APPLY} -n product-api`, 'change', 'Kubernetes context staging, namespace product-api'],
+    [`${APPLY} -n non-prod`, 'change', 'Kubernetes context staging, namespace non-prod'],
+    [`KUBECONFIG=~/windows.yaml ${APPLY}`, 'danger', PROD],
+    [
+      APPLY,
+      'danger',
+      'Kubernetes context blue, namespace default, cluster eks-prd-7',
+      { KUBECONFIG: '../only.json:../.kube/config' },
+    ],
+    [`${APPLY} --kubeconfig ../broken.yaml`, 'change', 'Kubernetes context (none is set)'],
+    [`kubectl config use-context prod-eu && ${APPLY}`, 'danger', PROD],
+    [`kubectl config use-context nowhere; ${APPLY}`, 'danger', PROD, { KUBECONFIG: '../windows.yaml' }],
+    [`for c in staging prod-eu; do ${APPLY} --context $c; done`, 'danger', `${PROD} + ${STAGING}`],
+    [`${APPLY} --context "$(cat c)"`, 'danger', 'Kubernetes context ?'],
+    ['helm upgrade a ./chart --kube-context prod-eu', 'danger', PROD],
+    ['kubectl config use-context prod-eu', 'change', undefined],
+    ['helm template a ./chart', 'change', undefined],
+    [`ssh web1 ${APPLY}`, 'change', 'Kubernetes context (not known there)', { KUBECONFIG: '../windows.yaml' }],
+    [`ssh -p 22 me@prod-1 '${APPLY}'`, 'danger', 'Kubernetes context (not known there), on prod-1'],
+
+    ['aws s3 cp a s3://b', 'change', 'AWS profile default, region eu-west-1'],
+    ['aws s3 cp a s3://b', 'danger', 'AWS profile prod', { AWS_PROFILE: 'prod' }],
+    ['aws s3 cp s3://b a', 'change', 'AWS profile prod', { AWS_PROFILE: 'prod' }],
+    ['aws --profile dev s3 cp a s3://b', 'change', 'AWS profile dev', { AWS_PROFILE: 'prod' }],
+    ['env -u AWS_PROFILE aws s3 mb s3://b', 'change', 'AWS profile default, region eu-west-1', { AWS_PROFILE: 'prod' }],
+    ['(export AWS_PROFILE=dev); aws s3 mb s3://b', 'danger', 'AWS profile prod', { AWS_PROFILE: 'prod' }],
+    ['cd x && export AWS_PROFILE=dev && aws s3 mb s3://b', 'change', 'AWS profile dev', { AWS_PROFILE: 'prod' }],
+    [
+      '[ -f x ] && AWS_PROFILE=dev; aws s3 mb s3://b',
+      'danger',
+      'AWS profile prod + AWS profile dev',
+      { AWS_PROFILE: 'prod' },
+    ],
+    [`AWS_PROFILE=prod sh -c 'aws s3 mb s3://b'`, 'danger', 'AWS profile prod'],
+    ['set -gx AWS_PROFILE prod; aws s3 mb s3://b', 'danger', 'AWS profile prod'],
+    ['aws ec2 stop-instances --profile ops', 'danger', 'AWS profile ops, region us-east-2, account 111122223333'],
+    ['aws s3 mb s3://b', 'change', 'AWS keys from the environment', { AWS_ACCESS_KEY_ID: 'hunter2' }],
+    ['eval "$(sign-in)"; aws s3 mb s3://b', 'danger', 'AWS profile ?'],
+    ['gcloud run deploy a', 'change', 'Google Cloud project acme-dev'],
+    ['gcloud --configuration other run deploy a', 'danger', 'Google Cloud project acme-prod'],
+    ['gcloud run services list --project acme-prod', 'change', 'Google Cloud project acme-prod'],
+    ['gcloud config set project b-prod && gsutil cp a gs://b', 'danger', 'Google Cloud project b-prod'],
+    ['az vm start -g web -n a', 'change', 'Azure subscription Dev, resource group web'],
+    ['az vm start -n a --subscription 2', 'danger', 'Azure subscription Acme Production'],
+    ['az vm list --subscription 2', 'change', 'Azure subscription Acme Production'],
+
+    ['terraform apply', 'change', 'Terraform workspace default, in app'],
+    ['cd infra && terraform apply', 'danger', 'Terraform workspace production, in infra'],
+    ['tofu -chdir=infra plan', 'change', 'Terraform workspace production, in infra'],
+    ['TF_WORKSPACE=qa terraform -chdir=infra apply', 'change', 'Terraform workspace qa, in infra'],
+    ['terraform workspace select prod && terraform apply', 'danger', 'Terraform workspace prod, in app'],
+    ['terraform apply -var-file prod.tfvars', 'danger', 'Terraform workspace default, in app, variables prod.tfvars'],
+
+    [`psql "$DATABASE_URL" ${UPDATE}`, 'danger', 'PostgreSQL shop on db.prod.acme.test:5432', URL],
+    [
+      `psql $DATABASE_URL -Atc "select count(*) from t where a = 'delete'"`,
+      'change',
+      'PostgreSQL shop on db.prod.acme.test:5432',
+      URL,
+    ],
+    [`psql -d shop_prod -c 'select purge()'`, 'danger', 'PostgreSQL shop_prod on localhost'],
+    [`psql shop_prod -c 'with a as (delete from t where b) select 1'`, 'danger', 'PostgreSQL shop_prod on localhost'],
+    ['psql shop_prod < a.sql', 'danger', 'PostgreSQL shop_prod on localhost'],
+    [`psql shop_prod -c '\\dt'`, 'change', 'PostgreSQL shop_prod on localhost'],
+    ['psql shop_prod', 'change', 'PostgreSQL shop_prod on localhost'],
+    [`psql shop_prod_copy ${UPDATE}`, 'change', 'PostgreSQL shop_prod_copy on localhost'],
+    [`psql service=main ${UPDATE}`, 'danger', 'PostgreSQL shop on db.prod.internal, service main'],
+    [`psql "password='a host=hunter2' host=b dbname=c"`, 'change', 'PostgreSQL c on b'],
+    [`psql 'postgres://me:hun@ter2/#@b/c?password=hunter2'`, 'change', 'PostgreSQL c on b'],
+    [`psql 'postgres://me:hunter2?a=b@c/d'`, 'change', 'PostgreSQL ?'],
+    [`. ./live.sh && psql a ${UPDATE}`, 'danger', 'PostgreSQL a on pg-prod'],
+    [`mysql -phunter2 shop -e 'insert into t values (1)'`, 'danger', 'MySQL shop on db7'],
+    ['mysql -h b -p $DB_PASSWORD', 'change', 'MySQL ? on b', { DB_PASSWORD: 'hunter2' }],
+    ['redis-cli -h cache-prod -a hunter2 get a', 'change', 'Redis cache-prod'],
+    ['redis-cli -u redis://:hunter2@cache-prod/2 set a b', 'danger', 'Redis 2 on cache-prod'],
+    [`mongosh mongodb+srv://a:hunter2@prod.b.test/c --eval 'db.a.insertOne({})'`, 'danger', 'MongoDB c on prod.b.test'],
+    ['npx prisma migrate deploy', 'change', 'Database shop_dev on localhost, from .env'],
+    ['bundle exec rails db:migrate', 'danger', 'Database shop on db.prod.acme.test:5432, from $DATABASE_URL', URL],
+    ['touch prod.txt', 'change', undefined, URL],
+  ])('%s', async (command, risk, labels, environment = {}) => {
+    expect(await rate(command, environment)).toEqual({ risk, labels });
+  });
+});
+
+describe('a change to production', () => {
+  const files = {
+    '.kube/config': kubeconfig('staging'),
+    '.config/panemate/config.toml': 'commands.allow = ["kubectl *"]',
+  };
+
+  test('is covered by no pattern or flag, and takes the typed word', async () => {
+    const { session, cards } = await converse([proposes(`${APPLY} --context prod-eu`)], {
+      files,
+      flags: { yes: true },
+      answers: [
+        (card) => {
+          expect(session.answer(card.id, { choice: 'approve' })).toBe('refused');
+          return 'decline';
+        },
+      ],
+    });
+    await session.send({ text: 'ship it' });
+    const target = { kind: 'kubernetes', name: 'prod-eu', label: PROD, production: true, changes: true };
+    expect(cards()).toMatchObject([{ risk: 'danger', targets: [target] }]);
+  });
+
+  test('is noticed when the context is switched under the card', async () => {
+    const switchAndApprove = () => {
+      writeFileSync(join(home, '.kube/config'), kubeconfig('prod-eu'));
+      return 'approve';
+    };
+    const { session, cards, home, of } = await converse([proposes(APPLY), says('No.')], {
+      files: { '.kube/config': kubeconfig('staging'), 'a.yml': '' },
+      answers: [switchAndApprove, 'decline'],
+    });
+    await session.send({ text: 'ship it' });
+    expect(cards().map(({ risk, targets }) => [risk, targets[0].name])).toEqual([
+      ['change', 'staging'],
+      ['danger', 'prod-eu'],
+    ]);
+    expect(of('waiting')).toEqual([]);
+  });
+});
