@@ -22,7 +22,7 @@ export async function bundle() {
     format: 'esm',
     platform: 'node',
     target: 'node20',
-    external: ['node-pty', 'koffi', 'esbuild', '@napi-rs/xattr'],
+    external: ['node-pty', 'koffi', 'esbuild', '@napi-rs/xattr', 'node-sqlite3-wasm'],
     alias: { 'when-exit': './src/system/when-exit.ts' },
     // esbuild ignores a tsconfig.json under node_modules, so one given here makes every build the same.
     tsconfigRaw: readFileSync(join(root, 'tsconfig.json'), 'utf8'),

@@ -45,6 +45,12 @@ export class Thread {
     return this.entries;
   }
 
+  /** With what compaction has taken, where the conversation is saved. Its secrets are then placeholders. */
+  get transcript(): readonly HistoryEntry[] {
+    const saved = this.archive?.transcript() ?? [];
+    return saved.length >= this.entries.length ? saved : this.entries;
+  }
+
   get request(): ChatRequest {
     const { entries, built } = this;
     const tools = this.offeredTools.specs;

@@ -15,3 +15,9 @@ export function sizeInWords(bytes: number): string {
   for (; size >= 999.5 && unit < units.length - 1; unit++) size /= 1000;
   return `${size < 10 ? Number(size.toFixed(1)) : Math.round(size)} ${units[unit]}`;
 }
+
+/** Such as `2025-01-31 09:05`. */
+export function localTime(date: Date): string {
+  const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+  return shifted.toISOString().slice(0, 16).replace('T', ' ');
+}

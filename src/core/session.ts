@@ -82,6 +82,20 @@ export interface SlashUi {
   askHidden(prompt: string): Promise<string | undefined>;
   /** Opens the file in `$VISUAL` or `$EDITOR`. Throws a `Failure` when the editor fails. */
   editFile(path: string): Promise<void>;
+  /** Resolves to the value of the option that the user chose, if any. Without it, a command lists its options. */
+  pick?(title: string, options: readonly PickOption[]): Promise<string | undefined>;
+}
+
+export interface PickOption {
+  label: string;
+  value: string;
+}
+
+/** What was typed in a pane, across restarts. */
+export interface InputHistory {
+  /** From before this pane opened, the oldest first. */
+  earlier(): string[];
+  keep(text: string): void;
 }
 
 export type SlashReply = Omit<Extract<CopilotEvent, { type: 'command_reply' }>, 'type'>;

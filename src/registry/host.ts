@@ -12,6 +12,10 @@ export interface Capabilities {
     /** The part of a program's installed manual page that is about `topic`. */
     read(program: string, topic?: string): Promise<ToolResult>;
   };
+  history: {
+    /** Gives a proposal first, where anything is found. */
+    search(words: string): Promise<ToolResult>;
+  };
   scripts: {
     /** Gives a proposal first, where there are changes to keep. */
     run(language: 'python' | 'javascript' | 'shell', code: string): Promise<ToolResult>;

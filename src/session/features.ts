@@ -2,8 +2,10 @@ import type { Feature } from '../agent/feature.js';
 import { allow } from '../features/allow/feature.js';
 import { claims } from '../features/claims/feature.js';
 import { escalation } from '../features/escalation/feature.js';
+import { exporting } from '../features/export/feature.js';
 import { facts } from '../features/facts/feature.js';
 import { files } from '../features/files/feature.js';
+import { history } from '../features/history/feature.js';
 import { jobs } from '../features/jobs/feature.js';
 import { manual } from '../features/manual/feature.js';
 import { memory } from '../features/memory/feature.js';
@@ -16,6 +18,7 @@ import { learntFixes } from '../fix/learner.js';
 
 /** Their commands are in /help in this order, and their advice in the request. */
 export const FEATURES: readonly Feature[] = [
+  exporting,
   undo,
   allow,
   watch,
@@ -23,6 +26,7 @@ export const FEATURES: readonly Feature[] = [
   manual,
   project,
   memory,
+  history,
   facts,
   jobs,
   files,

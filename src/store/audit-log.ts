@@ -41,13 +41,18 @@ export function appendAudit(
 
 export function removeAuditRecords(stateFolder: string, isDoomed: (conversation: string) => boolean): Promise<void> {
   return withLock(stateFolder, 'audit', async () => {
-    for (const path of fileNumbers(stateFolder).map((number) => pathOf(stateFolder, number))) {
+    for (const path of auditFiles(stateFolder)) {
       const lines = [...linesOf(path)];
       const kept = lines.filter((line) => !isDoomed(CONVERSATION_FIELD.exec(line)?.[1] ?? ''));
       if (kept.length === 0) rmSync(path);
       else if (kept.length < lines.length) await writeWhole(path, `${kept.join('\n')}\n`, { isPrivate: true });
     }
   });
+}
+
+/** The oldest first. */
+export function auditFiles(stateFolder: string): string[] {
+  return (existsSync(stateFolder) ? fileNumbers(stateFolder) : []).map((number) => pathOf(stateFolder, number));
 }
 
 /** The oldest file, which has the highest number, first. */
@@ -69,7 +74,7 @@ function startNewFile(stateFolder: string): void {
 
 /** A file goes once even its last record is past the time. */
 function removeExpired(stateFolder: string): void {
-  for (const path of fileNumbers(stateFolder).map((number) => pathOf(stateFolder, number))) {
+  for (const path of auditFiles(stateFolder)) {
     if (statSync(path).mtimeMs < Date.now() - KEPT_MS) rmSync(path);
   }
 }
@@ -79,7 +84,8 @@ export function auditRecordOf(event: CopilotEvent): AuditRecord | undefined {
   switch (event.type) {
     case 'proposal': {
       const { id, callId, proposal, risk, place, choices } = event.card;
-      const where = { user: place?.user, host: place?.host, cwd: place?.cwd };
+      const { user, host, cwd, program, remote } = place ?? {};
+      const where = { user, host, cwd, program, remote };
       return {
         type: 'proposal',
         id,
@@ -92,8 +98,10 @@ export function auditRecordOf(event: CopilotEvent): AuditRecord | undefined {
     }
     case 'answer':
       return { type: 'answer', id: event.id, choice: event.choice };
-    case 'tool_result':
-      return { type: 'result', call_id: event.callId, name: event.name, status: event.status, output: event.output };
+    case 'tool_result': {
+      const { callId, name, status, exitCode, output } = event;
+      return { type: 'result', call_id: callId, name, status, exit_code: exitCode, output };
+    }
     default:
       return undefined;
   }

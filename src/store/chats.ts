@@ -4,6 +4,7 @@ import type { HistoryEntry } from '../core/messages.js';
 import { removeAuditRecords } from './audit-log.js';
 import { ConversationFile, conversationsFolder, SUFFIX } from './conversation-file.js';
 import { transcriptOf } from './conversation-format.js';
+import { removeTypedLines } from './typed-lines.js';
 
 export interface Chat {
   id: string;
@@ -121,6 +122,7 @@ export async function deleteAllChats(stateFolder: string): Promise<{ deleted: st
 async function remove(stateFolder: string, ids: readonly string[], isDoomed: (id: string) => boolean): Promise<void> {
   try {
     await removeAuditRecords(stateFolder, isDoomed);
+    await removeTypedLines(stateFolder, isDoomed);
     for (const id of ids) rmSync(new ConversationFile(stateFolder, id).path, { force: true });
   } catch (error) {
     const cure = `Make room in ${stateFolder}, or check its permissions, and try again.`;

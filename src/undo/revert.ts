@@ -35,9 +35,9 @@ const PATIENCE_MS = 3000;
  */
 export async function revert(store: UndoStore, shown: Assessment, terms: Terms): Promise<Reverted> {
   const { record } = shown;
-  const { kind, name, isEdit, cwd, project, conversation, task, doubt } = record.header;
+  const { kind, name, isEdit, cwd, project, conversation, task, callId, doubt } = record.header;
   const inverse = { kind: kind === 'undo' ? 'change' : 'undo', reverts: record.id, batch: terms.batch } as const;
-  const draft = { ...inverse, name, isEdit, cwd, project, conversation, task, doubt };
+  const draft = { ...inverse, name, isEdit, cwd, project, conversation, task, callId, doubt };
   const passes = ({ header }: UndoRecord): boolean => header.running?.state !== 'awaited';
   const paths = shown.steps.map(({ path }) => path);
   const { recording } = await store.begin(draft, paths, { passes, patienceMs: PATIENCE_MS }).catch((error: unknown) => {

@@ -73,8 +73,8 @@ test('/resume in the pane shows where a conversation stood, and goes on from the
   pane.enter('/clear');
   await expect.poll(() => pane.screen()).not.toContain('It uses');
   pane.enter('/resume shop port');
-  await pane.waitFor('/resume ID');
-  pane.enter(`/resume ${/(\w{8}) {2}\d{4}-/.exec(pane.screen())[1]}`);
+  await pane.waitFor(/▸ \w{8} {2}\d{4}-/);
+  pane.press('Enter');
   await pane.waitFor('It uses port 8443.');
   expect(pane.screen()).toMatch(/› which port does the shop use\s+• `echo listening on 8443`/);
   pane.enter('and now');

@@ -1,7 +1,9 @@
 import { adoptEnvironment, currentEnvironment, extendPath } from '../../config/environment.js';
+import { stateFolder } from '../../config/paths.js';
 import { loadSettings } from '../../config/settings.js';
 import { Failure } from '../../core/failure.js';
 import type { Session } from '../../core/session.js';
+import { inputHistory } from '../../session/input-history.js';
 import { openSession } from '../../session/open.js';
 import { followPanes, type Panes } from '../../session/panes.js';
 import { pathAdditions } from '../../setup/programs/program-path.js';
@@ -79,6 +81,7 @@ async function converse(
     theme: settings.theme,
     bareLetters: settings.bare_letters,
     copy,
+    history: settings.save_conversations ? inputHistory(session.conversation, stateFolder(environment)) : undefined,
   });
   questions.session = session;
   for (const text of questions.all) void session.send({ text });

@@ -1,5 +1,6 @@
 import { Argument, Option } from 'commander';
 import type { ChatAction, ChatFlags } from '../commands/chats.js';
+import type { HistoryFlags } from '../commands/history.js';
 import type { Definer } from './definition.js';
 
 export function defineChatCommands({ add, finish }: Definer): void {
@@ -17,6 +18,19 @@ export function defineChatCommands({ add, finish }: Definer): void {
     .option('--all', 'list, or delete, every conversation')
     .action(async (action: ChatAction, words: string[], flags: ChatFlags) => {
       finish(await (await import('../commands/chats.js')).chats(action, words, flags));
+    });
+
+  add(
+    'history [words...]',
+    "search your shells' history, and the commands that panemate ran",
+    'panemate history rsync web1',
+    'panemate history --limit 50 git push -f',
+  )
+    .option('--limit <count>', 'list that many, in place of 20')
+    .option('--json', 'print one JSON object a line')
+    .allowUnknownOption()
+    .action(async (words: string[], flags: HistoryFlags) => {
+      finish(await (await import('../commands/history.js')).history(words, flags));
     });
 
   add('purge', 'delete all that panemate has stored, and keep your settings', 'panemate purge', 'panemate purge --yes')

@@ -50,7 +50,7 @@ export function isCredentialPath(absolutePath: string): boolean {
 
 const HISTORIES = [
   /\/(\.\w+[_-]history|fish_history|\.[zR]?history|\.histfile)([.-](bak|old|save|\d[\w.-]*)|~)?$/,
-  /\/(\.viminfo|\.lesshst|\.dbshell|main\.shada|atuin\/history\.db[\w-]*)$/,
+  /\/(\.viminfo|\.lesshst|\.dbshell|main\.shada|\.?atuin\/(data\/)?history\.db[\w-]*)$/,
   /\/\.(bash|zsh)_sessions\/.|\/\.(cache|config|local\/(state|share))\/(bash|zsh)\/history$/,
 ];
 

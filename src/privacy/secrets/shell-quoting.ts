@@ -23,7 +23,8 @@ export function spellInCommand(value: string, command: string, position: number,
   return quote === "'" ? escaped : `${quote}'${escaped}'${quote}`;
 }
 
-function quoteAt(command: string, position: number, isFish: boolean): Quote | undefined {
+/** The quote that is open at that position. Undefined where other rules hold, as in a here-document. */
+export function quoteAt(command: string, position: number, isFish: boolean): Quote | undefined {
   let quote: Quote = '';
   for (let index = 0; index < position; index++) {
     const character = command[index];

@@ -1,5 +1,5 @@
 import type { HistoryEntry } from '../../core/messages.js';
-import { counted } from '../../core/quantities.js';
+import { counted, localTime } from '../../core/quantities.js';
 import { printable } from '../../privacy/control-characters.js';
 import type { Chat } from '../../store/chats.js';
 import { clipOutput } from '../../terminal/output/clip.js';
@@ -7,6 +7,11 @@ import { clip, oneLine } from '../../text/columns.js';
 
 const TITLE_WIDTH = 50;
 const RECAP = { requests: 3, steps: 6, requestBytes: 400, replyBytes: 400, lastReplyBytes: 1500 };
+
+export function chatLabel({ id, changed, title, excerpt }: Chat): string {
+  const found = excerpt && !title.startsWith(excerpt) ? ` · ${excerpt}` : '';
+  return `${id}  ${localTime(changed)}  ${found ? clip(oneLine(title.slice(0, 1000)), TITLE_WIDTH / 2) : title}${found}`;
+}
 
 export function chatList(chats: readonly Chat[]): string {
   const rows = chats.flatMap(({ id, changed, title, excerpt }) => [
@@ -66,9 +71,4 @@ function requestLine(entry: HistoryEntry | undefined): string {
 
 function marked(mark: string, text: string): string {
   return mark + text.trimEnd().replaceAll('\n', '\n  ');
-}
-
-function localTime(date: Date): string {
-  const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
-  return shifted.toISOString().slice(0, 16).replace('T', ' ');
 }

@@ -23,6 +23,7 @@ export type KeyAction =
   | 'hand_over'
   | 'take_hint'
   | 'edit_outside'
+  | 'search_typed'
   | 'cycle_mode'
   | 'toggle_thinking'
   | 'repaint'
@@ -44,6 +45,7 @@ export function routeKey(name: string, context: KeyContext): KeyAction[] {
   if (name === 'ctrl+d' && !editorHasText && card !== 'editing') return ['quit'];
   if (name === 'ctrl+o' && turn === 'command') return ['hand_over'];
   if (name === 'ctrl+o' && hinting) return ['take_hint'];
+  if (name === 'ctrl+r' && card !== 'editing') return ['search_typed'];
   if (card !== 'editing' && asksForEditor(name, previous)) return ['edit_outside'];
   if (card !== 'none') return completing && (name === 'tab' || name === 'escape') ? ['editor'] : ['card'];
   return name === 'escape' && turn !== 'none' ? ['stop', 'editor'] : ['editor'];

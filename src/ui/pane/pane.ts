@@ -1,8 +1,8 @@
 import { type Answer, MODES } from '../../core/approval.js';
 import type { CopilotEvent } from '../../core/events.js';
 import { messageOf } from '../../core/failure.js';
-import type { Session } from '../../core/session.js';
-import { clip } from '../../text/columns.js';
+import type { InputHistory, Session } from '../../core/session.js';
+import { clip, oneLine } from '../../text/columns.js';
 import { type CardDialog, type CardOutcome, editedTo } from '../card/card-dialog.js';
 import type { CardLook } from '../card/card-view.js';
 import { type EditFile, editText } from '../screen/external-editor.js';
@@ -13,6 +13,7 @@ import { ConversationView } from './conversation-view.js';
 import { type Copy, copyCommand } from './copy-command.js';
 import { greetingRows } from './help.js';
 import { type KeyAction, type KeyContext, routeKey } from './pane-keys.js';
+import { Picker } from './picker.js';
 import { RequestEditor } from './request-editor.js';
 import { SlashRunner } from './slash-runner.js';
 import { statusRows } from './status-line.js';
@@ -32,6 +33,8 @@ export interface PaneHost {
   editFile: EditFile;
   /** Without it there is no /copy. */
   copy?: Copy;
+  /** Without it, nothing that is typed outlasts the pane. */
+  history?: InputHistory;
 }
 
 /** Joins the keys, the session and the views. */
@@ -42,6 +45,8 @@ export class Pane {
   private readonly host: PaneHost;
   private readonly slash: SlashRunner;
   private readonly editor: RequestEditor;
+  /** Set while Ctrl-R's list is open. */
+  private search: Picker | undefined;
   private quitOffered = false;
   private previousKey = '';
   /** A `yes` or `no` typed so slowly that its first letter answered leaves this behind, which is no request. */
@@ -51,16 +56,18 @@ export class Pane {
 
   constructor(session: Session, look: CardLook, host: PaneHost) {
     const { theme } = look;
-    const { screen, redraw, quit, editFile, copy } = host;
+    const { screen, redraw, quit, editFile, copy, history } = host;
     this.session = session;
     this.look = look;
     this.host = host;
     this.view = new ConversationView(look);
     const own = copy ? [copyCommand(this.view, copy)] : [];
-    this.slash = new SlashRunner(session, own, this.view, theme, { clear: () => this.clear(), quit, redraw, editFile });
+    const controls = { clear: () => this.clear(), quit, redraw, editFile, keep: (text: string) => history?.keep(text) };
+    this.slash = new SlashRunner(session, own, this.view, theme, controls);
     this.editor = new RequestEditor({
       commands: this.slash.commands,
       complete: (line) => this.slash.complete(line),
+      earlier: () => history?.earlier() ?? [],
       screen,
       theme,
       onSubmit: (text) => this.submit(text),
@@ -95,9 +102,13 @@ export class Pane {
 
   press(key: Key, now: number): void {
     const { dialog } = this.view;
-    if (this.slash.hiddenPrompt) {
+    // The user has read what they wanted in the list, and types the next command.
+    if (key.text.startsWith('/') && this.slash.prompt instanceof Picker && !this.slash.prompt.hasQuery)
+      this.slash.prompt.cancel();
+    const prompt = this.slash.prompt ?? this.search;
+    if (prompt) {
       dialog?.lookedAway();
-      this.slash.hiddenPrompt.press(key);
+      prompt.press(key);
       return;
     }
     const route = (): KeyAction[] => routeKey(key.name, this.keyContext());
@@ -120,15 +131,17 @@ export class Pane {
   liveRows(width: number, height: number): string[] {
     const { theme } = this.look;
     const { dialog } = this.view;
-    const { hiddenPrompt } = this.slash;
-    const hasText = this.editor.hasText || hiddenPrompt !== undefined;
+    const prompt = this.slash.prompt ?? this.search;
+    const hasText = this.editor.hasText || prompt !== undefined;
     const cardHasKeys = dialog?.hasKeys(hasText) ?? false;
     const placeholder = cardHasKeys && !dialog?.isEditing ? 'waiting for your answer' : '';
-    const advice = this.advice(cardHasKeys);
+    const advice = prompt ? undefined : this.advice(cardHasKeys);
+    const status = statusRows(this.session.snapshot().status, width, theme);
     const bottom = [
-      ...(hiddenPrompt?.render(width, theme) ?? this.editor.render(width, !cardHasKeys, placeholder, dialog?.held)),
+      ...(prompt?.render(width, theme, height - status.length - 1) ??
+        this.editor.render(width, !cardHasKeys, placeholder, dialog?.held)),
       ...(advice ? [theme.yellow(clip(` ${advice}`, width))] : []),
-      ...statusRows(this.session.snapshot().status, width, theme),
+      ...status,
     ];
     return [...this.view.liveRows(width, height - bottom.length, hasText, this.activity, performance.now()), ...bottom];
   }
@@ -178,6 +191,7 @@ export class Pane {
         this.editOutside(editor.text, (text) => {
           editor.text = text;
         }),
+      search_typed: () => this.openSearch(),
       cycle_mode: () => session.setMode(MODES[MODES.indexOf(session.snapshot().status.mode) + 1] ?? MODES[0]),
       toggle_thinking: () => {
         view.reply.thinkingUnfolded = !view.reply.thinkingUnfolded;
@@ -187,6 +201,16 @@ export class Pane {
       editor: () => this.pressInEditor(key),
     };
     handlers[action]();
+  }
+
+  /** What is chosen goes to the editor, unsent. */
+  private openSearch(): void {
+    const options = this.editor.recall().map((text) => ({ label: text, value: text }));
+    const onEnd = (text: string | undefined): void => {
+      this.search = undefined;
+      if (text !== undefined) this.editor.text = text;
+    };
+    this.search = new Picker('Earlier requests', options, onEnd, oneLine(this.editor.text));
   }
 
   private pressInEditor(key: Key): void {
@@ -233,7 +257,9 @@ export class Pane {
     if (dialog && outcome) this.follow(dialog, outcome);
     else {
       this.editor.remember(text);
-      if (!this.slash.take(text)) this.send(text);
+      if (this.slash.take(text)) return;
+      this.send(text);
+      this.host.history?.keep(text);
     }
   }
 

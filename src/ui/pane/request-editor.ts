@@ -12,6 +12,8 @@ import { COMMAND_NAME, type Complete, completion } from './completion.js';
 export interface RequestEditorOptions {
   commands: CommandOutline[];
   complete: Complete;
+  /** What was typed before this pane opened. It is asked for when it is first needed. */
+  earlier(): string[];
   screen: Screen;
   theme: Theme;
   onSubmit(text: string): void;
@@ -33,14 +35,19 @@ export class RequestEditor {
   private readonly theme: Theme;
   /** The last key moved through the list of completions. */
   private choosing = false;
+  private readonly earlier: () => string[];
+  /** The oldest first. The library, which can only be given newer ones, gets them once the earlier ones are in. */
+  private typed: string[] = [];
+  private hasEarlier = false;
 
-  constructor({ commands, complete, screen, theme, onSubmit, onChange }: RequestEditorOptions) {
+  constructor({ commands, complete, earlier, screen, theme, onSubmit, onChange }: RequestEditorOptions) {
     // The editor wants only these two from its host. The library's own host would lay out the whole transcript for
     // every frame.
     const host = { terminal: screen, requestRender: onChange } as unknown as TUI;
     const { cyan, dim } = theme;
     const selectList = { selectedPrefix: cyan, selectedText: cyan, description: dim, scrollInfo: dim, noMatch: dim };
     this.theme = theme;
+    this.earlier = earlier;
     this.editor = new Editor(host, { borderColor: (border) => BORDER + border, selectList });
     this.editor.setAutocompleteProvider(completion(commands, complete));
     this.editor.onSubmit = onSubmit;
@@ -65,6 +72,7 @@ export class RequestEditor {
 
   press({ name, bytes, text }: Key): void {
     const chosen = this.choosing;
+    if (name === 'up') this.loadEarlier();
     this.choosing = this.isCompleting && (name === 'up' || name === 'down');
     if (name === 'enter' && this.isCompleting && !COMMAND_NAME.test(this.editor.getText())) {
       // The library would put in the first item, which the user may never have looked at.
@@ -79,7 +87,21 @@ export class RequestEditor {
   }
 
   remember(request: string): void {
-    this.editor.addToHistory(printable(request));
+    this.typed.push(request);
+    if (this.hasEarlier) this.editor.addToHistory(printable(request));
+  }
+
+  /** All that was typed, each text once, and the latest first. */
+  recall(): string[] {
+    this.loadEarlier();
+    return [...new Set(this.typed.toReversed())];
+  }
+
+  private loadEarlier(): void {
+    if (this.hasEarlier) return;
+    this.hasEarlier = true;
+    this.typed = [...this.earlier(), ...this.typed];
+    for (const text of this.typed) this.editor.addToHistory(printable(text));
   }
 
   /** `held` is what an open card may yet take as its answer. It stands in an empty line as if it were the text. */

@@ -1,5 +1,5 @@
 import { Failure } from '../../core/failure.js';
-import type { Session } from '../../core/session.js';
+import type { InputHistory, Session } from '../../core/session.js';
 import type { Environment } from '../../core/shell.js';
 import { Alarm } from '../card/alarm.js';
 import { runEditor } from '../screen/external-editor.js';
@@ -18,6 +18,7 @@ export interface PaneOptions {
   bareLetters?: boolean;
   /** Without it there is no /copy. */
   copy?: Copy;
+  history?: InputHistory;
 }
 
 const MIN_FRAME_MS = 16;
@@ -26,7 +27,7 @@ const MIN_WIDTH = 12;
 
 /** Runs the pane on this process's terminal. Resolves when the user leaves or the signal fires, with it restored. */
 export function runPane(options: PaneOptions): Promise<void> {
-  const { session, environment, signal, theme, bareLetters, copy } = options;
+  const { session, environment, signal, theme, bareLetters, copy, history } = options;
   if (signal.aborted) return Promise.resolve();
   const { stdin, stdout } = process;
   const region = new LiveRegion(stdout);
@@ -38,6 +39,7 @@ export function runPane(options: PaneOptions): Promise<void> {
     quit,
     editFile,
     copy,
+    history,
   });
   const alarm = new Alarm((now) => {
     pane.wake(now);

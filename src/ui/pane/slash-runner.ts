@@ -7,6 +7,7 @@ import {
   type Session,
   type SlashCommand,
   type SlashReply,
+  type SlashUi,
 } from '../../core/session.js';
 import type { EditFile } from '../screen/external-editor.js';
 import type { Theme } from '../text/theme.js';
@@ -14,6 +15,7 @@ import { type Activity, nextActivity } from './activity.js';
 import type { ConversationView } from './conversation-view.js';
 import { helpRows } from './help.js';
 import { HiddenPrompt } from './hidden-prompt.js';
+import { Picker } from './picker.js';
 import { readSubmission } from './submission.js';
 
 export interface PaneControls {
@@ -21,12 +23,16 @@ export interface PaneControls {
   quit(): void;
   redraw(): void;
   editFile: EditFile;
+  /** Gets each command of the session's that has worked, as it was typed. */
+  keep(text: string): void;
 }
 
 /** One that is about the screen alone, and so is not the session's. */
 export interface OwnCommand extends Omit<SlashCommand, 'run'> {
   run(argument: string): Promise<SlashReply | undefined>;
 }
+
+type MakePrompt = (onEnd: (given: string | undefined) => void) => HiddenPrompt | Picker;
 
 interface Run {
   activity: Activity;
@@ -36,8 +42,8 @@ interface Run {
 /** Runs the /commands that are typed in the pane: its own, and the session's. */
 export class SlashRunner {
   readonly commands: CommandOutline[];
-  /** Set while a command waits for a secret. */
-  hiddenPrompt: HiddenPrompt | undefined;
+  /** Set while a command waits for a secret or a choice. */
+  prompt: HiddenPrompt | Picker | undefined;
   private readonly session: Session;
   private readonly own: OwnCommand[];
   private readonly view: ConversationView;
@@ -60,7 +66,7 @@ export class SlashRunner {
 
   /** Set while a command is at work. */
   get activity(): Activity | undefined {
-    return this.hiddenPrompt ? undefined : this.runs.at(-1)?.activity;
+    return this.prompt ? undefined : this.runs.at(-1)?.activity;
   }
 
   /** A command can ask a model or run something with no turn around it, and its progress shows all the same. */
@@ -76,7 +82,7 @@ export class SlashRunner {
     if (submission.kind === 'request') return false;
     this.view.showRequest(text);
     if (submission.kind === 'unknown') this.view.showError(submission.message);
-    else void this.run(submission.name, submission.argument);
+    else void this.run(submission.name, submission.argument, text);
     return true;
   }
 
@@ -88,20 +94,24 @@ export class SlashRunner {
   /** Call it when the session is stopped. */
   abort(): void {
     for (const run of this.runs) run.isStopped = true;
-    this.hiddenPrompt?.cancel();
+    this.prompt?.cancel();
   }
 
-  private async run(name: string, argument: string): Promise<void> {
+  private async run(name: string, argument: string, typed: string): Promise<void> {
     const run: Run = { activity: { label: `/${name}`, since: performance.now() } };
-    const askHidden = async (prompt: string): Promise<string | undefined> =>
-      run.isStopped ? undefined : this.ask(prompt);
+    const ask = async (make: MakePrompt): Promise<string | undefined> => (run.isStopped ? undefined : this.ask(make));
+    const ui: SlashUi = {
+      editFile: this.controls.editFile,
+      askHidden: (prompt) => ask((onEnd) => new HiddenPrompt(prompt, onEnd)),
+      pick: (title, options) => ask((onEnd) => new Picker(title, options, onEnd)),
+    };
     const own = this.own.find((command) => command.name === name);
     this.runs.push(run);
     if (own) await this.runOwn(own, argument);
-    else if (
-      (await this.session.runCommand(name, argument, { editFile: this.controls.editFile, askHidden })) === 'interrupted'
-    )
-      this.view.showStopped();
+    const reason = own ? undefined : await this.session.runCommand(name, argument, ui);
+    if (reason === 'interrupted') this.view.showStopped();
+    // One that was refused may hold what it was refused for, such as a key after /connect.
+    if (reason === 'complete') this.controls.keep(typed);
     this.runs = this.runs.filter((other) => other !== run);
     this.controls.redraw();
   }
@@ -116,12 +126,12 @@ export class SlashRunner {
     }
   }
 
-  private ask(prompt: string): Promise<string | undefined> {
-    this.hiddenPrompt?.cancel();
+  private ask(make: MakePrompt): Promise<string | undefined> {
+    this.prompt?.cancel();
     return new Promise((resolve) => {
-      this.hiddenPrompt = new HiddenPrompt(prompt, (secret) => {
-        this.hiddenPrompt = undefined;
-        resolve(secret);
+      this.prompt = make((given) => {
+        this.prompt = undefined;
+        resolve(given);
       });
       this.controls.redraw();
     });

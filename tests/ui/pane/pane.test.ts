@@ -249,3 +249,22 @@ test.each([12, 24, 40, 80])('foreign text stays text and fits %i columns', (widt
     expect(widthOf(row), row).toBeLessThanOrEqual(width);
   }
 });
+
+test('a yes that Ctrl-R brought back approves nothing', () => {
+  const history = { earlier: () => ['yes'], keep() {} };
+  const { press, screen } = paneWith([REQUEST, PROPOSAL], [], { history });
+  press('\x12', 'ye', 500, '\r');
+  screen();
+  expect(press(500, '\r')).toEqual([]);
+});
+
+test('a list fits a low pane, scrolls, and gives way to the next /command', async () => {
+  const options = Array.from({ length: 30 }, (_, n) => ({ label: `row ${n}`, value: `${n}` }));
+  const picked = [];
+  const run = async (_, { pick }) => void picked.push(await pick('Which?', options));
+  const { press, screen } = paneWith([], [{ name: 'choose', summary: '', run }]);
+  press('/choose \r', '\x1b[B'.repeat(12));
+  expect(screen(80, 8).split('Which?')[1]).toMatch(/13 of 30.*\n +row 9\n.*\n.*\n ▸ row 12\n › \n.*$/);
+  press('/choose \r', '2', '\x1b[B', '\r');
+  await expect.poll(() => picked).toEqual([undefined, '12']);
+});

@@ -1,0 +1,21 @@
+import { SearchHistory } from '../../../tools/search-history.js';
+import type { Feature } from '../../agent/feature.js';
+
+const ABOUT_PAST_COMMANDS = [
+  /\b(?:my|shell|command|bash|zsh|fish|atuin) history\b/i,
+  /\b(?:command|one-liner|flags?|options?)\b.{0,40}\b(?:did I|I) (?:last )?(?:ran|used|typed|(?<=did I (?:last )?)(?:run|use|type))\b(?! just)/i,
+  /\b(?:how|when|what) did I\b.{0,80}\b(?:last|yesterday|ago|earlier|before|the other day)\b/i,
+];
+
+export const history: Feature = {
+  tools: [SearchHistory],
+  start: () => ({
+    advisers: [
+      {
+        forRequest: async (request) =>
+          ABOUT_PAST_COMMANDS.some((pattern) => pattern.test(request)) ? { tools: ['search_history'] } : undefined,
+      },
+    ],
+    capabilities: { history: async (call) => (await import('./capabilities.js')).capabilities(call) },
+  }),
+};
