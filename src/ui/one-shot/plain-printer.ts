@@ -66,6 +66,8 @@ export class PlainPrinter {
         this.tell(resultRows(event, UNWRAPPED, look.theme));
         break;
       case 'notice':
+        // A file or a pipe has the reply already, and its reader may never see stderr.
+        if (event.disputesReply && !(this.stdout instanceof WriteStream)) this.writeAnswer(`[panemate: ${event.message}]\n`);
         this.tell(noticeRows(event.message, UNWRAPPED, look.theme));
         break;
       case 'error':

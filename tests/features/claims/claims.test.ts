@@ -24,13 +24,14 @@ test('a figure that is made up again is marked again, and the turn ends', async 
   expect(disputes(of)).toEqual(Array(2).fill(expect.stringMatching(/^Unverified: 523 is in no output/)));
 });
 
-test('`ask` marks it on stderr and in its events, and never shows the imitated result', async () => {
+test('`ask` marks it in a pipe, on stderr and in its events, and never shows the imitated result', async () => {
   const replies = [proposes('echo 0'), says('north 523\nsouth 610\n[exit code 0]\n')];
   const { ask, run } = await commandLine([...replies, ...replies]);
   const { of } = await ask(['--yes', 'add it up']);
   expect(of('notice')).toMatchObject([{ message: expect.stringContaining('523 and 610'), disputes_reply: true }]);
   const { stdout, stderr } = await run(['ask', '--yes', 'add it up']);
-  expect([stdout.trim(), stderr]).toEqual(['north 523\nsouth 610', expect.stringContaining('Unverified: 523 and 610')]);
+  expect(stdout).toMatch(/^north 523\nsouth 610\n+\[panemate: Unverified: 523 and 610 [^\n]*\]\n$/);
+  expect(stderr).toContain('Unverified: 523 and 610');
 });
 
 test('a reply that is only an imitated result is asked for again', async () => {
