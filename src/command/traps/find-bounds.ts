@@ -106,7 +106,7 @@ const depth: FindTrap = ({ terms }, wish) => {
   ) {
     return { terms: terms.filter((one) => one !== limit), why: 'subfolders were asked for', isWider: true };
   }
-  if (wish.depth !== 'flat' || limit || terms.some(({ name }) => /^-(?:prune|path|mindepth)$/.test(name)))
+  if (wish.depth !== 'flat' || limit || terms.some(({ name }) => /^-(?:prune|path|mindepth|links)$/.test(name)))
     return undefined;
   return { terms: [term('-maxdepth', '1'), ...terms], why: 'subfolders were not asked for' };
 };

@@ -67,7 +67,7 @@ const openAction: FindTrap = ({ terms, stage }) => {
 };
 
 /** `-type f -name a -o -name b -delete` deletes only b, be it a file or not. */
-const looseOr: FindTrap = ({ terms }) => {
+const looseOr: FindTrap = ({ terms }, wish) => {
   if (!hasLooseOr(terms) || terms.some(({ name }) => /^(?:-prune|[(,])$/.test(name))) return undefined;
   const first = terms.findIndex(({ name }) => OR.test(name)) - 1;
   const last = terms.findLastIndex(({ name }) => OR.test(name)) + 1;
@@ -80,7 +80,11 @@ const looseOr: FindTrap = ({ terms }) => {
   const shared = [...before, ...after].filter(({ name }) => !/^-(?:(?:max|min)depth|xdev|depth)$/.test(name));
   const isUnclear = before.some(({ name }) => ACTS.test(name)) || /^(?:!|-not)$/.test(before.at(-1)?.name ?? '');
   if (first < 0 || !areAlike || isUnclear || shared.length === 0 || ACTS.test(choices[0]?.name ?? '')) return undefined;
+  // `-name keep.txt -o -name '*.txt' -delete` is how one file is spared. Two endings cannot mean that.
+  const maySpare = after.length > 0 && !choices.every((one) => OR.test(one.name) || /^\*\.\w+$/.test(argumentOf(one)));
+  if (maySpare && wish.spares) return undefined;
   return {
+    isWider: maySpare && !wish.text,
     terms: [...before, term('('), ...choices, term(')'), ...after],
     why: 'without brackets, the rest binds to one side of -o',
   };
@@ -131,7 +135,12 @@ const foldersAsFiles: FindTrap = ({ terms, stage: { next } }) => {
     return undefined;
   const action = terms.find(({ name }) => RUNS.test(name))?.values ?? (next?.program === 'xargs' ? next.args : []);
   const program = action.find(({ value }) => /^[a-z]/.test(value))?.value ?? '';
-  if (!READS_FILES.test(program) || action.some(({ value }) => /^-[a-z]*r/i.test(value) && program.endsWith('grep')))
+  const isOfFolders = action.some(({ value }) => value.includes('{}/'));
+  if (
+    !READS_FILES.test(program) ||
+    isOfFolders ||
+    action.some(({ value }) => /^-[a-z]*r/i.test(value) && program.endsWith('grep'))
+  )
     return undefined;
   return { terms: withTest(terms, term('-type', 'f')), why: `${program} cannot read a folder` };
 };

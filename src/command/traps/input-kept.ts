@@ -12,7 +12,7 @@ export function withInputKept(line: string, cwd: string): string {
   );
   const [, filter = '', target] = /^([^;&\n]*[^;&>\n]) > *([\w./-]+)$/.exec(fed) ?? [];
   const isRead = ({ program, args, redirects }: SimpleCommand): boolean =>
-    (!/^(?:echo|printf)$/.test(program ?? '') && args.some(({ text }) => text === target)) ||
+    (!/^(?:echo|printf|find|ls|tree)$/.test(program ?? '') && args.some(({ text }) => text === target)) ||
     redirects.some((redirect) => redirect.effect === 'read' && redirect.target.text === target);
   if (!target || !parseCommandLine(filter).commands.some(isRead)) return fed;
   // Copied back, so that the file keeps its mode and links.

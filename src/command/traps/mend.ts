@@ -2,7 +2,7 @@ import type { ShellFacts } from '../../core/shell.js';
 import { COUNTING } from './counting.js';
 import { FILES } from './files.js';
 import { FIND_BOUNDS } from './find-bounds.js';
-import { onFind } from './find-line.js';
+import { onFind, RUNS } from './find-line.js';
 import { FIND_SYNTAX } from './find-syntax.js';
 import { withInputKept } from './input-kept.js';
 import { RANKING } from './ranking.js';
@@ -26,9 +26,9 @@ const TRAPS: Trap[] = [
 
 /** The shell takes bare brackets for itself, so that the line cannot even be read. */
 const BARE_BRACKETS = /^(find [^'"|;]*? )\( ((?:[^'"()|;]|'[^']*'|"[^"]*")+) \)(?= |$)/;
-/** A copy leaves its sources as they are. */
-const MAY_CHANGE =
-  /(?:^|[\s|;&(])(?:-delete|rm|mv|shred|truncate|ch(?:mod|own|grp)|sed|perl|sh|bash|gzip|tee)\s|-delete$/;
+/** These change no file that they are given. A copy leaves its sources as they are. */
+const ONLY_READS =
+  /^(?:find|xargs|[ef]?grep|rg|z?cat|wc|ls|du|stat|file|tree|head|tail|sort|uniq|cut|tr|paste|awk|echo|printf|basename|dirname|cksum|(?:md5|sha\d+)sum|cp|mkdir)$/;
 const KEEPS_VALUE = /\b(?:var|sav|stor|assign|set|captur|keep|put|remember)|\$|\b(?:in|into|to|as) (?:_|\w+$)/;
 const MAX_MENDS = 8;
 const MAX_LENGTH = 2000;
@@ -65,7 +65,7 @@ function firstMend(line: string, wish: Wish, facts: ShellFacts): { command: stri
     if (facts.functions.has(stage.program)) continue;
     for (const trap of TRAPS) {
       const mend = trap(stage, wish, facts);
-      if (!mend || (mend.isWider && MAY_CHANGE.test(line))) continue;
+      if (!mend || (mend.isWider && !onlyReads(line))) continue;
       if (stage.isInner && mend.words.some((word) => word.startsWith('|'))) continue;
       return {
         command:
@@ -77,4 +77,15 @@ function firstMend(line: string, wish: Wish, facts: ShellFacts): { command: stri
     }
   }
   return undefined;
+}
+
+function onlyReads(line: string): boolean {
+  const stages = stagesOf(line);
+  const programs = stages.flatMap(({ program, args, next }) => [
+    program,
+    // A stage that could not be read has no name.
+    next?.program ?? program,
+    ...args.flatMap(({ value }, at) => (RUNS.test(args[at - 1]?.value ?? '') ? value : [])),
+  ]);
+  return programs.every((program) => ONLY_READS.test(program)) && !/-delete\b|\bsystem ?\(/.test(line);
 }

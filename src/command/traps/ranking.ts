@@ -22,7 +22,11 @@ const unrankedFiles: FindTrap = (find, wish) => {
 };
 
 const unranked: Trap = (stage, wish) => {
-  if (stage.program !== 'ls' || stage.next?.program !== 'head' || !wish.says(/\b(?:largest|biggest)\b/))
+  if (
+    stage.program !== 'ls' ||
+    stage.next?.program !== 'head' ||
+    !wish.says(/\b(?:largest|biggest)\b(?! (?:number|version|id|index|name))/)
+  )
     return undefined;
   if (hasFlag(stage, 'S', /sort/) && !hasFlag(stage, 'r')) return undefined;
   const words = wordsOf(stage).map((word) => (/^-[a-zA-Z]+$/.test(word) ? word.replace(/[rtS]/g, '') : word));

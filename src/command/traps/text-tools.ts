@@ -125,9 +125,11 @@ const tabsInCsv: Trap = (stage, _, { cwd }) => {
   return separator ? withFlag(stage, `-d'${separator}'`, 'cut parts fields at tabs') : undefined;
 };
 
-const quotedTilde: Trap = (stage) => {
+const quotedTilde: Trap = (stage, _, { cwd }) => {
   const path = stage.args.find(({ raw }) => /^(["'])~\/[^"']+\1$/.test(raw));
   if (!path || /^(?:echo|printf|[ef]?grep|rg|sed|awk|ssh|git|docker|kubectl)$/.test(stage.program)) return undefined;
+  // A folder named ~ is a common accident, and quotes are the safe way to remove it.
+  if (targetStats(resolve(cwd, '~')) || /^(?:rm|rmdir|shred)$/.test(stage.program)) return undefined;
   return withArgument(stage, path, `~/${path.raw.replace('~/', '')}`, 'a quoted ~ is no home folder');
 };
 

@@ -24,16 +24,19 @@ const LITERALS =
   /(?<!\w)(?:"[^"]*"|'[^']*'|`[^`]*`)(?!\w)|(?<![\w.-])[.~]*\/[^\s,]*|\b[\w-]+(?:\/[\w./-]*|\.[a-z]\w*)/gi;
 const FOLDERS = 'sub-? ?(?:director|folder|dir)\\w*';
 const FLAT = new RegExp(
-  `\\b(?:not?|n't|without|exclud\\w+|ignor\\w+|skip\\w*)(?: (?:search|look|go|descend|recurs|includ|in|into|any|its|the|those|files|of)\\w*){0,5} ${FOLDERS}|\\b(?:non-?|not |without )recurs|\\b(?:at|on|in|only) the top[- ]level\\b|\\bdirectly (?:in|under|inside|within)\\b|\\b(?:immediate|direct) (?:child|sub)|\\b(?:this|current) (?:directory|folder) only(?:$|[,.)])|\\bonly in (?:this|the current) (?:directory|folder)\\b`,
+  `\\b(?:not?|n't|without|exclud\\w+|ignor\\w+|skip\\w*)(?: (?:search|look|go|descend|recurs|includ|in|into|any|its|the|those|files|of)\\w*){0,5} ${FOLDERS}\\b(?!(?<!s) \\w| (?:named|called))|\\b(?:non-?|not |without )recurs|\\b(?:at|on|in|only) the top[- ]level\\b|\\bdirectly (?:in|under|inside|within)\\b|\\b(?:immediate|direct) (?:child|sub)|\\b(?:this|current) (?:directory|folder) only(?:$|[,.)])|\\bonly in (?:this|the current) (?:directory|folder)\\b`,
 );
 const DEEP = new RegExp(
   `\\brecursive|\\btree\\b|\\b(?:and|including|with) (?:in |all |its |their |the |any |of )*${FOLDERS}`,
 );
 
+const SPARES =
+  /\b(?:not?|nobody|none|never|except|but|without|other|apart|unless|keep\w*|leav\w+|spar\w+|(?:exclud|ignor|skip|omit)\w*)\b|n't\b/;
+
 const LOOKS =
   /^(?:please |recursively |just )?(?:count|find|list|print|show|display|search|calculate|compute|check|get|look|view|report|tell|what|which|how|where|who|is|are|does)s?\b/;
 const CHANGES =
-  /\b(?:sav|stor|writ|creat|mak|chang|set|delet|remov|eras|mov|renam|cop[yi]|replac|append|add|put|(?:de|un)?compress|g?(?:un)?zip|archiv|tar|extract|unpack|convert|redirect|export|install|updat|clean|clear|empt[yi]|truncat|link|touch|chmod|chown|kill|giv|fix|run|execut|build|test|compil|download|rid|purg|wip|format|split|back|commit|log)(?:e|es|s|\w?ing| up)?\b|\b(?:to|into|in) (?:an? |the )?(?:new |output )?file\b|\b(?:to|into) _/;
+  /\b(?:sav|stor|writ|creat|mak|chang|set|delet|remov|eras|mov|renam|cop[yi]|replac|substitut|swap|strip|trim|edit|modify|insert|bump|append|add|put|(?:de|un)?compress|g?(?:un)?zip|archiv|tar|extract|unpack|convert|redirect|export|install|updat|clean|clear|empt[yi]|truncat|link|touch|chmod|chown|kill|giv|fix|run|execut|build|test|compil|download|rid|purg|wip|format|split|back|commit|log)(?:e|es|s|\w?ing| up)?\b|\b(?:to|into|in) (?:an? |the )?(?:new |output )?file\b|\b(?:to|into) _/;
 
 const DOES_MORE =
   /(?:\band|\bthen|,) (?!(?:count|list|print|show|display|search|sort|sum)s? )\w+ (?:them|it|those|these|each|all|their|its|the)\b/;
@@ -53,8 +56,13 @@ export class Wish {
     return pattern.test(this.words);
   }
 
+  /** It speaks of something to leave out, so a bound or a name in it may mean its opposite. */
+  get spares(): boolean {
+    return this.says(SPARES);
+  }
+
   get sizes(): Bound[] {
-    if (this.says(/\b(?:not?|at (?:least|most)|equal|or (?:more|less))\b/)) return [];
+    if (this.spares || this.says(/\b(?:at (?:least|most)|equal|or (?:more|less))\b/)) return [];
     return [...this.words.matchAll(SIZE)].map(([, more, count = '', unit = '']) => ({
       sign: more ? '+' : '-',
       amount: numberOf(count) * (BYTES[unit.charAt(0)] ?? 1),
@@ -64,8 +72,13 @@ export class Wish {
   get ages(): Bound[] {
     const found = [...this.words.matchAll(AGE)];
     // "Not used in the last 30 days" means older.
-    const isNegated = this.says(/(?:\bnot|n't|\bnever) (?:been )?(?:\w+ed|read)\b/);
-    if (this.says(/\bbetween\b|\bexactly\b|\bexcept\b|\bkeep/) || (isNegated && found.length > 1)) return [];
+    const notTouched = /(?:\bnot|n't|\bnever) (?:been )?(?:\w+ed|read)\b/;
+    const isNegated = this.says(notTouched);
+    const isTurned =
+      SPARES.test(this.words.replace(notTouched, '')) || this.says(/\b(?:before|prior|un\w+ed|between|exactly)\b/);
+    // In "2 hours and 30 minutes", the first figure is not the age.
+    const spans = this.words.match(/(?:\b|\d)(?:min(?:ute)?|hour|day|week|month|half)s?\b/g) ?? [];
+    if (isTurned || spans.length > found.length || (isNegated && found.length > 1)) return [];
     return found.map(([, older, count = '1', unit = '']) => ({
       sign: older || isNegated ? '+' : '-',
       amount: numberOf(count) * (MINUTES[unit] ?? 1),

@@ -81,6 +81,7 @@ describe('the mended command prints what was asked for, and the written one does
 
 test.each([
   ['', 'find . -delete -name x', 'find . -name x -delete'],
+  ['', "find . -name '*.c' -o -name '*.h' -delete", "find . \\( -name '*.c' -o -name '*.h' \\) -delete"],
   ['', 'du -sh * | sort -nr', 'du -sh * | sort -h -r'],
   ['', 'ls "~/my notes"', 'ls ~/"my notes"'],
   ['', 'find . -exec md5sum {} +', 'find . -type f -exec md5sum {} +'],
@@ -105,10 +106,27 @@ test.each([
   ['', 'find . -type f -print0 | xargs -0 ./tool'],
   ['', 'find . -name a.c -exec cat {} | less \\;'],
   ['', 'echo "find . -name *.c"'],
+  ['files, except those larger than 1 MB', 'find . -size -1048577c'],
+  ['files untouched in the last 30 days', 'find . -mtime +30'],
+  ['files no older than 7 days', 'find . -mtime -7'],
+  ['files from before last week', 'find . -mtime +7'],
+  ['C files, ignoring the subfolder build', "find . -name '*.c' | grep -v build/"],
+  ['folders without subfolders', 'find . -type d -links 2'],
+  ['find 1 in a.c and substitute 3', 'sed -i s/1/3/ a.c'],
+  ['the file with the largest number', 'ls -vr | head -1'],
+  ['', 'find . -maxdepth 1 -name src -exec cat {}/c.c \\;'],
+  ['', 'find . ! -name list.txt > list.txt'],
   // No guess may make a command delete more.
   ['delete files with the extension .h', 'find . -name .h -delete'],
   ['delete logs recursively', 'find . -maxdepth 1 -name a.log -exec rm {} +'],
   ['delete the logs of the last 5 days', 'find . -mtime +5 -delete'],
+  ['delete the logs of the last 5 days', 'find . -mtime +5 | xargs rm'],
+  ['delete files with the extension .h', 'find . -name .h -execdir unlink {} \\;'],
+  ['delete files with the extension .h', 'find . -name .h -exec /bin/rm {} +'],
+  ['delete logs older than 1 hour 30 minutes', 'find . -mmin +90 -delete'],
+  ['delete the C files except a.c', "find . -name a.c -o -name '*.c' -delete"],
+  ['', "find . -name a.c -o -name '*.c' -delete"],
+  ['', "rm -r '~/src'"],
 ])('%s: %s is left as it is', (request, written) => {
   expect(mend(written, request)).toBe(written);
 });
