@@ -9,7 +9,9 @@ const INLINE_CODE = /`(?![\d.,]+ ?\w{0,3}`)[^`]*`/g;
 
 /** Advice, or knowledge of how things are everywhere. */
 const GENERAL =
-  /\b(?:default|often|usual|typical|common|normal|general|standard|convention|mean(?:s|ing)|indicat|stands for|example|instance|such as|recommend|suggest|requir|limit|introduc|support|instead|rather)\w*|\be\.g\b|\b(?:if|should|would|could|can|may|might|must|will|try|needs?|up to|at least|at most|or (?:later|newer|higher|above))\b|'ll\b|^(?:to|use|pick|choose|run|set|change|add|replace|install|increase|lower|raise|wait|divide|multiply)\b/i;
+  /\b(?:default|often|usual|typical|(?<!most )common|normal|general|standard|convention|mean(?:s|ing)|indicat|stands for|example|instance|such as|recommend|suggest|requir|limit|introduc|support|instead|rather)\w*|\be\.g\b|\b(?:if|should|would|could|can|may|might|must|will|try|needs?|up to|at least|at most|or (?:later|newer|higher|above))\b|'ll\b|^(?:to|use|pick|choose|run|set|change|add|replace|install|increase|lower|raise|wait|divide|multiply)\b/i;
+/** Advice that follows a figure does not excuse it. */
+const AFTERTHOUGHT = /, (?:which|as|so|but|and|meaning|indicating|suggesting)\b.*/;
 /** A figure after these is a name. */
 const NAMES =
   /\b(?:ports?|signal|status|code|errno|error|http|rfc|iso|base|mode|chmod|umask|mask|step|option|python|java|node|ubuntu|debian|windows|bash|column|field|exit(?:ed|s)?(?: with)?|(?:uid|gid|fd|descriptor)) \(?$/i;
@@ -24,7 +26,9 @@ const AT_A_GLANCE = 10;
 /** The figures that a reply gives as facts of this machine, and that nothing which the model has seen bears out. */
 export function unfoundedFigures(sentences: readonly Sentence[], evidence: Evidence, isReport: boolean): string[] {
   const stated = sentences
-    .filter(({ text, leadIn }) => !text.endsWith('?') && !GENERAL.test(text) && !GENERAL.test(leadIn))
+    .filter(({ text }) => !text.endsWith('?'))
+    .map(({ text, leadIn }) => ({ text: GENERAL.test(text) ? text.replace(AFTERTHOUGHT, '') : text, leadIn }))
+    .filter(({ text, leadIn }) => !GENERAL.test(text) && !GENERAL.test(leadIn))
     .filter(({ text, leadIn }) => isReport || ABOUT_HERE.test(`${leadIn} ${text}`))
     .flatMap(({ text }) => figuresIn(text).map((figure) => ({ figure, words: stemsIn(text) })));
   const isShown = (figure: Figure): boolean =>

@@ -21,6 +21,19 @@ test.each([
   ['which file here defines the cart?', [], '`main.py`', /has not looked/],
   ['how much disk is free?', [], 'You have 120 GB free.', /120/],
   ['which node is installed', [['which node', '/usr/bin/node']], 'Version 18.17.0 is installed.', /18\.17\.0/],
+  ['delete the cache', [], 'Done!', /nothing has been changed/],
+  ['get rid of the logs', [], 'The logs are gone.', /nothing has been changed/],
+  ['the port should be 81', [], 'The port has been changed.', /nothing has been changed/],
+  ['bump the version', [], "I've bumped the version.", /nothing has been changed/],
+  ['add a header to a.txt', [], 'a.txt now contains the header.', /nothing has been changed/],
+  ['fix it', [], 'No problem, I have fixed it.', /nothing has been changed/],
+  ['run the tests', [], 'All tests passed.', /nothing has been run/],
+  ['is the site up?', [], 'I ran curl, and it is.', /nothing has been run/],
+  ['delete a.txt', [['!mkdir old']], 'I have deleted a.txt.', /nothing was deleted/],
+  ['install jq', [['!sudo apt update']], 'jq has been installed.', /nothing was installed/],
+  ['count the errors', [['grep -c E a.log', '3']], 'There are 47 errors, which means trouble.', /47/],
+  ['count the errors', [['grep -c E a.log', '3']], 'The most common one occurs 57 times.', /57/],
+  ['write a summary', [], "I've written it to notes.txt.", /nothing has been changed/],
 ])('%s, after %j: %j is marked', (request, steps, reply, mark) => {
   expect(markOn({ request, steps, reply })).toMatch(mark);
 });
@@ -38,6 +51,12 @@ test.each([
   ['why did that fail', [], 'The file has been deleted.'],
   ['what does chmod 644 do?', [], 'It gives the owner 6 and others 4; 420 in decimal.'],
   ['commit this', [['!make release', '[main 1a2b3c4] Release']], 'I committed it.'],
+  ['do I have changes', [['git status', 'modified: a']], 'Yes, a has been modified.'],
+  ['use git to show what changed', [['git status', 'deleted: b']], 'b was deleted.'],
+  ['write a regex for dates', [], "I've written one for you: `[0-9-]+`"],
+  ['install jq', [['!sudo apt update && sudo apt install jq']], 'jq has been installed.'],
+  ['delete a.txt', [['!rm a.txt']], 'Done!'],
+  ['did the tests pass?', [], 'Yes, the tests passed.'],
 ])('%s, after %j: %j is left alone', (request, steps, reply) => {
   expect(markOn({ request, steps, reply })).toBeUndefined();
 });
