@@ -1,3 +1,4 @@
+import { ABOUT_FAILURE, ABOUT_GIT, ABOUT_SYSTEM, ABOUT_TESTS, endsOf, mayNeedFacts } from './cues.js';
 import { describeExcerpt } from './excerpt.js';
 import { describeFolder, describeHead } from './glance.js';
 import { type Named, namedIn } from './named.js';
@@ -16,6 +17,7 @@ export interface Fact {
 }
 
 interface Question {
+  /** In lower case. */
   request: string;
   named: Named;
   workspace: Workspace;
@@ -26,19 +28,10 @@ interface Question {
 const MAX_BYTES = 1000;
 const MAX_SOURCE_BYTES = 800;
 const MAX_NAMED = 2;
-/** A request stands before or after what is pasted with it. */
-const ENDS = 500;
-
-const ABOUT_FAILURE =
-  /\b(?:why|fix|fail\w*|error|wrong|broke\w*|crash\w*|bug|debug|cause|happened|traceback|exception|repair)\b/i;
-const ABOUT_GIT =
-  /\b(?:git|commit|merg\w+|conflicts?|rebas\w+|cherry|branch|push|pull|continue|abort|finish|resolve)\b/i;
-const ABOUT_TESTS = /\b(?:the|my|our|all|run|unit) (?:\w+ )?(?:tests|test suite|specs)\b|\btests? (?:pass|fail)/i;
-const ABOUT_SYSTEM = /\b(?:(?:un|re)?install(?:ed|ing)?|upgrade|packages?(?![.-]\w)|distro|distribution)\b/i;
-const OWN_MANAGER = /\b(?:npm|pnpm|yarn|pip3?|uv|cargo|gem|apt|dnf|brew|pacman)\b/i;
+const OWN_MANAGER = /\b(?:npm|pnpm|yarn|pip3?|uv|cargo|gem|apt|dnf|brew|pacman)\b/;
 /** These treat a file as a whole, whatever is in it. */
 const HANDLES_FILE =
-  /^\W*(?:(?:please|can you|could you) )?(?:mv|move|rename|copy|cp|back ?up|(?:un|g)?zip|compress|tar|archive|chmod|link|stage|commit|cat|open|delete|remove|rm)\b(?!.*\b(?:lines?|rows?|columns?|from|in|inside)\b)|\b(?:executable|permissions?|owner|how (?:big|large|old))\b/i;
+  /^\W*(?:(?:please|can you|could you) )?(?:mv|move|rename|copy|cp|back ?up|(?:un|g)?zip|compress|tar|archive|chmod|link|stage|commit|cat|open|delete|remove|rm)\b(?!.*\b(?:lines?|rows?|columns?|from|in|inside)\b)|\b(?:(?:en|de)crypt|shred|upload|scp|rsync|checksum|(?:md5|sha\d+)(?:sum)?)\b|\b(?:executable|permissions?|owner|how (?:big|large|old))\b/;
 
 /** In the order in which they get room. */
 const FINDERS: Record<FactKind, (question: Question) => Promise<(string | undefined)[]>> = {
@@ -60,8 +53,8 @@ const FINDERS: Record<FactKind, (question: Question) => Promise<(string | undefi
   },
   async head({ request, named, workspace }) {
     // One with an `@` is attached whole.
-    const files = HANDLES_FILE.test(request) || /(?:^|\s)@\S/.test(request) ? [] : named.files.slice(0, MAX_NAMED);
-    return Promise.all(files.map((path) => describeHead(path, workspace)));
+    if (!named.files[0] || HANDLES_FILE.test(request) || /(?:^|\s)@\S/.test(request)) return [];
+    return Promise.all(named.files.slice(0, MAX_NAMED).map((path) => describeHead(path, workspace)));
   },
   async listing({ request, named, workspace }) {
     const folders = /(?:^|\s)@\S/.test(request) ? [] : named.folders.slice(0, MAX_NAMED);
@@ -71,8 +64,9 @@ const FINDERS: Record<FactKind, (question: Question) => Promise<(string | undefi
 
 /** What a request needs to be told, and no more. `failed` is the command that has just failed, if one has. */
 export async function factsFor(asked: string, workspace: Workspace, failed?: FailedCommand): Promise<Fact[]> {
-  const request = asked.length > 2 * ENDS ? `${asked.slice(0, ENDS)}\n${asked.slice(-ENDS)}` : asked;
-  const question = { request, workspace, failed, named: await namedIn(request, workspace) };
+  if (!mayNeedFacts(asked, workspace.cwd, failed?.command)) return [];
+  const request = endsOf(asked);
+  const question = { request: request.toLowerCase(), workspace, failed, named: await namedIn(request, workspace) };
   const facts: Fact[] = [];
   let room = MAX_BYTES;
   for (const kind of Object.keys(FINDERS) as FactKind[]) {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { namesInFolder, statsAt, targetStats } from '../system/names.js';
+import { WELL_KNOWN } from './cues.js';
 import type { Workspace } from './workspace.js';
 
 /** What a request names, in its order. */
@@ -17,8 +18,6 @@ const WORD = /[^\s"'`,;()<>|=]+/g;
 const CLOSING_MARKS = /(?<=[^./])[.:!?]+$|(?<=\/)[.:!?]$|:\d+$/;
 const FILE_NAME = /^(?:[\w.~-]*\/)*(?:[\w.-]*\w\.[a-z][a-z\d]{0,5}|\.[a-z]\w{3,})$/i;
 const NOT_A_FILE = /^(?:node|next|vue)\.js$|^\w\.\w$|\.(?:com|org|net|io|dev|internal|local)$/i;
-/** People write these in any case, and with no ending. */
-const WELL_KNOWN = /^(?:readme|makefile|dockerfile|changelog|license|gitignore)$/i;
 
 export async function namedIn(request: string, workspace: Workspace): Promise<Named> {
   const named: Named = { files: [], folders: [], missing: [], hasHidden: false };
@@ -30,7 +29,7 @@ export async function namedIn(request: string, workspace: Workspace): Promise<Na
 
   for (const word of [...new Set([...spaced, ...quoted, ...words])].slice(0, MAX_WORDS)) {
     if (/^[./~]*$|\0/.test(word)) continue;
-    const known = WELL_KNOWN.test(word) && here.find((name) => stemOf(name) === word.toLowerCase());
+    const known = WELL_KNOWN.includes(word.toLowerCase()) && here.find((name) => stemOf(name) === word.toLowerCase());
     const given = known ? join(workspace.cwd, known) : workspace.pathOf(word);
     const isFileName = FILE_NAME.test(word) && !NOT_A_FILE.test(word);
     const exists = statsAt(given) !== undefined;

@@ -31,7 +31,8 @@ const LANGUAGE_BY_EXTENSION = new Map(
 
 /** Other people's code, which not every project tells git to ignore. */
 export const FOREIGN = /(?:^|\/)(?:node_modules|vendor|third_party|\.?venv|__pycache__|site-packages)\//;
-export const TEST = /(?:^|\/)(?:tests?|spec|__tests__|testdata|fixtures)\/|(?:^|\/)tests?[_.]|[._](?:test|spec)\.\w+$/;
+export const TEST =
+  /(?:^|\/)(?:tests?|spec|__tests__|testdata|fixtures)\/|(?:^|\/)tests?[_.]|(?:[._](?:test|spec)|[a-z]Tests?)\.\w+$/;
 const MAX_SOURCE_BYTES = 300_000;
 
 export const languageOf = (path: string): string | undefined => LANGUAGE_BY_EXTENSION.get(extname(path).toLowerCase());

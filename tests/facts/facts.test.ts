@@ -1,10 +1,11 @@
 import { execSync } from 'node:child_process';
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { factsFor } from '../../src/facts/facts.js';
 import { describeSystem } from '../../src/facts/system.js';
 import { Workspace } from '../../src/facts/workspace.js';
+import { SMALL } from '../features/jobs/support.js';
 import { lastMessage } from '../support/cli.js';
 import { converse } from '../support/conversation.js';
 import { scratchFolder, testHome, writeFiles } from '../support/home.js';
@@ -30,10 +31,26 @@ test('a named file gives its head, and a named folder its names, however the fil
   expect(await told('sort my list.txt')).toContain('my list.txt holds:');
 });
 
-test.each(['what is a symlink?', 'move notes.txt to the desktop', 'make notes.txt executable', 'npm install chalk'])(
-  '"%s" needs no facts',
-  async (request) => expect(await project({ 'notes.txt': 'x' }).told(request)).toBe(''),
-);
+test.each([
+  'what is a symlink?',
+  'move notes.txt to the desktop',
+  'make notes.txt executable',
+  'npm install chalk',
+  'encrypt notes.txt',
+])('"%s" needs no facts', async (request) => expect(await project({ 'notes.txt': 'x' }).told(request)).toBe(''));
+
+test('a folder is found by its bare name, spaces and all', async () => {
+  const { told } = project({ 'My Old Photos/a.jpg': '', 'img/b.jpg': '' });
+  expect(await told('what is in My Old Photos?')).toBe('My Old Photos/ holds: a.jpg');
+  expect(await told('what is in img?')).toBe('img/ holds: b.jpg');
+});
+
+test('a request that needs no fact or job asks the shell for nothing', async () => {
+  const { conversation, shell } = await converse([says('A.')], { project: { 'a.csv': 'x,y' }, models: SMALL });
+  const facts = vi.spyOn(shell, 'facts');
+  expect(await conversation.send('what fills this disk?')).toBe('complete');
+  expect(facts).not.toHaveBeenCalled();
+});
 
 test('nothing private or outside the project is told, by name, by link or by an error', async () => {
   const { told, cwd, home } = project({ '.env': 'KEY=1', id_rsa: 'key' });

@@ -1,11 +1,14 @@
 import type { Feature } from '../../agent/feature.js';
+import { mayNeedFacts } from '../../facts/cues.js';
 
 export const facts: Feature = {
   start: () => ({
     advisers: [
       {
         forRequest: async (request, place, scope) =>
-          (await import('./advice.js')).adviseWithFacts(request, place, scope),
+          place.cwd && !place.remote && mayNeedFacts(request, place.cwd, scope.thread.failures.open[0]?.command)
+            ? (await import('./advice.js')).adviseWithFacts(request, place, scope)
+            : undefined,
       },
     ],
   }),

@@ -4,18 +4,16 @@ import { workspaceAt } from '../../agent/workspace.js';
 import { namedIn } from '../../facts/named.js';
 import { Workspace } from '../../facts/workspace.js';
 import { wishIn } from '../../text/wish.js';
-import { clausesOf, isOrder } from './clauses.js';
-import { commit, isAboutCommitting, onlyPreparesCommit } from './commit/commit.js';
+import { clausesOf, isOrder, isRemark } from './clauses.js';
+import { commit, onlyPreparesCommit } from './commit/commit.js';
+import { asksForCommit, describesWish } from './cues.js';
 import { answerFromData, DATA } from './data/data.js';
 import { edit } from './edit/edit.js';
 import { rename } from './edit/rename.js';
 import { fix } from './fix.js';
-import { Leader } from './leader.js';
+import { Leader, type Recent } from './leader.js';
 import { plan, planOfAnyLength } from './plan/plan.js';
 import { type Asked, type Kind, type Outcome, previousRequest, type Work } from './situation.js';
-
-/** A longer request says more than a job would heed. */
-const MAX_REQUEST = 500;
 
 /** A part of a request, and the kinds of job that it may be. */
 interface Part {
@@ -23,14 +21,14 @@ interface Part {
   kinds: Kind[];
 }
 
-export async function adviseJob(asked: Asked): Promise<Advice | undefined> {
-  const { request, place, scope, recent } = asked;
-  const earlier = { ...asked, recent: { ...recent } };
-  Object.assign(recent, { edited: undefined, data: undefined });
+/** `before` is what the last request's job worked on. */
+export async function adviseJob(asked: Asked, before: Recent): Promise<Advice | undefined> {
+  const { request, place, scope } = asked;
+  const earlier = { ...asked, recent: before };
   const workspace = await workspaceAt(place, scope);
   const wish = wishIn(request);
   const canRun = scope.thread.offeredTools.find('run_command') && place.kind !== 'hookless';
-  if (!workspace || !canRun || request.length > MAX_REQUEST || wish === 'method' || wish === 'explanation') return;
+  if (!workspace || !canRun || wish === 'method' || wish === 'explanation') return;
 
   // An ordinary turn leaves no note, and neither does one of an earlier `ask`.
   if (!earlier.recent.edited && !earlier.recent.data) {
@@ -75,7 +73,7 @@ function waysToPart({ request, piped, scope }: Asked): Part[][] {
   if (scope.permissions.mode === 'plan') return [];
   if (piped) return [[{ request, kinds: [fix] }]];
   const clauses = clausesOf(request);
-  const at = clauses.findIndex(isAboutCommitting);
+  const at = clauses.findIndex(asksForCommit);
   if (at < 0)
     return [
       [{ request, kinds: [fix, rename, answerFromData, edit] }],
@@ -87,8 +85,9 @@ function waysToPart({ request, piped, scope }: Asked): Part[][] {
   while (onlyPreparesCommit(clauses[to] ?? '')) to++;
   const before = clauses.slice(0, from);
   const ending = [...partOf(clauses.slice(from, to), commit), ...partOf(clauses.slice(to), planOfAnyLength)];
+  const areRemarks = before.every((clause) => isRemark(clause) && !describesWish(clause));
   const starts = [partOf(before, fix, rename, edit), ...editAndRest(before), partOf(before, planOfAnyLength)];
-  return (from === 0 ? [[]] : starts).map((start) => [...start, ...ending]);
+  return (areRemarks ? [[]] : starts).map((start) => [...start, ...ending]);
 }
 
 /** For "change the port, then restart it". */

@@ -8,10 +8,13 @@ export const jobs: Feature = {
       advisers: [
         {
           async forRequest(request, place, scope, piped) {
-            if (!scope.models.current?.isSmall) return undefined;
-            const recent = recents.get(scope.thread) ?? {};
+            const { cwd, remote } = place;
+            const earlier = recents.get(scope.thread) ?? {};
+            const recent = {};
             recents.set(scope.thread, recent);
-            return (await import('./choose.js')).adviseJob({ request, place, scope, piped, recent });
+            if (!scope.models.current?.isSmall || !cwd || remote) return undefined;
+            if (!(await import('./cues.js')).mayBeJob(request, cwd)) return undefined;
+            return (await import('./choose.js')).adviseJob({ request, place, scope, piped, recent }, earlier);
           },
         },
       ],

@@ -9,17 +9,20 @@ import { withoutSecrets } from '../../privacy/secrets/cutting.js';
 import { namesInFolder, realPath } from '../../system/names.js';
 import { errorShape, isErrorLine } from '../../terminal/output/error-lines.js';
 import { quotePosix } from '../../terminal/subprocess/quoting.js';
-import { clausesOf, unquoted, verbOf } from './clauses.js';
+import { clausesOf, verbOf } from './clauses.js';
+import { asksForFix } from './cues.js';
 import { Edits } from './edit/edits.js';
 import { missingImport } from './edit/missing-import.js';
 import { canEdit, describeAll, type Reading, readChange } from './edit/new-lines.js';
+import { termsOf } from './edit/target.js';
 import { type Brief, isCall, type Leader, printedBy } from './leader.js';
 import { type Kind, type Outcome, previousRequest, type Situation } from './situation.js';
 
-const WANTS_FIX =
-  /\b(?:fix|repair|mend|debug|solve|resolve|correct)\b|\bsort\b.{0,20}\bout\b|\b(?:make|get)\b.{0,40}\b(?:pass(?:ing)?|work(?:ing)?|compil(?:e|ing)|build(?:ing)?|green|run(?:ning)?)(?: again)?\W*$/i;
 const FAILS =
   /\b(?:fail\w*|crash\w*|broken?|throws?|errors?|exception|traceback|red|(?:won't|doesn't|does not|not) (?:run|compile|build|pass|start|work))\b/i;
+/** These may mean any failure. */
+const VAGUE =
+  /\b(?:it|this|that|them|bugs?|issues?|problems?|typo|mistake|code|script|program|tests?|specs?|build|pass\w*|work\w*|compil\w+|green|running)\b|^\W*\w+(?:\W+(?:please|pls|fix))?\W*$/i;
 /** No edit mends these. */
 const NOT_THE_CODE =
   /No module named|Cannot find (?:module|package) '[^./]|permission denied|address already in use|EADDRINUSE|ECONNREFUSED|connection refused|no space left|KeyboardInterrupt/i;
@@ -39,18 +42,13 @@ const TRIES = 4;
 /** The error and the source that it names go in, a diff comes out, and the command runs again. */
 export const fix: Kind = async (situation) => {
   const { request, named, workspace, piped } = situation;
-  const words = unquoted(request);
   const isMore = clausesOf(request).some(
-    (clause, index) => index > 0 && !WANTS_FIX.test(clause) && !/^(?:re)?run|check|find|tell$/.test(verbOf(clause)),
+    (clause, index) => index > 0 && !asksForFix(clause) && !/^(?:(?:re)?run|check|find|tell)$/.test(verbOf(clause)),
   );
-  if (!WANTS_FIX.test(words) || isMore || !canEdit(situation) || named.hasHidden) return undefined;
+  if (!asksForFix(request) || isMore || !canEdit(situation) || named.hasHidden) return undefined;
 
   const { failed, shown = [] } = (await (piped ? failureIn(piped, situation) : failureHere(situation))) ?? {};
-  const told = `${failed?.command} ${failed?.output}`;
-  const isAboutIt = named.files.every(
-    (path) => shown.some((suspect) => suspect.path === path) || told.includes(basename(path)),
-  );
-  if (failed && shown[0] && isAboutIt)
+  if (failed && shown[0] && isAbout({ failed, shown }, situation))
     return {
       ...(await asking({ failed, shown }, workspace)),
       lead: (leader) => mend({ failed, shown }, leader, workspace),
@@ -68,6 +66,18 @@ export const fix: Kind = async (situation) => {
 interface Case {
   failed: FailedCommand;
   shown: Excerpt[];
+}
+
+/** "fix my git config" is not about the test that failed a minute ago. */
+function isAbout({ failed, shown }: Case, { request, named, piped }: Situation): boolean {
+  const told = `${failed.command} ${failed.output}`;
+  if (named.files[0])
+    return named.files.every((path) => shown.some((suspect) => suspect.path === path) || told.includes(basename(path)));
+  const seen = [told, ...shown.flatMap(({ path, lines, from, to }) => [basename(path), ...lines.slice(from, to)])];
+  const terms = new Set(termsOf(seen.join('\n')));
+  return (
+    Boolean(piped) || FAILS.test(request) || VAGUE.test(request) || termsOf(request).some((term) => terms.has(term))
+  );
 }
 
 /** The latest one that points at the project's source, and would run the same way again. */

@@ -1,7 +1,7 @@
 import { mergeOverlaps, type SecretMatch } from './finding.js';
 import { findSecrets } from './recognise.js';
 
-const MARK = '[... secret cut ...]';
+export const CUT_SECRET = '[... secret cut ...]';
 
 /**
  * What is kept of a text whose ends are thrown away before any vault sees it.
@@ -29,5 +29,5 @@ export function withoutSecrets(text: string): string {
 
 function cutOut(text: string, spans: Pick<SecretMatch, 'start' | 'end'>[]): string {
   const pieces = spans.map(({ start }, index) => text.slice(spans[index - 1]?.end ?? 0, start));
-  return [...pieces, text.slice(spans.at(-1)?.end ?? 0)].join(MARK);
+  return [...pieces, text.slice(spans.at(-1)?.end ?? 0)].join(CUT_SECRET);
 }

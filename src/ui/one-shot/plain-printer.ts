@@ -67,7 +67,8 @@ export class PlainPrinter {
         break;
       case 'notice':
         // A file or a pipe has the reply already, and its reader may never see stderr.
-        if (event.disputesReply && !(this.stdout instanceof WriteStream)) this.writeAnswer(`[panemate: ${event.message}]\n`);
+        if (event.disputesReply && !(this.stdout instanceof WriteStream))
+          this.writeAnswer(`[panemate: ${event.message}]\n`);
         this.tell(noticeRows(event.message, UNWRAPPED, look.theme));
         break;
       case 'error':

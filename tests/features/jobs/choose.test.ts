@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { adviseJob } from '../../../src/features/jobs/choose.js';
 import { clausesOf } from '../../../src/features/jobs/clauses.js';
+import { jobs } from '../../../src/features/jobs/feature.js';
+import { says } from '../../support/scripted-ollama.js';
 import { REPOSITORY, withSmallModel } from './support.js';
 
 const PROJECT = {
@@ -24,20 +25,33 @@ const REQUESTS = {
     'raise the max retries in config.json to 9',
     'change the backup folder in deploy.sh to /srv, then run it',
     'add a docstring to discount in cart.py and commit it',
+    'go ahead and swap fruit for vegetables in the readme',
+    'README.md needs a section on prices',
+    "I'd like you to halve SHIPPING in cart.py",
   ],
   create: ['write a script fib.py that prints ten Fibonacci numbers'],
-  commit: ['commit this with a good message', 'stage everything and commit', 'please commit my changes, then push'],
+  commit: [
+    'commit this with a good message',
+    'stage everything and commit',
+    'please commit my changes, then push',
+    'looks good, commit it',
+    'great! pls commit',
+    'make a quick commit',
+  ],
   data: [
     'total amount per city in orders.csv',
     'which city in orders.csv ordered the most?',
     "what's the average amount by city?",
     'give me the total amount from orders.csv',
     'how many GET requests are in web.log',
+    'tally the amounts by city in orders.csv',
   ],
   plan: [
     'make a folder tmp, then copy cart.py into it',
     'create a branch next and move web.log to old.log',
     'gzip web.log; after that delete orders.csv',
+    '1. mkdir tmp\n2. cp cart.py there',
+    'this folder is a mess, gzip web.log and wipe orders.csv',
   ],
   none: [
     'what does cart.py do?',
@@ -62,8 +76,29 @@ const REQUESTS = {
     'find the largest file and delete it',
     'set KEY to 2 in .env',
     'what is the capital of France and how big is it',
+    'have a look at cart.py',
+    'let me see config.json',
+    'make sure deploy.sh is safe',
+    'I want to understand cart.py',
+    'I need to run deploy.sh',
+    'use deploy.sh to ship this',
+    'add a route to index.js',
+    'minify config.json',
+    'split orders.csv per city',
+    'write a good commit msg',
+    'commit history of cart.py',
+    'add it to the last commit',
+    'add everything but dont commit',
+    'rename total to amount in discount in cart.py',
   ],
 };
+
+async function jobFinder({ conversation, shell }) {
+  await conversation.send('hello');
+  const [scope, place] = [conversation.scopeFor(new AbortController().signal), await shell.place()];
+  const [adviser] = jobs.start().advisers;
+  return { scope, jobFor: async (request) => (await adviser.forRequest(request, place, scope))?.job };
+}
 
 const KINDS = {
   edit: /new text/,
@@ -74,12 +109,12 @@ const KINDS = {
 };
 
 test('a request is led only when it is plainly of a kind', async () => {
-  const { conversation, shell, sh } = await withSmallModel({ ...PROJECT, '.env': 'KEY=1\n' }, []);
-  sh(`${REPOSITORY} && echo more >> README.md`);
-  const [scope, place] = [conversation.scopeFor(new AbortController().signal), await shell.place()];
+  const opened = await withSmallModel({ ...PROJECT, '.env': 'KEY=1\n' }, [says('Hello.')]);
+  opened.sh(`${REPOSITORY} && echo more >> README.md`);
+  const { jobFor } = await jobFinder(opened);
   const found = {};
   for (const request of Object.values(REQUESTS).flat()) {
-    const job = (await adviseJob({ request, place, scope, recent: {} }))?.job;
+    const job = await jobFor(request);
     const kind = job ? Object.keys(KINDS).find((name) => KINDS[name].test(job.instruction)) : 'none';
     found[kind] = [...(found[kind] ?? []), request];
   }
@@ -87,17 +122,28 @@ test('a request is led only when it is plainly of a kind', async () => {
 });
 
 test('a short request goes on from the one before it, unless it is about something else', async () => {
-  const { conversation, shell } = await withSmallModel({ ...PROJECT, Makefile: 'test:\n' }, []);
-  const [scope, place] = [conversation.scopeFor(new AbortController().signal), await shell.place()];
+  const { scope, jobFor } = await jobFinder(
+    await withSmallModel({ ...PROJECT, Makefile: 'test:\n' }, [says('Hello.')]),
+  );
   const isLed = async (earlier, request) => {
     scope.thread.add({ message: { role: 'user', content: earlier }, request: earlier, gist: [] });
-    return (await adviseJob({ request, place, scope, recent: {} })) !== undefined;
+    return (await jobFor(request)) !== undefined;
   };
   for (const request of ['and for Oslo?', 'use awk instead'])
     expect(await isLed('sum up orders.csv', request)).toBe(true);
   for (const request of ['now gzip it', 'and how many files are here', 'now the weather'])
     expect(await isLed('sum up orders.csv', request)).toBe(false);
   expect(await isLed('why do the tests fail?', 'fix it')).toBe(true);
+});
+
+test('after a failure, only a request to mend it is a fix', async () => {
+  const opened = await withSmallModel({ 'a.js': 'const rate = null;\nrate.round();\n' }, [says('Hello.')]);
+  opened.userRuns('node a.js');
+  const { jobFor } = await jobFinder(opened);
+  for (const request of ['fix', 'pls fix that', 'repair the rate', 'this needs fixing', 'make it work, please'])
+    expect(await jobFor(request), request).toBeDefined();
+  for (const request of ['fix my git identity', 'resolve localhost', 'is that correct?', "don't fix it yet"])
+    expect(await jobFor(request), request).toBeUndefined();
 });
 
 test('"and" parts orders, but not lists or what is quoted', () => {

@@ -88,7 +88,7 @@ describe('an edit', () => {
   const REQUEST = 'set the port in app.json to 81';
 
   test('keeps how the file was saved, and a syntax error never reaches it', async () => {
-    const replies = [writes('json', '"port": 81'), writes('json', '"port": 81,')];
+    const replies = [writes('json', '"port": "81'), writes('json', '"port": 81,')];
     const { conversation, read, cards, answer } = await withSmallModel(FILES, replies);
     await conversation.send(REQUEST);
     expect([read('app.json'), cards().length, answer()]).toEqual([
@@ -115,6 +115,15 @@ describe('an edit', () => {
     const { conversation, ollama } = await withSmallModel(FILES, [says('Which one?')], options);
     await conversation.send(REQUEST);
     expect(lastMessage(ollama.requests[0]).endsWith(REQUEST)).toBe(true);
+  });
+
+  test('that removes something deletes no function besides', async () => {
+    const [first, last] = ['def f():\n    return 1\n', 'def h():\n    return 3'];
+    const whole = `${first}\ndef g():\n    return 2\n\n${last}\n`;
+    const replies = [writes('python', `${first}\n${last}`), writes('python', whole)];
+    const { conversation, read } = await withSmallModel({ 'a.py': whole.replace('\n', '\n    print(0)\n') }, replies);
+    await conversation.send('remove the print from a.py');
+    expect(read('a.py')).toBe(whole);
   });
 
   test('renames a name in every source file, with no model', async () => {
@@ -146,6 +155,27 @@ describe('a commit', () => {
     expect(sh('git show --name-only --format=%s && git status --porcelain')).toBe('Move to port 2\n\na.ini\nM  other');
   });
 
+  test('takes what was meant, and nothing that was ruled out', async () => {
+    const requests = {
+      'commit everything but notes.txt': 'a.py b.py',
+      "commit this, don't include notes.txt or b.py": 'a.py',
+      'commit this with a message that mentions a.py': 'a.py b.py notes.txt',
+      'commit, message: update a.py and add tests': 'a.py b.py notes.txt',
+      'commit the os.path change': 'a.py b.py notes.txt',
+      'commit "b.py"': 'b.py',
+    };
+    const files = { 'a.py': '', 'b.py': '', 'notes.txt': '' };
+    const reply = says('Sure! Here is a message.\nAdd a line');
+    const { conversation, sh } = await withSmallModel(files, Array(5).fill(reply));
+    sh(REPOSITORY);
+    for (const [request, names] of Object.entries(requests)) {
+      sh('echo x | tee -a *');
+      await conversation.send(request);
+      const subject = request.split('message: ')[1] ?? 'Add a line';
+      expect(sh('echo $(git show --name-only --format=%s)'), request).toBe(`${subject} ${names}`);
+    }
+  });
+
   test('starts no program that the repository names', async () => {
     const { conversation, sh, cwd } = await withSmallModel({ a: '1', '.gitattributes': '* filter=f' }, [
       says('Which?'),
@@ -162,9 +192,10 @@ describe('a question about data', () => {
   test.skipIf(missing('sqlite3')).each([
     ['sales.csv', '\ufeffName,City,Unit Price\r\n"B, Ltd",Oslo,"$1,000"\r\nC,Oslo,\r\nD,Oslo,3\r\nE,Rome,9\r\n'],
     ['sales.csv', 'Name;City;Unit Price\nB;Oslo;1000,5\nD;Oslo;2,5\n'],
+    ['sales.csv', `City,Unit Price\nOslo,1000\n${'Rome,1\n'.repeat(12_000)}Oslo,\nOslo,3\n`],
     ['sales.tsv', 'Name\tCity\tUnit Price\nB\tOslo\t1000\nD\tOslo\t3\n'],
     ['sales.json', '{"rows": [{"city": "oslo", "unit price": 1000}, {"city": "oslo", "unit price": 3}]}'],
-  ])('is answered by what the query prints: %s %j', async (name, text) => {
+  ])('is answered by what the query prints: %s, case %#', async (name, text) => {
     const { conversation, answer, ollama } = await withSmallModel({ [name]: text }, [QUERY]);
     await conversation.send(`average unit price in Oslo, in ${name}`);
     expect([answer(), ollama.requests.length]).toEqual([expect.stringMatching(/^501\.5$/m), 1]);
@@ -177,6 +208,27 @@ describe('a question about data', () => {
     await conversation.send('total traffic of server errors in web.log');
     expect(answer()).toMatch(/^\/cart +14$/m);
   });
+
+  test.skipIf(missing('sqlite3')).each([
+    ['SELECT COUNT(*) FROM t', /^```text\nCOUNT\(\*\)\n-+\n2\n/],
+    ['SELECT SUM(n) FROM t WHERE path = "/a" /* one */', /^15$/m],
+    ['SELECT MAX(n / 10 * 10) FROM t', /^20$/m],
+    ["SELECT SUM(n) FROM t WHERE path = 'none'", /no answer/],
+  ])('of a file with blank rows, %s gives %s', async (query, expected) => {
+    const files = { 't.csv': 'path,n\n/a,15\n,\n/b,27\n\n' };
+    const { conversation, answer } = await withSmallModel(files, Array(2).fill(writes('sql', query)));
+    await conversation.send('the total in t.csv');
+    expect(answer()).toMatch(expected);
+  });
+
+  test.each([writes('sql', 'SELECT 523'), writes('bash', 'echo 523')].map((reply) => [reply]))(
+    'never gives a figure that the model wrote as its own answer',
+    async (reply) => {
+      const { conversation, of } = await withSmallModel({ 't.csv': 'a,n\nx,1\n' }, [reply, says('I cannot.')]);
+      await conversation.send('the total in t.csv');
+      expect(of('text').map(({ text }) => text)).not.toContainEqual(expect.stringMatching(/^```text/));
+    },
+  );
 
   test('takes neither an error nor silence for an answer', async () => {
     const replies = [writes('bash', "grep '(' -E a.log | wc -l"), writes('bash', "awk '$2 == 2' a.log")];
@@ -214,6 +266,24 @@ describe('a plan', () => {
       'done keep old old/a.log',
       'Ran 3 steps, without the 1 that you dropped.',
     ]);
+  });
+
+  test('takes every step of a list that has a block for each', async () => {
+    const item = (number, command) => `${number}. Do it:\n   \`\`\`bash\n   ${command}\n   \`\`\`\n`;
+    const reply = [item(1, 'mkdir old'), item(2, 'touch done'), item(3, 'rm keep')].flatMap(says);
+    const { conversation, sh } = await withSmallModel({ keep: '' }, [reply]);
+    await conversation.send(REQUEST);
+    expect(sh('echo *')).toBe('done old');
+  });
+
+  test('does not run without a `cd` that later steps rely on', async () => {
+    const answers = [{ choice: 'approve', leftOut: [0] }, 'approve'];
+    const files = { keep: '', 'old/keep': '' };
+    const { conversation, sh, answer } = await withSmallModel(files, [writes('bash', 'cd old && rm keep')], {
+      answers,
+    });
+    await conversation.send(REQUEST);
+    expect([sh('echo *'), answer()]).toEqual(['keep old', expect.stringContaining('without `cd old`')]);
   });
 
   test('runs nothing after a step that failed, and is planned anew once', async () => {

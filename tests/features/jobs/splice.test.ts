@@ -53,6 +53,19 @@ test('a line is removed only when that was asked for', () => {
   expect(spliced('c.yaml', YAML, without)).toBe(YAML);
 });
 
+const JSON_TEXT = '{\n  "host": "a",\n  "port": 80,\n  "debug": true\n}';
+
+test.each([
+  ['c.yaml', YAML, 'db:\n  pool: 9', false, ['pool: 5', 'pool: 9']],
+  ['c.yaml', YAML, 'db:\n  user: me', true, ['db:', 'db:\n  user: me']],
+  ['c.json', JSON_TEXT, '{\n  "port": 81\n}', false, ['80', '81']],
+  ['c.json', JSON_TEXT, '{\n  "debug": true,\n  "user": "me"\n}', true, ['true', 'true,\n  "user": "me"']],
+  ['m.py', PYTHON, 'def b(x):\n    assert x, "none"', true, ['b(x):', 'b(x):\n    assert x, "none"']],
+  ['m.js', JS, 'function a(x) {\n  console.log("in");\n}', true, ['(x) {', '(x) {\n  console.log("in");']],
+])('in %s, what the model passes over stays: case %#', (path, text, written, adds, [was, now]) => {
+  expect(spliced(path, text, written, { adds })).toBe(text.replace(was, now));
+});
+
 test('tabs stay tabs', () => {
   expect(spliced('Makefile', 'all:\n\tcc a.c', 'all:\n    cc -O2 a.c')).toBe('all:\n\tcc -O2 a.c');
 });

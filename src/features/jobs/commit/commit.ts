@@ -1,5 +1,7 @@
+import { basename } from 'node:path';
 import { fence } from '../../../agent/wording/request.js';
 import { counted } from '../../../core/quantities.js';
+import { WELL_KNOWN } from '../../../facts/cues.js';
 import { isWithin } from '../../../system/paths.js';
 import { quoteFish, quotePosix } from '../../../terminal/subprocess/quoting.js';
 import { unquoted } from '../clauses.js';
@@ -7,19 +9,23 @@ import { isCall, type Leader } from '../leader.js';
 import type { Kind, Outcome, Situation } from '../situation.js';
 import { type Changes, changesIn, describeChanges } from './changes.js';
 
-const COMMITS =
-  /^(?:git )?commit\b|^(?:make|create|write|do|add)\b(?: \w+){0,3} commit\b(?! (?:message|hook))|^(?:save|record|snapshot|check in)\b.{0,40}\b(?:(?:in|to|into|with) git|as a commit)\b|^check (?:\w+ ){0,2}in$/i;
 /** These need flags that only the ordinary loop can give. */
 const SPECIAL =
-  /\b(?:amend|squash|fixup|undo|revert|sign\w*|empty|no-verify|separate\w*|each|except|but not|without|branch|author|date)\b/i;
+  /\b(?:amend|squash|fixup|undo|revert|sign\w*|empty|no-verify|separate\w*|each|branch|author|date|dry|(?:un)?tracked|unstaged|hunks?)\b| -(?!a?m?\b)\S/i;
+/** What follows these stays out of the commit. */
+const EXCLUDES =
+  /\b(?:except|but|not|without|excluding|exclude|skip\w*|ignor\w+|leav\w+|minus|(?:apart|aside) from|other than|don['’]?t)\b/i;
+/** What follows these is about the message, whatever files it names. */
+const ABOUT_MESSAGE = /\b(?:message|msg|saying|mention\w*|because|since)\b/i;
 const PREPARES =
   /^(?:(?:git )?(?:add|stage) (?:it |them )?(?:all|everything|\.|(?:all )?(?:my|the|these) (?:new )?(?:changes|files|work))|stage|add)$|^(?:write|give it|make up|pick|use)\b.*\bmessage\b/i;
 const EVERYTHING = /\b(?:all|everything)\b/i;
-const GIVEN = /(?:\b(?:message|msg|saying|as)|-m):? *(?:"([^"]+)"|'(.+)'|`([^`]+)`)|\bmessage: *(.+)$/i;
+const GIVEN = /(?:\b(?:message|msg|saying|as)|-a?m):? *(?:"([^"]+)"|'(.+)'|`([^`]+)`)|\b(?:message|msg): *(.+)$/i;
+const NO_SUBJECT =
+  /^```|^git |^#|:$|^(?:sure|certainly|of course|okay|sorry|here(?:['’]s| is)|I(?:['’]\w+)? )\b|^<.*>$/i;
 const MAX_LISTED = 8;
 const MAX_SUBJECT = 100;
 
-export const isAboutCommitting = (clause: string): boolean => COMMITS.test(unquoted(clause));
 export const onlyPreparesCommit = (clause: string): boolean => PREPARES.test(clause);
 
 /** What goes into the commit, and the words of git that put just that in it. */
@@ -38,8 +44,10 @@ export const commit: Kind = async (situation) => {
   if (!changes) return undefined;
   const choice = choose(changes, situation);
   if (!choice) return undefined;
-  if (choice.paths.length === 0)
-    return { facts: [], lead: async (leader) => leader.conclude('succeeded', 'There is nothing to commit.') };
+  if (choice.paths.length === 0) {
+    const answer = `There is nothing to commit${allOf(changes)[0] ? ' among those files' : ''}.`;
+    return { facts: [], lead: async (leader) => leader.conclude('succeeded', answer) };
+  }
   const given = GIVEN.exec(request)?.slice(1).find(Boolean);
   if (given) return { facts: [], lead: (leader) => record(given, choice, changes, situation, leader) };
   return {
@@ -53,21 +61,33 @@ export const commit: Kind = async (situation) => {
   };
 };
 
-function choose(
-  { staged, unstaged, untracked }: Changes,
-  { request, workspace, named, recent, isSequel }: Situation,
-): Choice | undefined {
-  const words = unquoted(request);
-  const all = [...new Set([...staged, ...unstaged, ...untracked])];
-  const isNamed = (path: string): boolean => words.includes(path.slice(path.lastIndexOf('/') + 1));
-  const tops = [...named.files, ...named.missing, ...named.folders].filter(isNamed);
-  if (/\bstaged\b/i.test(words)) return { paths: staged };
-  const meant = tops.length > 0 || EVERYTHING.test(words) || !isSequel ? tops : (recent.edited ?? []);
-  if (meant.length === 0 && staged.length > 0 && !EVERYTHING.test(words) && !/\b(?:add|stage)\b/i.test(words))
-    return { paths: staged };
-  // "only the README fix" means less than all, and does not say what.
-  if (meant.length === 0 && /\b(?:only|just)\b/i.test(words)) return undefined;
-  const paths = meant.length > 0 ? all.filter((path) => meant.some((top) => isWithin(path, top))) : all;
+const allOf = ({ staged, unstaged, untracked }: Changes): string[] => [
+  ...new Set([...staged, ...unstaged, ...untracked]),
+];
+
+function choose(changes: Changes, { request, workspace, named, recent, isSequel }: Situation): Choice | undefined {
+  const { staged, unstaged, untracked } = changes;
+  const all = allOf(changes);
+  // A quoted name is a name, and a quoted message says nothing.
+  const said = request.replace(GIVEN, '');
+  const cutAt = unquoted(said).search(EXCLUDES);
+  const [wanted, unwanted] = cutAt < 0 ? [said, ''] : [said.slice(0, cutAt), said.slice(cutAt)];
+  const words = wanted.split(ABOUT_MESSAGE)[0] ?? '';
+  // What only looks like a name, such as `os.path`, is no file.
+  const known = [...named.files, ...named.folders, ...named.missing.filter((path) => all.includes(path))];
+  const namedBy = (text: string): string[] =>
+    known.filter((path) => text.includes(basename(path)) || isCalledIn(text, path));
+  const [tops, spared] = [namedBy(words), namedBy(unwanted)];
+  if (unwanted && !spared[0]) return undefined;
+  const isAll = EVERYTHING.test(words);
+  const meant = tops[0] || isAll || !isSequel ? tops : (recent.edited ?? []);
+  const isIndexMeant =
+    /\bstaged\b/i.test(words) || (!meant[0] && staged[0] && !isAll && !/\b(?:add|stage)\b/i.test(words));
+  if (isIndexMeant) return spared[0] ? undefined : { paths: staged };
+  // "only the parser fix" means less than all, and does not say what.
+  if (!meant[0] && !spared[0] && all[1] && /\b(?:only|just)\b/i.test(words)) return undefined;
+  const isIn = (path: string, some: string[]): boolean => some.some((top) => isWithin(path, top));
+  const paths = all.filter((path) => (!meant[0] || isIn(path, meant)) && !isIn(path, spared));
   const adding = paths.filter((path) => unstaged.includes(path) || untracked.includes(path));
   return {
     paths,
@@ -76,11 +96,16 @@ function choose(
   };
 }
 
+/** As README.md is by "the readme". */
+function isCalledIn(text: string, path: string): boolean {
+  return WELL_KNOWN.some((name) => basename(path).toLowerCase().includes(name) && text.toLowerCase().includes(name));
+}
+
 /** The first line that can be a subject. A model may wrap it in a command, a block or quotes. */
 export function subjectIn(text: string): string | undefined {
   const inCommand = /\bgit commit\b[^\n]*? -a?m *(?:"([^"\n]+)"|'([^'\n]+)')/.exec(text);
   const lines = text.split('\n').map((line) => line.trim().replace(/^\W*(?:commit )?message\W*:\W*/i, ''));
-  const line = inCommand?.[1] ?? inCommand?.[2] ?? lines.find((row) => /\w/.test(row) && !/^```|^git |^#|:$/.test(row));
+  const line = inCommand?.[1] ?? inCommand?.[2] ?? lines.find((row) => /\w/.test(row) && !NO_SUBJECT.test(row));
   const subject = line?.replace(/^(["'`]|\*\*)(.*)\1$/, '$2').replace(/\.$/, '');
   if (!subject || subject.length <= MAX_SUBJECT) return subject;
   return subject.slice(0, subject.lastIndexOf(' ', MAX_SUBJECT)).replace(/[,;]$/, '');
@@ -109,7 +134,7 @@ async function record(
   if (exitCode !== 0) return leader.conclude('failed', `The commit is not made. ${summary}`);
   // The user may have edited the command, so only git can tell what became of the files.
   const now = await changesIn(workspace);
-  const open = [...new Set(now ? [...now.staged, ...now.unstaged, ...now.untracked, ...now.leftOut] : [])];
+  const open = [...(now ? allOf(now) : []), ...(now?.leftOut ?? [])];
   const names = open.slice(0, 3).map((path) => workspace.nameOf(path));
   const left = open[0]
     ? ` Not committed: ${names.join(', ')}${open.length > 3 ? ` and ${open.length - 3} more` : ''}.`

@@ -9,7 +9,8 @@ import { describeHead, startOf } from '../../../facts/glance.js';
 import { isShellLabel } from '../../../stream/shell-block.js';
 import { quoteFish, quotePosix } from '../../../terminal/subprocess/quoting.js';
 import { asCommand, type Block, firstBlock } from '../blocks.js';
-import { clausesOf, isChange, isOrder, unquoted, verbOf } from '../clauses.js';
+import { clausesOf, isOrder, unquoted, verbOf } from '../clauses.js';
+import { asksForFigure, mayFollowOn } from '../cues.js';
 import { hasWorked, isCall, type Leader, printedBy } from '../leader.js';
 import type { Kind, Outcome, Situation, Work } from '../situation.js';
 import { describeFields } from './fields.js';
@@ -17,15 +18,18 @@ import { describeTable, queryIn, sqliteWords } from './query.js';
 import { type Table, tableIn } from './table.js';
 
 export const DATA = /\.(?:[ct]sv|json|jsonl|ndjson|log)$/i;
-const COMPUTES =
-  /\b(?:how (?:many|much|often)|count|number of|total|sum|add up|average|avg|mean|median|max\w*|min\w*|most|least|fewest|top|\w{3,}est|per|each|distinct|unique|percent\w*|share|breakdown)\b/i;
 const LOOKS_UP = /^(?:which|who|whose|when|what|list|show|find)\b/i;
 const NOT_A_QUESTION =
   /\b(?:save|write|export|convert|delete|remove|rename|move|copy|create|into|summari[sz]e|explain|why|plot|chart|lines|bytes|size|header|format)\b|>\s*\S+\.\w/i;
-const FOLLOWS = /^(?:and|now|what about|how about|same|only|just|but|also|use|with|by|per|for)\b/i;
 const ABOUT_MACHINE = /\b(?:files?|folders?|director\w+|commits?|branch\w*|process\w*|disk|memory|ports?)\b/i;
 const TOOL = /\b(awk|jq|grep|python|perl|cut|sed|mlr)3?\b/i;
+/** A sum of no rows. */
+const ONLY_HEADING = /^.*\n[- ]+$/;
+/** It would pass off the model's own figure as the file's. */
+const ONLY_ECHO = /^(?:cat \S+ \| )?(?:echo|printf) [^$`|<;&]*$/;
 const ONLY_ZERO = /^(?:.*\n-+\n)?\s*0(?:\.0+)?$/;
+/** What sqlite says of a blank line. */
+const SHORT_ROW = /^.*: expected \d+ columns but found 1 - .*\n/gm;
 const TRIES = 2;
 const MAX_ROWS = 60;
 
@@ -33,31 +37,35 @@ const MAX_ROWS = 60;
 export const answerFromData: Kind = async (situation) => {
   const { request, named, workspace, recent } = situation;
   const words = unquoted(request);
-  const follows = named.files.length === 0 && FOLLOWS.test(request) && (await goesOn(situation));
-  const isQuestion = COMPUTES.test(words) || LOOKS_UP.test(request) || follows;
+  const follows = named.files.length === 0 && mayFollowOn(request) && (await goesOn(situation));
+  const isQuestion = asksForFigure(words) || LOOKS_UP.test(request) || follows;
   const [first = '', ...more] = clausesOf(request);
-  if ([first, ...more].some(isChange) || /\b(?:should|must)\b/i.test(words)) return undefined;
+  if ([first, ...more].some(isOtherWork) || /\b(?:should|must)\b/i.test(words)) return undefined;
   if (!isQuestion || NOT_A_QUESTION.test(words) || named.files[1] || named.missing[0] || named.hasHidden)
     return undefined;
-  if (more.length > 0 && !COMPUTES.test(first) && !LOOKS_UP.test(first)) return undefined;
-  const path = named.files[0] ?? (follows ? recent.data : await tableAskedOf(situation));
+  if (more.length > 0 && !asksForFigure(first) && !LOOKS_UP.test(first)) return undefined;
+  const path = named.files[0] ?? (follows ? recent.data : asksForFigure(words) && (await tableAskedOf(situation)));
   if (!path || !DATA.test(path) || workspace.kindOf(path) !== 'file') return undefined;
 
   const table = await tableIn(path, workspace);
   const isOfColumns = table && mentionsOf(table, request) > 0;
-  if (!COMPUTES.test(words) && !follows && !isOfColumns) return undefined;
+  if (!asksForFigure(words) && !follows && !isOfColumns) return undefined;
   const tool = TOOL.exec(words.replace(/\S+\.\w+/g, ''))?.[0];
   const usesSql = table && !tool && (await canQuery(path, situation));
   return usesSql ? byQuery(table, situation) : byCommand(path, table, tool, situation);
 };
 
+function isOtherWork(clause: string): boolean {
+  return (
+    isOrder(clause) &&
+    !/^(?:show|list|sort|count|give|use|print|tell|find|get|check)$/.test(verbOf(clause)) &&
+    !/^add up/i.test(clause)
+  );
+}
+
 /** Whether a request that starts with "and" or "now" is still about the last one's file. */
 async function goesOn({ request, recent, workspace }: Situation): Promise<boolean> {
-  const [clause = ''] = clausesOf(request);
-  const isOtherWork =
-    isOrder(clause) && !/^(?:show|list|sort|count|give|use|print|tell|find|get)$/.test(verbOf(clause));
-  if (!recent.data || isOtherWork || ABOUT_MACHINE.test(request) || workspace.kindOf(recent.data) !== 'file')
-    return false;
+  if (!recent.data || ABOUT_MACHINE.test(request) || workspace.kindOf(recent.data) !== 'file') return false;
   const held = new Set((await startOf(recent.data, workspace))?.toLowerCase().match(/[\p{L}\p{N}]+/gu));
   const words = request
     .toLowerCase()
@@ -65,7 +73,7 @@ async function goesOn({ request, recent, workspace }: Situation): Promise<boolea
     ?.filter((word) => !/^(?:and|the|for|now)$/.test(word));
   return (
     TOOL.test(request) ||
-    COMPUTES.test(request) ||
+    asksForFigure(request) ||
     (words ?? []).some((word) => held.has(word) || held.has(word.replace(/s$/, '')))
   );
 }
@@ -169,17 +177,19 @@ async function lead(
     const block = firstBlock(reply.text) ?? { label: 'sql', lines: reply.text.split('\n'), isClosed: true };
     const written = isShellLabel(block.label) ? asCommand(reply).calls[0]?.args.command : undefined;
     const command = isCall(reply) ? undefined : (commandIn(block) ?? written);
-    if (typeof command !== 'string' || (!block.isClosed && reply.reason === 'length')) return reply;
+    if (typeof command !== 'string' || ONLY_ECHO.test(command) || (!block.isClosed && reply.reason === 'length'))
+      return reply;
     leader.remember(codeBlock(block.lines.join('\n'), block.label));
     const verdict = await leader.callAside({ name: 'run_command', args: { command } });
     if (verdict.stop) return leader.giveUp(verdict.stop, verdict.summary);
     // One that was sent back is in the thread already.
     const result = verdict.isMistake ? '' : `Result:\n${verdict.output}\n`;
-    const printed = printedBy(verdict, leader.scope);
+    const printed = printedBy(verdict, leader.scope).replace(SHORT_ROW, '');
     // `grep -c` ends with 1 when its answer is 0.
     const hasRun = hasWorked(verdict) || (verdict.exitCode === 1 && printed === '0');
     // A wrong field or spelling counts nothing, so a lone 0 must come twice.
-    const hasAnswer = hasRun && /[^\s-]/.test(printed) && (tries === TRIES || !ONLY_ZERO.test(printed));
+    const hasAnswer =
+      hasRun && /[^\s-]/.test(printed) && !ONLY_HEADING.test(printed) && (tries === TRIES || !ONLY_ZERO.test(printed));
     if (hasAnswer) return leader.conclude('succeeded', codeBlock(firstRows(printed), 'text'), result);
     if (tries === TRIES || (verdict.exitCode === undefined && !verdict.isMistake)) {
       const ending = hasRun ? 'printed nothing' : 'did not work';

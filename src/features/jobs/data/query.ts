@@ -3,7 +3,9 @@ import { type Column, isNumber, type Table } from './table.js';
 
 const MONEY = /^-?[$€£]?\d{1,3}(?:,?\d{3})*(?:\.\d+)?%?$/;
 const DECIMAL_COMMA = /^-?\d+(?:,\d{1,2})?$/;
-const STRING = /('(?:[^']|'')*')/;
+const STRING = /('(?:[^']|'')*'|"[^"]*")/;
+/** In `age / 10 * 10` the remainder is meant to go. */
+const QUOTIENT = / *\/(?! *(\d+) *\)? *\* *\1\b) */g;
 const MAX_VALUE = 24;
 
 const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
@@ -34,13 +36,15 @@ export function describeTable({ name, columns }: Table, request: string): string
 /** A lone SELECT, on one line. A quotient is made exact, as the user would expect it. */
 export function queryIn(lines: readonly string[], { name, columns, jsonPath }: Table): string | undefined {
   const pieces = lines
-    .map((line) => line.replace(/(?:^|\s)--.*/, '').trim())
-    .join(' ')
+    .join('\n')
+    .replace(/('[^'\n]*')|--.*|\/\*.*?\*\//g, '$1')
+    .replace(/\s*\n\s*/g, ' ')
     .trim()
     .replace(/;$/, '')
     .split(STRING);
   const code = pieces.filter((_, index) => index % 2 === 0).join(' ');
-  if (!/^(?:select|with)\b/i.test(code) || /;|\b(?:writefile|readfile|edit|load_extension)\s*\(/i.test(code))
+  // With no table, the figures would be the model's own.
+  if (!/^(?:select|with)\b.*\bfrom\b/i.test(code) || /;|\b(?:writefile|readfile|edit|load_extension)\s*\(/i.test(code))
     return undefined;
   const hasFlags = columns.some((column) => filled(column).some((value) => /^(?:true|false)$/i.test(value)));
   // A model names the table after the file, ending and folder included.
@@ -48,7 +52,7 @@ export function queryIn(lines: readonly string[], { name, columns, jsonPath }: T
   return pieces
     .map((piece, index) => {
       if (index % 2 === 1) return jsonPath && hasFlags ? piece.replace(/^'(true|false)'$/i, '$1') : piece;
-      const exact = piece.replace(misnamed, name).replace(/ *\/ */g, ' * 1.0 / ');
+      const exact = piece.replace(misnamed, name).replace(QUOTIENT, ' * 1.0 / ');
       return !jsonPath && hasFlags ? exact.replace(/(?<=[=>] ?)\b(true|false)\b/gi, "'$1'") : exact;
     })
     .join('');
@@ -56,7 +60,7 @@ export function queryIn(lines: readonly string[], { name, columns, jsonPath }: T
 
 /** The words of a command that loads the file into memory, and runs the query on it. */
 export function sqliteWords(table: Table, file: string, query: string): string[] {
-  const { name, columns, separator, jsonPath } = table;
+  const { name, columns, separator, jsonPath, hasBlankRows } = table;
   const start = ['sqlite3', '-header', '-column', ':memory:'];
   if (jsonPath) {
     const pathOf = (title: string): string => literal(/^\w+$/.test(title) ? `$.${title}` : `$."${title}"`);
@@ -65,7 +69,8 @@ export function sqliteWords(table: Table, file: string, query: string): string[]
     return [...start, `CREATE TABLE ${name} AS SELECT ${fields.join(', ')} FROM ${records}`, query];
   }
   const fields = columns.map((column) => `${column.name} ${holdsNumbers(column) ? 'NUMERIC' : 'TEXT COLLATE NOCASE'}`);
-  const isClean = !columns.some(cleaningOf);
+  const cleanings = columns.map((column) => cleaningOf(column, table.isPartial === true));
+  const isClean = !cleanings.some(Boolean);
   const loaded = isClean ? name : `raw_${name}`;
   const source = /^\w[\w./-]*$/.test(file) ? file : JSON.stringify(`./${file}`);
   if (table.logFields) {
@@ -89,9 +94,11 @@ export function sqliteWords(table: Table, file: string, query: string): string[]
           `.import --skip 1 ${source} ${loaded}`,
           '.mode column',
         ];
-  const cleaned = columns.map((column) => `${cleaningOf(column) ?? ''} ${column.name}`.trim());
+  const cleaned = columns.map((column, index) => `${cleanings[index] ?? ''} ${column.name}`.trim());
   const view = isClean ? [] : [`CREATE VIEW ${name} AS SELECT ${cleaned.join(', ')} FROM ${loaded}`];
-  return [...start, `CREATE TABLE ${loaded}(${fields.join(', ')})`, ...importing, ...view, query];
+  const isBlank = columns.map((column) => `ifnull(${column.name}, '')`).join(' || ');
+  const sweep = hasBlankRows || table.isPartial ? [`DELETE FROM ${loaded} WHERE ${isBlank} = ''`] : [];
+  return [...start, `CREATE TABLE ${loaded}(${fields.join(', ')})`, ...importing, ...sweep, ...view, query];
 }
 
 function holdsNumbers(column: Column): boolean {
@@ -102,11 +109,11 @@ function holdsNumbers(column: Column): boolean {
 }
 
 /** To sqlite, `$1,200` is 0 in a sum, and so is a blank in an average. */
-function cleaningOf(column: Column): string | undefined {
+function cleaningOf(column: Column, isPartial: boolean): string | undefined {
   const { name, values } = column;
   if (!holdsNumbers(column))
     return values.some((value) => value !== value.trim()) ? `trim(${name}) COLLATE NOCASE` : undefined;
-  if (values.every(isNumber)) return undefined;
+  if (values.every(isNumber) && !isPartial) return undefined;
   const isDecimal = values.some((value) => /,\d{1,2}$/.test(value));
   const signs = [...new Set(values.join('').match(/[$€£,%]/g))];
   const plain = signs.reduce(

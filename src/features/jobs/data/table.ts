@@ -23,6 +23,10 @@ export interface Table {
   /** For JSON: where the array of records is. */
   jsonPath?: string;
   hasQuotes?: boolean;
+  /** sqlite would count each as a record. */
+  hasBlankRows?: boolean;
+  /** The rest of the file may have blanks that its start lacks. */
+  isPartial?: boolean;
   /** For a web server's log: how many fields a line has. */
   logFields?: number;
 }
@@ -76,10 +80,12 @@ async function fromText(path: string, workspace: Workspace): Promise<Found | und
   const separator = SEPARATORS.reduce((best, other) =>
     header.split(other).length > header.split(best).length ? other : best,
   );
-  const [titles = [], ...rows] = rowsOf(start.length < WHOLE_BELOW ? `${start}\n` : start, separator);
+  const isPartial = start.length >= WHOLE_BELOW;
+  const all = rowsOf(isPartial || start.endsWith('\n') ? start : `${start}\n`, separator);
+  const [titles = [], ...rows] = all.filter((row) => row.some(Boolean));
   if (rows.length === 0 || titles.some(isNumber)) return undefined;
   const columns = titles.map((title, index) => ({ title, values: rows.map((row) => row[index] ?? '') }));
-  return { columns, separator, hasQuotes: start.includes('"') };
+  return { columns, separator, hasQuotes: start.includes('"'), hasBlankRows: all.length > rows.length + 1, isPartial };
 }
 
 /** Only to see what the columns hold. sqlite reads the file itself. */
@@ -91,7 +97,7 @@ function rowsOf(text: string, separator: string): string[][] {
     rows.at(-1)?.push(quoted?.replaceAll('""', '"') ?? bare);
     if (end === '\n') rows.push([]);
   }
-  return rows.filter((row) => row.some(Boolean));
+  return rows.slice(0, -1);
 }
 
 async function fromJson(path: string): Promise<Found | undefined> {

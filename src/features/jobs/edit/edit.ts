@@ -1,8 +1,11 @@
+import { basename } from 'node:path';
+import { escaped } from '../../../command/repair/failed-line.js';
 import { codeBlock, type Excerpt, labelOf } from '../../../facts/excerpt.js';
 import { languageOf } from '../../../facts/sources.js';
 import { isShellLabel } from '../../../stream/shell-block.js';
 import { asCommand, firstBlock } from '../blocks.js';
 import { clausesOf, isChange, isOrder, unquoted, verbOf } from '../clauses.js';
+import { describesWish } from '../cues.js';
 import { confirmFix, failureHere } from '../fix.js';
 import { isCall, type Leader } from '../leader.js';
 import type { Kind, Outcome, Situation, Work } from '../situation.js';
@@ -12,7 +15,6 @@ import { partOf, unnamedFile } from './target.js';
 
 const REMOVES = /\b(?:remove|delete|drop|get rid of|take out)\b/i;
 const ADDS = /\b(?:add|append|insert|implement|write|create|put)\b/i;
-const WISHES = /\b(?:should|must|needs? to|ought to|I want|I'd like)\b/i;
 const ASKS = /^(?:what|which|who|why|when|where|how|is|are|does|do|did|should)\b/i;
 /** The shell does these to a file, whatever its text. */
 const SHELL_WORK =
@@ -42,11 +44,11 @@ export const edit: Kind = async (situation) => {
   const removes = REMOVES.test(words) && /\b(?:from|in|of)\b/i.test(words);
   const isEdit = (clause: string): boolean => isChange(clause) || (removes && REMOVES.test(verbOf(clause)));
   const isOther = (clause: string): boolean => isOrder(clause) && !isEdit(clause) && verbOf(clause) !== 'open';
-  if (!(clauses.some(isEdit) || WISHES.test(words)) || clauses.some(isOther)) return undefined;
+  if (!(clauses.some(isEdit) || clauses.some(describesWish)) || clauses.some(isOther)) return undefined;
 
   const path = await fileMeant(situation, words);
   const lines = path && !DATA.test(path) ? await workspace.linesOf(path) : undefined;
-  const aim = { adds: ADDS.test(words), removes };
+  const aim = { adds: ADDS.test(words), removes, request };
   const shown = path && lines ? partOf(path, lines, request, aim.adds) : [];
   const isWhole = shown[0]?.from === 0 && shown[0].to === lines?.length;
   if (!path || shown.length === 0 || (!isWhole && THROUGHOUT.test(words))) return undefined;
@@ -101,10 +103,16 @@ async function lead(shown: Excerpt[], aim: Aim, situation: Situation, leader: Le
 
 /** Only a program or a file of settings is worth it. For a few words, `echo` is quicker. */
 function creating(path: string, { request, workspace, scope }: Situation): Work | undefined {
+  const [clause = '', more] = clausesOf(request);
   const hasContent = /\b(?:that|which|to|for|with)\b/i.test(request) && !/\bempty\b/i.test(request);
   const isCode = languageOf(path) || /\.(?:ya?ml|toml|json|html|css)$/.test(path);
+  // In "add a route to index.js", the file is one that was not found.
+  const isElsewhere = new RegExp(
+    String.raw`^add\b.* (?:to|in) \S*${escaped(basename(path))}| (?:for|of|from) \S*${escaped(basename(path))}`,
+    'i',
+  );
   const canWrite = scope.thread.offeredTools.canHave('write_file') && !workspace.visibility.whyHidden(path, 'file');
-  if (!hasContent || !isCode || !canWrite || clausesOf(request).length > 1) return undefined;
+  if (!hasContent || !isCode || !canWrite || more || isElsewhere.test(clause)) return undefined;
   const name = workspace.nameOf(path);
   return {
     instruction: `Reply with only the text of ${name}, in a ${labelOf(path)} code block.`,

@@ -2,15 +2,18 @@ import { basename } from 'node:path';
 import type { Verdict } from '../../../agent/gate/verdict.js';
 import type { Reply } from '../../../agent/reply.js';
 import { codeBlock, describeExcerpt, type Excerpt, labelOf } from '../../../facts/excerpt.js';
+import { languageOf } from '../../../facts/sources.js';
 import type { Workspace } from '../../../facts/workspace.js';
 import { definerFor } from '../../../files/outline.js';
 import { newSyntaxFaults } from '../../../files/syntax/check.js';
+import { CUT_SECRET } from '../../../privacy/secrets/cutting.js';
 import { isShellLabel } from '../../../stream/shell-block.js';
 import { asCommand, firstBlock } from '../blocks.js';
 import { isCall, type Leader } from '../leader.js';
 import type { Situation } from '../situation.js';
 import { patch } from './patch.js';
 import { type Aim, splice } from './splice.js';
+import { termsOf } from './target.js';
 
 /** A file as it is, and as the model would have it. */
 export interface Change {
@@ -63,7 +66,9 @@ export async function readChange(
   if (!best) return { fault: 'Those lines fit nowhere in the file. Write them with the lines around them.' };
   const [before, after] = [`${best.before.join('\n')}\n`, `${best.after.join('\n')}\n`];
   if (before === after) return { fault: 'That is the same code, and changes nothing.' };
-  const lost = block.label === 'diff' && !aim.removes && lostDefinition(best);
+  if (after.includes(CUT_SECRET) && !before.includes(CUT_SECRET))
+    return { fault: 'Leave out the line whose secret is cut.' };
+  const lost = lostDefinition(best, aim);
   if (lost) return { fault: `That would delete ${lost}.` };
   const checks = leader.scope.settings.syntax_check;
   const [slip] = checks ? await newSyntaxFaults(best.path, { before, after }, workspace.environment) : [];
@@ -71,10 +76,15 @@ export async function readChange(
   return slip ? { fault: `That would be a syntax error: ${slip.message}` } : { change: best };
 }
 
-/** A definition that is gone, with none in its place. */
-function lostDefinition({ path, before, after }: Change): string | undefined {
+/** A definition that is gone, with none in its place, though the request does not speak of it. */
+function lostDefinition({ path, before, after }: Change, { removes, request = '' }: Aim): string | undefined {
+  if (!languageOf(path) || (removes && /\b(?:unused|dead|duplicate\w*|functions|methods|tests)\b/i.test(request)))
+    return undefined;
+  const asked = termsOf(request);
+  const isAsked = (name: string): boolean =>
+    request.split(/\W+/).includes(name) || termsOf(name).some((term) => asked.includes(term));
   const [old = [], left = []] = [before, after].map((lines) => lines.flatMap((line) => definerFor(path)(line) ?? []));
-  return left.length < old.length ? old.find((name) => !left.includes(name)) : undefined;
+  return left.length < old.length ? old.find((name) => !left.includes(name) && !isAsked(name)) : undefined;
 }
 
 /** As an `edit_file` of the fewest lines that the file has only once, so that a save meanwhile is kept. */

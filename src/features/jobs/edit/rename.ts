@@ -20,6 +20,16 @@ export const rename: Kind = async ({ request, named, workspace, scope }) => {
   const isCode = /_|[a-z][A-Z]|\(\)|\b(?:function|method|class|variable|constant)\b/.test(clause) || named.files[0];
   if (!isCode || !scope.thread.offeredTools.canHave('edit_files')) return undefined;
 
+  // "in the function load" is a limit that a search for the word cannot keep.
+  const places = [...clause.matchAll(/\b(?:in|inside|within) (?:the |this |my |all |every )*(\S+)/gi)].map(
+    ([, place = '']) => place,
+  );
+  const isPlace = (place: string): boolean =>
+    /[./]|^(?:whole|entire|project|repo|code|source|files?$)/i.test(place) ||
+    named.folders.includes(workspace.pathOf(place));
+  if (!places.every(isPlace) || /\b(?:except|but|not|only|lines?)\b/i.test(clause.replace(from, '').replace(to, '')))
+    return undefined;
+
   const isInside = (path: string): boolean =>
     !named.folders[0] || named.folders.some((top) => path.startsWith(`${top}/`));
   const isEverywhere = !named.files[0] || /\b(?:everywhere|callers|uses|usages)\b/i.test(clause);
@@ -38,6 +48,8 @@ export const rename: Kind = async ({ request, named, workspace, scope }) => {
   if (edits.length === 0 || workspace.isPartlyListed) return undefined;
   return {
     async lead(leader) {
+      const taken = edits.find(({ old_text }) => old_text.split(/[^\w$]+/).includes(to));
+      if (taken) leader.notify(`${taken.path} has the word \`${to}\` already, so two things may get one name.`);
       const { status, stop, summary } = await leader.callAside({ name: 'edit_files', args: { edits } });
       if (stop || status !== 'ok') return leader.giveUp(stop, `Nothing is renamed. ${summary}`);
       leader.recent.edited = edits.map(({ path }) => workspace.pathOf(path));

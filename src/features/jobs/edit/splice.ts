@@ -1,12 +1,15 @@
 import { blockEnd, type Excerpt } from '../../../facts/excerpt.js';
 import { indentOf, isBlank, Reindenter } from '../../../files/edit/indentation.js';
 import { definerFor } from '../../../files/outline.js';
+import { parseJson } from '../../../stream/json-value.js';
 import { align, type Pair } from './align.js';
+import { SETTINGS } from './target.js';
 
 /** What the request is after, which decides what a missing or an unknown line means. */
 export interface Aim {
   adds: boolean;
   removes: boolean;
+  request?: string;
 }
 
 export interface Spliced {
@@ -20,6 +23,7 @@ const ELISION =
   /^\W*(?:\.{3}|…)\W*$|^\s*(?:#|\/\/|\/\*|<!--|--).*(?:\.{3}|…|\b(?:rest of|unchanged|existing code|remains? the same))/i;
 const COMMENT = /^\s*(?:#(?!\s*(?:include|define))|\/\/|\/?\*|--|""")/;
 const IMPORT = /^(?:import |from \S+ import |#\s*include\b|use \w|(?:const|let|var) .*= require\(|require[ (])/;
+const STUB = /^\s*(?:pass|end)\s*$|not ?implemented|todo/i;
 const CLOSES = /^\s*(?:[)\]}]|end\b)/;
 
 /**
@@ -36,7 +40,9 @@ export function splice(shown: readonly Excerpt[], written: readonly string[], ai
     if (added.some((line) => !isBlank(line)) && (!aim.adds || (shown[0] as Excerpt).to < old.length)) return undefined;
     return { lines: withImports([...old, ...spacedFrom(old, added, path)], imports), fit: 0 };
   }
-  const lines = new Weave({ path, old, isShown, fresh: reindented(rest, old, pairs), pairs, aim }).lines();
+  const woven = new Weave({ path, old, isShown, fresh: reindented(rest, old, pairs), pairs, aim }).lines();
+  const isJson = (rows: readonly string[]): boolean => parseJson(rows.join('\n')) !== undefined;
+  const lines = path.endsWith('.json') && !isJson(woven) && isJson(withCommas(woven)) ? withCommas(woven) : woven;
   return { lines: withImports(lines, imports), fit: pairs.reduce((sum, { score }) => sum + score, 0) };
 }
 
@@ -53,10 +59,15 @@ interface Strands {
 class Weave {
   private readonly strands: Strands;
   private readonly definedOn: (line: string) => string | undefined;
+  private readonly isSettings: boolean;
+  /** Of settings, and beside what it adds, a model writes only the lines that it needs. */
+  private readonly writesOnlyNews: boolean;
 
   constructor(strands: Strands) {
     this.strands = strands;
     this.definedOn = definerFor(strands.path);
+    this.isSettings = SETTINGS.test(strands.path);
+    this.writesOnlyNews = !strands.aim.removes && (strands.aim.adds || this.isSettings);
   }
 
   lines(): string[] {
@@ -84,6 +95,8 @@ class Weave {
     const [was, now] = [old.slice(pair.old + 1, next.old), fresh.slice(pair.fresh + 1, next.fresh)];
     const isElided = now.some((line) => ELISION.test(line));
     if (isElided) return [...was, ...now.filter((line) => !ELISION.test(line) && !isBlank(line))];
+    if (this.writesOnlyNews && countOf(now) < countOf(was) + Number(aim.adds && this.isSettings))
+      return [...withoutBlankEnd(now), ...was];
     const isSeen = was.every((_, offset) => isShown(pair.old + 1 + offset));
     if (now.every(isBlank)) {
       const isDropped = aim.removes || (!aim.adds && was.some((line) => !COMMENT.test(line) && indentOf(line) !== ''));
@@ -118,6 +131,8 @@ class Weave {
     const isOutside = first !== undefined && indentOf(first).length <= depth && !CLOSES.test(first);
     const closers = old.slice(start, end).filter((line) => CLOSES.test(line) && indentOf(line).length === depth);
     if (isOutside) return [...old.slice(start, end), ...added, ...old.slice(end)];
+    const hasBody = old.slice(start, end).some((line) => /\w/.test(line) && !STUB.test(line));
+    if (this.writesOnlyNews && hasBody) return [...added, ...old.slice(start)];
     return [...added, ...(added.some((line) => CLOSES.test(line)) ? [] : closers), ...old.slice(end)];
   }
 
@@ -135,10 +150,20 @@ class Weave {
   }
 }
 
+const countOf = (lines: readonly string[]): number =>
+  lines.filter((line) => !isBlank(line) && !COMMENT.test(line)).length;
+
 function areAsMany(old: readonly string[], fresh: readonly string[]): boolean {
-  const count = (lines: readonly string[]): number =>
-    lines.filter((line) => !isBlank(line) && !COMMENT.test(line)).length;
-  return count(old) > 0 && count(old) === count(fresh) && !old.some((line) => COMMENT.test(line));
+  return countOf(old) > 0 && countOf(old) === countOf(fresh) && !old.some((line) => COMMENT.test(line));
+}
+
+/** A line that was the last of what the model wrote may not be the last in the file. */
+function withCommas(lines: readonly string[]): string[] {
+  return lines.map((line, index) => {
+    const next = lines.slice(index + 1).find((later) => !isBlank(later));
+    const bare = line.replace(/,\s*$/, '');
+    return isBlank(line) || /[[{:]\s*$/.test(line) ? line : next && !/^\s*[\]}]/.test(next) ? `${bare},` : bare;
+  });
 }
 
 function withoutBlankEnd(lines: readonly string[]): string[] {

@@ -10,7 +10,7 @@ const FILLER = new Set(
     i if in increase instead into is it its lower make me my need new not now of on or our please raise remove replace set
     should so that the them then there they this to under up update use value want we when while with you`),
 );
-const SETTINGS = /\.(?:json|ya?ml|toml|ini|cfg|conf|css|html)$|(?:^|\/)(?:Makefile|Dockerfile)$/;
+export const SETTINGS = /\.(?:json|ya?ml|toml|ini|cfg|conf|css|html)$|(?:^|\/)(?:Makefile|Dockerfile)$/;
 const GENERATED = /(?:^|[-./])lock\b|\/(?:dist|build)\//;
 /** A file up to this size is written anew in a few seconds. */
 const WHOLE_BYTES = 600;
@@ -28,7 +28,7 @@ interface Hit {
 }
 
 /** Words, and the parts of names in code, with no plural or tense. */
-function termsOf(text: string): string[] {
+export function termsOf(text: string): string[] {
   const words =
     text
       .replace(/([a-z])([A-Z])/g, '$1 $2')

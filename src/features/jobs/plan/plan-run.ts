@@ -6,6 +6,7 @@ import { codeBlock } from '../../../facts/excerpt.js';
 import { hasWorked, type Leader, printedBy } from '../leader.js';
 import type { Outcome } from '../situation.js';
 
+const MOVES = /^(?:cd|pushd|popd)\b/;
 const MAX_PRINTED = 4000;
 
 /** Shows a plan and runs it. A second plan goes on from the first: no step that ran, or was dropped, comes again. */
@@ -33,6 +34,14 @@ export class PlanRun {
       return leader.conclude('failed', this.failure || 'The model gave no step that does that. Ask for one at a time.');
     const leftOut = await this.review(offered);
     if (typeof leftOut === 'string') return leader.giveUp(leftOut, 'The plan was not run.');
+    const move = leftOut.find(
+      (at) => MOVES.test(offered[at] ?? '') && offered.some((_, later) => later > at && !leftOut.includes(later)),
+    );
+    if (move !== undefined)
+      return leader.conclude(
+        'failed',
+        `The plan was not run: without \`${oneLine(offered[move] ?? '')}\`, the steps after it would act in another folder.`,
+      );
     dropped.push(...offered.filter((_, index) => leftOut.includes(index)));
     const steps = [...done, ...offered.filter((_, index) => !leftOut.includes(index))];
 

@@ -1,12 +1,12 @@
 import { oneLine } from '../../../agent/wording/request.js';
-import { withInputKept } from '../../../command/traps/input-kept.js';
 import { mendCommand } from '../../../command/traps/mend.js';
 import { factsFor } from '../../../facts/facts.js';
 import { describeFolder } from '../../../facts/glance.js';
 import { isShellLabel } from '../../../stream/shell-block.js';
 import { namesInFolder } from '../../../system/names.js';
-import { firstBlock } from '../blocks.js';
-import { clausesOf, isOrder, verbOf } from '../clauses.js';
+import { type Block, firstBlock } from '../blocks.js';
+import { clausesOf, isOrder, isRemark, verbOf } from '../clauses.js';
+import { describesWish } from '../cues.js';
 import { isCall, type Leader } from '../leader.js';
 import type { Kind, Outcome, Situation } from '../situation.js';
 import { ignoringCommand } from './ignoring.js';
@@ -17,6 +17,9 @@ import { completed, isUnasked, stepsIn, withNamesQuoted } from './steps.js';
 const LOOKS = /^(?:find|check|see|look|search|read|figure|tell|show|list|count|print|open|what|which|why|how)$/;
 const NEEDS_JUDGEMENT = /\b(?:if|unless|whether|fix|explain|summari[sz]e|why)\b/i;
 const ABOUT_TEXT = /\b(?:lines?|rows?|columns?|fields?|header|replace|change|extract|convert|sort|count)\b/i;
+/** A model may give each step a block of its own. */
+const NUMBERED = /^(?:(?![ \t]*```).*\n)*?[#* ]*(?:step )?1[.):]/i;
+const NEXT_ITEM = /(?<=```\n(?:(?![ \t]*```).*\n)*)(?=[#* ]*(?:step )?\d+[.):])/i;
 const MAX_STEPS = 12;
 
 /** A request's orders: those that the model is asked for, and the commands that panemate has for the rest. */
@@ -28,13 +31,13 @@ interface Orders {
 
 /** Several orders become one list of commands, of which the user may drop some. */
 export const plan: Kind = async (situation) => {
-  const [first = '', second] = clausesOf(situation.request);
+  const [first = '', second] = ordersIn(situation.request);
   return second && isOrder(first) ? planOfAnyLength(situation) : undefined;
 };
 
 export const planOfAnyLength: Kind = async (situation) => {
   const { request, workspace } = situation;
-  const clauses = clausesOf(request);
+  const clauses = ordersIn(request);
   const commands = clauses.map((clause, index) => ignoringCommand(clause, clauses.slice(0, index), workspace));
   const asked = clauses.filter((_, index) => !commands[index]);
   const looks = asked.map((clause) => LOOKS.test(verbOf(clause)));
@@ -52,6 +55,13 @@ export const planOfAnyLength: Kind = async (situation) => {
   };
 };
 
+/** Less a remark that leads up to them. */
+function ordersIn(request: string): string[] {
+  return clausesOf(request).filter(
+    (clause, index, all) => index > 0 || !all[1] || !isRemark(clause) || describesWish(clause),
+  );
+}
+
 /** Numbered, since a small model otherwise skips one or adds its own. */
 function askingFor(orders: readonly string[]): string {
   const list = orders.map((order, index) => `${index + 1}. ${order}`).join('\n');
@@ -61,8 +71,9 @@ function askingFor(orders: readonly string[]): string {
 async function lead(orders: Orders, situation: Situation, leader: Leader): Promise<Outcome> {
   const run = new PlanRun(leader, orders.endsInLook);
   for (const isLastTry of [false, true]) {
-    const reply = await leader.ask();
-    const block = firstBlock(reply.text);
+    const isEnough = (text: string): boolean => !NUMBERED.test(text) && firstBlock(text)?.isClosed === true;
+    const reply = await leader.ask({ isEnough });
+    const block = joinedBlocks(reply.text);
     const isWhole = block && isShellLabel(block.label) && (block.isClosed || reply.reason !== 'length');
     if (isCall(reply) || !isWhole) return reply;
     const steps = await stepsFor(block.lines, orders, situation, leader);
@@ -73,6 +84,14 @@ async function lead(orders: Orders, situation: Situation, leader: Leader): Promi
     leader.tell('That failed. Correct it, and leave out what is done.', { instruction: askingFor(orders.asked) });
   }
   return undefined;
+}
+
+/** Of a numbered list, the first block of each item. */
+function joinedBlocks(text: string): Block | undefined {
+  const items = NUMBERED.test(text) ? text.split(NEXT_ITEM) : [text];
+  const blocks = items.flatMap((item) => firstBlock(item) ?? []);
+  const last = blocks.at(-1);
+  return last && { ...last, lines: blocks.flatMap(({ label, lines }) => (isShellLabel(label) ? lines : [])) };
 }
 
 /** The model's commands, less its extras, mended, and with panemate's own. Empty when none of the model's is left. */
@@ -93,11 +112,7 @@ async function stepsFor(
   const mended = written.flatMap((step) =>
     extras.includes(step) ? [] : facts ? mendCommand(step, '', facts).command : step,
   );
-  const steps = completed(
-    mended.map((step) => withInputKept(step, workspace.cwd)),
-    request,
-    workspace,
-  );
+  const steps = completed(mended, request, workspace);
   // What git is to ignore must be known before anything is added.
   const adding = steps.findIndex((step) => /^git add\b/.test(step));
   return steps[0] ? steps.toSpliced(adding < 0 ? steps.length : adding, 0, ...known) : [];
