@@ -3,8 +3,9 @@ import type { HistoryEntry } from '../core/messages.js';
 import { type CommandRecord, INTERRUPTED_STATUS, type PaneActivity, type Place } from '../core/shell.js';
 import { isWithin } from '../system/paths.js';
 import { repositoryOf } from '../system/project.js';
-import { withoutRuntimeFrames } from '../terminal/output/frames.js';
+
 import type { Adviser } from './adviser.js';
+import { askedAbout } from './context/asked-about.js';
 import { learnFromExcerpted } from './context/excerpted.js';
 import type { Job } from './job.js';
 import type { TurnScope } from './scope.js';
@@ -48,12 +49,9 @@ export class PendingContext {
     const standing = await this.consult(scope, (adviser) => adviser.standing?.(place, scope));
     const pins = standing.flatMap(Object.entries<string>).filter(([key, text]) => text && !thread.hasPinned(key, text));
     if (this.described?.thread !== thread) {
-      const clip = (text: string, maxBytes: number): string =>
-        thread.outputCache.clip(withoutRuntimeFrames(text), maxBytes);
-      this.described = {
-        thread,
-        text: describeActivity(related(this.activities, place), place.cwd, thread.budget.terminalBytes, clip),
-      };
+      const { budget, outputCache } = thread;
+      const fit = outputCache.fit.bind(outputCache);
+      this.described = { thread, text: describeActivity(related(this.activities, place), place.cwd, budget, fit) };
     }
     const parts = [
       ...pins.map(([, text]) => text),
@@ -78,13 +76,15 @@ export class PendingContext {
     this.noteEnded(thread);
     const piped = pipedInput?.trimEnd();
     const advice = await this.consult(scope, (adviser) => adviser.forRequest?.(request, draft.place, scope, piped));
+    const records = related(this.activities, draft.place).flatMap(({ commands }) => commands);
+    const more = records.length > 0 ? askedAbout(request, records, draft.text, scope) : [];
     const ran = this.commit(draft, thread);
 
     if (piped) thread.evidence = { title: 'The piped input', text: piped };
-    const input = piped && pipedForModel(piped, scope);
+    const input = piped && pipedForModel(piped, request, scope);
     const job = mayBeLed ? advice.find(({ job }) => job)?.job : undefined;
     const facts = job?.facts ?? advice.flatMap(({ facts = [] }) => facts);
-    const parts = [draft.text, ...advice.map(({ text }) => text), ...facts, input].filter(Boolean);
+    const parts = [draft.text, ...advice.map(({ text }) => text), ...facts, ...more, input].filter(Boolean);
     thread.addTools(advice.flatMap(({ tools = [] }) => tools));
     const asked = [request, job?.instruction].filter(Boolean).join('\n');
     thread.add(requestEntry(request, `${parts.join('\n')}\n\n${asked}`, ran));

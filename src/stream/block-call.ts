@@ -16,6 +16,8 @@ const ASIDE =
 const ASIDE_AFTER_WORK = /\b(?:you (?:can|could|may|might)|for example|i (?:ran|used)|command (?:was|used))\b/i;
 const NEXT_STEP = /\b(?:now|next|let me|let['’]s|I['’]ll|I will|run|try)\b/i;
 const FAILED = /^\[exit code [1-9]/m;
+/** How a model that writes only commands asks for the rest of an output. */
+const READS_CUT_OUTPUT = /^(?:read_file|cat) ["']?(output:\d+)["']?$/;
 const MAX_QUOTED_MESSAGES = 8;
 
 /**
@@ -97,7 +99,9 @@ class BlockReader {
   withCall(end: ReplyEnd): ReplyEnd {
     const command = this.#command;
     if (command === undefined || end.calls.length > 0) return { ...end, blocksAreCalls: true };
-    return { ...end, reason: 'stop', calls: [{ name: 'run_command', args: { command } }], blocksAreCalls: true };
+    const path = READS_CUT_OUTPUT.exec(command)?.[1];
+    const call = path ? { name: 'read_file', args: { path } } : { name: 'run_command', args: { command } };
+    return { ...end, reason: 'stop', calls: [call], blocksAreCalls: true };
   }
 
   #read(part: string): string {

@@ -14,6 +14,10 @@ const CLOUD_TOKENS_PER_SECOND = 2000;
 const MAX_ASKED_BYTES = 64_000;
 /** However slow the model, it must see the end of an error. */
 const MIN_TERMINAL_BYTES = 800;
+/** With the line that says where the rest is, about 700. */
+const MIN_FAILURE_BYTES = 660;
+const PATIENT_SECONDS = 30;
+const MIN_PATIENT_BYTES = 2000;
 /** Fewer new tokens than this say more about overheads than about the model. */
 const MIN_SAMPLE_TOKENS = 64;
 
@@ -58,6 +62,16 @@ export class Budget {
   get terminalBytes(): number {
     const inTime = (this.readingSpeed ?? STARTING_TOKENS_PER_SECOND) * READING_SECONDS * this.bytesPerToken;
     return Math.min(Math.max(MIN_TERMINAL_BYTES, Math.floor(inTime)), this.askedBytes);
+  }
+
+  /** The cap on a failure's output. It loses little by being condensed, so only a model known to be quick gets more. */
+  get failureBytes(): number {
+    return this.bytesReadIn(READING_SECONDS, MIN_FAILURE_BYTES);
+  }
+
+  /** The cap on output or a log that the user asks about. */
+  get patientBytes(): number {
+    return this.bytesReadIn(PATIENT_SECONDS, MIN_PATIENT_BYTES);
   }
 
   /** The cap on text that the model or the user asked for: a third of the window. */
@@ -106,6 +120,11 @@ export class Budget {
 
   private get promptLimit(): number {
     return this.window - Math.min(2048, Math.floor(this.window / 5));
+  }
+
+  private bytesReadIn(seconds: number, least: number): number {
+    const inTime = Math.floor((this.readingSpeed ?? 0) * seconds * this.bytesPerToken);
+    return Math.min(Math.max(least, inTime), this.askedBytes);
   }
 
   private tokensFor(bytes: number): number {

@@ -1,5 +1,5 @@
 import type { ToolResult } from '../../registry/contract.js';
-import { withoutRuntimeFrames } from '../../terminal/output/frames.js';
+
 import { learnFromExcerpted } from '../context/excerpted.js';
 import type { TurnScope } from '../scope.js';
 import { describeEnding, type Ending, hasFailed } from '../wording/outcome.js';
@@ -68,12 +68,14 @@ export class CommandRun {
 
   private tell(ending: Ending): string {
     const { outputCache, budget } = this.scope.thread;
-    const { shown, isEdited, isMended, scratch } = this.terms;
+    const { shown, runs, isEdited, isMended, scratch } = this.terms;
+    const fitting = { hasFailed: hasFailed(ending), cwd: runs.place.cwd };
     return [
       isEdited && `[The user edited the command to: ${shown}]`,
       isMended && `[It was corrected to: ${shown}]`,
       scratch && "[It ran in a scratch pane, not in the user's shell.]",
-      outputCache.clip(withoutRuntimeFrames(ending.output).trimEnd(), budget.terminalBytes) || '[no output]',
+      outputCache.fit(ending.output, fitting.hasFailed ? budget.failureBytes : budget.terminalBytes, fitting) ||
+        '[no output]',
       `[${describeEnding(ending)}]`,
     ]
       .filter(Boolean)

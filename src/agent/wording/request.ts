@@ -1,9 +1,10 @@
 import type { CommandRecord, PaneActivity, Place } from '../../core/shell.js';
 
-type Clip = (text: string, maxBytes: number) => string;
+type Fit = (output: string, maxBytes: number, fitting: { hasFailed?: boolean; cwd?: string }) => string;
 
 const MAX_RECORDS = 8;
 const MIN_OUTPUT_BYTES = 160;
+const LEFT_OUT = '[output left out]';
 const MAX_COMMAND_LENGTH = 1000;
 
 /** A sentence, since a small model copies a bracketed list back, and then recites its tools in place of a call. */
@@ -26,26 +27,39 @@ export function describeSetting(place: Place, platform: string, now: Date): stri
     .join('\n');
 }
 
-/** What happened in the panes, within `maxBytes` of output. The latest text gets the most room. */
+/**
+ * What happened in the panes. The latest failure has room of its own, so that what a warm-up has read up to there stays
+ * as it was when more commands follow. Of the rest, the latest text gets the most.
+ */
 export function describeActivity(
   activities: readonly PaneActivity[],
   cwd: string | undefined,
-  maxBytes: number,
-  clip: Clip,
+  { terminalBytes, failureBytes }: { terminalBytes: number; failureBytes: number },
+  fit: Fit,
 ): string {
   const active = activities.filter(({ commands, screen }) => commands.length > 0 || screen?.trim());
   return active
     .map(({ pane, commands, screen }) => {
-      let room = maxBytes / active.length;
-      const take = (text: string, isLast: boolean): string => {
-        const clipped = clip(text.trimEnd(), Math.max(MIN_OUTPUT_BYTES, Math.floor(isLast ? room : room * 0.75)));
-        room -= Buffer.byteLength(clipped);
-        return clipped;
+      const share = terminalBytes / active.length;
+      let room = share;
+      const take = (text: string, isOldest: boolean, hasFailed = false): string => {
+        const bytes = Math.floor(isOldest || room === share ? room : room * 0.75);
+        if (bytes < MIN_OUTPUT_BYTES && Buffer.byteLength(text) > Math.max(bytes, MIN_OUTPUT_BYTES / 2))
+          return LEFT_OUT;
+        const fitted = fit(text.trimEnd(), Math.max(bytes, MIN_OUTPUT_BYTES), { hasFailed, cwd });
+        room -= Buffer.byteLength(fitted);
+        return fitted;
       };
       const recent = commands.slice(-MAX_RECORDS);
+      const failure = recent.findLast(({ exitCode }) => exitCode);
       const shown = screen?.trim() ? [take(screen, recent.length === 0)] : [];
       for (const [index, record] of [...recent.entries()].reverse()) {
-        shown.unshift(describeRecord(record, take(record.output, index === 0), cwd));
+        const output =
+          record === failure
+            ? fit(record.output.trimEnd(), Math.floor(failureBytes / active.length), { hasFailed: true, cwd })
+            : take(record.output, index === 0, Boolean(record.exitCode));
+        if (record === failure) room = share - failureBytes / active.length;
+        shown.unshift(describeRecord(record, output, cwd));
       }
       if (commands.length > recent.length)
         shown.unshift(`[${commands.length - recent.length} earlier commands are left out]`);

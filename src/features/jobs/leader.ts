@@ -122,7 +122,7 @@ async function* until(
 
 /** What a command printed, without the lines that tell a model how it went. */
 export function printedBy({ output }: Verdict, { thread }: TurnScope): string {
-  const [, name = ''] = /^\[For the lines that are cut, .*"(output:\d+)".*\]$/m.exec(output) ?? [];
+  const [, name = ''] = /^\[For the rest: .*"(output:\d+)".*\]$/m.exec(output) ?? [];
   const notes =
     /^(?:\[(?:The user edited the command|It ran in a scratch).*\n)*(?:\[no output\])?|\n\[exit code [\s\S]*$/g;
   return (thread.outputCache.find(name) ?? output.replace(notes, '')).trimEnd();
