@@ -62,8 +62,12 @@ test.each([
   ['c.json', JSON_TEXT, '{\n  "debug": true,\n  "user": "me"\n}', true, ['true', 'true,\n  "user": "me"']],
   ['m.py', PYTHON, 'def b(x):\n    assert x, "none"', true, ['b(x):', 'b(x):\n    assert x, "none"']],
   ['m.js', JS, 'function a(x) {\n  console.log("in");\n}', true, ['(x) {', '(x) {\n  console.log("in");']],
+  ['r.txt', 'a==2.0\nb==1.0', 'a==2.0\nc==1.0', true, ['2.0', '2.0\nc==1.0']],
+  ['r.md', '# A\n\nOne.\nTwo.\nSix.\n\n## C', '# A\n\n## B\n\nNew.\n\n## C', true, ['## C', '## B\n\nNew.\n\n## C']],
+  ['a.sh', '#!/bin/sh\ncd x\nmake\nls', '#!/bin/sh\nset -e\nls', false, ['cd x', 'set -e\ncd x']],
+  ['m.py', PYTHON, 'def a(x):\n    return -y', false, ['return y', 'return -y']],
 ])('in %s, what the model passes over stays: case %#', (path, text, written, adds, [was, now]) => {
-  expect(spliced(path, text, written, { adds })).toBe(text.replace(was, now));
+  expect(spliced(path, text, written, { adds, keeps: true })).toBe(text.replace(was, now));
 });
 
 test('tabs stay tabs', () => {
@@ -94,6 +98,7 @@ test.each([
     'm.py\n- def b(x):\n    return x * RATE\n+\n def b(x):\n    return x / RATE',
     ['x * RATE', 'x / RATE'],
   ],
+  ['that misquotes, and skips lines', PYTHON, ' def a(x):\n-    return z\n+    return -y', ['return y', 'return -y']],
   ['whose line is there twice', 'a:\n  n: 1\nb:\n  n: 1', ' b:\n-  n: 1\n+  n: 2', [/1$/, '2']],
   ['in blanks, for a file of tabs', 'f() {\n\tgo\n}', '- go\n+ if x\n+     go', ['go', 'if x\n\t\tgo']],
 ])('a diff %s is applied', (_, text, diff, [was, now]) => {

@@ -1,4 +1,5 @@
 import { blockEnd } from '../../../facts/excerpt.js';
+import { languageOf } from '../../../facts/sources.js';
 import { isBlank } from '../../../files/edit/indentation.js';
 import { definerFor } from '../../../files/outline.js';
 
@@ -39,7 +40,9 @@ export function align(
     if (oldKey && key && oldKey !== key) return undefined;
     const alike = was === now ? 1 : 0.9 * Math.max(likeness(was, now), key && key === oldKey ? 0.7 : 0);
     // Where a line is added, one that only looks like another is that new line.
-    const least = adds && !(key && key === oldKey) && news.length === 1 ? 1 : LEAST_ALIKE;
+    const isGrown = (): boolean => (was.match(/\w+/g) ?? []).every((word) => now.includes(word));
+    const isOwnLine = adds && !(key && key === oldKey) && (news.length === 1 || (!languageOf(path) && !isGrown()));
+    const least = isOwnLine ? 1 : LEAST_ALIKE;
     const score = /\w/.test(was) ? alike : alike * BARE_WEIGHT;
     return alike >= least ? { old: oldIndex, fresh: freshIndex, score, isSame: was === now } : undefined;
   }

@@ -14,6 +14,8 @@ import type { Aim } from './splice.js';
 import { partOf, unnamedFile } from './target.js';
 
 const REMOVES = /\b(?:remove|delete|drop|get rid of|take out)\b/i;
+const SHORTENS =
+  /\b(?:remov|delet|drop|simpl|short|refactor|re(?:write|word|phrase|place)|inline|instead|without|no longer|only|just|always|stop \w+ing|not\b)|n't\b/i;
 const ADDS = /\b(?:add|append|insert|implement|write|create|put)\b/i;
 const ASKS = /^(?:what|which|who|why|when|where|how|is|are|does|do|did|should)\b/i;
 /** The shell does these to a file, whatever its text. */
@@ -48,7 +50,7 @@ export const edit: Kind = async (situation) => {
 
   const path = await fileMeant(situation, words);
   const lines = path && !DATA.test(path) ? await workspace.linesOf(path) : undefined;
-  const aim = { adds: ADDS.test(words), removes, request };
+  const aim = { adds: ADDS.test(words), removes, keeps: !SHORTENS.test(words), request };
   const shown = path && lines ? partOf(path, lines, request, aim.adds) : [];
   const isWhole = shown[0]?.from === 0 && shown[0].to === lines?.length;
   if (!path || shown.length === 0 || (!isWhole && THROUGHOUT.test(words))) return undefined;

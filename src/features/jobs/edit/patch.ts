@@ -11,7 +11,8 @@ interface Hunk {
 }
 
 const HEADING = /^(?:(?:---|\+\+\+) \S+(?:\t.*)?$|@@|diff |index \w+\.\.|\\ No newline)/;
-const NO_AIM = { adds: false, removes: false };
+/** A diff holds only some of the lines. */
+const NO_AIM = { adds: false, removes: false, keeps: true };
 const squeeze = (line: string): string => line.replace(/\s+/g, '');
 
 /** Applies a model's diff to the file that `shown` are parts of. Its line numbers and margins count for nothing. */

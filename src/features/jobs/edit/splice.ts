@@ -9,6 +9,8 @@ import { SETTINGS } from './target.js';
 export interface Aim {
   adds: boolean;
   removes: boolean;
+  /** Nothing is to get shorter, so a line that the model leaves out was only passed over. */
+  keeps?: boolean;
   request?: string;
 }
 
@@ -59,15 +61,10 @@ interface Strands {
 class Weave {
   private readonly strands: Strands;
   private readonly definedOn: (line: string) => string | undefined;
-  private readonly isSettings: boolean;
-  /** Of settings, and beside what it adds, a model writes only the lines that it needs. */
-  private readonly writesOnlyNews: boolean;
 
   constructor(strands: Strands) {
     this.strands = strands;
     this.definedOn = definerFor(strands.path);
-    this.isSettings = SETTINGS.test(strands.path);
-    this.writesOnlyNews = !strands.aim.removes && (strands.aim.adds || this.isSettings);
   }
 
   lines(): string[] {
@@ -95,8 +92,14 @@ class Weave {
     const [was, now] = [old.slice(pair.old + 1, next.old), fresh.slice(pair.fresh + 1, next.fresh)];
     const isElided = now.some((line) => ELISION.test(line));
     if (isElided) return [...was, ...now.filter((line) => !ELISION.test(line) && !isBlank(line))];
-    if (this.writesOnlyNews && countOf(now) < countOf(was) + Number(aim.adds && this.isSettings))
-      return [...withoutBlankEnd(now), ...was];
+    if (this.passesOver(was, now)) {
+      // A new section or function starts where the one before it ends.
+      const isPart = this.definedOn(now.find((line) => !isBlank(line)) ?? '');
+      let at = isPart ? was.findIndex(this.definedOn) : 0;
+      if (at < 0) at = was.length;
+      while (at > 0 && isBlank(was[at - 1] as string)) at--;
+      return was.toSpliced(at, 0, ...withoutBlankEnd(now));
+    }
     const isSeen = was.every((_, offset) => isShown(pair.old + 1 + offset));
     if (now.every(isBlank)) {
       const isDropped = aim.removes || (!aim.adds && was.some((line) => !COMMENT.test(line) && indentOf(line) !== ''));
@@ -131,9 +134,17 @@ class Weave {
     const isOutside = first !== undefined && indentOf(first).length <= depth && !CLOSES.test(first);
     const closers = old.slice(start, end).filter((line) => CLOSES.test(line) && indentOf(line).length === depth);
     if (isOutside) return [...old.slice(start, end), ...added, ...old.slice(end)];
-    const hasBody = old.slice(start, end).some((line) => /\w/.test(line) && !STUB.test(line));
-    if (this.writesOnlyNews && hasBody) return [...added, ...old.slice(start)];
+    const body = old.slice(start, end).filter((line) => /\w/.test(line) && !STUB.test(line));
+    if (body[0] && this.passesOver(body, aim.adds ? [] : added)) return [...added, ...old.slice(start)];
     return [...added, ...(added.some((line) => CLOSES.test(line)) ? [] : closers), ...old.slice(end)];
+  }
+
+  /** Whether the new lines come beside the old ones. A model often writes only those that it needs. */
+  private passesOver(was: readonly string[], now: readonly string[]): boolean {
+    const { path, aim } = this.strands;
+    const isSettings = SETTINGS.test(path);
+    if (aim.removes || !(aim.adds || aim.keeps || isSettings)) return false;
+    return (aim.adds && isSettings) || countOf(now) < countOf(was);
   }
 
   /** Only then does a line that is missing at either end count as removed. */
