@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 
 /**
- * Imports an entry point of the bundle, which a new install builds here on its first use. No npm script can do that:
+ * Imports an entry point of the bundle, which an install from git builds here on its first use. No npm script can do that:
  * `npm install -g GIT_URL` breaks on any package with a `build`, `prepare`, `prepack` or install script.
  */
 export async function loadBundle(entry, load = (url) => import(url)) {
@@ -13,7 +13,9 @@ export async function buildOrExplain() {
   const { fail, requireSupportedNode, root } = await import('./checkout.js');
   requireSupportedNode();
   try {
-    await (await import('./bundle.js')).bundle();
+    const files = await (await import('./bundle.js')).bundle();
+    if (root.endsWith('/lib/node_modules/panemate/')) (await import('./note-origin.js')).noteOrigin(root);
+    return files;
   } catch (error) {
     // esbuild has printed each of these already.
     if (error.errors?.length) fail(`panemate could not be built. Put right the errors above, in ${root}.`);

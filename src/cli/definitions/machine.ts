@@ -28,6 +28,15 @@ export function defineMachineCommands({ add, finish }: Definer): void {
     .action(async (flags) => finish(await (await import('../commands/doctor.js')).doctor(flags)));
 
   add(
+    'update',
+    'get the newest version from the clone or git URL that this one came from',
+    'panemate update',
+    'panemate update --from git+file:///srv/git/panemate',
+  )
+    .option('--from <url>', 'the git URL of a global install, which is remembered')
+    .action(async (flags) => finish(await (await import('../commands/update.js')).update(flags)));
+
+  add(
     'uninstall',
     "take set-up's lines out of your start-up files",
     'panemate uninstall',
