@@ -9,9 +9,10 @@ const LIBRARY = { index: 'src/library.ts', testing: 'src/testing.ts', 'first-run
 const DIST = join(root, 'dist');
 const OLD_CHUNK_MS = 7 * 24 * 60 * 60 * 1000;
 
-/** Keeps the bundle out of a plain `npm pack`, where it could be older than the sources beside it. */
-export const UNPACKED = { path: join(DIST, '.npmignore'), contents: '*\n' };
+/** Keeps the bundle out of what npm packs by itself, where it could be older than the sources beside it. */
+const UNPACKED = { path: join(DIST, '.npmignore'), contents: '*\n' };
 
+/** Resolves to the paths of this build's files. */
 export async function bundle() {
   const options = {
     absWorkingDir: root,
@@ -38,7 +39,9 @@ export async function bundle() {
     path: join(DIST, 'THIRD-PARTY-NOTICES.txt'),
     contents: licenceNotices(parts.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
   };
-  replaceDist([UNPACKED, notices, ...parts.flatMap(({ outputFiles }) => outputFiles)]);
+  const files = [notices, ...parts.flatMap(({ outputFiles }) => outputFiles)];
+  replaceDist([UNPACKED, ...files]);
+  return files.map(({ path }) => path);
 }
 
 /** Safe beside another build, and beside an open copilot, which may yet load the chunks of an older one. */

@@ -1,11 +1,11 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { scratchFolder, testHome } from '../support/home.js';
 import { missing, ROOT } from '../support/programs.js';
-import { proposes, says, scriptedOllama } from '../support/scripted-ollama.js';
+import { calls, proposes, says, scriptedOllama } from '../support/scripted-ollama.js';
 
 const CONSUMER = {
   'package.json': '{ "type": "module" }',
@@ -57,12 +57,6 @@ function freshClone() {
   return folder;
 }
 
-async function packed(clone, ...command) {
-  const folder = scratchFolder();
-  await npm(clone, ...command, '--pack-destination', folder);
-  return join(folder, readdirSync(folder)[0]);
-}
-
 /** The model proposes a command, it runs, and its output goes back to the model. */
 async function expectMainJob(program, ...firstArgs) {
   const ollama = await scriptedOllama([proposes('echo "$((6 * 7)) in $PWD"'), says('It is done.')]);
@@ -85,35 +79,71 @@ async function expectUsableFromTypeScript(project) {
   expect(JSON.parse(stdout)).toEqual([{ action: 'result', output: 'Rain in Oslo' }, 'Hello']);
 }
 
+/** A user's tool needs esbuild and zod, and a file in UTF-16 the two packages for encodings. */
+async function expectWhatIsNotBundledToLoad(panemate) {
+  const files = {
+    '.config/panemate/tools/weather.ts': CONSUMER['weather.ts'].replace(
+      /.*panemate\/testing.*|\/\/ @ts-expect[\s\S]*/g,
+      '',
+    ),
+    'town.txt': Buffer.from('\ufeffTromsø', 'utf16le'),
+  };
+  const ollama = await scriptedOllama([
+    calls('read_file', { path: 'town.txt' }),
+    calls('weather', { town: 'Oslo' }),
+    says('It is done.'),
+  ]);
+  const { home, env } = testHome(files);
+  const options = { cwd: home, env: { ...env, OLLAMA_HOST: ollama.url }, extendEnv: false, detached: true };
+  await execa(panemate, ['ask', '--yes', 'how is the weather'], { ...options, stdin: 'ignore' });
+  const results = ollama.requests.slice(1).map(({ messages }) => messages.at(-1).content);
+  expect(results).toEqual([expect.stringContaining('Tromsø'), expect.stringContaining('Rain in Oslo')]);
+}
+
+async function expectNamedFilesToExist(panemate, prefix) {
+  for (const shell of ['bash', 'zsh', 'fish', 'tmux']) {
+    const { stdout } = await execa(panemate, ['init', shell]);
+    const named = stdout.match(new RegExp(`${prefix}/[\\w./-]+`, 'g'));
+    expect(named.filter((path) => !existsSync(path))).toEqual([]);
+  }
+}
+
 describe.skipIf(missing('git', 'npm'))('outside the checkout', { timeout: 720_000 }, () => {
   test('a global install from a git URL builds itself once, even when started twice at a time', async () => {
     const prefix = scratchFolder();
     await npm(prefix, 'install', '--global', '--prefix', prefix, `git+file://${freshClone()}`);
     const panemate = join(prefix, 'bin/panemate');
     await Promise.all([expectMainJob(panemate), expectMainJob(panemate)]);
-    for (const shell of ['bash', 'zsh', 'fish', 'tmux']) {
-      const { stdout } = await execa(panemate, ['init', shell]);
-      const named = stdout.match(new RegExp(`${prefix}/[\\w./-]+`, 'g'));
-      expect(named.filter((path) => !existsSync(path))).toEqual([]);
-    }
+    await expectNamedFilesToExist(panemate, prefix);
   });
 
   // One test, since each install of the packages costs many seconds.
-  test('a fresh clone starts, and both kinds of tarball give the command and a typed library', async () => {
+  test('a fresh clone starts, and `npm pack` gives a built command and a typed library', async () => {
     const clone = freshClone();
     await npm(clone, 'start', '--', '--version');
     await expectMainJob('npm', '--prefix', clone, '--silent', 'start', '--');
 
     const project = scratchFolder(CONSUMER);
-    const hasBundled = (file) => existsSync(join(project, 'node_modules/panemate/dist', file));
-    for (const { command, isBuilt } of [
-      { command: ['pack'], isBuilt: false },
-      { command: ['run', 'package', '--'], isBuilt: true },
-    ]) {
-      await npm(project, 'install', await packed(clone, ...command));
-      expect([hasBundled('main.cjs'), hasBundled('types/src/index.d.ts')]).toEqual([isBuilt, isBuilt]);
-      await expectUsableFromTypeScript(project);
-      await expectMainJob(join(project, 'node_modules/.bin/panemate'));
-    }
+    const { stdout: tarball } = await npm(project, 'pack', '--silent', '--ignore-scripts=false', clone);
+    await npm(project, 'install', `./${tarball}`);
+    const installed = (path) => join(project, 'node_modules', path);
+    const shipped = readdirSync(installed('panemate'), { recursive: true });
+    expect(shipped).toEqual(expect.arrayContaining(['dist/main.cjs', 'dist/types/src/index.d.ts', 'man/panemate.1']));
+    expect(shipped.filter((path) => /^(src|tools|tests)\b|\.v8$/.test(path))).toEqual([]);
+    // Whatever the build writes, such as the web page, must ship.
+    const built = readdirSync(join(clone, 'dist'), { recursive: true }).filter((path) => !/^\.|\.v8$/.test(path));
+    expect(built.filter((path) => !shipped.includes(`dist/${path}`))).toEqual([]);
+
+    const notices = readFileSync(installed('panemate/dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
+    const bundled = [...notices.matchAll(/^(\S+) \d\S* \(.*\)$/gm)].map(([, name]) => name);
+    expect(bundled).toEqual(expect.arrayContaining(['openai', '@google/genai', '@anthropic-ai/sdk', 'ollama']));
+    const twice = [...new Set(bundled)].filter((name) => existsSync(installed(name)));
+    expect(twice).toEqual(['iconv-lite', 'safer-buffer', 'zod']);
+
+    const panemate = installed('.bin/panemate');
+    await expectUsableFromTypeScript(project);
+    await expectMainJob(panemate);
+    await expectWhatIsNotBundledToLoad(panemate);
+    await expectNamedFilesToExist(panemate, project);
   });
 });

@@ -1,3 +1,5 @@
 import { bundle } from '../../scripts/bundle.js';
 
-export default bundle;
+export default async function build() {
+  await bundle();
+}
