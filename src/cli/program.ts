@@ -7,6 +7,7 @@ import { defineAskCommand, definePaneCommands } from './definitions/copilot.js';
 import { defineMachineCommands } from './definitions/machine.js';
 import { defineModelCommands } from './definitions/model.js';
 import { defineSafetyCommands } from './definitions/safety.js';
+import { defineServeCommand } from './definitions/serve.js';
 
 type Finish = (exitStatus: number) => void;
 
@@ -14,6 +15,7 @@ type Finish = (exitStatus: number) => void;
 const DEFINERS = [
   definePaneCommands,
   defineAskCommand,
+  defineServeCommand,
   defineCallerCommands,
   defineSafetyCommands,
   defineModelCommands,

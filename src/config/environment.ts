@@ -20,3 +20,10 @@ export function extendPath(folders: readonly string[]): void {
   const missing = folders.filter((folder) => !process.env.PATH?.split(delimiter).includes(folder));
   if (missing.length > 0) process.env.PATH = [process.env.PATH, ...missing].filter(Boolean).join(delimiter);
 }
+
+/** Reads a variable, and keeps it from whatever this process starts. */
+export function takeVariable(name: string): string | undefined {
+  const value = process.env[name];
+  delete process.env[name];
+  return value;
+}

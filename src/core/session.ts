@@ -11,7 +11,7 @@ export interface Session {
   /** Runs one turn, after any that is under way. Never rejects: a failure is an `error` event. */
   send(request: Request): Promise<DoneReason>;
   /** Runs a /command at once. Never rejects: its reply is a `command_reply` event, and a failure an `error` event. */
-  runCommand(name: string, argument: string, ui?: SlashUi): Promise<DoneReason>;
+  runCommand(name: string, argument: string, ui?: Partial<SlashUi>): Promise<DoneReason>;
   /** What the end of the line could become: the whole argument of a /command, or the path after an `@`. */
   complete(line: string): Promise<string[]>;
   answer(cardId: string, answer: Answer): AnswerReceipt;

@@ -53,7 +53,7 @@ export class LocalSession implements Session {
     return this.conversation.send(text, piped);
   }
 
-  async runCommand(name: string, argument: string, ui?: SlashUi): Promise<DoneReason> {
+  async runCommand(name: string, argument: string, ui?: Partial<SlashUi>): Promise<DoneReason> {
     const running = new AbortController();
     this.runningCommands.add(running);
     try {

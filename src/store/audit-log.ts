@@ -2,6 +2,7 @@ import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Proposal } from '../core/approval.js';
 import type { CopilotEvent } from '../core/events.js';
+import { isFields, parseJson } from '../stream/json-value.js';
 import { withLock } from '../system/lock.js';
 import { writeWhole } from '../system/write-file.js';
 import { appendLine, linesOf } from './json-lines.js';
@@ -37,6 +38,17 @@ export function appendAudit(
       entries.shift();
     }
   });
+}
+
+/** The latest first. A line that lacks one of the texts, in any case, is not parsed. */
+export function* auditRecordsWith(stateFolder: string, texts: readonly string[]): Generator<AuditRecord> {
+  const wanted = texts.map((text) => JSON.stringify(text.toLowerCase()).slice(1, -1));
+  for (const number of existsSync(stateFolder) ? fileNumbers(stateFolder).reverse() : []) {
+    for (const line of [...linesOf(pathOf(stateFolder, number))].reverse()) {
+      const record = wanted.every((text) => line.toLowerCase().includes(text)) && parseJson(line);
+      if (isFields(record) && typeof record.type === 'string') yield record as AuditRecord;
+    }
+  }
 }
 
 export function removeAuditRecords(stateFolder: string, isDoomed: (conversation: string) => boolean): Promise<void> {

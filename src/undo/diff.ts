@@ -48,13 +48,13 @@ function diffOfPath({ path, before, now, keptContents }: Step, copies: string, n
   return heading + (patch?.slice(patch.search(/^--- /m)) ?? `${name}: too many changes to show\n`);
 }
 
-function inWords(entry: FileState | undefined): string {
+export function inWords(entry: FileState | undefined): string {
   if (!entry) return 'nothing';
   if (entry.kind === 'file') return `file of ${counted(entry.size, 'byte')}`;
   return entry.kind === 'link' ? `link to ${entry.target}` : entry.kind;
 }
 
-function textOf(entry: FileState | undefined, read: (entry: FileState) => Buffer): string | undefined {
+export function textOf(entry: FileState | undefined, read: (entry: FileState) => Buffer): string | undefined {
   if (!entry) return '';
   try {
     const bytes = entry.size > SMALL_FILE_BYTES ? undefined : read(entry);

@@ -118,11 +118,15 @@ describe('a /command', () => {
   });
 });
 
-test('the journal is bounded, and tells a subscriber what it no longer has', () => {
+test.each([
+  [10_000, 1, 9995],
+  [60_000, 1, 35_001],
+  [40, 1_000_000, 14],
+])('of %i pieces of %i characters, the journal gives the latest, and tells of a gap', (count, length, given) => {
   const journal = new Journal();
-  for (let count = 0; count < 10_000; count++) journal.add({ type: 'text', text: 'a' });
+  for (let added = 0; added < count; added++) journal.add({ type: 'text', text: 'a'.repeat(length) });
   const entries = [];
   journal.subscribe((entry) => entries.push(entry), 5);
-  expect(entries.length).toBeLessThan(5000);
-  expect([entries[0].event, entries[1].seq - entries[0].seq, entries.at(-1).seq]).toEqual([{ type: 'gap' }, 1, 10_000]);
+  expect(entries.map(({ seq }) => seq)).toEqual(Array.from({ length: given }, (_, at) => count - given + 1 + at));
+  expect(entries[0].event.type).toBe(given === count - 5 ? 'text' : 'gap');
 });

@@ -25,7 +25,7 @@ export interface UndoOutcome {
   message: string;
 }
 
-type Surroundings = Pick<TurnScope, 'shell' | 'openUndo' | 'origin'>;
+export type Surroundings = Pick<TurnScope, 'shell' | 'openUndo' | 'origin'>;
 
 /** A command that has only just ended may not have its record closed yet. */
 const GRACE_MS = 1500;
@@ -123,7 +123,7 @@ export async function purgeCopies(scope: TurnScope): Promise<UndoOutcome> {
   return { reason: 'complete', message: `Deleted ${sizeInWords(bytes - left)} of undo copies.${rest}` };
 }
 
-async function open(
+export async function open(
   { verb, within, isWholeTask }: UndoRequest,
   scope: Surroundings,
 ): Promise<{ store: UndoStore; wish: UndoQuery; name: Namer }> {

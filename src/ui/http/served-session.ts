@@ -1,0 +1,112 @@
+import { setMaxListeners } from 'node:events';
+import type { DoneReason } from '../../core/events.js';
+import type { Hosted, Said, SessionOutline } from '../../core/hosting.js';
+import type { JournalEntry, Request, Session } from '../../core/session.js';
+import { LIMITS } from './limits.js';
+import { Refusal } from './refusal.js';
+
+const TITLE_LENGTH = 200;
+
+/** How a /command ended, or the secret that it waits for. */
+export type CommandOutcome = { reason: DoneReason } | { prompt: string };
+
+/** A session, with what a server keeps about it. */
+export class ServedSession {
+  readonly id: string;
+  readonly hosted: Hosted;
+  readonly session: Session;
+  /** The names of the files that came with a request, by the `seq` of its event. */
+  readonly files = new Map<number, string[]>();
+  readonly queued = new Set<{ text: string; files: string[] }>();
+  /** Aborts when it is no longer served. */
+  readonly ended = new AbortController();
+  /** What was said before the first event that the journal has. */
+  earlier: Said[] = [];
+  private title: string | undefined;
+  private isInTurn = false;
+  private commands = 0;
+  private asked: { give(secret: string | undefined): Promise<CommandOutcome> } | undefined;
+
+  constructor(id: string, hosted: Hosted, saved: Said[]) {
+    this.id = id;
+    this.hosted = hosted;
+    this.session = hosted.session;
+    setMaxListeners(0, this.ended.signal);
+    const starts = [...saved.keys()].filter((index) => saved[index]?.kind === 'request');
+    let replayed = 0;
+    const unsubscribe = this.session.subscribe((entry) => {
+      if (entry.event.type === 'request') replayed++;
+      this.follow(entry);
+    }, 0);
+    this.ended.signal.addEventListener('abort', unsubscribe);
+    this.earlier = saved.slice(0, replayed > 0 ? (starts.at(-replayed) ?? 0) : undefined);
+    this.title = this.earlier[0]?.text.slice(0, TITLE_LENGTH) ?? this.title;
+  }
+
+  get outline(): SessionOutline {
+    const { openCards, status } = this.session.snapshot();
+    const isWorking = this.isInTurn || this.commands > 0 || this.queued.size > 0;
+    const state = openCards.length > 0 ? 'asking' : isWorking ? 'working' : 'idle';
+    return { id: this.id, conversation: this.hosted.conversation(), title: this.title, state, pane: status.target };
+  }
+
+  send(request: Request, files: string[]): void {
+    if (this.queued.size >= LIMITS.pending)
+      throw new Refusal(429, `${LIMITS.pending} requests wait in this session. Send it when one has ended.`);
+    const waiting = { text: request.text, files };
+    this.queued.add(waiting);
+    void this.session.send(request).then(() => this.queued.delete(waiting));
+  }
+
+  runCommand(name: string, argument: string): Promise<CommandOutcome> {
+    if (this.commands >= LIMITS.pending)
+      throw new Refusal(429, `${LIMITS.pending} commands run in this session. Stop it, or let one end.`);
+    this.commands++;
+    return new Promise((resolve) => {
+      let tell = resolve;
+      const askHidden = (prompt: string): Promise<string | undefined> =>
+        new Promise((take) => {
+          void this.asked?.give(undefined);
+          const give = (secret: string | undefined): Promise<CommandOutcome> =>
+            new Promise((next) => {
+              [tell, this.asked] = [next, undefined];
+              take(secret);
+            });
+          this.asked = { give };
+          tell({ prompt });
+        });
+      void this.session.runCommand(name, argument, { askHidden }).then((reason) => {
+        this.commands--;
+        tell({ reason });
+      });
+    });
+  }
+
+  giveSecret(secret: string | undefined): Promise<CommandOutcome> {
+    if (!this.asked) throw new Refusal(409, 'No command waits for a secret.');
+    return this.asked.give(secret);
+  }
+
+  stop(): void {
+    this.session.stop();
+    void this.asked?.give(undefined);
+  }
+
+  /** Requests that still wait are stopped as they begin. */
+  close(): Promise<void> {
+    this.session.subscribe(({ event }) => event.type === 'request' && this.session.stop());
+    this.stop();
+    return this.session.close();
+  }
+
+  private follow({ seq, event }: JournalEntry): void {
+    if (event.type === 'done') this.isInTurn = false;
+    if (event.type === 'forgotten') [this.earlier, this.title] = [[], undefined];
+    if (event.type !== 'request') return;
+    this.isInTurn = true;
+    this.title ??= event.text.slice(0, TITLE_LENGTH);
+    const waiting = [...this.queued].find(({ text }) => text === event.text);
+    if (waiting?.files.length) this.files.set(seq, waiting.files);
+    if (waiting) this.queued.delete(waiting);
+  }
+}
