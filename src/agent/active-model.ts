@@ -14,12 +14,12 @@ export interface ModelSources {
 /** Which model a conversation is talking to. */
 export class ActiveModel {
   readonly sources: ModelSources;
+  isUsersChoice = false;
   private readonly outbound: Outbound;
   private readonly onChange: () => void;
   private main: ChatModel | undefined;
   /** The fallback, until the turn ends. */
   private standIn: ChatModel | undefined;
-  private isUsersChoice = false;
 
   constructor(sources: ModelSources, outbound: Outbound, onChange: () => void) {
     this.sources = sources;
@@ -45,7 +45,12 @@ export class ActiveModel {
   }
 
   async ready(signal: AbortSignal): Promise<ChatModel> {
-    if (this.current) return this.current;
+    return this.standIn ?? this.mainModel(signal);
+  }
+
+  /** Never a stand-in, which the user has agreed to for one conversation. */
+  async mainModel(signal: AbortSignal): Promise<ChatModel> {
+    if (this.main) return this.main;
     const connected = this.outbound.guard(await this.sources.connect(signal));
     this.main ??= connected;
     this.onChange();
@@ -57,9 +62,9 @@ export class ActiveModel {
     return this.outbound.guard(await this.sources.connect(signal, choice));
   }
 
-  choose(model: ChatModel): void {
+  choose(model: ChatModel, isUsersChoice = true): void {
     this.main = model;
-    this.isUsersChoice = true;
+    this.isUsersChoice = isUsersChoice;
     this.onChange();
   }
 

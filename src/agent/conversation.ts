@@ -14,6 +14,7 @@ import { Archive } from '../store/archive.js';
 import { auditRecordOf } from '../store/audit-log.js';
 import type { UndoStore } from '../undo/store.js';
 import { ActiveModel, type ModelSources } from './active-model.js';
+import { Asides } from './asides.js';
 import type { FeatureParts } from './feature-parts.js';
 import { PendingApprovals } from './gate/pending-approvals.js';
 import type { Permissions } from './gate/policy.js';
@@ -46,6 +47,11 @@ export interface ConversationOptions extends ModelSources {
   dryRun?: boolean;
   raw?: boolean;
   rehearses?: TurnScope['rehearses'];
+  /** In place of the settings'. */
+  mode?: Mode;
+  refreshSettings?(): void;
+  /** For a background task: the conversation whose permissions, consents and audit log it shares. */
+  parent?: Conversation;
 }
 
 /** Runs turns one after another, and emits all that happens. */
@@ -55,33 +61,45 @@ export class Conversation {
   readonly outbound: Outbound;
   readonly pendingContext: PendingContext;
   readonly archive: Archive | undefined;
+  readonly asides = new Asides();
   thread: Thread;
   private readonly options: ConversationOptions;
   private readonly approvals = new PendingApprovals((event) => this.emit(event));
   private readonly warmer: Warmer;
   private readonly yielders = [(): void => this.warmer.cancel()];
   private readonly permissions: Permissions;
-  private readings: Pick<Status, 'memory' | 'watching'> = {};
+  private readings: Pick<Status, 'memory' | 'watching' | 'tasks'> = {};
   /** As of the last status, since a surface asks with each frame, and the stored ones are in a file. */
   private consents: string[] | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private queued = 0;
   private current = new AbortController();
   private wait: WaitControls | undefined;
+  /** Of the request under way. */
+  private turn: TurnScope | undefined;
+  /** Saving that is turned on begins with the next conversation, so that no file lacks its start. */
+  private isSaved = true;
 
   constructor(options: ConversationOptions) {
-    const { settings, stateFolder, vault, yes = false, online = false } = options;
+    const { settings, stateFolder, vault, yes = false, online = false, parent } = options;
     this.options = options;
-    this.permissions = { mode: settings.mode, yes, online, reads: false, commands: [] };
-    if (stateFolder) {
+    const mode = options.mode ?? settings.mode;
+    this.permissions = parent?.permissions ?? { mode, yes, online, reads: false, commands: [] };
+    if (stateFolder && !parent) {
+      const isSaved = (): boolean => {
+        this.isSaved &&= settings.save_conversations && !options.dryRun;
+        return this.isSaved;
+      };
       this.archive = new Archive({
         stateFolder,
-        saveConversations: settings.save_conversations && !options.dryRun,
+        get saveConversations() {
+          return isSaved();
+        },
         redact: (text) => vault.redact(text).text,
         notify: (message) => this.emit({ type: 'notice', message }),
       });
     }
-    this.outbound = new Outbound(vault, this.archive, settings.offline);
+    this.outbound = parent?.outbound ?? new Outbound(vault, this.archive, settings.offline);
     this.models = new ActiveModel(options, this.outbound, () => this.fitThreadToModel());
     this.features = options.startFeatures(this);
     this.pendingContext = new PendingContext(this.features.flatMap(({ advisers = [] }) => advisers));
@@ -112,19 +130,35 @@ export class Conversation {
     return this.queued > 0;
   }
 
+  get isInTurn(): boolean {
+    return this.turn !== undefined;
+  }
+
+  /** The turn waits for the user or a command, and has no use for the model. */
+  get isWaiting(): boolean {
+    return this.asides.running !== undefined || this.openCards.some(({ callId }) => callId);
+  }
+
+  private get records(): Archive | undefined {
+    return this.archive ?? this.options.parent?.archive;
+  }
+
   get openCards(): Card[] {
     return this.approvals.openCards;
   }
 
   /** `pipedInput` is given to the model as data. With `firstCall`, the turn starts as if the model had made it. */
   send(request: string, pipedInput?: string, firstCall?: RequestedCall): Promise<DoneReason> {
+    this.refreshSettings();
     return this.inTurn(async (scope) => {
+      this.turn = scope;
       this.emit({ type: 'request', text: request });
       const reason = await this.runTurn(request, pipedInput, firstCall, scope).catch((error: unknown): DoneReason => {
         if (scope.signal.aborted) return 'interrupted';
         this.emit({ type: 'error', message: messageOf(error) });
         return error instanceof Failure && error.kind === 'needs_approval' ? 'needs_approval' : 'error';
       });
+      this.turn = undefined;
       const [model, speed] = [this.models.current, this.thread.budget.readingSpeed];
       if (model && speed) this.archive?.saveReadingSpeed(model.name, speed);
       this.models.setStandIn(undefined);
@@ -132,6 +166,18 @@ export class Conversation {
       this.emit({ type: 'done', reason });
       return reason;
     });
+  }
+
+  /** False unless a turn is waiting. */
+  askAside(question: string): boolean {
+    if (!this.turn || !this.isWaiting) return false;
+    this.refreshSettings();
+    this.asides.ask(question, this.turn, (later) => void this.send(later));
+    return true;
+  }
+
+  refreshSettings(): void {
+    this.options.refreshSettings?.();
   }
 
   /** Runs work when no turn is under way, and holds later requests back until it ends. `stop` aborts its signal. */
@@ -156,6 +202,7 @@ export class Conversation {
   }
 
   showIntent(): void {
+    this.refreshSettings();
     if (this.isBusy || !this.options.settings.warm_up) return;
     this.warmer.poke((signal) => ({ ...this.scopeFor(signal), emit: () => {} }));
   }
@@ -217,9 +264,14 @@ export class Conversation {
 
   emit(event: CopilotEvent): void {
     const record = auditRecordOf(event);
-    if (record) this.archive?.audit(record);
+    if (record) this.records?.audit(record);
     this.options.emit(event);
     if (event.type === 'tool_result') this.announceStatus();
+  }
+
+  /** Shows an event of a background task, which has put it in the audit log itself. */
+  relay(event: CopilotEvent): void {
+    this.options.emit(event);
   }
 
   private async runTurn(
@@ -249,13 +301,13 @@ export class Conversation {
     const { thread, approvals, permissions, models, outbound, features } = this;
     const capabilities = Object.assign({}, ...features.map((feature) => feature.capabilities));
     const hintWhenStuck = (): string | undefined => features.map((feature) => feature.hintWhenStuck?.()).find(Boolean);
-    const audited = async (): Promise<void> => this.archive?.audited;
+    const audited = async (): Promise<void> => this.records?.audited;
     const startWait = (): WaitControls => {
       this.wait = { handOver: new AbortController(), interrupt: new AbortController() };
       return this.wait;
     };
     const emit = (event: CopilotEvent): void => this.emit(event);
-    const origin = { conversation: this.archive?.conversationId, task: shortId() };
+    const origin = { conversation: this.records?.conversationId, task: shortId() };
     const parts = { origin, thread, approvals, permissions, models, outbound, capabilities, hintWhenStuck, audited };
     return {
       shell,
@@ -267,6 +319,8 @@ export class Conversation {
       raw,
       rehearses,
       ...parts,
+      asides: this.asides,
+      refreshSettings: () => this.refreshSettings(),
       signal,
       startWait,
       emit,
@@ -282,6 +336,7 @@ export class Conversation {
   }
 
   private startThread(): void {
+    this.isSaved = true;
     this.permissions.reads = false;
     this.permissions.commands = [];
     this.outbound.startConversation();
@@ -292,7 +347,7 @@ export class Conversation {
   private fitThreadToModel(): void {
     const model = this.models.current;
     if (model) this.thread.offeredTools.capServerTools();
-    if (model) this.thread.budget.fitTo(model, this.archive?.readingSpeedOf(model.name));
+    if (model) this.thread.budget.fitTo(model, this.records?.readingSpeedOf(model.name));
     this.announceStatus({ memory: undefined });
   }
 }

@@ -1,5 +1,5 @@
 import type { CopilotEvent } from '../core/events.js';
-import type { SlashCommand } from '../core/session.js';
+import type { Session, SlashCommand } from '../core/session.js';
 import type { Adviser } from './adviser.js';
 import type { CapabilityProviders, TurnScope } from './scope.js';
 
@@ -28,6 +28,8 @@ export interface FeatureParts {
   checkReply?(reply: CheckedReply, scope: TurnScope): Promise<Objection | undefined>;
   /** Whole paths that the text after an `@` could become. */
   completeMention?(prefix: string): Promise<string[]>;
+  /** The background task that is in front. Its cards are answered through this session. */
+  taskInFront?(): { id: number; session: Session } | undefined;
   onEvent?(event: CopilotEvent): void;
   close?(): void | Promise<void>;
 }

@@ -1,4 +1,6 @@
 import type { Settings } from '../config/settings-schema.js';
+import type { ChatModel } from '../core/model.js';
+import type { Session } from '../core/session.js';
 import type { Environment, Shell } from '../core/shell.js';
 import type { ToolCatalog } from '../registry/catalog.js';
 import type { PaneSet } from '../terminal/pane/pane-set.js';
@@ -21,4 +23,9 @@ export interface FeatureContext {
   catalog: ToolCatalog;
   /** Present when the shell is a tmux pane. */
   panes?: PaneSet;
+  /**
+   * Present in a session that stays open. Opens another, which saves nothing and shares this one's mode, consents and
+   * audit log. `share` gets the main model, and returns what that session talks to.
+   */
+  fork?(shell: Shell, share: (model: ChatModel) => ChatModel): Session;
 }

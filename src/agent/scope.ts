@@ -1,8 +1,8 @@
 import type { Settings } from '../config/settings-schema.js';
 import type { Proposal } from '../core/approval.js';
-import type { CopilotEvent } from '../core/events.js';
+import type { CopilotEvent, DoneReason } from '../core/events.js';
 import type { Rehearsed } from '../core/rehearsal.js';
-import type { Environment, Place, Shell, ShellFacts } from '../core/shell.js';
+import type { Environment, Place, Shell, ShellFacts, Wait } from '../core/shell.js';
 import type { Outbound } from '../outbound/outbound.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
 import type { Capabilities } from '../registry/host.js';
@@ -17,6 +17,15 @@ import type { Thread } from './thread.js';
 export interface WaitControls {
   handOver: AbortController;
   interrupt: AbortController;
+}
+
+/** The command that a turn waits for. */
+export interface RunningCommand {
+  callId: string;
+  command: string;
+  cwd?: string;
+  wait: Wait;
+  outputSoFar?(): Promise<string>;
 }
 
 /** What one turn works with. */
@@ -37,6 +46,12 @@ export interface TurnScope {
   outbound: Outbound;
   /** For the gate alone. */
   approvals: PendingApprovals;
+  /** What the gate tells side questions, and how it waits for their answers. */
+  asides: { running: RunningCommand | undefined; settle(): Promise<void> };
+  /** Set for an investigation: the gate lets nothing through that could change something. */
+  readsOnly?: boolean;
+  /** Takes over what the user has changed in the settings' file. */
+  refreshSettings(): void;
   capabilities: CapabilityProviders;
   /** What the features would tell the user of a model that keeps failing. */
   hintWhenStuck(): string | undefined;
@@ -62,6 +77,8 @@ export interface CallScope {
   approved: Proposal | undefined;
   /** Has these commands offered as cards after the call. */
   suggest(commands: string[]): void;
+  /** Ends the turn after the call, as a declined card does. */
+  endTurn(reason: DoneReason): void;
   /** What an earlier round of this call has tried in a sandbox. */
   tried: Tried | undefined;
   /** The call's result then goes to no model on another machine. */

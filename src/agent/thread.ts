@@ -1,5 +1,6 @@
-import type { HistoryEntry } from '../core/messages.js';
+import type { HistoryEntry, ToolCall } from '../core/messages.js';
 import type { ChatRequest } from '../core/model.js';
+import { shortId } from '../core/short-id.js';
 import { learnToldSecrets } from '../privacy/secrets/told.js';
 import type { SecretVault } from '../privacy/secrets/vault.js';
 import type { Archive } from '../store/archive.js';
@@ -30,6 +31,7 @@ export class Thread {
   /** The user has agreed that the fallback gets this conversation. */
   mayFailOver = false;
   private entries: HistoryEntry[] = [];
+  private readonly postponed = new Map<string, ToolCall>();
   private pins = new Map<string, string>();
   /** Kept, since the status line asks for the request's size with every token that is drawn. */
   private built: { entries: HistoryEntry[]; request: ChatRequest } | undefined;
@@ -63,6 +65,14 @@ export class Thread {
 
   add(entry: HistoryEntry): void {
     const { message } = entry;
+    const postponed = message.role === 'tool' && this.postponed.get(message.callId);
+    if (postponed) {
+      this.postponed.delete(message.callId);
+      const call = { ...postponed, id: `call_${shortId()}` };
+      this.add({ message: { role: 'assistant', content: '', calls: [call] }, gist: [] });
+      this.add({ ...entry, message: { ...message, callId: call.id } });
+      return;
+    }
     // Secrets are learnt while the text is whole. Once it is cut, or a value is parted from its name, they may be missed.
     this.vault.learn(message.content);
     if (entry.request) learnToldSecrets(entry.request, this.vault);
@@ -71,6 +81,20 @@ export class Thread {
     this.entries.push(entry);
     if (entry.message.role === 'tool') this.offeredTools.noteUse(entry.message.name);
     this.archive?.save({ type: 'entry', ...entry });
+  }
+
+  /**
+   * Lets others speak before the last reply's calls have their results, which no protocol allows. Each call gets a
+   * stand-in now, and is repeated when its own result comes. So nothing that the model has read changes.
+   */
+  postponeResults(): void {
+    const at = this.entries.findLastIndex(({ message }) => message.role !== 'tool');
+    const [last, ...results] = this.entries.slice(at).map(({ message }) => message);
+    for (const call of last?.role === 'assistant' ? last.calls : []) {
+      if (results.some((result) => result.role === 'tool' && result.callId === call.id)) continue;
+      this.add({ message: { role: 'tool', callId: call.id, name: call.name, content: '[No result yet.]' }, gist: [] });
+      this.postponed.set(call.id, call);
+    }
   }
 
   addTools(names: string[]): void {

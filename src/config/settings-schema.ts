@@ -20,6 +20,11 @@ const FIELDS = {
   offline: () => z.boolean().default(false).describe('Turn off everything that would leave this machine.'),
   warm_up: () => z.boolean().default(true).describe('Have a local model read the prompt while you type in the pane.'),
   bare_letters: () => z.boolean().default(true).describe('Let a letter answer a card with no Enter, after a pause.'),
+  notify_command: () =>
+    z
+      .string()
+      .optional()
+      .describe('Run by `sh` when a card waits or a long job ends out of sight. The text is in `$PANEMATE_MESSAGE`.'),
   rehearse: () =>
     z
       .enum(['auto', 'off'])

@@ -82,6 +82,8 @@ export interface Card {
   id: string;
   /** Absent when the host itself asks, as /undo does. */
   callId?: string;
+  /** The background task that asks. */
+  task?: number;
   proposal: Proposal;
   risk: Risk;
   place?: Place;

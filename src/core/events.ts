@@ -31,6 +31,15 @@ export interface Status {
   /** What the loaded model takes. `gpuShare` runs from 0 to 1. */
   memory?: { bytes: number; gpuShare: number };
   watching?: boolean;
+  /** The background tasks that have not ended. */
+  tasks?: TaskOutline[];
+}
+
+export interface TaskOutline {
+  id: number;
+  text: string;
+  /** `waiting` is at a card, which `/fg` shows. */
+  state: 'working' | 'waiting' | 'done' | 'declined' | 'stopped' | 'failed';
 }
 
 export interface PlanStep {
@@ -41,6 +50,13 @@ export interface PlanStep {
 export type CopilotEvent =
   /** A turn begins. Its last event is `done`. */
   | { type: 'request'; text: string }
+  /** A side question, within a turn. Its answer follows, up to `aside_end`, and any card stays open. */
+  | { type: 'aside'; text: string }
+  | { type: 'aside_end' }
+  /** A background task has begun, waits, goes on or has ended. */
+  | { type: 'task'; task: TaskOutline }
+  /** The settings that a surface goes by have changed. */
+  | { type: 'look'; theme: 'terminal' | 'light' | 'dark'; bareLetters: boolean }
   /** What the model does before its first piece. */
   | { type: 'phase'; phase: ModelPhase }
   /** The next reply is not the main model's, but that of `source`, a cloud model. */

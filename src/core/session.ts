@@ -10,6 +10,11 @@ export interface Session {
   subscribe(listener: (entry: JournalEntry) => void, afterSeq?: number): () => void;
   /** Runs one turn, after any that is under way. Never rejects: a failure is an `error` event. */
   send(request: Request): Promise<DoneReason>;
+  /**
+   * Takes a question that is asked while a card waits or a command runs, which then stay as they are. False at any other
+   * time, and for a text that is no question: decline the card, and `send` it.
+   */
+  askAside(request: Request): boolean;
   /** Runs a /command at once. Never rejects: its reply is a `command_reply` event, and a failure an `error` event. */
   runCommand(name: string, argument: string, ui?: Partial<SlashUi>): Promise<DoneReason>;
   /** What the end of the line could become: the whole argument of a /command, or the path after an `@`. */
@@ -17,7 +22,7 @@ export interface Session {
   answer(cardId: string, answer: Answer): AnswerReceipt;
   /** The user has begun to edit the card. Its rehearsal is given up, so that it cannot lapse under their hands. */
   keepCard(cardId: string): void;
-  /** Ends the turn and any /command at once. A command that runs in the user's shell goes on. */
+  /** Ends the turn and any /command at once, or only a side answer while one is written. A command that runs in the user's shell goes on. */
   stop(): void;
   /** Stops waiting for the running command, and gives the model its output so far. */
   handOver(): void;
@@ -50,6 +55,8 @@ export interface JournalEntry {
 export interface Request {
   text: string;
   attachments?: Attachment[];
+  /** For a reply to a background task's card: that task. */
+  task?: number;
 }
 
 /** The model gets it as data. */

@@ -117,6 +117,8 @@ export interface RunOptions {
   interrupt: AbortSignal;
   /** Called when the command has started, and each time what it waits for changes. */
   onWait(wait: Wait): void;
+  /** Is handed a way to read what the command has printed so far. */
+  onStart?(outputSoFar: () => Promise<string>): void;
 }
 
 /** The shell that approved commands run in. */

@@ -203,7 +203,7 @@ export class McpHub {
       const [name, server] = [nameOf(entry), plainName(entry.server)];
       if (others.some((tool) => tool.name === name)) continue;
       const group = others.some((tool) => tool.group === server) ? `${server}_mcp` : server;
-      const isAllowed = settings.mcp.allow.includes(name);
+      const isAllowed = (): boolean => settings.mcp.allow.includes(name);
       tools.set(name, toolOf(entry.tool, { server, group, isAllowed, redact, reach: () => this.reach(entry) }));
     }
     catalog.replace('mcp', [...tools.values()]);

@@ -25,7 +25,7 @@ export interface Reached {
 export interface ToolLink {
   server: string;
   group: string;
-  isAllowed: boolean;
+  isAllowed(): boolean;
   /** Starts nothing. Throws a `Failure` when the tool can no longer be used. */
   reach(): Reached;
   redact(text: string): string;
@@ -70,7 +70,9 @@ export function toolOf({ name: ownName, description, inputSchema }: ServerTool, 
     schema: z.looseObject({}),
     mcp: {
       server,
-      isAllowed,
+      get isAllowed() {
+        return isAllowed();
+      },
       parameters: { type: 'object', properties: {}, required: [], ...withoutReferences(inputSchema) } as JsonSchema,
     },
     step: () => `Called ${name}`,

@@ -10,9 +10,11 @@ export const OFFLINE_REASON = 'the `offline` setting is on, so nothing leaves th
 
 /** The one way off this machine: it knows what the user has consented to, withholds secrets and keeps the record. */
 export class Outbound {
-  readonly isOffline: boolean;
+  isOffline: boolean;
   private readonly vault: SecretVault;
   private readonly archive: Archive | undefined;
+  /** A background task is handed a model that is guarded already. */
+  private readonly guarded = new WeakSet<ChatModel>();
   private readonly forConversation = new Set<string>();
 
   constructor(vault: SecretVault, archive: Archive | undefined, isOffline: boolean) {
@@ -58,16 +60,19 @@ export class Outbound {
   /** A model on another machine gets placeholders for secrets, and what each request adds is recorded. */
   guard(model: ChatModel): ChatModel {
     const { provider, name, contextWindow, destination, mayRelay } = model;
-    if (!destination && !mayRelay) return model;
+    if ((!destination && !mayRelay) || this.guarded.has(model)) return model;
     if (!destination) {
       const chat: ChatModel['chat'] = (request, signal) => model.chat(this.redactRequest(request), signal);
       return { provider, name, contextWindow, mayRelay, chat };
     }
-    if (this.isOffline) {
-      throw new Failure('failed', `${name} is at ${destination}, but ${OFFLINE_REASON}. Choose a local model.`);
-    }
+    const refuseIfOffline = (): void => {
+      if (this.isOffline)
+        throw new Failure('failed', `${name} is at ${destination}, but ${OFFLINE_REASON}. Choose a local model.`);
+    };
+    refuseIfOffline();
     const recorded = new WeakSet<Message>();
     const chat: ChatModel['chat'] = (request, signal) => {
+      refuseIfOffline();
       const redacted = this.redactRequest(request);
       const isNew = request.messages.map((message) => !recorded.has(message));
       const messages = redacted.messages.filter((_, index) => isNew[index]);
@@ -75,7 +80,9 @@ export class Outbound {
       for (const message of request.messages) recorded.add(message);
       return model.chat(redacted, signal);
     };
-    return { provider, name, contextWindow, destination, chat };
+    const guarded = { provider, name, contextWindow, destination, chat };
+    this.guarded.add(guarded);
+    return guarded;
   }
 
   private redactRequest(request: ChatRequest): ChatRequest {

@@ -20,6 +20,7 @@ export interface Capabilities {
     /** Gives a proposal first, where there are changes to keep. */
     run(language: 'python' | 'javascript' | 'shell', code: string): Promise<ToolResult>;
   };
+  delegation: { investigate(question: string): Promise<ToolResult> };
   escalation: {
     /** The proposal to send a brief that ends in this question. */
     propose(question: string): Promise<ToolResult>;

@@ -1,6 +1,7 @@
 import type { Feature } from '../agent/feature.js';
 import { allow } from '../features/allow/feature.js';
 import { claims } from '../features/claims/feature.js';
+import { delegate } from '../features/delegate/feature.js';
 import { escalation } from '../features/escalation/feature.js';
 import { exporting } from '../features/export/feature.js';
 import { facts } from '../features/facts/feature.js';
@@ -9,8 +10,10 @@ import { history } from '../features/history/feature.js';
 import { jobs } from '../features/jobs/feature.js';
 import { manual } from '../features/manual/feature.js';
 import { memory } from '../features/memory/feature.js';
+import { notify } from '../features/notify/feature.js';
 import { project } from '../features/project/feature.js';
 import { scripts } from '../features/scripts/feature.js';
+import { tasks } from '../features/tasks/feature.js';
 import { undo } from '../features/undo/feature.js';
 import { watch } from '../features/watch/feature.js';
 import { web } from '../features/web/feature.js';
@@ -21,6 +24,8 @@ export const FEATURES: readonly Feature[] = [
   exporting,
   undo,
   allow,
+  tasks,
+  notify,
   watch,
   escalation,
   manual,
@@ -31,6 +36,7 @@ export const FEATURES: readonly Feature[] = [
   jobs,
   files,
   scripts,
+  delegate,
   web,
   learntFixes,
   claims,

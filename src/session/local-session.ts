@@ -1,4 +1,5 @@
 import type { Conversation } from '../agent/conversation.js';
+import type { FeatureParts } from '../agent/feature-parts.js';
 import type { TurnScope } from '../agent/scope.js';
 import type { Answer, Mode } from '../core/approval.js';
 import type { DoneReason } from '../core/events.js';
@@ -13,6 +14,7 @@ import {
   type SlashUi,
   type Snapshot,
 } from '../core/session.js';
+import { isSideQuestion } from '../text/side-question.js';
 import type { Journal } from './journal.js';
 
 /** Work of the command line's own, such as `fix`, which takes the place of a turn. */
@@ -39,7 +41,10 @@ export class LocalSession implements Session {
   }
 
   snapshot(): Snapshot {
-    const { status, openCards } = this.conversation;
+    const { status } = this.conversation;
+    const front = this.taskInFront;
+    const tasksCards = front?.session.snapshot().openCards.map((card) => ({ ...card, task: front.id })) ?? [];
+    const openCards = [...this.conversation.openCards, ...tasksCards];
     const commands = this.commands.map(({ name, argumentHint, summary }) => ({ name, argumentHint, summary }));
     return { seq: this.journal.seq, status, openCards, commands };
   }
@@ -48,15 +53,24 @@ export class LocalSession implements Session {
     return this.journal.subscribe(listener, afterSeq);
   }
 
-  send({ text, attachments = [] }: Request): Promise<DoneReason> {
+  send({ text, attachments = [], task }: Request): Promise<DoneReason> {
+    const front = this.taskInFront;
+    if (front && front.id === task) return front.session.send({ text, attachments });
     const piped = attachments.length > 0 ? attachments.map(({ text }) => text).join('\n') : undefined;
     return this.conversation.send(text, piped);
+  }
+
+  askAside({ text, task }: Request): boolean {
+    const front = this.taskInFront;
+    if (front && front.id === task) return front.session.askAside({ text });
+    return isSideQuestion(text) && this.conversation.askAside(text);
   }
 
   async runCommand(name: string, argument: string, ui?: Partial<SlashUi>): Promise<DoneReason> {
     const running = new AbortController();
     this.runningCommands.add(running);
     try {
+      this.conversation.refreshSettings();
       const command = this.commandNamed(name);
       if (!command) throw new Failure('usage', `There is no command /${name}.`);
       refuseStrayArgument(command, argument);
@@ -97,14 +111,20 @@ export class LocalSession implements Session {
   }
 
   answer(cardId: string, answer: Answer): AnswerReceipt {
-    return this.conversation.answer(cardId, answer);
+    const receipt = this.conversation.answer(cardId, answer);
+    return receipt === 'stale' ? (this.taskInFront?.session.answer(cardId, answer) ?? receipt) : receipt;
   }
 
   keepCard(cardId: string): void {
     this.conversation.keepCard(cardId);
+    this.taskInFront?.session.keepCard(cardId);
   }
 
   stop(): void {
+    if (!this.conversation.asides.stop()) this.stopAll();
+  }
+
+  private stopAll(): void {
     for (const running of this.runningCommands) running.abort();
     this.conversation.stop();
   }
@@ -130,9 +150,13 @@ export class LocalSession implements Session {
   }
 
   async close(): Promise<void> {
-    this.stop();
+    this.stopAll();
     await this.conversation.close();
     for (const feature of this.conversation.features) await feature.close?.();
+  }
+
+  private get taskInFront(): ReturnType<NonNullable<FeatureParts['taskInFront']>> {
+    return this.conversation.features.find(({ taskInFront }) => taskInFront)?.taskInFront?.();
   }
 
   private commandNamed(name: string): SlashCommand | undefined {

@@ -1,6 +1,6 @@
 import '../../tools/built-in.js';
 import { Conversation, type ConversationOptions } from '../agent/conversation.js';
-import type { Feature } from '../agent/feature.js';
+import type { Feature, FeatureContext } from '../agent/feature.js';
 import { stateFolder } from '../config/paths.js';
 import { everyKey } from '../config/secrets.js';
 import type { Settings } from '../config/settings-schema.js';
@@ -16,6 +16,7 @@ import { describeResumed } from './commands/resume.js';
 import { loadExtensions } from './extensions/extensions.js';
 import { FEATURES } from './features.js';
 import { Journal } from './journal.js';
+import { LiveSettings } from './live-settings.js';
 import { LocalSession } from './local-session.js';
 import type { Panes } from './panes.js';
 
@@ -27,6 +28,8 @@ export interface SessionOptions {
   cwd: string;
   /** Present when the shell is a tmux pane. */
   panes?: Panes;
+  /** It stays open between requests, so it can have background tasks. One beside a pane does. */
+  lasting?: boolean;
   provider?: string;
   model?: string;
   /** Offer exactly these tools. */
@@ -47,9 +50,22 @@ export interface SessionOptions {
 const STARTING_TOOLS = ['run_command', 'read_file', 'request_tools', 'above_my_paygrade'];
 
 /** The one place where a session is put together. What it has to say as it opens is in its journal. */
-export async function openSession(options: SessionOptions): Promise<LocalSession> {
-  const { shell, environment, panes, tools, yes, online, dryRun, isolated } = options;
-  const settings = { ...options.settings, mode: options.mode ?? options.settings.mode };
+export async function openSession(given: SessionOptions): Promise<LocalSession> {
+  // The session's own, since they follow the file.
+  const settings = { ...given.settings };
+  const options = { ...given, settings };
+  const {
+    shell,
+    environment,
+    panes,
+    tools,
+    mode,
+    yes,
+    online,
+    dryRun,
+    isolated,
+    lasting = panes !== undefined,
+  } = options;
   const [journal, catalog] = [new Journal(), new ToolCatalog()];
   const extensions = isolated ? undefined : await loadExtensions({ ...options, catalog });
   const features = isolated?.features ?? [
@@ -59,26 +75,39 @@ export async function openSession(options: SessionOptions): Promise<LocalSession
     ...(extensions ? [extensions.feature] : []),
   ];
   try {
-    const conversation = new Conversation({
+    const live = isolated ? undefined : new LiveSettings(settings, environment);
+    const shared = {
       ...(isolated
         ? { connect: async () => isolated.model, vault: new SecretVault([]), raw: isolated.raw }
         : usersOwn(options)),
-      shell,
       settings,
       catalog,
       startingTools: STARTING_TOOLS,
       tools,
+      mode,
       yes,
       online,
       dryRun,
+      refreshSettings() {
+        if (!live?.refresh(conversation).length) return;
+        for (const kept of [shared, own]) Object.assign(kept, derived(options));
+      },
+    };
+    const context = { settings, environment, catalog };
+    const fork: FeatureContext['fork'] = (shell, share) => {
+      const { models } = conversation;
+      const connect: ConversationOptions['connect'] = async (signal, choice) =>
+        choice ? shared.connect(signal, choice) : share(await models.mainModel(signal));
+      const journal = new Journal();
+      const options = { ...shared, ...wiring(FEATURES, { ...context, shell }, journal), connect, parent: conversation };
+      return new LocalSession(listening(new Conversation(options), journal), journal);
+    };
+    const own = {
+      ...shared,
+      ...wiring(features, { ...context, shell, panes: panes?.set, fork: lasting ? fork : undefined }, journal),
       target: panes && (() => panes.set.target.id),
-      emit: (event) => journal.add(event),
-      startFeatures: (conversation) =>
-        features.flatMap(
-          ({ start }) => start?.({ conversation, shell, settings, environment, catalog, panes: panes?.set }) ?? [],
-        ),
-    });
-    for (const { onEvent } of conversation.features) if (onEvent) journal.subscribe(({ event }) => onEvent(event));
+    };
+    const conversation: Conversation = listening(new Conversation(own), journal);
     journal.subscribe(({ event }) => event.type === 'forgotten' && journal.forget());
     for (const message of extensions?.notices ?? []) journal.add({ type: 'notice', message });
     if (options.resume !== undefined) resume(conversation, options);
@@ -89,6 +118,32 @@ export async function openSession(options: SessionOptions): Promise<LocalSession
     const told = extensions?.notices ?? [];
     throw error instanceof Failure ? new Failure(error.kind, [...told, error.message].join('\n')) : error;
   }
+}
+
+function wiring(
+  features: readonly Feature[],
+  context: Omit<FeatureContext, 'conversation'>,
+  journal: Journal,
+): Pick<ConversationOptions, 'shell' | 'emit' | 'startFeatures'> {
+  return {
+    shell: context.shell,
+    emit: (event) => journal.add(event),
+    startFeatures: (conversation) => features.flatMap(({ start }) => start?.({ ...context, conversation }) ?? []),
+  };
+}
+
+function listening(conversation: Conversation, journal: Journal): Conversation {
+  for (const { onEvent } of conversation.features) if (onEvent) journal.subscribe(({ event }) => onEvent(event));
+  return conversation;
+}
+
+/** What is worked out anew when the settings change. */
+function derived(options: SessionOptions): Pick<ConversationOptions, 'fallback' | 'rehearses'> {
+  const { settings, environment, provider, model } = options;
+  return {
+    fallback: provider === undefined && model === undefined ? fallbackChoice({ settings, environment }) : undefined,
+    rehearses: (options.rehearses ?? (settings.rehearse === 'auto' && 'for_cards')) || undefined,
+  };
 }
 
 /** The user's models, keys and stored state. */
@@ -103,10 +158,9 @@ function usersOwn(
   return {
     connect: (signal, choice = { provider, model }) => connectModel(choice, surroundings, signal),
     escalation: () => escalationChoice(surroundings),
-    fallback: provider === undefined && model === undefined ? fallbackChoice(surroundings) : undefined,
+    ...derived(options),
     vault: new SecretVault(everyKey(environment)),
     environment,
-    rehearses: (options.rehearses ?? (settings.rehearse === 'auto' && 'for_cards')) || undefined,
     stateFolder: stateFolder(environment),
     openUndo: async () => new (await import('../undo/store.js')).UndoStore(environment, settings.undo),
   };

@@ -15,7 +15,7 @@ import { scriptedOllama } from './scripted-ollama.js';
  */
 export async function converse(
   replies,
-  { answers = [], flags = {}, files, project, env: extraEnv, ...serverOptions } = {},
+  { answers = [], flags = {}, files, project, env: extraEnv, lasting, ...serverOptions } = {},
 ) {
   const ollama = await scriptedOllama(replies, serverOptions);
   const { home, env } = testHome(files);
@@ -25,7 +25,7 @@ export async function converse(
   const environment = { ...env, OLLAMA_HOST: ollama.url, PANEMATE_REHEARSE: 'off', ...extraEnv };
   const shell = new SubprocessShell({ environment, cwd, timeoutMs: 60_000 });
   const settings = loadSettings(environment);
-  const session = await openSession({ ...sessionOptionsOf(flags), environment, settings, shell, cwd });
+  const session = await openSession({ ...sessionOptionsOf(flags), environment, settings, shell, cwd, lasting });
   const { conversation } = session;
   onTestFinished(() => session.close());
 

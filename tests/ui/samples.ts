@@ -76,6 +76,10 @@ export function recordingSession(onCall = () => {}, commands = [], completeMenti
     status: { model: 'tiny:1b', mode: 'confirm', target: '%0', sendsTo: [] },
     features: [{ commands, completeMention }],
     showIntent() {},
+    refreshSettings() {},
+    openCards: [],
+    asides: { stop: () => false },
+    askAside: () => false,
   };
   const emit = (...events) => {
     for (const event of events) journal.add(event);

@@ -60,6 +60,7 @@ export class Approver {
 
   private async ask(pending: Pending, execute: Execute): Promise<Outcome> {
     const { proposal, setback } = pending;
+    this.scope.refreshSettings();
     const review = await this.review(pending);
     if ('refusal' in review) return refused(proposal, review);
     if (pending.mcp) review.undo ??= await (await import('./undo-review.js')).reviewServerCall(this.scope);
@@ -80,10 +81,10 @@ export class Approver {
   }
 
   private decide(review: Review, pending: Pending): Decision {
-    const { permissions } = this.scope;
+    const { permissions, readsOnly } = this.scope;
     // A command that was left running may be a server, so whether to wait for it is for the user to say.
     const mustAsk = review.mustAsk || pending.mustAsk || (review.undo?.blocker?.isLeft === true && !permissions.yes);
-    return decide({ ...review, mcp: pending.mcp, mustAsk }, permissions);
+    return decide({ ...review, mcp: pending.mcp, mustAsk, readsOnly }, permissions);
   }
 
   /** A `read` that runs unasked tells as much by running, and an allowed test run would be held each time for nothing. */
@@ -210,7 +211,7 @@ export class Approver {
     if (choice === 'insert') return this.insert(pending, review);
 
     // The mode may have changed while the card was open.
-    const decision = decide({ ...review, mcp: pending.mcp }, permissions);
+    const decision = this.decide(review, pending);
     if (decision.action === 'refuse') return refused(proposal, { refusal: decision.reason });
     if (choice === 'allow_reads') permissions.reads = true;
     if (review.runs && (choice === 'allow_conversation' || choice === 'allow_project'))

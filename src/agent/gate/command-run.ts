@@ -1,7 +1,7 @@
 import type { ToolResult } from '../../registry/contract.js';
 
 import { learnFromExcerpted } from '../context/excerpted.js';
-import type { TurnScope } from '../scope.js';
+import type { RunningCommand, TurnScope } from '../scope.js';
 import { describeEnding, type Ending, hasFailed } from '../wording/outcome.js';
 import type { Runnable } from './review.js';
 
@@ -42,15 +42,25 @@ export class CommandRun {
     if (this.isUsed) return { action: 'error', message: 'An approval runs its command only once.' };
     this.isUsed = true;
     const { callId, runs, scratch } = this.terms;
-    const { shell, signal, emit, startWait } = this.scope;
+    const { shell, signal, emit, startWait, asides } = this.scope;
     signal.throwIfAborted();
     const { handOver, interrupt } = startWait();
-    const outcome = await shell.run(runs.command, {
+    const running: RunningCommand = { callId, command: this.command, cwd: runs.place.cwd, wait: 'running' };
+    const ending = shell.run(runs.command, {
       place: runs.place,
       scratch,
       signal: AbortSignal.any([signal, handOver.signal]),
       interrupt: interrupt.signal,
-      onWait: (wait) => emit({ type: 'waiting', callId, wait }),
+      onStart(outputSoFar) {
+        running.outputSoFar = outputSoFar;
+      },
+      onWait(wait) {
+        asides.running = Object.assign(running, { wait });
+        emit({ type: 'waiting', callId, wait });
+      },
+    });
+    const outcome = await ending.finally(() => {
+      asides.running = undefined;
     });
     if (!('output' in outcome)) {
       this.setback = `${outcome.state === 'moved' ? 'The approval lapsed' : 'Nothing was typed'}: ${outcome.reason}.`;

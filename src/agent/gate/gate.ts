@@ -11,7 +11,7 @@ import { describeEnding, type Ending } from '../wording/outcome.js';
 import { oneLine } from '../wording/request.js';
 import { Approver, type Pending } from './approver.js';
 import type { CommandRun } from './command-run.js';
-import { decideQuestion } from './policy.js';
+import { decideQuestion, isKnownToRead, ONLY_READS } from './policy.js';
 import type { Question } from './question.js';
 import { RepeatGuard } from './repeat-guard.js';
 import { buildContext } from './tool-context.js';
@@ -74,6 +74,10 @@ export class Gate {
     if ('correction' in checked) return mistake(checked.correction.replace(/\.$/, ''), checked.correction);
     emit({ type: 'tool_call', call: { ...call, args: checked.args } });
     if (skipped) return skipped;
+    if (this.scope.readsOnly && !isKnownToRead(checked.tool)) {
+      const output = `Refused: ${ONLY_READS}.`;
+      return { status: 'refused', summary: `Refused ${call.name}: ${ONLY_READS}`, output };
+    }
     if (!raw && this.repeats.blocks(call)) {
       const output =
         'This exact call has just failed, so it was blocked. Try another way, or tell the user what is wrong.';
@@ -93,6 +97,7 @@ export class Gate {
         breaksSequence: true,
       };
     });
+    await this.scope.asides.settle();
     // Pre-flight can be wrong, so a command that it sent back may come again, to a card with a warning.
     if (verdict.status !== 'ok' && !verdict.isMistake) this.repeats.noteFailure(call);
     return signal.aborted ? { ...verdict, stop: 'interrupted' } : verdict;
@@ -102,7 +107,7 @@ export class Gate {
   async propose(name: string, act: Act): Promise<OwnVerdict> {
     const callId = `call_${shortId()}`;
     const terms = { callId, mustAsk: true, isEdited: true, standsAlone: true };
-    const { verdict, run } = await this.carryOut({ name }, act, terms);
+    const { verdict, run } = await this.carryOut({ name }, act, terms).finally(() => this.scope.asides.settle());
     const ran = run?.ending && { command: run.command, ending: run.ending };
     const { status, summary, output, exitCode, changed } = verdict;
     // Whoever sees the end of a command that still runs records its result.
@@ -136,6 +141,10 @@ export class Gate {
   ): Promise<{ verdict: Verdict; run?: CommandRun }> {
     const suggested: string[] = [];
     let run: CommandRun | undefined;
+    let stop: Verdict['stop'];
+    const endTurn = (reason: Verdict['stop']): void => {
+      stop = reason;
+    };
     let tried: Tried | undefined;
     const noteTried = (now: Tried): void => {
       tried = now;
@@ -148,6 +157,7 @@ export class Gate {
         place: await this.scope.shell.place(),
         approved,
         suggest,
+        endTurn,
         tried,
         noteTried,
       };
@@ -166,7 +176,8 @@ export class Gate {
       if (proposal.kind === 'command') this.commandsRun.add(proposal.command);
     }
     if (run) this.commandsRun.add(run.command);
-    return { verdict: { ...this.verdictOn(result, actor, args, run), suggested, publicSummary: ownSummary() }, run };
+    const verdict = { ...this.verdictOn(result, actor, args, run), suggested, publicSummary: ownSummary() };
+    return { verdict: stop ? { ...verdict, status: 'declined', stop } : verdict, run };
   }
 
   private async invoke(actor: Actor, act: Act, call: CallScope, run: CommandRun | undefined): Promise<Result> {

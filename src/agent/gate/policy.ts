@@ -1,4 +1,5 @@
 import type { Mode, Proposal, Risk } from '../../core/approval.js';
+import type { Tool } from '../../registry/registry.js';
 import type { Allowance } from '../../store/allowed-commands.js';
 import type { Question } from './question.js';
 
@@ -28,11 +29,23 @@ export interface Judged {
   readsOutside?: boolean;
   /** For the call of an MCP tool, which may change anything, also on another machine. */
   mcp?: { isAllowed: boolean };
+  /** It comes from an investigation. */
+  readsOnly?: boolean;
   /** No mode, flag or pattern may answer for the user. */
   mustAsk: boolean;
 }
 
 export type Decision = { action: 'run' | 'ask' } | { action: 'refuse'; reason: string };
+
+export const ONLY_READS = 'an investigation may only read';
+
+/** panemate's own tools that act only through a proposal, or only look. */
+export const READING_TOOLS = ['run_command', 'read_file', 'search_files', 'list_files', 'read_manual'];
+
+/** A user's tool or a server's is code that the gate cannot see into, so its `readOnly` counts for nothing. */
+export function isKnownToRead({ name, file, mcp }: Tool): boolean {
+  return READING_TOOLS.includes(name) && !file && !mcp;
+}
 
 /** The user has asked for the step themselves, so neither a mode nor a pattern has a say. */
 export function decideQuestion({ coveredBy }: Question, permissions: Permissions): Decision {
@@ -40,12 +53,13 @@ export function decideQuestion({ coveredBy }: Question, permissions: Permissions
 }
 
 export function decide(
-  { kind, risk, pattern, mustAsk, hasConsent, isRoutineEdit, readsOutside, mcp }: Judged,
+  { kind, risk, pattern, mustAsk, hasConsent, isRoutineEdit, readsOutside, mcp, readsOnly }: Judged,
   permissions: Permissions,
 ): Decision {
   if (pattern?.verdict === 'deny') {
     return { action: 'refuse', reason: `the user's settings deny \`${pattern.pattern}\`` };
   }
+  if (readsOnly && risk !== 'read') return { action: 'refuse', reason: ONLY_READS };
   if (permissions.mode === 'plan' && risk !== 'read' && (kind !== 'send' || mcp)) {
     return { action: 'refuse', reason: 'plan mode allows only commands that read' };
   }

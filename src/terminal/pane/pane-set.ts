@@ -37,7 +37,7 @@ const LISTING =
 
 /** A target pane, where commands run, and other panes that are only read. Listeners follow the target. */
 export class PaneSet implements Shell {
-  private readonly tmux: Tmux;
+  readonly tmux: Tmux;
   private readonly added = new Map<string, PaneShell>();
   private readonly events = new EventEmitter<Events>();
   private current: PaneShell;

@@ -62,6 +62,7 @@ export class SubprocessRun {
     const killGroup = (): void => void sendSignal(-job.group, 'SIGKILL');
     process.once('exit', killGroup);
     try {
+      options.onStart?.(() => this.capture.text());
       options.onWait('running');
       const ending = await this.waitForEnd(job, options);
       this.endOutput(ending);

@@ -73,7 +73,9 @@ export function itemsOf({ proposal }: Card): string[] {
 export function headerRows(card: Card, width: number, { theme, home }: CardLook): string[] {
   const label = card.proposal.kind === 'send' && card.risk !== 'danger' ? 'send' : card.risk;
   const colour = { read: theme.green, change: theme.yellow, danger: theme.red, send: theme.magenta }[label];
-  const parts = [label, ...whereabouts(card, home)].filter((part) => part !== undefined);
+  const parts = [label, card.task ? `task ${card.task}` : undefined, ...whereabouts(card, home)].filter(
+    (part) => part !== undefined,
+  );
   return phrases(parts, width).map((row, index) =>
     index === 0 ? colour.bold(row.slice(0, label.length + 1)) + theme.dim(row.slice(label.length + 1)) : theme.dim(row),
   );

@@ -31,6 +31,7 @@ export function nextActivity(current: Activity | undefined, event: CopilotEvent,
   const doing = (label: string): Activity => (current?.label === label ? current : { label, since: now });
   switch (event.type) {
     case 'request':
+    case 'aside':
       return { label: 'working', since: now };
     case 'phase':
       return current && doing(PHASE_LABELS[event.phase]);
@@ -46,6 +47,8 @@ export function nextActivity(current: Activity | undefined, event: CopilotEvent,
       return current && doing('writing');
     case 'reply_end':
     case 'answer':
+      // A background task's card may be answered while a command runs.
+      if (event.type === 'answer' && current?.command) return current;
       return current && { label: 'working', since: now };
     case 'waiting':
       return current && { ...doing('running'), command: { callId: event.callId, wait: event.wait } };

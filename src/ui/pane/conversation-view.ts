@@ -27,6 +27,8 @@ export class ConversationView {
   activity: Activity | undefined;
   /** The command of the last card that had one. */
   lastCommand = '';
+  /** A side question is being answered. */
+  isAnswering = false;
   private hint: Hint | undefined;
   private readonly look: CardLook;
   private dialogs: CardDialog[] = [];
@@ -56,6 +58,11 @@ export class ConversationView {
     switch (event.type) {
       case 'request':
         this.beginTurn(event.text);
+        break;
+      case 'aside':
+      case 'aside_end':
+        this.isAnswering = event.type === 'aside';
+        if (event.type === 'aside') this.showRequest(event.text);
         break;
       case 'phase':
         this.reply.prepare();
@@ -158,6 +165,12 @@ export class ConversationView {
     const plan = this.plan.length > 0 ? ['', ...planRows(this.plan, width, theme)] : [];
     if (this.dialog) {
       const card = this.dialog.render(width, height, editorHasText);
+      if (this.isAnswering && activity) {
+        const answer = [...this.reply.liveRows(width), ...activityRows(activity, now, width, theme).slice(0, 1)];
+        // The user reads the answer first, so it is the card's last rows that give way.
+        const above = answer.slice(-Math.max(height - card.length, Math.floor(height / 2), 1));
+        return [...above, ...card].slice(0, height);
+      }
       const fuller = [
         [...plan, '', ...card, ...queued],
         [...planLine(this.plan, width, theme), ...card, ...queued],

@@ -3,6 +3,7 @@ import type { CopilotEvent } from '../../core/events.js';
 import { messageOf } from '../../core/failure.js';
 import type { InputHistory, Session } from '../../core/session.js';
 import { clip, oneLine } from '../../text/columns.js';
+import { isSideQuestion } from '../../text/side-question.js';
 import { type CardDialog, type CardOutcome, editedTo } from '../card/card-dialog.js';
 import type { CardLook } from '../card/card-view.js';
 import { type EditFile, editText } from '../screen/external-editor.js';
@@ -77,7 +78,7 @@ export class Pane {
   }
 
   get isAnimated(): boolean {
-    return this.activity !== undefined && !waitsForUser(this.activity) && !this.view.dialog;
+    return this.activity !== undefined && !waitsForUser(this.activity) && (!this.view.dialog || this.view.isAnswering);
   }
 
   private get activity(): Activity | undefined {
@@ -150,7 +151,7 @@ export class Pane {
     if (this.quitOffered) return 'Press ctrl-c again to quit';
     if (!this.view.dialog || cardHasKeys || !this.editor.hasText) return undefined;
     if (this.view.dialog.isAnswer(this.editor.text)) return undefined;
-    return 'tab: to the card · enter: send instead';
+    return `tab: to the card · enter: ${isSideQuestion(this.editor.text) ? 'ask' : 'send instead'}`;
   }
 
   private keyContext(): KeyContext {
@@ -266,11 +267,13 @@ export class Pane {
   private send(text: string): void {
     this.view.dropHint();
     const { dialog, activity, queued } = this.view;
-    const request = { text };
+    const task = dialog?.card.task;
+    const request = { text, ...(task && { task }) };
+    if (this.session.askAside(request)) return;
     if (dialog) this.answer(dialog, { choice: 'decline' });
     else if (activity?.command) this.session.stop();
     else if (activity) queued.add(request);
-    void this.session.send({ text }).then(() => {
+    void this.session.send(request).then(() => {
       if (queued.delete(request)) this.host.redraw();
     });
   }

@@ -89,6 +89,11 @@ export function runPane(options: PaneOptions): Promise<void> {
 
   const unsubscribe = session.subscribe(({ event }) => {
     pane.apply(event);
+    if (event.type === 'look') {
+      Object.assign(look.theme, themeFor(environment, stdout.isTTY, event.theme));
+      look.bareLetters = event.bareLetters;
+      repaint();
+    }
     redraw();
   }, 0);
 

@@ -1,5 +1,5 @@
 import type { Status } from '../../core/events.js';
-import { sizeInWords } from '../../core/quantities.js';
+import { counted, sizeInWords } from '../../core/quantities.js';
 import { clip, oneLine, pack, phrases, widthOf } from '../../text/columns.js';
 import type { Theme } from '../text/theme.js';
 
@@ -19,12 +19,22 @@ export function statusRows(status: Status, width: number, theme: Theme): string[
   const withExtras = (last: string[]): string[] | undefined =>
     [extras, extras.slice(0, 1), []].map((kept) => [...facts, ...kept, ...last]).find(fitsOneRow);
   const standing = [
+    ...taskCounts(status),
     ...(status.watching ? ['watching'] : []),
     ...(status.sendsTo.length > 0 ? [`sends to ${oneLine(status.sendsTo.join(', '))}`] : []),
   ];
   const all = withExtras(standing.map((item) => theme.magenta(item)));
   if (all) return rowsOf(all);
   return [...rowsOf(withExtras([]) ?? facts), ...phrases(standing, width).map((row) => theme.magenta(row))];
+}
+
+function taskCounts({ tasks = [] }: Status): string[] {
+  const waiting = tasks.filter(({ state }) => state === 'waiting').map(({ id }) => id);
+  const working = tasks.length - waiting.length;
+  return [
+    ...(working > 0 ? [counted(working, 'task')] : []),
+    ...(waiting.length > 0 ? [`/fg ${waiting.join(', ')} waits`] : []),
+  ];
 }
 
 function essentials({ model, mode, target, context }: Status, width: number, theme: Theme): string[] {

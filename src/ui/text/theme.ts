@@ -3,7 +3,8 @@ import type { Environment } from '../../core/shell.js';
 
 export type ThemeName = 'terminal' | 'light' | 'dark';
 
-type Colour = 'red' | 'green' | 'yellow' | 'magenta' | 'cyan' | 'dim';
+const COLOURS = ['red', 'green', 'yellow', 'magenta', 'cyan', 'dim'] as const;
+type Colour = (typeof COLOURS)[number];
 export type Theme = Pick<ChalkInstance, Colour | 'level' | 'bold' | 'italic' | 'underline' | 'strikethrough'>;
 
 /** Entries of the 256-colour table, which no colour scheme changes. */
@@ -14,10 +15,10 @@ const PALETTES: Record<Exclude<ThemeName, 'terminal'>, Record<Colour, number>> =
 
 /** `terminal` uses only the 16 colours that the user's own scheme defines. */
 export function themeFor(environment: Environment, isTerminal: boolean, name: ThemeName = 'terminal'): Theme {
-  if (!isTerminal || environment.NO_COLOR || environment.TERM === 'dumb') return new Chalk({ level: 0 });
-  if (name === 'terminal') return new Chalk({ level: 1 });
-  const chalk = new Chalk({ level: 2 });
+  const isPlain = !isTerminal || environment.NO_COLOR || environment.TERM === 'dumb';
+  const palette = name === 'terminal' ? undefined : PALETTES[name];
+  const chalk = new Chalk({ level: isPlain ? 0 : palette ? 2 : 1 });
   const { level, bold, italic, underline, strikethrough } = chalk;
-  const colours = Object.entries(PALETTES[name]).map(([colour, code]) => [colour, chalk.ansi256(code)]);
+  const colours = COLOURS.map((colour) => [colour, palette ? chalk.ansi256(palette[colour]) : chalk[colour]]);
   return { level, bold, italic, underline, strikethrough, ...Object.fromEntries(colours) };
 }

@@ -74,6 +74,7 @@ export async function supervise(stream: PaneStream, job: PaneJob, options: RunOp
     if (!isOver) options.onWait(now);
   }
 
+  options.onStart?.(() => job.recording.text());
   options.onWait(wait);
   if (interrupt.aborted) sendInterrupt();
   interrupt.addEventListener('abort', sendInterrupt);
