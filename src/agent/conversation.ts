@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { DEFAULT_PROFILE, type Profile } from '../config/profile.js';
 import type { Settings } from '../config/settings-schema.js';
 import type { Answer, Card, Mode } from '../core/approval.js';
 import type { CopilotEvent, DoneReason, Status } from '../core/events.js';
@@ -42,6 +43,7 @@ export interface ConversationOptions extends ModelSources {
   target?(): string;
   /** Offer exactly these tools. */
   tools?: readonly string[];
+  profile?: Profile;
   yes?: boolean;
   online?: boolean;
   dryRun?: boolean;
@@ -63,6 +65,7 @@ export class Conversation {
   readonly archive: Archive | undefined;
   readonly asides = new Asides();
   thread: Thread;
+  profile: Profile | undefined;
   private readonly options: ConversationOptions;
   private readonly approvals = new PendingApprovals((event) => this.emit(event));
   private readonly warmer: Warmer;
@@ -83,6 +86,7 @@ export class Conversation {
   constructor(options: ConversationOptions) {
     const { settings, stateFolder, vault, yes = false, online = false, parent } = options;
     this.options = options;
+    this.profile = parent?.profile ?? options.profile;
     const mode = options.mode ?? settings.mode;
     this.permissions = parent?.permissions ?? { mode, yes, online, reads: false, commands: [] };
     if (stateFolder && !parent) {
@@ -114,6 +118,7 @@ export class Conversation {
     return {
       model: model?.name,
       mode: this.permissions.mode,
+      profile: this.profile?.name === DEFAULT_PROFILE ? undefined : this.profile?.name,
       target: this.options.target?.(),
       context: model && { used: budget.tokensIn(request), window: model.contextWindow },
       sendsTo: [...new Set([...(model?.destination ? [model.destination] : []), ...this.consents])],
@@ -232,6 +237,13 @@ export class Conversation {
     this.announceStatus();
   }
 
+  /** Within `inTurn`. Its model is the caller's to switch to. */
+  setProfile(profile: Profile): void {
+    if (!this.options.tools && (profile.tools || this.profile?.tools)) this.thread.replaceTools(profile.tools);
+    this.profile = profile;
+    this.announceStatus();
+  }
+
   clear(): void {
     this.stop();
     void this.inTurn(async () => {
@@ -328,7 +340,7 @@ export class Conversation {
   }
 
   private newThread(): Thread {
-    const { catalog, startingTools: starting, tools: exactly } = this.options;
+    const { catalog, startingTools: starting, tools: exactly = this.profile?.tools } = this.options;
     const withheld = (): string[] => this.features.flatMap(({ withheldTools }) => withheldTools?.() ?? []);
     const mcpLimit = (): number =>
       this.models.current?.destination ? Number.POSITIVE_INFINITY : this.options.settings.mcp.max_local_tools;

@@ -17,17 +17,30 @@ export interface ToolOffer {
 
 /** The tools on offer in one conversation. Until a compaction they are only appended to, which keeps the prompt's order. */
 export class OfferedTools {
-  private readonly offer: ToolOffer;
+  private offer: ToolOffer;
   private readonly offered = new Map<string, { tool: Tool; spec: ToolSpec }>();
   /** The names that were added or called, the latest last. */
   private readonly recent = new Set<string>();
 
   constructor(offer: ToolOffer) {
     this.offer = offer;
-    this.add(offer.exactly ?? offer.starting);
+    this.startWith(offer.exactly);
+  }
+
+  /** Starts anew, with exactly these tools or else the starting ones. */
+  startWith(exactly: readonly string[] | undefined): void {
+    this.offer = { ...this.offer, exactly };
+    this.offered.clear();
+    this.recent.clear();
+    this.add(exactly ?? this.offer.starting);
     const asking = this.offered.get('request_tools');
     const groups = Object.keys(this.groupsLeft());
     if (asking && groups.length > 0) asking.spec.description += ` Groups: ${groups.join(', ')}.`;
+  }
+
+  /** Throws a `Failure` for a name that is no tool's. */
+  requireKnown(names: readonly string[]): void {
+    for (const name of names) toolNamed(name, this.offer.catalog.all());
   }
 
   /** Every tool that this conversation can come to have. A key or a server may be added along the way. */

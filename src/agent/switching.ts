@@ -16,7 +16,7 @@ export async function switchModel(choice: ModelChoice, scope: TurnScope): Promis
       destination,
       `From now on ${model.name} gets this conversation and your pane's output.`,
       scope,
-      true,
+      ['allow_always'],
     );
     if (!isYes(answer)) return undefined;
     outbound.noteAnswer(destination, answer.choice === 'allow_always' ? answer.choice : 'allow_conversation');
@@ -56,11 +56,10 @@ export async function askToSend(
   destination: string,
   warning: string,
   scope: TurnScope,
-  offersAlways = false,
+  choices: Choice[] = [],
 ): Promise<Answer> {
   const { text, notes } = scope.outbound.prepare(asText(scope.thread.request));
   const proposal = { kind: 'send', destination, text } as const;
-  const choices: Choice[] = offersAlways ? ['allow_always'] : [];
   return new Gate(scope).ask({ proposal, notes, warnings: [warning], coveredBy: 'online', choices });
 }
 

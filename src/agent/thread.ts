@@ -103,6 +103,12 @@ export class Thread {
     if (this.offeredTools.specs.length > before) this.archive?.save({ type: 'tools', names });
   }
 
+  replaceTools(exactly: readonly string[] | undefined): void {
+    this.offeredTools.startWith(exactly);
+    this.built = undefined;
+    this.budget.forgetCount();
+  }
+
   /** Has compaction keep a text that the model has been told, in place of the last one under that key. */
   pin(key: string, text: string): void {
     this.vault.learn(text);

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { MODES, type Mode } from '../core/approval.js';
+import type { Environment } from '../core/shell.js';
 import type { SessionOptions } from '../session/open.js';
 
 /** The flags that `ask`, `open` and `drive` share. */
@@ -7,7 +8,9 @@ export interface ConversationFlags {
   model?: string;
   provider?: string;
   tools?: string;
+  profile?: string;
   mode?: Mode;
+  plain?: boolean;
   continue?: boolean;
   resume?: string;
 }
@@ -25,21 +28,29 @@ export function withConversationFlags(command: Command): Command {
     .option('--model <name>', 'the model, in place of the one in the settings')
     .option('--provider <name>', 'who serves the model; Ollama unless named')
     .option('--tools <a,b,c>', 'offer exactly these tools')
+    .option('--profile <name>', 'a prompt, tools and model from the settings')
     .addOption(new Option('--mode <mode>', 'how much is asked before a command runs').choices(MODES))
+    .option('--plain', 'print plain lines, with no colours or redrawing, as TERM=dumb does')
     .addOption(new Option('--continue', 'go on with the latest conversation').conflicts('resume'))
     .option('--resume <id>', 'go on with that conversation');
 }
 
 export function sessionOptionsOf(flags: AskFlags): Partial<SessionOptions> {
-  const { provider, model, mode, yes, online, dryRun } = flags;
+  const { provider, model, profile, mode, yes, online, dryRun } = flags;
   const tools = flags.tools?.split(/[\s,]+/).filter(Boolean);
-  return { provider, model, mode, yes, online, dryRun, tools, resume: flags.resume ?? (flags.continue || undefined) };
+  const resume = flags.resume ?? (flags.continue || undefined);
+  return { provider, model, profile, mode, yes, online, dryRun, tools, resume };
+}
+
+export function wantsPlain({ plain }: ConversationFlags, { TERM }: Environment): boolean {
+  return plain === true || TERM === 'dumb';
 }
 
 /** The same flags again, for the driver that `open` starts. */
 export function asArguments(flags: ConversationFlags): string[] {
-  const valued = (['model', 'provider', 'tools', 'mode', 'resume'] as const).filter(
+  const valued = (['model', 'provider', 'tools', 'profile', 'mode', 'resume'] as const).filter(
     (name) => flags[name] !== undefined,
   );
-  return [...valued.map((name) => `--${name}=${flags[name]}`), ...(flags.continue ? ['--continue'] : [])];
+  const switches = (['plain', 'continue'] as const).filter((name) => flags[name]);
+  return [...valued.map((name) => `--${name}=${flags[name]}`), ...switches.map((name) => `--${name}`)];
 }

@@ -3,6 +3,7 @@ import { MODES } from '../core/approval.js';
 import { extensionSettings } from './sections/extension.js';
 import { fileSettings } from './sections/file.js';
 import { memorySettings } from './sections/memory.js';
+import { profileSettings } from './sections/profile.js';
 import { providerSettings } from './sections/provider.js';
 import { webSettings } from './sections/web.js';
 
@@ -32,6 +33,7 @@ const FIELDS = {
       .describe('`auto` tries a command in a sandbox before its card, where the machine has one.'),
   theme: () =>
     z.enum(['terminal', 'light', 'dark']).default('terminal').describe("`terminal` uses the terminal's own colours."),
+  plain: () => z.boolean().default(false).describe('Always print plain lines, as `--plain` does.'),
   ollama: () =>
     z
       .strictObject({
@@ -89,6 +91,7 @@ const FIELDS = {
       })
       .prefault({}),
   ...providerSettings,
+  ...profileSettings,
   ...webSettings,
   ...fileSettings,
   ...memorySettings,

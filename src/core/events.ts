@@ -20,6 +20,7 @@ export interface Status {
   /** Absent until a model has been chosen. */
   model?: string;
   mode: Mode;
+  profile?: string;
   /** The target pane, such as `%3`. */
   target?: string;
   /** In tokens. */

@@ -11,6 +11,7 @@ import { jobs } from '../features/jobs/feature.js';
 import { manual } from '../features/manual/feature.js';
 import { memory } from '../features/memory/feature.js';
 import { notify } from '../features/notify/feature.js';
+import { profiles } from '../features/profiles/feature.js';
 import { project } from '../features/project/feature.js';
 import { scripts } from '../features/scripts/feature.js';
 import { tasks } from '../features/tasks/feature.js';
@@ -27,6 +28,7 @@ export const FEATURES: readonly Feature[] = [
   tasks,
   notify,
   watch,
+  profiles,
   escalation,
   manual,
   project,

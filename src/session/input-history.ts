@@ -23,7 +23,7 @@ export function inputHistory(conversation: Conversation, stateFolder: string): I
     },
     keep(typed) {
       const { vault, archive } = conversation;
-      if (!archive || typed.length > MAX_CHARACTERS) return;
+      if (!archive?.isSaving || typed.length > MAX_CHARACTERS) return;
       learnToldSecrets(typed, vault);
       const { text } = vault.redact(typed);
       const line = { time: new Date().toISOString(), conversation: archive.conversationId, text };

@@ -2,6 +2,7 @@ import '../../tools/built-in.js';
 import { Conversation, type ConversationOptions } from '../agent/conversation.js';
 import type { Feature, FeatureContext } from '../agent/feature.js';
 import { stateFolder } from '../config/paths.js';
+import { DEFAULT_PROFILE, profileNamed } from '../config/profile.js';
 import { everyKey } from '../config/secrets.js';
 import type { Settings } from '../config/settings-schema.js';
 import type { Mode } from '../core/approval.js';
@@ -34,6 +35,8 @@ export interface SessionOptions {
   model?: string;
   /** Offer exactly these tools. */
   tools?: readonly string[];
+  /** The name of one in the settings. A model or tools that are given here count before its own. */
+  profile?: string;
   mode?: Mode;
   /** The id of a saved conversation to go on with, or true for the latest. */
   resume?: string | true;
@@ -53,7 +56,9 @@ const STARTING_TOOLS = ['run_command', 'read_file', 'request_tools', 'above_my_p
 export async function openSession(given: SessionOptions): Promise<LocalSession> {
   // The session's own, since they follow the file.
   const settings = { ...given.settings };
-  const options = { ...given, settings };
+  const profile = given.isolated ? undefined : profileNamed(given.profile ?? DEFAULT_PROFILE, settings);
+  const { provider, model } = given.provider || given.model ? given : (profile ?? given);
+  const options = { ...given, settings, provider, model };
   const {
     shell,
     environment,
@@ -84,6 +89,7 @@ export async function openSession(given: SessionOptions): Promise<LocalSession> 
       catalog,
       startingTools: STARTING_TOOLS,
       tools,
+      profile,
       mode,
       yes,
       online,

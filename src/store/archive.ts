@@ -35,6 +35,10 @@ export class Archive {
     this.file = new ConversationFile(options.stateFolder);
   }
 
+  get isSaving(): boolean {
+    return this.options.saveConversations;
+  }
+
   get conversationId(): string {
     return this.file.id;
   }

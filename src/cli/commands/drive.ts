@@ -13,7 +13,7 @@ import { PaneSet } from '../../terminal/pane/pane-set.js';
 import { Tmux } from '../../terminal/tmux.js';
 import { runPane } from '../../ui/pane/run-pane.js';
 import { EXIT } from '../exit-status.js';
-import { type ConversationFlags, sessionOptionsOf } from '../flags.js';
+import { type ConversationFlags, sessionOptionsOf, wantsPlain } from '../flags.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
@@ -74,15 +74,13 @@ async function converse(
     panes,
   });
   const copy = (text: string): Promise<string> => copyText(text, environment);
-  const shown = runPane({
-    session,
-    environment,
-    signal,
-    theme: settings.theme,
-    bareLetters: settings.bare_letters,
-    copy,
-    history: settings.save_conversations ? inputHistory(session.conversation, stateFolder(environment)) : undefined,
-  });
+  const history = inputHistory(session.conversation, stateFolder(environment));
+  const surface = { session, environment, signal, history };
+  const plain =
+    (wantsPlain(flags, environment) || settings.plain) && (await import('../../ui/plain/plain-conversation.js'));
+  const shown = plain
+    ? plain.runPlain({ ...surface, input: process.stdin, output: process.stdout })
+    : runPane({ ...surface, theme: settings.theme, bareLetters: settings.bare_letters, copy });
   questions.session = session;
   for (const text of questions.all) void session.send({ text });
   await shown;

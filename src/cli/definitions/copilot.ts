@@ -1,5 +1,6 @@
 import { Option } from 'commander';
-import { type AskFlags, asArguments, type ConversationFlags, withConversationFlags } from '../flags.js';
+import { currentEnvironment } from '../../config/environment.js';
+import { type AskFlags, asArguments, type ConversationFlags, wantsPlain, withConversationFlags } from '../flags.js';
 import type { Definer } from './definition.js';
 
 export function definePaneCommands({ add, finish }: Definer): void {
@@ -9,8 +10,10 @@ export function definePaneCommands({ add, finish }: Definer): void {
     .option('--target <pane>', 'the pane to work with, in place of this one')
     .addOption(new Option('--toggle', 'hide the copilot if it shows').hideHelp())
     .action(async (words: string[], flags: ConversationFlags & { target?: string; toggle?: boolean }) => {
-      const { open } = await import('../commands/open.js');
       const question = words.join(' ').trim() || undefined;
+      if (flags.target === undefined && (await staysHere(flags)))
+        return finish(await (await import('../commands/converse-here.js')).converseHere(question, flags));
+      const { open } = await import('../commands/open.js');
       finish(await open({ target: flags.target, toggle: flags.toggle, question, driverArgs: asArguments(flags) }));
     });
 
@@ -21,6 +24,14 @@ export function definePaneCommands({ add, finish }: Definer): void {
     .action(async (flags: ConversationFlags & { target: string }) => {
       finish(await (await import('../commands/drive.js')).drive(flags.target, flags));
     });
+}
+
+/** tmux itself redraws, so plain lines start none. A dumb terminal or a pipe inside a pane is not that pane. */
+async function staysHere(flags: ConversationFlags): Promise<boolean> {
+  const environment = currentEnvironment();
+  if (environment.TMUX) return wantsPlain(flags, environment) && (environment.TERM === 'dumb' || !process.stdin.isTTY);
+  if (wantsPlain(flags, environment)) return true;
+  return process.stdin.isTTY && (await import('../../config/settings.js')).loadSettings(environment).plain;
 }
 
 export function defineAskCommand({ add, finish }: Definer): void {

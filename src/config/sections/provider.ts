@@ -24,6 +24,7 @@ export const providerSettings = {
       .strictObject({
         provider: name().default('gemini').describe('Who `above_my_paygrade` asks.'),
         model: name().optional().describe("The model that it asks. Unset, that provider's default."),
+        route: z.boolean().default(false).describe('Offer a request that looks hard to that model, for one turn.'),
       })
       .prefault({}),
   fallback: () =>

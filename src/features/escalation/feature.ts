@@ -15,8 +15,14 @@ export const escalation: Feature = {
       {
         name: 'escalate',
         argumentHint: '[QUESTION]',
-        summary: 'Ask a stronger model, after seeing what would be sent',
+        summary: 'Ask a stronger model, or follow up on its answer',
         run: (question) => escalate(conversation, question),
+      },
+    ],
+    advisers: [
+      {
+        forRequest: async (request, _place, scope) =>
+          scope.settings.escalation.route ? (await import('./routing.js')).route(request, scope) : undefined,
       },
     ],
     capabilities: { escalation: async (call) => (await import('./capabilities.js')).capabilities(call) },
@@ -33,7 +39,7 @@ async function escalate(conversation: Conversation, question: string): Promise<u
   conversation.models.sources.escalation?.();
   conversation.thread.addTools([TOOL]);
   if (!conversation.thread.offeredTools.find(TOOL)) {
-    throw new Failure('usage', `--tools leaves out ${TOOL}. Add it there, or open the copilot without that flag.`);
+    throw new Failure('usage', `--tools or the profile leaves out ${TOOL}. Add it there, or go on without them.`);
   }
   const asked = question || DEFAULT_QUESTION;
   // Not awaited: from here on it is a turn like any other, which the pane shows and Esc stops.

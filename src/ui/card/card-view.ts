@@ -18,6 +18,8 @@ export interface CardLook {
   home: string | undefined;
   /** When false, a letter answers only with Enter. */
   bareLetters?: boolean;
+  /** Nothing may be drawn again, so a card is printed once and answered by a line. */
+  isPlain?: boolean;
 }
 
 const INDENT = '   ';

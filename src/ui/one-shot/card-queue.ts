@@ -61,7 +61,9 @@ export class CardQueue {
   }
 
   private async askNext(): Promise<void> {
-    const { askCard } = await import('./ask-card.js');
+    const askCard = this.look.isPlain
+      ? (await import('../plain/ask-card.js')).askCardInLines
+      : (await import('./ask-card.js')).askCard;
     const card = this.asking ? undefined : this.waiting.shift();
     if (!card) return;
     const onEnd = ({ answer, reply }: CardEnding): void => {

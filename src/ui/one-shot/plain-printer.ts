@@ -18,6 +18,8 @@ export class PlainPrinter {
   private readonly stdout: Writable;
   private readonly stderr: Writable;
   private readonly look: CardLook;
+  /** Where a spinner may be drawn, and rows are fitted. */
+  private readonly screen: WriteStream | undefined;
   /** Made with the first text, so that its code loads after the request has left. */
   private reply: PrintableStream | undefined;
   private replyBegun = false;
@@ -29,6 +31,7 @@ export class PlainPrinter {
     this.stdout = stdout;
     this.stderr = stderr;
     this.look = look;
+    this.screen = stderr instanceof WriteStream && !look.isPlain ? stderr : undefined;
   }
 
   print(event: CopilotEvent): void {
@@ -67,7 +70,7 @@ export class PlainPrinter {
         break;
       case 'notice':
         // A file or a pipe has the reply already, and its reader may never see stderr.
-        if (event.disputesReply && !(this.stdout instanceof WriteStream))
+        if (event.disputesReply && !(this.stdout instanceof WriteStream) && this.stdout !== this.stderr)
           this.writeAnswer(`[panemate: ${event.message}]\n`);
         this.tell(noticeRows(event.message, UNWRAPPED, look.theme));
         break;
@@ -86,7 +89,7 @@ export class PlainPrinter {
   }
 
   showCard(card: Card): void {
-    const width = this.stderr instanceof WriteStream ? sizeOf(this.stderr).width : UNWRAPPED;
+    const width = this.screen ? sizeOf(this.screen).width : UNWRAPPED;
     this.tell([...cardRows(card, width, this.look), ...rehearsalRows(card, width, this.look).rows]);
   }
 
@@ -108,8 +111,9 @@ export class PlainPrinter {
   }
 
   private tell(rows: string[]): void {
-    const sharesRow = this.midLine && this.stdout instanceof WriteStream && this.stderr instanceof WriteStream;
-    if (sharesRow) this.writeAnswer('\n');
+    const { stdout, stderr } = this;
+    const sharesRow = stdout === stderr || (stdout instanceof WriteStream && stderr instanceof WriteStream);
+    if (this.midLine && sharesRow) this.writeAnswer('\n');
     this.stderr.write(`${this.spinner ? ERASE_ROW : ''}${rows.map((row) => `${row}\n`).join('')}`);
   }
 
@@ -118,7 +122,7 @@ export class PlainPrinter {
     const row = (width: number): string => countdownRow(untilMs - Date.now(), width, theme);
     this.stopSpinner();
     this.tell(noticeRows(message, UNWRAPPED, theme));
-    if (this.stderr instanceof WriteStream) this.animate('retry', row);
+    if (this.screen) this.animate('retry', row);
     else this.tell([`   trying again in ${timeLeft(untilMs - Date.now())}`]);
   }
 
@@ -128,8 +132,8 @@ export class PlainPrinter {
   }
 
   private animate(label: string, row: (width: number) => string): void {
-    const screen = this.stderr;
-    if (!(screen instanceof WriteStream) || this.midLine || this.spinner?.label === label) return;
+    const { screen } = this;
+    if (!screen || this.midLine || this.spinner?.label === label) return;
     this.stopSpinner();
     const draw = (): void => {
       screen.write(ERASE_ROW + row(sizeOf(screen).width - 1));

@@ -22,23 +22,26 @@ export interface PrinterOptions {
   environment: Environment;
   theme?: ThemeName;
   bareLetters?: boolean;
+  /** Nothing is coloured or drawn again. */
+  isPlain?: boolean;
   /** Gains each reply that declined a card. The caller takes them out, and gives them to the model. */
   replies?: string[];
 }
 
 /** Prints a turn and answers its cards. Returns the function that ends this and restores the terminal. */
 export function attachPrinter(session: Session, options: PrinterOptions): () => void {
-  const { json, stdout, stderr, terminal, environment, theme, bareLetters, replies } = options;
+  const { json, stdout, stderr, terminal, environment, theme, bareLetters, isPlain, replies } = options;
   const lookOn = (stream: Writable): CardLook => {
     let made: Theme | undefined;
     return {
       // Made on first use, which is after the request has gone.
       get theme() {
-        made ??= themeFor(environment, stream instanceof WriteStream, theme);
+        made ??= themeFor(environment, stream instanceof WriteStream && !isPlain, theme);
         return made;
       },
       home: environment.HOME,
       bareLetters,
+      isPlain,
     };
   };
   const plain = new PlainPrinter(stdout, stderr, lookOn(stderr));

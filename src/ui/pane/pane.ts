@@ -63,7 +63,14 @@ export class Pane {
     this.host = host;
     this.view = new ConversationView(look);
     const own = copy ? [copyCommand(this.view, copy)] : [];
-    const controls = { clear: () => this.clear(), quit, redraw, editFile, keep: (text: string) => history?.keep(text) };
+    const controls = {
+      screen,
+      clear: () => this.clear(),
+      quit,
+      redraw,
+      editFile,
+      keep: (text: string) => history?.keep(text),
+    };
     this.slash = new SlashRunner(session, own, this.view, theme, controls);
     this.editor = new RequestEditor({
       commands: this.slash.commands,

@@ -9,6 +9,8 @@ import { type Block, MarkdownBlocks } from './markdown-blocks.js';
 import { blockRows } from './markdown-view.js';
 import type { Transcript, TranscriptBlock } from './transcript.js';
 
+const FOLLOW_UP = ' · /escalate follows up';
+
 /** How much of unfolded thinking is shown while it streams, in characters. */
 const LIVE_THINKING = 1500;
 
@@ -61,7 +63,7 @@ export class ReplyView {
     this.endThought(now);
     const answer = this.written.trim();
     if (cut && answer) transcript.add('reply', (width) => cutRows(width, theme));
-    if (this.fromCloud && tokens) transcript.add('reply', (width) => tokenRows(tokens, width, theme));
+    if (this.fromCloud && tokens) transcript.add('reply', (width) => tokenRows(tokens, width, theme, FOLLOW_UP));
     if (this.fromCloud) transcript.endGroup();
     this.lastAnswer = answer || this.lastAnswer;
     this.blocks = new MarkdownBlocks();

@@ -10,15 +10,17 @@ import {
   type SlashUi,
 } from '../../core/session.js';
 import type { EditFile } from '../screen/external-editor.js';
+import type { Screen } from '../screen/live-region.js';
 import type { Theme } from '../text/theme.js';
 import { type Activity, nextActivity } from './activity.js';
 import type { ConversationView } from './conversation-view.js';
-import { helpRows } from './help.js';
+import { helpFor } from './help.js';
 import { HiddenPrompt } from './hidden-prompt.js';
 import { Picker } from './picker.js';
 import { readSubmission } from './submission.js';
 
 export interface PaneControls {
+  screen: Screen;
   clear(): void;
   quit(): void;
   redraw(): void;
@@ -51,12 +53,15 @@ export class SlashRunner {
   private runs: Run[] = [];
 
   constructor(session: Session, more: OwnCommand[], view: ConversationView, theme: Theme, controls: PaneControls) {
-    const help = (): void => view.transcript.add('alone', (width) => helpRows(this.commands, width, theme));
+    const help = async (words: string): Promise<undefined> => {
+      view.transcript.add('alone', helpFor(words, this.commands, theme, controls.screen));
+      return undefined;
+    };
     this.view = view;
     this.controls = controls;
     this.session = session;
     const first = [
-      ownCommand('help', 'List keys and commands', help),
+      { name: 'help', argumentHint: '[WORD]', summary: 'List keys and commands', run: help },
       ownCommand('clear', 'Start a new conversation', controls.clear),
     ];
     const last = [...more, ownCommand('quit', 'Close the copilot', controls.quit)];

@@ -6,6 +6,7 @@ import type { Theme } from '../text/theme.js';
 const SEPARATOR = ' · ';
 const NEARLY_FULL = 0.8;
 const MIN_MODEL_WIDTH = 10;
+const MAX_PROFILE_WIDTH = 10;
 
 /**
  * A narrow pane drops the memory, then the speed, and then shortens the context and the model's name. Where the
@@ -37,10 +38,11 @@ function taskCounts({ tasks = [] }: Status): string[] {
   ];
 }
 
-function essentials({ model, mode, target, context }: Status, width: number, theme: Theme): string[] {
+function essentials({ model, mode, profile, target, context }: Status, width: number, theme: Theme): string[] {
   const name = oneLine(model ?? 'no model yet');
   const facts = (brief: boolean): string[] => [
     { confirm: theme.dim, auto: theme.yellow, plan: theme.cyan }[mode](mode),
+    ...(profile ? [theme.cyan(clip(oneLine(profile), MAX_PROFILE_WIDTH))] : []),
     ...(target ? [theme.dim(oneLine(target))] : []),
     ...(context ? [contextUse(context, brief, theme)] : []),
   ];

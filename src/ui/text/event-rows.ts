@@ -41,8 +41,8 @@ export function sourceRows(source: string, width: number, theme: Theme): string[
   return paragraph(`cloud · ${oneLine(source)}`, width, ' ', theme.magenta.bold);
 }
 
-export function tokenRows(tokens: { prompt: number; reply: number }, width: number, theme: Theme): string[] {
-  return paragraph(`${tokens.prompt} tokens sent · ${tokens.reply} received`, width, ' ', theme.dim);
+export function tokenRows(tokens: { prompt: number; reply: number }, width: number, theme: Theme, more = ''): string[] {
+  return paragraph(`${tokens.prompt} tokens sent · ${tokens.reply} received${more}`, width, ' ', theme.dim);
 }
 
 /** For a pane with no room for the list: the current step, or else an empty row. */

@@ -193,7 +193,9 @@ describe('a turn', () => {
     const end = { type: 'reply_end', cut: false, tokens: { prompt: 120, reply: 8 } };
     const { apply } = paneWith([REQUEST, { type: 'reply_from', source: 'big' }]);
     expect(apply({ type: 'text', text: 'Far' })).toContain(' cloud · big\n ┃ Far');
-    expect(apply(end, { type: 'text', text: 'Near' }, end)).toMatch(/ 120 tokens sent · 8 received\n\n Near\n\n/);
+    expect(apply(end, { type: 'text', text: 'Near' }, end)).toMatch(
+      / 120 tokens sent · 8 received · \/escalate follows up\n\n Near\n\n/,
+    );
   });
 
   test('counts down to a retry, until the model is heard from', () => {
