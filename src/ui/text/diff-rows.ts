@@ -1,10 +1,11 @@
 import type { Style } from '../../text/columns.js';
 import { exactRows } from './exact-rows.js';
+import { shortenLongLines } from './long-lines.js';
 import type { Theme } from './theme.js';
 
 /** Colours the lines of a unified diff. */
 export function diffRows(lines: string[], width: number, theme: Theme): string[] {
-  return lines.flatMap((line) => exactRows(line, { width, theme, gutters: [' ', ' '], style: styleOf(line, theme) }));
+  return shortenLongLines(lines).flatMap((line) => exactRows(line, { width, theme, gutters: [' ', ' '], style: styleOf(line, theme) }));
 }
 
 function styleOf(line: string, theme: Theme): Style {
