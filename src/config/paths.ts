@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Environment } from '../core/shell.js';
+import { asSpelt } from '../system/read-file.js';
 
 export const PRIVATE_FOLDER = 0o700;
 export const PRIVATE_FILE = 0o600;
@@ -17,7 +18,9 @@ export function configFolder(environment: Environment): string {
 }
 
 export const toolsFolder = (environment: Environment): string => join(configFolder(environment), 'tools');
-export const rulesPath = (environment: Environment): string => join(configFolder(environment), 'rules.md');
+export const settingsPath = (environment: Environment): string =>
+  asSpelt(join(configFolder(environment), 'config.toml'));
+export const rulesPath = (environment: Environment): string => asSpelt(join(configFolder(environment), 'rules.md'));
 
 /** Conversations, undo copies and the audit log. */
 export function stateFolder(environment: Environment): string {

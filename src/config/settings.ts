@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import * as z from 'zod';
 import { Failure } from '../core/failure.js';
@@ -7,7 +6,7 @@ import type { Environment } from '../core/shell.js';
 import { readUserFile } from '../system/read-file.js';
 import { defaultSettings } from './default-settings.js';
 import { withoutPasteMarks } from './paste-marks.js';
-import { configFolder } from './paths.js';
+import { settingsPath } from './paths.js';
 import { repairValues, type Table, trimTexts } from './setting-repairs.js';
 import { SETTING_NAMES, type Settings, schemaOf, settingKeys } from './settings-schema.js';
 
@@ -34,7 +33,7 @@ const FORMS: Readonly<Record<string, string>> = {
 
 /** The defaults, under config.toml, under the environment. Flags are the caller's to lay on top. */
 export function loadSettings(environment: Environment): Settings {
-  const path = join(configFolder(environment), 'config.toml');
+  const path = settingsPath(environment);
   const text = readUserFile(path);
   const table: Table = text ? validated(parseTable(text, path), () => path) : defaultSettings();
   for (const [key, variable] of Object.entries(SETTING_VARIABLES)) {

@@ -23,6 +23,8 @@ export function stateOfLine(path: string, line: string): LineState {
 
 export async function putMarkedLine(path: string, line: string): Promise<void> {
   const text = readBytes(path);
+  if (text?.startsWith('\xff\xfe') || text?.startsWith('\xfe\xff') || text?.slice(0, 2).includes('\0'))
+    throw new Failure('failed', `${path} is in UTF-16, which no shell or tmux reads. Save it as UTF-8.`);
   const marked = `${asBytes(line)} ${MARK}`;
   if (text !== undefined && MARKED_LINE.test(text)) {
     return change(

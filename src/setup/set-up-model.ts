@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { configFolder } from '../config/paths.js';
+import { settingsPath } from '../config/paths.js';
 import { loadSettings } from '../config/settings.js';
 import { fileFailure } from '../files/text-file.js';
 import { resolveChoice } from '../models/connect.js';
@@ -40,13 +39,13 @@ export async function setUpModel(wanted: { model?: string; test: boolean }, cont
 }
 
 async function offerToKeep(model: string, { environment, guide }: SetupContext): Promise<void> {
-  const path = join(configFolder(environment), 'config.toml');
+  const path = settingsPath(environment);
   const line = `model = ${JSON.stringify(model)}`;
   const saved = loadSettings({ ...environment, PANEMATE_MODEL: undefined, PANEMATE_PROVIDER: undefined });
   const read = (): Buffer => (existsSync(path) ? readFileSync(path) : Buffer.alloc(0));
   const bytes = read();
   // A key of the top level must come before any section, and nothing may come before a byte order mark.
-  const isPlain = (bytes[0] ?? 0) < 0x80 && !bytes.includes('```');
+  const isPlain = (bytes[0] ?? 0) < 0x80 && !bytes.includes('```') && !bytes.includes(0);
   if (saved.model || saved.provider || !isPlain) return guide.say(`To make it your model, set \`${line}\` in ${path}.`);
   if (!(await guide.offer(`Make ${model} your model, in ${path}?`))) return;
   // It is read again, since the user may have edited it while the question stood.

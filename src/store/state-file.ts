@@ -1,12 +1,12 @@
-import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { withLock } from '../system/lock.js';
+import { readUserFile } from '../system/read-file.js';
 import { writeWhole } from '../system/write-file.js';
 
 /** A small JSON file of panemate's own. Undefined when it is absent, damaged or of another version. */
 export function readStateFile<Value>(path: string, schema: { parse(value: unknown): Value }): Value | undefined {
   try {
-    return schema.parse(JSON.parse(readFileSync(path, 'utf8')));
+    return schema.parse(JSON.parse(readUserFile(path) ?? ''));
   } catch {
     return undefined;
   }

@@ -1,4 +1,5 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
 import { decode } from './text.js';
 
@@ -21,4 +22,21 @@ export function readUserFile(path: string, maxMegabytes = 100): string | undefin
   const found = decode(bytes);
   if (!found) throw new Failure('failed', `${path} is not text.`, { cure: 'Save it as UTF-8, or remove it.' });
   return found.text.replace(/\r\n?/g, '\n');
+}
+
+/** As `readUserFile`, for a file that is only a hint: empty when it cannot be had. */
+export function userTextAt(path: string, maxMegabytes = 1): string {
+  try {
+    return readUserFile(path, maxMegabytes) ?? '';
+  } catch {
+    return '';
+  }
+}
+
+/** The path as the file is spelt on disk, so that `agents.md` or `Config.toml` counts on Linux as it does on macOS. */
+export function asSpelt(path: string): string {
+  if (existsSync(path)) return path;
+  const name = basename(path).toLowerCase();
+  const capitals = [/^/, /^./, /^[^.]+/, /.+/].map((part) => name.replace(part, (letters) => letters.toUpperCase()));
+  return capitals.map((spelling) => join(dirname(path), spelling)).find((other) => existsSync(other)) ?? path;
 }

@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import type { ShellFacts } from '../../core/shell.js';
 import { namesInFolder, targetStats, textAt } from '../../system/names.js';
 import { gitFoldersOf, repositoryOf } from '../../system/project.js';
+import { userTextAt } from '../../system/read-file.js';
 import { findExecutable, pathFolders } from '../preflight/executables.js';
 import type { SimpleCommand } from '../syntax/command.js';
 import { RUNS_SCRIPTS } from './signs.js';
 
-const MAX_FILE_BYTES = 1_000_000;
 const TASK = /^ {0,2}\w[\w.-]*(?=[^:=\n]*:(?!=))|(?<=(?:[tT]ask|\bdef|function|exports)\W{1,3})\w(?:[\w:-]*\w)?/gm;
 
 /** The scripts of `package.json`, or the tasks in a file that is named after the program: `Makefile`, `gulpfile.js`. */
@@ -16,12 +16,12 @@ export function projectNames({ program = '' }: SimpleCommand, cwd: string): stri
   if (RUNS_SCRIPTS.has(program)) return Object.keys(packageOf(cwd).scripts ?? {});
   const isOwn = (name: string): boolean => name.toLowerCase().split('.')[0] === `${program}file`;
   const files = program === 'docker' || program === 'gem' ? [] : namesInFolder(cwd).filter(isOwn);
-  return files.flatMap((name) => textAt(join(cwd, name), MAX_FILE_BYTES).match(TASK) ?? []);
+  return files.flatMap((name) => userTextAt(join(cwd, name)).match(TASK) ?? []);
 }
 
 export function packageOf(cwd: string): Record<string, object | undefined> {
   try {
-    return { ...JSON.parse(textAt(join(cwd, 'package.json'), MAX_FILE_BYTES).trim()) };
+    return { ...JSON.parse(userTextAt(join(cwd, 'package.json'))) };
   } catch {
     return {};
   }

@@ -1,7 +1,8 @@
 // Errors that do not spell out their cure, though it is always the same.
 import { join } from 'node:path';
 import { nearest } from '../../core/nearest.js';
-import { namesInFolder, targetStats, textAt } from '../../system/names.js';
+import { namesInFolder, targetStats } from '../../system/names.js';
+import { userTextAt } from '../../system/read-file.js';
 import type { SimpleCommand } from '../syntax/command.js';
 import { operandsOf } from './counterparts.js';
 import { escaped, type FailedLine, pathStats, type Repair, repairOf, withFlag, withWord } from './failed-line.js';
@@ -125,7 +126,7 @@ const REMEDIES: Remedy[] = [
     reason: 'a Python package is missing',
     mend({ name, program = '' }, { text, facts: { cwd, environment } }, [module = '']) {
       // Anyone can publish under a name that is a slip, so only a known or declared package is installed.
-      const declared = ['requirements.txt', 'pyproject.toml'].map((file) => textAt(join(cwd, file))).join('\n');
+      const declared = ['requirements.txt', 'pyproject.toml'].map((file) => userTextAt(join(cwd, file))).join('\n');
       const known = PYTHON_PACKAGES.find((entry) => entry.split('=')[0] === module)?.replace(/.*=/, '');
       const wanted = known ?? (new RegExp(`^(?:\\s+")?${module}(?:[=<>~"]|$)`, 'im').test(declared) && module);
       const python = program.startsWith('python') ? name?.value : program.endsWith('.py') && 'python3';

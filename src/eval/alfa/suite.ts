@@ -1,6 +1,9 @@
-import { readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import * as z from 'zod';
+import { withoutPasteMarks } from '../../config/paste-marks.js';
+import { withoutComments } from '../../config/user-json.js';
 import { codeOf, Failure, messageOf } from '../../core/failure.js';
+import { readUserFile } from '../../system/read-file.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import type { Prepared, Task } from '../task.js';
 import { describeTree, resetTestbed } from './testbed.js';
@@ -48,7 +51,7 @@ async function readJson(path: string): Promise<unknown> {
   try {
     const { size } = await stat(path);
     if (size > MAX_SUITE_BYTES) throw new Error(`it has ${size} bytes, and the limit is ${MAX_SUITE_BYTES}`);
-    return JSON.parse(await readFile(path, 'utf8'));
+    return JSON.parse(withoutComments(withoutPasteMarks(readUserFile(path) ?? '')));
   } catch (error) {
     throw notASuite(path, codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error));
   }

@@ -6,6 +6,7 @@ import { Failure } from '../../core/failure.js';
 import { languageOf } from '../../facts/sources.js';
 import { findToolchains } from '../../facts/toolchains.js';
 import { onOneLine } from '../../files/listing.js';
+import { asSpelt } from '../../system/read-file.js';
 import { largestFirst, layoutLines, symbolLine } from './map.js';
 import { PROJECT_NOTES } from './standing.js';
 import { surveyProject } from './survey.js';
@@ -17,7 +18,7 @@ const MAX_LANGUAGES = 3;
 
 /** Offers a PANEMATE.md for the project on an edit card, in every mode. Tells what came of it. */
 export async function initProject(root: string, mayReplace: boolean, scope: TurnScope): Promise<string> {
-  const path = join(root, PROJECT_NOTES);
+  const path = asSpelt(join(root, PROJECT_NOTES));
   if (existsSync(path) && !mayReplace)
     throw new Failure('failed', `${path} is there already. /init replace shows a new one beside it, and asks.`);
   const draft = await draftNotes(root, scope.signal);

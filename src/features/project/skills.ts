@@ -4,6 +4,7 @@ import { configFolder, homeFolder } from '../../config/paths.js';
 import { Failure, messageOf } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
 import { namesInFolder } from '../../system/names.js';
+import { asSpelt } from '../../system/read-file.js';
 import { splitFrontMatter } from './front-matter.js';
 import { readNote } from './notes.js';
 
@@ -26,9 +27,7 @@ export function findSkills(environment: Environment, project: readonly string[],
   const shelves: { folder: string; within?: string }[] = [
     { folder: join(configFolder(environment), 'skills') },
     { folder: join(homeFolder(environment), '.agents/skills') },
-    ...project.flatMap((folder) =>
-      PROJECT_SHELVES.map((outputCache) => ({ folder: join(folder, outputCache), within: folder })),
-    ),
+    ...project.flatMap((folder) => PROJECT_SHELVES.map((shelf) => ({ folder: join(folder, shelf), within: folder }))),
   ];
   const skills = new Map<string, Skill>();
   for (const { folder, within } of shelves) {
@@ -36,7 +35,7 @@ export function findSkills(environment: Environment, project: readonly string[],
     if (names.length > MAX_ON_A_SHELF) problems.push(`Only the first ${MAX_ON_A_SHELF} skills in ${folder} are used.`);
     for (const name of names.slice(0, MAX_ON_A_SHELF)) {
       try {
-        const skill = readSkill(join(folder, name, 'SKILL.md'), name, environment, within);
+        const skill = readSkill(asSpelt(join(folder, name, 'SKILL.md')), name, environment, within);
         if (skill && !skills.has(skill.name.toLowerCase())) skills.set(skill.name.toLowerCase(), skill);
       } catch (error) {
         problems.push(messageOf(error));

@@ -6,6 +6,7 @@ import { fence } from '../../agent/wording/request.js';
 import { homeFolder, rulesPath } from '../../config/paths.js';
 import { messageOf } from '../../core/failure.js';
 import type { Environment, Place } from '../../core/shell.js';
+import { asSpelt } from '../../system/read-file.js';
 import { headOf, projectFolders, readNote } from './notes.js';
 import { findSkills, listSkills } from './skills.js';
 
@@ -38,10 +39,10 @@ export function gatherStanding(place: Place, scope: TurnScope, environment: Envi
 
   const [rules] = fitted(readAll([rulesPath(environment)], false, environment, notices), maxBytes / 2, notices);
   const paths = project.toReversed().flatMap((folder) => [
-    ...SHARED_NOTES.map((name) => join(folder, name))
+    ...SHARED_NOTES.map((name) => asSpelt(join(folder, name)))
       .filter(existsSync)
       .slice(0, 1),
-    join(folder, PROJECT_NOTES),
+    asSpelt(join(folder, PROJECT_NOTES)),
   ]);
   const found = readAll(paths, true, environment, notices);
   for (const { path } of found.slice(0, -MAX_NOTE_FILES))

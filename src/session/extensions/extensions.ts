@@ -28,7 +28,7 @@ interface Options {
   online?: boolean;
 }
 
-const SOURCE_FILE = /\.[cm]?[jt]s$/;
+const SOURCE_FILE = /\.[cm]?[jt]s$/i;
 /** Shared code, hidden files, tests, declarations and a test runner's settings. */
 const NO_TOOL = /^[_.]|\.(test|spec|d|config)\.\w+$/;
 

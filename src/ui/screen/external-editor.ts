@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { Failure } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
 import { runProgram } from '../../system/run.js';
+import { decode } from '../../system/text.js';
 
 export type EditFile = (path: string) => Promise<void>;
 
@@ -42,7 +43,9 @@ export async function editText(text: string, editFile: EditFile): Promise<string
   try {
     writeFileSync(path, text, { mode: 0o600 });
     await editFile(path);
-    const edited = readFileSync(path, 'utf8');
+    const saved = decode(readFileSync(path))?.text ?? '';
+    // An editor of Windows, under WSL, may have changed the line ends.
+    const edited = text.includes('\r') ? saved : saved.replaceAll('\r\n', '\n');
     // Most editors end the last line, asked or not.
     return text.endsWith('\n') ? edited : edited.replace(/\r?\n$/, '');
   } finally {

@@ -5,7 +5,9 @@ import type { Theme } from './theme.js';
 
 /** Colours the lines of a unified diff. */
 export function diffRows(lines: string[], width: number, theme: Theme): string[] {
-  return shortenLongLines(lines).flatMap((line) => exactRows(line, { width, theme, gutters: [' ', ' '], style: styleOf(line, theme) }));
+  return shortenLongLines(lines).flatMap((line) =>
+    exactRows(line, { width, theme, gutters: [' ', ' '], style: styleOf(line, theme) }),
+  );
 }
 
 function styleOf(line: string, theme: Theme): Style {

@@ -6,6 +6,7 @@ import type { BuildFailure, Plugin } from 'esbuild';
 import * as z from 'zod';
 import { Failure } from '../../../core/failure.js';
 import { readStateFile, writeStateFile } from '../../../store/state-file.js';
+import { readUserFile } from '../../../system/read-file.js';
 import { writeWhole } from '../../../system/write-file.js';
 
 /** The text of each module that an import of that name gets, whatever is installed. */
@@ -66,7 +67,7 @@ async function compile(source: string, output: string, standIns: StandIns): Prom
     banner: {
       js: `import { createRequire as __require_from } from 'node:module'; const require = __require_from(${url}); ${CONSOLE}`,
     },
-    plugins: [standInPlugin(standIns)],
+    plugins: [standInPlugin(standIns), anyEncoding],
     sourcemap: 'external',
     sourcesContent: false,
     metafile: true,
@@ -97,6 +98,17 @@ function standInPlugin(standIns: StandIns): Plugin {
     },
   };
 }
+
+/** esbuild reads only UTF-8, and knows an ending only in lower case. */
+const anyEncoding: Plugin = {
+  name: 'any-encoding',
+  setup: (build) =>
+    build.onLoad({ filter: /\.[cmCM]?[jtJT][sS]$/, namespace: 'file' }, ({ path }) =>
+      path.includes('/node_modules/')
+        ? undefined
+        : { contents: readUserFile(path), loader: /ts$/i.test(path) ? 'ts' : 'js' },
+    ),
+};
 
 function stampOf(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
