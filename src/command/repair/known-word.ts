@@ -13,7 +13,7 @@ import {
   withWord,
 } from './failed-line.js';
 import { synonymAmong } from './meaning.js';
-import { listedFlags, listedNames, manualNames, projectNames, repositoryNames } from './names.js';
+import { completedNames, listedFlags, listedNames, manualNames, projectNames, repositoryNames } from './names.js';
 import { RUNS_SCRIPTS } from './signs.js';
 import { differInNumbers, haveSameLetters, meantAmong } from './slips.js';
 import { REMOVES_BY, USUAL_SUBCOMMANDS } from './vocabulary.js';
@@ -59,6 +59,21 @@ export async function mistypedSubcommand(command: SimpleCommand, failed: FailedL
     (isOpen &&
       (meantAmong(word.text, [...USUAL_SUBCOMMANDS], slips) ?? meantAmong(word.text, await documented(), slips)));
   return repairOf(meant && withName(failed.text, word, [meant]), `${parent} knows no ${word.text}`);
+}
+
+/** The program names the word or only prints its help, and its completion file has a near one. */
+export function mistypedCompletion(command: SimpleCommand, failed: FailedLine): Repair | undefined {
+  const { output = [], exitCode, facts } = failed;
+  const showsHelp = exitCode !== 0 && output.filter((row) => /^\s+--?\w.*\s\s\S/.test(row)).length > 1;
+  const rejected = unknownSubcommand(command, failed);
+  const words = command.args.filter(({ value = '' }) => /^[a-z][\w-]*$/.test(value));
+  const word = rejected?.isRejected ? rejected.word : showsHelp && words[0];
+  if (!word || pathStats(word, failed) || (!rejected?.isRejected && isNamedIn(output, word))) return undefined;
+  const names = completedNames(command, facts);
+  // With a known subcommand further on, this word is some flag's value.
+  const isValue = !rejected?.isRejected && words.some(({ text }) => names.includes(text));
+  const meant = !isValue && meantAmong(word.text, names, 1);
+  return repairOf(meant && withName(failed.text, word, [meant]), `${command.program} knows no ${word.text}`);
 }
 
 /** An operand or the value of a flag, where the error lists the choices. */

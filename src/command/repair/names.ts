@@ -1,6 +1,6 @@
 // The names that exist here, read from files and from the error, since a rule runs nothing.
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import type { ShellFacts } from '../../core/shell.js';
 import { namesInFolder, targetStats, textAt } from '../../system/names.js';
 import { gitFoldersOf, repositoryOf } from '../../system/project.js';
@@ -10,6 +10,16 @@ import type { SimpleCommand } from '../syntax/command.js';
 import { RUNS_SCRIPTS } from './signs.js';
 
 const TASK = /^ {0,2}\w[\w.-]*(?=[^:=\n]*:(?!=))|(?<=(?:[tT]ask|\bdef|function|exports)\W{1,3})\w(?:[\w:-]*\w)?/gm;
+const USUAL_SHARES = '/usr/local/share:/usr/share';
+const COMPLETIONS = [
+  'fish/completions/%.fish',
+  'fish/vendor_completions.d/%.fish',
+  'zsh/site-functions/_%',
+  'zsh/vendor-completions/_%',
+];
+/** fish's `-a 'push pull'`, and zsh's `'push:Send a file'`. */
+const COMPLETED =
+  /(?<= -[a-z]?a )[a-z][\w-]*(?= |$)|(?<= -[a-z]?a ['"])[a-z][\w -]*(?=['"])|(?<=^\s*['"])[a-z][\w-]*(?=:)/gm;
 
 /** The scripts of `package.json`, or the tasks in a file that is named after the program: `Makefile`, `gulpfile.js`. */
 export function projectNames({ program = '' }: SimpleCommand, cwd: string): string[] {
@@ -65,6 +75,18 @@ export function listedNames(output: string[], parent: string): string[] {
 
 export function listedFlags(output: string[]): string[] {
   return output.flatMap((row) => row.replaceAll('[no-]', '').match(/--\w[\w-]+/g) ?? []);
+}
+
+/** The words that the program's completion file offers, which is all that many a program installs about itself. */
+export function completedNames({ program = '' }: SimpleCommand, facts: ShellFacts): string[] {
+  const file = findExecutable(program, pathFolders(facts));
+  if (!file) return [];
+  const shares = [join(dirname(file), '../share'), ...(facts.environment.XDG_DATA_DIRS || USUAL_SHARES).split(':')];
+  const text = shares
+    .filter(isAbsolute)
+    .flatMap((share) => COMPLETIONS.map((path) => userTextAt(join(share, path.replace('%', program)))))
+    .join('\n');
+  return (text.match(COMPLETED) ?? []).flatMap((words) => words.split(' '));
 }
 
 /** The flags of the program's manual page, and the first word of each other entry. */

@@ -1,5 +1,9 @@
+import { join } from 'node:path';
+import { isExecutable } from '../../system/programs.js';
+import { isBuiltin } from '../preflight/builtins.js';
+import { findExecutable, pathFolders } from '../preflight/executables.js';
 import type { SimpleCommand, Word } from '../syntax/command.js';
-import { type FailedLine, type Repair, spanOf, withFlag } from './failed-line.js';
+import { type FailedLine, type Repair, repairOf, spanOf, withFlag } from './failed-line.js';
 import { destroys } from './meaning.js';
 import { asRoot } from './permission.js';
 import { HAS_BLANK, OFFERS_COMMAND, ONLY_INFORMS, PACKAGE_MANAGERS, READS_FILES, REPLACES_COMMAND } from './signs.js';
@@ -7,15 +11,20 @@ import { HAS_BLANK, OFFERS_COMMAND, ONLY_INFORMS, PACKAGE_MANAGERS, READS_FILES,
 const QUOTED = /`[^`]+`|'[^']+'|"[^"]+"/g;
 /** An offer is one plain command. With any operator or expansion it is not taken from a program's output. */
 const PLAIN = /^[\w@%+=:,./ -]+$/;
+const INSTALLS = /^(?:sudo )?\S+ (?:install|add|-S|-iA?) \w\S*$/;
 
 /** The one command that the program's own message says to run: in place of the failed one, or before it. */
-export function offeredCommand({ text, commands, output = [] }: FailedLine): Repair | undefined {
+export function offeredCommand({ text, commands, output = [], facts }: FailedLine): Repair | undefined {
   const [command, ...others] = commands.filter(({ wraps }) => !wraps);
   if (!command?.program || others.length > 0) return undefined;
   const showsFiles = READS_FILES.has(command.program);
+  // One of the project's programs may send the user to another, since it could as well have run that itself.
+  const isProjects = (path = ''): boolean => /^(?:\.\/|\w+\/)[\w-]+$/.test(path) && isExecutable(join(facts.cwd, path));
   const offers = offersIn(output, command).filter((offer) => {
     const [name = '', ...rest] = wordsOf(offer);
-    return rest.length > 0 && (name === command.program || (PACKAGE_MANAGERS.has(name) && !showsFiles));
+    const isHelper =
+      PACKAGE_MANAGERS.has(name) || (isProjects(name) && isProjects(command.name?.text) && !rest.some(destroysAny));
+    return rest.length > 0 && (name === command.program || (isHelper && !showsFiles));
   });
   // Among several for the same job, the choice is the user's or the model's.
   const again = offers.filter((offer) => wordsOf(offer)[1] === command.args[0]?.text);
@@ -40,6 +49,31 @@ export function offeredCommand({ text, commands, output = [] }: FailedLine): Rep
   const elevated = offer.startsWith('sudo ') && !hasSudo ? asRoot(own, outermost, 'sudo') : own;
   return { command: replaces ? elevated : `${elevated} && ${text}`, reason };
 }
+
+/**
+ * The package that the system's command-not-found handler names, in any language. It must be called as the program
+ * is, since a handler also lists the packages of programs with a like name.
+ */
+export function offeredPackage({ name }: SimpleCommand, failed: FailedLine): Repair | undefined {
+  const { text, output = [], facts, line } = failed;
+  const program = name?.value ?? '/';
+  const isOwn = facts.aliases.has(program) || facts.functions.has(program) || isBuiltin(program, facts.program);
+  const isAlone = line.commands.filter(({ wraps }) => !wraps).length === 1;
+  if (!isAlone || isOwn || program.includes('/') || findExecutable(program, pathFolders(facts))) return undefined;
+  const offers = output
+    .map((row) =>
+      row
+        .replace(/\s+#.*/, '')
+        .trim()
+        .replace(/\s+/g, ' '),
+    )
+    .filter((row) => PLAIN.test(row) && PACKAGE_MANAGERS.has(wordsOf(row)[0] ?? '') && INSTALLS.test(row));
+  const named = offers.filter((offer) => offer.split(/[ ./]/).at(-1) === program);
+  const [offer, rival] = new Set(named);
+  return repairOf(offer && !rival && `${offer} && ${text}`, `the system has a package for ${program}`);
+}
+
+const destroysAny = (word: string): boolean => word.split(':').some(destroys);
 
 /** The offer, run as the failed command was: by the same user, and with the same variables. */
 function firstStep(line: string, { name, args }: SimpleCommand, offer: string[]): string | undefined {

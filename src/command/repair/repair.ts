@@ -6,8 +6,15 @@ import { whyUnfit } from '../unfit.js';
 import { departureOf } from './departure.js';
 import type { FailedLine, Repair } from './failed-line.js';
 import { folderForFile, missingFolder, missingParent } from './folders.js';
-import { mistypedChoice, mistypedFlag, mistypedGitName, mistypedSubcommand, mistypedTask } from './known-word.js';
-import { offeredCommand } from './offered-command.js';
+import {
+  mistypedChoice,
+  mistypedCompletion,
+  mistypedFlag,
+  mistypedGitName,
+  mistypedSubcommand,
+  mistypedTask,
+} from './known-word.js';
+import { offeredCommand, offeredPackage } from './offered-command.js';
 import { offeredFlag } from './offered-flag.js';
 import { offeredWord } from './offered-word.js';
 import { lateFlag, swappedOperands } from './order.js';
@@ -34,8 +41,9 @@ const RULES: Rule[] = [
   unquotedPath,
   onEachCommand(folderForFile),
   mistypedPath,
-  ...[mistypedSubcommand, mistypedFlag, mistypedChoice, swappedOperands].map(onEachCommand),
+  ...[mistypedSubcommand, mistypedFlag, mistypedChoice, mistypedCompletion, swappedOperands].map(onEachCommand),
   ...[missingParent, missingFolder, knownRemedy].map(onEachCommand),
+  onEachCommand(offeredPackage),
   offeredCommand,
   missingSudo,
   ...[needlessSudo, offeredFlag].map(onEachCommand),

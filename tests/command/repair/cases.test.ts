@@ -23,7 +23,7 @@ function rulesIn({ shell = 'bash', files = {}, executable = [], programs = [], s
   for (const name of executable) chmodSync(join(cwd, name), 0o755);
   if (setup) execFileSync('sh', ['-c', setup], { cwd, env, stdio: 'ignore' });
   const standIns = programFolder(Object.fromEntries(programs.map((name) => [name, ''])));
-  const environment = { ...env, MANPATH: home, PATH: `${standIns}:${env.PATH}` };
+  const environment = { ...env, MANPATH: home, XDG_DATA_DIRS: join(cwd, 'share'), PATH: `${standIns}:${env.PATH}` };
   const facts = { program: shell, cwd, environment, aliases: new Map(), functions: new Set() };
   return async ({ command, output, exit_code }) => {
     const record = { command, cwd, exitCode: exit_code, output, outputSeen: 'whole' };
