@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { bundlePage } from './bundle-page.js';
 import { bundleProgram, MAIN } from './bundle-program.js';
 import { root } from './checkout.js';
 
@@ -34,7 +35,11 @@ export async function bundle() {
   const banner = {
     js: "import { createRequire as __require_from } from 'node:module'; const require = __require_from(import.meta.url);",
   };
-  const parts = await Promise.all([build({ ...options, entryPoints: LIBRARY, banner }), bundleProgram(options)]);
+  const parts = await Promise.all([
+    build({ ...options, entryPoints: LIBRARY, banner }),
+    bundleProgram(options),
+    bundlePage(options),
+  ]);
   const notices = {
     path: join(DIST, 'THIRD-PARTY-NOTICES.txt'),
     contents: licenceNotices(parts.flatMap(({ metafile }) => Object.keys(metafile.inputs))),

@@ -90,10 +90,11 @@ function readImports(root) {
   const files = readdirSync(root)
     .filter((folder) => folder === 'src' || folder === 'tools')
     .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((file) => join(folder, file)))
-    .filter((file) => file.endsWith('.ts'));
+    .filter((file) => /\.tsx?$/.test(file));
+  const sourceOf = (stem) => (files.includes(`${stem}.tsx`) ? `${stem}.tsx` : `${stem}.ts`);
   const importsOf = (file) =>
     [...readFileSync(join(root, file), 'utf8').matchAll(RELATIVE_IMPORT)].map(([, path]) =>
-      join(dirname(file), `${path}.ts`),
+      sourceOf(join(dirname(file), path)),
     );
   return new Map(files.sort().map((file) => [file, [...new Set(importsOf(file))]]));
 }

@@ -2,7 +2,7 @@
 import type { Mode } from './approval.js';
 import type { CopilotEvent } from './events.js';
 import type { FileChange } from './rehearsal.js';
-import type { Session, Snapshot } from './session.js';
+import type { PickOption, Session, Snapshot } from './session.js';
 
 export interface Host {
   open(wish: SessionWish): Promise<Hosted>;
@@ -18,6 +18,7 @@ export interface SessionWish {
   cwd?: string;
   provider?: string;
   model?: string;
+  profile?: string;
   mode?: Mode;
   /** The id of a saved conversation. */
   resume?: string;
@@ -50,10 +51,18 @@ export interface SessionDetail extends SessionOutline, Pick<Snapshot, 'seq' | 's
   cards: Snapshot['openCards'];
   /** The requests that wait for their turn. */
   queued: string[];
+  question?: Question;
 }
 
-/** An event of the stream that the page reads. A request names the files that came with it. */
-export type FullEvent = CopilotEvent & { files?: string[] };
+/** What a /command waits for: one of the options, or else a secret. */
+export interface Question {
+  id: string;
+  prompt: string;
+  options?: readonly PickOption[];
+}
+
+/** An event of the stream that the page reads. A request names the files that came with it, and `closed` ends a session. */
+export type FullEvent = (CopilotEvent & { files?: string[] }) | { type: 'closed' };
 
 export interface ConversationOutline {
   id: string;

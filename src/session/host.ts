@@ -21,7 +21,7 @@ export function localHost(environment: Environment, folder: string, token?: stri
     const settings = loadSettings(environment);
     const shell = new SubprocessShell({ environment, cwd, timeoutMs: settings.command_timeout * 1000 });
     const rehearses = rehearse ? undefined : false;
-    const session = await openSession({ ...wish, rehearses, shell, settings, environment, cwd });
+    const session = await openSession({ ...wish, lasting: true, rehearses, shell, settings, environment, cwd });
     if (token) session.conversation.vault.addKey(token);
     return hosted(session);
   }

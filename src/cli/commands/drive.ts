@@ -11,6 +11,7 @@ import { copyText } from '../../terminal/clipboard.js';
 import { claimTarget } from '../../terminal/copilot-pane/claim.js';
 import { PaneSet } from '../../terminal/pane/pane-set.js';
 import { Tmux } from '../../terminal/tmux.js';
+import type { Server } from '../../ui/http/server.js';
 import { runPane } from '../../ui/pane/run-pane.js';
 import { EXIT } from '../exit-status.js';
 import { type ConversationFlags, sessionOptionsOf, wantsPlain } from '../flags.js';
@@ -74,15 +75,27 @@ async function converse(
     panes,
   });
   const copy = (text: string): Promise<string> => copyText(text, environment);
+  let server: Promise<Server> | undefined;
+  async function showPage(): Promise<{ text: string }> {
+    const { offerLink, servePane } = await import('../web-command.js');
+    server ??= servePane(session, environment);
+    return { text: await offerLink((await server).link(), environment) };
+  }
+  const commands = [{ name: 'web', summary: 'Open this conversation in a browser', run: showPage }];
   const history = inputHistory(session.conversation, stateFolder(environment));
-  const surface = { session, environment, signal, history };
+  const surface = { session, environment, signal, history, commands };
   const plain =
     (wantsPlain(flags, environment) || settings.plain) && (await import('../../ui/plain/plain-conversation.js'));
   const shown = plain
     ? plain.runPlain({ ...surface, input: process.stdin, output: process.stdout })
     : runPane({ ...surface, theme: settings.theme, bareLetters: settings.bare_letters, copy });
+
   questions.session = session;
   for (const text of questions.all) void session.send({ text });
   await shown;
+  await server?.then(
+    ({ close }) => close(),
+    () => {},
+  );
   await session.close();
 }

@@ -6,6 +6,7 @@ import { Failure, messageOf } from '../../core/failure.js';
 import { sizeInWords } from '../../core/quantities.js';
 import { LIMITS } from './limits.js';
 import { openApiDocument } from './openapi.js';
+import { pageFiles } from './page-files.js';
 import { RECORD_ROUTES } from './record-routes.js';
 import { Refusal } from './refusal.js';
 import { answer, checked, type Exchange, type Route, route, type Site } from './route.js';
@@ -68,6 +69,7 @@ export function createApp(site: Site, port: number): Hono<{ Bindings: HttpBindin
       throw new Refusal(405, `This path takes ${methods.join(' or ')}.`);
     });
   }
+  for (const { paths, respond } of pageFiles()) app.on('get', paths, respond);
   app.get('/proof', (exchange) => {
     const { issued, challenge } = checked(proofQuery, exchange.req.query());
     return exchange.json({ proof: site.credentials.proof(issued, challenge) });

@@ -36,7 +36,9 @@ export function streamEvents(served: ServedSession, response: ServerResponse, af
     clearInterval(heartbeat);
     unsubscribe();
     ended.signal.removeEventListener('abort', end);
-    response.off('drain', catchUp).end();
+    response.off('close', end);
+    const isTold = isFull && ended.signal.reason === 'closed';
+    response.off('drain', catchUp).end(isTold ? `id: ${written}\ndata: {"type":"closed"}\n\n` : undefined);
   }
   ended.signal.addEventListener('abort', end);
   response.on('drain', catchUp).on('close', end);

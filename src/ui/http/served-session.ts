@@ -1,14 +1,15 @@
 import { setMaxListeners } from 'node:events';
 import type { DoneReason } from '../../core/events.js';
-import type { Hosted, Said, SessionOutline } from '../../core/hosting.js';
-import type { JournalEntry, Request, Session } from '../../core/session.js';
+import type { Hosted, Question, Said, SessionOutline } from '../../core/hosting.js';
+import type { JournalEntry, PickOption, Request, Session } from '../../core/session.js';
+import { shortId } from '../../core/short-id.js';
 import { LIMITS } from './limits.js';
 import { Refusal } from './refusal.js';
 
 const TITLE_LENGTH = 200;
 
-/** How a /command ended, or the secret that it waits for. */
-export type CommandOutcome = { reason: DoneReason } | { prompt: string };
+/** How a /command ended, or what it waits for. */
+export type CommandOutcome = { reason: DoneReason } | { question: Question };
 
 /** A session, with what a server keeps about it. */
 export class ServedSession {
@@ -18,14 +19,15 @@ export class ServedSession {
   /** The names of the files that came with a request, by the `seq` of its event. */
   readonly files = new Map<number, string[]>();
   readonly queued = new Set<{ text: string; files: string[] }>();
-  /** Aborts when it is no longer served. */
+  /** Aborts when it is no longer served, with the reason `closed` unless the whole server stops. */
   readonly ended = new AbortController();
   /** What was said before the first event that the journal has. */
   earlier: Said[] = [];
   private title: string | undefined;
   private isInTurn = false;
+  private isRunning = false;
   private commands = 0;
-  private asked: { give(secret: string | undefined): Promise<CommandOutcome> } | undefined;
+  asked: { question: Question; give(text: string | undefined): Promise<CommandOutcome> } | undefined;
 
   constructor(id: string, hosted: Hosted, saved: Said[]) {
     this.id = id;
@@ -46,13 +48,22 @@ export class ServedSession {
   get outline(): SessionOutline {
     const { openCards, status } = this.session.snapshot();
     const isWorking = this.isInTurn || this.commands > 0 || this.queued.size > 0;
-    const state = openCards.length > 0 ? 'asking' : isWorking ? 'working' : 'idle';
+    const asks = openCards.length > 0 || status.tasks?.some(({ state }) => state === 'waiting');
+    const state = asks ? 'asking' : isWorking ? 'working' : 'idle';
     return { id: this.id, conversation: this.hosted.conversation(), title: this.title, state, pane: status.target };
   }
 
-  send(request: Request, files: string[]): void {
+  /** With `interjects`, it is taken as a line that is typed in the pane. */
+  send(given: Request, files: string[], interjects: boolean): void {
     if (this.queued.size >= LIMITS.pending)
       throw new Refusal(429, `${LIMITS.pending} requests wait in this session. Send it when one has ended.`);
+    const { openCards, status } = this.session.snapshot();
+    const card = interjects ? openCards[0] : undefined;
+    const request = { ...given, task: card?.task };
+    if (interjects && files.length === 0 && this.session.askAside(request)) return;
+    if (card) this.session.answer(card.id, { choice: 'decline' });
+    // In a pane that only ends the wait. With none it would end the command.
+    else if (interjects && this.isRunning && status.target) this.session.stop();
     const waiting = { text: request.text, files };
     this.queued.add(waiting);
     void this.session.send(request).then(() => this.queued.delete(waiting));
@@ -64,27 +75,29 @@ export class ServedSession {
     this.commands++;
     return new Promise((resolve) => {
       let tell = resolve;
-      const askHidden = (prompt: string): Promise<string | undefined> =>
+      const ask = (prompt: string, options?: readonly PickOption[]): Promise<string | undefined> =>
         new Promise((take) => {
           void this.asked?.give(undefined);
-          const give = (secret: string | undefined): Promise<CommandOutcome> =>
+          const give = (text: string | undefined): Promise<CommandOutcome> =>
             new Promise((next) => {
               [tell, this.asked] = [next, undefined];
-              take(secret);
+              take(text);
             });
-          this.asked = { give };
-          tell({ prompt });
+          this.asked = { question: { id: shortId(), prompt, options }, give };
+          tell({ question: this.asked.question });
         });
-      void this.session.runCommand(name, argument, { askHidden }).then((reason) => {
+      void this.session.runCommand(name, argument, { askHidden: ask, pick: ask }).then((reason) => {
         this.commands--;
         tell({ reason });
       });
     });
   }
 
-  giveSecret(secret: string | undefined): Promise<CommandOutcome> {
-    if (!this.asked) throw new Refusal(409, 'No command waits for a secret.');
-    return this.asked.give(secret);
+  reply(id: string, text: string | undefined): Promise<CommandOutcome> {
+    if (this.asked?.question.id !== id) throw new Refusal(409, 'No command waits for it.', 'question');
+    if (text !== undefined && this.asked.question.options?.every(({ value }) => value !== text))
+      throw new Refusal(400, "It must be one of the options' values.", 'text');
+    return this.asked.give(text);
   }
 
   stop(): void {
@@ -101,6 +114,7 @@ export class ServedSession {
 
   private follow({ seq, event }: JournalEntry): void {
     if (event.type === 'done') this.isInTurn = false;
+    if (['waiting', 'tool_result', 'done'].includes(event.type)) this.isRunning = event.type === 'waiting';
     if (event.type === 'forgotten') [this.earlier, this.title] = [[], undefined];
     if (event.type !== 'request') return;
     this.isInTurn = true;

@@ -39,7 +39,11 @@ const outline = z.object({
 });
 const commandOutcome = z.union([
   z.object({ reason: z.string().describe('As in the `done` event.') }),
-  z.object({ prompt: z.string().describe('It waits for a secret.') }),
+  z.object({
+    question: z
+      .looseObject({ id: z.string(), prompt: z.string() })
+      .describe('It waits for one of its `options`, or else for a secret.'),
+  }),
 ]);
 const answerFields = z.strictObject({
   card: name.describe("The proposal's `id`."),
@@ -80,6 +84,7 @@ export const SESSION_ROUTES: Route[] = [
           .describe("The server's own by default."),
         provider: name,
         model: name,
+        profile: name,
         mode: z.enum(MODES),
         resume: name.describe('The id of a conversation. If a session has it open, that one is returned.'),
         rehearse: z.boolean().describe('Rehearse commands before their cards, unless the setting is off.'),
@@ -97,7 +102,8 @@ export const SESSION_ROUTES: Route[] = [
     async handle({ site: { home }, served }): Promise<SessionDetail> {
       const cwd = await served.hosted.cwd().catch(() => undefined);
       const { openCards: cards, ...snapshot } = served.session.snapshot();
-      return { ...served.outline, ...snapshot, cards, cwd, home, queued: [...served.queued].map(({ text }) => text) };
+      const queued = [...served.queued].map(({ text }) => text);
+      return { ...served.outline, ...snapshot, cards, cwd, home, queued, question: served.asked?.question };
     },
   }),
   route({
@@ -116,12 +122,19 @@ export const SESSION_ROUTES: Route[] = [
     method: 'post',
     path: '/sessions/:id/messages',
     summary: 'Start a request, after any that is under way, and return at once',
-    input: z.strictObject({ text, files: z.array(file).max(LIMITS.files).default([]) }),
+    input: z.strictObject({
+      text,
+      files: z.array(file).max(LIMITS.files).default([]),
+      interject: z
+        .boolean()
+        .default(false)
+        .describe('As in the pane: a question is answered beside an open card, and any other text declines it.'),
+    }),
     output: OK,
     refusals: { 429: `${LIMITS.pending} requests wait` },
-    handle({ served, input: { text, files } }) {
+    handle({ served, input: { text, files, interject } }) {
       const names = files.map(({ name }) => name);
-      served.send({ text: text.trim().toWellFormed(), attachments: attachmentsOf(files) }, names);
+      served.send({ text: text.trim().toWellFormed(), attachments: attachmentsOf(files) }, names, interject);
       return {};
     },
   }),
@@ -218,12 +231,12 @@ export const SESSION_ROUTES: Route[] = [
   }),
   route({
     method: 'post',
-    path: '/sessions/:id/secret',
-    summary: 'Give a /command the secret that it waits for, or none',
-    input: z.strictObject({ secret: anyText.optional() }),
+    path: '/sessions/:id/replies',
+    summary: 'Reply to the question of a /command. With no text, it is cancelled',
+    input: z.strictObject({ question: name, text: anyText.optional() }),
     output: commandOutcome,
-    refusals: { 409: 'No command waits for one' },
-    handle: ({ served, input }) => served.giveSecret(input.secret?.trim() || undefined),
+    refusals: { 409: 'No command waits for it' },
+    handle: ({ served, input }) => served.reply(input.question, input.text?.trim() || undefined),
   }),
   route({
     method: 'get',

@@ -43,15 +43,15 @@ export class Sessions {
     return opened;
   }
 
-  async close(served: ServedSession): Promise<void> {
+  async close(served: ServedSession, reason: 'closed' | 'stopping' = 'closed'): Promise<void> {
     this.byId.delete(served.id);
     if (served !== this.lent) await served.close();
-    served.ended.abort();
+    served.ended.abort(reason);
   }
 
   async closeAll(): Promise<void> {
     await this.opening;
-    await Promise.all(this.all.map((served) => this.close(served)));
+    await Promise.all(this.all.map((served) => this.close(served, 'stopping')));
   }
 
   private add(hosted: Hosted): ServedSession {

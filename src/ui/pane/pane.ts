@@ -16,7 +16,7 @@ import { greetingRows } from './help.js';
 import { type KeyAction, type KeyContext, routeKey } from './pane-keys.js';
 import { Picker } from './picker.js';
 import { RequestEditor } from './request-editor.js';
-import { SlashRunner } from './slash-runner.js';
+import { type OwnCommand, SlashRunner } from './slash-runner.js';
 import { statusRows } from './status-line.js';
 
 /** A request may start with a path, which soon shows a second slash or a dot. */
@@ -34,6 +34,8 @@ export interface PaneHost {
   editFile: EditFile;
   /** Without it there is no /copy. */
   copy?: Copy;
+  /** More that are not the session's. */
+  commands?: OwnCommand[];
   /** Without it, nothing that is typed outlasts the pane. */
   history?: InputHistory;
 }
@@ -62,7 +64,7 @@ export class Pane {
     this.look = look;
     this.host = host;
     this.view = new ConversationView(look);
-    const own = copy ? [copyCommand(this.view, copy)] : [];
+    const own = [...(copy ? [copyCommand(this.view, copy)] : []), ...(host.commands ?? [])];
     const controls = {
       screen,
       clear: () => this.clear(),
@@ -71,6 +73,7 @@ export class Pane {
       editFile,
       keep: (text: string) => history?.keep(text),
     };
+
     this.slash = new SlashRunner(session, own, this.view, theme, controls);
     this.editor = new RequestEditor({
       commands: this.slash.commands,

@@ -9,6 +9,7 @@ import { SPINNER_FRAME_MS } from '../text/spinner.js';
 import { type ThemeName, themeFor } from '../text/theme.js';
 import type { Copy } from './copy-command.js';
 import { Pane } from './pane.js';
+import type { OwnCommand } from './slash-runner.js';
 
 export interface PaneOptions {
   session: Session;
@@ -18,6 +19,7 @@ export interface PaneOptions {
   bareLetters?: boolean;
   /** Without it there is no /copy. */
   copy?: Copy;
+  commands?: OwnCommand[];
   history?: InputHistory;
 }
 
@@ -40,6 +42,7 @@ export function runPane(options: PaneOptions): Promise<void> {
     editFile,
     copy,
     history,
+    commands: options.commands,
   });
   const alarm = new Alarm((now) => {
     pane.wake(now);

@@ -3,6 +3,7 @@ import type { Writable } from 'node:stream';
 import type { ReadStream } from 'node:tty';
 import type { Card } from '../../core/approval.js';
 import type { CopilotEvent } from '../../core/events.js';
+import { messageOf } from '../../core/failure.js';
 import type { CommandOutline, InputHistory, Session, SlashUi } from '../../core/session.js';
 import type { Environment } from '../../core/shell.js';
 import { oneLine, paragraph } from '../../text/columns.js';
@@ -26,6 +27,8 @@ export interface PlainOptions {
   input: ReadStream;
   output: Writable;
   history?: InputHistory;
+  /** More that are not the session's. */
+  commands?: (CommandOutline & { run(): Promise<{ text: string }> })[];
 }
 
 const GREETING = 'panemate. Ask about your shell, or say what to do. /help lists the commands.';
@@ -129,6 +132,13 @@ class PlainConversation {
       { name: 'handover', summary: "Give the model a running command's output so far", run: () => session.handOver() },
       { name: 'why', summary: 'Ask why the last command failed', run: why },
       { name: 'clear', summary: 'Start a new conversation', run: clear },
+      ...(this.options.commands ?? []).map(({ run, ...outline }) => ({
+        ...outline,
+        run: () =>
+          void run()
+            .then(({ text }) => text, messageOf)
+            .then((text) => this.say(...text.split('\n'))),
+      })),
       { name: 'quit', summary: 'Close the copilot', run: () => this.leaving.abort() },
     ];
   }
