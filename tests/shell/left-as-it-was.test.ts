@@ -42,6 +42,12 @@ const STATE = {
 };
 
 describe.skipIf(missing('tmux', 'bash', 'zsh')).each(['bash', 'zsh'])('an approved line leaves %s', (program) => {
+  test('in a folder that the model is told of, wherever `cd` has jumped', async () => {
+    const { approve, home } = await beside(program, { files, rc: 'cd() { builtin cd ~/*"$1"*; }' });
+    const { results } = await approve('cd dir', 'ls');
+    expect(results.map((result) => /now in (.*)\]/.exec(result)?.[1])).toEqual([`${home}/sub dir`, undefined]);
+  });
+
   test('with its options, traps and streams, and with the new folder and exports', async () => {
     const { approve, run, shell, home } = await beside(program, { files, rc: 'export OLD=1' });
     const before = (await run(STATE[program])).output;

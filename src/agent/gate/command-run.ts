@@ -69,14 +69,16 @@ export class CommandRun {
     }
     this.ending = outcome;
     await learnFromExcerpted({ command: runs.command, output: outcome.output, cwd: runs.place.cwd }, this.scope);
-    const text = this.tell(outcome);
+    // A function such as zoxide's `cd` may lead anywhere.
+    const now = outcome.state === 'finished' && !scratch ? await shell.place().catch(() => undefined) : undefined;
+    const text = this.tell(outcome, runs.place.cwd && now?.cwd !== runs.place.cwd ? now?.cwd : undefined);
     const ran = { command: this.command, output: outcome.output, cwd: runs.place.cwd };
     if (outcome.state === 'finished') this.scope.thread.failures.note(ran, hasFailed(outcome));
     if (hasFailed(outcome)) this.scope.thread.noteFailure(this.command, describeEnding(outcome), outcome.output);
     return hasFailed(outcome) ? { action: 'error', message: text } : { action: 'result', output: text };
   }
 
-  private tell(ending: Ending): string {
+  private tell(ending: Ending, newFolder?: string): string {
     const { outputCache, budget } = this.scope.thread;
     const { shown, runs, isEdited, isMended, scratch } = this.terms;
     const fitting = { hasFailed: hasFailed(ending), cwd: runs.place.cwd };
@@ -87,6 +89,7 @@ export class CommandRun {
       outputCache.fit(ending.output, fitting.hasFailed ? budget.failureBytes : budget.terminalBytes, fitting) ||
         '[no output]',
       `[${describeEnding(ending)}]`,
+      newFolder && `[The shell is now in ${newFolder}]`,
     ]
       .filter(Boolean)
       .join('\n');
