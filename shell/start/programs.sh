@@ -36,9 +36,10 @@ find_node() {
   for node in "$(PATH=$trusted_path && command -v node)" \
     "${NVM_DIR:-$HOME/.nvm}"/versions/node/*/bin/node \
     "$data"/fnm/node-versions/*/installation/bin/node \
+    "$HOME/Library/Application Support"/fnm/node-versions/*/installation/bin/node \
     "$data"/mise/installs/node/*/bin/node \
     "$HOME"/.asdf/installs/nodejs/*/bin/node \
-    "$HOME"/.volta/bin/node /opt/homebrew/bin/node /usr/local/bin/node; do
+    "$HOME"/.volta/bin/node /opt/homebrew/bin/node /usr/local/bin/node /opt/local/bin/node; do
     case $(PATH=$trusted_path "$node" --version 2>/dev/null) in v[2-9][0-9].*) return ;; esac
   done
   return 1

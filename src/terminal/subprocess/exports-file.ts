@@ -49,6 +49,8 @@ export class ExportsFile {
 }
 
 /** The command, in any shell, that fills the file. If the command removed it, whatever is there now is not ours. */
-export function saveExports(quotedPath: string): string {
-  return `test -O ${quotedPath} && /usr/bin/env -0 >>${quotedPath} 2>/dev/null && printf '\\000' >>${quotedPath}`;
+export function saveExports(quotedPath: string, platform: string = process.platform): string {
+  // Up to macOS 12, `env` has no -0.
+  const list = platform === 'darwin' ? `/usr/bin/perl -e 'print "$_=$ENV{$_}\\0" for keys %ENV'` : '/usr/bin/env -0';
+  return `test -O ${quotedPath} && ${list} >>${quotedPath} 2>/dev/null && printf '\\000' >>${quotedPath}`;
 }

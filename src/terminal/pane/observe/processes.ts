@@ -64,7 +64,22 @@ function childrenOf(pid: number): number[] {
   return readProc(`${pid}/task/${pid}/children`).split(' ').filter(Boolean).map(Number);
 }
 
+/** `ps` does not say where a word ends, and on macOS programs lie under such folders as `Application Support`. */
+export function withWholePaths(words: readonly string[]): string[] {
+  const whole: string[] = [];
+  for (let at = 0; at < words.length; ) {
+    const path = (count: number): string => words.slice(at, at + count).join(' ');
+    const isNearStart = whole.length < 3 && path(1).startsWith('/');
+    const count = (isNearStart && [1, 2, 3, 4].find((parts) => existsSync(path(parts)))) || 1;
+    whole.push(path(count));
+    at += count;
+  }
+  return whole;
+}
+
 function withName(member: Member): Process {
-  const [program = '', ...args] = member.words ?? readProc(`${member.pid}/cmdline`).split('\0').filter(Boolean);
+  const [program = '', ...args] = member.words
+    ? withWholePaths(member.words)
+    : readProc(`${member.pid}/cmdline`).split('\0').filter(Boolean);
   return { ...member, name: basename(program).replace(/^-/, ''), args };
 }
