@@ -20,6 +20,7 @@ export function backlogOf(
 ): CommandRecord[] {
   const prompt = records.findLast(({ kind }) => kind === 'prompt');
   const lines = screen.split('\n');
+  const folders = [...new Set(records.filter(({ kind }) => kind === 'prompt').map((mark) => promptNote(mark).cwd))];
   const found: CommandRecord[] = [];
   let hidesLater = false;
   for (const mark of records.toReversed()) {
@@ -30,7 +31,8 @@ export function backlogOf(
     if (mark.kind === 'end' && isListed && !isOwnCommand(note.text, note.ownNames)) {
       const laterPrompts = prompt.turn - mark.turn - (showsPrompt ? 0 : 1);
       const shown =
-        findRepairOutput(lines, note.text, laterPrompts) ?? findOutput(lines, note.text, laterPrompts, hidesLater);
+        findRepairOutput(lines, note.text, laterPrompts, folders) ??
+        findOutput(lines, note.text, laterPrompts, hidesLater, folders);
       // The screen tells a repeat from a private command, which bash's history cannot.
       const isRepeat = shown?.isWhole && typedAfterPrompt(`${shown.prompt}.`, promptNote(prompt).promptTail) === '.';
       if (note.listing === 'sure' || isRepeat) {

@@ -1,5 +1,6 @@
 import { withoutTypedAhead } from '../observe/private-lines.js';
 import { PROMPT_SIGNS } from '../observe/prompts.js';
+import { COLLAPSED_PROMPT, withoutUpperRows } from './upper-rows.js';
 
 export interface OldOutput {
   /** What stood before the command on its line. */
@@ -23,7 +24,8 @@ const CLEARS = /^\s*(?:clear|reset|tput (?:clear|reset))\s*(?:;|&&)/;
 /** Of a longer output, the start may have left the scrollback. */
 const MAX_WHOLE_ROWS = 1000;
 const MAX_CANDIDATES = 40;
-const MAX_PROMPT_ROW = 1000;
+/** What ble.sh says after a command. */
+const EDITOR_NOTES = /(?:\[ble: (?:EOF|exit \d+|elapsed [^\]]*)\][^\n]*\n)+$/;
 /** Enough to know a command by. */
 const KEY_LENGTH = 12;
 
@@ -37,14 +39,17 @@ export function findOutput(
   command: string,
   laterPrompts: number,
   hidesLater: boolean,
+  folders: readonly string[] = [],
 ): OldOutput | undefined {
   let guess: OldOutput | undefined;
   for (const { prompt, above, below } of whereTyped(lines, command)) {
-    for (const finder of promptFinders(prompt)) {
+    for (const finder of promptFinders(prompt, below)) {
       const count = below.filter((line) => finder(line) >= 0).length;
       const nextLine = below.find((line) => finder(line) >= 0);
       if (count === laterPrompts) {
-        const output = withoutUpperRow(outputBefore(below, finder), above, finder);
+        const isPromptLine = (line: string): boolean => finder(line) >= 0;
+        const around = { prompt, above, isPromptLine, folders, isLatest: count === 1 };
+        const output = withoutUpperRows(outputBefore(below, finder), around).replace(EDITOR_NOTES, '');
         return { prompt, output: withoutTypedAhead(output, nextLine ?? ''), isWhole: true };
       }
       if (count > 0 && !hidesLater) guess ??= { prompt, output: outputBefore(below, finder), isWhole: false };
@@ -58,7 +63,7 @@ function sinceClearing(lines: readonly string[], laterPrompts: number): OldOutpu
   const last = lines.findLast((line) => line.trim()) ?? '';
   const prompt = new RegExp(`^.*?[${PROMPT_SIGNS}] `, 'u').exec(`${last} `)?.[0];
   if (!prompt) return undefined;
-  for (const finder of promptFinders(prompt)) {
+  for (const finder of promptFinders(prompt, lines)) {
     const prompts = lines.filter((line) => finder(line) >= 0);
     // With more, the screen still holds what came before the command.
     if (prompts.length > laterPrompts) break;
@@ -109,10 +114,11 @@ function rowWhereEnds(lines: readonly string[], first: number, column: number, c
 }
 
 /** From the strictest reading to the loosest: a prompt changes with the folder, the time and the last status. */
-function promptFinders(prompt: string): PromptFinder[] {
+function promptFinders(prompt: string, lines: readonly string[]): PromptFinder[] {
   const text = prompt.trimEnd();
   const sign = [...text].at(-1) ?? '';
   const head = shapeOf(text).slice(0, /^[ -~]/.test(text) ? 3 : 1);
+  const last = lines.findLast((line) => line.trim());
   const hasSign = (line: string): boolean => `${line} `.includes(`${sign} `);
   return [
     (line) => (`${line} `.startsWith(prompt) ? 0 : -1),
@@ -120,6 +126,8 @@ function promptFinders(prompt: string): PromptFinder[] {
     (line) => `${line} `.indexOf(prompt),
     (line) => (shapeOf(line).startsWith(head) && (head.length === 1 || hasSign(line)) ? 0 : -1),
     (line) => (PROMPT_SIGNS.includes(sign) && hasSign(line) ? 0 : -1),
+    // The prompt that waits may look nothing like those that have collapsed.
+    (line) => (COLLAPSED_PROMPT.test(prompt) && (`${line} `.startsWith(prompt) || line === last) ? 0 : -1),
   ];
 }
 
@@ -138,24 +146,6 @@ function outputBefore(below: readonly string[], finder: PromptFinder): string {
     output += `${line.trimEnd()}\n`;
   }
   return output;
-}
-
-/**
- * A prompt of two rows leaves its upper one at the end of the output. That row also stands above earlier prompts, but
- * so does the last line of a command that was repeated, so it takes the first prompt or three different commands.
- */
-function withoutUpperRow(output: string, above: readonly string[], finder: PromptFinder): string {
-  const last = /[^\n]*\n$/.exec(output.slice(-MAX_PROMPT_ROW))?.[0] ?? '';
-  const isAlike = (row: number): boolean => shapeOf(above[row]?.trimEnd() ?? '') === shapeOf(last.trimEnd());
-  if (!last.trim() || !isAlike(above.length - 1)) return output;
-  const typed = new Set<string>();
-  for (let row = above.length - 2; row >= 0 && typed.size < 3; row--) {
-    const line = above[row] ?? '';
-    if (finder(line) < 0) continue;
-    if (!isAlike(row - 1)) return output;
-    typed.add(line);
-  }
-  return output.slice(0, -last.length);
 }
 
 function shapeOf(text: string): string {

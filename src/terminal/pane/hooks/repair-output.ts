@@ -8,8 +8,9 @@ export function findRepairOutput(
   lines: readonly string[],
   repair: string,
   laterPrompts: number,
+  folders: readonly string[],
 ): OldOutput | undefined {
-  const shown = findOutput(lines, 'fix', laterPrompts, true);
+  const shown = findOutput(lines, 'fix', laterPrompts, true, folders);
   const rows = shown?.output.split('\n') ?? [];
   const head = rows.findLastIndex((row) => CARD_HEAD.test(row));
   const end = rows.findIndex((row, index) => index > head && !CARD_ROW.test(row));
