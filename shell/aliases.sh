@@ -1,14 +1,9 @@
 # shellcheck shell=bash
 # `ai` and `fix` for bash and zsh. A name that is already taken is left alone.
 
-if [ -n "${ZSH_VERSION-}" ]; then
-  eval '_panemate_program=${${(%):-%x}:a}'
-else
-  _panemate_program=${BASH_SOURCE[0]}
-  [[ $_panemate_program == /* ]] || _panemate_program=$PWD/$_panemate_program
-fi
-_panemate_scripts=${_panemate_program%/*}/start
-_panemate_program=${_panemate_program%/*}/../bin/panemate.js
+# shellcheck disable=SC2154
+_panemate_scripts=${__panemate_shipped%/}/start
+_panemate_program=${__panemate_shipped%/}/../bin/panemate.js
 
 # The Node that `panemate init` named comes first: a version manager may have put an older one on the PATH since.
 _panemate_cli() {
@@ -75,8 +70,15 @@ _panemate_fix() {
 
 # Into the history, and into the hooks' record in place of `fix`. bash's hooks read theirs from the history.
 _panemate_remember() {
-  if [ -z "${ZSH_VERSION-}" ]; then
+  if [ -n "${BLE_ATTACHED-}" ]; then
+    # ble.sh has a `history` of its own.
+    history -s -- "$1"
+    [ "${__panemate_command-}" != sure ] || __panemate_ble_note_command "$1"
+    return 0
+  elif [ -z "${ZSH_VERSION-}" ]; then
     [[ ! -o history ]] || builtin history -s -- "$1"
+    # shellcheck disable=SC2154
+    [ -z "${__panemate_peek-}" ] || __panemate_typed[__panemate_entry]=$(__panemate_list_entry; builtin printf .)
     return 0
   fi
   emulate -L zsh
@@ -85,14 +87,13 @@ _panemate_remember() {
   [[ $__panemate_command != *';sure;'* ]] || __panemate_note_command "$1"
 }
 
-# With the `function` keyword, an alias of the same name cannot break the parse.
-if ! type ai >/dev/null 2>&1; then
-  function ai { _panemate_ai "$@"; }
-  # zsh refuses a line with a pattern that matches no file, such as a question's last word.
+if ! { builtin type ai || builtin alias ai; } >/dev/null 2>&1; then
+  ai() { _panemate_ai "$@"; }
+  # zsh would correct a question's spelling, and refuse a last word such as `why?` as a pattern that matches no file.
   # The hooks know `ai` for panemate's own by the name in its expansion.
-  if [ -n "${ZSH_VERSION-}" ]; then alias ai='noglob _panemate_ai'; fi
+  if [ -n "${ZSH_VERSION-}" ]; then alias ai='nocorrect noglob _panemate_ai'; fi
 fi
 
-if ! type fix >/dev/null 2>&1; then
-  function fix { _panemate_fix "$@"; }
+if ! { builtin type fix || builtin alias fix; } >/dev/null 2>&1; then
+  fix() { _panemate_fix "$@"; }
 fi

@@ -12,7 +12,7 @@ __panemate_apart() {
   (
     __panemate_before=$'\n'$(__panemate_exports)$'\n'
     # The line may set this trap anew, or exit before its end. One of the two calls is still made.
-    trap '{ __panemate_hand_back; } 2>/dev/null' EXIT
+    builtin trap '{ __panemate_hand_back; } 2>/dev/null' EXIT
     eval " $__panemate_text"
     { __panemate_hand_back; } 2>/dev/null
   )

@@ -1,9 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # bash's half of keys.sh.
 
-# shellcheck source=/dev/null
-. "${BASH_SOURCE[0]%keys.bash}keys.sh"
-
 _panemate_wish() {
   local command
   _panemate_on_line _panemate_capture || return 0
@@ -36,7 +33,7 @@ _panemate_on_line() {
 
 # A default key must be unbound. One that the user named may replace a function of readline's, but no macro or command.
 _panemate_bind_if_free() {
-  # Listing a keymap is most of the time that loading takes, so the one that is not in use goes without.
+  # Listing a keymap is slow, so the one that is not in use goes without.
   [[ ${1/vi/vi-insert} == "$active" ]] || return 0
   # With convert-meta on, readline lists `\ek` as `\M-k`.
   case $macros in *$'\n"'"$2"* | *$'\n"'"${2/#\\e/\\M-}"*) return 1 ;; esac
@@ -71,11 +68,12 @@ _panemate_list_keys() {
 _panemate_load_keys() {
   local macros='' active=emacs LC_ALL=C
   local -A functions=()
-  [[ -z ${_panemate_has_keys-} && (-o emacs || -o vi) && -e $__panemate_scratch ]] && __panemate_has_folder || return 0
+  [[ -z ${BLE_VERSION-} && (-o emacs || -o vi) && -e $__panemate_scratch ]] && __panemate_has_folder || return 0
   _panemate_has_keys=1
   [[ -o emacs ]] || active=vi-insert
   _panemate_list_keys macros "$active" -sX
-  [[ -z $macros ]] || _panemate_bind_keys
+  # The hook that calls this has no stderr.
+  [[ -z $macros ]] || _panemate_bind_keys 2>/dev/tty
 }
 
 _panemate_load_keys

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The two keys for bash and zsh: one turns the line into a command, and one explains it. The hooks load this last.
+# The two keys for bash and zsh: one turns the line into a command, and one explains it.
 
 # Prints what `panemate cmd` makes of the line in $2, for the shell in $1. $3 is a flag or empty. The rest were passed over.
 _panemate_cmd() {

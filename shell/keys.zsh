@@ -1,7 +1,5 @@
 # zsh's half of keys.sh.
 
-source "${${(%):-%x}:A:h}/keys.sh"
-
 _panemate_wish() {
   emulate -L zsh
   local command

@@ -112,7 +112,7 @@ __panemate_serve() {
 __panemate_note_options() {
   local option
   __panemate_restore=:
-  [[ $- != *H* ]] || __panemate_restore='set -H'
+  [[ ! -o histexpand ]] || __panemate_restore='set -H'
   [[ " $1" != *[![:alnum:]_./-]'set -'* ]] || return 0
   for option in errexit nounset pipefail xtrace; do
     [[ -o $option ]] || __panemate_restore+="; set +o $option"
@@ -129,11 +129,15 @@ __panemate_unstash() {
   __panemate_stash=("${__panemate_stash[@]:2}") __panemate_stash_turn=$__panemate_turn
 } 2>/dev/null
 
-# A `bind -x` function cannot accept the line, so the chord ends in a key whose meaning the widget sets.
+# A `bind -x` function cannot accept the line, so the chord ends in a key whose meaning the widget sets. Hooks from
+# before an update use one that atuin has since taken.
 __panemate_follow_with() {
   local keymap
-  for keymap in emacs vi-insert vi-command; do builtin bind -m "$keymap" '"\C-x\C-_": '"$1"; done
+  for keymap in emacs vi-insert vi-command; do builtin bind -m "$keymap" "\"${__panemate_last_key-\\C-x\\C-_}\": $1"; done
 }
+
+# Before a widget readline wipes the prompt's row, and with it output that had no final newline.
+__panemate_reprint() { builtin printf '%s' "$1" >|/dev/tty; }
 
 __panemate_widget() {
   local base=$__panemate_folder/$$ request=() answer detail=''
@@ -143,8 +147,7 @@ __panemate_widget() {
   # An empty file says that the disk is full and that tmux holds the request.
   ((${#request[@]})) || builtin mapfile -d '' request < <(/bin/sh "${_panemate_scripts-}/show-buffer.sh" "panemate-$$")
   ((${#request[@]} == 5)) || return 0
-  # Before a widget bash wipes the prompt's row, and with it output that had no final newline.
-  builtin printf '%s' "${request[4]}" >|/dev/tty
+  __panemate_reprint "${request[4]}"
   __panemate_serve
   __panemate_escape detail "$detail"
   [[ -z ${TMUX-} ]] ||

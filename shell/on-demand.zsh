@@ -32,6 +32,7 @@ __panemate_note_jobs() {
 }
 
 __panemate_facts() {
+  emulate -L zsh
   local name
   for name in ${(k)parameters[(R)*export*]}; do builtin printf 'e%s=%s\0' $name "${(P)name}"; done
   for name in ${(k)aliases}; do builtin printf 'a%s=%s\0' $name "$aliases[$name]"; done
@@ -100,9 +101,15 @@ __panemate_widget() {
     __panemate_comments=off
     setopt interactive_comments
   fi
+  # What was approved is what runs, so its spelling is not corrected. Hooks from before an update could not undo this.
+  local option
+  for option in correct correct_all; do
+    [[ -o $option && -n ${__panemate_corrects+set} ]] || continue
+    __panemate_corrects+=" $option"
+    unsetopt $option
+  done
   # A sourced file or a function may turn on strict mode, and no card foresees all.
   if [[ " $BUFFER" != *[^[:alnum:]_./-](set -|setopt )* ]]; then
-    local option
     for option in no_err_exit no_err_return unset no_pipe_fail; do
       [[ ! -o $option ]] || __panemate_lax+=($option)
     done

@@ -34,7 +34,21 @@ function __panemate_has_folder
     test -d $__panemate_folder -a -O $__panemate_folder -a ! -L $__panemate_folder -a -w $__panemate_folder
 end
 
+# Also for a shell that outlives its login, whose runtime folder is deleted and perhaps made anew.
+function __panemate_make_folder
+    set -l base "$XDG_RUNTIME_DIR"
+    if not string match -q '/*' -- $base; or not test -O $base -a -w $base
+        set base /tmp
+        test -z "$TMPDIR"; or set base $TMPDIR
+    end
+    set -g __panemate_folder (string trim -r -c / -- $base)/panemate-$EUID
+    set -g __panemate_file $__panemate_folder/$fish_pid.$__panemate_halves[1]
+    set -g __panemate_cwd
+    test -e $__panemate_folder -o ! -w $base; or /bin/sh -c 'command -p mkdir -m 700 "$0"' $__panemate_folder 2>/dev/null
+end
+
 function __panemate_empty_file
+    test -e $__panemate_folder; or __panemate_make_folder
     __panemate_has_folder; or return 1
     set -l mask $umask
     set umask 077
@@ -135,14 +149,7 @@ if not string match -q "$fish_pid.*" -- "$__panemate_id"
     set -g __panemate_tens 0
     set -g __panemate_turns 0 1 2 3 4 5 6 7 8 9
     set -g __panemate_halves 0 0 0 1 1 1
-    set -g __panemate_folder "$XDG_RUNTIME_DIR"
-    if not string match -q '/*' -- $__panemate_folder; or not test -O $__panemate_folder
-        set __panemate_folder /tmp
-        test -z "$TMPDIR"; or set __panemate_folder $TMPDIR
-    end
-    set __panemate_folder (string trim -r -c / -- $__panemate_folder)/panemate-$EUID
-    set -g __panemate_file $__panemate_folder/$fish_pid.0
-    test -e $__panemate_folder; or /bin/sh -c 'command -p mkdir -m 700 "$0"' $__panemate_folder 2>/dev/null
+    __panemate_make_folder
     # What an earlier shell with this pid left.
     __panemate_exit
 end

@@ -14,10 +14,11 @@ const LOAD = {
  * A shell in tmux that is set up as a user's, and a scripted Ollama that only that shell's exports name.
  * `open` types a line there and resolves to the copilot's pane.
  */
-export async function shellWithCopilot(program, replies, { server, rc = '', ...options } = {}) {
+export async function shellWithCopilot(program, replies, { server, rc = '', rcAfter = '', ...options } = {}) {
   const ollama = await scriptedOllama(replies, server);
   const lines = `export OLLAMA_HOST=${ollama.url}\n${rc}`;
-  const tmux = await startShell(program, { ...options, hooks: false, rc: lines, rcAfter: LOAD[basename(program)] });
+  const after = `${LOAD[basename(program)]}\n${rcAfter}`;
+  const tmux = await startShell(program, { ...options, hooks: false, rc: lines, rcAfter: after });
 
   async function open(line = `'${process.execPath}' '${PANEMATE}'`) {
     const before = tmux.paneIds();

@@ -2,7 +2,7 @@ import { Failure, messageOf } from '../../core/failure.js';
 import type { Environment } from '../../core/shell.js';
 import { isBefore } from '../../core/version.js';
 import { startOnTerminal } from '../../system/user-command.js';
-import { findRecords, promptNote } from '../../terminal/pane/hooks/records.js';
+import { findObstacle, findRecords, promptNote } from '../../terminal/pane/hooks/records.js';
 import { ancestors, processTree } from '../../terminal/pane/observe/processes.js';
 import { isInteractiveShell } from '../../terminal/pane/observe/programs.js';
 import { quotePosix } from '../../terminal/subprocess/quoting.js';
@@ -14,6 +14,8 @@ import { type Check, type CheckResult, check, failed, ok, warning } from './chec
 import { tryCommand } from './scratch-pane.js';
 
 const OLDEST_NODE = '20.20';
+const WITHOUT_HOOKS =
+  'Change that if you may, and start a new shell. Until then commands still run, but panemate sees only the screen.';
 
 export async function checkTerminal(environment: Environment): Promise<Check[]> {
   const tmux = new Tmux(environment);
@@ -75,6 +77,8 @@ async function lookAtHooks(environment: Environment): Promise<CheckResult> {
     if (!parent || !isInteractiveShell(parent)) continue;
     const shell = HOOKED_SHELLS.find((name) => name === parent.name);
     if (!shell) return warning(`there are none for ${parent.name}`, `Use one of ${HOOKED_SHELLS.join(', ')}.`);
+    const obstacle = findObstacle(pid, environment);
+    if (obstacle) return warning(`off in this ${shell}, since ${obstacle}`, WITHOUT_HOOKS);
     return failed(`not loaded in this ${shell}`, cureForHooks(shell, environment));
   }
   return warning('not checked, since no interactive shell started this', 'Run `panemate doctor` at your prompt.');

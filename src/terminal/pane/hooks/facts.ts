@@ -3,6 +3,7 @@ import type { ShellFacts } from '../../../core/shell.js';
 import { ShellDescription } from '../../shell-description.js';
 import { openFifo } from '../stream/fifo.js';
 import type { PromptCycle } from './prompt-cycle.js';
+import { restoreFolder } from './records.js';
 import type { Widget } from './widget.js';
 
 const PATIENCE_MS = 5000;
@@ -10,6 +11,7 @@ const LAST_ITEM = '\0.\0';
 
 /** Has the shell write its exports, aliases and function names into a named pipe. Undefined if it will not. */
 export async function askFacts(widget: Widget, turn: PromptCycle): Promise<ShellFacts | undefined> {
+  if (!restoreFolder(turn.prompt.folder)) return undefined;
   const fifo = await openFifo(turn.prompt.folder, 'read').catch(() => undefined);
   if (!fifo) return undefined;
   let text = '';

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { Environment } from '../../../core/shell.js';
 import { statsAt, textAt } from '../../../system/names.js';
@@ -54,12 +54,35 @@ export function pidOf(shellId: string): number {
 
 /** A shell's records, oldest first. Its folder follows from its own environment, which may differ from this one. */
 export function findRecords(pid: number, environment: Environment): Mark[] {
-  const bases = [environment, startingEnvironment(pid) ?? {}].flatMap((from) => [from.XDG_RUNTIME_DIR, from.TMPDIR]);
-  for (const base of new Set([...bases, `/run/user/${process.geteuid?.()}`, '/tmp'])) {
-    const records = base ? readRecords(join(base, `panemate-${process.geteuid?.()}`), pid) : [];
+  for (const folder of likelyFolders(pid, environment)) {
+    const records = readRecords(folder, pid);
     if (records.length > 0) return records;
   }
   return [];
+}
+
+/** Why a shell that has loaded the hooks keeps no records, if that can be told. */
+export function findObstacle(pid: number, environment: Environment): string | undefined {
+  const folders = likelyFolders(pid, environment).filter((folder) => statsAt(folder));
+  const told = folders.filter(isPrivateFolder).flatMap((folder) => readLines(join(folder, `${pid}.obstacle`)));
+  const [first] = folders;
+  return told[0] ?? (first && !isPrivateFolder(first) ? `${first} is not a folder of yours alone` : undefined);
+}
+
+function likelyFolders(pid: number, environment: Environment): string[] {
+  const bases = [environment, startingEnvironment(pid) ?? {}].flatMap((from) => [from.XDG_RUNTIME_DIR, from.TMPDIR]);
+  const known = new Set([...bases, `/run/user/${process.geteuid?.()}`, '/tmp']);
+  return [...known].flatMap((base) => (base ? join(base, `panemate-${process.geteuid?.()}`) : []));
+}
+
+/** A logout deletes the folder under a shell that lives on in tmux. False if it cannot be had back. */
+export function restoreFolder(folder: string): boolean {
+  try {
+    if (!statsAt(folder)) mkdirSync(folder, { mode: 0o700 });
+  } catch {
+    return false;
+  }
+  return isPrivateFolder(folder);
 }
 
 export function readRecords(folder: string, pid: number): Mark[] {
@@ -91,13 +114,13 @@ function asPrivate(mark: Mark): Mark {
 
 /** Any program can print a mark. Only a shell of this user on this machine also has a record file. */
 export function isLocalShell(folder: string, pid: number): boolean {
-  return isPrivateFolder(folder) && isRunning(pid) && Boolean(statsAt(join(folder, `${pid}.0`)));
+  return isPrivateFolder(folder) && isRunning(pid) && [0, 1].some((half) => statsAt(join(folder, `${pid}.${half}`)));
 }
 
 /** Removes what shells that have ended left behind. */
 export function sweepRecords(folder: string): void {
   for (const name of isPrivateFolder(folder) ? readdirSync(folder) : []) {
-    const pid = /^(\d+)\.(?:[01]|scratch|request|draft|claim|carry|forgotten)$/.exec(name)?.[1];
+    const pid = /^(\d+)\.(?:[01]|scratch|request|draft|claim|carry|forgotten|obstacle)$/.exec(name)?.[1];
     if (pid && !isRunning(Number(pid))) rmSync(join(folder, name), { force: true });
   }
 }

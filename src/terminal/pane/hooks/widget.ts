@@ -7,6 +7,7 @@ import { readModes } from '../observe/tty.js';
 import { decodeField } from '../stream/marks.js';
 import type { PaneStream } from '../stream/pane-stream.js';
 import type { PromptCycle } from './prompt-cycle.js';
+import { restoreFolder } from './records.js';
 import type { Tracker } from './tracker.js';
 
 export interface WidgetRequest {
@@ -109,6 +110,7 @@ export class Widget {
 
   /** On a full disk the file is left empty and tmux holds the request, in the buffer whose name is returned. */
   private async post(turn: PromptCycle, base: string, request: string): Promise<string | undefined> {
+    if (!restoreFolder(turn.prompt.folder)) throw new Error('The shell has no folder for requests.');
     const draft = `${base}.draft`;
     let buffer: string | undefined;
     try {

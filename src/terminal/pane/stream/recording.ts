@@ -16,6 +16,9 @@ const ROW_FILLER = new RegExp(
   String.raw`${STYLE}[^\x1b\n]{0,3}?(?<=m|B|\x0f)(?:[%#~]|\xe2\x8f\x8e|\xc2\xb6)${STYLE} {9,}\r[^\n]*$`,
 );
 
+/** ble.sh does the same by moving the cursor. */
+const BLE_FILLER = new RegExp(String.raw`(?:${STYLE}\x1b7(?:(?!\x1b7)[^\n]){0,80}\x1b8)?\x1b\[\d{2,}C {2}\r\x1b\[K$`);
+
 /** What one command prints to a pane, less what the user types at its questions and what the shell adds. */
 export class OutputRecording {
   private readonly columns: number;
@@ -60,7 +63,7 @@ export class OutputRecording {
 
   /** The output so far. */
   text(): Promise<string> {
-    this.capture.write(Buffer.from(this.held.replace(ROW_FILLER, ''), 'latin1'));
+    this.capture.write(Buffer.from(this.held.replace(ROW_FILLER, '').replace(BLE_FILLER, ''), 'latin1'));
     this.held = '';
     return this.capture.text();
   }
