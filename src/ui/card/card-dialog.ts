@@ -34,6 +34,8 @@ const DECLINED: CardOutcome = { to: 'card', answer: { choice: 'decline' } };
 const MIN_WIDTH = 20;
 /** One item, and the count below it. */
 const MIN_LIST_ROWS = 2;
+/** Of the card's own text, while it leaves room for an answer. */
+const MIN_SHARED_ROWS = 2;
 /** A text to send that is longer than this is edited in $EDITOR. */
 const MAX_IN_PLACE = { characters: 400, lines: 4 };
 
@@ -67,6 +69,7 @@ export class CardDialog {
   private field: TextField | undefined;
   private previousInField = '';
   private viewingWhole = false;
+  private sharesPane = false;
   private body: { width: number; rows: string[] } | undefined;
 
   constructor(card: Card, look: CardLook) {
@@ -108,6 +111,11 @@ export class CardDialog {
   fill(card: Card): void {
     this.card = card;
     this.body = undefined;
+  }
+
+  /** Something has been said above the card, which would push it out of a low pane. */
+  makeRoom(): void {
+    this.sharesPane = true;
   }
 
   hasKeys(editorHasText: boolean): boolean {
@@ -165,18 +173,22 @@ export class CardDialog {
     return TAKEN;
   }
 
-  render(width: number, height: number, editorHasText: boolean): string[] {
+  render(width: number, wholeHeight: number, editorHasText: boolean): string[] {
     const { theme } = this.look;
     const header = headerRows(this.card, width, this.look);
-    if (this.field) return this.renderField(this.field, header, width, height);
+    if (this.field) return this.renderField(this.field, header, width, wholeHeight);
 
     const body = this.bodyAt(width);
     const footer = (isRead: boolean, paging: string[]): string[] => this.footer(width, isRead, paging, editorHasText);
     const more = this.list ? 'pgdn' : 'space';
     const paging = (position: string): string[] => [keyHint(more, `more ${theme.dim(position)}`, theme)];
-    const spare = height - header.length - (this.list ? MIN_LIST_ROWS : 0);
-    const fits = body.length + footer(true, []).length <= spare;
     const widestPaging = paging(`${body.length}-${body.length} of ${body.length}`);
+    const fixed = header.length + (this.list ? MIN_LIST_ROWS : 0);
+    const least = fixed + Math.min(body.length, MIN_SHARED_ROWS) + footer(true, widestPaging).length;
+    const isShared = this.sharesPane && !this.viewingWhole;
+    const height = isShared ? Math.min(wholeHeight, Math.max(least, Math.ceil(wholeHeight / 2))) : wholeHeight;
+    const spare = height - fixed;
+    const fits = body.length + footer(true, []).length <= spare;
     const room = fits ? body.length : spare - footer(true, widestPaging).length;
     if (width < MIN_WIDTH || (!fits && room < 1)) {
       return paragraph('Enlarge the pane to see the card. Esc declines it.', width, ' ', theme.yellow);

@@ -39,7 +39,7 @@ export const LASTING_CONSENTS: Partial<Record<Approval, string>> = {
 /** The keys that allow a command, in fewer and fewer words. They are a convenience, and should cost a small pane no row. */
 const ALLOW_LABELS = [
   { allow_conversation: 'allow in this conversation', allow_project: 'in this project' },
-  { allow_conversation: 'allow for now', allow_project: 'for project' },
+  { allow_conversation: 'allow in chat', allow_project: 'in project' },
 ];
 
 /** The keys of a card, in the order of its key line. */

@@ -29,6 +29,7 @@ export class ConversationView {
   lastCommand = '';
   /** A side question is being answered. */
   isAnswering = false;
+  private timed: Activity | undefined;
   private hint: Hint | undefined;
   private readonly look: CardLook;
   private dialogs: CardDialog[] = [];
@@ -60,9 +61,16 @@ export class ConversationView {
         this.beginTurn(event.text);
         break;
       case 'aside':
+        this.isAnswering = true;
+        this.showRequest(event.text);
+        break;
       case 'aside_end':
-        this.isAnswering = event.type === 'aside';
-        if (event.type === 'aside') this.showRequest(event.text);
+        this.isAnswering = false;
+        break;
+      case 'waiting':
+        // A side question does not start the command's clock anew.
+        if (this.activity && this.timed?.command?.callId === event.callId) this.activity.since = this.timed.since;
+        this.timed = this.activity;
         break;
       case 'phase':
         this.reply.prepare();
@@ -120,6 +128,7 @@ export class ConversationView {
   }
 
   showRequest(text: string): void {
+    this.dialog?.makeRoom();
     this.transcript.begin('request', (width) => requestRows(text, width, this.look.theme));
   }
 
@@ -145,6 +154,7 @@ export class ConversationView {
   }
 
   showSlashReply({ text, format }: SlashReply): void {
+    this.dialog?.makeRoom();
     const shown = text.trimEnd();
     const rowsOf = format === 'list' ? listRows : paragraph;
     this.transcript.add('alone', (width) =>
@@ -167,9 +177,7 @@ export class ConversationView {
       const card = this.dialog.render(width, height, editorHasText);
       if (this.isAnswering && activity) {
         const answer = [...this.reply.liveRows(width), ...activityRows(activity, now, width, theme).slice(0, 1)];
-        // The user reads the answer first, so it is the card's last rows that give way.
-        const above = answer.slice(-Math.max(height - card.length, Math.floor(height / 2), 1));
-        return [...above, ...card].slice(0, height);
+        return [...answer, ...card].slice(-height);
       }
       const fuller = [
         [...plan, '', ...card, ...queued],

@@ -34,7 +34,7 @@ function taskCounts({ tasks = [] }: Status): string[] {
   const working = tasks.length - waiting.length;
   return [
     ...(working > 0 ? [counted(working, 'task')] : []),
-    ...(waiting.length > 0 ? [`/fg ${waiting.join(', ')} waits`] : []),
+    ...(waiting.length > 0 ? [`task ${waiting.join(', ')} waits`] : []),
   ];
 }
 

@@ -273,3 +273,11 @@ test('allowing a command takes Enter, and its keys take as few words as the widt
   expect(keysAt(80)).toEqual([' [y] run  [n] no  [c] allow in this conversation  [p] in this project']);
   expect(keysAt(30)).toEqual([' [y] run  [n] no  [c/p] allow']);
 });
+
+test('a tall card leaves half of the pane to an answer, and is still paged', () => {
+  const dialog = new CardDialog(commandCard('ls\n'.repeat(30)), look);
+  expect(dialog.render(80, 10, false)).toHaveLength(10);
+  dialog.makeRoom();
+  expect(dialog.render(80, 10, false)).toHaveLength(5);
+  expect(dialog.render(30, 8, false).join('\n')).toMatch(/\$ ls.*\[space\] more/s);
+});
