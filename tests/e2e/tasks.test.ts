@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { isInSight } from '../../src/features/notify/tmux-alert.js';
 import { isAlive } from '../../src/system/liveness.js';
+import { Tmux } from '../../src/terminal/tmux.js';
 import { attachClient } from '../support/attached-client.js';
 import { shellWithCopilot } from '../support/copilot.js';
 import { missing } from '../support/programs.js';
@@ -30,8 +32,18 @@ describe.skipIf(missing('tmux', 'bash'))('a day of work', () => {
     const { home, run, shell, ollama, open } = tmux;
     const copilot = await open();
     const client = await attachClient(tmux);
-    const options = () => ['-g', '-gw', '-s'].map((scope) => run('show-options', scope));
+    const options = () =>
+      ['-g', '-gw', '-s'].map((scope) =>
+        run('show-options', scope)
+          .split('\n')
+          .filter((line) => !line.startsWith('@panemate_')),
+      );
     const before = options();
+    const isSeen = () => isInSight({ tmux: new Tmux(tmux.env), target: shell });
+    expect(await isSeen()).toBe(true);
+    run('resize-pane', '-Z', '-t', shell.id);
+    expect(await isSeen()).toBe(false);
+    run('resize-pane', '-Z', '-t', shell.id);
     run('new-window', 'cat');
     copilot.enter('/task make $(touch ran) #{pid}');
     await expect.poll(client.printed).toContain('panemate: task 1 waits at a card');
@@ -44,7 +56,7 @@ describe.skipIf(missing('tmux', 'bash'))('a day of work', () => {
     const marker = readdirSync(join(home, '.local/state/panemate/tasks'))[0];
     process.kill(Number.parseInt(marker, 10), 'SIGKILL');
     await expect.poll(() => isAlive(marker.split('.')[0])).toBe(false);
-    run('kill-pane', '-t', copilot.id);
+    await expect.poll(tmux.paneIds).not.toContain(copilot.id);
     const next = await open();
     await next.waitFor(/was cut off.*make\s+\$\(touch\s+ran\).*not\s+been\s+run\s+again/s);
     expect([ollama.requests.length, existsSync(join(home, 'ran'))]).toEqual([1, false]);

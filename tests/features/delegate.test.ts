@@ -53,6 +53,13 @@ test('the gate calls no tool that merely claims to read', async () => {
   expect([status, wasCalled]).toEqual(['refused', false]);
 });
 
+test('the helper gets no tool that --tools has left out', async () => {
+  const flags = { tools: 'delegate,read_file' };
+  const { session, ollama } = await converse([DELEGATES, says('Nothing.'), says('Nothing.')], { flags });
+  await session.send({ text: 'find it' });
+  expect(ollama.requests[1].tools.map((tool) => tool.function.name)).toEqual(['read_file']);
+});
+
 test('a request that does not call for it pays nothing for it', async () => {
   const { session, ollama } = await converse([says('Hello.')]);
   await session.send({ text: 'hello' });

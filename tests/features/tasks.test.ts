@@ -22,9 +22,12 @@ async function withTasks(replies, options = {}) {
 
 test("a task's card waits for /fg, runs in a shell of its own, and is audited and undone like any other", async () => {
   const replies = [proposes('mkdir out && cd out && touch made'), says('It is made.'), says('Yes.')];
-  const { session, slash, reaches, notices, cards, cwd, home, shell, ollama, of } = await withTasks(replies, {
-    answers: ['approve', 'approve'],
-  });
+  const { session, slash, reaches, notices, cards, cwd, home, shell, ollama, of, conversation } = await withTasks(
+    replies,
+    {
+      answers: ['approve', 'approve'],
+    },
+  );
   expect(await slash('/task make it')).toContain('Task 1');
   await reaches(1, 'waiting');
   expect([cards(), session.snapshot().openCards]).toEqual([[], []]);
@@ -38,6 +41,7 @@ test("a task's card waits for /fg, runs in a shell of its own, and is audited an
 
   await session.send({ text: 'did it work?' });
   expect(lastMessage(ollama.requests[2])).toContain('"make it" is done: It is made.');
+  await conversation.archive.audited;
   const audited = readFileSync(join(home, STATE, 'audit.jsonl'), 'utf8')
     .trim()
     .split('\n')

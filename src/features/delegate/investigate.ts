@@ -19,7 +19,10 @@ const UNSHOWN: readonly CopilotEvent['type'][] = ['text', 'thinking', 'plan'];
 export async function investigate(question: string, call: CallScope, catalog: ToolCatalog): Promise<ToolResult> {
   const outer = call.scope;
   const { signal, vault, models, settings } = outer;
-  const offer = { catalog, starting: [], exactly: READING_TOOLS, withheld: () => [], mcpLimit: () => 0 };
+  // Where --tools or a profile picks among them, the helper gets no others.
+  const picked = READING_TOOLS.filter((name) => outer.thread.offeredTools.canHave(name));
+  const exactly = picked.length > 0 ? picked : READING_TOOLS;
+  const offer = { catalog, starting: [], exactly, withheld: () => [], mcpLimit: () => 0 };
   const thread = new Thread(new OfferedTools(offer), undefined, vault);
   thread.budget.fitTo(await models.ready(signal), outer.thread.budget.readingSpeed);
   for (const path of outer.thread.shown) thread.shown.add(path);

@@ -48,10 +48,12 @@ export async function alertInTmux(headline: string, panes: PaneSet): Promise<voi
   // The target's, since a hidden copilot is in a session that nobody sees.
   ringBell(all.find(([id]) => id === target.id)?.[1] ?? '');
   const message = `panemate: ${headline}, in #S:#I`;
+  const show = (...flags: string[]): Promise<unknown> =>
+    tmux.run(['display-message', '-t', target.id, ...flags, message]);
   for (const { name } of clients.filter(({ isControl }) => !isControl)) {
-    const show = (...flags: string[]): Promise<unknown> =>
-      tmux.run(['display-message', '-c', name, '-t', target.id, ...flags, message]);
-    await show('-C', '-d', '0')
+    // 3.2 refuses a client's name, and picks the one that was last used.
+    await show('-c', name, '-C', '-d', '0')
+      .catch(() => show('-c', name, '-d', BRIEF_MS))
       .catch(() => show('-d', BRIEF_MS))
       .catch(() => {});
   }
