@@ -1,7 +1,6 @@
 import { currentEnvironment } from '../../config/environment.js';
-import { stateFolder } from '../../config/paths.js';
 import { loadSettings } from '../../config/settings.js';
-import { inputHistory } from '../../session/input-history.js';
+import { earlierInput, keepInput } from '../../session/input-history.js';
 import { openSession } from '../../session/open.js';
 import { openTerminal } from '../../ui/one-shot/terminal.js';
 import { runPlain } from '../../ui/plain/plain-conversation.js';
@@ -25,7 +24,12 @@ export async function converseHere(question: string | undefined, flags: Conversa
     signal: leaving.signal,
     input: terminal?.input ?? stdin,
     output: stdout,
-    history: stdin.isTTY ? inputHistory(session.conversation, stateFolder(environment)) : undefined,
+    history: stdin.isTTY
+      ? {
+          earlier: () => earlierInput(session.conversation, environment),
+          keep: (text: string) => keepInput(text, session.conversation, environment),
+        }
+      : undefined,
   });
   if (question) void session.send({ text: question });
   await shown;

@@ -1,9 +1,8 @@
 import { adoptEnvironment, currentEnvironment, extendPath } from '../../config/environment.js';
-import { stateFolder } from '../../config/paths.js';
 import { loadSettings } from '../../config/settings.js';
 import { Failure } from '../../core/failure.js';
 import type { Session } from '../../core/session.js';
-import { inputHistory } from '../../session/input-history.js';
+import { earlierInput, keepInput } from '../../session/input-history.js';
 import { openSession } from '../../session/open.js';
 import { followPanes, type Panes } from '../../session/panes.js';
 import { pathAdditions } from '../../setup/programs/program-path.js';
@@ -82,7 +81,10 @@ async function converse(
     return { text: await offerLink((await server).link(), environment) };
   }
   const commands = [{ name: 'web', summary: 'Open this conversation in a browser', run: showPage }];
-  const history = inputHistory(session.conversation, stateFolder(environment));
+  const history = {
+    earlier: () => earlierInput(session.conversation, environment),
+    keep: (text: string) => keepInput(text, session.conversation, environment),
+  };
   const surface = { session, environment, signal, history, commands };
   const plain =
     (wantsPlain(flags, environment) || settings.plain) && (await import('../../ui/plain/plain-conversation.js'));

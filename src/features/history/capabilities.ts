@@ -8,7 +8,7 @@ import type { Capabilities } from '../../registry/host.js';
 import { clipOutput } from '../../terminal/output/clip.js';
 import { searchHistory } from './search.js';
 
-const MAX_MATCHES = 10;
+const MAX_MATCHES = 6;
 const MAX_COMMAND_BYTES = 500;
 const HEADING = 'Show the model this from your history, with secrets withheld:\n';
 

@@ -1,7 +1,7 @@
 import type { FeatureContext } from '../../agent/feature.js';
 import { switchModel } from '../../agent/switching.js';
 import { Failure } from '../../core/failure.js';
-import type { ModelChoice } from '../../core/model.js';
+import type { ChatModel, ModelChoice } from '../../core/model.js';
 import type { SlashCommand, SlashReply, SlashUi } from '../../core/session.js';
 import { forgetKey, keyPrompt, saveKey, serviceForKey } from '../../models/keys.js';
 import { fullName } from '../../models/ollama/catalog.js';
@@ -18,7 +18,7 @@ export function modelCommands(context: FeatureContext): SlashCommand[] {
       name: 'model',
       argumentHint: '[PROVIDER] [MODEL]',
       summary: 'Switch to another model, and keep the conversation',
-      run: (argument, { signal }) => (argument ? change(context, argument, signal) : list(context, '', signal)),
+      run: (argument, ui) => (argument ? change(context, argument, ui.signal) : choose(context, ui)),
       complete: () => choicesAtHand(context),
     },
     {
@@ -41,10 +41,27 @@ export function modelCommands(context: FeatureContext): SlashCommand[] {
 async function list(context: FeatureContext, provider: string, signal: AbortSignal): Promise<SlashReply> {
   const rows = await (provider ? rowsOf(provider, context, signal) : overview(context, signal));
   const { current } = context.conversation.models;
-  const isCurrent = ({ provider, model = '' }: ModelRow): boolean =>
-    provider === current?.provider && fullName(model) === fullName(current.name);
+  const isCurrent = isRowOf(current);
   const inUse = current && !rows.some(isCurrent) ? `In use: ${current.provider} ${current.name}\n` : '';
   return { text: `${inUse}${modelTable(rows, isCurrent)}\n/model PROVIDER MODEL switches.`, format: 'list' };
+}
+
+/** In a low pane the table's first rows, which are the installed models, would be out of sight. */
+async function choose(context: FeatureContext, ui: SlashUi & { signal: AbortSignal }): Promise<SlashReply | undefined> {
+  const { pick, signal } = ui;
+  const rows = pick ? (await overview(context, signal)).filter(({ ready }) => ready) : [];
+  if (!pick || rows.length === 0) return list(context, '', signal);
+  const labels = modelTable(rows, isRowOf(context.conversation.models.current)).split('\n');
+  const options = rows.map(({ provider, model = '' }, at) => ({
+    label: labels[at] ?? '',
+    value: `${provider} ${model}`.trim(),
+  }));
+  const chosen = await pick('Models (/models has more)', options);
+  return chosen === undefined ? undefined : change(context, chosen, signal);
+}
+
+function isRowOf(current: ChatModel | undefined): (row: ModelRow) => boolean {
+  return ({ provider, model = '' }) => provider === current?.provider && fullName(model) === fullName(current.name);
 }
 
 async function change(context: FeatureContext, argument: string, signal: AbortSignal): Promise<SlashReply> {

@@ -52,6 +52,7 @@ export class Pane {
   private search: Picker | undefined;
   private quitOffered = false;
   private previousKey = '';
+  private lastTyped = '';
   /** A `yes` or `no` typed so slowly that its first letter answered leaves this behind, which is no request. */
   private restOfWord: string | undefined;
   /** The last card lapsed, so an answer that comes now was meant for it, and is no request. */
@@ -97,7 +98,8 @@ export class Pane {
 
   apply(event: CopilotEvent): void {
     if (event.type === 'request') {
-      this.editor.remember(event.text);
+      // `/escalate why` must not come back as `why`, which would go to another model.
+      if (!this.lastTyped.endsWith(event.text)) this.editor.remember(event.text);
       this.quitOffered = false;
     }
     if (event.type === 'answer' || event.type === 'done')
@@ -268,6 +270,7 @@ export class Pane {
     if (dialog && outcome) this.follow(dialog, outcome);
     else {
       this.editor.remember(text);
+      this.lastTyped = text;
       if (this.slash.take(text)) return;
       this.send(text);
       this.host.history?.keep(text);

@@ -47,6 +47,10 @@ export class LineCard {
     }, PAUSE_MS);
   }
 
+  get isAsked(): boolean {
+    return this.timer === undefined;
+  }
+
   /** A new command may start with a slash. */
   get takesAnyLine(): boolean {
     return this.isEditing;

@@ -31,6 +31,7 @@ const RECALLS: Record<string, number> = { up: 1, down: -1 };
  */
 export class LineReader {
   isHidden = false;
+  isReading = false;
   private readonly input: ReadStream;
   private readonly handlers: LineHandlers;
   private readonly parser = new KeyParser((key) => (this.keys ? this.keys.push(key) : this.press(key, false)));
@@ -39,7 +40,6 @@ export class LineReader {
   private line: Line = { text: '', begunAt: 0 };
   private recalled = -1;
   private wasRaw = false;
-  private isReading = false;
   private isStopped = false;
 
   constructor(input: ReadStream, handlers: LineHandlers) {

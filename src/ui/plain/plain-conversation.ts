@@ -66,6 +66,8 @@ class PlainConversation {
   private readonly typed: string[] = [];
   private hint: string | undefined;
   private sendsTo = '';
+  /** A side question is being answered. */
+  private isAnswering = false;
   private hasInputEnded = false;
 
   constructor(options: PlainOptions) {
@@ -155,10 +157,12 @@ class PlainConversation {
     this.printer.print(event);
     switch (event.type) {
       case 'aside_end':
+        this.isAnswering = false;
         this.asked?.ask();
         break;
       case 'request':
       case 'aside':
+        this.isAnswering = event.type === 'aside';
         this.hint = undefined;
         if (!this.echoed.delete(event.text)) this.say(...requestRows(event.text, UNWRAPPED, theme));
         break;
@@ -209,12 +213,17 @@ class PlainConversation {
       const [card] = this.openCards;
       if (card && !this.asked && !this.question) this.askCard(card);
       if (this.asked && this.hasInputEnded) this.session.answer(this.asked.card.id, { choice: 'unanswered' });
+      if (this.asked?.isAsked && !this.isAnswering && this.reader.isReading) this.prompt();
       if (!this.question && (this.isBusy || this.asked)) return;
       const line = this.held.shift();
       if (line) this.take(line, true);
       else if (this.hasInputEnded) this.question ? this.question(undefined) : this.leaving.abort();
-      else if (!this.writer.isAtPrompt) this.writer.prompt(this.reader.pending);
+      else this.prompt();
     });
+  }
+
+  private prompt(): void {
+    if (!this.writer.isAtPrompt) this.writer.prompt(this.reader.pending);
   }
 
   private askCard(card: Card): void {

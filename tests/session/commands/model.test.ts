@@ -94,3 +94,11 @@ test('a key that is replaced or removed counts from the next request, and the co
   ]);
   expect(gemini.hits).toHaveLength(2);
 });
+
+test('/model alone offers the models that are ready, and switches to the one that is picked', async () => {
+  const { slash } = await converse([], { models: [{ name: 'one:1b' }, { name: 'two:1b' }] });
+  const offered = [];
+  const pick = async (_, options) => offered.push(...options.map(({ value }) => value)) && 'ollama two:1b';
+  expect(await slash('/model', { pick })).toContain('Now talking to two:1b');
+  expect(offered).toEqual(['ollama one:1b', 'ollama two:1b']);
+});
