@@ -179,7 +179,8 @@ export class CardDialog {
     if (this.field) return this.renderField(this.field, header, width, wholeHeight);
 
     const body = this.bodyAt(width);
-    const footer = (isRead: boolean, paging: string[]): string[] => this.footer(width, isRead, paging, editorHasText);
+    const footer = (isRead: boolean, paging: string[], offersToAllow = false): string[] =>
+      this.footer(width, isRead, paging, editorHasText, offersToAllow);
     const more = this.list ? 'pgdn' : 'space';
     const paging = (position: string): string[] => [keyHint(more, `more ${theme.dim(position)}`, theme)];
     const widestPaging = paging(`${body.length}-${body.length} of ${body.length}`);
@@ -195,13 +196,16 @@ export class CardDialog {
     }
     const above = [...header, ...this.pager.show(body, room)];
     const hints = fits ? [] : paging(this.pager.position);
-    const below = footer(this.pager.hasShownAll, hints);
     const roomAbove = (rows: string[]): number => height - above.length - rows.length;
+    const isRead = this.pager.hasShownAll;
+    // The keys that allow a command take only a row that is spare. They work without it.
+    const offersToAllow = isRead && roomAbove(footer(isRead, hints, true)) >= 0;
+    const below = footer(isRead, hints, offersToAllow);
     if (this.list) return [...above, ...this.list.render(width, roomAbove(below), theme), ...below];
     if (this.viewingWhole) return [...above, ...below];
     // A rehearsal takes only the rows that are spare, so it never stands between the user and the answer.
     const facts = rehearsalRows(this.card, width, this.look, roomAbove(below));
-    const withView = footer(this.pager.hasShownAll, [...hints, keyHint('v', 'view all', theme)]);
+    const withView = footer(isRead, [...hints, keyHint('v', 'view all', theme)], offersToAllow);
     if (facts.isWhole || roomAbove(withView) < 0) return [...above, ...facts.rows, ...below];
     return [...above, ...rehearsalRows(this.card, width, this.look, roomAbove(withView)).rows, ...withView];
   }
@@ -266,7 +270,13 @@ export class CardDialog {
     return this.body.rows;
   }
 
-  private footer(width: number, isRead: boolean, paging: string[], editorHasText: boolean): string[] {
+  private footer(
+    width: number,
+    isRead: boolean,
+    paging: string[],
+    editorHasText: boolean,
+    offersToAllow: boolean,
+  ): string[] {
     const { theme } = this.look;
     const hasKeys = this.hasKeys(editorHasText);
     const { held } = this;
@@ -280,7 +290,7 @@ export class CardDialog {
     const offers = offerHints(this.card, this.manner, isRead, theme);
     const thenEnter = this.look.bareLetters === false ? [theme.dim('(then enter)')] : [];
     const hints = [...offers, ...ticking, ...paging];
-    const keys = isRead
+    const keys = offersToAllow
       ? withAllowKeys(hints, thenEnter, this.card, width, theme)
       : keyRows([...hints, ...thenEnter], width);
     const ignored = 'That was typed ahead or pasted. Answer again.';

@@ -272,6 +272,7 @@ test('allowing a command takes Enter, and its keys take as few words as the widt
   const keysAt = (width) => new CardDialog(card, look).render(width, 10, false).slice(-1);
   expect(keysAt(80)).toEqual([' [y] run  [n] no  [c] allow in this conversation  [p] in this project']);
   expect(keysAt(30)).toEqual([' [y] run  [n] no  [c/p] allow']);
+  expect(new CardDialog(card, look).render(28, 4, false).slice(-2)).toEqual([' $ make', ' [y] run  [n] no']);
 });
 
 test('a tall card leaves half of the pane to an answer, and is still paged', () => {
