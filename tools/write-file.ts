@@ -16,7 +16,10 @@ export class WriteFile {
     group: 'files',
     step: ({ path }) => `Write ${path}`,
   })
-  async run({ path, content }: z.output<typeof schema>, context: HostContext, execute: boolean): Promise<ToolResult> {
-    return execute ? context.writeApproved() : (await context.use('files')).proposeContent(path, content);
+  async run({ path, content }: z.output<typeof schema>, context: HostContext): Promise<ToolResult> {
+    // On another host, an earlier card asks to read the file.
+    return context.approved?.kind === 'edit'
+      ? context.writeApproved()
+      : (await context.use('files')).proposeContent(path, content);
   }
 }

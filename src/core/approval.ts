@@ -11,6 +11,8 @@ export interface FileEdit {
   path: string;
   before?: string;
   after: string;
+  /** For a file on another host: the identity of the place where it was read. */
+  at?: string;
 }
 
 /** What a tool asks the user to approve. */
@@ -20,8 +22,11 @@ export type Proposal =
   /** All are written, or none. */
   | { kind: 'edits'; files: FileEdit[] }
   | { kind: 'send'; destination: string; text: string }
-  /** `verb` names the approval on the card, as in `[y] restore`. The user may leave any of the `items` out. */
-  | { kind: 'other'; summary: string; risk?: Risk; verb?: string; items?: string[] };
+  /**
+   * `verb` names the approval on the card, as in `[y] restore`. The user may leave any of the `items` out.
+   * With a `place`, it takes typing there, and only the user can approve it.
+   */
+  | { kind: 'other'; summary: string; risk?: Risk; verb?: string; items?: string[]; place?: Place };
 
 /** Empty for a proposal that is no edit. */
 export function editsOf(proposal: Proposal): FileEdit[] {

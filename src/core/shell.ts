@@ -121,6 +121,33 @@ export interface RunOptions {
   onStart?(outputSoFar: () => Promise<string>): void;
 }
 
+/** A file where a remote shell is. */
+export interface FarFile {
+  /** Absolute, as it was named. */
+  named: string;
+  /** With no link in it. */
+  path: string;
+  /** Undefined when there is no such file. */
+  bytes: Buffer | undefined;
+  isWritable: boolean;
+  /** `user@host`. */
+  login: string;
+  home: string;
+}
+
+export interface FarWrite {
+  /** As it was just read. */
+  file: FarFile;
+  bytes: Buffer;
+}
+
+/** Each throws a `Failure` that says what is wrong. */
+export interface FarFiles {
+  read(name: string): Promise<FarFile>;
+  /** All, or none. */
+  write(writes: FarWrite[]): Promise<void>;
+}
+
 /** The shell that approved commands run in. */
 export interface Shell {
   /** Throws a `Failure` when the shell is gone. */
@@ -131,6 +158,8 @@ export interface Shell {
   takeActivity(): Promise<PaneActivity[]>;
   run(command: string, options: RunOptions): Promise<RunOutcome>;
   replLaunch?(): Promise<ReplLaunch | undefined>;
+  /** Types at a remote place, so the user must have approved it. */
+  withFarFiles?<Result>(place: Place, signal: AbortSignal, work: (files: FarFiles) => Promise<Result>): Promise<Result>;
   /** The file on this machine that `path` means there, for a shell that sees only part of it. Throws for the rest. */
   locate?(path: string): Promise<string>;
   /** Puts the command on the user's prompt, unrun. Absent where there is no prompt. */

@@ -44,19 +44,27 @@ export function fileFailure(verb: string, name: string, error: unknown): Failure
 export async function loadTextFile(file: NamedFile): Promise<TextFile | undefined> {
   try {
     refuseIfTooLarge(file.name, (await ordinaryFile(file)).size);
-    const bytes = await readFile(file.path);
-    const found = onlyLooksLikeText(bytes) ? undefined : decode(bytes, file);
-    if (!found) throw await notText(bytes, file.name, bytes.length);
-    if (comesBackUnchanged(found, bytes) && !isPartlyUtf8(found, bytes)) return found;
-    throw new Failure(
-      'failed',
-      `${file.name} mixes encodings or has damaged bytes, so an edit could not write the rest of it back unchanged. ` +
-        'Use a command such as sed, or convert the file to UTF-8 first.',
-    );
+    return await editableText(await readFile(file.path), file);
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
     throw fileFailure('read', file.name, error);
   }
+}
+
+export async function editableText(bytes: Buffer, file: NamedFile): Promise<TextFile> {
+  const found = await readableText(bytes, file);
+  if (comesBackUnchanged(found, bytes) && !isPartlyUtf8(found, bytes)) return found;
+  throw new Failure(
+    'failed',
+    `${file.name} mixes encodings or has damaged bytes, so an edit could not write the rest of it back unchanged. ` +
+      'Use a command such as sed, or convert the file to UTF-8 first.',
+  );
+}
+
+export async function readableText(bytes: Buffer, file: NamedFile): Promise<TextFile> {
+  const found = onlyLooksLikeText(bytes) ? undefined : decode(bytes, file);
+  if (!found) throw await notText(bytes, file.name, bytes.length);
+  return found;
 }
 
 export async function requireWritable({ name, path }: NamedFile): Promise<void> {

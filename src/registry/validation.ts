@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Place } from '../core/shell.js';
 import type { ToolResult } from './contract.js';
 import type { Tool } from './registry.js';
 
@@ -8,13 +9,23 @@ export function checkArguments(tool: Tool, args: unknown): { args: Record<string
   return { correction: `Bad arguments for ${tool.name}: ${listIssues(parsed.error)}.` };
 }
 
-const fileEdit = z.object({ path: z.string(), before: z.string().optional(), after: z.string() });
+const fileEdit = z.object({
+  path: z.string(),
+  before: z.string().optional(),
+  after: z.string(),
+  at: z.string().optional(),
+});
 const proposal = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('command'), command: z.string(), reason: z.string().optional() }),
   fileEdit.extend({ kind: z.literal('edit') }),
   z.object({ kind: z.literal('edits'), files: z.array(fileEdit) }),
   z.object({ kind: z.literal('send'), destination: z.string(), text: z.string() }),
-  z.object({ kind: z.literal('other'), summary: z.string(), risk: z.enum(['read', 'change', 'danger']).optional() }),
+  z.object({
+    kind: z.literal('other'),
+    summary: z.string(),
+    risk: z.enum(['read', 'change', 'danger']).optional(),
+    place: z.custom<Place>((value) => value instanceof Object && 'identity' in value).optional(),
+  }),
 ]);
 
 const result = z.discriminatedUnion('action', [

@@ -58,6 +58,7 @@ function outlivingPane(panes: PaneSet): Shell {
     },
     facts: () => panes.facts(),
     replLaunch: () => panes.replLaunch(),
+    withFarFiles: (place, signal, work) => panes.withFarFiles(place, signal, work),
     takeActivity: () => panes.takeActivity(),
     run: (command, options) => panes.run(command, options),
     insert: (command, place) => panes.insert(command, place),

@@ -15,7 +15,7 @@ import { scriptedOllama } from './scripted-ollama.js';
  */
 export async function converse(
   replies,
-  { answers = [], flags = {}, files, project, env: extraEnv, lasting, ...serverOptions } = {},
+  { answers = [], flags = {}, files, project, env: extraEnv, lasting, shell: givenShell, ...serverOptions } = {},
 ) {
   const ollama = await scriptedOllama(replies, serverOptions);
   const { home, env } = testHome(files);
@@ -23,7 +23,7 @@ export async function converse(
   mkdirSync(cwd, { recursive: true });
   writeFiles(cwd, project ?? {});
   const environment = { ...env, OLLAMA_HOST: ollama.url, PANEMATE_REHEARSE: 'off', ...extraEnv };
-  const shell = new SubprocessShell({ environment, cwd, timeoutMs: 60_000 });
+  const shell = givenShell ?? new SubprocessShell({ environment, cwd, timeoutMs: 60_000 });
   const settings = loadSettings(environment);
   const session = await openSession({ ...sessionOptionsOf(flags), environment, settings, shell, cwd, lasting });
   const { conversation } = session;

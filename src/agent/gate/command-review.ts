@@ -10,9 +10,11 @@ import type { TurnScope } from '../scope.js';
 import { grantsAt } from './allowances.js';
 import { type CommandPreview, isOutdated, previewCommand, stillHolds } from './command-preview.js';
 import type { Findings } from './findings.js';
-import type { Refusal, Review, SecondLook } from './review.js';
+import { firstVisitNotes, type Refusal, type Review, type SecondLook } from './review.js';
 
 type CommandProposal = Extract<Proposal, { kind: 'command' }>;
+
+const NOT_REHEARSED = { status: 'skipped', reason: 'the shell is remote' } as const;
 
 /** `isUsersOwn` for a command that they edited: it stays as they wrote it. */
 export async function reviewCommand(
@@ -73,8 +75,9 @@ export async function reviewCommand(
       const isRiskier = now.risk === 'danger' && shown.risk !== 'danger';
       return { holds: stillHolds(shown, now, isRedrawn), isRiskier, undo: now.undo };
     },
+    shows: place.remote && scope.rehearses && shown.risk !== 'read' ? { rehearsal: NOT_REHEARSED } : undefined,
     isMended: mends.length > 0,
-    notes: [...mends, ...shown.notes, ...footprint.notes],
+    notes: [...mends, ...shown.notes, ...footprint.notes, ...firstVisitNotes(place)],
     warnings: [
       ...checks.faults.map(({ message }) => message),
       ...(findings?.fault && checks.faults.length === 0 ? [`It failed in the rehearsal: ${findings.fault}`] : []),

@@ -30,6 +30,8 @@ const GIT_MS = 3000;
 /** Whatever the tool said, the card gets each file that will be written, and the text that it has now. */
 export async function reviewEdit(proposed: EditProposal, scope: TurnScope): Promise<Review | Refusal> {
   const { shell, openUndo } = scope;
+  if (editsOf(proposed).some(({ at }) => at !== undefined))
+    return (await import('./far-edit-review.js')).reviewFarEdit(editsOf(proposed), scope);
   const place = await shell.place();
   if (place.remote) return { refusal: "the shell is on another machine or account, so this machine's files are off" };
   const files: FileReview[] = [];

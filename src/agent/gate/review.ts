@@ -56,5 +56,17 @@ export interface Refusal {
 
 export function reviewOther(proposal: Extract<Proposal, { kind: 'other' }>): Review {
   const risk = proposal.risk ?? 'change';
-  return { proposal, kind: 'other', risk, mustAsk: false, notes: [], warnings: [], faults: [] };
+  const { place } = proposal;
+  const typing = place && {
+    mustAsk: true,
+    shows: { place },
+    notes: ['types a helper line there', ...firstVisitNotes(place)],
+  };
+  return { proposal, kind: 'other', risk, mustAsk: false, notes: [], warnings: [], faults: [], ...typing };
+}
+
+/** What is typed on another host beside what the card shows. The approval is the consent to it. */
+export function firstVisitNotes({ remote, kind, host }: Place): string[] {
+  const isNew = remote && kind === 'hookless' && !host;
+  return isNew ? ['first adds a prompt hook for exit codes to that shell, in memory only'] : [];
 }

@@ -18,7 +18,7 @@ export function describeSetting(place: Place, platform: string, now: Date): stri
   return [
     `I am in ${place.cwd ? `folder ${place.cwd}` : 'a terminal'}, with ${shell}. Today is ${date}.`,
     place.remote &&
-      `[The shell is on another machine or account${place.via ? `, by ${place.via}` : ''}. Only run_command works there.]`,
+      `[The shell is on another machine or account${place.via ? `, by ${place.via}` : ''}. Commands run there, and files are read there.]`,
     place.kind === 'repl' &&
       `[The pane shows a ${place.program} prompt, not a shell. run_command types ${place.program} input there.]`,
     place.busy && `[The shell is busy: ${place.busy}.]`,

@@ -29,8 +29,13 @@ export function needsFiles(request: string): boolean {
 }
 
 /** Not the whole group: each tool is read again with every request. */
-function toolsFor(request: string): string[] {
-  return ['list_files', 'search_files', 'edit_file', 'write_file', ...(MANY_FILES.test(request) ? ['edit_files'] : [])];
+function toolsFor(request: string, isRemote: boolean): string[] {
+  return [
+    ...(isRemote ? [] : ['list_files', 'search_files']),
+    'edit_file',
+    'write_file',
+    ...(MANY_FILES.test(request) ? ['edit_files'] : []),
+  ];
 }
 
 /** The words that follow `mark`. One with a space is in double quotes, or has a backslash before the space. */
@@ -41,8 +46,7 @@ export function pathsIn(text: string, mark = ''): string[] {
 
 export const fileAdvisers: Adviser[] = [
   {
-    forRequest: async (request, { remote }) =>
-      !remote && needsFiles(request) ? { tools: toolsFor(request) } : undefined,
+    forRequest: async (request, { remote }) => (needsFiles(request) ? { tools: toolsFor(request, remote) } : undefined),
   },
   {
     async forRequest(request, place, scope) {

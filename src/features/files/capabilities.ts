@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { environmentOf, type Located, locate, requireExisting, whyHidden } from '../../agent/gate/locate.js';
 import type { CallScope } from '../../agent/scope.js';
 import { type Hidden, WHY_HIDDEN } from '../../command/risk/visibility.js';
+import { editsOf } from '../../core/approval.js';
 import { Failure } from '../../core/failure.js';
 import { listFolder } from '../../files/listing.js';
 import { readFileLines, selectLines } from '../../files/read-lines.js';
@@ -15,7 +16,8 @@ const KERNEL_FILES = /^\/(?:proc|sys|dev(?!\/shm))(?:\/|$)/;
 
 export function capabilities(call: CallScope): FileCapabilities {
   const editing = (): Promise<typeof import('./editing.js')> => import('./editing.js');
-  return {
+  const far = (): Promise<typeof import('./far.js')> => import('./far.js');
+  const near: FileCapabilities = {
     read: (path, range = {}) => read(path, range, call),
     list: (path, glob) => list(path, glob, call),
     search: (pattern, path, glob) => search(pattern, path, glob, call),
@@ -24,6 +26,22 @@ export function capabilities(call: CallScope): FileCapabilities {
     proposeContent: async (path, content) => (await editing()).proposeContent(path, content, call),
     writeApproved: async () => (await editing()).writeApproved(call),
   };
+  if (!isFar(call)) return near;
+  return {
+    ...near,
+    edit: async (path, oldText, newText) => (await far()).editFar([{ path, oldText, newText }], call),
+    editAll: async (edits) => (await far()).editFar(edits, call),
+    proposeContent: async (path, content) => (await far()).replaceFar(path, content, call),
+    writeApproved: async () => (await far()).writeFar(call),
+  };
+}
+
+/** What was approved for another host must not be done on this one, if the connection has dropped since. */
+function isFar({ place, approved }: CallScope): boolean {
+  if (place.remote || !approved) return place.remote;
+  return approved.kind === 'other'
+    ? approved.place !== undefined
+    : editsOf(approved).some(({ at }) => at !== undefined);
 }
 
 async function read(name: string, range: LineRange, call: CallScope): Promise<ToolResult> {
@@ -32,6 +50,8 @@ async function read(name: string, range: LineRange, call: CallScope): Promise<To
   const cached = outputCache.find(name);
   if (cached !== undefined)
     return { action: 'result', output: await selectLines(cached, range, budget.askedBytes, scope.vault.learn) };
+
+  if (isFar(call)) return (await import('./far.js')).readFar(name, range, call);
 
   const file = await locate(name, call);
   // A folder gives only an error, and needs no card for that.

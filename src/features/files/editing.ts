@@ -35,7 +35,12 @@ export async function editText(name: string, oldText: string, newText: string, c
   return { action: 'propose', proposal: { kind: 'edit', path: file.named, before, after } };
 }
 
-export function replaced(file: Located, text: string, edit: Omit<TextEdit, 'path'>, { scope }: CallScope): string {
+export function replaced(
+  file: Pick<Located, 'name' | 'hidden'>,
+  text: string,
+  edit: Omit<TextEdit, 'path'>,
+  { scope }: CallScope,
+): string {
   const { oldText, newText, all } = edit;
   if (!oldText && !text) return newText;
   if (!oldText) {

@@ -3,6 +3,7 @@ import { Failure } from '../../core/failure.js';
 import type {
   CommandRecord,
   Environment,
+  FarFiles,
   NotTyped,
   PaneActivity,
   Place,
@@ -135,6 +136,10 @@ export class PaneSet implements Shell {
 
   insert(command: string, place: Place): Promise<NotTyped | undefined> {
     return this.current.insert(command, place);
+  }
+
+  withFarFiles<Result>(place: Place, signal: AbortSignal, work: (files: FarFiles) => Promise<Result>): Promise<Result> {
+    return this.current.withFarFiles(place, signal, work);
   }
 
   async takeActivity(): Promise<PaneActivity[]> {

@@ -3,6 +3,7 @@ import { Failure } from '../../core/failure.js';
 import type {
   CommandRecord,
   Environment,
+  FarFiles,
   NotTyped,
   PaneActivity,
   Place,
@@ -16,6 +17,7 @@ import { findHiddenCharacter } from '../../privacy/control-characters.js';
 import { isRunning } from '../../system/process-table.js';
 import type { Tmux } from '../tmux.js';
 import { ActivityBuffer } from './activity.js';
+import { CLEAR_LINE } from './far/typing.js';
 import { askFacts } from './hooks/facts.js';
 import type { PromptCycle } from './hooks/prompt-cycle.js';
 import { PROMPT_PATIENCE_MS, Tracker } from './hooks/tracker.js';
@@ -27,7 +29,7 @@ import { isPanemate } from './observe/programs.js';
 import { Pane } from './pane.js';
 import { ringIfAway } from './run/focus-switcher.js';
 import { refusalOf, runHooked } from './run/hooked.js';
-import { CLEAR_LINE, HooklessRunner } from './run/hookless.js';
+import { HooklessRunner } from './run/hookless.js';
 import { runInRepl } from './run/repl.js';
 import { runInScratch } from './run/scratch.js';
 import { LONG_COMMAND_MS, notStarted } from './run/supervise.js';
@@ -167,6 +169,20 @@ export class PaneShell implements Shell {
     });
   }
 
+  async withFarFiles<Result>(
+    place: Place,
+    signal: AbortSignal,
+    work: (files: FarFiles) => Promise<Result>,
+  ): Promise<Result> {
+    const done = await this.atPlace(place, async (spot) => {
+      if (spot.kind !== 'hookless') return { state: 'busy', reason: 'no shell is waiting there' } as const;
+      return { state: 'done', result: await this.hookless.withFiles(spot, signal, work) } as const;
+    });
+    if (done.state !== 'done') throw new Failure('failed', `Nothing was typed: ${done.reason}.`);
+    this.activity.markShown();
+    return done.result;
+  }
+
   async detach(): Promise<void> {
     // A half-typed line that is on its way back must get there.
     await this.findSpot().catch(() => {});
@@ -176,7 +192,7 @@ export class PaneShell implements Shell {
   }
 
   /** Acts only if the pane is at the approved place and free. */
-  private async atPlace<Result extends RunOutcome | undefined>(
+  private async atPlace<Result extends { state: string } | undefined>(
     approved: Place,
     act: (spot: TypingTarget) => Promise<Result>,
   ): Promise<Result | NotTyped> {

@@ -109,13 +109,14 @@ export function fieldRows(card: Card, { text, cursor }: TextField, width: number
 
 function whereabouts({ proposal, place }: Card, home: string | undefined): (string | undefined)[] {
   if (proposal.kind === 'send') return [`to ${proposal.destination}`, sizeInWords(Buffer.byteLength(proposal.text))];
-  if (proposal.kind === 'edit') return [titleOf(proposal, home)];
-  if (proposal.kind === 'edits') return [`edit ${counted(proposal.files.length, 'file')}`];
+  const far = place?.remote ? placeParts({ ...place, cwd: undefined }) : [];
+  if (proposal.kind === 'edit') return [titleOf(proposal, home), ...far];
+  if (proposal.kind === 'edits') return [`edit ${counted(proposal.files.length, 'file')}`, ...far];
   return place ? placeParts(place, home) : [];
 }
 
-function titleOf({ path, before }: FileEdit, home: string | undefined): string {
-  return `${before === undefined ? 'create' : 'edit'} ${abbreviate(path, home)}`;
+function titleOf({ path, before, at }: FileEdit, home: string | undefined): string {
+  return `${before === undefined ? 'create' : 'edit'} ${at ? path : abbreviate(path, home)}`;
 }
 
 function placeParts({ kind, program, user, host, via, cwd, remote }: Place, home?: string): (string | undefined)[] {

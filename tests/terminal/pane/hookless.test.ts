@@ -90,6 +90,7 @@ describe.skipIf(missing('tmux', 'ssh', 'python3', ...SHELLS) || lacking('sshd', 
   test.each([
     ['bash', 'bash --norc +o history'],
     ['sh', 'sh -i'],
+    ['zsh', 'zsh -f'],
     ['fish', `fish -NC 'function fish_prompt; echo -n "far\\$ "; end'`],
   ])('%s runs commands, and then is known', async (program, farShell) => {
     const watcher = await connected(farShell);
@@ -105,6 +106,7 @@ describe.skipIf(missing('tmux', 'ssh', 'python3', ...SHELLS) || lacking('sshd', 
     await run('true');
     const approved = await shell.place();
     await enterCommand(pane, 'cd sub', 'far$');
+    await reaches({ cwd: `${far}/sub` });
     expect(await run('touch never', { place: approved })).toMatchObject({ state: 'moved' });
     expect(await shell.place()).toMatchObject({ cwd: `${far}/sub` });
 

@@ -1,10 +1,10 @@
 import { whyUnfinished } from '../../../command/preflight/unfinished.js';
 import type { RunOptions, RunOutcome } from '../../../core/shell.js';
+import { CLEAR_LINE } from '../far/typing.js';
 import type { TypingTarget } from '../locate.js';
 import type { PaneObservation } from '../observe/observation.js';
 import type { PaneStream } from '../stream/pane-stream.js';
 import { OutputRecording } from '../stream/recording.js';
-import { CLEAR_LINE } from './hookless.js';
 import { type Ending, notStarted, supervise } from './supervise.js';
 
 type ReplSpot = Extract<TypingTarget, { kind: 'repl' }>;

@@ -11,18 +11,23 @@ export interface ShellReport {
 }
 
 /** The shell that the command must run in, or one that it must not. */
-export type Guard = { only: Pick<ShellReport, 'pid' | 'host' | 'cwd'> } | { not: Pick<ShellReport, 'pid' | 'host'> };
+export type Guard =
+  { only: Pick<ShellReport, 'pid' | 'host'> & { cwd?: string } } | { not: Pick<ShellReport, 'pid' | 'host'> };
 
 /** A terminal with no line editor drops what is past about a thousand bytes on a line. */
 const PIECE_LENGTH = 400;
 
 /** A line for any shell that runs nothing of the user's. fish reads two backslashes in single quotes as one. */
 export function probeLine(nonce: string): string {
-  return `printf ${markFormat('probe', nonce, 1)} '\\\\'`;
+  return `printf ${markFormat('probe', nonce, 2)} '\\\\' "$0"`;
 }
 
-export function isFishReply({ fields }: Mark): boolean {
-  return fields[0] === '\\';
+export function programOfProbe({ fields: [backslashes, name = ''] }: Mark): string {
+  return backslashes === '\\' ? 'fish' : programName(name);
+}
+
+function programName(argumentZero: string): string {
+  return argumentZero.replace(/^.*\/|^-/, '');
 }
 
 /**
@@ -44,7 +49,7 @@ export function wrapCommand(command: string, nonce: string, guard: Guard, isFish
   };
   const test =
     'only' in guard
-      ? `${pid}:${host}:${of('pwd -P')} = ${word(`${guard.only.pid}:${guard.only.host}:${guard.only.cwd}`)}`
+      ? `${pid}:${host}:${guard.only.cwd ? of('pwd -P') : ''} = ${word(`${guard.only.pid}:${guard.only.host}:${guard.only.cwd ?? ''}`)}`
       : `${pid}:${host} != ${word(`${guard.not.pid}:${guard.not.host}`)}`;
   const begin = `printf ${markFormat('begin', nonce)}`;
   const place = `${pid} ${ofSystem('id -un')} ${host} ${of('pwd -P')}`;
@@ -61,7 +66,7 @@ export function readFinish({ fields }: Mark): { exitCode: number; place: ShellRe
   const [status, program = '', pid = '', user = '', host = '', ...cwd] = fields;
   return {
     exitCode: Number(status),
-    place: { program: program.replace(/^.*\/|^-/, ''), pid, user, host, cwd: cwd.join(';') },
+    place: { program: programName(program), pid, user, host, cwd: cwd.join(';') },
   };
 }
 
