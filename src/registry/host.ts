@@ -8,6 +8,10 @@ export interface Capabilities {
   web: WebCapabilities;
   memory: MemoryCapabilities;
   skills: { load(name: string): ToolResult };
+  panes: {
+    /** Gives a proposal first, unless the user has added that pane. */
+    read(pane: string): Promise<ToolResult>;
+  };
   manual: {
     /** The part of a program's installed manual page that is about `topic`. */
     read(program: string, topic?: string): Promise<ToolResult>;

@@ -2,6 +2,7 @@ import type { Feature } from '../agent/feature.js';
 import { allow } from '../features/allow/feature.js';
 import { claims } from '../features/claims/feature.js';
 import { delegate } from '../features/delegate/feature.js';
+import { desk } from '../features/desk/feature.js';
 import { escalation } from '../features/escalation/feature.js';
 import { exporting } from '../features/export/feature.js';
 import { facts } from '../features/facts/feature.js';
@@ -28,6 +29,7 @@ export const FEATURES: readonly Feature[] = [
   tasks,
   notify,
   watch,
+  desk,
   profiles,
   escalation,
   manual,

@@ -1,40 +1,70 @@
 import type { Conversation } from '../../agent/conversation.js';
 import { isYes } from '../../agent/gate/question.js';
-import { streamReply } from '../../agent/reply.js';
 import type { TurnScope } from '../../agent/scope.js';
 import { askToSend } from '../../agent/switching.js';
 import { oneLine } from '../../agent/wording/request.js';
 import { Failure, messageOf } from '../../core/failure.js';
+import { grouped } from '../../core/quantities.js';
+import type { PaneSet } from '../../terminal/pane/pane-set.js';
+import type { PaneShell } from '../../terminal/pane/pane-shell.js';
+import { Allowance } from './allowance.js';
+import { look, sightOfLog, sightOfPanes } from './look.js';
+import { type LineKind, Sifter } from './sifter.js';
 
-/** Output has settled when the pane has been quiet this long. */
+export interface Watch {
+  goal: string;
+  /** Absent for the target, whichever that is. */
+  pane: string | undefined;
+  destination: string | undefined;
+  sifter: Sifter;
+  looks: number;
+  /** Model calls for new errors, and for other new output. */
+  allowances: Record<'urgent' | 'plain', Allowance>;
+  stopListening(): void;
+}
+
+/** Output has settled when the pane has been quiet this long. An error waits as long for the lines that explain it. */
 const SETTLE_MS = 1500;
-const SILENCE = 'NOTHING';
-const SAYS_NOTHING = new RegExp(`^\\W*${SILENCE}(\\W*$|\\W*\\n| to (report|say|add))|^\\W*$`, 'i');
 
-/** Has the model look at the pane with a goal in mind. It can only speak: a call that it makes is dropped. */
+/** Has the model look at a pane with a goal in mind. Its one timer runs only while something waits to be looked at. */
 export class Watcher {
+  current: Watch | undefined;
   private readonly conversation: Conversation;
-  private watch: { goal: string; destination: string | undefined } | undefined;
+  private readonly panes: PaneSet | undefined;
   private timer: NodeJS.Timeout | undefined;
   private looking: AbortController | undefined;
+  private hasEnded = false;
+  /** Set until the output has settled. */
+  private printedAt: number | undefined;
+  private urgentSince: number | undefined;
 
-  constructor(conversation: Conversation) {
+  constructor(conversation: Conversation, panes: PaneSet | undefined) {
     this.conversation = conversation;
+    this.panes = panes;
     conversation.onDemand(() => this.looking?.abort());
   }
 
-  get goal(): string | undefined {
-    return this.watch?.goal;
-  }
-
   /** False when the user would not have the pane sent to a model on another machine. */
-  start(goal: string): Promise<boolean> {
-    return this.conversation.inTurn(async (scope) => {
+  start(goal: string, named: string | undefined): Promise<boolean> {
+    const { panes, conversation } = this;
+    return conversation.inTurn(async (scope) => {
       const { name, destination } = await scope.models.ready(scope.signal);
       const warning = `While it watches, ${name} gets your pane's new output without your asking.`;
       if (destination && !isYes(await askToSend(destination, warning, scope))) return false;
-      this.watch = { goal, destination };
-      this.conversation.announceStatus({ watching: true });
+      const pane = named === panes?.target.id ? undefined : named;
+      if (pane && !panes) throw new Failure('usage', `There is no pane ${pane}, since this session is not in tmux.`);
+      if (pane) await panes?.add(pane);
+      this.stop();
+      this.current = {
+        goal,
+        pane,
+        destination,
+        sifter: new Sifter(goal, (kind) => this.noteRepeat(kind)),
+        looks: 0,
+        allowances: { urgent: new Allowance(4, 20_000), plain: new Allowance(3, 60_000) },
+        stopListening: this.listen(pane),
+      };
+      conversation.announceStatus({ watching: true });
       return true;
     });
   }
@@ -42,57 +72,127 @@ export class Watcher {
   stop(): void {
     clearTimeout(this.timer);
     this.looking?.abort();
-    this.watch = undefined;
+    this.current?.stopListening();
+    [this.current, this.timer, this.printedAt, this.urgentSince] = [undefined, undefined, undefined, undefined];
+    this.hasEnded = false;
     this.conversation.announceStatus({ watching: false });
   }
 
-  /** The pane has printed, or a command has ended. */
-  noteActivity(hasEnded = false): void {
-    if (!this.watch) return;
-    clearTimeout(this.timer);
-    if (hasEnded) void this.look();
-    else this.timer = setTimeout(() => void this.look(), SETTLE_MS).unref();
+  private get shell(): PaneShell | undefined {
+    return this.panes?.shellOf(this.current?.pane);
   }
 
-  private async look(): Promise<void> {
-    if (this.conversation.isBusy) return this.noteActivity();
+  private listen(pane: string | undefined): () => void {
+    const { panes } = this;
+    const other = pane ? panes?.shellOf(pane) : undefined;
+    const stops = [
+      panes?.onPrint((shell, chunk) => shell === this.shell && this.notePrint(chunk)),
+      (other ?? panes)?.onCommandEnd(() => {
+        this.hasEnded = true;
+        this.schedule();
+      }),
+      panes?.onLeave((id) => id === pane && this.fail(`${pane} is no longer read.`)),
+    ];
+    return () => {
+      for (const stop of stops) stop?.();
+    };
+  }
+
+  /** With no chunk, one command has ended or begun, and what is left of the last is told by its record or not at all. */
+  private notePrint(chunk: Buffer | undefined): void {
+    const sifter = this.current?.sifter;
+    const now = performance.now();
+    if (chunk) sifter?.feed(chunk, now);
+    else sifter?.endCommand();
+    this.printedAt = chunk && now;
+    const hadUrgent = this.urgentSince !== undefined;
+    this.urgentSince = this.hasUrgent() ? (this.urgentSince ?? now) : undefined;
+    // Each piece of a flood comes by here, so a timer that runs is left to find that it is early.
+    if (!this.timer || hadUrgent !== (this.urgentSince !== undefined)) this.schedule();
+  }
+
+  private hasUrgent(): boolean {
+    return this.current?.sifter.findings.some(({ kind }) => kind.isUrgent) ?? false;
+  }
+
+  private noteRepeat({ count, example }: LineKind): void {
+    if (count >= 100 && /^10+$/.test(String(count)) && !this.conversation.isBusy)
+      this.conversation.emit({ type: 'notice', message: `Seen ${grouped(count)} times: ${oneLine(example, 100)}` });
+  }
+
+  /** How long until the model should look. Undefined when there is nothing for it. */
+  private dueInMs(now: number): number | undefined {
+    const { current, printedAt, urgentSince } = this;
+    if (!current) return undefined;
+    if (this.hasEnded) return 0;
+    const { urgent, plain } = current.allowances;
+    if (urgentSince !== undefined) return Math.max(urgentSince + SETTLE_MS - now, urgent.waitMs(now));
+    if (printedAt !== undefined) return Math.max(0, printedAt + SETTLE_MS - now);
+    return current.sifter.findings.length > 0 ? plain.waitMs(now) : undefined;
+  }
+
+  private schedule(atLeastMs = 0): void {
+    clearTimeout(this.timer);
+    const delay = this.looking ? undefined : this.dueInMs(performance.now());
+    this.timer = delay === undefined ? undefined : setTimeout(() => this.wake(), Math.max(delay, atLeastMs)).unref();
+  }
+
+  private wake(): void {
+    const now = performance.now();
+    if (this.printedAt !== undefined && now - this.printedAt >= SETTLE_MS) {
+      this.printedAt = undefined;
+      this.current?.sifter.flush(now);
+    }
+    if (this.hasUrgent()) this.urgentSince ??= now;
+    const watch = this.current;
+    if (!watch || this.dueInMs(now) !== 0) this.schedule(1);
+    else if (this.conversation.isBusy) this.schedule(SETTLE_MS);
+    else void this.lookNow(watch);
+  }
+
+  private async lookNow(watch: Watch): Promise<void> {
+    const looking = new AbortController();
     const work = this.conversation.inTurn(async (scope) => {
       const signal = AbortSignal.any([scope.signal, looking.signal]);
-      await this.ask({ ...scope, signal }).catch((error: unknown) => {
-        if (signal.aborted) return;
-        this.stop();
-        scope.emit({ type: 'error', message: `Watching has stopped. ${messageOf(error)}` });
-      });
+      await this.ask(watch, { ...scope, signal }).catch(
+        (error: unknown) => signal.aborted || this.fail(messageOf(error)),
+      );
     });
-    const looking = new AbortController();
+    // Only now, since queueing the work tells whatever is looking to give way.
     this.looking = looking;
+    this.timer = undefined;
     await work;
+    this.looking = undefined;
+    this.urgentSince = this.hasUrgent() ? performance.now() : undefined;
+    this.schedule();
   }
 
-  private async ask(scope: TurnScope): Promise<void> {
-    const { pendingContext } = this.conversation;
-    const { models, thread, emit, signal } = scope;
-    const model = await models.ready(signal);
-    if (!this.watch) return;
-    if (model.destination && model.destination !== this.watch.destination) {
+  private async ask(watch: Watch, scope: TurnScope): Promise<void> {
+    const { sifter, allowances } = watch;
+    const model = await scope.models.ready(scope.signal);
+    const { shell, hasEnded } = this;
+    if (this.current !== watch || !shell) return;
+    if (model.destination && model.destination !== watch.destination) {
       throw new Failure('failed', `The model is now at ${model.destination}. Start /watch again to allow that.`);
     }
-    const draft = await pendingContext.draft(scope);
-    if (!pendingContext.hasNews) return;
-    const { goal } = this.watch;
-    const task = `[panemate: You are watching the terminal for this: ${goal}\nIf the new output matters to that, say why in a sentence or two. If not, reply ${SILENCE}. Call no tool.]`;
-    const gist = pendingContext.commit(draft, thread);
-    thread.add({ message: { role: 'user', content: `${draft.text}\n\n${task}` }, gist });
-    if (!thread.budget.fits(thread.request)) thread.compact();
+    this.hasEnded = false;
+    const findings = hasEnded ? [] : sifter.findings;
+    const allowance = allowances[this.hasUrgent() ? 'urgent' : 'plain'];
+    const sight = await (hasEnded
+      ? sightOfPanes(this.conversation.pendingContext, scope)
+      : sightOfLog(findings, shell, scope));
+    if (sight && !hasEnded) allowance.use(performance.now());
+    if (sight) watch.looks++;
+    try {
+      if (sight) await look(sight, watch.goal, model, scope);
+    } finally {
+      // A look that gave way to the user is made again.
+      if (!this.looking?.signal.aborted) sifter.settle(findings);
+    }
+  }
 
-    const { request } = thread;
-    const blockTerms = { wish: 'explanation', succeeded: [] } as const;
-    const { text, usage, reason } = await streamReply(model, { ...request, blockTerms }, { ...scope, emit: () => {} });
-    if (usage) thread.budget.learn(request, usage);
-    thread.add({ message: { role: 'assistant', content: text.trim() || SILENCE, calls: [] }, gist: [] });
-    if (SAYS_NOTHING.test(text.trim())) return;
-    emit({ type: 'notice', message: `Watching: ${oneLine(goal)}` });
-    emit({ type: 'text', text });
-    emit({ type: 'reply_end', cut: reason === 'length' });
+  private fail(reason: string): void {
+    this.stop();
+    this.conversation.emit({ type: 'error', message: `Watching has stopped. ${reason}` });
   }
 }

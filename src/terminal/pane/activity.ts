@@ -10,7 +10,7 @@ import type { PaneStream } from './stream/pane-stream.js';
 type Pending = () => Promise<CommandRecord | undefined>;
 
 const MAX_UNREAD = 20;
-const ROWS_ABOVE = 10_000;
+export const ROWS_ABOVE = 10_000;
 /** How far up a secret that ends on the screen may begin. */
 const SECRET_ROWS = 560;
 const MAX_SCREEN_LINES = 60;
@@ -50,6 +50,20 @@ export class ActivityBuffer {
     this.unread = [];
     const hasNews = spot !== undefined && this.shownAt !== this.stream.pieces;
     this.markShown();
+    return this.tell(pending, hasNews ? spot : undefined, turn);
+  }
+
+  async glance(spot: TypingTarget | undefined, turn: PromptCycle | undefined): Promise<PaneActivity[]> {
+    return this.tell(turn && !turn.isAtPrompt ? [] : [this.lastCommand()], spot, turn);
+  }
+
+  /** With a `spot`, what goes on there at present is told too. */
+  private async tell(
+    pending: ReturnType<Pending>[],
+    spot: TypingTarget | undefined,
+    turn: PromptCycle | undefined,
+  ): Promise<PaneActivity[]> {
+    const hasNews = spot !== undefined;
     const running = hasNews && turn?.recording && !turn.end && !turn.isAwaited ? turn : undefined;
     const isTold = spot?.kind === 'hooked' && !running?.isGuessedRunning;
     if (running && isTold) pending.push(running.record());

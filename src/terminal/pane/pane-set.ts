@@ -25,16 +25,23 @@ export interface PaneListing {
   cwd: string;
   /** Whether it has been added, and so is read. */
   isAdded: boolean;
+  /** 2 in the target's window, 1 in its session, and otherwise 0. */
+  nearness: number;
+  /** In the target's window: where it stands, such as `on the left`. */
+  side?: string;
+  /** Such as `window 2 (api)`. */
+  window: string;
 }
 
 interface Events {
   close: [];
-  output: [];
+  print: [PaneShell, Buffer | undefined];
+  leave: [string];
   commandEnd: [CommandRecord];
 }
 
 const LISTING =
-  '#{pane_id}\t#{@panemate_target}\t#{session_name}:#{window_index}.#{pane_index}\t#{pane_current_command}\t#{pane_current_path}';
+  '#{pane_id}\t#{@panemate_target}\t#{session_name}:#{window_index}.#{pane_index}\t#{pane_left} #{pane_top} #{session_id} #{window_id} #{window_index} #{?automatic-rename,,#{window_name}}\t#{pane_current_command}\t#{pane_current_path}';
 
 /** A target pane, where commands run, and other panes that are only read. Listeners follow the target. */
 export class PaneSet implements Shell {
@@ -61,8 +68,9 @@ export class PaneSet implements Shell {
   async list(): Promise<PaneListing[]> {
     const rows = (await this.tmux.run(['list-panes', '-a', '-F', LISTING])).split('\n').map((row) => row.split('\t'));
     const others = rows.filter(([id = '', serves]) => /^%\d+$/.test(id) && id !== this.current.id && !serves);
-    const listings = others.map(([id = '', , position = '', program = '', cwd = '']) => ({
+    const listings = others.map(([id = '', , position = '', layout = '', program = '', cwd = '']) => ({
       id,
+      ...whereabouts(layout, rows.find(([id]) => id === this.current.id)?.[3] ?? ''),
       position,
       program,
       cwd,
@@ -70,6 +78,30 @@ export class PaneSet implements Shell {
     }));
     // A window that is linked into two sessions is listed twice.
     return [...new Map(listings.map((listing) => [listing.id, listing])).values()];
+  }
+
+  /** With no id, the target. */
+  shellOf(id = this.current.id): PaneShell | undefined {
+    return id === this.current.id ? this.current : this.added.get(id);
+  }
+
+  /** What runs in a pane, in a few words. None of its output is told. */
+  async jobIn(id: string): Promise<string> {
+    const { nameOfJob } = await import('./observe/job-name.js');
+    return Pane.find(this.tmux, id)
+      .then(nameOfJob)
+      .catch(() => 'closed');
+  }
+
+  /** Reads a pane once. */
+  async peek(id: string): Promise<PaneActivity[]> {
+    const known = this.shellOf(id);
+    const shell = known ?? (await attachPane(this.tmux, id));
+    try {
+      return (await shell.glance()).map((activity) => ({ ...activity, pane: id }));
+    } finally {
+      if (!known) await shell.detach();
+    }
   }
 
   async add(name: string): Promise<void> {
@@ -82,6 +114,7 @@ export class PaneSet implements Shell {
     const shell = this.added.get(id);
     if (!shell) throw new Failure('usage', `The pane ${name} has not been added. /panes lists the panes.`);
     this.added.delete(id);
+    this.events.emit('leave', id);
     await shell.detach();
   }
 
@@ -92,6 +125,7 @@ export class PaneSet implements Shell {
     if (id === old.id) return;
     this.current = this.added.get(id) ?? this.follow(await attachPane(this.tmux, id));
     this.added.delete(id);
+    this.events.emit('leave', old.id);
     await old.detach();
   }
 
@@ -100,9 +134,16 @@ export class PaneSet implements Shell {
     return () => this.events.off('close', listener);
   }
 
-  onOutput(listener: () => void): () => void {
-    this.events.on('output', listener);
-    return () => this.events.off('output', listener);
+  /** For every pane that is read. */
+  onPrint(listener: (shell: PaneShell, chunk: Buffer | undefined) => void): () => void {
+    this.events.on('print', listener);
+    return () => this.events.off('print', listener);
+  }
+
+  /** A pane that was read has closed, or been let go. */
+  onLeave(listener: (id: string) => void): () => void {
+    this.events.on('leave', listener);
+    return () => this.events.off('leave', listener);
   }
 
   onCommandEnd(listener: (record: CommandRecord) => void): () => void {
@@ -167,9 +208,23 @@ export class PaneSet implements Shell {
 
   private follow(shell: PaneShell): PaneShell {
     const isTarget = (): boolean => shell === this.current;
-    shell.onOutput(() => isTarget() && this.events.emit('output'));
+    shell.onPrint((chunk) => this.events.emit('print', shell, chunk));
+    shell.onClose(() => this.events.emit('leave', shell.id));
     shell.onCommandEnd((record) => isTarget() && this.events.emit('commandEnd', record));
     shell.onClose(() => (isTarget() ? this.events.emit('close') : this.added.delete(shell.id)));
     return shell;
   }
+}
+
+function whereabouts(layout: string, ofTarget: string): Pick<PaneListing, 'nearness' | 'side' | 'window'> {
+  const [left, top, session, window, index, ...name] = layout.split(' ');
+  const [ownLeft, ownTop, ownSession, ownWindow] = ofTarget.split(' ');
+  const [across, down] = [Number(left) - Number(ownLeft), Number(top) - Number(ownTop)];
+  const side = across === 0 ? (down < 0 ? 'above' : 'below') : across < 0 ? 'on the left' : 'on the right';
+  const title = name.join(' ') && ` (${name.join(' ')})`;
+  return {
+    nearness: window === ownWindow ? 2 : Number(session === ownSession),
+    side: window === ownWindow ? side : undefined,
+    window: `window ${index}${title}${session === ownSession ? '' : ' of another session'}`,
+  };
 }

@@ -16,7 +16,7 @@ import type {
 import { findHiddenCharacter } from '../../privacy/control-characters.js';
 import { isRunning } from '../../system/process-table.js';
 import type { Tmux } from '../tmux.js';
-import { ActivityBuffer } from './activity.js';
+import { ActivityBuffer, ROWS_ABOVE } from './activity.js';
 import { CLEAR_LINE } from './far/typing.js';
 import { askFacts } from './hooks/facts.js';
 import type { PromptCycle } from './hooks/prompt-cycle.js';
@@ -24,6 +24,7 @@ import { PROMPT_PATIENCE_MS, Tracker } from './hooks/tracker.js';
 import { Widget } from './hooks/widget.js';
 import { hookedSpot, spotOf, type TypingTarget } from './locate.js';
 import { lookAt } from './observe/observation.js';
+import { WITHHELD, withoutPrivateCommands } from './observe/private-lines.js';
 import { foregroundJob, processTree, startingEnvironment } from './observe/processes.js';
 import { isPanemate } from './observe/programs.js';
 import { Pane } from './pane.js';
@@ -77,8 +78,29 @@ export class PaneShell implements Shell {
     return this.stream.listen({ close: listener });
   }
 
-  onOutput(listener: () => void): () => void {
-    return this.stream.listen({ bytes: () => listener() });
+  /** What the pane prints, less a hooked shell's prompts, and no chunk where a command begins or ends. See `publicPart`. */
+  onPrint(listener: (chunk?: Buffer) => void): () => void {
+    const isLeftOut = (): boolean => {
+      const { turn } = this.tracker;
+      return Boolean(turn && (turn.isAtPrompt || turn.end || turn.start?.listing === 'private') && !turn.isDeaf);
+    };
+    return this.stream.listen({
+      bytes: (chunk) => isLeftOut() || listener(chunk),
+      mark: ({ kind }) => (kind === 'start' || kind === 'end') && listener(),
+    });
+  }
+
+  /** Those of these lines of the running command that are not private, and that command where the hooks name it. */
+  async publicPart(lines: readonly string[]): Promise<{ command?: string; lines: string[] }> {
+    const { turn } = this.tracker;
+    const [record, screen] = await Promise.all([turn?.record(), this.stream.pane.text(ROWS_ABOVE).catch(() => '')]);
+    if (this.tracker.turn !== turn || (turn?.start && !record) || record?.output === WITHHELD) return { lines: [] };
+    // A shell further in has private commands of its own, which only the screen tells.
+    const own = (await turn?.ownPart(screen)) ?? screen;
+    const shown = withoutPrivateCommands(own);
+    const squeezed = shown.replace(/\s/g, '');
+    const isPublic = (line: string): boolean => shown === own || squeezed.includes(line.replace(/\s/g, ''));
+    return { command: record?.command, lines: own === WITHHELD ? [] : lines.filter(isPublic) };
   }
 
   /** For the user's own commands, less the private ones. */
@@ -128,6 +150,11 @@ export class PaneShell implements Shell {
 
   async takeActivity(): Promise<PaneActivity[]> {
     return this.activity.take(await this.findSpot(), this.tracker.turn);
+  }
+
+  /** What runs now and the last command, or else the screen, whether or not they have been handed over. */
+  async glance(): Promise<PaneActivity[]> {
+    return this.activity.glance(await this.findSpot(), this.tracker.turn);
   }
 
   /** The last command that ended. It stays to be handed over. */

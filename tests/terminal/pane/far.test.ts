@@ -100,7 +100,7 @@ describe.skipIf(missing(...PROGRAMS) || lacking('sshd', SSHD))('on another host'
     const { shell, pane } = await connected('bash --norc', { 'a.conf': 'port 80\n' });
     const before = pane.history();
     let heard = 0;
-    shell.onOutput(() => heard++);
+    shell.onPrint(() => heard++);
     const replies = [
       proposes('touch a'),
       calls('read_file', { path: 'a.conf' }),
