@@ -200,7 +200,7 @@ export class Turn {
   /** Every call gets a result, also those after one that stopped the turn. */
   private async passCalls(calls: ToolCall[], mustAsk: boolean): Promise<Step> {
     const verdicts: Verdict[] = [];
-    for (const batch of this.inBatches(calls)) {
+    for (const batch of await this.inBatches(calls)) {
       const skipped = notRun(verdicts);
       const passed = await Promise.all(batch.map((call) => this.pass(call, { mustAsk, skipped })));
       for (const [index, call] of batch.entries()) this.report(call, passed[index] as Verdict);
@@ -264,7 +264,9 @@ export class Turn {
   }
 
   /** Read-only calls that follow each other form one batch. Any other call is a batch alone. */
-  private inBatches(calls: ToolCall[]): ToolCall[][] {
+  private async inBatches(calls: ToolCall[]): Promise<ToolCall[][]> {
+    // On another host even a read is typed at the one prompt.
+    if (calls.length > 1 && (await this.scope.shell.place()).remote) return calls.map((call) => [call]);
     const isReadOnly = (call?: ToolCall): boolean =>
       this.scope.thread.offeredTools.find(call?.name ?? '')?.readOnly === true;
     const batches: ToolCall[][] = [];

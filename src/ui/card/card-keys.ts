@@ -105,7 +105,7 @@ export function keyRows(hints: string[], width: number): string[] {
 
 /** With no hooks, panemate cannot see whether the pane is at a prompt, so the approval has to vouch for that too. */
 export function promptQuestionRows({ proposal, place }: Card, width: number, theme: Theme): string[] {
-  if (proposal.kind !== 'command' || place?.kind !== 'hookless') return [];
+  if (place?.kind !== 'hookless' || (proposal.kind !== 'command' && !place.remote)) return [];
   const question = `Run it only if a shell prompt is waiting in that pane.`;
   return paragraph(question, width, theme.yellow.bold(' ? '), theme.yellow);
 }

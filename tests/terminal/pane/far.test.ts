@@ -37,7 +37,7 @@ describe.skipIf(missing(...PROGRAMS) || lacking('sshd', SSHD))('on another host'
     expect(await run(`echo a a | awk '!s[$1]++'`)).toMatchObject(finished('a a\n'));
     await reaches({ busy: undefined });
     const typed = `far$ echo one; sh -c "exit 7" one far$ echo "was $?" was 7 far$ ${long} 150 far$ echo a a | awk '!s[$1]++' a a far$`;
-    expect(pane.history().replace(/^[\s\S]*?(?=far\$)|\s/g, '')).toBe(typed.replaceAll(' ', ''));
+    await expect.poll(() => pane.history().replace(/^[\s\S]*?(?=far\$)|\s/g, '')).toBe(typed.replaceAll(' ', ''));
 
     for (const unfinished of ['echo a |', 'if true; then', 'cat <<END', 'echo a \\', 'echo $(date'])
       expect(await run(unfinished), unfinished).toMatchObject({ state: 'finished' });
@@ -80,7 +80,7 @@ describe.skipIf(missing(...PROGRAMS) || lacking('sshd', SSHD))('on another host'
     expect(readFileSync(at(name)).equals(bytes)).toBe(true);
     expect(statSync(at('new/er.txt')).size).toBe(0);
     expect(readdirSync(at('tmp')).join()).not.toContain('panemate');
-    expect(pane.history().replace(/^[\s\S]*?(?=\[panemate)|\n/g, '')).toMatch(/^\[panemate wrote [^\]]*\]far\$ *$/);
+    await expect.poll(() => pane.history().replace(/^[\s\S]*?(?=\[panemate)|\n/g, '')).toMatch(/^\[panemate wrote [^\]]*\]far\$ *$/);
     expect(pane.history()).not.toMatch(/printf|stty/);
   });
 
@@ -133,19 +133,25 @@ describe.skipIf(missing(...PROGRAMS) || lacking('sshd', SSHD))('on another host'
       return 'approve';
     };
     const { session, cards, of } = await converse(
-      [calls('read_file', { path: 'a.conf' }), edit, create, says('Done.')],
+      [
+        [...calls('read_file', { path: 'a.conf' }), ...calls('read_file', { path: 'none' })],
+        edit,
+        create,
+        says('Done.'),
+      ],
       {
         shell,
-        answers: ['approve', meddle, 'approve', 'approve', 'approve'],
+        answers: ['approve', 'approve', meddle, 'approve', 'approve', 'approve'],
       },
     );
     await session.send({ text: 'change the port in a.conf' });
     expect(of('tool_result').map(({ output }) => output)).toEqual([
       'port 80\nuser café',
+      expect.stringContaining(`There is no file ${at('none')}`),
       `Edited ${at('real.conf')}.`,
       `Created ${at('b.conf')}.`,
     ]);
-    expect(cards().slice(1, 3)).toMatchObject([
+    expect(cards().slice(2, 4)).toMatchObject([
       {
         proposal: { kind: 'edit', before: 'port 80\r\nuser café\r\n', after: 'port 8080\r\nuser café\r\n' },
         place: { user: userInfo().username, host: hostname() },
