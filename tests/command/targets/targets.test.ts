@@ -4,7 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { rateCommand } from '../../../src/command/risk/rate.js';
 import { converse } from '../../support/conversation.js';
 import { scratchFolder } from '../../support/home.js';
+import { missing } from '../../support/programs.js';
 import { proposes, says } from '../../support/scripted-ollama.js';
+import { attached } from '../../terminal/pane/attached.js';
 import { factsOf } from '../risk/facts.js';
 
 const kubeconfig = (current) => `apiVersion: v1
@@ -192,3 +194,21 @@ describe('a change to production', () => {
     expect(of('waiting')).toEqual([]);
   });
 });
+
+// Only Linux tells what a process was started with.
+test.skipIf(process.platform !== 'linux' || missing('tmux'))(
+  "input at a client's prompt is rated by its server",
+  async () => {
+    const { shell, pane, reaches } = await attached('bash');
+    pane.enter(`(PGHOST=db-prod PGPASSWORD=hunter2 PS1='shop=> ' exec -a psql bash --norc)`);
+    await reaches({ kind: 'repl', program: 'psql', busy: undefined });
+    const replies = [proposes('select count(*) from t;'), proposes('insert into t values (1);')];
+    const { session, cards } = await converse(replies, { shell, answers: ['decline', 'decline'] });
+    for (const text of ['how many?', 'one more']) await session.send({ text });
+    const targets = [{ label: 'PostgreSQL db-prod, now in shop', production: true }];
+    expect(cards()).toMatchObject([
+      { risk: 'change', targets },
+      { risk: 'danger', targets },
+    ]);
+  },
+);

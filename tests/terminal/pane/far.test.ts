@@ -55,6 +55,12 @@ describe.skipIf(missing(...PROGRAMS) || lacking('sshd', SSHD))('on another host'
     await reaches({ identity: outer.identity });
   });
 
+  test('bash gives the whole output of several lines, with pastes turned on', async () => {
+    const { run } = await connected('bash --norc');
+    await run(`bind 'set enable-bracketed-paste on'`);
+    expect(await run('echo a\nsleep 0.1; echo b; false')).toMatchObject(finished('a\nb\n', 1));
+  });
+
   test('a shell that refuses the hook still runs commands', async () => {
     const { run, pane, reaches } = await connected('bash --norc');
     pane.enter('readonly PROMPT_COMMAND=:; echo lo""cked');
@@ -80,7 +86,9 @@ describe.skipIf(missing(...PROGRAMS) || lacking('sshd', SSHD))('on another host'
     expect(readFileSync(at(name)).equals(bytes)).toBe(true);
     expect(statSync(at('new/er.txt')).size).toBe(0);
     expect(readdirSync(at('tmp')).join()).not.toContain('panemate');
-    await expect.poll(() => pane.history().replace(/^[\s\S]*?(?=\[panemate)|\n/g, '')).toMatch(/^\[panemate wrote [^\]]*\]far\$ *$/);
+    await expect
+      .poll(() => pane.history().replace(/^[\s\S]*?(?=\[panemate)|\n/g, ''))
+      .toMatch(/^\[panemate wrote [^\]]*\]far\$ *$/);
     expect(pane.history()).not.toMatch(/printf|stty/);
   });
 

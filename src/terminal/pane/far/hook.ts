@@ -8,6 +8,8 @@ export interface FarPrompt extends ShellReport {
   status: number;
   /** Its line editor takes UTF-8. */
   isWide: boolean;
+  /** Before 5.1, bash has a prompt after each line of a paste. */
+  splitsPastes: boolean;
 }
 
 /** What has been seen of one shell. */
@@ -21,12 +23,13 @@ interface Habits {
 const PASTE_MODE_ON = '\x1b[?2004h';
 const REPORT = `printf "\\033]7701;1;far;%s;%s;%s\\007" "\${__panemate-}" $s "$PWD" >&2`;
 const REPORTER = `__panemate_far(){ local s=$?;${REPORT};return $s;}`;
+const IS_NEW_BASH = '((BASH_VERSINFO*100+BASH_VERSINFO[1]>500))';
 const ENTERED = String.raw`\033]7701;1;enter;far;0\007`;
 
 /** Each can be run twice, keeps the user's own hooks, and draws nothing. */
 const INSTALLERS: Record<string, string> = {
   // An element of its own leaves PIPESTATUS to the user's hooks, but needs bash 5.1.
-  bash: `${REPORTER};[[ \${PS0-} = *7701\\;1\\;enter* ]]||PS0+='${ENTERED}';if ((BASH_VERSINFO*100+BASH_VERSINFO[1]>500));then PROMPT_COMMAND[7701]=__panemate_far;elif [[ \${PROMPT_COMMAND-} != *__panemate_far* ]];then PROMPT_COMMAND='\${__panemate+__panemate_far};'\${PROMPT_COMMAND-};fi`,
+  bash: `${REPORTER};[[ \${PS0-} = *7701\\;1\\;enter* ]]||PS0+='${ENTERED}';if ${IS_NEW_BASH};then PROMPT_COMMAND[7701]=__panemate_far;elif [[ \${PROMPT_COMMAND-} != *__panemate_far* ]];then PROMPT_COMMAND='\${__panemate+__panemate_far};'\${PROMPT_COMMAND-};fi`,
   zsh: `${REPORTER.replace('return $s;', '')};__panemate_enter(){ printf '${ENTERED}' >&2;};autoload -Uz add-zsh-hook;add-zsh-hook precmd __panemate_far;add-zsh-hook preexec __panemate_enter`,
   // These have no hooks, but do expand their prompt. What is printed on the side has no width for a line editor.
   sh: `case $PS1 in *7701*);;*)PS1='$(s=$?;${REPORT})'$PS1;esac`,
@@ -76,7 +79,8 @@ export class FarHook {
   installer(program: string): string {
     this.installing = program;
     const at = String.raw`$(command -p id -un);$(command -p uname -n);$(printf '\303\251'|command -p wc -m)`;
-    return `__panemate="${this.nonce};0;$$;${at}";${INSTALLERS[program] ?? INSTALLERS.sh}`;
+    const isNew = program === 'bash' ? `$${IS_NEW_BASH}` : 1;
+    return `__panemate="${this.nonce};0;$$;${at};${isNew}";${INSTALLERS[program] ?? INSTALLERS.sh}`;
   }
 
   /** Called while the first prompt shows, which may have several rows. */
@@ -95,11 +99,20 @@ export class FarHook {
       this.hasEntered = true;
     }
     if (kind !== 'far' || id !== this.nonce) return;
-    const [pid = '', user = '', host = '', width, status, ...cwd] = fields;
+    const [pid = '', user = '', host = '', width, isNew, status, ...cwd] = fields;
     const shell = this.shells.get(`${pid} ${host}`) ?? { program: this.installing, promptRows: 0 };
     this.shells.set(`${pid} ${host}`, shell);
     const { program } = shell;
-    this.last = { program, pid, user, host, cwd: cwd.join(';'), status: Number(status), isWide: Number(width) === 1 };
+    this.last = {
+      program,
+      pid,
+      user,
+      host,
+      cwd: cwd.join(';'),
+      status: Number(status),
+      isWide: Number(width) === 1,
+      splitsPastes: isNew === '0',
+    };
     [this.hasEntered, this.rows] = [false, 0];
     this.prompts++;
   }
