@@ -9,6 +9,8 @@ export interface Adviser {
    * once, again when they change, and kept through compaction. Called for warm-ups too, so it must be quick.
    */
   standing?(place: Place, scope: TurnScope): Promise<Record<string, string>>;
+  /** The `facts` that a question about the last failure would get. Called for warm-ups, so it must change nothing. */
+  foresee?(place: Place, scope: TurnScope): Promise<Advice | undefined>;
   forRequest?(request: string, place: Place, scope: TurnScope, piped?: string): Promise<Advice | undefined>;
 }
 

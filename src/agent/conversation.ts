@@ -5,6 +5,7 @@ import type { Answer, Card, Mode } from '../core/approval.js';
 import type { CopilotEvent, DoneReason, Status } from '../core/events.js';
 import { Failure, messageOf } from '../core/failure.js';
 import type { RequestedCall } from '../core/messages.js';
+import type { Loan } from '../core/model.js';
 import type { AnswerReceipt } from '../core/session.js';
 import type { Environment, Shell } from '../core/shell.js';
 import { shortId } from '../core/short-id.js';
@@ -206,10 +207,17 @@ export class Conversation {
     this.yielders.push(giveWay);
   }
 
-  showIntent(): void {
+  /** A `failure` only makes a question likely, so less is spent on it. */
+  showIntent(sign?: 'failure'): void {
     this.refreshSettings();
     if (this.isBusy || !this.options.settings.warm_up) return;
-    this.warmer.poke((signal) => ({ ...this.scopeFor(signal), emit: () => {} }));
+    this.warmer[sign ? 'readAhead' : 'poke']((signal) => ({ ...this.scopeFor(signal), emit: () => {} }));
+  }
+
+  /** For a request from outside, which goes ahead of a warm-up. */
+  async lendPrompt(returned: AbortSignal): Promise<Loan | undefined> {
+    this.warmer.cancel();
+    return this.models.current?.lend?.(returned);
   }
 
   answer(cardId: string, answer: Answer): AnswerReceipt {

@@ -61,6 +61,15 @@ export class PendingContext {
     return { place, pins, text: parts.filter(Boolean).join('\n') };
   }
 
+  /** How the next message will most likely start. After a failure, that is as a question about it would. */
+  async foresee(scope: TurnScope): Promise<string> {
+    const { place, text } = await this.draft(scope);
+    if (!this.activities.find(({ pane }) => !pane)?.commands.at(-1)?.exitCode) return text;
+    this.noteEnded(scope.thread);
+    const advice = await this.consult(scope, (adviser) => adviser.foresee?.(place, scope));
+    return [text, ...advice.flatMap(({ facts = [] }) => facts)].join('\n');
+  }
+
   /** Adds the user's request to the thread, after all that the model has not seen yet. Returns the job that leads it, if any. */
   async addRequest(
     request: string,
@@ -84,7 +93,7 @@ export class PendingContext {
     const input = piped && pipedForModel(piped, request, scope);
     const job = mayBeLed ? advice.find(({ job }) => job)?.job : undefined;
     const facts = job?.facts ?? advice.flatMap(({ facts = [] }) => facts);
-    const parts = [draft.text, ...advice.map(({ text }) => text), ...facts, ...more, input].filter(Boolean);
+    const parts = [draft.text, ...facts, ...advice.map(({ text }) => text), ...more, input].filter(Boolean);
     thread.addTools(advice.flatMap(({ tools = [] }) => tools));
     const asked = [request, job?.instruction].filter(Boolean).join('\n');
     thread.add(requestEntry(request, `${parts.join('\n')}\n\n${asked}`, ran));

@@ -4,7 +4,8 @@ import type { RequestedCall, ToolCall } from '../core/messages.js';
 import type { BlockTerms, Wish } from '../core/model.js';
 import { shortId } from '../core/short-id.js';
 import { shellBlocks, soleShellBlock } from '../stream/shell-block.js';
-import { wishIn } from '../text/wish.js';
+
+import { asksOnlyToSee, wishIn } from '../text/wish.js';
 import type { FeatureParts, Objection } from './feature-parts.js';
 import { Gate, type PassOptions } from './gate/gate.js';
 import { notRun, type Verdict } from './gate/verdict.js';
@@ -36,11 +37,13 @@ export class Turn {
   private readonly scope: TurnScope;
   private readonly gate: Gate;
   private readonly features: readonly FeatureParts[];
+  private readonly request: string;
   private readonly wish: Wish;
   private readonly succeeded: string[] = [];
   private plan = { steps: [] as string[], doneCount: 0 };
 
   private failures = 0;
+  private isResultInSight = false;
   private hasHinted = false;
   private hasObjected = false;
 
@@ -48,7 +51,8 @@ export class Turn {
     this.features = features;
     this.scope = scope;
     this.gate = new Gate(scope);
-    this.wish = wishIn(scope.thread.history.findLast(({ request }) => request)?.request ?? '');
+    this.request = scope.thread.history.findLast(({ request }) => request)?.request ?? '';
+    this.wish = wishIn(this.request);
   }
 
   async run(firstCall?: RequestedCall, job?: Job): Promise<DoneReason> {
@@ -121,7 +125,10 @@ export class Turn {
       // An answer with several blocks is a choice of ways, which stands without any of them.
       if (block && step.done === 'needs_approval' && !soleShellBlock(reply.text)) return { done: 'complete' };
       if (problems && !step.done) this.correct(problems, 'That call did not run.');
-      return step;
+      if (step.done || !reply.blocksAreCalls || !this.isResultInSight || !asksOnlyToSee(this.request)) return step;
+      // A small model would take many seconds to read the output that was asked for, only to say it again.
+      this.scope.thread.add({ message: { role: 'assistant', content: 'There it is.', calls: [] }, gist: [] });
+      return { done: 'complete' };
     }
     if (reply.problems[0]?.kind === 'echo') return this.correct(problems, 'Do what the user asked.');
     if (problems) return this.correct(problems, 'Nothing was run.');
@@ -280,6 +287,7 @@ export class Turn {
 
   private report({ id: callId, name, args }: ToolCall, verdict: Verdict, isAside = false): void {
     const { status, summary, output, exitCode, changedNothing, changed, publicSummary } = verdict;
+    this.isResultInSight = exitCode === 0 && verdict.isInSight === true;
     if (name === 'run_command' && status === 'ok') this.succeeded.push(String(args.command));
     const message = { role: 'tool', callId, name, content: output, ...(publicSummary && { isLocal: true }) } as const;
     if (!isAside) this.scope.thread.add({ message, gist: [publicSummary ?? summary] });

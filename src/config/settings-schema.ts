@@ -41,6 +41,11 @@ const FIELDS = {
         num_ctx: positive()
           .optional()
           .describe("The window in tokens. Unset, it is sized from the model's limit and the memory."),
+        num_thread: positive()
+          .optional()
+          .describe(
+            "The threads of a model on the processor. Unset, Ollama's own number, or fewer while cores are busy.",
+          ),
         think: z.boolean().optional().describe('Let a model think before it answers. Unset, it does so only on a GPU.'),
         protocol: z
           .enum(['native', 'text', 'blocks'])

@@ -1,6 +1,6 @@
 import type { Answer, Card, Mode } from './approval.js';
 import type { ToolCall } from './messages.js';
-import type { ModelPhase, ReplyPiece } from './model.js';
+import type { PhaseEvent, ReplyPiece } from './model.js';
 import type { Wait } from './shell.js';
 
 /** `error` is a command that failed too; `refused` is the host's no, and `declined` the user's. */
@@ -59,7 +59,7 @@ export type CopilotEvent =
   /** The settings that a surface goes by have changed. */
   | { type: 'look'; theme: 'terminal' | 'light' | 'dark'; bareLetters: boolean }
   /** What the model does before its first piece. */
-  | { type: 'phase'; phase: ModelPhase }
+  | PhaseEvent
   /** The next reply is not the main model's, but that of `source`, a cloud model. */
   | { type: 'reply_from'; source: string }
   | ReplyPiece

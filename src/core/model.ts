@@ -51,12 +51,25 @@ export interface ReplyEnd {
   blocksAreCalls?: boolean;
 }
 
-export type ModelPhase = 'loading' | 'reading';
+/** `busy` is a server that is far later than its speed explains. */
+export type ModelPhase = 'loading' | 'reading' | 'busy';
+
+/** `leftMs` is an estimate, given only for a long wait. */
+export type PhaseEvent = { type: 'phase'; phase: ModelPhase; leftMs?: number };
+
+/** What a server has cached for a conversation. A request from outside is asked at its end, so as not to evict it. */
+export interface Loan {
+  /** The server's URL, a space and the model's name. */
+  runner: string;
+  prompt: object;
+  msEach?: number;
+}
 
 export type ReplyPiece = { type: 'text'; text: string } | { type: 'thinking'; text: string };
 
 export type ModelEvent =
-  | { type: 'phase'; phase: ModelPhase }
+  | PhaseEvent
+
   /** A wait before a retry, until that time of `Date.now()`. */
   | { type: 'countdown'; message: string; untilMs: number }
   | { type: 'notice'; message: string }
@@ -82,8 +95,10 @@ export interface ChatModel {
   readonly isSmall?: boolean;
   /** Ends with one `end` event, or throws: a `Failure`, or the signal's reason as soon as it is aborted. */
   chat(request: ChatRequest, signal: AbortSignal): AsyncIterable<ModelEvent>;
-  /** Loads the model and has it read the request, with no reply. Only a model on this machine has it. */
-  warm?(request: ChatRequest, signal: AbortSignal): Promise<Usage | undefined>;
+  /** Loads the model and has it read the request, with no reply. Undefined when it stopped short, for `budgetMs`. */
+  warm?(request: ChatRequest, signal: AbortSignal, budgetMs?: number): Promise<Usage | undefined>;
+  /** Undefined when nothing worth keeping would be lost. `returned` is aborted when the borrower has ended. */
+  lend?(returned: AbortSignal): Promise<Loan | undefined>;
   /** What the loaded model takes. `gpuShare` runs from 0 to 1. */
   measureMemory?(signal: AbortSignal): Promise<{ bytes: number; gpuShare: number } | undefined>;
 }

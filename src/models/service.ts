@@ -3,6 +3,7 @@ import { type FoundKey, findKey, misspeltKeyName } from '../config/secrets.js';
 import type { Settings } from '../config/settings-schema.js';
 import { Failure } from '../core/failure.js';
 import { isLoopback } from '../core/loopback.js';
+import type { Loan } from '../core/model.js';
 import { nearest } from '../core/nearest.js';
 import type { Environment } from '../core/shell.js';
 import { OFFLINE_REASON } from '../outbound/outbound.js';
@@ -15,6 +16,8 @@ export interface ModelSurroundings {
   environment: Environment;
   /** For the pane, where the next question may come after a long command. */
   staysLoaded?: boolean;
+  /** For a request from beside a pane. */
+  loan?: Promise<Loan | undefined>;
   /** False makes each chat one request, whatever the answer. */
   retries?: boolean;
 }

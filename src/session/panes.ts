@@ -23,7 +23,13 @@ export function followPanes(set: PaneSet, claim: Claim, isAsked: () => boolean):
   const start: Feature['start'] = ({ conversation }) => {
     const closing = new AbortController();
     const report = (error: unknown): void => conversation.emit({ type: 'error', message: messageOf(error) });
-    set.onCommandEnd((record) => hintAt(record, conversation));
+    // What the user has had forgotten is in the server's cache until the next request.
+    let isForgotten = false;
+    claim.lend = async (returned) => (isForgotten ? undefined : conversation.lendPrompt(returned));
+    set.onCommandEnd((record) => {
+      hintAt(record, conversation);
+      if (!SELF_EXPLAINED.includes(record.exitCode ?? 0)) conversation.showIntent('failure');
+    });
     set.onClose(() => {
       report(`The pane ${set.target.id} has closed, so nothing can run. /panes picks another, and /quit leaves.`);
       void claim.targetClosed();
@@ -36,7 +42,10 @@ export function followPanes(set: PaneSet, claim: Claim, isAsked: () => boolean):
     }, report);
     return {
       commands: [paneCommand(conversation, set, claim)],
-      onEvent: ({ type }) => type === 'done' && measureModel(conversation, closing.signal),
+      onEvent({ type }) {
+        if (type === 'done') measureModel(conversation, closing.signal);
+        if (type === 'forgotten' || type === 'reply_end') isForgotten = type === 'forgotten';
+      },
       close: () => closing.abort(),
     };
   };

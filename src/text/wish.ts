@@ -25,6 +25,14 @@ const ABOUT_HERE =
 const IN_GENERAL =
   /\b(?:by default|conventionally|usually|typically|normally|in general|generally|(?:on|in) (?:unix|posix))\b|\bwhat(?:['’]s| is) an?\b|\b(?:in|of|does) an? \w+(?: \w+)?\??$/;
 
+const TO_SEE = /^(?:please,? )?(?:show|list|display|print|find|cat|tail)\b/i;
+const AND_MORE = /[,;?\n]|\. |\b(?:and|then|why|how|out|whether|if|which|what|bugs?|errors?|cause|wrong|summar\w+)\b/i;
+
+/** Whether a command's output is the whole answer. */
+export function asksOnlyToSee(request: string): boolean {
+  return TO_SEE.test(request) && !AND_MORE.test(request);
+}
+
 export function pointsHere(request: string): boolean {
   return ABOUT_HERE.test(request.toLowerCase());
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { isOnBattery } from '../../src/system/battery.js';
 import { lastMessage } from '../support/cli.js';
 import { shellWithCopilot } from '../support/copilot.js';
 import { missing } from '../support/programs.js';
@@ -10,13 +11,14 @@ import { enterCommand } from '../support/shells.js';
 const WIDE = { columns: 200 };
 
 describe.skipIf(missing('tmux'))('an open pane', () => {
-  test('hints at a failure with no model call, and one key asks why', async () => {
+  test('hints at a failure and has it read, with no reply, and one key asks why', async () => {
     const { shell, ollama, open } = await shellWithCopilot('bash', [says('It is not there.')], WIDE);
     const copilot = await open();
     await expect.poll(() => ollama.warmUps.length).toBe(1);
     await enterCommand(shell, 'cat nothing.txt');
     await copilot.waitFor('failed with exit code 1');
-    expect([ollama.requests.length, ollama.warmUps.length]).toEqual([0, 1]);
+    if (!(await isOnBattery({}))) await expect.poll(() => lastMessage(ollama.warmUps.at(-1))).toContain('No such file');
+    expect(ollama.requests).toEqual([]);
     copilot.press('C-o');
     await copilot.waitFor('It is not there.');
     expect(lastMessage(ollama.requests[0])).toContain('No such file');

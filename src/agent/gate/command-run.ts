@@ -1,5 +1,6 @@
 import type { ToolResult } from '../../registry/contract.js';
 
+import { isErrorLine } from '../../terminal/output/error-lines.js';
 import { learnFromExcerpted } from '../context/excerpted.js';
 import type { RunningCommand, TurnScope } from '../scope.js';
 import { describeEnding, type Ending, hasFailed } from '../wording/outcome.js';
@@ -36,6 +37,12 @@ export class CommandRun {
 
   get command(): string {
     return this.terms.shown;
+  }
+
+  get isInSight(): boolean {
+    const output = this.ending?.output.trim().slice(0, 400);
+    const { scratch, runs } = this.terms;
+    return Boolean(output) && !isErrorLine(output ?? '') && !scratch && runs.place.kind !== 'subprocess';
   }
 
   async run(): Promise<ToolResult> {

@@ -212,6 +212,7 @@ export class Gate {
         summary,
         output,
         exitCode,
+        isInSight: run.isInSight,
         changed: run.changed,
         changedNothing: run.changedNothing,
         breaksSequence: status === 'error' || run.ending.state === 'still_running',

@@ -9,6 +9,8 @@ export interface Verdict {
   output: string;
   /** Of a command that ran to its end. */
   exitCode?: number;
+  /** It printed something in the user's own shell, with no complaint. */
+  isInSight?: boolean;
   changedNothing?: boolean;
   /** For the user: what the command really changed. */
   changed?: string;

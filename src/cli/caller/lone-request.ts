@@ -72,9 +72,14 @@ export class LoneRequest {
   private async connect(signal: AbortSignal): Promise<ChatModel> {
     const { flags, settings } = this;
     const { environment } = this.facts;
+    const loan = environment.TMUX_PANE
+      ? import('../../terminal/copilot-pane/borrow.js')
+          .then(({ borrowPrompt }) => borrowPrompt(environment))
+          .catch(() => undefined)
+      : undefined;
     const model = await connectModel(
       { provider: flags.provider, model: flags.model },
-      { settings, environment },
+      { settings, environment, loan },
       signal,
     );
     if (!model.destination && !model.mayRelay) return model;

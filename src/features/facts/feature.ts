@@ -5,6 +5,7 @@ export const facts: Feature = {
   start: () => ({
     advisers: [
       {
+        foresee: async (place, scope) => (await import('./advice.js')).adviseWithFacts('why?', place, scope),
         forRequest: async (request, place, scope) =>
           place.cwd && !place.remote && mayNeedFacts(request, place.cwd, scope.thread.failures.open[0]?.command)
             ? (await import('./advice.js')).adviseWithFacts(request, place, scope)

@@ -10,6 +10,7 @@ export interface ListedModel {
   remote_host?: string;
   size_vram?: number;
   context_length?: number;
+  expires_at?: string;
 }
 
 export interface ModelFacts {
@@ -28,6 +29,10 @@ export interface ModelFacts {
   revision?: string;
   /** The service that Ollama passes requests on to, for a cloud model. */
   cloudHost?: string;
+  /** The server runs it from a file of its own. One that imitates Ollama, or passes requests on, names none. */
+  hasWeights?: boolean;
+  /** Its Modelfile sets `num_thread`. */
+  hasOwnThreads?: boolean;
   contextLimit?: number;
   parameters?: number;
   cacheBytesPerToken?: number;
@@ -41,6 +46,8 @@ interface ShowReply {
   model_info?: Record<string, unknown>;
   remote_host?: string;
   template?: string;
+  modelfile?: string;
+  parameters?: string;
   modified_at?: string;
   thinking?: { values?: unknown[] };
 }
@@ -78,6 +85,8 @@ export async function describeModel(server: OllamaServer, name: string, signal: 
     hasGoTemplate: /\{\{[^}]*\s\$?\.(?:Prompt|Messages)\b/.test(shown.template ?? ''),
     hasToolTemplate: /\{\{[^}]*\.Tools\b/.test(shown.template ?? ''),
     revision: shown.modified_at,
+    hasWeights: /^FROM \/.*sha256-/m.test(shown.modelfile ?? ''),
+    hasOwnThreads: /^num_thread\b/m.test(shown.parameters ?? ''),
     cloudHost: cloudHostOf({ name, remote_host: shown.remote_host }),
     contextLimit: figure('context_length'),
     parameters: positive(info['general.parameter_count']),

@@ -1,16 +1,17 @@
 import { codeOf, Failure } from '../../core/failure.js';
-import type { CallProblem, ChatModel, ChatRequest, ModelEvent, Usage } from '../../core/model.js';
+import type { CallProblem, ChatModel, ChatRequest, Loan, ModelEvent, Usage } from '../../core/model.js';
 import type { LostCalls } from '../../store/lost-calls.js';
 import { withBlockAsCall } from '../../stream/block-call.js';
 import { EchoWatch } from '../../stream/echo.js';
 import { type Arrived, readOllamaReply } from '../../stream/ollama-stream.js';
 import { withRetries } from '../retries.js';
-import { fullName, listModels, type ModelFacts } from './catalog.js';
+import { fullName, type ModelFacts } from './catalog.js';
 import { familyOf } from './families.js';
 import { connectionLost } from './faults.js';
 import { hasLostCall, withRecoveredCalls } from './lost-call.js';
-import { type LoadRequest, watchPhases } from './phases.js';
+import { appendedTo, type Prompt, withReply } from './prompt.js';
 import { inProtocol, isSmall, type Protocol, protocolFor, protocolOf } from './protocol.js';
+import { type Asking, Runner, type RunnerChoices } from './runner.js';
 import type { OllamaServer } from './server.js';
 import { toWire } from './wire.js';
 
@@ -22,17 +23,20 @@ const LOST_CALL: CallProblem = {
   message: 'Your tool call could not be read. Call one of the listed tools, with valid JSON arguments.',
 };
 
-export interface ChatChoices {
+/** A cache that is read again sooner than this is not worth a place in another request. */
+const MIN_LENT_MS = 2000;
+
+export interface ChatChoices extends RunnerChoices {
   /** False makes each chat one request. */
   retries?: boolean;
-  window: number;
   think: boolean;
   recover: boolean;
   /** The user's choice, which is never changed. */
   protocol?: Protocol;
   lostCalls?: LostCalls;
-  /** How long Ollama keeps the model loaded, in place of its own default. */
-  keepAlive?: string;
+  /** The server has room for one prompt only, so each request evicts the last. */
+  hasOneSlot?: boolean;
+  loan?: Loan;
   sampling?: { temperature?: number; seed?: number; maxTokens?: number };
 }
 
@@ -42,19 +46,27 @@ export class OllamaModel implements ChatModel {
   readonly contextWindow: number;
   readonly destination?: string;
   readonly isSmall: boolean;
-  readonly #server: OllamaServer;
+  readonly #runner: Runner;
+  readonly #key: string;
+  readonly #borrowed: Prompt | undefined;
   readonly #facts: ModelFacts;
   readonly #choices: ChatChoices;
   #protocol: Protocol;
   /** In a row. */
   #parserErrors = 0;
+  /** Under way. */
+  #chats = 0;
 
   constructor(server: OllamaServer, facts: ModelFacts, choices: ChatChoices) {
     this.name = facts.name;
     this.contextWindow = choices.window;
     this.destination = facts.cloudHost ?? (server.address.isLocal ? undefined : new URL(server.address.url).host);
     this.isSmall = isSmall(facts);
-    this.#server = server;
+    this.#key = runnerKey(server, facts);
+    const loan = choices.loan?.runner === this.#key ? choices.loan : undefined;
+    this.#runner = new Runner(server, facts, { ...choices, msEach: loan?.msEach ?? choices.msEach });
+    this.#borrowed = loan?.prompt as Prompt | undefined;
+    if (this.#borrowed) this.#runner.cache.hold(this.#borrowed);
     this.#facts = facts;
     this.#choices = choices;
     this.#protocol = choices.protocol ?? (choices.lostCalls?.hasHappened ? 'blocks' : protocolFor(facts));
@@ -94,29 +106,29 @@ export class OllamaModel implements ChatModel {
   ): AsyncGenerator<ModelEvent> {
     signal.throwIfAborted();
     const connection = new AbortController();
-    const waiting = new AbortController();
     const hangUp = (): void => connection.abort();
-    const stopWaiting = (): void => waiting.abort();
     signal.addEventListener('abort', hangUp);
+    const prompt = this.#prompt(request);
+    this.#chats++;
     try {
-      const opening = this.#server.open('/api/chat', this.#body(request), connection.signal);
-      opening.then(stopWaiting, stopWaiting);
-      const phases = this.#facts.cloudHost
-        ? (['reading'] as const)
-        : watchPhases(this.#server, this.#load(), waiting.signal);
-      for await (const phase of phases) yield { type: 'phase', phase };
+      const { body, complete } = yield* this.#runner.open(prompt, this.#asking(request, prompt), connection.signal);
       const { recover } = this.#choices;
       const { tools, blockTerms = { wish: 'job', succeeded: [] } } = request;
       const { system } = inProtocol(request, protocol, this.#facts);
       const echoes = recover && tools.length > 0 ? new EchoWatch({ system, tools }) : undefined;
       // The `ollama` package's reader drops a line that is broken, and reports the reply as whole without its text.
-      const events = readOllamaReply(await opening, request.unlisted ?? tools, { recover, echoes, arrived });
+      const events = readOllamaReply(body, request.unlisted ?? tools, { recover, echoes, arrived });
       for await (const event of protocol === 'blocks'
         ? withBlockAsCall(events, blockTerms, request.messages)
         : events) {
         signal.throwIfAborted();
-        if (event.type === 'end') this.#parserErrors = 0;
-        yield event;
+        if (event.type !== 'end') {
+          yield event;
+          continue;
+        }
+        this.#parserErrors = 0;
+        const usage = complete(event.usage);
+        yield usage ? { ...event, usage } : event;
       }
     } catch (error) {
       signal.throwIfAborted();
@@ -128,20 +140,31 @@ export class OllamaModel implements ChatModel {
       signal.removeEventListener('abort', hangUp);
       // Ollama goes on writing for as long as the connection is open.
       hangUp();
+      this.#chats--;
+      await this.#runner.noteReply(prompt, arrived.text);
     }
   }
 
-  async warm(request: ChatRequest, signal: AbortSignal): Promise<Usage | undefined> {
-    const response = await this.#server.open('/api/chat', this.#body(request, 1), signal);
-    for await (const event of readOllamaReply(response, request.tools, { recover: false })) {
-      if (event.type === 'end') return event.usage;
-    }
-    return undefined;
+  warm(request: ChatRequest, signal: AbortSignal, budgetMs?: number): Promise<Usage | undefined> {
+    const prompt = this.#prompt(request);
+    return this.#runner.warm(prompt, this.#asking(request, prompt), signal, budgetMs);
+  }
+
+  async lend(returned: AbortSignal): Promise<Loan | undefined> {
+    const { cache } = this.#runner;
+    if (!this.#choices.hasOneSlot || this.destination) return undefined;
+    if (this.#chats === 0) await this.#runner.checkCache(returned);
+
+    if (!cache.held || cache.worthMs < MIN_LENT_MS) return undefined;
+    const lentAt = Date.now();
+    returned.addEventListener('abort', () => cache.noteUse(lentAt));
+    // Left open, the request that is being answered would be answered again.
+    const prompt = this.#chats > 0 ? withReply(cache.held, '') : cache.held;
+    return { runner: this.#key, prompt, msEach: cache.msEach };
   }
 
   async measureMemory(signal: AbortSignal): Promise<{ bytes: number; gpuShare: number } | undefined> {
-    const loaded = await listModels(this.#server, 'loaded', signal);
-    const { size, size_vram = 0 } = loaded.find(({ name }) => fullName(name) === fullName(this.name)) ?? {};
+    const { size, size_vram = 0 } = (await this.#runner.listing(signal)) ?? {};
     return size ? { bytes: size, gpuShare: size_vram / size } : undefined;
   }
 
@@ -149,39 +172,40 @@ export class OllamaModel implements ChatModel {
     return this.#choices.recover ? protocolOf(request, this.#protocol) : 'native';
   }
 
-  #load(): LoadRequest {
-    // Without `shift: false`, a reply that reaches the end of the window pushes the prompt out of it.
-    return { model: this.name, shift: false, options: { num_ctx: this.contextWindow } };
+  #prompt(request: ChatRequest): Prompt {
+    const own = toWire(inProtocol(request, this.#protocolOf(request), this.#facts));
+    if (!this.#borrowed) return own;
+    const appended = appendedTo(this.#borrowed, own);
+    // At two characters a token, with a quarter left for the reply.
+    return JSON.stringify(appended).length < 1.5 * this.contextWindow ? appended : own;
   }
 
-  #body(request: ChatRequest, replyTokens?: number): Record<string, unknown> {
-    const { think, recover, keepAlive } = this.#choices;
+  #asking(request: ChatRequest, { tools }: Prompt): Asking {
+    const { think, recover } = this.#choices;
     // A model that thinks needs its own heat and room.
     const sampling = { ...this.#choices.sampling, ...(!think && request.sampling) };
     const family = familyOf(this.#facts.family, this.name);
     const familySampling = (think && family.thinkingSampling) || family.sampling;
-    const load = this.#load();
-    const wire = toWire(inProtocol(request, this.#protocolOf(request), this.#facts));
     return {
-      ...load,
-      ...wire,
       stream: true,
       // They spell out a call that the parser swallows.
-      logprobs: (recover && wire.tools && this.#facts.hasToolTemplate && !this.#facts.cloudHost) || undefined,
-      keep_alive: keepAlive,
+      logprobs: (recover && tools && this.#facts.hasToolTemplate && !this.#facts.cloudHost) || undefined,
+
       // Otherwise Ollama drops the oldest messages, the user's goal first, and does not say so.
       truncate: false,
       think: this.#facts.canThink ? (family.thinkLevels?.[think ? 'on' : 'off'] ?? think) : undefined,
       options: {
-        ...load.options,
         ...familySampling,
         temperature: sampling.temperature ?? familySampling.temperature,
         seed: sampling.seed,
         num_predict:
-          replyTokens ??
           sampling.maxTokens ??
           Math.min(MAX_REPLY[think ? 'thinking' : 'plain'], Math.ceil(this.contextWindow / (think ? 2 : 4))),
       },
     };
   }
+}
+
+export function runnerKey({ address }: OllamaServer, { name }: ModelFacts): string {
+  return `${address.url} ${fullName(name)}`;
 }

@@ -7,6 +7,9 @@ const OLDEST_OLLAMA = '0.12.6';
 /** Later ones take safetensors only for MLX, and refuse the usual quantizations. */
 const FIRST_NOT_TO_CONVERT = '0.34';
 
+/** From here on, a prompt that is evicted is kept in memory. */
+const FIRST_TO_KEEP_PROMPTS = '0.30';
+
 class TooOld extends Failure {}
 
 /** The server's version, or a `Failure` when that is too old to be used. */
@@ -24,10 +27,15 @@ export async function checkedVersion(server: OllamaServer, signal: AbortSignal):
 }
 
 /** Lets a server pass that does not tell its version: a proxy in front of Ollama may not pass that request on. */
-export async function refuseIfTooOld(server: OllamaServer, signal: AbortSignal): Promise<void> {
-  await checkedVersion(server, signal).catch((error: unknown) => {
+export function refuseIfTooOld(server: OllamaServer, signal: AbortSignal): Promise<string> {
+  return checkedVersion(server, signal).catch((error: unknown) => {
     if (error instanceof TooOld) throw error;
+    return '';
   });
+}
+
+export function hasOneSlot(version: string): boolean {
+  return isBefore(version, FIRST_TO_KEEP_PROMPTS);
 }
 
 /** Whether the server can make a model of safetensors. One that does not tell its version gets to try. */

@@ -1,9 +1,9 @@
 import type { Message } from '../../core/messages.js';
 import type { ChatRequest } from '../../core/model.js';
 import { BRIDGE_TEXT, toTurns, type WireTurn } from '../hosted/history.js';
+import type { Prompt, WireMessage } from './prompt.js';
 
-/** The `messages` and `tools` of an /api/chat body. */
-export function toWire({ system, messages, tools }: ChatRequest): { messages: object[]; tools?: object[] } {
+export function toWire({ system, messages, tools }: ChatRequest): Prompt {
   const functions = tools.map(({ name, description, parameters }) => {
     return { type: 'function', function: { name, description, parameters } };
   });
@@ -27,7 +27,7 @@ export function withBridges(request: ChatRequest): ChatRequest {
 }
 
 /** From 0.30 Ollama may run a model's own Jinja template, and those of Mistral and Gemma demand that roles take turns. */
-function inTurns(messages: readonly Message[]): object[] {
+function inTurns(messages: readonly Message[]): WireMessage[] {
   // `toTurns` hands a signature back with its turn.
   const signed = messages.map((message) =>
     message.role === 'assistant' ? { ...message, signature: message.thinking } : message,
@@ -35,7 +35,7 @@ function inTurns(messages: readonly Message[]): object[] {
   return toTurns(signed, (thinking) => thinking).flatMap(toWireMessages);
 }
 
-function toWireMessages(turn: WireTurn): object[] {
+function toWireMessages(turn: WireTurn): (WireMessage & Record<string, unknown>)[] {
   const { role, text: content } = turn;
   if (role === 'user') return [{ role, content }];
   const calls = turn.calls.map(({ id, name, args }) => ({ id, function: { name, arguments: args } }));

@@ -1,6 +1,8 @@
 import { fstatSync, statSync } from 'node:fs';
+import type { Socket } from 'node:net';
 import { isatty } from 'node:tty';
 import { Failure } from '../../core/failure.js';
+import type { Loan } from '../../core/model.js';
 import type { Environment } from '../../core/shell.js';
 import type { Tmux } from '../tmux.js';
 import { runTogether, setMark, unsetMarkIf } from './commands.js';
@@ -15,6 +17,8 @@ export interface Claim {
   /** Call when the target has ended. Nobody could reach a hidden copilot any more, so that hangs up this process. */
   targetClosed(): Promise<void>;
   release(): Promise<void>;
+  /** Set it to answer `cmd` and `fix` in this window. `returned` is aborted when the one that asked has ended. */
+  lend?(returned: AbortSignal): Promise<Loan | undefined>;
 }
 
 interface Hold {
@@ -31,7 +35,14 @@ export async function claimTarget(tmux: Tmux, target: string, onQuestion: (text:
   const receive = ({ question }: Letter): void => {
     if (question) onQuestion(question);
   };
-  const mailbox = await openMailbox((socket) => void readLetter(socket).then(receive));
+  let claim: Claim | undefined;
+  const lendTo = async (socket: Socket): Promise<void> => {
+    const returned = new AbortController();
+    socket.setTimeout(0).once('close', () => returned.abort());
+    const loan = await claim?.lend?.(returned.signal).catch(() => undefined);
+    socket.write(`${loan ? JSON.stringify(loan) : ''}\n`);
+  };
+  const mailbox = await openMailbox((socket) => void readLetter(socket, () => lendTo(socket)).then(receive));
   let hold = await takeHold(tmux, target, mailbox.address).catch((error: unknown) => {
     mailbox.close();
     throw error;
@@ -44,7 +55,7 @@ export async function claimTarget(tmux: Tmux, target: string, onQuestion: (text:
   const letGo = (pane: PaneInfo): Promise<unknown> =>
     tmux.run(unsetMarkIf(pane.id, 'driver', mailbox.address)).catch(() => {});
 
-  return {
+  claim = {
     environment: letter.environment,
     async retarget(paneId) {
       const earlier = hold.target;
@@ -64,6 +75,7 @@ export async function claimTarget(tmux: Tmux, target: string, onQuestion: (text:
       if (hold.own?.state === '') await tmux.run(setMark(hold.own.id, 'target', undefined)).catch(() => {});
     },
   };
+  return claim;
 }
 
 async function takeHold(tmux: Tmux, name: string, address: string): Promise<Hold> {

@@ -17,6 +17,8 @@ export interface Mailbox {
   close(): void;
 }
 
+/** In place of a letter, from a visitor that wants the prompt which the model has cached. */
+export const BORROW = 'borrow\n';
 const VERSION = 1;
 /** A socket's whole path must fit in about 100 bytes. */
 const MAX_FOLDER_BYTES = 70;
@@ -74,12 +76,13 @@ export function sendLetter(socket: Socket, letter: Letter): Promise<boolean> {
 }
 
 /** Anything but a whole letter of this version reads as an empty one. */
-export function readLetter(socket: Socket): Promise<Letter> {
+export function readLetter(socket: Socket, onBorrow?: () => void): Promise<Letter> {
   return new Promise((resolve) => {
     let text = '';
     socket.setTimeout(PATIENCE_MS, () => socket.destroy());
     socket.setEncoding('utf8').on('data', (piece) => {
       text += piece;
+      if (text === BORROW) onBorrow?.();
     });
     socket.on('close', () => resolve(parseLetter(text)));
   });

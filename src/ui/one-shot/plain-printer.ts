@@ -8,7 +8,7 @@ import { type CardLook, cardRows, rehearsalRows } from '../card/card-view.js';
 import { sizeOf } from '../screen/live-region.js';
 import { cutRows, errorRows, noticeRows, planRows, resultRows, sourceRows, tokenRows } from '../text/event-rows.js';
 import { PrintableStream } from '../text/printable-stream.js';
-import { countdownRow, PHASE_LABELS, SPINNER_FRAME_MS, spinnerRow, timeLeft } from '../text/spinner.js';
+import { countdownRow, phaseLabel, SPINNER_FRAME_MS, spinnerRow, timeLeft } from '../text/spinner.js';
 
 const ERASE_ROW = '\r\x1b[2K';
 const UNWRAPPED = Number.POSITIVE_INFINITY;
@@ -38,7 +38,7 @@ export class PlainPrinter {
     const { look } = this;
     switch (event.type) {
       case 'phase':
-        this.spin(PHASE_LABELS[event.phase]);
+        this.spin(phaseLabel(event));
         break;
       case 'thinking':
         this.spin('thinking');

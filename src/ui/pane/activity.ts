@@ -3,7 +3,7 @@ import type { Wait } from '../../core/shell.js';
 import { paragraph, widthOf } from '../../text/columns.js';
 import { keyHint, keyRows } from '../card/card-keys.js';
 import { noticeRows } from '../text/event-rows.js';
-import { countdownRow, PHASE_LABELS, spinnerRow } from '../text/spinner.js';
+import { countdownRow, phaseLabel, spinnerRow } from '../text/spinner.js';
 import type { Theme } from '../text/theme.js';
 
 /** What the user is waiting for. */
@@ -34,7 +34,7 @@ export function nextActivity(current: Activity | undefined, event: CopilotEvent,
     case 'aside':
       return { label: 'working', since: now };
     case 'phase':
-      return current && doing(PHASE_LABELS[event.phase]);
+      return current && doing(phaseLabel(event));
     case 'countdown': {
       const retry = { message: event.message, at: now + event.untilMs - Date.now() };
       return current && { label: 'trying again', since: retry.at, retry };

@@ -1,10 +1,17 @@
+import type { PhaseEvent } from '../../core/model.js';
 import { clip } from '../../text/columns.js';
 import type { Theme } from './theme.js';
 
 export const SPINNER_FRAME_MS = 100;
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 
-export const PHASE_LABELS = { loading: 'loading the model', reading: 'reading' } as const;
+const PHASE_LABELS = { loading: 'loading the model', reading: 'reading', busy: 'the server is busy' } as const;
+
+export function phaseLabel({ phase, leftMs }: PhaseEvent): string {
+  if (leftMs === undefined) return PHASE_LABELS[phase];
+  const rough = leftMs < 90_000 ? `${5 * Math.ceil(leftMs / 5000)}s` : `${Math.round(leftMs / 60_000)} min`;
+  return `reading, about ${rough} more`;
+}
 
 export function spinnerRow(label: string, elapsedMs: number, width: number, theme: Theme): string {
   return timedRow(label, elapsedMs, duration(elapsedMs), width, theme);
