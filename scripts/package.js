@@ -11,7 +11,7 @@ import { declareTypes } from './declare-types.js';
 import { buildOrExplain } from './load-bundle.js';
 
 /** Programs and native code, tables that load from disk, and all of zod, for a user's tools and their types. */
-const INSTALLED = ['@napi-rs/xattr', 'esbuild', 'iconv-lite', 'jschardet', 'zod'];
+const INSTALLED = ['@napi-rs/xattr', 'esbuild', 'iconv-lite', 'jschardet', 'node-sqlite3-wasm', 'zod'];
 const SOURCES = ['dist', 'src', 'tools', 'scripts', 'tsconfig.json'];
 const ALSO_SHIPPED = ['README.md', 'LICENSE', 'scripts/exports', 'scripts/load-bundle.js', 'scripts/import-url.cjs'];
 
