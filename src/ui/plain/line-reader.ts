@@ -111,7 +111,13 @@ export class LineReader {
     this.keys = all;
     this.parser.feed(chunk);
     this.keys = undefined;
-    const keys = all.filter(({ name }, at) => name !== 'ctrl+j' || all[at - 1]?.name !== 'enter');
+    const keys: Key[] = [];
+    for (const [at, key] of all.entries()) {
+      const last = keys.at(-1);
+      // A paste is echoed by the line, and not by the letter.
+      if (last?.text && key.text) last.text += key.text;
+      else if (key.name !== 'ctrl+j' || all[at - 1]?.name !== 'enter') keys.push(key);
+    }
     for (const [at, key] of keys.entries()) this.press(key, this.input.isTTY && at < keys.length - 1);
   };
 
