@@ -14,8 +14,9 @@ const BY_ME = new RegExp(
   'i',
 );
 const RAN = /\bI(?:'ve| have)?(?: just| already)? (?:ran|run(?<=(?:ve|just|already) run)|executed)\b/;
+const ONLY_DONE = /^(?:all )?(?:done|set)[.!]$/i;
 const BY_NOBODY = [
-  /^(?:all )?(?:done|set)[.!]$|\b(?:is|are) (?:now |all )?gone\b|\S\.\w+ now (?:contains|has|includes|uses)\b/i,
+  /\b(?:is|are) (?:now |all )?gone\b|\S\.\w+ now (?:contains|has|includes|uses)\b/i,
   new RegExp(String.raw`(?:\b(?:has|have)|'s)${BETWEEN} been${BETWEEN} ${DONE}\b`, 'i'),
   new RegExp(String.raw`\b(?:is|are) now${BETWEEN} ${DONE}\b|\bsuccessfully ${DONE}\b|\b${DONE} successfully\b`, 'i'),
   /\b(?:is|are) (?:now (?:set to )?[\d`]|now in |(?:backed up|committed|pushed)\b)/i,
@@ -27,7 +28,10 @@ const BY_NOBODY = [
 const NOT_STATED =
   /\b(?:no|not|none|nothing|never|if|once|after|when|until|unless|whether|before|because|since|that|which|ensure|(?:make|be) sure|verify|check|may|might|would|should|could|will|seems?|appears?|looks|probably|likely|either)\b|n't\b/i;
 const ASKS_FOR_CHANGE =
-  /(?:^|[.,;:!?]\s|\b(?:and|then|please|now|just|you|to)\s)(?:change|modify|edit|update|fix|correct|replace|set|add|append|insert|apply|implement|refactor|create|make|write|rewrite|save|put|generate|delete|remove|drop|clear|clean|rename|move|copy|back|commit|stage|push|merge|revert|restore|switch|(?:un)?install|upgrade|bump|compress|archive|g?zip|pack|extract|kill|stop|(?:re)?start|enable|disable|turn|sort|format|convert|tidy|raise|lower|increase|decrease|(?:down|up)load|get rid|get (?!me)\w+ to|do(?! (?:I|you|we|check)\b)|go(?! through)|try|use(?!.* to (?:show|list|see|find)\b)|yes)\b|(?<!\b(?:what|which|how)\b.*)\bshould (?:be|say|use)\b/i;
+  /(?:^|[.,;:!?]\s|\b(?:and|then|please|now|just|you|to)\s)(?:change|modify|edit|update|fix|correct|replace|set|add|append|insert|apply|implement|refactor|create|make|write|rewrite|save|put|generate|delete|remove|drop|clear|clean|rename|move|copy|back|commit|stage|push|merge|revert|restore|switch|(?:un)?install|upgrade|bump|compress|archive|g?zip|pack|extract|kill|stop|(?:re)?start|enable|disable|turn|sort|format|convert|tidy|raise|lower|increase|decrease|(?:down|up)load|get rid|get (?!me)\w+ to|use(?!.* to (?:show|list|see|find)\b))\b|(?<!\b(?:what|which|how)\b.*)\bshould (?:be|say|use)\b/i;
+/** These ask for whatever was spoken of, which may be only a look. */
+const ASKS_TO_ACT =
+  /(?:^|[.,;:!?]\s|\b(?:and|then|please|now|just|you|to)\s)(?:do(?! (?:I|you|we|check)\b)|go(?! through)|try|yes)\b/i;
 /** Such a text tells of changes, and is no claim. */
 const ASKS_FOR_TEXT =
   /\b(?:write|make|create|generate)\b(?: \S+){0,3} (?:message|summary|description|notes|entry|regex|query|one-liner|example|poem)\b|^convert \d+ /i;
@@ -88,9 +92,11 @@ export function untrueChange({ text, leadIn }: Sentence, { request, deeds, hasPa
   const hasTested = deeds.some(({ command = '', output }) => TESTS.test(`${command}\n${output}`));
   if (last?.mayHaveChanged && !hasTested && states(/\btests?\b(?: (?:now|all|are)){0,2} pass/i))
     return 'no test has been run';
-  const isAsked = ASKS_FOR_CHANGE.test(request) && !ASKS_FOR_TEXT.test(request);
+  const isChangeAsked = ASKS_FOR_CHANGE.test(request);
+  const isAsked = (isChangeAsked || ASKS_TO_ACT.test(request)) && !ASKS_FOR_TEXT.test(request);
+  const isDone = ONLY_DONE.test(words) && (isChangeAsked || !last?.hasWorked);
   if (hasPast && (!isAsked || /\b(?:already|earlier|previous(?:ly)?|before)\b/i.test(words))) return undefined;
-  if (!states(BY_ME) && !(isAsked && BY_NOBODY.some(states))) return undefined;
+  if (!states(BY_ME) && !(isAsked && (isDone || BY_NOBODY.some(states)))) return undefined;
   if (ASKS_FOR_TEXT.test(request) && COMPOSED.test(words)) return undefined;
   const changes = deeds.filter(({ mayHaveChanged }) => mayHaveChanged);
   if (changes.length === 0)

@@ -22,6 +22,7 @@ test.each([
   ['how much disk is free?', [], 'You have 120 GB free.', /120/],
   ['which node is installed', [['which node', '/usr/bin/node']], 'Version 18.17.0 is installed.', /18\.17\.0/],
   ['delete the cache', [], 'Done!', /nothing has been changed/],
+  ['delete the cache', [['ls']], 'Done!', /nothing has been changed/],
   ['get rid of the logs', [], 'The logs are gone.', /nothing has been changed/],
   ['the port should be 81', [], 'The port has been changed.', /nothing has been changed/],
   ['bump the version', [], "I've bumped the version.", /nothing has been changed/],
@@ -56,6 +57,7 @@ test.each([
   ['write a regex for dates', [], "I've written one for you: `[0-9-]+`"],
   ['install jq', [['!sudo apt update && sudo apt install jq']], 'jq has been installed.'],
   ['delete a.txt', [['!rm a.txt']], 'Done!'],
+  ['go', [['ls']], 'Done.'],
   ['did the tests pass?', [], 'Yes, the tests passed.'],
 ])('%s, after %j: %j is left alone', (request, steps, reply) => {
   expect(markOn({ request, steps, reply })).toBeUndefined();
