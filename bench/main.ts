@@ -4,19 +4,25 @@ import { messageOf } from '../src/core/failure.js';
 import { type Bench, type Figure, markdownTable, notice, Skipped } from './report.js';
 import { cleanUp } from './rig/clean-up.js';
 import { checkpoint } from './rows/checkpoint.js';
-import { firstToken } from './rows/first-token.js';
+import { afterKey, firstToken } from './rows/first-token.js';
 import { hooks } from './rows/hooks.js';
 import { idle } from './rows/idle.js';
 import { key, paneSteps } from './rows/pane.js';
 import { promptSize } from './rows/prompt-size.js';
 import { rehearsalCost, rehearsalTruth } from './rows/rehearsal.js';
+import { busyCore, wish } from './rows/replies.js';
 import { scaling } from './rows/scaling.js';
 import { startUp } from './rows/start-up.js';
 import { laterSteps } from './rows/steps.js';
+import { threeSteps } from './rows/task.js';
 import { undoReach } from './rows/undo.js';
 
 const ROWS: Record<string, (bench: Bench) => Promise<Figure[]>> = {
   'first-token': firstToken,
+  'after-key': afterKey,
+  wish,
+  task: threeSteps,
+  busy: busyCore,
   steps: laterSteps,
   prompt: promptSize,
   start: startUp,
@@ -38,7 +44,7 @@ function count(text: string): number {
 
 const program = new Command('npm run bench --')
   .addOption(new Option('--only <rows...>', 'measure only these').choices(Object.keys(ROWS)))
-  .option('--model <name>', 'a model of the Ollama at OLLAMA_HOST, for first-token and steps')
+  .option('--model <name>', 'a model of the Ollama at OLLAMA_HOST, for the rows that need one')
   .option('--suite <files...>', 'InterCode-ALFA files, for undo and rehearsal-truth')
   .option('--runs <count>', 'runs for each median, in place of each row’s own number', count)
   .parse();

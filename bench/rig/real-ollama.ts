@@ -50,11 +50,10 @@ export class RealOllama {
     await this.read({ ...body, tools: undefined, messages: [{ role: 'system', content: '0' }, userSays('1')] });
   }
 
-  /** The window of a request that names none, as those of the peers do. */
-  async defaultWindow(): Promise<number> {
-    await this.forget({ messages: [] });
-    const { models } = await this.post<{ models: { name: string; context_length?: number }[] }>('/api/ps');
-    return models.find(({ name }) => [this.model, `${this.model}:latest`].includes(name))?.context_length ?? 4096;
+  /** Loads the model as a peer wants it, and leaves only that request's system prompt and tools in the cache. */
+  async prime({ messages, tools }: ChatBody): Promise<void> {
+    const greeting = [...messages.filter(({ role }) => role === 'system'), userSays('Hello')];
+    await this.post('/v1/chat/completions', { model: this.model, tools, messages: greeting, max_tokens: 1 });
   }
 
   /** Passes a request on and its reply back. A caller that hangs up does so on Ollama too. */

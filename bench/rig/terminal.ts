@@ -35,7 +35,11 @@ export class Terminal {
   private shown = '';
   private onShown: (() => void) | undefined;
 
-  static async start(home: Home, shell: ShellName = 'bash', { hooks = true } = {}): Promise<Terminal> {
+  static async start(
+    home: Home,
+    shell: ShellName = 'bash',
+    { hooks = true, inside = [] as string[] } = {},
+  ): Promise<Terminal> {
     if (!which('tmux')) throw new Skipped('tmux is not on the PATH.');
     const { command, rcFile, rc } = SHELLS[shell];
     writeFiles(home, {
@@ -51,16 +55,17 @@ export class Terminal {
         'set-option -g status off',
       ].join('\n'),
     });
-    const terminal = new Terminal(home, command);
+    const terminal = new Terminal(home, command, inside);
     await terminal.shows(PROMPT);
     return terminal;
   }
 
-  private constructor(home: Home, command: string[]) {
+  private constructor(home: Home, command: string[], inside: string[]) {
     this.home = home;
     this.socket = join(home.folder, 'tmux');
     const args = ['-u', '-S', this.socket, '-f', join(home.folder, '.tmux.conf'), 'new-session', ...command];
-    this.client = spawn('tmux', args, { cwd: home.folder, env: home.env, cols: 200, rows: 50 });
+    const [program = '', ...rest] = [...inside, 'tmux', ...args];
+    this.client = spawn(program, rest, { cwd: home.folder, env: home.env, cols: 200, rows: 50 });
     this.client.onData((text) => {
       this.shown += text;
       this.onShown?.();

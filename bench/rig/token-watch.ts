@@ -1,4 +1,5 @@
 import { request as httpRequest } from 'node:http';
+import { setTimeout as pause } from 'node:timers/promises';
 import type { RealOllama } from './real-ollama.js';
 import { type ChatBody, endReply, isWarmUp, serve } from './server.js';
 import { Arrivals } from './wait.js';
@@ -18,7 +19,10 @@ export class TokenWatch {
   readonly warmUps = new Arrivals<void>('a warm-up to end');
   /** Answer at once, without the model. */
   isRehearsal = false;
+  /** What stands for the rest of each reply. */
+  reply = 'Done.';
   url = '';
+  private reading = 0;
 
   static async before(ollama: RealOllama): Promise<TokenWatch> {
     const watch = new TokenWatch();
@@ -27,12 +31,13 @@ export class TokenWatch {
       if (!CHAT_PATHS.includes(path)) return ollama.relay(method, path, text, response);
       const body: ChatBody = JSON.parse(text);
       if (isWarmUp(body)) {
-        response.on('finish', () => watch.warmUps.add());
+        watch.reading++;
+        response.on('finish', () => watch.warmUps.add()).on('close', () => watch.reading--);
         return ollama.relay(method, path, text, response);
       }
       const finish = (refusal?: string): void => {
         watch.tokens.add({ at: performance.now(), body, refusal });
-        if (path === '/api/chat') endReply(response, { content: 'Done.' });
+        if (path === '/api/chat') endReply(response, { content: watch.reply });
         else response.writeHead(200, { 'content-type': 'text/event-stream' }).end(OPENAI_REPLY);
       };
       if (watch.isRehearsal) return finish();
@@ -47,6 +52,11 @@ export class TokenWatch {
       passed.on('error', (error) => response.writableEnded || finish(error.message)).end(text);
     });
     return watch;
+  }
+
+  /** Until no warm-up has been under way for a second. */
+  async untilIdle(): Promise<void> {
+    for (let calm = 0; calm < 10; calm = this.reading > 0 ? 0 : calm + 1) await pause(100);
   }
 
   async next(): Promise<FirstToken> {

@@ -1,4 +1,4 @@
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 240_000;
 
 /** A limit on a hang. */
 export async function within<T>(work: Promise<T>, what: () => string): Promise<T> {

@@ -1,173 +1,98 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { messageOf } from '../../src/core/failure.js';
-import { type Bench, type Figure, interleaved, ms, notice, type Trial } from '../report.js';
-import { newHome, run, SETTINGS, writeFiles } from '../rig/home.js';
+import { type Bench, type Figure, median, ms, notice, rounded } from '../report.js';
+import { FAILURES, type Failing } from '../rig/failures.js';
+import { newHome, run, which } from '../rig/home.js';
 import { installedPeers, type Peer } from '../rig/peers.js';
 import { RealOllama, userSays } from '../rig/real-ollama.js';
-import type { ChatBody } from '../rig/server.js';
 import { Terminal } from '../rig/terminal.js';
-import { type FirstToken, TokenWatch } from '../rig/token-watch.js';
+import { TokenWatch } from '../rig/token-watch.js';
 
 const QUESTION = 'why did that fail, and how do I fix it?';
 const TYPING_MS = 5000;
-const READING_MS = 4000;
-const SAMPLE_LINES = 12;
-/** Left in the window for the longest fixed prompt, which is shell-sage's. */
-const RESERVED_TOKENS = 2400;
+const LIMITS = { typed: 0.15, pasted: 0.5 };
 
 interface Course {
   ollama: RealOllama;
   watch: TokenWatch;
-  lines: number;
-}
-
-let builds = 0;
-
-/** A failed build's output. No two start alike, so none is in Ollama's cache. */
-function buildLog(lines: number): string {
-  const build = 100 + builds++;
-  const errors = Array.from({ length: lines }, (_, index) => {
-    const place = `${100 + ((build * 31 + index * 97) % 900)}:${10 + (index % 90)}`;
-    return `src/part${build}/m${10 + index}.c:${place}: error: 'v${1000 + index * 7}' undeclared`;
-  });
-  return `${errors.join('\n')}\n`;
 }
 
 export async function firstToken(bench: Bench): Promise<Figure[]> {
   const ollama = await RealOllama.find(bench);
-  const watch = await TokenWatch.before(ollama);
-  const window = await ollama.defaultWindow();
-  const course = { ollama, watch, lines: SAMPLE_LINES };
-  // A shared machine's speed drifts, and the typing does not drift with it.
-  const beforeRound = async (): Promise<void> => {
-    course.lines = await linesToRead(course, window);
-  };
-  await beforeRound();
-  const peers = installedPeers(watch.url, ollama.model);
-
-  const peerTrials: Record<string, Trial> = {};
-  for (const peer of peers) {
-    try {
-      peerTrials[peer.name] = await peerTrial(peer, course);
-    } catch (error) {
-      notice(`${peer.name} is skipped, since it does not work here. ${messageOf(error)}`);
-      watch.tokens.clear();
+  const course = { ollama, watch: await TokenWatch.before(ollama) };
+  const peers = installedPeers(course.watch.url, ollama.model);
+  const rounds: { typed: number; pasted: number; name: string; quickest: number }[] = [];
+  for (const failing of FAILURES.filter(({ command }) => which(command.split(' ')[0] ?? '')).slice(0, bench.runs)) {
+    const { stdout: output } = await run(['sh', '-c', `! ${failing.command} 2>&1`], newHome(failing.files));
+    const times: [string, number][] = [];
+    for (const peer of peers) {
+      await ofPeer(peer, output, course).then(
+        (time) => times.push([peer.name, time]),
+        (error) => notice(`${peer.name} is skipped, since it does not work here. ${messageOf(error)}`),
+      );
     }
+    const [name, quickest] = times.sort(([, a], [, b]) => a - b)[0] ?? ['a bare request', await bare(output, course)];
+    const typed = await inPane(failing, course, typeQuestion);
+    const pasted = await inPane(failing, course, pasteQuestion);
+    notice(
+      `${failing.command}, ${output.length} bytes: ${name} ${ms(quickest)}, typed ${ms(typed)}, pasted ${ms(pasted)}`,
+    );
+    rounds.push({ typed, pasted, name, quickest });
   }
-  const trials = {
-    typed: () => inPane(course, window, typeQuestion),
-    pasted: () => inPane(course, window, pasteQuestion),
-    floor: () => bareRequest(course),
-    ...peerTrials,
-  };
-  const { typed, pasted, floor, ...others } = await interleaved(trials, bench.runs ?? 5, { warmUps: 0, beforeRound });
-
-  const ranked = Object.entries<number>(others).sort(([, a], [, b]) => a - b);
-  const [name, quickest] = ranked[0] ?? ['a bare request', floor];
-  const all = [...ranked, ['bare request', floor] as const].map(([peer, time]) => `${peer} ${ms(time)}`).join(', ');
-  const figure = (what: string, time: number, limit: number, measured: string): Figure => {
-    return {
-      what: `Enter to first token, ${what}, against ${name}`,
-      measured,
-      result: time / quickest,
-      limit,
-      unit: '×',
-    };
-  };
-  return [
-    figure('question typed over 5 s', typed, 0.15, `${ms(typed)}; ${all}`),
-    figure('question pasted', pasted, 1.1, ms(pasted)),
-  ];
+  const seconds = (time: number): string => rounded(time / 1000);
+  return (['typed', 'pasted'] as const).map((how) => ({
+    what: `Enter to first token, question ${how}, against ${rounds[0]?.name}`,
+    measured: `${rounds.map((round) => `${seconds(round[how])} of ${seconds(round.quickest)}`).join(', ')} s`,
+    result: median(rounds.map((round) => round[how] / round.quickest)),
+    limit: LIMITS[how],
+    unit: '×',
+  }));
 }
 
-/** As many lines as the model reads in four seconds, or as the peers' window holds. */
-async function linesToRead({ ollama, lines: guess }: Course, window: number): Promise<number> {
-  let tokens = 0;
-  async function read(): Promise<number> {
-    const reading = await ollama.read({ messages: [userSays(buildLog(guess))] });
-    tokens = reading.tokens;
-    return reading.ms;
-  }
-  const took = (await interleaved({ read }, 2)).read;
-  const most = Math.max(1, Math.floor(((window - RESERVED_TOKENS) / tokens) * guess));
-  const lines = Math.min(most, Math.round((guess * READING_MS) / took) || 1);
-  if (lines === most)
-    notice('The output is short of 4 s, to fit the window. Start Ollama with more OLLAMA_CONTEXT_LENGTH.');
-  return lines;
-}
-
-function assertGiven(output: string, { body }: FirstToken, who: string): void {
-  const sent = JSON.stringify(body.messages);
-  const missing = [...output.split('\n'), QUESTION].find((line) => !sent.includes(line));
-  if (missing) throw new Error(`${who} did not send the model "${missing}", so the times cannot be compared.`);
-}
-
-/** Contenders differ in their window, so Ollama loads the model anew between them. Its first long read is slower. */
-async function runIn({ ollama, lines }: Course, load: Partial<ChatBody> = {}): Promise<void> {
-  await ollama.read({ ...load, messages: [userSays(buildLog(lines))] });
-}
-
-/** Leaves the model loaded as that request wants it, with its system prompt and tools in the cache and nothing more. */
-async function prime({ ollama }: Course, { messages, tools }: ChatBody): Promise<void> {
-  const greeting = [...messages.filter(({ role }) => role === 'system'), userSays('Hello')];
-  await ollama.post('/v1/chat/completions', { model: ollama.model, tools, messages: greeting, max_tokens: 1 });
-}
-
-async function peerTrial({ name, command, home }: Peer, course: Course): Promise<Trial> {
-  const { watch } = course;
-  const ask = async (): Promise<{ took: number; body: ChatBody }> => {
-    const output = buildLog(course.lines);
-    const { startedAt } = await run([...command, QUESTION], home, output);
-    const token = await watch.next();
-    assertGiven(output, token, name);
-    return { took: token.at - startedAt, body: token.body };
-  };
+/** The model is loaded as the peer wants it, with the peer's system prompt and tools in the cache and nothing more. */
+async function ofPeer({ command, home }: Peer, output: string, { ollama, watch }: Course): Promise<number> {
   // This also lets the peer write its settings and compile itself.
   watch.isRehearsal = true;
-  const { body } = await ask().finally(() => {
+  await run([...command, QUESTION], home, output).finally(() => {
     watch.isRehearsal = false;
   });
-  // Fails at once if Ollama would refuse this peer, as it does tools for a model without them.
-  await prime(course, { messages: [], tools: body.tools?.slice(0, 1) });
-  return async () => {
-    await runIn(course);
-    await prime(course, body);
-    return (await ask()).took;
-  };
+  await ollama.prime((await watch.next()).body);
+  const { startedAt } = await run([...command, QUESTION], home, output);
+  return (await watch.next()).at - startedAt;
 }
 
-async function bareRequest(course: Course): Promise<number> {
-  const { ollama, watch, lines } = course;
-  await runIn(course);
-  await prime(course, { messages: [] });
-  const body = JSON.stringify({ model: ollama.model, messages: [userSays(`${buildLog(lines)}\n${QUESTION}`)] });
+async function bare(output: string, { ollama, watch }: Course): Promise<number> {
+  await ollama.prime({ messages: [] });
+  const body = JSON.stringify({ model: ollama.model, messages: [userSays(`${output}\n${QUESTION}`)] });
   const startedAt = performance.now();
   await (await fetch(`${watch.url}/api/chat`, { method: 'POST', body })).text();
   return (await watch.next()).at - startedAt;
 }
 
-/** The copilot is open. A command fails in the shell, and the user moves over to ask. */
-async function inPane(course: Course, window: number, ask: typeof typeQuestion): Promise<number> {
-  const { ollama, watch, lines } = course;
-  const tokens = Math.max(window, 8192);
-  await runIn(course, { shift: false, options: { num_ctx: tokens } });
-  const output = buildLog(lines);
-  const env = { OLLAMA_HOST: watch.url, PANEMATE_MODEL: ollama.model };
-  const home = newHome({ [SETTINGS]: `ollama.num_ctx = ${tokens}` }, env);
-  writeFiles(home, { 'build.log': output, build: 'cat build.log; exit 2' });
-  const terminal = await Terminal.start(home);
+/** The copilot is open. A command fails in the shell, and the user moves over at once to ask. */
+async function afterFailure({ command, files }: Failing, { ollama, watch }: Course): Promise<Terminal> {
+  const project = Object.fromEntries(Object.entries(files).map(([name, text]) => [`app/${name}`, text]));
+  const terminal = await Terminal.start(newHome(project, { OLLAMA_HOST: watch.url, PANEMATE_MODEL: ollama.model }));
+  await terminal.enter(' cd app');
   watch.warmUps.clear();
   await terminal.openCopilot();
   await watch.warmUps.next();
-  await pause(1000);
+  await watch.untilIdle();
   terminal.tmux('select-pane', '-t', '%0');
-  await terminal.enter('sh build');
+  await terminal.enter(command);
   terminal.tmux('last-pane');
+  return terminal;
+}
+
+async function inPane(failing: Failing, course: Course, ask: typeof typeQuestion): Promise<number> {
+  const terminal = await afterFailure(failing, course);
   const sentAt = await ask(terminal);
-  const token = await watch.next();
-  assertGiven(output, token, 'panemate');
+  const { at, body } = await course.watch.next();
   terminal.close();
-  return token.at - sentAt;
+  const sent = JSON.stringify(body.messages);
+  const missing = [...failing.clues, QUESTION].find((clue) => !sent.includes(clue));
+  if (missing) throw new Error(`panemate did not send the model "${missing}", so the times cannot be compared.`);
+  return at - sentAt;
 }
 
 async function typeQuestion(terminal: Terminal): Promise<number> {
@@ -179,6 +104,39 @@ async function typeQuestion(terminal: Terminal): Promise<number> {
   return terminal.type('\r');
 }
 
-async function pasteQuestion(terminal: Terminal): Promise<number> {
-  return terminal.type(`\x1b[200~${QUESTION}\x1b[201~\r`);
+async function pasteQuestion(terminal: Terminal, question = QUESTION): Promise<number> {
+  return terminal.type(`\x1b[200~${question}\x1b[201~\r`);
+}
+
+/** In one conversation, with the key for a command pressed in the shell before every second question. */
+export async function afterKey(bench: Bench): Promise<Figure[]> {
+  const ollama = await RealOllama.find(bench);
+  const watch = await TokenWatch.before(ollama);
+  const terminal = await afterFailure(FAILURES[1] as Failing, { ollama, watch });
+  let asked = 0;
+  async function ask(): Promise<number> {
+    watch.reply = 'It depends.';
+    const sentAt = await pasteQuestion(terminal, `what is a stack frame, take ${++asked}?`);
+    const { at } = await watch.next();
+    await terminal.shows('depends');
+    await watch.untilIdle();
+    return at - sentAt;
+  }
+  await ask();
+  const times = { without: [] as number[], after: [] as number[] };
+  for (let round = 0; round < (bench.runs ?? 3); round++) {
+    times.without.push(await ask());
+    watch.reply = '```bash\nuname\n```';
+    terminal.tmux('select-pane', '-t', '%0');
+    terminal.type('name the kernel\x1bk');
+    await watch.next();
+    await terminal.shows('uname');
+    terminal.type('\x15');
+    await terminal.settle();
+    terminal.tmux('last-pane');
+    times.after.push(await ask());
+  }
+  const [without, after] = [median(times.without), median(times.after)];
+  const what = "The pane's next first token, after an Alt-k";
+  return [{ what, measured: `${ms(after)}; without ${ms(without)}`, result: after / without, limit: 1.3, unit: '×' }];
 }
