@@ -7,6 +7,9 @@ import { root } from './checkout.js';
 
 const LIBRARY = { index: 'src/library.ts', testing: 'src/testing.ts', 'first-run': 'src/setup/first-run.ts' };
 
+/** Programs and native code. The built package installs those that package.json names. */
+export const EXTERNAL = ['node-pty', 'koffi', 'esbuild', '@napi-rs/xattr', 'node-sqlite3-wasm'];
+
 const DIST = join(root, 'dist');
 const OLD_CHUNK_MS = 7 * 24 * 60 * 60 * 1000;
 
@@ -24,7 +27,7 @@ export async function bundle() {
     format: 'esm',
     platform: 'node',
     target: 'node20',
-    external: ['node-pty', 'koffi', 'esbuild', '@napi-rs/xattr', 'node-sqlite3-wasm'],
+    external: EXTERNAL,
     alias: { 'when-exit': './src/system/when-exit.ts' },
     // esbuild ignores a tsconfig.json under node_modules, so one given here makes every build the same.
     tsconfigRaw: readFileSync(join(root, 'tsconfig.json'), 'utf8'),

@@ -10,8 +10,8 @@ import { ensurePackages, requireSupportedNode, root } from './checkout.js';
 import { declareTypes } from './declare-types.js';
 import { buildOrExplain } from './load-bundle.js';
 
-/** Programs and native code, tables that load from disk, and all of zod, for a user's tools and their types. */
-const INSTALLED = ['@napi-rs/xattr', 'esbuild', 'iconv-lite', 'jschardet', 'node-sqlite3-wasm', 'zod'];
+/** These load by `createRequire`, which the bundler cannot see. All of zod is for a user's tools and their types. */
+const READ_FROM_DISK = ['iconv-lite', 'jschardet', 'zod'];
 const SOURCES = ['dist', 'src', 'tools', 'scripts', 'tsconfig.json'];
 const ALSO_SHIPPED = ['README.md', 'LICENSE', 'scripts/exports', 'scripts/load-bundle.js', 'scripts/import-url.cjs'];
 
@@ -29,6 +29,7 @@ if (flags.replace) {
 requireSupportedNode();
 ensurePackages();
 
+const installed = [...(await import('./bundle.js')).EXTERNAL, ...READ_FROM_DISK];
 const stage = mkdtempSync(join(tmpdir(), 'panemate-package-'));
 process.on('exit', () => rmSync(stage, { recursive: true, force: true }));
 const built = (await buildOrExplain()).map((path) => relative(root, path));
@@ -47,6 +48,6 @@ process.exitCode = status ?? 1;
 /** What is bundled stays declared, among the packages that it was built with. */
 function builtManifest({ scripts, files, dependencies, devDependencies, ...rest }) {
   const only = (isInstalled) =>
-    Object.fromEntries(Object.entries(dependencies).filter(([name]) => INSTALLED.includes(name) === isInstalled));
+    Object.fromEntries(Object.entries(dependencies).filter(([name]) => installed.includes(name) === isInstalled));
   return { ...rest, dependencies: only(true), devDependencies: { ...only(false), ...devDependencies } };
 }

@@ -3,6 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { EXTERNAL } from '../../scripts/bundle.js';
 import { scratchFolder, testHome } from '../support/home.js';
 import { missing, ROOT } from '../support/programs.js';
 import { calls, proposes, says, scriptedOllama } from '../support/scripted-ollama.js';
@@ -139,6 +140,9 @@ describe.skipIf(missing('git', 'npm'))('outside the checkout', { timeout: 720_00
     expect(bundled).toEqual(expect.arrayContaining(['openai', '@google/genai', '@anthropic-ai/sdk', 'ollama']));
     const twice = [...new Set(bundled)].filter((name) => existsSync(installed(name)));
     expect(twice).toEqual(['iconv-lite', 'safer-buffer', 'zod']);
+
+    // Only Windows would load koffi.
+    expect(EXTERNAL.filter((name) => !existsSync(installed(name)))).toEqual(['koffi']);
 
     const panemate = installed('.bin/panemate');
     await expectUsableFromTypeScript(project);
