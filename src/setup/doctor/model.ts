@@ -7,6 +7,7 @@ import { describeModel, type ModelFacts } from '../../models/ollama/catalog.js';
 import { DEFAULT_MODEL } from '../../models/ollama/choose.js';
 import { ownServer } from '../../models/ollama/connect.js';
 import { thisHardware } from '../../models/ollama/hardware.js';
+import { isSmall } from '../../models/ollama/protocol.js';
 import { checkedVersion } from '../../models/ollama/version.js';
 import { formatSize } from '../guide.js';
 import { type Check, type CheckResult, check, findingOf, ok, warning } from './check.js';
@@ -47,8 +48,10 @@ export async function checkModel(settings: Settings, environment: Environment, s
   return checks;
 }
 
-function judgeAbilities({ canCallTools, canThink }: ModelFacts): CheckResult {
+function judgeAbilities(facts: ModelFacts): CheckResult {
+  const { canCallTools, canThink } = facts;
   if (canCallTools) return ok(canThink ? 'chat, tools, thinking' : 'chat, tools');
+  if (isSmall(facts)) return ok('chat; it gives its commands as code blocks');
   return warning('no tool support, so calls are read from its text', LARGER_MODEL);
 }
 
