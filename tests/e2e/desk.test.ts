@@ -55,16 +55,16 @@ describe.skipIf(missing('tmux'))('in a window of 80 by 24', () => {
 
   test('/watch notices a new error in a log that never rests, and only counts its repeats', async () => {
     const replies = [says('Orders time out.'), says('The disk is full.')];
-    const chatter =
-      'while sleep 0.02; do echo "INFO served $RANDOM"; done >>app.log &\nexec tail -n 1 -s 0.05 -f app.log';
-    const script = process.platform === 'linux' ? chatter : chatter.replace(' -s 0.05', '');
+    // The chatter starts with the first error, so no stall can pass for a rest with news in it.
+    const script = `while sleep 0.02; do [ -s app.log ] && echo "INFO served $RANDOM" >>app.log; done &
+      echo serving; exec tail -n +1 -f app.log`;
     const tmux = await shellWithCopilot('bash', replies, { ...SMALL, files: { 'serve.sh': script, 'app.log': '' } });
-    const log = await beside(tmux, 'bash serve.sh', 'INFO served');
+    const log = await beside(tmux, 'bash serve.sh', 'serving');
     const copilot = await tmux.open();
     copilot.enter(`/watch ${log.id} new problems`);
     await copilot.waitFor('Watching %1.');
     const orders = (count) => Array.from({ length: count }, (_, n) => `ERROR order ${n} timed out\n`).join('');
-    appendFileSync(join(tmux.home, 'app.log'), orders(50));
+    appendFileSync(join(tmux.home, 'app.log'), `${orders(50)}INFO served 1\n`);
     await copilot.waitFor('Orders time out.');
     appendFileSync(join(tmux.home, 'app.log'), `${orders(50)}FATAL no space left\n${'INFO served 1\n'.repeat(5000)}`);
     await copilot.waitFor('The disk is full.');
@@ -77,11 +77,13 @@ describe.skipIf(missing('tmux'))('in a window of 80 by 24', () => {
     await copilot.waitFor('Watching has stopped.');
   });
 
-  test("a card follows the shell's exports", async () => {
-    const tmux = await shellWithCopilot('bash', [proposes('aws s3 mb s3://a')], { ...SMALL, rc: 'aws() { :; }' });
+  test("a card follows the shell's exports to the file that they name", async () => {
+    const files = { 'other.yaml': 'current-context: shop-prod\n' };
+    const options = { ...SMALL, files, rc: 'kubectl() { :; }' };
+    const tmux = await shellWithCopilot('bash', [proposes('kubectl rollout restart deploy/api')], options);
     const copilot = await tmux.open();
-    await enterCommand(tmux.shell, 'export AWS_PROFILE=shop-prod');
-    copilot.enter('make a bucket');
-    await expect.poll(copilot.screen).toMatch(/danger[\s\S]*PRODUCTION: AWS profile\s+shop-prod[\s\S]*yes/);
+    await enterCommand(tmux.shell, 'export KUBECONFIG=~/other.yaml');
+    copilot.enter('restart the api');
+    await expect.poll(copilot.screen).toMatch(/danger[\s\S]*PRODUCTION: Kubernetes context shop-prod[\s\S]*yes/);
   });
 });

@@ -3,13 +3,8 @@ import { isOn } from '../risk/rule.js';
 import { type Arguments, readFlags } from '../syntax/flags.js';
 import { hostOf } from './address.js';
 import { type Finder, flagValue } from './finder.js';
+import type { Kubeconfig } from './kubeconfig.js';
 import { type Situation, UNKNOWN } from './situation.js';
-
-interface Kubeconfig {
-  'current-context'?: unknown;
-  contexts?: { name?: unknown; context?: { cluster?: unknown; namespace?: unknown } }[];
-  clusters?: { name?: unknown; cluster?: { server?: unknown } }[];
-}
 
 const SYNTAX = {
   values: `-n --namespace --context --kube-context --kubeconfig --cluster -s --server --kube-apiserver --user --token --as
@@ -101,17 +96,9 @@ function verbsOf({ operands }: Arguments): string {
   return operands.map(({ text }) => text).join(' ');
 }
 
-/** kubectl refuses a file that is damaged, so nothing is hit through one. */
 async function loadKubeconfig(path: string, here: Situation): Promise<Kubeconfig> {
   const text = path && here.read(path);
-  if (!text) return {};
-  const { parse } = await import('yaml');
-  try {
-    const file: Kubeconfig = parse(text, { uniqueKeys: false, logLevel: 'error' }) ?? {};
-    return [file.contexts, file.clusters].every((list) => Array.isArray(list ?? [])) ? file : {};
-  } catch {
-    return {};
-  }
+  return text ? (await import('./kubeconfig.js')).parseKubeconfig(text) : {};
 }
 
 function textOf(value: unknown): string | undefined {
