@@ -12,6 +12,7 @@ import { promptSize } from './rows/prompt-size.js';
 import { rehearsalCost, rehearsalTruth } from './rows/rehearsal.js';
 import { busyCore, wish } from './rows/replies.js';
 import { scaling } from './rows/scaling.js';
+import { eventDelay, manySessions, serverAtStart } from './rows/serve.js';
 import { startUp } from './rows/start-up.js';
 import { laterSteps } from './rows/steps.js';
 import { threeSteps } from './rows/task.js';
@@ -31,6 +32,9 @@ const ROWS: Record<string, (bench: Bench) => Promise<Figure[]>> = {
   hooks,
   idle,
   scaling,
+  'serve-event': eventDelay,
+  'serve-memory': manySessions,
+  'serve-start': serverAtStart,
   checkpoint,
   undo: undoReach,
   rehearsal: rehearsalCost,

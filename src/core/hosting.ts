@@ -51,6 +51,8 @@ export interface SessionDetail extends SessionOutline, Pick<Snapshot, 'seq' | 's
   cards: Snapshot['openCards'];
   /** The requests that wait for their turn. */
   queued: string[];
+  /** A request or a /command has not ended, whether or not a card waits. */
+  isWorking: boolean;
   question?: Question;
 }
 

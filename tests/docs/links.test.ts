@@ -3,7 +3,9 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { root } from '../../scripts/checkout.js';
 
-const manual = readdirSync(join(root, 'docs')).map((name) => `docs/${name}`);
+const manual = readdirSync(join(root, 'docs'))
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => `docs/${name}`);
 const pages = [...readdirSync(root).filter((name) => name.endsWith('.md')), ...manual];
 
 const proseOf = (page) => readFileSync(join(root, page), 'utf8').replaceAll(/^```.*?^```$/gms, '');

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { lacksBrowser, openPage } from '../support/browser.js';
 import { lastMessage } from '../support/cli.js';
 import { shellWithCopilot } from '../support/copilot.js';
+import { scratchFolder } from '../support/home.js';
 import { chatLine, proposes, says } from '../support/scripted-ollama.js';
 import { served } from '../support/served.js';
 
@@ -130,7 +131,7 @@ describe.skipIf(lacksBrowser)('the page', () => {
   });
 
   test('outlasts a reload and a restart, and shows its key to nothing else on the port', async () => {
-    const replies = [says('First answer.'), proposes('touch made'), says('Second answer.')];
+    const replies = [says(`First answer.\n\n${'>'.repeat(300)} deep`), proposes('touch made'), says('Second answer.')];
     const { link, url, port, stop, start, ollama, cwd } = await served(replies, { env: { PANEMATE_SERVE_TOKEN: '' } });
     const { page, say, shows, button, message } = await openPage(url);
     await shows('Sign in to panemate');
@@ -168,13 +169,18 @@ describe.skipIf(lacksBrowser)('the page', () => {
 
   test("/web opens the pane's conversation, and a card that is answered on one closes on the other", async () => {
     const replies = [proposes('echo from-the-$((1+1))nd'), says('It ran.'), proposes('touch never')];
-    const { open, shell } = await shellWithCopilot('bash', replies, { rc: 'export PANEMATE_REHEARSE=off' });
+    const bin = scratchFolder({ browser: '#!/bin/sh\necho "$@" > "$0.args"\n' });
+    chmodSync(`${bin}/browser`, 0o755);
+    const rc = `export PANEMATE_REHEARSE=off BROWSER=${bin}/browser`;
+    const { open, shell } = await shellWithCopilot('bash', replies, { rc });
     const pane = await open();
     pane.enter('/web');
-    await pane.waitFor('run commands as you');
-    const { page, say, shows, button } = await openPage(
-      /http:[^#]+#[\w-]{16}/.exec(pane.screen().replace(/\s/g, ''))[0],
-    );
+    await pane.waitFor('Whoever');
+    await expect.poll(() => readFileSync(`${bin}/browser.args`, 'utf8')).toMatch(/^\/\S+\.html\n$/);
+    const file = readFileSync(`${bin}/browser.args`, 'utf8').trim();
+    expect(statSync(file).mode & 0o077).toBe(0);
+    expect(pane.screen().replace(/\s/g, '')).toContain(/http:[^"]+/.exec(readFileSync(file, 'utf8'))[0]);
+    const { page, say, shows, button } = await openPage(`file://${file}`);
     pane.enter('go');
     await pane.waitFor('[n] no');
     await button('Run').click();

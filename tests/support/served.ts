@@ -88,5 +88,5 @@ export function clientOf(url, token) {
     const get = async (tail) => (await call('GET', `${path}/${tail}`)).body;
     return { id, conversation, path, post, get, ...(await listen(`${path}/events`)) };
   }
-  return { open, call, listen, session };
+  return { call, listen, session };
 }

@@ -1,10 +1,7 @@
 import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import * as z from 'zod';
 import { Failure, messageOf } from '../../core/failure.js';
-import { sizeInWords } from '../../core/quantities.js';
-import { LIMITS } from './limits.js';
 import { openApiDocument } from './openapi.js';
 import { pageFiles } from './page-files.js';
 import { RECORD_ROUTES } from './record-routes.js';
@@ -14,7 +11,7 @@ import { SESSION_ROUTES } from './session-routes.js';
 
 const bearerOf = ({ req }: Exchange): string => /^Bearer +(.+)$/i.exec(req.header('authorization') ?? '')?.[1] ?? '';
 
-export const ROUTES: Route[] = [
+const ROUTES: Route[] = [
   ...SESSION_ROUTES,
   ...RECORD_ROUTES,
   route({
@@ -38,28 +35,14 @@ export const ROUTES: Route[] = [
 
 const proofQuery = z.object({ issued: z.coerce.number(), challenge: z.string().max(100) });
 
-export function createApp(site: Site, port: number): Hono<{ Bindings: HttpBindings }> {
+export function createApp(site: Site): Hono<{ Bindings: HttpBindings }> {
   const app = new Hono<{ Bindings: HttpBindings }>();
-  // A URL drops the port 80, as browsers do.
-  const hosts = ['127.0.0.1', 'localhost'].map((name) => new URL(`http://${name}:${port}`).host);
 
-  app.use(({ req }, next) => {
-    const [host = '', origin] = [req.header('host')?.toLowerCase(), req.header('origin')];
-    if (!hosts.includes(host)) throw new Refusal(403, `It must be ${hosts.join(' or ')}.`, 'Host');
-    if (origin !== undefined && !hosts.some((own) => origin === `http://${own}`))
-      throw new Refusal(403, "Only this server's own page may call it from a browser.", 'Origin');
-    return next();
-  });
   app.use('/api/*', (exchange, next) => {
     if (site.credentials.kindOf(bearerOf(exchange))) return next();
     exchange.header('www-authenticate', 'Bearer');
     throw new Refusal(401, 'Send "Bearer TOKEN", with the token of `panemate serve`.', 'Authorization');
   });
-  const tooLarge = (exchange: Exchange): never => {
-    exchange.header('connection', 'close');
-    throw new Refusal(413, `It may have ${sizeInWords(LIMITS.bodyBytes)} at most.`, 'body');
-  };
-  app.post('/api/*', bodyLimit({ maxSize: LIMITS.bodyBytes, onError: tooLarge }));
 
   for (const each of ROUTES) app.on(each.method, `/api${each.path}`, (exchange) => answer(each, site, exchange));
   for (const { path } of ROUTES) {

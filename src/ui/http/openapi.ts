@@ -34,7 +34,7 @@ function operationOf({ method, path, summary, input, output, refusals }: Route):
     401: 'The token is missing or wrong',
     403: 'The Host or the Origin is not this server',
     ...(inPath.length > 0 && { 404: 'Nothing has that id' }),
-    ...(method === 'post' && { 413: 'The body is too large' }),
+    ...(method === 'post' && input && { 413: 'The body is too large' }),
     ...refusals,
   };
   const json = (schema: object): object => ({ 'application/json': { schema } });

@@ -1,11 +1,16 @@
+import { finished } from 'node:stream/promises';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import * as z from 'zod';
 import type { Host } from '../../core/hosting.js';
+import { sizeInWords } from '../../core/quantities.js';
 import type { Credentials } from './credentials.js';
+import { LIMITS } from './limits.js';
 import { Refusal } from './refusal.js';
 import type { ServedSession } from './served-session.js';
 import type { Sessions } from './sessions.js';
+
+const DISCARD_MS = 2000;
 
 export type Exchange = Context<{ Bindings: HttpBindings }>;
 
@@ -55,13 +60,30 @@ export async function answer(
 }
 
 /** Whatever its content type: `curl -d` names another, and no form of another site can send the token. */
-async function bodyOf({ req }: Exchange): Promise<unknown> {
-  const text = await req.text();
+async function bodyOf(exchange: Exchange): Promise<unknown> {
+  const text = new TextDecoder().decode(await bytesOf(exchange));
   try {
     return text.trim() ? JSON.parse(text) : {};
   } catch {
     throw new Refusal(400, 'It is not JSON.', 'body');
   }
+}
+
+async function bytesOf({ env: { incoming, outgoing } }: Exchange): Promise<Buffer> {
+  const parts: Buffer[] = [];
+  let size = 0;
+  if (Number(incoming.headers['content-length'] ?? 0) <= LIMITS.bodyBytes) {
+    for await (const part of incoming.iterator({ destroyOnReturn: false })) {
+      size += part.length;
+      if (size > LIMITS.bodyBytes) break;
+      parts.push(part);
+    }
+    if (size <= LIMITS.bodyBytes) return Buffer.concat(parts);
+  }
+  incoming.resume();
+  // A connection that is closed under a client which still sends would lose the refusal.
+  if (!outgoing.shouldKeepAlive) await finished(incoming, { signal: AbortSignal.timeout(DISCARD_MS) }).catch(() => {});
+  throw new Refusal(413, `It may have ${sizeInWords(LIMITS.bodyBytes)} at most.`, 'body');
 }
 
 export function checked<Input>(schema: z.ZodType<Input>, given: unknown): Input {

@@ -45,11 +45,15 @@ export class ServedSession {
     this.title = this.earlier[0]?.text.slice(0, TITLE_LENGTH) ?? this.title;
   }
 
+  get isWorking(): boolean {
+    return this.isInTurn || this.commands > 0 || this.queued.size > 0;
+  }
+
   get outline(): SessionOutline {
     const { openCards, status } = this.session.snapshot();
-    const isWorking = this.isInTurn || this.commands > 0 || this.queued.size > 0;
+
     const asks = openCards.length > 0 || status.tasks?.some(({ state }) => state === 'waiting');
-    const state = asks ? 'asking' : isWorking ? 'working' : 'idle';
+    const state = asks ? 'asking' : this.isWorking ? 'working' : 'idle';
     return { id: this.id, conversation: this.hosted.conversation(), title: this.title, state, pane: status.target };
   }
 

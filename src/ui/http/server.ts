@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { homeFolder, stateFolder } from '../../config/paths.js';
@@ -63,9 +63,15 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const onNewCode = (): void => onNewLink?.(link());
   const credentials = new Credentials({ token, port, stateFolder: stateFolder(environment), onNewCode });
   const sessions = new Sessions(host, lent);
-  const app = createApp({ host, home: homeFolder(environment), sessions, credentials, streams: 0 }, port);
-  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
-  server.on('request', (request, response) => void listener(request, response.setHeaders(HEADERS)));
+  const app = createApp({ host, home: homeFolder(environment), sessions, credentials, streams: 0 });
+  // Its clean-up would cut a connection that a client has gone on to use, half a second after a refused body.
+  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false, autoCleanupIncoming: false });
+  server.on('request', (request, response) => {
+    response.setHeaders(HEADERS);
+    const refusal = whyForeign(request.headers, port);
+    if (!refusal) return void listener(request, response);
+    response.writeHead(403, { 'content-type': 'application/json' }).end(JSON.stringify(refusal));
+  });
 
   async function close(): Promise<void> {
     server.close();
@@ -76,4 +82,13 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     server.closeAllConnections();
   }
   return { link, close };
+}
+
+/** Another Host is a site whose name has been pointed here. It is checked before the router reads it as part of a URL. */
+function whyForeign({ host = '', origin }: IncomingHttpHeaders, port: number): object | undefined {
+  // A URL drops the port 80, as browsers do.
+  const own = ['127.0.0.1', 'localhost'].map((name) => new URL(`http://${name}:${port}`).host);
+  if (!own.includes(host)) return { error: `Host: It must be ${own.join(' or ')}.`, field: 'Host' };
+  if (origin === undefined || origin === `http://${host}`) return undefined;
+  return { error: "Origin: Only this server's own page may call it from a browser.", field: 'Origin' };
 }

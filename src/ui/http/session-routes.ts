@@ -103,7 +103,8 @@ export const SESSION_ROUTES: Route[] = [
       const cwd = await served.hosted.cwd().catch(() => undefined);
       const { openCards: cards, ...snapshot } = served.session.snapshot();
       const queued = [...served.queued].map(({ text }) => text);
-      return { ...served.outline, ...snapshot, cards, cwd, home, queued, question: served.asked?.question };
+      const { outline, isWorking, asked } = served;
+      return { ...outline, ...snapshot, cards, cwd, home, queued, isWorking, question: asked?.question };
     },
   }),
   route({

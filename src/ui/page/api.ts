@@ -10,10 +10,11 @@ let retry: number | undefined;
 export class ApiError extends Error {
   /** 0 when nothing answered. */
   readonly status: number;
+  readonly field: string | undefined;
 
-  constructor(status: number, message: string) {
-    super(message);
-    this.status = status;
+  constructor(status: number, { error, field }: { error: string; field?: string }) {
+    super(error);
+    [this.status, this.field] = [status, field];
   }
 }
 
@@ -71,7 +72,7 @@ async function signed(key: string, text: string): Promise<string> {
 }
 
 async function request(path: string, options: RequestInit): Promise<Response> {
-  const unreachable = new ApiError(0, 'panemate is not answering. This page goes on when it is back.');
+  const unreachable = new ApiError(0, { error: 'panemate is not answering, so that was not sent.' });
   if (connection.value !== 'online') throw unreachable;
   const headers = { ...options.headers, authorization: `Bearer ${localStorage.getItem(KEY)}` };
   const response = await fetch(`/api${path}`, { ...options, headers }).catch(() => {
@@ -79,7 +80,7 @@ async function request(path: string, options: RequestInit): Promise<Response> {
     throw unreachable;
   });
   if (response.status === 401) connection.set('signed-out');
-  if (!response.ok) throw new ApiError(response.status, (await response.json()).error);
+  if (!response.ok) throw new ApiError(response.status, await response.json());
   return response;
 }
 

@@ -171,7 +171,15 @@ export function Composer({ live, onSent }: { live: Live; onSent(): void }): JSX.
             }}
           />
           <ModeAndModel live={live} />
-          {live.isBusy && <IconButton name="stop" label="Stop" class="stop" onClick={() => live.act('stop')} />}
+          {/* It takes the place of Send, so the second half of a double click is not for it. */}
+          {live.isBusy && (
+            <IconButton
+              name="stop"
+              label="Stop"
+              class="stop"
+              onClick={({ detail }) => detail < 2 && live.act('stop')}
+            />
+          )}
           {(!live.isBusy || text.trim()) && (
             <IconButton name="up" label="Send" class={text.trim() ? 'send ready' : 'send'} onClick={submit} />
           )}

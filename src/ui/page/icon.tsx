@@ -41,7 +41,12 @@ export function Icon({ name }: { name: IconName }): JSX.Element {
   );
 }
 
-export function IconButton(props: { name: IconName; label: string; class?: string; onClick(): void }): JSX.Element {
+export function IconButton(props: {
+  name: IconName;
+  label: string;
+  class?: string;
+  onClick(event: MouseEvent): void;
+}): JSX.Element {
   return (
     <button
       type="button"

@@ -92,11 +92,10 @@ function elementOf(item: Item, folders: Folders, commands: CommandOutline[]): JS
     case 'divider':
       return <p class="divider">{item.text}</p>;
     case 'output':
-      return item.format === 'diff' ? (
-        <Patch text={item.text} />
-      ) : (
-        <pre class="output whole">{printable(item.text).trimEnd()}</pre>
-      );
+      if (item.format === 'diff') return <Patch text={item.text} />;
+      if (!item.text.trim().includes('\n'))
+        return elementOf({ kind: 'notice', text: item.text.trim() }, folders, commands);
+      return <pre class="output whole">{printable(item.text).trimEnd()}</pre>;
     case 'help':
       return (
         <dl class="help">

@@ -29,6 +29,15 @@ export async function openSession(wish: SessionWish = {}): Promise<SessionOutlin
   return opened;
 }
 
+/** The conversation may never have been saved, and its folder may be gone. */
+function reopen(wish: SessionWish): Promise<SessionOutline> {
+  return openSession(wish).catch((error: unknown) => {
+    const field = error instanceof ApiError && error.field;
+    if ((field === 'resume' || field === 'cwd') && wish[field]) return reopen({ ...wish, [field]: undefined });
+    throw error;
+  });
+}
+
 /** One conversation, followed through its session's events, and through a new session when the server has restarted. */
 export class Live {
   readonly changes = new Watched(0);
@@ -58,7 +67,7 @@ export class Live {
     return (
       this.transcript.activity !== undefined ||
       this.transcript.openCard !== undefined ||
-      this.detail?.state === 'working'
+      this.detail?.isWorking === true
     );
   }
 
@@ -99,7 +108,7 @@ export class Live {
 
   runCommand(name: string, argument = ''): Promise<boolean> {
     this.show({ kind: 'request', text: `/${name} ${argument}`.trim() });
-    if (this.detail) this.detail = { ...this.detail, state: 'working' };
+    if (this.detail) this.detail = { ...this.detail, isWorking: true };
     return this.act('commands', { name, argument });
   }
 
@@ -125,16 +134,11 @@ export class Live {
   }
 
   private async attach(signal: AbortSignal): Promise<void> {
-    const mode = this.detail?.status.mode;
     const open = await get<SessionOutline[]>('/sessions');
     const { id } =
       open.find(({ id }) => id === this.detail?.id) ??
       open.find(({ conversation }) => conversation === this.conversation) ??
-      (await openSession({ resume: this.conversation, mode }).catch((error: unknown) => {
-        // Nothing had been said in it, or conversations are not saved.
-        if (error instanceof ApiError && error.status === 404) return openSession({ mode });
-        throw error;
-      }));
+      (await reopen({ resume: this.conversation, mode: this.detail?.status.mode, cwd: this.detail?.cwd }));
     const isNew = id !== this.detail?.id;
     const earlier = isNew ? await get<Said[]>(`/sessions/${id}/earlier`) : [];
     const detail = await get<SessionDetail>(`/sessions/${id}`);

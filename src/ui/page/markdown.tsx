@@ -3,13 +3,22 @@ import type { ComponentChildren, JSX } from 'preact';
 import { printable } from '../../privacy/control-characters.js';
 import { CopyButton } from './parts.js';
 
-/** The reader takes quadratic time on some texts. */
+/** Past these it is shown as it came. The reader recurses, and takes quadratic time on a long paragraph of marks. */
 const LONGEST = 100_000;
+const OVERGROWN = /^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){20}|^[ \t]{100}/m;
+const MOST_MARKS = 1000;
+
+function isReadable(text: string): boolean {
+  if (text.length > LONGEST || OVERGROWN.test(text)) return false;
+  const prose = text.replace(/^```.*?^```/gms, '');
+  const marks = prose.split('\n\n').map((block) => block.match(/[*_~[<]/g)?.length ?? 0);
+  return Math.hypot(...marks) <= MOST_MARKS;
+}
 
 /** Tokens become elements directly, so no HTML is ever parsed. An image is only named: loading it could leak data. */
 export function Markdown({ text }: { text: string }): JSX.Element {
   const shown = printable(text);
-  return <div class="markdown">{shown.length > LONGEST ? <p>{shown}</p> : draw(Lexer.lex(shown))}</div>;
+  return <div class="markdown">{isReadable(shown) ? draw(Lexer.lex(shown)) : <p>{shown}</p>}</div>;
 }
 
 const draw = (tokens: Token[] = []): ComponentChildren => (tokens as MarkedToken[]).map(elementOf);

@@ -77,7 +77,7 @@ test('danger needs its yes, and stop withdraws a card or ends a reply', async ()
 });
 
 test('every route wants the token, this Host and this Origin, and a bad request names its field', async () => {
-  const { call, open, session, port, url, env, cwd } = await served();
+  const { call, session, port, url, env, cwd } = await served();
   const { id, path, post } = await session();
   const document = (await call('GET', '/openapi.json')).body;
   expect(
@@ -88,6 +88,7 @@ test('every route wants the token, this Host and this Origin, and a bad request 
     [{ authorization: `Bearer ${TOKEN}x`, cookie: `token=${TOKEN}` }, 401, 'Authorization'],
     [{ host: `example.test:${port}` }, 403, 'Host'],
     [{ origin: `http://127.0.0.1:${port - 1}` }, 403, 'Origin'],
+    [{ host: `127.0.0.1:${port}.example.test` }, 403, 'Host'],
     [{ origin: 'null' }, 403, 'Origin'],
   ];
   for (const [template, methods] of Object.entries(document.paths)) {
@@ -120,9 +121,10 @@ test('every route wants the token, this Host and this Origin, and a bad request 
     ['commands', { name: 'nothing' }, 400, 'name'],
   ])
     expect(refusal(await post(tail, body))).toEqual(expected);
-  expect(refusal(await post('messages', 'a'.repeat(5 * LIMITS.bodyBytes)))).toEqual([413, 'body']);
-  const chunked = { 'transfer-encoding': 'chunked' };
-  expect((await open('POST', `/api${path}/messages`, 'a'.repeat(LIMITS.bodyBytes + 1), chunked)).statusCode).toBe(413);
+  for (const framing of [{ 'transfer-encoding': 'chunked' }, { 'content-length': 1e12, connection: 'keep-alive' }]) {
+    const body = framing.connection ? '' : 'a'.repeat(LIMITS.bodyBytes + 1);
+    expect(refusal(await call('POST', `${path}/messages`, body, framing))).toEqual([413, 'body']);
+  }
   expect(refusal(await call('POST', '/sessions/none/stop'))).toEqual([404, 'id']);
   expect(refusal(await call('POST', '/sessions', { resume: '../none' }))).toEqual([404, 'resume']);
   expect(refusal(await call('POST', '/sessions', { cwd: 'none' }))).toEqual([400, 'cwd']);
