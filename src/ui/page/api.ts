@@ -5,7 +5,7 @@ const KEY = 'panemate.key';
 const RETRY_MS = 1000;
 
 export const connection = new Watched<'connecting' | 'online' | 'offline' | 'signed-out'>('connecting');
-let retry: number | undefined;
+let retry: ReturnType<typeof setTimeout> | undefined;
 
 export class ApiError extends Error {
   /** 0 when nothing answered. */
