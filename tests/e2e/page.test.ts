@@ -31,6 +31,7 @@ describe.skipIf(lacksBrowser)('the page', () => {
     };
     const isRead = () => button('Run').click({ trial: true });
     await shows('What shall we do?');
+    await page.locator('textarea:focus').waitFor();
     await enter('go');
     await isRead();
     await enter('what does that do?');
@@ -49,7 +50,7 @@ describe.skipIf(lacksBrowser)('the page', () => {
     expect(await page.locator('.scroller').evaluate((view) => view.scrollWidth)).toBe(360);
 
     await enter('clean up');
-    await page.getByLabel('Type yes').waitFor();
+    await button('Decline').click({ trial: true });
     await enter('y');
     expect(await button('Run').isDisabled()).toBe(true);
     await keyboard.insertText('yes');
@@ -73,8 +74,17 @@ describe.skipIf(lacksBrowser)('the page', () => {
       proposes('touch by-task'),
       says('Touched.'),
     ];
+    const sent = {
+      version: 1,
+      time: new Date(),
+      conversation: 'old',
+      type: 'sent',
+      destination: 'example.test',
+      text: MARKUP,
+    };
+    const files = { '.local/state/panemate/audit.jsonl': `${JSON.stringify(sent)}\n{"type":"sent","torn` };
     const models = [{ name: 'one:1b' }, { name: 'two:1b' }];
-    const { link, cwd, ollama } = await served(replies, { project: { 'a.txt': 'port = 1\n' }, models });
+    const { link, cwd, ollama } = await served(replies, { project: { 'a.txt': 'port = 1\n' }, models, files });
     const { page, say, shows, button } = await openPage(link);
     const visit = (name) => page.getByRole('link', { name, exact: true }).click();
     await shows('What shall we do?');
@@ -123,7 +133,9 @@ describe.skipIf(lacksBrowser)('the page', () => {
     await visit('Audit log');
     await page.locator('.record', { hasText: 'port = 2' }).getByText('approved · ok').waitFor();
     await page.getByRole('radio', { name: 'Left this machine' }).check();
-    await shows('Nothing was sent');
+    await expect.poll(() => page.locator('.record').count()).toBe(1);
+    await page.getByText('example.test').click();
+    await shows(MARKUP);
     await visit('History');
     await page.getByRole('searchbox').fill('heron');
     await page.locator('.row mark').click();

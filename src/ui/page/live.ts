@@ -12,6 +12,7 @@ const REFRESHING: FullEvent['type'][] = [
   'tool_result',
   'done',
   'command_reply',
+  'error',
   'forgotten',
   'gap',
 ];

@@ -36,7 +36,8 @@ export function SessionView({ live, tab }: { live: Live; tab: string | undefined
     document.title = `${card ? '● ' : ''}${title} · panemate`;
     function onKey({ key, defaultPrevented, repeat }: KeyboardEvent): void {
       if (key !== 'Escape' || defaultPrevented || repeat || document.querySelector('dialog[open], main[inert]')) return;
-      if (card && !live.transcript.isAnswering) void live.act('answers', { card: card.id, choice: 'decline' });
+      const { openCard, isAnswering } = live.transcript;
+      if (openCard && !isAnswering) void live.act('answers', { card: openCard.id, choice: 'decline' });
       else if (live.isBusy) void live.act('stop');
     }
     addEventListener('keydown', onKey);

@@ -33,6 +33,8 @@ const ACTIVITIES: Partial<Record<FullEvent['type'], string>> = {
   tool_result: 'Working',
 };
 
+const PHASES = { loading: 'Loading the model', reading: 'Reading', busy: "Waiting for the model's server" };
+
 /** Turns events into what the page shows. It does no I/O. */
 export class Transcript {
   items: Item[];
@@ -70,7 +72,7 @@ export class Transcript {
         if (event.type === 'aside') this.items.push({ kind: 'request', text: event.text });
         break;
       case 'phase':
-        this.activity &&= event.phase === 'loading' ? 'Loading the model' : 'Reading';
+        this.activity &&= PHASES[event.phase];
         break;
       case 'reply_from':
         this.source = event.source;
