@@ -26,7 +26,7 @@ __panemate_ble_note_command() {
 
 __panemate_ble_record() {
   ! __panemate_has_folder || [[ ! -e $__panemate_file ]] || builtin printf '%s\n' "$1" >>"$__panemate_file" || :
-  [[ -z ${TMUX-} ]] || builtin printf '\e]7701;%s\a' "$1" >|/dev/tty || :
+  [[ -z ${TMUX-} ]] || __panemate_mark "$1"
 } 2>/dev/null
 
 __panemate_ble_start() {

@@ -46,7 +46,8 @@ __panemate_empty() {
 __panemate_make_files() {
   [[ -e $__panemate_folder ]] || __panemate_make_folder
   __panemate_file=$__panemate_folder/$$.$(((__panemate_turn + 1) / 32 % 2))
-  __panemate_has_folder && __panemate_empty "$__panemate_scratch" || return 1
+  __panemate_has_folder || return 1
+  [[ -e $__panemate_scratch ]] || __panemate_empty "$__panemate_scratch" || return 1
   [[ -e $__panemate_file && $(((__panemate_turn + 1) % 32)) != 0 ]] || __panemate_empty "$__panemate_file"
 }
 
@@ -80,15 +81,20 @@ __panemate_note_place() {
   __panemate_escape __panemate_cwd_field "$__panemate_cwd"
 }
 
+# To the terminal itself, because `exec >file` moves stdout. Stdin is a quicker way there, but may not take writes.
+__panemate_mark() { builtin printf '\e]7701;%s\a' "$@" >|/dev/tty || :; }
+
 # Records a new prompt, after the record in $1 if there is one. The caller's `stores` says whether the files are there.
 __panemate_announce() {
   [[ ${PWD-}${PS1-}${HISTIGNORE-} == "$__panemate_place" ]] || __panemate_note_place
-  local record="1;prompt;$__panemate_id;$((++__panemate_turn));bash;$__panemate_folder_field;$__panemate_cwd_field;${__panemate_stash[0]+stashed};$__panemate_tail_field;$__panemate_private_jobs;$__panemate_ignore_field"
+  __panemate_calm=''
+  __panemate_fields="bash;$__panemate_folder_field;$__panemate_cwd_field;${__panemate_stash[0]+stashed};$__panemate_tail_field;$__panemate_private_jobs;$__panemate_ignore_field"
+  local record="1;prompt;$__panemate_id;$((++__panemate_turn));$__panemate_fields" listing=unsure
+  [[ -o history ]] || listing=private
   [[ -z $stores ]] || builtin printf '%s\n' "$@" "$record" >>"$__panemate_file" || :
   [[ -n ${TMUX-} ]] || { __panemate_start=''; return; }
-  __panemate_start=$'\e]7701;1;start;'"$__panemate_id;$__panemate_turn;;;$__panemate_cwd_field;$__panemate_listing;;"$'\a'
-  # To the terminal itself, because `exec >file` moves stdout. Stdin is the quicker way there, if it can be written.
-  builtin printf '\e]7701;%s\a' "$@" "$record" >&0 || builtin printf '\e]7701;%s\a' "$@" "$record" >|/dev/tty || :
+  __panemate_start=$'\e]7701;1;start;'"$__panemate_id;$__panemate_turn;;;$__panemate_cwd_field;$listing;;"$'\a'
+  __panemate_mark "$@" "$record"
 }
 
 # Prints the newest history entry with no time. A readonly format cannot be set aside, but `fc` does not use it.
@@ -96,7 +102,7 @@ __panemate_list_entry() {
   if builtin declare -g +r HISTTIMEFORMAT 2>/dev/null; then HISTTIMEFORMAT='' builtin history 1; else builtin fc -l -1 || :; fi
 }
 
-# For all but a plain new entry. Sets the caller's `listing`, `ours` and `text` from the listing in its REPLY.
+# Sets the caller's `listing`, `ours` and `text` from the listing in its REPLY.
 __panemate_judge_entry() {
   local entry=$REPLY number
   if [[ -n $__panemate_peek ]]; then
@@ -129,7 +135,7 @@ __panemate_judge_entry() {
 __panemate_share() {
   builtin declare -gA __panemate_nothing
   __panemate_peek='${__panemate_nothing[-${__panemate_typed[HISTCMD]:=$(__panemate_list_entry; builtin printf .)}]-}'
-  __panemate_installed='' __panemate_calm=''
+  __panemate_installed=''
 }
 
 # bash has one EXIT trap, so the user's follows ours, with the status that it would have seen.
@@ -154,34 +160,45 @@ __panemate_follow_changes() {
   [[ ${__panemate_job_count@P} == 0 && $__panemate_jobs$__panemate_private_jobs${!-} == "$__panemate_last_job" ]] || __panemate_note_jobs
   [[ -z $__panemate_restore ]] || builtin eval "$__panemate_restore"
   [[ ${PS0-}${PROMPT_COMMAND[*]-}${precmd_functions[*]-} == "$__panemate_installed" ]] || __panemate_settle
-  __panemate_restore='' __panemate_listing=unsure __panemate_calm=''
-  [[ -o history ]] || __panemate_listing=private
-  # What the next prompt will find if it has no need to come here.
-  [[ -n $__panemate_jobs$__panemate_private_jobs || ! -o history ]] || __panemate_calm=0$__panemate_last_job$__panemate_installed
+  __panemate_restore=''
 }
 
-# Records the command that just ended. Its text is the newest history entry, if it made one.
-__panemate_prompt() {
-  local status=$((__panemate_status < 0 ? $? : __panemate_status)) stores=yes REPLY='' listing=sure ours='' text
-  [[ -O $__panemate_folder && ! -L $__panemate_folder && -e $__panemate_file && -e $__panemate_scratch &&
-    $(((__panemate_turn + 1) % 32)) != 0 ]] || __panemate_make_files || stores=''
-  # As __panemate_read_back, less its checks. Emptying the file would cost more than all else.
-  # shellcheck disable=SC2094
-  [[ -z $stores ]] || {
-    if [[ -z ${HISTTIMEFORMAT-} ]]; then builtin history 1; else __panemate_list_entry; fi &&
-      builtin printf '\0' && builtin read -r -d '' -n 4200
-  } 1<>"$__panemate_scratch" <"$__panemate_scratch" || :
-  # The entry's number takes five columns, and two spaces follow.
-  text=${REPLY:7}
-  text=${text%$'\n'}
-  case $text in
-    '' | ' '* | *[%\;[:cntrl:]]* | *ai* | *fix* | *trap* | *source* | '. '* | *' . '*) __panemate_judge_entry ;;
-    *) [[ "    $((__panemate_entry - 1))  " == *"${REPLY:0:7}" && $REPLY != "$__panemate_newest" && -z $__panemate_peek${REPLY:4199} &&
-      -o history ]] || __panemate_judge_entry ;;
-  esac
-  [[ ${__panemate_job_count@P}$__panemate_restore${!-}${PS0-}${PROMPT_COMMAND[*]-}${precmd_functions[*]-} == "$__panemate_calm" && -o history ]] ||
-    __panemate_follow_changes
+# Records the command that just ended, with the caller's `status`. Its text is the newest history entry, if it made one.
+__panemate_record_any() {
+  local stores=yes listing=sure ours='' text
+  __panemate_make_files || stores=''
+  __panemate_read_back __panemate_list_entry || :
+  REPLY=${REPLY:0:4200}
+  __panemate_judge_entry
+  __panemate_follow_changes
   __panemate_announce ${__panemate_entry:+"1;end;$__panemate_id;$__panemate_turn;$status;$(((SECONDS - __panemate_began) * 1000));$__panemate_cwd_field;$listing;$ours;$text;$__panemate_private_jobs"}
+  __panemate_calm=0$__panemate_last_job$__panemate_installed$__panemate_place
+  [[ -z $__panemate_jobs$__panemate_private_jobs$__panemate_peek${__panemate_stash[0]-} && -o history ]] || __panemate_calm=''
+}
+
+# The usual case takes a short way: a plain new entry, in a shell where nothing else has changed. The entry's number
+# takes five columns, and two spaces follow.
+# shellcheck disable=SC2094
+__panemate_prompt() {
+  local status=$((__panemate_status < 0 ? $? : __panemate_status)) REPLY
+  if [[ ${__panemate_job_count@P}$__panemate_restore${HISTTIMEFORMAT-}${!-}${PS0-}${PROMPT_COMMAND[*]-}${precmd_functions[*]-}${PWD-}${PS1-}${HISTIGNORE-} == "$__panemate_calm" &&
+    -o history && -O $__panemate_folder && ! -L $__panemate_folder && -e $__panemate_file && -e $__panemate_scratch ]] &&
+    { builtin history 1 && builtin printf '\0' && builtin read -r -d '' -n 4200; } 1<>"$__panemate_scratch" <"$__panemate_scratch" &&
+    case ${REPLY:7} in
+      '' | [\ .]* | *[%\;[:cntrl:]]?* | *[!$'\n'] | *ai* | *fix* | *trap* | *source* | *' . '*) builtin false ;;
+      *) [[ "    $((__panemate_turn % 32 == 31 ? -1 : __panemate_entry - 1))  " == *"${REPLY:0:7}" && $REPLY != "$__panemate_newest" ]] ;;
+    esac
+  then
+    local ended="1;end;$__panemate_id;$__panemate_turn;$status;$(((SECONDS - __panemate_began) * 1000));$__panemate_cwd_field;sure;;${REPLY:7:-1};" \
+      record="1;prompt;$__panemate_id;$((++__panemate_turn));$__panemate_fields"
+    builtin echo -nE "$ended"$'\n'"$record"$'\n' >>"$__panemate_file" || :
+    if [[ -n ${TMUX-} ]]; then
+      __panemate_start=$'\e]7701;1;start;'"$__panemate_id;$__panemate_turn;;;$__panemate_cwd_field;unsure;;"$'\a'
+      builtin printf '\e]7701;%s\a' "$ended" "$record" >&0 || __panemate_mark "$ended" "$record"
+    fi
+  else
+    __panemate_record_any
+  fi
   __panemate_newest=$REPLY __panemate_line=${BASH_LINENO[-1]} __panemate_entry='' __panemate_status=-1
 }
 
@@ -255,11 +272,14 @@ __panemate_bind() {
 # Fails in a shell that cannot have the hooks, and leaves the reason for `panemate doctor`.
 __panemate_begin() {
   local file pid obstacle=''
-  # What changes at a prompt is an array, since `set -a` exports none of those.
-  builtin declare -ga __panemate_{turn,status,began,line,entry,newest,file,scratch,folder,restore,start,listing,calm}= \
-    __panemate_{folder_field,cwd_field,tail_field,ignore_field,cwd,place,jobs,private_jobs,last_job,installed,peek}=
+  builtin declare -g __panemate_{line,entry,file,folder,restore,calm,jobs,private_jobs,last_job,installed,peek}= \
+    __panemate_{folder_field,cwd_field,tail_field,ignore_field,cwd,place}=
+  # An array, since `set -a` exports none of those.
+  __panemate_newest=('') __panemate_start=('')
   __panemate_turn=0 __panemate_status=-1 __panemate_began=0 __panemate_job_count='\j'
   __panemate_stash=() __panemate_stash_turn=0 __panemate_typed=() __panemate_widget_lines=1
+  # Under `set -u`, bash 4 has no way to read $! until something has set it.
+  if ((BASH_VERSINFO[0] == 4)) && builtin eval ': < <(:)'; then __panemate_last_job=$!; fi
   __panemate_make_folder
   if __panemate_make_files; then
     # What a shell that was killed or replaced has left.
@@ -279,7 +299,8 @@ __panemate_begin() {
   return 1
 } 2>/dev/null
 
-if [[ ${__panemate_id-} == "$$".* && -n ${__panemate_calm+set} ]] || __panemate_begin; then
+# Read again, as with the rest of an rc file, it carries on, unless what ran was from before an update.
+if [[ ${__panemate_id-} == "$$".* && -n ${__panemate_peek+set} ]] || __panemate_begin; then
   __panemate_installed='' __panemate_calm=''
   __panemate_install
 elif [[ -z ${_panemate_has_keys-}${BLE_VERSION-} ]]; then

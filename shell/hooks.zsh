@@ -75,7 +75,7 @@ __panemate_preexec() {
   [[ -z $__panemate_histchars ]] || { __panemate_restore_syntax; __panemate_preexec "$@"; return }
   # The pattern is read with the user's options. A line that it keeps out of the history is as one that begins with a space.
   [[ -z ${HISTORY_IGNORE-} ]] || ! eval '[[ ${1:-$3} == ${~HISTORY_IGNORE} ]]' 2>/dev/null || set -- ' '
-  emulate -L zsh
+  emulate -L zsh +x
   __panemate_command="$PWD;sure;;${1:-$3}" __panemate_began=$SECONDS
   if [[ $PWD$1 == *[%\;[:cntrl:]]* || $1 != [^\ ]* || $#1 -gt 4200 || " $1 " == *[^a-z](ai|fix)[^a-z]* ]]; then
     __panemate_note_command "${1:-$3}"
@@ -91,7 +91,7 @@ __panemate_preexec() {
 __panemate_precmd() {
   local -i code=${1-$?} milliseconds='(SECONDS - __panemate_began) * 1000'
   [[ -z $__panemate_histchars${__panemate_lax-} ]] || { __panemate_restore_options; __panemate_precmd $code; return }
-  emulate -L zsh
+  emulate -L zsh +x
   [[ $#jobstates == 0 && $__panemate_jobs$__panemate_private_jobs$! == $__panemate_last_job ]] || __panemate_note_jobs
   local cwd=$PWD ended=${__panemate_command:+"1;end;$__panemate_id;$__panemate_turn;$code;$milliseconds;$__panemate_command;$__panemate_private_jobs"}
   __panemate_command= __panemate_cwd=$PWD __panemate_turn=$((__panemate_turn + 1))

@@ -93,7 +93,7 @@ __panemate_serve() {
     answer=syntax
   else
     [[ -z $READLINE_LINE ]] || __panemate_stash=("$READLINE_LINE" "$READLINE_POINT" "${__panemate_stash[@]}")
-    __panemate_stash_turn=$__panemate_turn
+    __panemate_stash_turn=$__panemate_turn __panemate_calm=''
     # Before 5.1 the prompt command runs after each line, and would report the first as the whole.
     if [[ $action == run && $text == *$'\n'* ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 501)); then
       text="{ $text"$'\n}'
