@@ -283,6 +283,8 @@ export class Conversation {
   }
 
   emit(event: CopilotEvent): void {
+    // A request is saved before anything comes of it.
+    if (event.type !== 'phase' && event.type !== 'status') this.archive?.catchUp();
     const record = auditRecordOf(event);
     if (record) this.records?.audit(record);
     this.options.emit(event);

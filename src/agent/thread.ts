@@ -73,14 +73,15 @@ export class Thread {
       this.add({ ...entry, message: { ...message, callId: call.id } });
       return;
     }
-    // Secrets are learnt while the text is whole. Once it is cut, or a value is parted from its name, they may be missed.
-    this.vault.learn(message.content);
-    if (entry.request) learnToldSecrets(entry.request, this.vault);
-    for (const { args } of (message.role === 'assistant' && message.calls) || [])
-      this.vault.learn(JSON.stringify(args));
     this.entries.push(entry);
-    if (entry.message.role === 'tool') this.offeredTools.noteUse(entry.message.name);
-    this.archive?.save({ type: 'entry', ...entry });
+    if (message.role === 'tool') this.offeredTools.noteUse(message.name);
+    if (entry.request) {
+      this.vault.beforeNextUse(() => learnFrom(entry, this.vault));
+      this.archive?.saveSoon({ type: 'entry', ...entry });
+    } else {
+      learnFrom(entry, this.vault);
+      this.archive?.save({ type: 'entry', ...entry });
+    }
   }
 
   /**
@@ -100,7 +101,7 @@ export class Thread {
   addTools(names: string[]): void {
     const before = this.offeredTools.specs.length;
     this.offeredTools.add(names);
-    if (this.offeredTools.specs.length > before) this.archive?.save({ type: 'tools', names });
+    if (this.offeredTools.specs.length > before) this.archive?.saveSoon({ type: 'tools', names });
   }
 
   replaceTools(exactly: readonly string[] | undefined): void {
@@ -111,9 +112,9 @@ export class Thread {
 
   /** Has compaction keep a text that the model has been told, in place of the last one under that key. */
   pin(key: string, text: string): void {
-    this.vault.learn(text);
+    this.vault.beforeNextUse(() => this.vault.learn(text));
     this.pins.set(key, text);
-    this.archive?.save({ type: 'pin', key, text });
+    this.archive?.saveSoon({ type: 'pin', key, text });
   }
 
   pinned(key: string): string | undefined {
@@ -163,4 +164,11 @@ export class Thread {
     this.archive?.save({ type: 'compaction', entries: compacted });
     return true;
   }
+}
+
+/** Secrets are learnt while the text is whole. Once it is cut, or a value is parted from its name, they may be missed. */
+function learnFrom({ message, request }: HistoryEntry, vault: SecretVault): void {
+  vault.learn(message.content);
+  if (request) learnToldSecrets(request, vault);
+  for (const { args } of (message.role === 'assistant' && message.calls) || []) vault.learn(JSON.stringify(args));
 }

@@ -9,6 +9,9 @@ import { ConversationFile } from './conversation-file.js';
 import { type ConversationLine, replay, type SavedConversation, transcriptOf } from './conversation-format.js';
 import { loadReadingSpeeds, saveReadingSpeed } from './reading-speeds.js';
 
+/** Long enough for a request to be on its way. */
+const SOON_MS = 50;
+
 export interface ArchiveOptions {
   stateFolder: string;
   saveConversations: boolean;
@@ -22,13 +25,14 @@ export class Archive {
   audited: Promise<void> = Promise.resolve();
   private readonly options: ArchiveOptions;
   private file: ConversationFile;
-  /** Lines that a full disk turned away. They go first when there is room, so that the file has no gap. */
+  /** Lines that were put off, or that a full disk turned away. They go first, so that the file has no gap. */
   private unsaved: ConversationLine[] = [];
   /** The same for the audit log, which may also be held by another panemate. */
   private readonly unaudited: AuditRecord[] = [];
   /** These hold from the moment that they are given, saved or not. */
   private readonly unsavedConsents = new Map<string, boolean>();
   private isFailing = false;
+  private soon: NodeJS.Timeout | undefined;
 
   constructor(options: ArchiveOptions) {
     this.options = options;
@@ -46,6 +50,7 @@ export class Archive {
   /** Goes on with a saved conversation: the one with that id, or the latest. */
   resume(id?: string): SavedConversation {
     const { stateFolder, saveConversations, notify } = this.options;
+    this.catchUp();
     const found = findChat(stateFolder, id);
     if (found.id === this.file.id) return replay([...found.lines(), ...this.unsaved]);
     // The lock comes before the reading, so that no other writer's last line is missed.
@@ -68,6 +73,7 @@ export class Archive {
 
   /** All that was said in the current conversation, as far as it is saved. */
   transcript(): HistoryEntry[] {
+    this.catchUp();
     return transcriptOf([...(existsSync(this.file.path) ? this.file.lines() : []), ...this.unsaved]);
   }
 
@@ -83,6 +89,18 @@ export class Archive {
     this.flush();
   }
 
+  /** For what a request brings. The model gets it first, since a process's first redaction and write are slow. */
+  saveSoon(line: ConversationLine): void {
+    if (!this.options.saveConversations) return;
+    this.unsaved.push(line);
+    this.soon ??= setTimeout(() => this.flush(), SOON_MS);
+  }
+
+  /** Saves now what `saveSoon` has put off. */
+  catchUp(): void {
+    if (this.soon) this.flush();
+  }
+
   /** Changes every entry of the current conversation, and drops its pins. Rejects when the file stays as it was. */
   async rewrite(change: (entry: HistoryEntry) => HistoryEntry): Promise<void> {
     const changed = (line: ConversationLine): ConversationLine[] => {
@@ -95,6 +113,7 @@ export class Archive {
   }
 
   audit(record: AuditRecord): void {
+    this.catchUp();
     this.unaudited.push(auditEntry(this.file.id, record));
     this.audited = appendAudit(this.options.stateFolder, this.unaudited, this.options.redact).catch((error: unknown) =>
       this.tellOnce(error),
@@ -129,6 +148,8 @@ export class Archive {
   }
 
   private flush(): void {
+    clearTimeout(this.soon);
+    this.soon = undefined;
     this.attempt(() => {
       for (let line = this.unsaved[0]; line; line = this.unsaved[0]) {
         this.file.append(line, this.options.redact);

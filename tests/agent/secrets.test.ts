@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { lastMessage } from '../support/cli.js';
 import { converse } from '../support/conversation.js';
-import { calls, proposes, says } from '../support/scripted-ollama.js';
+import { calls, proposes, says, sendJson } from '../support/scripted-ollama.js';
 
 const TOKEN = ['ghp', 'q7Lm2Vx9Rt4Bn8Kc1Zd6Hs3Wf5Yj0Pa2Ue7G'].join('_');
 const OWN_KEY = 'plain-looking-value';
@@ -47,6 +47,39 @@ test('a model elsewhere gets placeholders, which are restored here on a card tha
   expect(readFileSync(join(home, 'copy'), 'utf8')).toBe(TOKEN);
   expect(conversation.status.sendsTo).toHaveLength(1);
   expect(auditOf(home).filter(({ type }) => type === 'sent')).toHaveLength(3);
+});
+
+const TOLD = 'the password for db1 is tr0ub4dor-x';
+function savedIn(home) {
+  const folder = join(home, '.local/state/panemate/conversations');
+  return readFileSync(join(folder, readdirSync(folder)[0]), 'utf8');
+}
+
+test('a password in a request is withheld from a model elsewhere, also where nothing is saved', async () => {
+  const unsaved = { '.config/panemate/config.toml': 'save_conversations = false' };
+  const { conversation, ollama } = await converse([says('Noted.')], { ...cloud, files: unsaved });
+  await conversation.send(TOLD);
+  expect(lastMessage(ollama.requests[0])).toMatch(/the password for db1 is REDACTED_\w+$/);
+});
+
+test('a request is saved, redacted, while the model is silent', async () => {
+  const { conversation, home } = await converse([() => undefined]);
+  void conversation.send(TOLD);
+  await vi.waitFor(() => expect(savedIn(home)).toContain('the password for db1 is'), { timeout: 20_000 });
+  expect(savedIn(home)).not.toContain('tr0ub4dor');
+});
+
+test.each([
+  ['text', says('Noted.')],
+  ['reply_end', (_, response) => sendJson(response, 400, { error: 'refused' })],
+])('a request is saved before a surface hears of its %s', async (type, reply) => {
+  const { session, home } = await converse([reply]);
+  let saved = '';
+  session.subscribe(({ event }) => {
+    if (event.type === type) saved ||= savedIn(home);
+  });
+  await session.send({ text: 'what fills this disk?' });
+  expect(saved).toContain('what fills this disk?');
 });
 
 test('a placeholder from an earlier run is refused', async () => {

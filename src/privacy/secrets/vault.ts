@@ -27,6 +27,7 @@ export class SecretVault {
   readonly #placeholders = new Map<string, string>();
   readonly #values = new Map<string, string>();
   readonly #known = new KnownValues();
+  readonly #putOff: (() => void)[] = [];
 
   constructor(ownKeys: Iterable<string> = []) {
     for (const key of ownKeys) this.addKey(key);
@@ -42,11 +43,18 @@ export class SecretVault {
    * or half of the value. With `shown`, those that cannot be in that part are passed over.
    */
   readonly learn = (whole: string, shown?: string): void => {
+    this.#catchUp();
     for (const text of shown === undefined ? [whole] : surroundingsOf(shown, whole))
       this.#learn(text, recognise(text), shown);
   };
 
+  /** Puts learning off until the vault is next used, which a request to a model on this machine need not wait for. */
+  beforeNextUse(learn: () => void): void {
+    this.#putOff.push(learn);
+  }
+
   redact(text: string): { text: string; count: number } {
+    this.#catchUp();
     const result = { text, count: 0 };
     for (let pass = 0; pass < MOST_PASSES; pass++) {
       const recognised = recognise(result.text);
@@ -62,6 +70,7 @@ export class SecretVault {
 
   /** Whether the text holds a secret itself. A placeholder is none. */
   holdsSecret(text: string): boolean {
+    this.#catchUp();
     return outsidePlaceholders(text, this.#known.find(text)).length > 0 || recognise(text).length > 0;
   }
 
@@ -74,6 +83,10 @@ export class SecretVault {
   /** Quotes each value for its place. Run the result only when `unresolved` and `unquotable` are both empty. */
   restoreInCommand(command: string, shell: string): RestoredCommand {
     return this.#restore(command, (value, position) => spellInCommand(value, command, position, shell));
+  }
+
+  #catchUp(): void {
+    for (const learn of this.#putOff.splice(0)) learn();
   }
 
   #restore(text: string, spell: (value: string, position: number) => string | undefined): RestoredCommand {
