@@ -32,9 +32,10 @@ export class OfferedTools {
     this.offer = { ...this.offer, exactly };
     this.offered.clear();
     this.recent.clear();
-    this.add(exactly ?? this.offer.starting);
+    const { reachable } = this;
+    this.add(exactly ?? this.offer.starting, reachable);
     const asking = this.offered.get('request_tools');
-    const groups = Object.keys(this.groupsLeft());
+    const groups = Object.keys(this.groupsLeft(reachable));
     if (asking && groups.length > 0) asking.spec.description += ` Groups: ${groups.join(', ')}.`;
   }
 
@@ -70,8 +71,7 @@ export class OfferedTools {
   }
 
   /** Takes the names of tools or groups, and passes over unknown ones. */
-  add(names: readonly string[]): void {
-    const reachable = names.length > 0 ? this.reachable : [];
+  add(names: readonly string[], reachable = names.length > 0 ? this.reachable : []): void {
     for (const name of names) {
       for (const tool of reachable) {
         const isMeant = tool.name === name || tool.group === name;
@@ -112,9 +112,9 @@ export class OfferedTools {
     return this.offered.size < before;
   }
 
-  groupsLeft(): Record<string, string[]> {
+  groupsLeft(reachable = this.reachable): Record<string, string[]> {
     const groups: Record<string, string[]> = {};
-    for (const { name, group } of this.reachable) {
+    for (const { name, group } of reachable) {
       if (!this.offered.has(name)) groups[group] = [...(groups[group] ?? []), name];
     }
     return groups;

@@ -35,10 +35,9 @@ interface Step {
 /** The steps from a request to its answer: ask the model, pass its calls through the gate, and ask again. */
 export class Turn {
   private readonly scope: TurnScope;
-  private readonly gate: Gate;
+  private builtGate: Gate | undefined;
   private readonly features: readonly FeatureParts[];
   private readonly request: string;
-  private readonly wish: Wish;
   private readonly succeeded: string[] = [];
   private plan = { steps: [] as string[], doneCount: 0 };
 
@@ -50,9 +49,17 @@ export class Turn {
   constructor(scope: TurnScope, features: readonly FeatureParts[]) {
     this.features = features;
     this.scope = scope;
-    this.gate = new Gate(scope);
     this.request = scope.thread.history.findLast(({ request }) => request)?.request ?? '';
-    this.wish = wishIn(this.request);
+  }
+
+  /** Like `wish`, it is not worked out before the request is sent. */
+  private get gate(): Gate {
+    this.builtGate ??= new Gate(this.scope);
+    return this.builtGate;
+  }
+
+  private get wish(): Wish {
+    return wishIn(this.request);
   }
 
   async run(firstCall?: RequestedCall, job?: Job): Promise<DoneReason> {
@@ -165,7 +172,13 @@ export class Turn {
   }
 
   private get blockTerms(): BlockTerms {
-    return { wish: this.wish, succeeded: [...this.succeeded] };
+    const { request } = this;
+    return {
+      get wish() {
+        return wishIn(request);
+      },
+      succeeded: [...this.succeeded],
+    };
   }
 
   private async withBareCommand(reply: Reply): Promise<Reply> {

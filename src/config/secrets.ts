@@ -11,6 +11,7 @@ import { withoutPasteMarks } from './paste-marks.js';
 import { configFolder } from './paths.js';
 import { keyVariablesOf, PROVIDER_PRESETS } from './provider-presets.js';
 import { loadSettings } from './settings.js';
+import type { Settings } from './settings-schema.js';
 import { hasComments, parseUserJson, withoutComments } from './user-json.js';
 
 const VERSION = 1;
@@ -26,9 +27,12 @@ export interface FoundKey {
 
 /** The user's keys by variable name: those of secrets.json, with the environment's on top. */
 export function loadSecrets(environment: Environment = currentEnvironment()): Keys {
-  const stored = readStoredKeys(environment);
+  return keysOver(readStoredKeys(environment), environment);
+}
+
+function keysOver(stored: Keys, environment: Environment, settings?: Settings): Keys {
   const secrets: Keys = {};
-  for (const name of [...providerKeyVariables(environment), ...Object.keys(stored)]) {
+  for (const name of [...providerKeyVariables(environment, settings), ...Object.keys(stored)]) {
     const value = keyIn(environment, name) || keyIn(stored, name);
     if (value) secrets[name] = value;
   }
@@ -36,8 +40,9 @@ export function loadSecrets(environment: Environment = currentEnvironment()): Ke
 }
 
 /** Every value to withhold, a stored key that the environment overrides included. */
-export function everyKey(environment: Environment): string[] {
-  return [...Object.values(loadSecrets(environment)), ...Object.values(readStoredKeys(environment))];
+export function everyKey(environment: Environment, settings?: Settings): string[] {
+  const stored = readStoredKeys(environment);
+  return [...Object.values(keysOver(stored, environment, settings)), ...Object.values(stored)];
 }
 
 /** Any of the variables in the environment beats any of them in secrets.json. */
@@ -69,10 +74,10 @@ function keyIn(keys: Environment, name: string): string {
   return typeof value === 'string' ? value.trim() : '';
 }
 
-function providerKeyVariables(environment: Environment): string[] {
+function providerKeyVariables(environment: Environment, settings?: Settings): string[] {
   const ofPresets = [...PROVIDER_PRESETS.values()].flatMap(({ keyVariables }) => keyVariables);
   try {
-    const entries = Object.entries(loadSettings(environment).providers);
+    const entries = Object.entries((settings ?? loadSettings(environment)).providers);
     return [...ofPresets, ...entries.flatMap(([name, entry]) => keyVariablesOf(name, entry))];
   } catch (error) {
     // Whoever needs the settings reports what is wrong with them.

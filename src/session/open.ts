@@ -165,7 +165,7 @@ function usersOwn(
     connect: (signal, choice = { provider, model }) => connectModel(choice, surroundings, signal),
     escalation: () => escalationChoice(surroundings),
     ...derived(options),
-    vault: new SecretVault(everyKey(environment)),
+    vault: new SecretVault(everyKey(environment, settings)),
     environment,
     stateFolder: stateFolder(environment),
     openUndo: async () => new (await import('../undo/store.js')).UndoStore(environment, settings.undo),

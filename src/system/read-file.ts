@@ -7,7 +7,8 @@ import { decode } from './text.js';
 export function readUserFile(path: string, maxMegabytes = 100): string | undefined {
   let bytes: Buffer;
   try {
-    const stats = statSync(path);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
     // A pipe or a device, which a project can link to, might never end.
     if (!stats.isFile())
       throw new Failure('failed', `${path} is not an ordinary file.`, { cure: 'Replace it with one, or remove it.' });

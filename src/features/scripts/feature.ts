@@ -17,8 +17,9 @@ export const scripts: Feature = {
       ],
       capabilities: { scripts: async (call) => (await import('./capabilities.js')).capabilities(call, onNoSandbox) },
       withheldTools() {
+        if (!conversation.models.isLocal) return ['run_script'];
         hasSandbox ??= findProgram(process.platform === 'darwin' ? 'sandbox-exec' : 'bwrap', environment) !== undefined;
-        return hasSandbox && conversation.models.isLocal ? [] : ['run_script'];
+        return hasSandbox ? [] : ['run_script'];
       },
     };
   },
