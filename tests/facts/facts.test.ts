@@ -53,9 +53,9 @@ test('a request that needs no fact or job asks the shell for nothing', async () 
 });
 
 test('nothing private or outside the project is told, by name, by link or by an error', async () => {
-  const { told, cwd, home } = project({ '.env': 'KEY=1', id_rsa: 'key' });
+  const { told, cwd, home } = project({ '.env': 'KEY=1', id_rsa: 'key', 'prod.tfvars': 'a = 1' });
   symlinkSync(join(home, 'outside.txt'), join(cwd, 'link.txt'));
-  expect(await told('look at .env, ./id_rsa, link.txt, ../outside.txt and /etc/')).toBe('');
+  expect(await told('look at prod.tfvars, .env, ./id_rsa, link.txt, ../outside.txt and /etc/')).toBe('');
   expect(await told('why?', '.env:1: bad\nlink.txt:1: bad\n../outside.txt:1: bad')).toBe('');
 });
 

@@ -17,7 +17,7 @@ const NAMES = [
   /^\.env[._-].+|.\.env$/,
   /^id_(rsa|dsa|ecdsa|ed25519)[\w.-]*$/,
   /^ssh_host_\w+_key$/,
-  /.\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|keytab|tfstate|tfstate\.backup|keychain-db)$/,
+  /.\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|keytab|tfvars|tfvars\.json|tfstate|tfstate\.backup|keychain-db)$/,
   /^(service[-_]?account|client_secret).*\.json$/,
   /^login data$/,
 ];
