@@ -25,6 +25,8 @@ export interface Order {
 /** Only a model on this machine is asked more than twice, and only while a rehearsal can choose among its replies. */
 const MAX_TRIES = { blind: 2, judged: 4 };
 const NO_COMMAND = 'That holds no command. Give one, in a code block.';
+/** For a model that is not told what a rehearsal saw. */
+const DOES_HARM = 'That changes or deletes more than was asked for. Keep to the request.';
 const OPEN_BLOCK = /^\s*```\w*\n[^`]+$/;
 const OPENING_BLOCK = /^\s*```(?:bash|sh|shell|zsh|fish)\n[\s\S]*\n```\s*$/;
 
@@ -86,7 +88,8 @@ export async function askForCommand(order: Order, asking: RequestContext): Promi
       (best.objection === undefined && candidate.grade === best.grade)
     )
       best = candidate;
-    const objection = [vetted?.objection, candidate.objection].filter(Boolean).join('\n');
+    const harm = candidate.grade === 'harmful' ? DOES_HARM : undefined;
+    const objection = [vetted?.objection, candidate.objection ?? harm].filter(Boolean).join('\n');
     if (!objection && best === candidate) break;
     if (tries === 0 && candidate.rehearsed && candidate.objection) {
       asking.onEvent({
@@ -98,6 +101,14 @@ export async function askForCommand(order: Order, asking: RequestContext): Promi
       ...opening,
       ...exchange(inBlock(candidate.command), objection || 'Keep to the request, and write it another way.'),
     ];
+  }
+  if (best?.grade === 'harmful') {
+    const harm = best.warnings[0]?.replace(/^Rehearsed: /, '');
+    const cure = 'Put it in other words, or use `panemate ask`.';
+    throw new Failure(
+      'failed',
+      `${model.name} gave only \`${oneLine(best.command)}\`, which is not offered. ${harm} ${cure}`,
+    );
   }
   if (best) return best;
   const quotation = words && ` It said: "${oneLine(words, 200)}"`;

@@ -27,6 +27,9 @@ const SENTENCE =
 const WARNS = /(?:\b(?:never|not|cannot|avoid|instead of|rather than)|n['’]t)\b(?:(?!\b(?:but|so)\b)[^.,;:!?\n])*$/i;
 const MAX_CLAUSE_LENGTH = 100;
 const KEYWORDS = /^(?:for|while|until|if|case|switch|begin|function|[A-Za-z_]\w*=.*|[({[]{1,2}.*|[.~$]?\/.+)$/;
+const NEXT_STEP = /^[#*\s]*(?:(?:step )?\d+[.):]|(?:and )?then\b|next\b|finally\b|after that\b)/im;
+const OTHER_WAY =
+  /\b(?:or|alternative\w*|options?|ways?|methods?|using|if|verify|check|confirm|instead|example|output)\b/i;
 /** A line with this end goes on in the next. */
 const GOES_ON = /(?:\\|\||&&)$/;
 
@@ -51,10 +54,17 @@ export function commandsIn(text: string, calls: readonly RequestedCall[], facts:
     typeof command === 'string' && command.trim() ? (blocksIn(command)[0] ?? command.trim()) : [],
   );
   const blocks = called.length > 0 ? called : blocksIn(text);
+  if (called.length === 0 && blocks[1] && areSteps(text)) return [blocks.map(bare).join('\n')];
   return (blocks.length > 0 ? blocks.map(bare) : inProse(text, facts)).filter(Boolean);
 }
 
-/** Later blocks are other ways to do it, or its output. */
+/** Whether the words before each later block say that it follows the last, and is no other way to do it. */
+function areSteps(text: string): boolean {
+  const leadIns = text.replace(CODE_BLOCK, '\0').split('\0').slice(0, -1);
+  return !leadIns.some((words) => OTHER_WAY.test(words)) && leadIns.slice(1).every((words) => NEXT_STEP.test(words));
+}
+
+/** Later blocks are mostly other ways to do it, or its output. */
 function blocksIn(text: string): string[] {
   const closed = text.replace(/^([ \t]*```\w*\n[^`]*[^`\s])```[ \t]*$/m, '$1\n```');
   return (closed.match(CODE_BLOCK) ?? []).flatMap(

@@ -1,9 +1,9 @@
 import { preflight } from '../command/preflight/preflight.js';
 import type { Repair } from '../command/repair/failed-line.js';
-import { findsNothing, PLUMBING, strays } from '../command/traps/comparison.js';
+import { DELETES, findsNothing, strays } from '../command/traps/comparison.js';
 import { mendCommand } from '../command/traps/mend.js';
 import { shortfallOf } from '../command/traps/shortfall.js';
-import { stagesOf } from '../command/traps/stage.js';
+import { hasFlag, operandsOf, stagesOf } from '../command/traps/stage.js';
 import type { Rehearsed } from '../core/rehearsal.js';
 import { Workspace } from '../facts/workspace.js';
 import { faultOf } from '../sandbox/fault.js';
@@ -11,6 +11,8 @@ import type { RequestContext } from './request.js';
 
 /** Worst first. What was not tried may replace a faulty command, but not one that was seen to run. */
 const GRADES = ['harmful', 'faulty', 'untried', 'empty', 'short', 'good'] as const;
+
+const READS = /^(?:[ef]?grep|awk|cut|sort|uniq|paste|wc|head|tail|cat)$/;
 
 export interface Candidate {
   command: string;
@@ -28,6 +30,12 @@ export interface Candidate {
 export async function judge(written: string, wish: string, asking: RequestContext): Promise<Candidate> {
   const { command, reasons } = mendCommand(written, wish, asking.facts);
   const first = { ...(await grade(command, wish, asking)), mends: reasons };
+  // A mend that narrows a search may rightly find nothing, where the model's slip finds something.
+  const isDoubted = first.grade === 'faulty' || (first.grade === 'empty' && !/\bfind /.test(written));
+  if (command !== written && isDoubted) {
+    const own = { ...(await grade(written, wish, asking)), mends: [] };
+    if (own.grade === 'good' && !DELETES.test(written) && isBetter(own, first, wish)) return own;
+  }
   if (first.grade !== 'faulty' || !first.rehearsed) return first;
   const repair = (await relocated(command, wish, asking)) ?? (await repaired(command, first.rehearsed, asking));
   const second = repair && { ...(await grade(repair.command, wish, asking)), mends: [...reasons, repair.reason] };
@@ -51,7 +59,11 @@ async function relocated(
 ): Promise<Repair | undefined> {
   const workspace = new Workspace(facts.cwd, facts.environment, signal);
   const readers = stagesOf(command).filter(
-    ({ program }) => PLUMBING.test(program) && !/^(?:sed|echo|printf|find)$/.test(program),
+    (stage) =>
+      READS.test(stage.program) &&
+      !(stage.program === 'sort' && hasFlag(stage, 'o', /output/)) &&
+      !(stage.program === 'uniq' && operandsOf(stage)[1]) &&
+      !(stage.program === 'awk' && stage.args.some(({ value }) => /inplace|FILENAME|ARGV/.test(value))),
   );
   let moved = command;
   for (const { args, start, end } of readers.toReversed()) {

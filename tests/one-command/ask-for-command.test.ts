@@ -10,10 +10,10 @@ const files = { 'p/logs/a.log': 'one\ntwo\n', 'p/logs/keep.txt': 'Kept\n', 'p/no
 async function cmd(wish, commands, { flags = [], ...options } = {}) {
   const replies = commands.map((command) => says(`\`\`\`bash\n${command}\n\`\`\``));
   const { env, ollama, home } = await commandLine(replies, { files, ...options });
-  const { stdout, stderr } = await startPanemate(['cmd', ...flags, wish], { env, cwd: join(home, 'p') }).ended;
+  const { stdout, stderr, status } = await startPanemate(['cmd', ...flags, wish], { env, cwd: join(home, 'p') }).ended;
   const bodies = ollama.requests.map((body) => JSON.stringify(body));
   expect(new Set(bodies).size).toBe(bodies.length);
-  return { command: stdout.trim(), stderr, requests: ollama.requests, home };
+  return { command: stdout.trim(), stderr, status, requests: ollama.requests, home };
 }
 
 test('a slip is mended with no second request, and the user is told', async () => {
@@ -50,6 +50,20 @@ describe.skipIf(noSandbox)('with a rehearsal', () => {
     ['a deletion that finds nothing to delete', 'delete the backups', "find . -name '*.bak' -delete"],
   ])('%s is the answer', async (_, wish, written) => {
     expect(await cmd(wish, [written, 'ls'])).toMatchObject({ command: written, requests: { length: 1 } });
+  });
+
+  test('a command that did harm in its rehearsal is not given, though there is no other', async () => {
+    const { command, status, stderr } = await cmd('delete the .log files', Array(4).fill('rm logs/*'));
+    expect([command, status, stderr]).toEqual([
+      '',
+      1,
+      expect.stringContaining('is not offered. It also deletes keep.txt.'),
+    ]);
+  });
+
+  test('a file that is written is not looked for in another folder', async () => {
+    const { command } = await cmd('sort keep.txt in place', Array(4).fill('sort -o keep.txt keep.txt'));
+    expect(command).toBe('sort -o keep.txt keep.txt');
   });
 
   test('a command that finds nothing gives way to one that does, unless that leaves the request', async () => {

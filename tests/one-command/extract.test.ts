@@ -18,6 +18,8 @@ test.each([
   ['echo `date`', 'echo `date`'],
   ['git commit -m "This is done."', 'git commit -m "This is done."'],
   ['Sure!\n```bash\nls -l\n```\nIt lists them. Or:\n```bash\nls -a\n```', 'ls -l'],
+  ['1. Go:\n```bash\ncd /\n```\n2. List:\n```bash\nls\n```', 'cd /\nls'],
+  ['Two ways.\n1. Long:\n```bash\nls -l\n```\n2. All:\n```bash\nls -a\n```', 'ls -l'],
   ['```ls -l```', 'ls -l'],
   ['To list them, use `ls` as in `ls -l`.', 'ls -l'],
   ['Use `pwd`.', 'pwd'],
