@@ -246,6 +246,9 @@ export class Turn {
       call.name === 'run_command' && !this.scope.raw && /\b(?:g?sed|perl) .*-(?:\w*i|-in-place)/.test(`${command}`);
     const idleIn = mayEdit ? await (await import('./idle-edit.js')).watchEdit(`${command}`, this.scope) : undefined;
     const verdict = await this.gate.pass(call, options);
+    const isLost = this.scope.models.current?.isSmall && /No such file|is a placeholder/.test(verdict.output);
+    if (isLost && !this.scope.raw)
+      return (await import('./missing-path.js')).withCandidates(verdict, `${command}`, this.scope);
     return (await idleIn?.(verdict)) ?? verdict;
   }
 

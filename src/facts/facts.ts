@@ -1,3 +1,4 @@
+import { onOneLine } from '../files/listing.js';
 import { ABOUT_FAILURE, ABOUT_GIT, ABOUT_SYSTEM, ABOUT_TESTS, endsOf, mayNeedFacts } from './cues.js';
 import { describeExcerpt } from './excerpt.js';
 import { describeFolder, describeHead } from './glance.js';
@@ -52,6 +53,10 @@ const FINDERS: Record<FactKind, (question: Question) => Promise<(string | undefi
     return matters ? [describeSystem(workspace.environment, process.platform)] : [];
   },
   async head({ request, named, workspace }) {
+    if (named.likely && !named.missing[0] && !named.folders[0]) {
+      const name = onOneLine(workspace.nameOf(named.likely));
+      return [HANDLES_FILE.test(request) ? `There is a file ${name}.` : await describeHead(named.likely, workspace)];
+    }
     // One with an `@` is attached whole.
     if (!named.files[0] || HANDLES_FILE.test(request) || /(?:^|\s)@\S/.test(request)) return [];
     return Promise.all(named.files.slice(0, MAX_NAMED).map((path) => describeHead(path, workspace)));

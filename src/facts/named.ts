@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { namesInFolder, statsAt, targetStats } from '../system/names.js';
 import { WELL_KNOWN } from './cues.js';
+import { looselyNamed } from './loose.js';
 import type { Workspace } from './workspace.js';
 
 /** What a request names, in its order. */
@@ -9,6 +10,8 @@ export interface Named {
   folders: string[];
   /** They look like names of files, and nothing has them. */
   missing: string[];
+  /** Where it gives no file's name: the one that its words fit. */
+  likely?: string;
   /** It also names a file that a model may not see unasked. */
   hasHidden: boolean;
 }
@@ -41,6 +44,7 @@ export async function namedIn(request: string, workspace: Workspace): Promise<Na
     else if (exists) named.hasHidden ||= kind === undefined && !targetStats(given)?.isDirectory();
     else if (isFileName) named.missing.push(given);
   }
+  if (!named.files[0] && !named.hasHidden) named.likely = await looselyNamed(request, workspace);
   return { ...named, files: [...new Set(named.files)], folders: [...new Set(named.folders)] };
 }
 

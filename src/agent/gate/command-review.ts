@@ -1,7 +1,8 @@
 import { withoutPager } from '../../command/pagers.js';
 import { applyPatterns } from '../../command/patterns.js';
 import { footprintOf } from '../../command/preflight/footprint.js';
-import { preflight } from '../../command/preflight/preflight.js';
+import { type Preflight, preflight } from '../../command/preflight/preflight.js';
+import { misquotation, overreach } from '../../command/traps/contradiction.js';
 import { mendCommand } from '../../command/traps/mend.js';
 import { whyUnfit } from '../../command/unfit.js';
 import type { Proposal } from '../../core/approval.js';
@@ -14,6 +15,7 @@ import { firstVisitNotes, type Refusal, type Review, type SecondLook } from './r
 
 type CommandProposal = Extract<Proposal, { kind: 'command' }>;
 
+const CLEARS = /^\s*clear\s*(?:;|&&)\s*/;
 const NOT_REHEARSED = { status: 'skipped', reason: 'the shell is remote' } as const;
 
 /** `isUsersOwn` for a command that they edited: it stays as they wrote it. */
@@ -33,7 +35,11 @@ export async function reviewCommand(
   const place = isKnown && !facts ? await shell.place() : first;
 
   const request = isUsersOwn ? '' : untouchedRequest(scope);
-  const mend = facts && !isUsersOwn && !scope.raw ? mendCommand(proposed.command, request, facts) : undefined;
+  // A fix runs the user's failed command again, and only that very command can show that it is mended.
+  const isRerun = scope.thread.failures.open.some(({ command }) => command.replace(CLEARS, '') === proposed.command);
+  const asked = scope.thread.history.findLast((entry) => entry.request)?.request ?? '';
+  const isModels = !isUsersOwn && !isRerun && !asked.includes(`\`${proposed.command}\``) && !scope.raw;
+  const mend = facts && isModels ? mendCommand(proposed.command, request, facts) : undefined;
   const proposal = isUsersOwn ? proposed : { ...proposed, command: unpaged(mend?.command ?? proposed.command, place) };
   const mends = mend?.reasons.map((reason) => `mended: ${reason}`) ?? [];
   const { text: command, restored, unresolved, unquotable } = vault.restoreInCommand(proposal.command, place.program);
@@ -46,8 +52,11 @@ export async function reviewCommand(
   const [preview, checks] = await Promise.all([
     previewCommand(command, place, facts, scope),
     // Its findings quote the command to the model, so the secrets stay out.
-    facts && !scope.raw ? preflight(proposal.command, facts) : { faults: [], doubts: [] },
+    facts && !scope.raw ? preflight(proposal.command, facts) : ({ faults: [], doubts: [] } as Preflight),
   ]);
+  const contradiction =
+    facts && isModels && (misquotation(proposal.command, request, facts.cwd) ?? overreach(proposal.command, asked));
+  if (contradiction) checks.faults.push({ message: contradiction });
   const footprint = footprintOf(proposal.command, place, facts);
   const grants = grantsAt(place, scope);
   const allow = [...settings.commands.allow, ...grants.flatMap(({ text, isExact }) => (isExact ? [] : text))];

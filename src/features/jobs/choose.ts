@@ -1,11 +1,12 @@
 import type { Advice } from '../../agent/adviser.js';
 import type { Job } from '../../agent/job.js';
 import { workspaceAt } from '../../agent/workspace.js';
+import { describeFolder } from '../../facts/glance.js';
 import { namedIn } from '../../facts/named.js';
 import { Workspace } from '../../facts/workspace.js';
 import { wishIn } from '../../text/wish.js';
 import { clausesOf, isOrder, isRemark } from './clauses.js';
-import { commit, onlyPreparesCommit } from './commit/commit.js';
+import { commit, isAboutMessage, onlyPreparesCommit } from './commit/commit.js';
 import { asksForCommit, describesWish } from './cues.js';
 import { answerFromData, DATA } from './data/data.js';
 import { edit } from './edit/edit.js';
@@ -32,7 +33,8 @@ export async function adviseJob(asked: Asked, before: Recent): Promise<Advice | 
 
   // An ordinary turn leaves no note, and neither does one of an earlier `ask`.
   if (!earlier.recent.edited && !earlier.recent.data) {
-    const { files } = await namedIn(previousRequest(scope), workspace);
+    const named = await namedIn(previousRequest(scope), workspace);
+    const files = named.likely ? [named.likely] : named.files;
     earlier.recent = { edited: files, data: files.find((path) => DATA.test(path)) };
   }
 
@@ -40,7 +42,17 @@ export async function adviseJob(asked: Asked, before: Recent): Promise<Advice | 
     const work = first && (await workFor(first, earlier, workspace));
     if (work) return { job: jobOf(work, later, asked, workspace) };
   }
-  return undefined;
+  return wish === 'job' ? bearings(asked, workspace) : undefined;
+}
+
+/** Told of nothing that exists, a small model invents a path. */
+async function bearings({ request, piped, scope }: Asked, workspace: Workspace): Promise<Advice | undefined> {
+  if (piped || !workspace.root || scope.thread.failures.open[0] || !workspace.kindOf(workspace.cwd)) return undefined;
+  const { files, folders, likely, hasHidden } = await namedIn(request, workspace);
+  if (files[0] || folders[0] || likely || hasHidden) return undefined;
+  const listing = await describeFolder(workspace.cwd, workspace);
+  const isNew = listing && !scope.thread.history.some(({ message }) => message.content.includes(listing));
+  return isNew ? { facts: [listing] } : undefined;
 }
 
 /** Each later part is looked at only when the one before it has succeeded. */
@@ -82,7 +94,7 @@ function waysToPart({ request, piped, scope }: Asked): Part[][] {
     ];
   let [from, to] = [at, at + 1];
   while (onlyPreparesCommit(clauses[from - 1] ?? '')) from--;
-  while (onlyPreparesCommit(clauses[to] ?? '')) to++;
+  while (onlyPreparesCommit(clauses[to] ?? '') || isAboutMessage(clauses[to] ?? '')) to++;
   const before = clauses.slice(0, from);
   const ending = [...partOf(clauses.slice(from, to), commit), ...partOf(clauses.slice(to), planOfAnyLength)];
   const areRemarks = before.every((clause) => isRemark(clause) && !describesWish(clause));

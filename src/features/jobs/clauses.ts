@@ -7,20 +7,35 @@ const VERBS = wordsIn(`add append archive back backup build bump bundle cd chang
   initialise initialize insert install join keep kill link list lower lowercase make mark merge minify mkdir move mv open pack
   point print prune pull purge push put raise rebuild remove rename repair replace rerun reset resize restart restore rm run
   save set show sort split stage start stash stop strip switch symlink sync tag tar tell touch truncate turn unpack untar
-  unzip update upload uppercase wipe write zip`);
+  unzip update upload uppercase wipe write zip bin chuck collect ditch dump flatten gather grab nuke shove spit stick take throw
+  tidy toss trash`);
 /** Those that change a text. */
 const CHANGES =
   wordsIn(`add adjust alter append bump change comment correct decrease disable document double edit enable
   extend fix give halve handle have implement increase insert let lower make modify pin prepend put raise reduce refactor
-  rephrase replace reword rewrite set shorten swap switch turn tweak uncomment update use wrap`);
+  rephrase replace reword rewrite set shorten swap switch turn tweak uncomment update use wrap crank flip knock point slap stick tack
+  toggle`);
 /** These start as a change does, and ask for none. */
 const NO_CHANGE =
-  /^(?:(?:give|let|update) (?:me|us)|add up|(?:have|give \S+) a (?:\w+ )?(?:look|go|try|read|review)|make (?:sure|sense|a (?:summary|list))|double.check|comment on|switch to|use (?:awk|jq|grep|python|perl|sql|\S+\.\w+ (?:to|as|for)))/;
-const REMARK = /^(?:that|this|it|all|everything|the|my|there|tests?|looks?|works|done|lgtm|i'm|we're)\b/;
+  /^(?:(?:give|let|update|point) (?:me|us|out)|add up|(?:have|give \S+) a (?:\w+ )?(?:look|go|try|read|review)|make (?:sure|sense|a (?:summary|list))|double.check|comment on|switch to|use (?:awk|jq|grep|python|perl|sql|\S+\.\w+ (?:to|as|for)))/;
+const REMARK =
+  /^(?:that|this|it|all|everything|the|my|there|tests?|looks?|works|done|lgtm|i|we|im|its|thats|\w{3,}ed|got|happy|ready|enough|end of)\b|^(?:\S+ ){1,3}(?:is|are|was|works?|looks?|pass(?:es)?)\b|^\w+$/;
+/** An order in the form of a fact: "the list goes in index.txt". */
+const PLACES =
+  /^(?:(?!and )[^\s,;]+ ){1,6}(?:(?:go(?:es)?|belongs?|should (?:go|end up)) (?:in|into|under) \S|(?:can|should|needs? to) (?:go|be (?:delet|remov)ed)(?:$|[,;.]| and))|^(?:the |all )*\S+s (?:files )?into \S|^(?:i )?(?:want|need) an? .*\b(?:in|as) \S+\.\w/;
+const LEAVES = /^leave (?:me|us|an?) /;
+/** These limit the order before them. */
+const LIMITS =
+  /^(?:(?:keep|leave) (?:the (?:rest|others?)|everything else|it short|.* (?:alone|as|out|untouched|unchanged|intact|the same)\b)|make sure)/;
+/** After "and", such a word is no verb: "the tmp and backup files". */
+const NOUN = /^\w+ (?:files?|folders?|dirs?|ones|is|are|was|has|of)\b/;
+/** As "release time: " is. */
+const HEADING = /^[a-z' ]{1,40}: +/;
 const JOINT =
-  /(?:[,;.]\s+|\s*\n\s*|\s+(?=and |then ))(?:(?:and|then|also|next|finally|afterwards|after that|please|now|let'?s),?\s+)*/g;
+  /(?:[,;.?!]+\s+|\s+[-–—+&]\s+|\s*\n\s*|\s+(?=and |then |so ))(?:(?:and|then|also|so|next|finally|afterwards|after that|please|pls|just|now|let'?s|(?:can|could) (?:you|u|we)|time to),?\s+)*/g;
 const OPENING =
-  /^(?:(?:please|pls|plz|hey|ok|okay|alright|so|good|great|nice|perfect|thanks|now|first|and|also|then|just|go ahead|let'?s|(?:can|could|would|will) (?:you|we)|i(?: want| need|'d like)(?: you)? to|help me|try to|time to)[,.!]?\s+)+/;
+  /^(?:(?:please|pls|plz|hey|yo|ugh|oh|hm+|right|cool|sweet|yep|yeah|quick(?:ly)?|ok|okay|alright|so|good|great|nice|perfect|thanks|now|first|and|also|then|just|go ahead|let'?s|(?:can|could|would|will) (?:you|u|we)|(?:i(?: want| need|'d like)|need)(?: you)? to|gotta|help me|try to|time to)[,.!]?\s+)+/;
+const MAX_ITEM = 16;
 const BULLET = /^ *(?:\d+[.)]|[-*]) +/gm;
 /** A commit's message may stand after a colon, with no quotes. */
 const QUOTED = /"[^"]*"|`[^`]*`|(?<!\w)'[^']*'(?!\w)|(?<=\b(?:message|msg): *)[^\s"'`].*/g;
@@ -35,23 +50,42 @@ export const unquoted = (request: string): string => request.replace(QUOTED, (qu
 export const verbOf = (clause: string): string => /^(?:in \S+ )?([a-z]+)(?=\s|$)/.exec(clause.toLowerCase())?.[1] ?? '';
 
 /** A clause may also only describe, as the first of "the limit is 5, raise it" does. */
-export const isOrder = (clause: string): boolean => VERBS.has(verbOf(clause)) || CHANGES.has(verbOf(clause));
+export const isOrder = (clause: string): boolean =>
+  VERBS.has(verbOf(clause)) ||
+  CHANGES.has(verbOf(clause)) ||
+  [PLACES, LEAVES].some((form) => form.test(clause.toLowerCase()));
 
 export const isChange = (clause: string): boolean =>
   CHANGES.has(verbOf(clause)) && !NO_CHANGE.test(clause.toLowerCase());
 
 /** As the first of "the tests pass, commit it" is. */
-export const isRemark = (clause: string): boolean => REMARK.test(clause.toLowerCase());
+export const isRemark = (clause: string): boolean => !isOrder(clause) && REMARK.test(clause.toLowerCase());
+
+const withoutOpening = (text: string): string => text.slice(OPENING.exec(inLowerCase(text))?.[0].length);
+
+function withoutHeading(text: string): string {
+  const heading = HEADING.exec(inLowerCase(text))?.[0] ?? '';
+  const rest = withoutOpening(text.slice(heading.length));
+  const title = heading.replace(':', '').toLowerCase();
+  const takesText =
+    (isOrder(title) && !/^(?:tidy|clean) /.test(title)) || /\b(?:message|msg|commit|say\w*)\b/.test(title);
+  return isOrder(rest) && !takesText ? rest : text;
+}
 
 /** The orders in a request. "and" parts them only before a verb, so a list of files stays whole. */
 export function clausesOf(request: string): string[] {
   const whole = request.replace(BULLET, '').trim();
-  const text = whole.slice(OPENING.exec(inLowerCase(whole))?.[0].length).replace(/[.?!]+$/, '');
+  const text = withoutHeading(withoutOpening(whole)).replace(/[.?!]+$/, '');
   const clauses: string[] = [];
   let start = 0;
   for (const { 0: joint, index } of inLowerCase(unquoted(text)).matchAll(JOINT)) {
     const next = index + joint.length;
-    if (!VERBS.has(/^\w*(?=\s|$)/.exec(text.slice(next))?.[0].toLowerCase() ?? '') && !/then|after|finally/.test(joint))
+    const rest = text.slice(next).toLowerCase();
+    const isVerb = isOrder(rest) && !rest.startsWith('in ') && (!NOUN.test(rest) || PLACES.test(rest));
+    // In "jpgs and pngs go in img", the first part is no order yet.
+    const isList =
+      PLACES.test(rest) && !isOrder(text.slice(start, index)) && index - start < MAX_ITEM && !/[.!;]/.test(joint);
+    if (((!isVerb || isList) && !/then|after|finally/.test(joint)) || LIMITS.test(rest.split(/[,;]/)[0] ?? ''))
       continue;
     clauses.push(text.slice(start, index));
     start = next;

@@ -9,10 +9,11 @@ import { withoutSecrets } from '../../privacy/secrets/cutting.js';
 import { namesInFolder, realPath } from '../../system/names.js';
 import { errorShape, isErrorLine } from '../../terminal/output/error-lines.js';
 import { quotePosix } from '../../terminal/subprocess/quoting.js';
-import { clausesOf, verbOf } from './clauses.js';
-import { asksForFix } from './cues.js';
+import { clausesOf, isOrder, verbOf } from './clauses.js';
+import { asksForFix, complains } from './cues.js';
 import { Edits } from './edit/edits.js';
 import { missingImport } from './edit/missing-import.js';
+import { misspellingIn, onlyDeclares, respelt } from './edit/misspelling.js';
 import { canEdit, describeAll, type Reading, readChange } from './edit/new-lines.js';
 import { termsOf } from './edit/target.js';
 import { type Brief, isCall, type Leader, printedBy } from './leader.js';
@@ -23,6 +24,7 @@ const FAILS =
 /** These may mean any failure. */
 const VAGUE =
   /\b(?:it|this|that|them|bugs?|issues?|problems?|typo|mistake|code|script|program|tests?|specs?|build|pass\w*|work\w*|compil\w+|green|running)\b|^\W*\w+(?:\W+(?:please|pls|fix))?\W*$/i;
+const ATTENDS = /^(?:have|take|give it) a (?:\w+ )?(?:go|crack|stab|look|shot|try)\b|^give me a hand/i;
 /** No edit mends these. */
 const NOT_THE_CODE =
   /No module named|Cannot find (?:module|package) '[^./]|permission denied|address already in use|EADDRINUSE|ECONNREFUSED|connection refused|no space left|KeyboardInterrupt/i;
@@ -43,9 +45,17 @@ const TRIES = 4;
 export const fix: Kind = async (situation) => {
   const { request, named, workspace, piped } = situation;
   const isMore = clausesOf(request).some(
-    (clause, index) => index > 0 && !asksForFix(clause) && !/^(?:(?:re)?run|check|find|tell)$/.test(verbOf(clause)),
+    (clause, index) =>
+      index > 0 &&
+      !asksForFix(clause) &&
+      !ATTENDS.test(clause) &&
+      !/^(?:(?:re)?run|check|find|tell)$/.test(verbOf(clause)),
   );
-  if (!asksForFix(request) || isMore || !canEdit(situation) || named.hasHidden) return undefined;
+  const isComplaint =
+    !asksForFix(request) &&
+    complains(request) &&
+    clausesOf(request).every((clause) => !isOrder(clause) || ATTENDS.test(clause));
+  if (!(asksForFix(request) || isComplaint) || isMore || !canEdit(situation) || named.hasHidden) return undefined;
 
   const { failed, shown = [] } = (await (piped ? failureIn(piped, situation) : failureHere(situation))) ?? {};
   if (failed && shown[0] && isAbout({ failed, shown }, situation))
@@ -53,6 +63,7 @@ export const fix: Kind = async (situation) => {
       ...(await asking({ failed, shown }, workspace)),
       lead: (leader) => mend({ failed, shown }, leader, workspace),
     };
+  if (isComplaint) return undefined;
 
   // What has just failed for a cause outside the code would only fail again.
   const isBare = /^\W*(?:\w+\W+){0,3}(?:it|that|this|them)\b\W*(?:please\W*)?$/i.test(request);
@@ -218,10 +229,15 @@ async function nextGuess(
   leader: Leader,
   workspace: Workspace,
 ): Promise<Reading> {
-  const change = missingImport(failed.output, shown[0] as Excerpt);
+  const suspect = shown[0] as Excerpt;
+  const slip = misspellingIn(failed.output, suspect);
+  const change = missingImport(failed.output, suspect) ?? (slip?.isSure ? respelt(slip, suspect) : undefined);
   if (change && !edits.hasTried(change)) return { change };
   const reply = await leader.ask(tries > 1 ? { sampling: { temperature: 0.7 } } : {});
-  return readChange(reply, shown, { adds: false, removes: false }, leader, workspace);
+  const reading = await readChange(reply, shown, { adds: false, removes: false }, leader, workspace);
+  return slip && 'change' in reading && onlyDeclares(reading.change, slip)
+    ? { fault: `That only hides the error. ${slip.written} may be a misspelling of ${slip.meant}.` }
+    : reading;
 }
 
 /** Whether an edit has led to another failure, and not to the same one or to one of its own making. */

@@ -10,6 +10,8 @@ const PROJECT = {
   'deploy.sh': 'echo deploying\n',
   'config.json': '{"retries": 3}\n',
   'orders.csv': 'city,amount\nOslo,3\n',
+  'signups.jsonl': '{"plan": "free", "seats": 2}\n',
+  'ops/nginx.conf': 'worker_processes 2;\n',
   'web.log': '1.2.3.4 GET 200\n',
 };
 
@@ -28,6 +30,16 @@ const REQUESTS = {
     'go ahead and swap fruit for vegetables in the readme',
     'README.md needs a section on prices',
     "I'd like you to halve SHIPPING in cart.py",
+    'the nginx config has to use 8 workers',
+    'in the deploy script, say shipping instead of deploying',
+    'shipping is too low, increase it to 6',
+    'retries 8 in config.json pls',
+    'ugh the retries are off. can you flip them to 1 in the json file? keep the rest as is',
+    'get rid of the discount function in the cart module',
+    'the deploy script still says deploying, make it say done',
+    'drop retries to 1 in config.json',
+    'config.json: retries -> 4',
+    'stick a set -e at the top of the deploy script',
   ],
   create: ['write a script fib.py that prints ten Fibonacci numbers'],
   commit: [
@@ -37,6 +49,12 @@ const REQUESTS = {
     'looks good, commit it',
     'great! pls commit',
     'make a quick commit',
+    'finished the intro, can you get it committed',
+    'all good - check this in please',
+    'wrap this up in a commit, make it short',
+    'commit only the docs',
+    "commit it but don't push",
+    'time for a commit',
   ],
   data: [
     'total amount per city in orders.csv',
@@ -45,6 +63,11 @@ const REQUESTS = {
     'give me the total amount from orders.csv',
     'how many GET requests are in web.log',
     'tally the amounts by city in orders.csv',
+    'need the total amount from the orders export',
+    'how many signups are free?',
+    'quick one: count the GETs in the web log',
+    'check the spreadsheet, tell me the biggest amount',
+    'whats the avg seats, its all in the signups file',
   ],
   plan: [
     'make a folder tmp, then copy cart.py into it',
@@ -52,6 +75,11 @@ const REQUESTS = {
     'gzip web.log; after that delete orders.csv',
     '1. mkdir tmp\n2. cp cart.py there',
     'this folder is a mess, gzip web.log and wipe orders.csv',
+    'cleanup time: logs go in old/, csvs go in data/',
+    'logs into old, the csv can go, and i want a listing in all.txt',
+    'stick web.log in old and chuck orders.csv',
+    'hash cart.py into sums, gzip web.log, ditch orders.csv',
+    'zip cart.py as a.zip and leave me its size in size.txt',
   ],
   none: [
     'what does cart.py do?',
@@ -90,6 +118,17 @@ const REQUESTS = {
     'add it to the last commit',
     'add everything but dont commit',
     'rename total to amount in discount in cart.py',
+    'delete the log file',
+    'whats in the nginx config',
+    'open the deploy script',
+    'delete the tmp and backup files',
+    'is there a 3 in config.json',
+    'first 2 lines in cart.py',
+    'commit only the frobnicator',
+    'the build is broken',
+    'the apache config should listen on 81',
+    'i want to see the nginx config',
+    'run the deploy script',
   ],
 };
 
@@ -110,7 +149,7 @@ const KINDS = {
 
 test('a request is led only when it is plainly of a kind', async () => {
   const opened = await withSmallModel({ ...PROJECT, '.env': 'KEY=1\n' }, [says('Hello.')]);
-  opened.sh(`${REPOSITORY} && echo more >> README.md`);
+  opened.sh(`${REPOSITORY} && echo more >> README.md && echo 1 > notes`);
   const { jobFor } = await jobFinder(opened);
   const found = {};
   for (const request of Object.values(REQUESTS).flat()) {
@@ -140,9 +179,27 @@ test('after a failure, only a request to mend it is a fix', async () => {
   const opened = await withSmallModel({ 'a.js': 'const rate = null;\nrate.round();\n' }, [says('Hello.')]);
   opened.userRuns('node a.js');
   const { jobFor } = await jobFinder(opened);
-  for (const request of ['fix', 'pls fix that', 'repair the rate', 'this needs fixing', 'make it work, please'])
+  for (const request of [
+    'fix',
+    'pls fix that',
+    'repair the rate',
+    'this needs fixing',
+    'make it work, please',
+    'ugh, it blew up again',
+    'need this working',
+    'deal with it',
+    'no luck, can you take a crack at it',
+  ])
     expect(await jobFor(request), request).toBeDefined();
-  for (const request of ['fix my git identity', 'resolve localhost', 'is that correct?', "don't fix it yet"])
+  for (const request of [
+    'fix my git identity',
+    'resolve localhost',
+    'is that correct?',
+    "don't fix it yet",
+    'why is it failing',
+    'I need to run',
+    'that failed, never mind',
+  ])
     expect(await jobFor(request), request).toBeUndefined();
 });
 

@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { missingImport } from '../../../src/features/jobs/edit/missing-import.js';
-import { completed, stepsIn, withNamesQuoted } from '../../../src/features/jobs/plan/steps.js';
+import { completed, sparingFolder, stepsIn, withNamesQuoted } from '../../../src/features/jobs/plan/steps.js';
 import { lastMessage } from '../../support/cli.js';
 import { missing } from '../../support/programs.js';
 import { proposes, says } from '../../support/scripted-ollama.js';
@@ -75,6 +75,34 @@ describe('a fix', () => {
     expect(missingImport(output, { path, lines: ['math.pi * time'] })?.after[0]).toBe(line);
   });
 
+  test('mends a name that is a slip from another with no model', async () => {
+    const project = { 'a.js': 'const spent = 2;\nconsole.log(spend);\n' };
+    const { conversation, userRuns, read } = await withSmallModel(project, []);
+    userRuns('node a.js');
+    await conversation.send('fix it');
+    expect(read('a.js')).toContain('log(spent)');
+  });
+
+  test('takes no edit that only declares a misspelt name', async () => {
+    const project = { 'a.js': 'const rates = 2;\nconsole.log(rate);\n' };
+    const replies = ['let rate; console.log(rate);', 'console.log(rates);'].map((line) =>
+      writes('diff', `-console.log(rate);\n+${line}`),
+    );
+    const { conversation, userRuns, read, ollama } = await withSmallModel(project, replies);
+    userRuns('node a.js');
+    await conversation.send('fix it');
+    expect(lastMessage(ollama.requests[1])).toContain('a misspelling of rates');
+    expect(read('a.js')).toBe('const rates = 2;\nconsole.log(rates);\n');
+  });
+
+  test("runs the user's own command again as they wrote it", async () => {
+    const command = 'find . -maxdepth 0 -size +1KB; node test.js';
+    const { conversation, userRuns, cards } = await withSmallModel(BROKEN, [writes('js', adding('+'))]);
+    userRuns(command);
+    await conversation.send('fix it');
+    expect(cards().at(-1).proposal.command).toBe(command);
+  });
+
   test('stops at a declined edit', async () => {
     const job = await withSmallModel(BROKEN, [writes('js', adding('+'))], { answers: ['decline'] });
     job.userRuns('node test.js');
@@ -126,6 +154,13 @@ describe('an edit', () => {
     expect(read('a.py')).toBe(whole);
   });
 
+  test('is sent back when it has another value than the request', async () => {
+    const replies = ['on-failure', 'no-restart'].map((value) => writes('yaml', `policy: ${value}`));
+    const { conversation, read } = await withSmallModel({ 'app.yml': 'policy: always\n' }, replies);
+    await conversation.send('policy in the yaml file has to be no-restart');
+    expect(read('app.yml')).toBe('policy: no-restart\n');
+  });
+
   test('renames a name in every source file, with no model', async () => {
     const files = { 'a.py': 'def get_x(): pass\nget_xy = 1\n', 'b.py': 'get_x()\r\n' };
     const { conversation, read, cards } = await withSmallModel(files, []);
@@ -163,10 +198,13 @@ describe('a commit', () => {
       'commit, message: update a.py and add tests': 'a.py b.py notes.txt',
       'commit the os.path change': 'a.py b.py notes.txt',
       'commit "b.py"': 'b.py',
+      'commit only the python, come up with a msg': 'a.py b.py',
+      'commit this, notes.txt stays out. write the msg yourself': 'a.py b.py',
+      'commit it without my notes': 'a.py b.py',
     };
     const files = { 'a.py': '', 'b.py': '', 'notes.txt': '' };
     const reply = says('Sure! Here is a message.\nAdd a line');
-    const { conversation, sh } = await withSmallModel(files, Array(5).fill(reply));
+    const { conversation, sh } = await withSmallModel(files, Array(8).fill(reply));
     sh(REPOSITORY);
     for (const [request, names] of Object.entries(requests)) {
       sh('echo x | tee -a *');
@@ -194,6 +232,7 @@ describe('a question about data', () => {
     ['sales.csv', 'Name;City;Unit Price\nB;Oslo;1000,5\nD;Oslo;2,5\n'],
     ['sales.csv', `City,Unit Price\nOslo,1000\n${'Rome,1\n'.repeat(12_000)}Oslo,\nOslo,3\n`],
     ['sales.tsv', 'Name\tCity\tUnit Price\nB\tOslo\t1000\nD\tOslo\t3\n'],
+    ['sales.jsonl', '{"city": "oslo", "unit price": 1000}\r\n\r\n{"city": "oslo", "unit price": 3}'],
     ['sales.json', '{"rows": [{"city": "oslo", "unit price": 1000}, {"city": "oslo", "unit price": 3}]}'],
   ])('is answered by what the query prints: %s, case %#', async (name, text) => {
     const { conversation, answer, ollama } = await withSmallModel({ [name]: text }, [QUERY]);
@@ -212,6 +251,7 @@ describe('a question about data', () => {
   test.skipIf(missing('sqlite3')).each([
     ['SELECT COUNT(*) FROM t', /^```text\nCOUNT\(\*\)\n-+\n2\n/],
     ['SELECT SUM(n) FROM t WHERE path = "/a" /* one */', /^15$/m],
+    ['SELECT SUM(n) FROM table_t', /^42$/m],
     ['SELECT MAX(n / 10 * 10) FROM t', /^20$/m],
     ["SELECT SUM(n) FROM t WHERE path = 'none'", /no answer/],
   ])('of a file with blank rows, %s gives %s', async (query, expected) => {
@@ -303,6 +343,13 @@ describe('a plan', () => {
     expect([read('.gitignore'), read('old/a.log')]).toEqual(['dist\nold\n', '']);
   });
 
+  test('keeps a folder that is only to be emptied', () => {
+    const steps = ['empty out tmp/', 'remove the empty tmp', 'empty tmp/a'].map((asked) =>
+      sparingFolder('rm -r tmp/', asked),
+    );
+    expect(steps).toEqual(['find tmp -mindepth 1 -delete', 'rm -r tmp/', 'rm -r tmp/']);
+  });
+
   test('quotes a name with a space, once', () => {
     const quoted = withNamesQuoted('mv my (1).txt "old my (1).txt" x/my (1).txt', ['my (1).txt']);
     expect(quoted).toBe(`mv 'my (1).txt' "old my (1).txt" x/'my (1).txt'`);
@@ -315,14 +362,30 @@ describe('a plan', () => {
     expect(sh('echo * && cat a.txt')).toBe('a.txt\na\nb');
   });
 
-  test('names a step that changed nothing', async () => {
+  test('stops at an edit that changed nothing', async () => {
     const reply = writes(
       'bash',
       `cp a.txt b.txt\nsed -i${process.platform === 'darwin' ? " ''" : ''} s/absent/x/ b.txt`,
     );
-    const { conversation, of } = await withSmallModel({ 'a.txt': 'one\n' }, [reply]);
+    const { conversation, of } = await withSmallModel({ 'a.txt': 'one\n' }, [reply, reply]);
     await conversation.send('copy a.txt to b.txt, then compress it');
-    expect(of('text').at(-1).text).toMatch(/^Ran 2 steps\. `sed .*` changed nothing\./);
+    expect(of('text').at(-1).text).toMatch(/^Stopped at step 2 of 2\. `sed .*` changed nothing\./);
+  });
+
+  test.each([
+    ['echo 1.2.4 > a.txt\ncp a.txt b.txt', 'The request says 1.2.3, and the command has 1.2.4.'],
+    ['echo 1.2.3 > a.txt', 'No command has b.txt.'],
+  ])('is sent back before it runs when it is %j', async (wrong, fault) => {
+    const replies = [writes('bash', wrong), writes('bash', 'echo 1.2.3 >> a.txt\ncp a.txt b.txt')];
+    const { conversation, ollama, read } = await withSmallModel({}, replies);
+    await conversation.send('write 1.2.3 to a.txt, a copy goes in b.txt');
+    expect([lastMessage(ollama.requests[1]), read('b.txt')]).toEqual([expect.stringContaining(fault), '1.2.3\n']);
+  });
+
+  test('reads "there" as the folder that has such files', async () => {
+    const { conversation, ollama } = await withSmallModel({ 'in/a.tmp': '', 'out/b': '' }, [says('No.')]);
+    await conversation.send('copy in/ to out/ and toss the tmp files in there');
+    expect(lastMessage(ollama.requests[0])).toContain('2. toss the tmp files in in/');
   });
 
   test('keeps a loop, a here-document and the uses of a variable whole', () => {
@@ -335,5 +398,31 @@ describe('a plan', () => {
     writeFileSync(join(cwd, '.gitignore'), 'a\n');
     const workspace = { pathOf: (name) => join(cwd, name) };
     expect(completed(['echo b > .gitignore'], 'ignore b', workspace)).toEqual(['echo b >> .gitignore']);
+  });
+});
+
+describe('where no job leads', () => {
+  const FILES = { 'data/tickets.jsonl': '{}\n', 'a.py': 'a\n', 'b.py': 'b\n' };
+
+  test.each([
+    ['gzip the tickets dump', 'There is a file data/tickets.jsonl.'],
+    ['gzip the python file', 'This folder holds: a.py, b.py, data/'],
+  ])('"%s" comes with what exists', async (request, fact) => {
+    const { conversation, ollama } = await withSmallModel(FILES, [says('Which?')]);
+    await conversation.send(request);
+    expect(lastMessage(ollama.requests[0])).toContain(fact);
+  });
+
+  test.each([
+    ['go', 'cat tickets.txt', 'Files that exist: data/tickets.jsonl'],
+    ['go', 'cat /path/to/your/thing.txt', 'This folder holds: a.py'],
+    ['go', `sed -i${process.platform === 'darwin' ? " ''" : ''} s/x/y/ a.py && echo next`, 'a.py did not change'],
+    ['touch v1.2.3.txt', 'touch v1.2.4.txt', 'the command has 1.2.4.txt'],
+    ['commit only the frobnicator', 'git commit -am x', 'Name the files.'],
+  ])('after "%s" and `%s`, the model hears %j', async (request, command, news) => {
+    const { conversation, ollama, sh } = await withSmallModel(FILES, [writes('bash', command), says('Which?')]);
+    sh(`${REPOSITORY} && echo more | tee -a *.py`);
+    await conversation.send(request);
+    expect(lastMessage(ollama.requests[1])).toContain(news);
   });
 });

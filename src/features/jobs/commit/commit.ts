@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { fence } from '../../../agent/wording/request.js';
 import { counted } from '../../../core/quantities.js';
 import { WELL_KNOWN } from '../../../facts/cues.js';
+import { filesCalled } from '../../../facts/loose.js';
 import { isWithin } from '../../../system/paths.js';
 import { quoteFish, quotePosix } from '../../../terminal/subprocess/quoting.js';
 import { unquoted } from '../clauses.js';
@@ -14,11 +15,13 @@ const SPECIAL =
   /\b(?:amend|squash|fixup|undo|revert|sign\w*|empty|no-verify|separate\w*|each|branch|author|date|dry|(?:un)?tracked|unstaged|hunks?)\b| -(?!a?m?\b)\S/i;
 /** What follows these stays out of the commit. */
 const EXCLUDES =
-  /\b(?:except|but|not|without|excluding|exclude|skip\w*|ignor\w+|leav\w+|minus|(?:apart|aside) from|other than|don['’]?t)\b/i;
+  /\b(?:except|but|not|without|excluding|exclude|skip\w*|ignor\w+|leav\w+|minus|(?:apart|aside) from|other than|don['’]?t|keep(?=.* out\b))\b|(?<=[,;.] )[^,;]*\b(?:stays?|(?:should|is|are)(?:n['’]?t| not)|can wait)\b/i;
+const NO_PUSH = /\b(?:but )?(?:don['’]?t|do not|no|without) push\w*/i;
+const NARROWS = /\b(?:only|just)\b/i;
 /** What follows these is about the message, whatever files it names. */
 const ABOUT_MESSAGE = /\b(?:message|msg|saying|mention\w*|because|since)\b/i;
 const PREPARES =
-  /^(?:(?:git )?(?:add|stage) (?:it |them )?(?:all|everything|\.|(?:all )?(?:my|the|these) (?:new )?(?:changes|files|work))|stage|add)$|^(?:write|give it|make up|pick|use)\b.*\bmessage\b/i;
+  /^(?:(?:git )?(?:add|stage) (?:it |them )?(?:all|everything|\.|(?:all )?(?:my|the|these) (?:new )?(?:changes|files|work))|stage|add)$|^(?:write|give it|make up|pick|use)\b(?!.*\w\.\w).*\b(?:message|msg)\b/i;
 const EVERYTHING = /\b(?:all|everything)\b/i;
 const GIVEN = /(?:\b(?:message|msg|saying|as)|-a?m):? *(?:"([^"]+)"|'(.+)'|`([^`]+)`)|\b(?:message|msg): *(.+)$/i;
 const NO_SUBJECT =
@@ -27,6 +30,11 @@ const MAX_LISTED = 8;
 const MAX_SUBJECT = 100;
 
 export const onlyPreparesCommit = (clause: string): boolean => PREPARES.test(clause);
+/** Said after the order to commit. */
+export const isAboutMessage = (clause: string): boolean =>
+  /^(?!.*\b(?:tag|push|\w+\.\w+)\b).*\b(?:message|msg|subject|wording)\b|^(?:write|make up) (?:something|one)\b|^(?:make|keep) it \w+$/i.test(
+    unquoted(clause),
+  );
 
 /** What goes into the commit, and the words of git that put just that in it. */
 interface Choice {
@@ -69,7 +77,7 @@ function choose(changes: Changes, { request, workspace, named, recent, isSequel 
   const { staged, unstaged, untracked } = changes;
   const all = allOf(changes);
   // A quoted name is a name, and a quoted message says nothing.
-  const said = request.replace(GIVEN, '');
+  const said = request.replace(GIVEN, '').replace(NO_PUSH, '');
   const cutAt = unquoted(said).search(EXCLUDES);
   const [wanted, unwanted] = cutAt < 0 ? [said, ''] : [said.slice(0, cutAt), said.slice(cutAt)];
   const words = wanted.split(ABOUT_MESSAGE)[0] ?? '';
@@ -77,7 +85,10 @@ function choose(changes: Changes, { request, workspace, named, recent, isSequel 
   const known = [...named.files, ...named.folders, ...named.missing.filter((path) => all.includes(path))];
   const namedBy = (text: string): string[] =>
     known.filter((path) => text.includes(basename(path)) || isCalledIn(text, path));
-  const [tops, spared] = [namedBy(words), namedBy(unwanted)];
+  const meantBy = (text: string): string[] => (namedBy(text)[0] ? namedBy(text) : filesCalled(text, all, workspace));
+  // "the login feature" may reach beyond login.py, unless it is to be the only thing.
+  const [tops, spared] = [NARROWS.test(words) ? meantBy(words) : namedBy(words), meantBy(unwanted)];
+  if (tops[0] && tops.every((path) => spared.includes(path))) return undefined;
   if (unwanted && !spared[0]) return undefined;
   const isAll = EVERYTHING.test(words);
   const meant = tops[0] || isAll || !isSequel ? tops : (recent.edited ?? []);
@@ -85,7 +96,7 @@ function choose(changes: Changes, { request, workspace, named, recent, isSequel 
     /\bstaged\b/i.test(words) || (!meant[0] && staged[0] && !isAll && !/\b(?:add|stage)\b/i.test(words));
   if (isIndexMeant) return spared[0] ? undefined : { paths: staged };
   // "only the parser fix" means less than all, and does not say what.
-  if (!meant[0] && !spared[0] && all[1] && /\b(?:only|just)\b/i.test(words)) return undefined;
+  if (!meant[0] && !spared[0] && all[1] && NARROWS.test(words)) return undefined;
   const isIn = (path: string, some: string[]): boolean => some.some((top) => isWithin(path, top));
   const paths = all.filter((path) => (!meant[0] || isIn(path, meant)) && !isIn(path, spared));
   const adding = paths.filter((path) => unstaged.includes(path) || untracked.includes(path));

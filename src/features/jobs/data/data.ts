@@ -1,12 +1,14 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
-import { basename, delimiter, extname } from 'node:path';
+import { basename, delimiter, extname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { findExecutable } from '../../../command/preflight/executables.js';
 import { mendCommand } from '../../../command/traps/mend.js';
+import { LOOSE_NAME } from '../../../facts/cues.js';
 import { codeBlock } from '../../../facts/excerpt.js';
 import { describeHead, startOf } from '../../../facts/glance.js';
 import { isShellLabel } from '../../../stream/shell-block.js';
+import { namesInFolder } from '../../../system/names.js';
 import { quoteFish, quotePosix } from '../../../terminal/subprocess/quoting.js';
 import { asCommand, type Block, firstBlock } from '../blocks.js';
 import { clausesOf, isOrder, unquoted, verbOf } from '../clauses.js';
@@ -37,28 +39,43 @@ const MAX_ROWS = 60;
 export const answerFromData: Kind = async (situation) => {
   const { request, named, workspace, recent } = situation;
   const words = unquoted(request);
-  const follows = named.files.length === 0 && mayFollowOn(request) && (await goesOn(situation));
+  const likely = named.likely && DATA.test(named.likely) ? named.likely : onlyDataIn(situation);
+  const follows = named.files.length === 0 && !likely && mayFollowOn(request) && (await goesOn(situation));
   const isQuestion = asksForFigure(words) || LOOKS_UP.test(request) || follows;
   const [first = '', ...more] = clausesOf(request);
   if ([first, ...more].some(isOtherWork) || /\b(?:should|must)\b/i.test(words)) return undefined;
-  if (!isQuestion || NOT_A_QUESTION.test(words) || named.files[1] || named.missing[0] || named.hasHidden)
+  if (!isQuestion || NOT_A_QUESTION.test(withoutNames(words)) || named.files[1] || named.missing[0] || named.hasHidden)
     return undefined;
-  if (more.length > 0 && !asksForFigure(first) && !LOOKS_UP.test(first)) return undefined;
-  const path = named.files[0] ?? (follows ? recent.data : asksForFigure(words) && (await tableAskedOf(situation)));
+  if (more.length > 0 && /^(?:sort|print)$/.test(verbOf(first)) && !asksForFigure(first) && !LOOKS_UP.test(first))
+    return undefined;
+  const path =
+    named.files[0] ?? likely ?? (follows ? recent.data : asksForFigure(words) && (await tableAskedOf(situation)));
   if (!path || !DATA.test(path) || workspace.kindOf(path) !== 'file') return undefined;
 
   const table = await tableIn(path, workspace);
-  const isOfColumns = table && mentionsOf(table, request) > 0;
+  const isOfColumns = table && (mentionsOf(table, request) > 0 || holdsWordOf(table, request));
   if (!asksForFigure(words) && !follows && !isOfColumns) return undefined;
   const tool = TOOL.exec(words.replace(/\S+\.\w+/g, ''))?.[0];
   const usesSql = table && !tool && (await canQuery(path, situation));
   return usesSql ? byQuery(table, situation) : byCommand(path, table, tool, situation);
 };
 
+function onlyDataIn({ named: { folders }, request }: Situation): string | undefined {
+  const [only, other] = folders.flatMap((folder) => namesInFolder(folder).map((name) => join(folder, name)));
+  return only && !other && DATA.test(only) && !/\b(?:files|big\w*|large\w*|space)\b/i.test(request) ? only : undefined;
+}
+
+/** In "the sales export" and export.csv, nothing is to be exported. */
+const withoutNames = (words: string): string =>
+  words
+    .toLowerCase()
+    .replace(new RegExp(LOOSE_NAME, 'g'), '')
+    .replace(/(?<!> *)(?<!\S)\S+\.\w+/g, '');
+
 function isOtherWork(clause: string): boolean {
   return (
     isOrder(clause) &&
-    !/^(?:show|list|sort|count|give|use|print|tell|find|get|check)$/.test(verbOf(clause)) &&
+    !/^(?:show|list|sort|count|give|use|print|tell|find|get|check|open|grab|take|point)$/.test(verbOf(clause)) &&
     !/^add up/i.test(clause)
   );
 }
@@ -89,14 +106,20 @@ function mentionsOf({ name, columns }: Table, request: string): number {
   return [name, ...columns.map((column) => column.name)].filter((word) => word.length > 2 && has(word)).length;
 }
 
+/** Whether the request has a value that one of the table's columns holds. */
+function holdsWordOf({ columns }: Table, request: string): boolean {
+  const words = new Set(request.toLowerCase().match(/\p{L}{3,}/gu));
+  return columns.some(({ values }) => values.some((value) => words.has(value.toLowerCase())));
+}
+
 /** The one table here of which the request names two things. */
 async function tableAskedOf({ request, workspace }: Situation): Promise<string | undefined> {
   if (ABOUT_MACHINE.test(request)) return undefined;
-  const paths = (await workspace.files())
-    .filter((path) => /\.[ct]sv$/i.test(path) && workspace.kindOf(path))
-    .slice(0, 10);
+  const paths = (await workspace.files()).filter((path) => DATA.test(path) && workspace.kindOf(path)).slice(0, 20);
   const tables = await Promise.all(paths.map((path) => tableIn(path, workspace)));
-  const [only, other] = tables.filter((table) => table && mentionsOf(table, request) >= 2);
+  const [only, other] = tables.filter(
+    (table) => table && mentionsOf(table, request) + Number(holdsWordOf(table, request)) >= 2,
+  );
   return other ? undefined : only?.path;
 }
 
@@ -108,7 +131,7 @@ async function canQuery(path: string, { workspace }: Situation): Promise<boolean
   return (
     isUtf8(lines) &&
     !lines.includes(0) &&
-    !(path.endsWith('.json') && start[0] === 0xef) &&
+    !(/json/i.test(extname(path)) && start[0] === 0xef) &&
     !/\r[^\n]/.test(lines.toString())
   );
 }

@@ -47,12 +47,15 @@ export function queryIn(lines: readonly string[], { name, columns, jsonPath }: T
   if (!/^(?:select|with)\b.*\bfrom\b/i.test(code) || /;|\b(?:writefile|readfile|edit|load_extension)\s*\(/i.test(code))
     return undefined;
   const hasFlags = columns.some((column) => filled(column).some((value) => /^(?:true|false)$/i.test(value)));
-  // A model names the table after the file, ending and folder included.
-  const misnamed = new RegExp(`(?<=\\b(?:from|join) )(?:\\w+[./])*${name}[._](?:log|[ct]sv|json)\\b`, 'gi');
+  // A model names the table after the file, ending and folder included, or as it pleases.
+  const misnamed = new RegExp(`(?<=\\b(?:from|join) )(?:\\w+[./])*${name}[._](?:log|[ct]sv|jsonl?|ndjson)\\b`, 'gi');
+  const isOnlyTable = !/\bwith\b|\b(?:extract|trim|substring) *\(|distinct from/i.test(code);
+  const named = (piece: string): string =>
+    isOnlyTable ? piece.replace(/(?<=\bfrom )[\w./-]+\b(?![\w./(-])/gi, name) : piece;
   return pieces
     .map((piece, index) => {
       if (index % 2 === 1) return jsonPath && hasFlags ? piece.replace(/^'(true|false)'$/i, '$1') : piece;
-      const exact = piece.replace(misnamed, name).replace(QUOTIENT, ' * 1.0 / ');
+      const exact = named(piece).replace(misnamed, name).replace(QUOTIENT, ' * 1.0 / ');
       return !jsonPath && hasFlags ? exact.replace(/(?<=[=>] ?)\b(true|false)\b/gi, "'$1'") : exact;
     })
     .join('');
@@ -62,9 +65,21 @@ export function queryIn(lines: readonly string[], { name, columns, jsonPath }: T
 export function sqliteWords(table: Table, file: string, query: string): string[] {
   const { name, columns, separator, jsonPath, hasBlankRows } = table;
   const start = ['sqlite3', '-header', '-column', ':memory:'];
+  const source = /^\w[\w./-]*$/.test(file) ? file : JSON.stringify(`./${file}`);
   if (jsonPath) {
     const pathOf = (title: string): string => literal(/^\w+$/.test(title) ? `$.${title}` : `$."${title}"`);
     const fields = columns.map((column) => `json_extract(value, ${pathOf(column.title)}) ${column.name}`);
+    if (table.isJsonLines) {
+      // In this mode a line is taken whole, with its quotes.
+      const importing = [
+        '.mode ascii',
+        String.raw`.separator "\037" "\n"`,
+        `.import ${source} raw_${name}`,
+        '.mode column',
+      ];
+      const view = `CREATE VIEW ${name} AS SELECT ${fields.join(', ')} FROM raw_${name} WHERE value GLOB '*{*'`;
+      return [...start, `CREATE TABLE raw_${name}(value)`, ...importing, view, query];
+    }
     const records = `json_each(CAST(readfile(${literal(file)}) AS TEXT)${jsonPath === '$' ? '' : `, ${literal(jsonPath)}`})`;
     return [...start, `CREATE TABLE ${name} AS SELECT ${fields.join(', ')} FROM ${records}`, query];
   }
@@ -72,7 +87,6 @@ export function sqliteWords(table: Table, file: string, query: string): string[]
   const cleanings = columns.map((column) => cleaningOf(column, table.isPartial === true));
   const isClean = !cleanings.some(Boolean);
   const loaded = isClean ? name : `raw_${name}`;
-  const source = /^\w[\w./-]*$/.test(file) ? file : JSON.stringify(`./${file}`);
   if (table.logFields) {
     const more = table.logFields > 8 ? ', referrer, agent' : '';
     const afterMethod = "substr(request, instr(request, ' ') + 1)";

@@ -22,6 +22,8 @@ export interface Table {
   separator?: string;
   /** For JSON: where the array of records is. */
   jsonPath?: string;
+  /** Each line is a JSON record. */
+  isJsonLines?: boolean;
   hasQuotes?: boolean;
   /** sqlite would count each as a record. */
   hasBlankRows?: boolean;
@@ -60,6 +62,8 @@ const READERS: Record<string, (path: string, workspace: Workspace) => Promise<Fo
   '.csv': fromText,
   '.tsv': fromText,
   '.json': fromJson,
+  '.jsonl': fromJsonLines,
+  '.ndjson': fromJsonLines,
   '.log': fromAccessLog,
 };
 
@@ -104,14 +108,26 @@ async function fromJson(path: string): Promise<Found | undefined> {
   const parsed = parseJson(await smallText(path));
   const lists = isFields(parsed) ? Object.entries(parsed).filter(([, value]) => Array.isArray(value)) : [];
   const [key, records] = lists.length === 1 ? (lists[0] as [string, unknown]) : [undefined, parsed];
-  if (!Array.isArray(records) || !records.every(isFields) || (key && !/^\w+$/.test(key))) return undefined;
+  const columns = Array.isArray(records) && (!key || /^\w+$/.test(key)) ? columnsOf(records) : undefined;
+  return columns && { columns, jsonPath: key ? `$.${key}` : '$' };
+}
+
+async function fromJsonLines(path: string, workspace: Workspace): Promise<Found | undefined> {
+  const start = (await startOf(path, workspace)) ?? '';
+  const lines = start.split('\n').slice(0, start.length >= WHOLE_BELOW ? -1 : undefined);
+  const columns = columnsOf(lines.filter((line) => line.trim()).map((line) => parseJson(line)));
+  return columns && { columns, jsonPath: '$', isJsonLines: true };
+}
+
+/** Undefined unless each is a flat record. */
+function columnsOf(records: unknown[]): Found['columns'] | undefined {
+  if (!records.every(isFields)) return undefined;
   const titles = [...new Set(records.flatMap((record) => Object.keys(record)))];
   const isFlat = records.every((record) =>
     Object.values(record).every((value) => value === null || typeof value !== 'object'),
   );
   if (!isFlat || titles.some((title) => /["'\\]/.test(title))) return undefined;
-  const columns = titles.map((title) => ({ title, values: records.map((record) => String(record[title] ?? '')) }));
-  return { columns, jsonPath: key ? `$.${key}` : '$' };
+  return titles.map((title) => ({ title, values: records.map((record) => String(record[title] ?? '')) }));
 }
 
 function identifier(title: string): string {

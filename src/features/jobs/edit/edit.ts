@@ -9,11 +9,11 @@ import { describesWish } from '../cues.js';
 import { confirmFix, failureHere } from '../fix.js';
 import { isCall, type Leader } from '../leader.js';
 import type { Kind, Outcome, Situation, Work } from '../situation.js';
-import { applyChange, canEdit, describeAll, readChange } from './new-lines.js';
+import { applyChange, type Change, canEdit, describeAll, readChange } from './new-lines.js';
 import type { Aim } from './splice.js';
-import { partOf, unnamedFile } from './target.js';
+import { partOf, SETTINGS, unnamedFile } from './target.js';
 
-const REMOVES = /\b(?:remove|delete|drop|get rid of|take out)\b/i;
+const REMOVES = /\b(?:remove|delete|drop|get rid of|take out|ditch|nuke)\b/i;
 const SHORTENS =
   /\b(?:remov|delet|drop|simpl|short|refactor|re(?:write|word|phrase|place)|inline|instead|without|no longer|only|just|always|stop \w+ing|not\b)|n't\b/i;
 const ADDS = /\b(?:add|append|insert|implement|write|create|put)\b/i;
@@ -26,7 +26,15 @@ const FOR_SED = /\b(?:sed|awk|perl|lines? \d+|everywhere)\b/i;
 const THROUGHOUT = /\b(?:all|every|each|replace)\b/i;
 const NOT_TEXT_WORK =
   /\b(?:files?|users?name|password|packages?|install|alias|path|system|shell|prompt|docker|cron)\b/i;
+/** With a file and no verb, as in "port 9090 in app.yml please", a value is what it is to have. */
+const GIVES_VALUE = /(?<![\w.-])\d|\b(?:true|false)\b|"{3}/;
+const ONLY_LOOKS =
+  /\b(?:what|which|why|where|how|who|any|see|look|read|view|explain|review|search|grep|find|first|last|lines?|says?|errors?|run|mention\w*)\b|\?/i;
 const DATA = /\.(?:[ct]sv|log|jsonl|ndjson)$/i;
+/** A quoted word, or a number with no unit that the file might have in another. */
+const VALUE =
+  /(?<=["`])[^"`\s]+(?=["`])|(?<=\b(?:to|be|port|version|use) )\d+(?:\.\d+)*(?![\w%.]*[\w%]| ?(?:sec|min|hour|day|week|percent|cent|dollar|euro|[kmg]i?b))/gi;
+const COMPOUND = /(?<![\w./-])\w+(?:[-:./]\w+)+/g;
 const TRIES = 2;
 
 /** The model writes the new lines of one file, and panemate makes the diff. */
@@ -34,7 +42,9 @@ export const edit: Kind = async (situation) => {
   const { request, named, workspace } = situation;
   const words = unquoted(request);
   const clauses = clausesOf(request);
-  const isInside = named.files.length > 0 && /\bin \S+\.\w|\bin (?:the )?\w+file\b/i.test(words);
+  const isInside = named.likely
+    ? /\bin (?:the|my|our) (?:\S+ ){0,2}(?:file|script|config|settings)\b/i.test(words)
+    : named.files.length > 0 && /\bin \S+\.\w|\bin (?:the )?\w+file\b/i.test(words);
   const isForShell = FOR_SED.test(words) || (SHELL_WORK.test(words) && !isInside);
   if (!canEdit(situation) || named.hasHidden || isForShell || ASKS.test(clauses.at(-1) ?? '')) return undefined;
   if (
@@ -44,9 +54,13 @@ export const edit: Kind = async (situation) => {
   )
     return creating(named.missing[0] as string, situation);
   const removes = REMOVES.test(words) && /\b(?:from|in|of)\b/i.test(words);
-  const isEdit = (clause: string): boolean => isChange(clause) || (removes && REMOVES.test(verbOf(clause)));
+  const isEdit = (clause: string): boolean =>
+    isChange(clause) ||
+    (removes && clause.search(REMOVES) === 0) ||
+    /^(?:drop|take|move|get) .* (?:on)?to \d/i.test(clause);
   const isOther = (clause: string): boolean => isOrder(clause) && !isEdit(clause) && verbOf(clause) !== 'open';
-  if (!(clauses.some(isEdit) || clauses.some(describesWish)) || clauses.some(isOther)) return undefined;
+  const isStated = isInside && GIVES_VALUE.test(words) && !ONLY_LOOKS.test(words);
+  if (!(isStated || clauses.some(isEdit) || clauses.some(describesWish)) || clauses.some(isOther)) return undefined;
 
   const path = await fileMeant(situation, words);
   const lines = path && !DATA.test(path) ? await workspace.linesOf(path) : undefined;
@@ -72,6 +86,8 @@ async function fileMeant(situation: Situation, words: string): Promise<string | 
     const meant = named.files.filter((path) => mentioned.some((name) => path.endsWith(name)));
     return meant.length === 1 && !/\.\w+,? (?:and|or) \S+\.\w/.test(words) ? meant[0] : undefined;
   }
+  // In "update the config", nothing says how.
+  if (named.likely && !named.missing[0] && !named.folders[0] && words.split(' ').length > 4) return named.likely;
   if (named.missing.length > 0 || NOT_TEXT_WORK.test(words)) return undefined;
   const suspects = (await failureHere(situation))?.shown.map(({ path }) => path) ?? [];
   return unnamedFile(request, [...new Set([...(recent.edited ?? []), ...suspects])], workspace);
@@ -85,22 +101,34 @@ async function lead(shown: Excerpt[], aim: Aim, situation: Situation, leader: Le
     const reply = await leader.ask(tries > 1 ? { sampling: { temperature: 0.6 } } : {});
     const reading = await readChange(reply, shown, aim, leader, workspace);
     if ('reply' in reading) return reading.reply;
-    if ('change' in reading) {
+    const lacking = 'change' in reading ? lackingValue(reading.change, situation) : undefined;
+    if ('change' in reading && (!lacking || tries === TRIES)) {
       const { status, stop, summary } = await applyChange(reading.change, leader, workspace);
       if (stop || status !== 'ok') return leader.giveUp(stop, `${name} is not changed. ${summary}`);
       const mayMend = failure?.shown.some(({ path }) => path === reading.change.path);
       return failure && mayMend
         ? confirmFix(failure.failed.command, [name], leader)
-        : leader.conclude('succeeded', `Edited ${name}.`);
+        : leader.conclude('succeeded', `Edited ${name}.${lacking ? ` The new text does not have ${lacking}.` : ''}`);
     }
     if (tries === TRIES)
       return leader.conclude(
         'failed',
         `${name} is not changed: the model wrote no usable edit. Say which line, and how.`,
       );
-    leader.notify(`Asking the model again. ${reading.fault}`);
-    leader.tell(`${reading.fault} Write the whole block again, with this change: ${situation.request}`);
+    const fault = 'fault' in reading ? reading.fault : `That does not have ${lacking}.`;
+    leader.notify(`Asking the model again. ${fault}`);
+    leader.tell(`${fault} Write the whole block again, with this change: ${situation.request}`);
   }
+}
+
+/** A small model writes a value that it likes better. Undefined if any that the request spells out is in the new text. */
+function lackingValue({ path, before, after }: Change, { request, named }: Situation): string | undefined {
+  const [was, now] = [before.join('\n').toLowerCase(), after.join('\n').toLowerCase()];
+  const compounds = SETTINGS.test(path) ? (request.match(COMPOUND) ?? []) : [];
+  const values = [...(request.match(VALUE) ?? []), ...compounds].filter(
+    (value) => !was.includes(value.toLowerCase()) && ![path, ...named.files].some((file) => file.includes(value)),
+  );
+  return values.some((value) => now.includes(value.toLowerCase())) ? undefined : values[0];
 }
 
 /** Only a program or a file of settings is worth it. For a few words, `echo` is quicker. */

@@ -8,9 +8,11 @@ import type { Workspace } from '../../../facts/workspace.js';
 const FILLER = new Set(
   namesIn(`a add also an and are as at be bump but by can change code could decrease do edit fix for from function has have
     i if in increase instead into is it its lower make me my need new not now of on or our please raise remove replace set
-    should so that the them then there they this to under up update use value want we when while with you`),
+    should so that the them then there they this to under up update use value want we when while with you too low high short long way bit pls just
+    like really ugh isnt enough thanks needs must`),
 );
 export const SETTINGS = /\.(?:json|ya?ml|toml|ini|cfg|conf|css|html)$|(?:^|\/)(?:Makefile|Dockerfile)$/;
+const SETS = /([\w-]+)"? *[:=] *[\d"']/;
 const GENERATED = /(?:^|[-./])lock\b|\/(?:dist|build)\//;
 /** A file up to this size is written anew in a few seconds. */
 const WHOLE_BYTES = 600;
@@ -104,6 +106,9 @@ export async function unnamedFile(
       (languageOf(path) || SETTINGS.test(path)) && !isTest(path, workspace) && !GENERATED.test(workspace.nameOf(path)),
   );
   const [best, ...others] = await bestOf(sources);
-  if (!best || !hasWord(best) || best.count < Math.max(2, terms.length / 2)) return undefined;
+  // One word will do, if it is all that is said and the name of a setting.
+  const isSetting =
+    terms.length === 1 && termsOf(SETS.exec(best?.lines[best.index] ?? '')?.[1] ?? '').includes(terms[0] as string);
+  if (!best || !hasWord(best) || (!isSetting && best.count < Math.max(2, terms.length / 2))) return undefined;
   return others.some(({ path, score }) => path !== best.path && score > 0.8 * best.score) ? undefined : best.path;
 }

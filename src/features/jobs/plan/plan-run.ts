@@ -7,6 +7,7 @@ import { hasWorked, type Leader, printedBy } from '../leader.js';
 import type { Outcome } from '../situation.js';
 
 const MOVES = /^(?:cd|pushd|popd)\b/;
+const EDITS = /^(?:g?sed|perl) /;
 const MAX_PRINTED = 4000;
 
 /** Shows a plan and runs it. A second plan goes on from the first: no step that ran, or was dropped, comes again. */
@@ -57,6 +58,10 @@ export class PlanRun {
         return verdict.exitCode !== undefined || verdict.isMistake
           ? undefined
           : leader.conclude('failed', this.failure);
+      }
+      if (verdict.changedNothing && EDITS.test(step)) {
+        this.failure = `Stopped at step ${place}. \`${oneLine(step)}\` changed nothing.`;
+        return undefined;
       }
       done.push(step);
       if (verdict.changedNothing) idle.push(` \`${oneLine(step)}\` changed nothing.`);

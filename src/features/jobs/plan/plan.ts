@@ -1,5 +1,8 @@
+import { basename } from 'node:path';
 import { oneLine } from '../../../agent/wording/request.js';
+import { misquotation } from '../../../command/traps/contradiction.js';
 import { mendCommand } from '../../../command/traps/mend.js';
+import { codeBlock } from '../../../facts/excerpt.js';
 import { factsFor } from '../../../facts/facts.js';
 import { describeFolder } from '../../../facts/glance.js';
 import { isShellLabel } from '../../../stream/shell-block.js';
@@ -11,7 +14,7 @@ import { isCall, type Leader } from '../leader.js';
 import type { Kind, Outcome, Situation } from '../situation.js';
 import { ignoringCommand } from './ignoring.js';
 import { PlanRun } from './plan-run.js';
-import { completed, isUnasked, stepsIn, withNamesQuoted } from './steps.js';
+import { completed, isUnasked, sparingFolder, stepsIn, withNamesQuoted } from './steps.js';
 
 /** What comes after one of these depends on what it shows, so it cannot be planned ahead. */
 const LOOKS = /^(?:find|check|see|look|search|read|figure|tell|show|list|count|print|open|what|which|why|how)$/;
@@ -31,13 +34,13 @@ interface Orders {
 
 /** Several orders become one list of commands, of which the user may drop some. */
 export const plan: Kind = async (situation) => {
-  const [first = '', second] = ordersIn(situation.request);
-  return second && isOrder(first) ? planOfAnyLength(situation) : undefined;
+  const [first = '', ...rest] = ordersIn(situation.request);
+  return rest[0] && (isOrder(first) || rest.filter(isOrder)[1]) ? planOfAnyLength(situation) : undefined;
 };
 
 export const planOfAnyLength: Kind = async (situation) => {
   const { request, workspace } = situation;
-  const clauses = ordersIn(request);
+  const clauses = ordersIn(request).map((clause) => withFolderNamed(clause, situation));
   const commands = clauses.map((clause, index) => ignoringCommand(clause, clauses.slice(0, index), workspace));
   const asked = clauses.filter((_, index) => !commands[index]);
   const looks = asked.map((clause) => LOOKS.test(verbOf(clause)));
@@ -62,6 +65,26 @@ function ordersIn(request: string): string[] {
   );
 }
 
+/** "the .part files in there" are in the one named folder that has such files. */
+function withFolderNamed(clause: string, { named, workspace }: Situation): string {
+  const [, ending] = /(\w+?)s?(?: files?)? (?:in|from|out of) (?:there|it|that folder)\b/i.exec(clause) ?? [];
+  const [only, other] = named.folders.filter((folder) =>
+    namesInFolder(folder).some((name) => name.endsWith(`.${ending}`)),
+  );
+  return ending && only && !other
+    ? clause.replace(/(?<= (?:in|from|out of) )(?:there|it|that folder)\b/i, () => `${workspace.nameOf(only)}/`)
+    : clause;
+}
+
+/** What shows, before anything runs, that the steps are not what was asked for. */
+function faultIn(steps: readonly string[], { asked }: Orders, { named, workspace }: Situation): string | undefined {
+  const [commands, request] = [steps.join('\n'), asked.join('\n')];
+  const forgotten = named.missing
+    .map((path) => basename(path))
+    .find((name) => /^\w/.test(name) && request.includes(name) && !commands.includes(name));
+  return misquotation(commands, request, workspace.cwd) ?? (forgotten && `No command has ${forgotten}.`);
+}
+
 /** Numbered, since a small model otherwise skips one or adds its own. */
 function askingFor(orders: readonly string[]): string {
   const list = orders.map((order, index) => `${index + 1}. ${order}`).join('\n');
@@ -70,7 +93,8 @@ function askingFor(orders: readonly string[]): string {
 
 async function lead(orders: Orders, situation: Situation, leader: Leader): Promise<Outcome> {
   const run = new PlanRun(leader, orders.endsInLook);
-  for (const isLastTry of [false, true]) {
+  let mayObject = true;
+  for (let runs = 0; runs < 2; ) {
     const isEnough = (text: string): boolean => !NUMBERED.test(text) && firstBlock(text)?.isClosed === true;
     const reply = await leader.ask({ isEnough });
     const block = joinedBlocks(reply.text);
@@ -78,7 +102,19 @@ async function lead(orders: Orders, situation: Situation, leader: Leader): Promi
     if (isCall(reply) || !isWhole) return reply;
     const steps = await stepsFor(block.lines, orders, situation, leader);
     if (steps.length > MAX_STEPS) return reply;
-    const outcome = await (isLastTry ? run.finish(steps) : run.attempt(steps));
+    const fault = mayObject && faultIn(steps, orders, situation);
+    mayObject = false;
+    const slip = fault
+      ? undefined
+      : misquotation(block.lines.join('\n'), orders.asked.join('\n'), situation.workspace.cwd);
+    if (slip && runs === 0) return leader.conclude('failed', `The plan was not run. ${slip}`);
+    if (fault) {
+      leader.remember(codeBlock(block.lines.join('\n'), 'bash'));
+      leader.notify(`Asking the model again. ${fault}`);
+      leader.tell(fault, { instruction: askingFor(orders.asked) });
+      continue;
+    }
+    const outcome = await (runs++ > 0 ? run.finish(steps) : run.attempt(steps));
     if (outcome) return outcome;
     leader.notify('Asking the model for the rest of the plan.');
     leader.tell('That failed. Correct it, and leave out what is done.', { instruction: askingFor(orders.asked) });
@@ -112,7 +148,11 @@ async function stepsFor(
   const mended = written.flatMap((step) =>
     extras.includes(step) ? [] : facts ? mendCommand(step, '', facts).command : step,
   );
-  const steps = completed(mended, request, workspace);
+  const steps = completed(
+    mended.map((step) => sparingFolder(step, request)),
+    request,
+    workspace,
+  );
   // What git is to ignore must be known before anything is added.
   const adding = steps.findIndex((step) => /^git add\b/.test(step));
   return steps[0] ? steps.toSpliced(adding < 0 ? steps.length : adding, 0, ...known) : [];

@@ -18,10 +18,14 @@ const EXTRAS: [step: RegExp, askedBy: RegExp][] = [
     /\b(?:git|repo|branch|commit|stag|stash|push|pull|fetch|merg|rebas|tag|check ?out|switch|clon|track|remote|origin|main|master|renam|mov|undo|revert|restor)/i,
   ],
   [/^git commit\b/, /\bcommit/i],
+  [/^git tag\b/, /\b(?:tag|release)/i],
   [/^git push\b/, /\b(?:push|publish|upload)/i],
   [/^git add\b/, /\b(?:add|stage|track|commit|renam|mov)/i],
   [/^git init\b/, /\b(?:init|repo)/i],
-  [/^(?:rm|rmdir)\b/, /\b(?:rm|remov|delet|clean|clear|drop|rid|empt|purg|wip|eras|mov|replac|only)/i],
+  [
+    /^(?:rm|rmdir)\b/,
+    /\b(?:rm|remov|delet|clean|clear|drop|rid|empt|purg|wip|eras|mov|replac|only|ditch|nuke|toss|trash|bin\b|chuck|throw|kill|lose|prun|gone)/i,
+  ],
 ];
 
 /** The commands of a block, each whole. A shell variable may not outlast its command, so what follows one stays with it. */
@@ -66,6 +70,15 @@ export function withNamesQuoted(step: string, names: readonly string[]): string 
         .join(''),
     step,
   );
+}
+
+/** Asked to empty a folder, a small model removes it. */
+export function sparingFolder(step: string, request: string): string {
+  const [, folder] = /^rm -(?:r|rf|fr) (\w[\w./-]*?)\/?$/.exec(step) ?? [];
+  const empties = String.raw`\b(?:empty|(?:empty|clear|clean) out|(?:everything|what'?s|files) in(?:side)?|contents of) (?:the )?${escaped(folder ?? '')}(?![\w.-]|/\w)`;
+  return folder && new RegExp(`(?<!the |an )${empties}`, 'i').test(request)
+    ? `find ${folder} -mindepth 1 -delete`
+    : step;
 }
 
 export function isUnasked(step: string, request: string): boolean {
