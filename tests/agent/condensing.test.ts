@@ -32,6 +32,13 @@ test('a piped log arrives with every error, in a tenth of its size', async () =>
   expect(of('notice')[0].message).toMatch(/condensed/);
 });
 
+test('a piped log arrives whole for a question that needs every line', async () => {
+  const { conversation, ollama } = await converse([says('The 30th.')]);
+  const log = LOG.split('\n').slice(0, 50).join('\n');
+  await conversation.send('which request was the slowest?', log);
+  expect(lastMessage(ollama.requests[0])).toContain(log);
+});
+
 test('piped source code that speaks of errors arrives whole', async () => {
   const source = Array.from({ length: 80 }, (_, n) => `  if (bad${n}) throw new Error("failed: ${n}");`).join('\n');
   const { conversation, ollama } = await converse([says('It throws.')]);

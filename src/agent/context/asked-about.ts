@@ -1,4 +1,5 @@
 import type { CommandRecord } from '../../core/shell.js';
+import { isResult } from '../../terminal/output/condense/output-kinds.js';
 import type { TurnScope } from '../scope.js';
 import { fence, oneLine } from '../wording/request.js';
 
@@ -43,7 +44,7 @@ export function askedAbout(
   const cut = records.filter(({ output }) => !told.includes(output.trim()));
   const last = ABOUT_OUTPUT.test(request) ? cut.find((record) => record === records.at(-1)) : undefined;
   const meant = cut.findLast(isNamed) ?? last;
-  if (meant && !meant.exitCode) {
+  if (meant && (!meant.exitCode || isResult(meant.output))) {
     const more = outputCache.fit(meant.output, budget.patientBytes, { cwd: meant.cwd, about: words });
     return [fence('terminal', `$ ${oneLine(meant.command)}\n${more}`)];
   }

@@ -1,4 +1,4 @@
-import { isFailureReport, isLog } from '../../terminal/output/condense/line-kinds.js';
+import { isFailureReport, isLog } from '../../terminal/output/condense/output-kinds.js';
 import { linesBehind, linesCutMark } from '../../terminal/output/cut-marks.js';
 import { keywordsOf } from '../context/asked-about.js';
 import type { TurnScope } from '../scope.js';
@@ -7,6 +7,9 @@ import { fence } from './request.js';
 const LONG_LINE = /^.{2000,}$/gm;
 /** Up to a place between the values of JSON or the tags of XML, where a break parts no word or secret. */
 const ROW = /.{500}.{0,500}?(?:[}\]"],(?= ?["{[])|>(?=<))/g;
+/** One example of each kind of line would give these a wrong answer. */
+const NEEDS_EVERY_LINE =
+  /\b(?:(?:slow|fast|long|short|larg|bigg|small|high|low|busi|lat|new)est|average|median|total|top \d|unique|distinct|sort|convert|extract|translate|last (?:\w+ )?(?:line|entry|message|request|thing))/i;
 const FOR_COUNTS = 'For a count or a sum, name a file in the question instead.';
 
 /**
@@ -17,7 +20,7 @@ export function pipedForModel(text: string, request: string, { thread, emit, vau
   const { outputCache, budget } = thread;
   const bytes = Buffer.byteLength(text);
   const room = isLog(text) ? budget.patientBytes : isFailureReport(text) ? 2 * budget.failureBytes : bytes;
-  if (bytes > room) {
+  if (bytes > room && (bytes > budget.askedBytes || !NEEDS_EVERY_LINE.test(request))) {
     const condensed = outputCache.fit(text, Math.min(room, budget.askedBytes), { about: keywordsOf(request) });
     const message = `The piped input is condensed to its errors and what stands out, and the model can ask for more. ${FOR_COUNTS}`;
     emit({ type: 'notice', message });

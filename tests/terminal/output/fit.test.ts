@@ -46,11 +46,45 @@ test('a log keeps the lines that the question names', () => {
 
 test.each([
   ['a table with a column of times', ['when,state', ...lines(300, (n) => `${stamp(n)},error ${n}`)]],
+  ['a table with no header', lines(300, (n) => `${stamp(n)},user${n},${n * 3}`)],
+  ['a list of processes', lines(300, (n) => `root ${n} 1 0 09:12 ? 00:00:07 sleep for ${n}`)],
+  ['a listing with times', lines(300, (n) => `${stamp(n)} ${n * 512} backup-${n}.tgz`)],
+  ['records with times', lines(300, (n) => JSON.stringify({ at: stamp(n), total: n }))],
+  ['a document that quotes an error', ['# Help', '```', 'a.c:1: error: no', '```', ...lines(300, (n) => `Step ${n}.`)]],
   ['a diff', ['diff --git a/x b/x', ...lines(300, (n) => `error: text ${n}`)]],
 ])('%s keeps its head and tail', (_, rows) => {
   const fitted = fitOutput(rows.join('\n'), 700).split('\n');
   expect([fitted[0], fitted.at(-1)]).toEqual([rows[0], rows.at(-1)]);
   expect(fitted).toContainEqual(expect.stringMatching(/lines cut/));
+});
+
+test.each([
+  ['a diff', ['--- a', '+++ b', ...lines(300, (n) => `+line ${n}`)]],
+  ['a search that passed over a folder', lines(300, (n) => (n === 90 ? 'find: ‘x’: Permission denied' : `./${n}.txt`))],
+])('%s is data, though its command failed', (_, rows) => {
+  const fitted = fitOutput(rows.join('\n'), 700, { hasFailed: true }).split('\n');
+  expect([fitted[0], fitted.at(-1)]).toEqual([rows[0], rows.at(-1)]);
+  expect(fitted.length).toBeGreaterThan(30);
+});
+
+test.each([
+  ['only a time', (n) => `${stamp(n)} served request ${n}`],
+  ['syslog', (n) => `Mar  1 10:11:12 web sshd[${n}]: closed`],
+  ['a web server', (n) => `10.0.0.1 - - [01/Mar/2026:10:11:12 +0000] "GET /${n} HTTP/1.1" 200 3`],
+  ['JSON', (n) => JSON.stringify({ level: 30, time: n, msg: 'served' })],
+])('a log in the form of %s is counted', (_, write) => {
+  expect(fitOutput(lines(300, write).join('\n'), 700)).toBe(`${write(0)} [+298 alike]\n…\n${write(299)}`);
+});
+
+test('a request that failed is not counted among those like it', () => {
+  const write = (n) =>
+    `10.0.0.1 - - [01/Mar/2026:10:11:12 +0000] "GET /${n} HTTP/1.1" ${{ 90: 502, 200: 404 }[n] ?? 200} 3`;
+  const fitted = fitOutput(lines(300, write).join('\n'), 700);
+  for (const n of [90, 200]) expect(fitted).toContain(write(n));
+});
+
+test('a line of eight million spaces is shortened', () => {
+  expect(fitOutput(`error: x${' '.repeat(8e6)}y`, 700)).toMatch(/^error: x.*y$/);
 });
 
 test('the limit always holds', () => {

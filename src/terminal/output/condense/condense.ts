@@ -1,6 +1,6 @@
 import { shortenLine } from '../clip.js';
 import { linesBehind } from '../cut-marks.js';
-import { gistOf, type Kind, type Line, readLine } from './line-kinds.js';
+import { gistOf, type Kind, type Line, readLines } from './line-kinds.js';
 import { rank, TELLING } from './rank.js';
 
 export interface Condensing {
@@ -31,7 +31,7 @@ const EXAMPLE_WORTH = { warning: 45, other: 26 };
  * the lines that explain them, in their order. Lines that repeat are counted. Empty when no line stands out.
  */
 export function condense(text: string, maxBytes: number, options: Condensing = {}): string {
-  const lines = text.split('\n').map(readLine);
+  const lines = readLines(text);
   const counts = new Map<string, number>();
   for (const { shape } of lines) counts.set(shape, (counts.get(shape) ?? 0) + 1);
   const worth = worthOf(lines, counts, options);
@@ -48,7 +48,7 @@ export function condense(text: string, maxBytes: number, options: Condensing = {
     if (left < 2 * MARK_BYTES.repeats || (!isTelling && maxBytes <= TELLING_BYTES)) break;
     const isListed = kind === 'cause' && (counts.get(shape) ?? 0) <= MOST_LISTED;
     if (kind === 'noise' || seen.has(written) || (!isTelling && shown.has(shape) && !isListed)) continue;
-    const short = shortenLine(tidy(written, options.cwd), lineLimit);
+    const short = shortenLine(tidy(shortenLine(written, 4 * lineLimit), options.cwd), lineLimit);
     const isCounted = hasCount(kind) && !shown.has(shape) && (counts.get(shape) ?? 0) > 1;
     const gaps = 1 - Number(kept.has(index - 1)) - Number(kept.has(index + 1));
     const cost =
@@ -91,8 +91,9 @@ function worthOf(
     }
     if (!isLog || shapes.has(line.shape)) return value;
     shapes.add(line.shape);
-    if (gists.has(gistOf(line))) return value;
-    gists.add(gistOf(line));
+    const gist = gistOf(line);
+    if (gists.has(gist)) return value;
+    gists.add(gist);
     // The commonest lines say what the log is mostly about.
     const example = EXAMPLE_WORTH[line.kind === 'warning' ? 'warning' : 'other'];
     return Math.max(value, example + Math.log(counts.get(line.shape) ?? 1));

@@ -22,13 +22,17 @@ const PLACE = /\w\.[a-z]\w{0,5}(?::\d|\(\d|"?,? (?:on )?line \d|: line \d)/i;
 const LIBRARY =
   /\bnode:|node_modules\/|(?:site|dist)-packages\/|\/lib\/(?:python|ruby|jvm)|<frozen |\/usr\/(?:local\/)?(?:include|lib|go)\/|\/rustc\/|\.cargo\/registry|\/gems\/|\/pkg\/mod\/|\/go\/src\/|\/sysdeps\/|^\s*at (?:javax?|jdk|sun|kotlin|scala|org\.(?:junit|gradle|apache|springframework)|System|Microsoft)\.|\((?:<anonymous>|Native Method)\)$/;
 const PATH = /\/[\w./-]+/g;
+/** The one number that tells a request that failed from the rest. */
+const BAD_STATUS =
+  /\b(?:GET|HEAD|POST|PUT|PATCH|DELETE) \S+(?: HTTP\/\S+)? (?:- |-> )?([45]\d\d)\b|\bstatus(?:_?code)?"?[=:] ?"?([45]\d\d)\b/i;
+const NAME = /[0/_=]|.\../;
 const HOST = /(?<!file:)\/\/[^\s/]+|\b\w+\.(?:com|org|net|io|local|internal):\d+/g;
 
 /** The first that matches counts. */
 const KINDS: [Kind, RegExp][] = [
   // Blanks, rules, and the carets under a line of source.
   ['noise', /^[^\p{L}\p{N}]*$/u],
-  ['passed', /^\s*(?:ok\b|[✓✔√]|(?:--- )?PASS\b|=== RUN)|\s(?:\.\.\. ok|PASSED)\b/],
+  ['passed', /^\s*(?:ok\b|[✓✔√]|(?:--- )?PASS\b|=== RUN|# Subtest: )|\s(?:\.\.\. ok|PASSED)\b/],
   [
     'verdict',
     /^g?make(?:\[\d+\])?: (?:\*\*\* \[|Target)|\baborting due to|\bcould not compile|\bfor more information|\breturned \d+ exit status|^\W*(?:tests?:? +|test files +|found )?(?:\d+ (?:fail|error)\w*|fail(?:ed|ures?)?:?(?: \d+| tests? \d+)?)(?:\W*$|,| [|(]| in )/i,
@@ -36,10 +40,22 @@ const KINDS: [Kind, RegExp][] = [
   ['warning', /^\W*warn(?:ing)?\b|: warning\b|\wWarning: |\[WARN|\bWARN(?:ING)?\b|level\W+warn/],
   [
     'cause',
-    /(?:\b[Ee]rror|ERROR|\wError|Exception|\b[Ff]atal|FATAL|CRITICAL|\bpanic)(?: ?[[(]?[A-Z]*\d+[\])]?)?[:\]] *\S|\b(?:ERROR|FATAL|CRITICAL) +\S|\bError (?:at|in) |\bpanicked at|^E {3}|\bundefined (?:reference|symbol)|^\s*not ok\b/,
+    /(?:\b[Ee]rror|ERROR|\wError|Exception|\b[Ff]atal|FATAL|CRITICAL|\bpanic)(?: ?[[(]?[A-Z]*\d+[\])]?)?[:\]] *\S|\b(?:ERROR|FATAL|CRITICAL) +\S|\bError (?:at|in) |\bpanicked at|^E {3}|\bundefined (?:reference|symbol)|^\s*not ok\b|^CONFLICT \(/,
   ],
   ['error', /^\s*[✗✘×●] |\bassert\w* .*(?:failed|==)|\b(?:expected|want)\b.+\b(?:got|but|actual)\b|\bgot\b.+\bwant\b/i],
 ];
+
+export function readLines(text: string): Line[] {
+  let isInTraceback = false;
+  return text.split('\n').map((written) => {
+    const line = readLine(written);
+    if (!/^\S/.test(written)) return line;
+    // Python's exception is the first line that is not indented, and may have any name.
+    const endsTraceback = isInTraceback;
+    isInTraceback = written.startsWith('Traceback (most recent call last)');
+    return isInTraceback ? { ...line, kind: 'verdict' } : endsTraceback ? { ...line, kind: 'cause' } : line;
+  });
+}
 
 export function readLine(text: string): Line {
   const start = text.slice(0, MAX_READ);
@@ -47,9 +63,10 @@ export function readLine(text: string): Line {
   const matched = KINDS.find(([, pattern]) => pattern.test(start))?.[0];
   const hasPlace = PLACE.test(start.replace(HOST, ''));
   const isFrame = isLibrary && (hasPlace || /^\s|^In file included/.test(start));
-  const worded = matched ?? (isErrorLine(start.replace(PATH, '')) ? 'error' : 'plain');
+  const status = BAD_STATUS.exec(start)?.slice(1).join('') ?? '';
+  const worded = matched ?? (status || isErrorLine(start.replace(PATH, '')) ? 'error' : 'plain');
   const kind = isFrame && matched !== 'cause' ? 'library' : worded;
-  return { text, kind, shape: shapeOf(start), isPlace: hasPlace && !isLibrary };
+  return { text, kind, shape: shapeOf(start) + status, isPlace: hasPlace && !isLibrary };
 }
 
 export function shapeOf(line: string): string {
@@ -62,29 +79,6 @@ export function shapeOf(line: string): string {
 
 /** Equal also for lines that differ in names: their first plain words. */
 export function gistOf({ shape }: Line): string {
-  const unnamed = shape.replace(/(['"`‘]).*?['"`’]|\S*[0/_=]\S*|\S+\.\S+/g, '');
+  const unnamed = shape.replace(/['"`‘][^'"`‘’]*['"`’]/g, '').replace(/\S+/g, (word) => (NAME.test(word) ? '' : word));
   return (unnamed.match(/\p{L}+/gu) ?? []).slice(0, 5).join(' ');
-}
-
-const LOG_LINE =
-  /^.{0,60}?(?:\d\d:\d\d:\d\d|\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)\b|\blevel"?[=:])|^\[ *\d+\.\d+\] /;
-const SAMPLE_LINES = 200;
-const FEWEST_LINES = 8;
-
-/** Whether most lines start with a time or a level. A table with a column of times is data. */
-export function isLog(text: string): boolean {
-  const sample = text.split('\n', SAMPLE_LINES).filter((line) => /^\S/.test(line));
-  const fieldCounts = new Set(sample.map((line) => line.split(/[,;\t]/).length));
-  const isTable = fieldCounts.size === 1 && !fieldCounts.has(1) && !LOG_LINE.test(sample[0] ?? '');
-  return (
-    sample.length >= FEWEST_LINES && !isTable && sample.filter((line) => LOG_LINE.test(line)).length > sample.length / 2
-  );
-}
-
-const DIAGNOSTIC =
-  /^(?:\S+:\d+(?::\d+)?:? (?:- )?(?:fatal )?error\b|\S+\(\d+,\d+\): error|error(?:\[\w+\])?: |Traceback \(most|panic: |[ \t]+at .{1,200}:\d+\)?$|(?:--- | )?FAIL(?:ED)?[: ]|not ok \d|g?make.{0,5}: \*\*\*|npm (?:ERR!|error) )/m;
-
-/** Whether text is what a failing build or test prints, and not source code or a diff that speaks of errors. */
-export function isFailureReport(text: string): boolean {
-  return DIAGNOSTIC.test(text) && !/^(?:diff --git|--- \S.*\n\+\+\+ )/m.test(text);
 }

@@ -53,7 +53,7 @@ export function rank(lines: readonly Line[], counts: ReadonlyMap<string, number>
         if (near === undefined || !line) break;
         if (line.kind === 'cause' || line.kind === 'verdict') break;
         // The nearest place is the fault, and the others are its callers.
-        if (line.isPlace) raise(near, (weight * PLACE_WORTH) / (1 + places++));
+        if (line.isPlace && (places === 0 || isRare(line))) raise(near, (weight * PLACE_WORTH) / (1 + places++));
         if (!isRare(line)) continue;
         if (step > 0 && distance <= REACH.after)
           raise(near, weight * (COMPARISON.test(line.text) ? 70 : 62 - 6 * distance));
