@@ -7,6 +7,8 @@ import { changeStateFile, readStateFile } from './state-file.js';
 export interface Allowance {
   text: string;
   isExact?: boolean;
+  /** For a line that is allowed in a conversation: the project, or else the folder, in which its card was. */
+  folder?: string;
 }
 
 type ByProject = Record<string, Allowance[]>;

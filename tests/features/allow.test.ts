@@ -80,3 +80,15 @@ test('a damaged list is not written over, and the command still runs', async () 
   expect(readFileSync(join(talk.home, STORE), 'utf8')).toBe('{"version": 1, "proj');
   expect(await asks(talk, 'touch x')).toBe(false);
 });
+
+test('a line that a card allowed asks again in another project', async () => {
+  const files = { 'other/a.txt': 'a' };
+  const answers = ['allow_conversation', 'approve', 'approve', 'decline'];
+  const talk = await converse([], { files, project: { 'src/a.txt': 'a' }, answers });
+  await asks(talk, 'touch x');
+  await asks(talk, 'cd src');
+  expect(await asks(talk, 'touch x')).toBe(false);
+  await asks(talk, 'cd ../../other');
+  expect(await asks(talk, 'touch x')).toBe(true);
+  expect(await talk.slash('/allow')).toContain(`\`touch x\`, in this conversation, in ${talk.cwd}`);
+});

@@ -4,7 +4,7 @@ import { counted } from '../../core/quantities.js';
 import type { ToolResult } from '../../registry/contract.js';
 import type { Tried, TurnScope } from '../scope.js';
 import { oneLine } from '../wording/request.js';
-import { projectAt, setGrant } from './allowances.js';
+import { exactGrant, projectAt, setGrant } from './allowances.js';
 import { CommandRun } from './command-run.js';
 import type { Findings } from './findings.js';
 import { type Decision, decide } from './policy.js';
@@ -239,10 +239,11 @@ export class Approver {
   /** Only that very line: with more arguments, it is a command that the user has not seen. */
   private async allow({ command, place }: Runnable, isForProject: boolean): Promise<void> {
     const { scope } = this;
-    const grant = { text: command, isExact: true, project: isForProject ? projectAt(place, scope) : undefined };
-    await setGrant(grant, true, scope).catch((error: unknown) => {
+    const grant = exactGrant(command, place, scope);
+    const project = isForProject ? projectAt(place, scope) : undefined;
+    await setGrant(project ? { text: command, isExact: true, project } : grant, true, scope).catch((error: unknown) => {
       scope.emit({ type: 'notice', message: `It is allowed only in this conversation. ${messageOf(error)}` });
-      return setGrant({ ...grant, project: undefined }, true, scope);
+      return setGrant(grant, true, scope);
     });
   }
 

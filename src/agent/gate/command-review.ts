@@ -8,7 +8,7 @@ import { whyUnfit } from '../../command/unfit.js';
 import type { Proposal } from '../../core/approval.js';
 import type { Place } from '../../core/shell.js';
 import type { TurnScope } from '../scope.js';
-import { grantsAt } from './allowances.js';
+import { coversLine, grantsAt } from './allowances.js';
 import { type CommandPreview, isOutdated, previewCommand, stillHolds } from './command-preview.js';
 import type { Findings } from './findings.js';
 import { firstVisitNotes, type Refusal, type Review, type SecondLook } from './review.js';
@@ -62,7 +62,7 @@ export async function reviewCommand(
   const allow = [...settings.commands.allow, ...grants.flatMap(({ text, isExact }) => (isExact ? [] : text))];
   const pattern =
     applyPatterns(command, { allow, deny: settings.commands.deny }, facts) ??
-    (grants.some(({ text }) => text === command) ? ({ verdict: 'allow' } as const) : undefined);
+    (grants.some((grant) => coversLine(grant, command, place, scope)) ? ({ verdict: 'allow' } as const) : undefined);
   const secretWarning =
     restored.length > 0 ? `The secret behind ${restored.join(', ')} is put back when it runs.` : 'It holds a secret.';
 

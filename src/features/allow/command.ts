@@ -38,8 +38,8 @@ function listing(grants: Grant[], { settings }: TurnScope): string {
   return [...lines, ...(grants.length > 0 ? ['/allow --remove NUMBER takes one back.'] : [])].join('\n');
 }
 
-function describe({ text, isExact, project }: Grant): string {
-  return `\`${text}\`${isExact ? '' : ' with any arguments'}, in ${project ?? 'this conversation'}`;
+function describe({ text, isExact, project, folder }: Grant): string {
+  return `\`${text}\`${isExact ? '' : ' with any arguments'}, in ${project ?? 'this conversation'}${folder ? `, in ${folder}` : ''}`;
 }
 
 async function add(text: string, isForProject: boolean, scope: TurnScope): Promise<string> {
