@@ -190,6 +190,8 @@ export class Tasks {
     if (state === 'waiting' && !isInFront) this.tell(`Task ${id} waits for your answer: /fg ${id}`);
     if (task.session) return;
     if (isInFront) this.release();
+    // Half of a secret would no longer be recognised.
+    conversation.vault.learn(`${text}\n${outcome}`);
     const gist = oneLine(outcome, 300);
     this.news.push(`[The background task "${oneLine(text, 100)}" ${endOf(task)}${gist ? `: ${gist}` : ''}]`);
     this.news = this.news.slice(-MAX_NEWS);
@@ -208,7 +210,7 @@ function endOf({ state }: Task): string {
 function describeCutOff({ text, cwd, command }: Marked): string {
   return [
     `A task${cwd ? ` in ${cwd}` : ''} was cut off when panemate ended${text ? `: "${text}"` : ''}.`,
-    command && `Its last command, \`${command}\`, may be half done.`,
+    command && `Its last command, \`${command}\`, may be half done, or still running.`,
     'It has not been run again.',
   ]
     .filter(Boolean)
