@@ -57,6 +57,10 @@ export class ActiveModel {
     return this.main;
   }
 
+  forgetPrompts(): void {
+    for (const model of [this.main, this.standIn]) model?.forgetPrompt?.();
+  }
+
   /** Connects without sending it anything of the conversation. */
   async reach(choice: ModelChoice, signal: AbortSignal): Promise<ChatModel> {
     return this.outbound.guard(await this.sources.connect(signal, choice));

@@ -287,6 +287,7 @@ export class Conversation {
     if (event.type !== 'phase' && event.type !== 'status') this.archive?.catchUp();
     const record = auditRecordOf(event);
     if (record) this.records?.audit(record);
+    if (event.type === 'forgotten') this.models.forgetPrompts();
     this.options.emit(event);
     if (event.type === 'tool_result') this.announceStatus();
   }

@@ -99,6 +99,8 @@ export interface ChatModel {
   warm?(request: ChatRequest, signal: AbortSignal, budgetMs?: number): Promise<Usage | undefined>;
   /** Undefined when nothing worth keeping would be lost. `returned` is aborted when the borrower has ended. */
   lend?(returned: AbortSignal): Promise<Loan | undefined>;
+  /** What it has been sent so far is never lent. */
+  forgetPrompt?(): void;
   /** What the loaded model takes. `gpuShare` runs from 0 to 1. */
   measureMemory?(signal: AbortSignal): Promise<{ bytes: number; gpuShare: number } | undefined>;
 }

@@ -23,9 +23,7 @@ export function followPanes(set: PaneSet, claim: Claim, isAsked: () => boolean):
   const start: Feature['start'] = ({ conversation }) => {
     const closing = new AbortController();
     const report = (error: unknown): void => conversation.emit({ type: 'error', message: messageOf(error) });
-    // What the user has had forgotten is in the server's cache until the next request.
-    let isForgotten = false;
-    claim.lend = async (returned) => (isForgotten ? undefined : conversation.lendPrompt(returned));
+    claim.lend = (returned) => conversation.lendPrompt(returned);
     set.onCommandEnd((record) => {
       hintAt(record, conversation);
       if (!SELF_EXPLAINED.includes(record.exitCode ?? 0)) conversation.showIntent('failure');
@@ -42,10 +40,7 @@ export function followPanes(set: PaneSet, claim: Claim, isAsked: () => boolean):
     }, report);
     return {
       commands: [paneCommand(conversation, set, claim)],
-      onEvent({ type }) {
-        if (type === 'done') measureModel(conversation, closing.signal);
-        if (type === 'forgotten' || type === 'reply_end') isForgotten = type === 'forgotten';
-      },
+      onEvent: ({ type }) => type === 'done' && measureModel(conversation, closing.signal),
       close: () => closing.abort(),
     };
   };

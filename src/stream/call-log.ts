@@ -20,6 +20,10 @@ export class CallLog {
     return this.answered.length > 0;
   }
 
+  get isLastFollowed(): boolean {
+    return this.hasFindings && this.#followed === this.answered.length;
+  }
+
   add(entry: LoggedCall, mode: ReplyPiece['type']): void {
     if (mode === 'thinking') {
       this.callsInThinking.push(entry);

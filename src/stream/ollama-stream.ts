@@ -31,6 +31,8 @@ export interface ReadingOptions extends ParserOptions {
   echoes?: EchoWatch;
   /** Is filled in as the reply is read. */
   arrived?: Arrived;
+  /** A reply that goes on talking after its calls is ended. */
+  endsAfterCall?: boolean;
 }
 
 /** Whether an error text from Ollama means that its own parser rejected a call that the model wrote. */
@@ -61,6 +63,8 @@ export async function* readOllamaReply(
 }
 
 const SHORT_LINE = 2000;
+/** In this time a quick model finishes, with any further call and its counts. */
+const AFTER_CALL_MS = 1000;
 
 type ReplyEvents = Generator<ReplyPiece | ReplyEnd, void>;
 
@@ -72,6 +76,7 @@ export class OllamaReply {
   readonly #options: ReadingOptions;
   #line = '';
   #lastPartLength = 0;
+  #pastCallsAt: number | undefined;
   done = false;
 
   constructor(tools: readonly ToolSpec[], options: ReadingOptions = {}) {
@@ -145,12 +150,18 @@ export class OllamaReply {
     if (arrived) noteArrival(arrived, delta, line);
     const written = `${delta.thinking}${delta.text}`;
     const isLooping = line.done !== true && this.#repetition.isLoopingAfter(written, performance.now());
-    if (line.done !== true && !isLooping) return;
+    if (line.done !== true && !isLooping && !this.#hasTalkedOn()) return;
     const reason = isLooping || line.done_reason === 'length' ? 'length' : 'stop';
     const { pieces, calls, problems } = this.#parser.finish(reason);
     this.done = true;
     yield* pieces;
     yield { type: 'end', reason, calls, problems, ...usageOf(line) };
+  }
+
+  #hasTalkedOn(): boolean {
+    if (!this.#options.endsAfterCall || !this.#parser.isPastCalls) return false;
+    this.#pastCallsAt ??= performance.now();
+    return performance.now() - this.#pastCallsAt >= AFTER_CALL_MS;
   }
 }
 

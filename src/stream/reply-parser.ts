@@ -46,6 +46,10 @@ export class ReplyParser {
     this.#thinking = new TextScanner(this.#vocabulary, 'thinking');
   }
 
+  get isPastCalls(): boolean {
+    return this.#text.isPastCalls;
+  }
+
   feed({ text = '', thinking = '', calls = [] }: ReplyDelta): ReplyPiece[] {
     this.#size += text.length + thinking.length + (calls.length > 0 ? sizeOf(calls) : 0);
     if (this.#size > MAX_REPLY_CHARACTERS) throw tooLong();

@@ -28,11 +28,17 @@ export class TextScanner {
   /** How deep the prose is inside JSON that is data. */
   #dataDepth = 0;
   #mayReread = true;
+  #isInventing = false;
 
   constructor(vocabulary: Vocabulary, channel: ReplyPiece['type']) {
     this.#vocabulary = vocabulary;
     this.#channel = channel;
     this.#mode = channel;
+  }
+
+  /** Prose or a made-up result follows the last call, and nothing that is held back may become another. */
+  get isPastCalls(): boolean {
+    return this.#isInventing || (this.callLog.isLastFollowed && this.#source.seen(this.#at) === '');
   }
 
   feed(text: string): void {
@@ -125,7 +131,9 @@ export class TextScanner {
     if (meaning === 'result' && !(followsCall && (isSpecial || this.#startsLine))) {
       if (!/[|｜]/.test(this.#source.slice(this.#at, end))) return false;
     } else if (meaning === 'result') {
+      this.#isInventing = true;
       yield* this.#hide(yield* this.#endOfInvention(end));
+      this.#isInventing = false;
       return true;
     }
     this.#flush();

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { commandLine } from '../support/cli.js';
 import { converse } from '../support/conversation.js';
+import { chatLine } from '../support/scripted-ollama.js';
 import { SMALL_MODEL, slowModel } from '../support/slow-model.js';
 
 const TEXT = Array.from({ length: 120 }, (_, n) => `Sentence ${n} of the letter says little.`).join('\n');
@@ -58,4 +59,44 @@ test('reading that nobody has asked for ends at its budget, and goes on at a key
   expect(reads.join('').length * 20).toBeLessThan(15_000);
   expect(await model.warm(request, AbortSignal.any([]))).toBeDefined();
   expect(reads.join('').split(TEXT)).toHaveLength(2);
+});
+
+const NEVER = AbortSignal.any([]);
+const about = (content) => ({ system: 'Be brief.', tools: [], messages: [{ role: 'user', content }] });
+
+test('two long prompts at once do not evict each other for ever', async () => {
+  const { reads, says, server } = slowModel();
+  const { conversation } = await converse([says('One.'), says('Two.')], { ...server, files: MEASURED });
+  const model = await conversation.models.ready(NEVER);
+  const chat = async (content) => {
+    for await (const _ of model.chat(about(content), NEVER));
+  };
+  await Promise.all([model.warm(about(`Early. ${TEXT}`), NEVER), chat(`First. ${TEXT}`), chat(`Second. ${TEXT}`)]);
+  expect(reads.join('').length).toBeLessThan(4 * TEXT.length);
+});
+
+test('what was forgotten is not lent, whoever has replied since', async () => {
+  const { says, server } = slowModel();
+  const { conversation, slash } = await converse([says('Little.')], { ...server, files: MEASURED });
+  await conversation.send('sum it up', TEXT);
+  expect(JSON.stringify(await conversation.lendPrompt(NEVER))).toContain('Sentence 7');
+  await slash('/forget');
+  expect(await conversation.lendPrompt(NEVER)).toBeUndefined();
+});
+
+test.each([
+  ['talks on', 'That will print'],
+  ['makes up the result', '<tool_response>\nfive'],
+])('a model that %s after a call in its text is cut off', async (_, sequel) => {
+  const call = '<tool_call>[{"name": "run_command", "arguments": {"command": "echo 5"}}]</tool_call>\n';
+  const endless = (_, response) => {
+    let count = 0;
+    response.write(chatLine({ content: call }) + chatLine({ content: sequel }));
+    const timer = setInterval(() => response.write(chatLine({ content: ` and ${count++}` })), 50);
+    response.on('close', () => clearInterval(timer));
+  };
+  const files = { '.config/panemate/config.toml': 'ollama.protocol = "text"' };
+  const { conversation, cards } = await converse([endless], { files, answers: ['decline'] });
+  expect(await conversation.send('print five')).toBe('declined');
+  expect(cards()[0].proposal.command).toBe('echo 5');
 });

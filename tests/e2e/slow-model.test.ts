@@ -1,5 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { isOnBattery } from '../../src/system/battery.js';
+import { openMailbox } from '../../src/terminal/copilot-pane/mailbox.js';
 import { shellWithCopilot } from '../support/copilot.js';
 import { missing } from '../support/programs.js';
 import { enterCommand } from '../support/shells.js';
@@ -29,6 +30,20 @@ describe.skipIf(missing('tmux'))('a slow model', () => {
     await copilot.waitFor('Another name.');
     expect(reads.slice(seen).join('')).not.toMatch(/symlink|You work in/);
     expect(JSON.stringify(ollama.requests[2])).not.toContain('size of the folder');
+  });
+
+  test('the key for a command does not wait for a copilot that never answers', async () => {
+    const { says, server } = slowModel();
+    const options = { server, rc: 'export PANEMATE_REHEARSE=off' };
+    const { shell, run } = await shellWithCopilot('bash', [says(block('du -sh'))], options);
+    let visits = 0;
+    const mailbox = await openMailbox(() => visits++);
+    onTestFinished(mailbox.close);
+    run('set-option', '-p', '-t', shell.id, '@panemate_driver', mailbox.address);
+    shell.type('size of the folder');
+    shell.press('M-k');
+    await shell.waitFor('du -sh');
+    expect(visits).toBe(1);
   });
 
   test('a failure and the source that it names are read before the question', async ({ skip }) => {

@@ -116,8 +116,10 @@ export class OllamaModel implements ChatModel {
       const { tools, blockTerms = { wish: 'job', succeeded: [] } } = request;
       const { system } = inProtocol(request, protocol, this.#facts);
       const echoes = recover && tools.length > 0 ? new EchoWatch({ system, tools }) : undefined;
+      // What a thinking model writes after a call may yet show that it only mused.
+      const endsAfterCall = protocol !== 'native' && !this.#choices.think;
       // The `ollama` package's reader drops a line that is broken, and reports the reply as whole without its text.
-      const events = readOllamaReply(body, request.unlisted ?? tools, { recover, echoes, arrived });
+      const events = readOllamaReply(body, request.unlisted ?? tools, { recover, echoes, arrived, endsAfterCall });
       for await (const event of protocol === 'blocks'
         ? withBlockAsCall(events, blockTerms, request.messages)
         : events) {
@@ -145,7 +147,9 @@ export class OllamaModel implements ChatModel {
     }
   }
 
-  warm(request: ChatRequest, signal: AbortSignal, budgetMs?: number): Promise<Usage | undefined> {
+  async warm(request: ChatRequest, signal: AbortSignal, budgetMs?: number): Promise<Usage | undefined> {
+    // A task is being answered, and would have to read its prompt again.
+    if (this.#chats > 0) return undefined;
     const prompt = this.#prompt(request);
     return this.#runner.warm(prompt, this.#asking(request, prompt), signal, budgetMs);
   }
@@ -161,6 +165,10 @@ export class OllamaModel implements ChatModel {
     // Left open, the request that is being answered would be answered again.
     const prompt = this.#chats > 0 ? withReply(cache.held, '') : cache.held;
     return { runner: this.#key, prompt, msEach: cache.msEach };
+  }
+
+  forgetPrompt(): void {
+    this.#runner.cache.hold(undefined);
   }
 
   async measureMemory(signal: AbortSignal): Promise<{ bytes: number; gpuShare: number } | undefined> {

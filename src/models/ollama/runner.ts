@@ -62,6 +62,8 @@ export class Runner {
       const piece = this.cache.nextPiece(prompt, PIECE_MS.chat);
       if (!piece) break;
       earlierMs += (yield* this.#read(piece, prompt, asking, signal))?.readingMs ?? 0;
+      // Another request has taken the cache. Piece by piece, the two would evict each other for ever.
+      if (this.cache.held !== piece) break;
       await this.#fitThreads(signal);
     }
     const { body, learn } = yield* this.#send(prompt, prompt, asking, signal);
@@ -84,7 +86,8 @@ export class Runner {
       const piece = this.cache.nextPiece(prompt, PIECE_MS.warmUp);
       const usage = await resultOf(this.#read(piece ?? prompt, undefined, asking, signal));
       if (!piece) return withEarlier(usage, spentMs);
-      spentMs += usage?.readingMs ?? 0;
+      if (this.cache.held !== piece) break;
+      spentMs += usage?.readingMs ?? PIECE_MS.warmUp;
     }
     return undefined;
   }
@@ -153,6 +156,7 @@ export class Runner {
     asking: Asking,
     signal: AbortSignal,
   ): AsyncGenerator<ModelEvent, { body: Readable; learn(usage: Usage | undefined): void }> {
+    signal.throwIfAborted();
     const { window, keepAliveMinutes } = this.#choices;
     const leftMs = whole ? this.#timeFor(whole) : 0;
     const dueMs = this.#timeFor(sent, this.cache.msEach ?? SLOWEST_MS_EACH);
