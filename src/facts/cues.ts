@@ -11,7 +11,7 @@ export const ABOUT_SYSTEM = /\b(?:(?:un|re)?install(?:ed|ing)?|upgrade|packages?
 export const WELL_KNOWN = ['readme', 'makefile', 'dockerfile', 'changelog', 'license', 'gitignore'];
 /** As "the compose file" and "my sales export" are. */
 export const LOOSE_NAME =
-  /\b(?:the|my|our|that|this|in) (?:(?!(?:the|my|our|in|of|to|from|for|and|is) )[\w-]+ ){0,2}(?:file|config|configuration|settings|script|dump|export|data|dataset|log|(?:spread|style)?sheet|table|[ct]sv|jsonl?|ya?ml|toml|ini|html|css|module|class|page|docs?|notes|list|manifest|workflow|template)\b(?![.-]\w| (?:file|folder|dir))|(?:^|, )(?:config|settings)\b(?![./-])/;
+  /\b(?:the|my|our|that|this|in) (?:(?!(?:the|my|our|in|of|to|from|for|and|is) )[\w-]+ ){0,2}(?:file|config|configuration|settings|script|dump|export|data|dataset|log|(?:spread|style)?sheet|table|[ct]sv|jsonl?|ya?ml|toml|ini|html|css|module|class|page|docs?|notes|list|manifest|workflow|template|requirements)\b(?![.-]\w| (?:file|folder|dir))|(?:^|, )(?:config|settings)\b(?![./-])/;
 
 /** A request stands before or after what is pasted with it. */
 const ENDS = 500;

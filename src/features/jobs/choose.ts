@@ -96,7 +96,13 @@ function waysToPart({ request, piped, scope }: Asked): Part[][] {
   while (onlyPreparesCommit(clauses[from - 1] ?? '')) from--;
   while (onlyPreparesCommit(clauses[to] ?? '') || isAboutMessage(clauses[to] ?? '')) to++;
   const before = clauses.slice(0, from);
-  const ending = [...partOf(clauses.slice(from, to), commit), ...partOf(clauses.slice(to), planOfAnyLength)];
+  // In "the notes are private, so commit the rest", the remark says what stays out.
+  const spared =
+    before[0] && /\b(?:the rest|everything else)$/i.test(clauses[at] ?? '') ? [`not ${before.join(', ')}`] : [];
+  const ending = [
+    ...partOf([...clauses.slice(from, to), ...spared], commit),
+    ...partOf(clauses.slice(to), planOfAnyLength),
+  ];
   const areRemarks = before.every((clause) => isRemark(clause) && !describesWish(clause));
   const starts = [partOf(before, fix, rename, edit), ...editAndRest(before), partOf(before, planOfAnyLength)];
   return (areRemarks ? [[]] : starts).map((start) => [...start, ...ending]);

@@ -13,17 +13,17 @@ const VERBS = wordsIn(`add append archive back backup build bump bundle cd chang
 const CHANGES =
   wordsIn(`add adjust alter append bump change comment correct decrease disable document double edit enable
   extend fix give halve handle have implement increase insert let lower make modify pin prepend put raise reduce refactor
-  rephrase replace reword rewrite set shorten swap switch turn tweak uncomment update use wrap crank flip knock point slap stick tack
+  rephrase replace reword rewrite set shorten swap switch turn tweak uncomment update use wrap allow crank mention flip knock point slap stick tack
   toggle`);
 /** These start as a change does, and ask for none. */
 const NO_CHANGE =
   /^(?:(?:give|let|update|point) (?:me|us|out)|add up|(?:have|give \S+) a (?:\w+ )?(?:look|go|try|read|review)|make (?:sure|sense|a (?:summary|list))|double.check|comment on|switch to|use (?:awk|jq|grep|python|perl|sql|\S+\.\w+ (?:to|as|for)))/;
 const REMARK =
-  /^(?:that|this|it|all|everything|the|my|there|tests?|looks?|works|done|lgtm|i|we|im|its|thats|\w{3,}ed|got|happy|ready|enough|end of)\b|^(?:\S+ ){1,3}(?:is|are|was|works?|looks?|pass(?:es)?)\b|^\w+$/;
+  /^(?:that|this|it|all|everything|the|my|there|tests?|looks?|works|done|lgtm|i|we|im|its|thats|\w{3,}ed|got|happy|ready|enough|end of)\b|^(?:\S+ ){1,3}(?:is|are|was|works?|looks?|pass(?:es)?)\b|^\w+$|^\S+['’]s |\b(?:done|ready|fixed|updated)$|^ship it/;
 /** An order in the form of a fact: "the list goes in index.txt". */
 const PLACES =
   /^(?:(?!and )[^\s,;]+ ){1,6}(?:(?:go(?:es)?|belongs?|should (?:go|end up)) (?:in|into|under) \S|(?:can|should|needs? to) (?:go|be (?:delet|remov)ed)(?:$|[,;.]| and))|^(?:the |all )*\S+s (?:files )?into \S|^(?:i )?(?:want|need) an? .*\b(?:in|as) \S+\.\w/;
-const LEAVES = /^leave (?:me|us|an?) /;
+const LEAVES = /^leave (?:me|us|an?) |^new (?:branch|folder|dir\w*|file) /;
 /** These limit the order before them. */
 const LIMITS =
   /^(?:(?:keep|leave) (?:the (?:rest|others?)|everything else|it short|.* (?:alone|as|out|untouched|unchanged|intact|the same)\b)|make sure)/;
@@ -35,6 +35,8 @@ const JOINT =
   /(?:[,;.?!]+\s+|\s+[-–—+&]\s+|\s*\n\s*|\s+(?=and |then |so ))(?:(?:and|then|also|so|next|finally|afterwards|after that|please|pls|just|now|let'?s|(?:can|could) (?:you|u|we)|time to),?\s+)*/g;
 const OPENING =
   /^(?:(?:please|pls|plz|hey|yo|ugh|oh|hm+|right|cool|sweet|yep|yeah|quick(?:ly)?|ok|okay|alright|so|good|great|nice|perfect|thanks|now|first|and|also|then|just|go ahead|let'?s|(?:can|could|would|will) (?:you|u|we)|(?:i(?: want| need|'d like)|need)(?: you)? to|gotta|help me|try to|time to)[,.!]?\s+)+/;
+/** Here "just" is no mere opening. */
+const NARROWS = /\b(?:just|only) commit (?=(?:the|my) (?!changes|work|lot|whole|rest)|\S+\.\w)/i;
 const MAX_ITEM = 16;
 const BULLET = /^ *(?:\d+[.)]|[-*]) +/gm;
 /** A commit's message may stand after a colon, with no quotes. */
@@ -74,7 +76,7 @@ function withoutHeading(text: string): string {
 
 /** The orders in a request. "and" parts them only before a verb, so a list of files stays whole. */
 export function clausesOf(request: string): string[] {
-  const whole = request.replace(BULLET, '').trim();
+  const whole = request.replace(BULLET, '').replace(NARROWS, 'commit only ').trim();
   const text = withoutHeading(withoutOpening(whole)).replace(/[.?!]+$/, '');
   const clauses: string[] = [];
   let start = 0;

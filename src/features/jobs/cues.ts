@@ -14,9 +14,9 @@ const COMPLAINS =
 const WANTS_NO_FIX =
   /^(?:is|are|was|does|did|do) |\b(?:why|what|whats|how|where|which|explain|don['’]?t|do not|tell|mean|understand|never ?mind|forget|ignore|expected|fine|later|anyway|myself)\b/;
 const COMMITS =
-  /^(?:git )?commit\b(?! (?:messages?|msg|history|log|hash|id|count|hooks?|[\da-f]{7,40})\b(?!:| "))|^(?:make|create|write|do|add) (?:me )?(?:an?|one|the (?=first|initial)) ?(?:\w+ ){0,2}commit\b(?! (?:message|msg|hook|template))|^(?:save|record|snapshot|check in|get|put|stick|throw|wrap|turn)\b(?! \S+\.\w).{0,40}\b(?:(?:in|to|into|with) git\b(?! (?:repo|ignore|stash|config))|(?:as|in|into) a commit\b)|^(?:save|record) \S+ (?:in|to|into|with) git\b|^check (?:\w+ ){0,3}in(?:$|[,.]| (?:please|pls|for me|with|to git|but))|^check in (?:my|the|this|these|everything|what) ?(?:\w+ )?(?:changes?|work|fix|$)|^(?:get|(?:i )?(?:want|need))\b.{0,40}\b(?:committed|checked in)\b|\b(?:needs? committing|(?:time|ready) (?:for a|to) commit)\b/;
+  /^(?:git )?commit\b(?! (?:messages?|msg|history|log|hash|id|count|hooks?|[\da-f]{7,40})\b(?!:| "))|^(?:make|create|write|do|add) (?:me )?(?:an?|one|the (?=first|initial)) ?(?:\w+ ){0,2}commit\b(?! (?:message|msg|hook|template))|^(?:save|record|snapshot|checkpoint|lock|check in|get|put|stick|throw|wrap|turn)\b(?! \S+\.\w).{0,40}\b(?:(?:in|to|into|with) git\b(?! (?:repo|ignore|stash|config))|(?:as|in|into|with) a commit\b)|^(?:save|record) \S+ (?:in|to|into|with) git\b|^check (?:\w+ ){0,3}in(?:$|[,.]| (?:please|pls|for me|with|to git|but))|^check in (?:my|the|this|these|everything|what) ?(?:\w+ )?(?:changes?|work|fix|$)|^(?:get|(?:i )?(?:want|need))\b.{0,40}\b(?:committed|checked in)\b|\b(?:needs? committing|(?:time|ready) (?:for a|to) commit)\b/;
 const COMPUTES =
-  /\b(?:how (?:many|much|often)|counts?|tally|number of|totals?|sum|add up|average|avg|mean|median|(?:max|min)(?:imum)?|most|least|fewest|top|rank|(?!requ|manif|sugg|pyt|inter|dig|ing)\w{3,}est|per|each|distinct|unique|percent\w*|share|breakdown)\b/;
+  /\b(?:how (?:many|much|often)|counts?|tally|number of|totals?|sum|add up|average|avg|mean|median|(?:max|min)(?:imum)?|most|least|fewest|top|rank|(?!requ|manif|sugg|pyt|inter|dig|ing)\w{3,}est|per|each|distinct|unique|percent\w*|share|breakdown|revenue|ratio|proportion|a number)\b|% of/;
 const FOLLOWS = /^(?:and|now|what about|how about|same|only|just|but|also|use|with|by|per|for)\b/;
 const WISHES =
   /\b(?:should(?:n['’]?t)?|must|needs? (?:to|an?|\w+ing)|(?:ought|has|have|supposed|meant) to|gotta be|i want|i['’]?d like|could use|still (?:has|says|on|uses|points)|out ?(?:dated|of date)|is missing|too (?:low|high|short|long|small|big|slow)|instead of)\b| -?[-=]> /;
@@ -40,6 +40,7 @@ export function mayBeJob(request: string, cwd: string): boolean {
     isChange(first) ||
     verbOf(first) === 'rename' ||
     asksForCommit(first) ||
+    /\d.* \d/.test(request) ||
     [asksForFix, complains, asksForFigure, mayFollowOn, describesWish].some((isCue) => isCue(request)) ||
     (/^(?:remove|delete|drop)$/.test(verbOf(first)) && / (?:from|in|of) /.test(first)) ||
     mayName(request, cwd)

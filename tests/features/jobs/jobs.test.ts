@@ -201,10 +201,12 @@ describe('a commit', () => {
       'commit only the python, come up with a msg': 'a.py b.py',
       'commit this, notes.txt stays out. write the msg yourself': 'a.py b.py',
       'commit it without my notes': 'a.py b.py',
+      'just commit the python': 'a.py b.py',
+      'the notes are private, so commit the rest': 'a.py b.py',
     };
     const files = { 'a.py': '', 'b.py': '', 'notes.txt': '' };
     const reply = says('Sure! Here is a message.\nAdd a line');
-    const { conversation, sh } = await withSmallModel(files, Array(8).fill(reply));
+    const { conversation, sh } = await withSmallModel(files, Array(10).fill(reply));
     sh(REPOSITORY);
     for (const [request, names] of Object.entries(requests)) {
       sh('echo x | tee -a *');
@@ -380,6 +382,13 @@ describe('a plan', () => {
     const { conversation, ollama, read } = await withSmallModel({}, replies);
     await conversation.send('write 1.2.3 to a.txt, a copy goes in b.txt');
     expect([lastMessage(ollama.requests[1]), read('b.txt')]).toEqual([expect.stringContaining(fault), '1.2.3\n']);
+  });
+
+  test('says so when it twice lacks a file that was asked for', async () => {
+    const replies = Array(2).fill(writes('bash', 'cp in/a.tmp b'));
+    const { conversation, answer } = await withSmallModel({ 'in/a.tmp': '' }, replies);
+    await conversation.send('copy the junk from in/, then save a listing as left.txt');
+    expect(answer()).toBe('Ran 1 step. None of them names left.txt, so some may be missing.');
   });
 
   test('reads "there" as the folder that has such files', async () => {

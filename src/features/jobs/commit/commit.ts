@@ -89,7 +89,7 @@ function choose(changes: Changes, { request, workspace, named, recent, isSequel 
   // "the login feature" may reach beyond login.py, unless it is to be the only thing.
   const [tops, spared] = [NARROWS.test(words) ? meantBy(words) : namedBy(words), meantBy(unwanted)];
   if (tops[0] && tops.every((path) => spared.includes(path))) return undefined;
-  if (unwanted && !spared[0]) return undefined;
+  if (unwanted && !spared[0] && !(tops[0] && /\b(?:rest|others?|else)\b/i.test(unwanted))) return undefined;
   const isAll = EVERYTHING.test(words);
   const meant = tops[0] || isAll || !isSequel ? tops : (recent.edited ?? []);
   const isIndexMeant =

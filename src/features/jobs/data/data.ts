@@ -20,9 +20,9 @@ import { describeTable, queryIn, sqliteWords } from './query.js';
 import { type Table, tableIn } from './table.js';
 
 export const DATA = /\.(?:[ct]sv|json|jsonl|ndjson|log)$/i;
-const LOOKS_UP = /^(?:which|who|whose|when|what|list|show|find)\b/i;
+const LOOKS_UP = /^(?:which|whos?|whose|when|whats?|list|show|find)\b/i;
 const NOT_A_QUESTION =
-  /\b(?:save|write|export|convert|delete|remove|rename|move|copy|create|into|summari[sz]e|explain|why|plot|chart|lines|bytes|size|header|format)\b|>\s*\S+\.\w/i;
+  /\b(?:save|write|export|convert|delete|remove|rename|move|copy|create|into|summari[sz]e|explain|why|plot|chart|lines(?!.* (?:say|contain|mention|with|match|have \w))|bytes|size|header|format)\b|>\s*\S+\.\w/i;
 const ABOUT_MACHINE = /\b(?:files?|folders?|director\w+|commits?|branch\w*|process\w*|disk|memory|ports?)\b/i;
 const TOOL = /\b(awk|jq|grep|python|perl|cut|sed|mlr)3?\b/i;
 /** A sum of no rows. */
@@ -48,8 +48,7 @@ export const answerFromData: Kind = async (situation) => {
     return undefined;
   if (more.length > 0 && /^(?:sort|print)$/.test(verbOf(first)) && !asksForFigure(first) && !LOOKS_UP.test(first))
     return undefined;
-  const path =
-    named.files[0] ?? likely ?? (follows ? recent.data : asksForFigure(words) && (await tableAskedOf(situation)));
+  const path = named.files[0] ?? likely ?? (follows ? recent.data : await tableAskedOf(situation));
   if (!path || !DATA.test(path) || workspace.kindOf(path) !== 'file') return undefined;
 
   const table = await tableIn(path, workspace);

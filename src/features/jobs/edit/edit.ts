@@ -13,7 +13,7 @@ import { applyChange, type Change, canEdit, describeAll, readChange } from './ne
 import type { Aim } from './splice.js';
 import { partOf, SETTINGS, unnamedFile } from './target.js';
 
-const REMOVES = /\b(?:remove|delete|drop|get rid of|take out|ditch|nuke)\b/i;
+const REMOVES = /\b(?:remove|delete|drop|get rid of|take out|ditch|nuke|kill(?! line))\b/i;
 const SHORTENS =
   /\b(?:remov|delet|drop|simpl|short|refactor|re(?:write|word|phrase|place)|inline|instead|without|no longer|only|just|always|stop \w+ing|not\b)|n't\b/i;
 const ADDS = /\b(?:add|append|insert|implement|write|create|put)\b/i;
@@ -26,10 +26,13 @@ const FOR_SED = /\b(?:sed|awk|perl|lines? \d+|everywhere)\b/i;
 const THROUGHOUT = /\b(?:all|every|each|replace)\b/i;
 const NOT_TEXT_WORK =
   /\b(?:files?|users?name|password|packages?|install|alias|path|system|shell|prompt|docker|cron)\b/i;
-/** With a file and no verb, as in "port 9090 in app.yml please", a value is what it is to have. */
-const GIVES_VALUE = /(?<![\w.-])\d|\b(?:true|false)\b|"{3}/;
+/** Said of a file with no order, as in "port 9090 in app.yml please", these tell what it is to have. */
+const GIVES_VALUE =
+  /(?<![\w.-])\d|"{3}|\b(?:true|false|but (?:we|it|i)|rather than|we need|we use|^(?:can|could) (?!i |we |you )(?:\S+ ){1,3}(?:get|have) an?)\b/i;
 const ONLY_LOOKS =
-  /\b(?:what|which|why|where|how|who|any|see|look|read|view|explain|review|search|grep|find|first|last|lines?|says?|errors?|run|mention\w*)\b|\?/i;
+  /\b(?:what'?s?|which|why|where|how|who|any|see|look|read|view|explain|review|search|grep|find|first|last|lines?|errors?|run|summar\w+|understand)\b|^(?!(?:can|could) ).*\?|^\S+ (?:is|was|has|had) \d[^,;]*$/i;
+/** The file is what some other verb acts on, or a program's argument. */
+const HANDLES = /^(?!in )[\w-]+ (?:-\S+ (?:\d+ )?)*(?:\S+\.[a-z]|(?:the|my) )/i;
 const DATA = /\.(?:[ct]sv|log|jsonl|ndjson)$/i;
 /** A quoted word, or a number with no unit that the file might have in another. */
 const VALUE =
@@ -57,9 +60,11 @@ export const edit: Kind = async (situation) => {
   const isEdit = (clause: string): boolean =>
     isChange(clause) ||
     (removes && clause.search(REMOVES) === 0) ||
-    /^(?:drop|take|move|get) .* (?:on)?to \d/i.test(clause);
+    /^(?:drop|take|move|get) .* (?:(?:on)?to \d|to (?:have|use|say|print) )/i.test(clause) ||
+    (isInside && /^rename (?:the|our|my) (?!file|function|variable|class|method)\w+ to /i.test(clause));
   const isOther = (clause: string): boolean => isOrder(clause) && !isEdit(clause) && verbOf(clause) !== 'open';
-  const isStated = isInside && GIVES_VALUE.test(words) && !ONLY_LOOKS.test(words);
+  const isHandled = HANDLES.test(clauses[0] ?? '') && !/^(?:can|could|the|my|our) /i.test(clauses[0] ?? '');
+  const isStated = GIVES_VALUE.test(words) && !ONLY_LOOKS.test(words) && !isHandled;
   if (!(isStated || clauses.some(isEdit) || clauses.some(describesWish)) || clauses.some(isOther)) return undefined;
 
   const path = await fileMeant(situation, words);

@@ -4,6 +4,7 @@ import { type Excerpt, excerptAround, fitting, sizeOf } from '../../../facts/exc
 import { languageOf } from '../../../facts/sources.js';
 import { isTest } from '../../../facts/suspects.js';
 import type { Workspace } from '../../../facts/workspace.js';
+import { definerFor } from '../../../files/outline.js';
 
 const FILLER = new Set(
   namesIn(`a add also an and are as at be bump but by can change code could decrease do edit fix for from function has have
@@ -79,6 +80,12 @@ export function partOf(path: string, lines: readonly string[], request: string, 
   );
 }
 
+/** As requirements.txt is by "in requirements", and ci.yml by "ci should". */
+function isCalledIn(request: string, path: string): boolean {
+  const stem = /^\w{2,}(?=\.\w+$)/.exec(basename(path))?.[0];
+  return stem !== undefined && new RegExp(`(?:^(?:the |our )?|\\bin (?:the |our )?)${stem}\\b`, 'i').test(request);
+}
+
 /** The file that a request must mean, though it names none. `likely` ones were just worked on, and need less proof. */
 export async function unnamedFile(
   request: string,
@@ -105,10 +112,19 @@ export async function unnamedFile(
     (path) =>
       (languageOf(path) || SETTINGS.test(path)) && !isTest(path, workspace) && !GENERATED.test(workspace.nameOf(path)),
   );
+  const [called, rival] = (await workspace.files()).filter(
+    (path) => isCalledIn(request, path) && !isTest(path, workspace),
+  );
+  if (called && !rival && (await bestOf([called]))[0]) return called;
   const [best, ...others] = await bestOf(sources);
-  // One word will do, if it is all that is said and the name of a setting.
-  const isSetting =
-    terms.length === 1 && termsOf(SETS.exec(best?.lines[best.index] ?? '')?.[1] ?? '').includes(terms[0] as string);
-  if (!best || !hasWord(best) || (!isSetting && best.count < Math.max(2, terms.length / 2))) return undefined;
+  if (!best || !hasWord(best)) return undefined;
+  // Less will do where the line defines what the request starts with, or has its number too.
+  const line = best.lines[best.index] ?? '';
+  const name = termsOf(SETS.exec(line)?.[1] ?? definerFor(best.path)(line) ?? '');
+  const isOwn =
+    terms.some((term) => name.includes(term)) &&
+    termsOf(line).some((term) => /^\d\d/.test(term) && terms.includes(term));
+  const isSubject = name.includes(terms[0] ?? '') && (terms.length === 1 || request.startsWith(name[0] ?? ' '));
+  if (!isOwn && !isSubject && best.count < Math.max(2, terms.length / 2)) return undefined;
   return others.some(({ path, score }) => path !== best.path && score > 0.8 * best.score) ? undefined : best.path;
 }

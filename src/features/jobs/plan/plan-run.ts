@@ -14,11 +14,14 @@ const MAX_PRINTED = 4000;
 export class PlanRun {
   private readonly leader: Leader;
   private readonly showsOutput: boolean;
-  private readonly done: string[] = [];
+  /** Names that some step should have. */
+  private readonly wanted: readonly string[];
+  readonly done: string[] = [];
   private readonly dropped: string[] = [];
   private failure = '';
 
-  constructor(leader: Leader, showsOutput: boolean) {
+  constructor(leader: Leader, showsOutput: boolean, wanted: readonly string[] = []) {
+    this.wanted = wanted;
     this.leader = leader;
     this.showsOutput = showsOutput;
   }
@@ -68,6 +71,8 @@ export class PlanRun {
     }
     this.show(steps);
     const ran = `Ran ${counted(done.length, 'step')}${dropped[0] ? `, without the ${dropped.length} that you dropped` : ''}.${idle.join('')}`;
+    const lacking = this.wanted.find((name) => ![...done, ...dropped].some((step) => step.includes(name)));
+    if (lacking) return leader.conclude('failed', `${ran} None of them names ${lacking}, so some may be missing.`);
     const printed = this.showsOutput && verdict && printedBy(verdict, leader.scope).slice(0, MAX_PRINTED);
     return leader.conclude(
       'succeeded',

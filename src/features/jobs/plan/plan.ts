@@ -18,7 +18,8 @@ import { completed, isUnasked, sparingFolder, stepsIn, withNamesQuoted } from '.
 
 /** What comes after one of these depends on what it shows, so it cannot be planned ahead. */
 const LOOKS = /^(?:find|check|see|look|search|read|figure|tell|show|list|count|print|open|what|which|why|how)$/;
-const NEEDS_JUDGEMENT = /\b(?:if|unless|whether|fix|explain|summari[sz]e|why)\b/i;
+const NEEDS_JUDGEMENT = /\b(?:if|unless|whether|(?<!called |named |branch )fix(?![/-])|explain|summari[sz]e|why)\b/i;
+const SAVES = /(?: into| to|>) \S+\.\w+$/;
 const ABOUT_TEXT = /\b(?:lines?|rows?|columns?|fields?|header|replace|change|extract|convert|sort|count)\b/i;
 /** A model may give each step a block of its own. */
 const NUMBERED = /^(?:(?![ \t]*```).*\n)*?[#* ]*(?:step )?1[.):]/i;
@@ -40,10 +41,10 @@ export const plan: Kind = async (situation) => {
 
 export const planOfAnyLength: Kind = async (situation) => {
   const { request, workspace } = situation;
-  const clauses = ordersIn(request).map((clause) => withFolderNamed(clause, situation));
+  const clauses = ordersIn(request).map((clause) => withFolderNamed(asOrder(clause), situation));
   const commands = clauses.map((clause, index) => ignoringCommand(clause, clauses.slice(0, index), workspace));
   const asked = clauses.filter((_, index) => !commands[index]);
-  const looks = asked.map((clause) => LOOKS.test(verbOf(clause)));
+  const looks = asked.map((clause) => LOOKS.test(verbOf(clause)) && !SAVES.test(clause));
   if (NEEDS_JUDGEMENT.test(request) || looks.slice(0, -1).includes(true)) return undefined;
   const orders = { asked, known: commands.flatMap((command) => command ?? []), endsInLook: looks.at(-1) === true };
   if (asked.length === 0) return { facts: [], lead: async (leader) => new PlanRun(leader, false).finish(orders.known) };
@@ -65,6 +66,17 @@ function ordersIn(request: string): string[] {
   );
 }
 
+/** A small model follows an order better than a wish. */
+function asOrder(clause: string): string {
+  return clause
+    .replace(/^(.+) (?:can|should|needs? to) (?:go|be (?:delet|remov)ed)$/i, 'delete $1')
+    .replace(/^(?:i )?(?:want|need) /i, 'make ')
+    .replace(
+      /^((?:the |all )*\S+s(?: files)?) (?:(?:should )?go in(?:to)?|into) (?=[\w/-]+$)/i,
+      'move $1 into the folder ',
+    );
+}
+
 /** "the .part files in there" are in the one named folder that has such files. */
 function withFolderNamed(clause: string, { named, workspace }: Situation): string {
   const [, ending] = /(\w+?)s?(?: files?)? (?:in|from|out of) (?:there|it|that folder)\b/i.exec(clause) ?? [];
@@ -76,13 +88,17 @@ function withFolderNamed(clause: string, { named, workspace }: Situation): strin
     : clause;
 }
 
+/** The names in the orders that no file has yet. */
+function wantedFiles({ asked }: Orders, { named }: Situation): string[] {
+  const names = named.missing.map((path) => basename(path));
+  return names.filter((name) => /^\w/.test(name) && asked.some((order) => order.includes(name)));
+}
+
 /** What shows, before anything runs, that the steps are not what was asked for. */
-function faultIn(steps: readonly string[], { asked }: Orders, { named, workspace }: Situation): string | undefined {
-  const [commands, request] = [steps.join('\n'), asked.join('\n')];
-  const forgotten = named.missing
-    .map((path) => basename(path))
-    .find((name) => /^\w/.test(name) && request.includes(name) && !commands.includes(name));
-  return misquotation(commands, request, workspace.cwd) ?? (forgotten && `No command has ${forgotten}.`);
+function faultIn(steps: readonly string[], orders: Orders, situation: Situation): string | undefined {
+  const [commands, request] = [steps.join('\n'), orders.asked.join('\n')];
+  const forgotten = wantedFiles(orders, situation).find((name) => !commands.includes(name));
+  return misquotation(commands, request, situation.workspace.cwd) ?? (forgotten && `No command has ${forgotten}.`);
 }
 
 /** Numbered, since a small model otherwise skips one or adds its own. */
@@ -92,7 +108,7 @@ function askingFor(orders: readonly string[]): string {
 }
 
 async function lead(orders: Orders, situation: Situation, leader: Leader): Promise<Outcome> {
-  const run = new PlanRun(leader, orders.endsInLook);
+  const run = new PlanRun(leader, orders.endsInLook, wantedFiles(orders, situation));
   let mayObject = true;
   for (let runs = 0; runs < 2; ) {
     const isEnough = (text: string): boolean => !NUMBERED.test(text) && firstBlock(text)?.isClosed === true;
@@ -102,13 +118,13 @@ async function lead(orders: Orders, situation: Situation, leader: Leader): Promi
     if (isCall(reply) || !isWhole) return reply;
     const steps = await stepsFor(block.lines, orders, situation, leader);
     if (steps.length > MAX_STEPS) return reply;
-    const fault = mayObject && faultIn(steps, orders, situation);
-    mayObject = false;
+    const fault = mayObject && faultIn([...run.done, ...steps], orders, situation);
     const slip = fault
       ? undefined
       : misquotation(block.lines.join('\n'), orders.asked.join('\n'), situation.workspace.cwd);
     if (slip && runs === 0) return leader.conclude('failed', `The plan was not run. ${slip}`);
     if (fault) {
+      mayObject = false;
       leader.remember(codeBlock(block.lines.join('\n'), 'bash'));
       leader.notify(`Asking the model again. ${fault}`);
       leader.tell(fault, { instruction: askingFor(orders.asked) });
