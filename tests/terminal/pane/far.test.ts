@@ -42,6 +42,7 @@ describe.skipIf(missing(...PROGRAMS) || lacking('sshd', SSHD))('on another host'
     for (const unfinished of ['echo a |', 'if true; then', 'cat <<END', 'echo a \\', 'echo $(date'])
       expect(await run(unfinished), unfinished).toMatchObject({ state: 'finished' });
     expect(await run('cat <<END\n\tin\nEND')).toMatchObject(finished('\tin\n'));
+    expect(await run('cat <<END\n~~~\n~.\nEND')).toMatchObject(finished('~~~\n~.\n'));
 
     pane.enter('cd sub');
     await reaches({ cwd: `${far}/sub`, host: hostname(), busy: undefined });

@@ -16,6 +16,8 @@ export function canGoPlain(command: string, { last, takesPastes }: FarHook): boo
   if (Buffer.byteLength(command) > (takesPastes ? MAX_PASTED_BYTES : MAX_TYPED_BYTES)) return false;
   if ((!takesPastes && /[\n\t]/.test(command)) || (!last?.isWide && /[^\t\n -~]/.test(command))) return false;
   if (last?.splitsPastes && command.includes('\n')) return false;
+  // At the start of a line, ssh takes `~` for its own: it makes `~` of `~~`, and hangs up at `~.`.
+  if (/\n~(?!\/)/.test(command)) return false;
   const exposed = command.includes('\n') ? command : command.replace(QUOTED, (text) => (text[0] === "'" ? '' : text));
   if (/![^\s=]|^\^/m.test(exposed) || /\\\s*$/.test(command)) return false;
   const lines = command.split('\n');
