@@ -40,7 +40,9 @@ function nameEncoding(bytes: Buffer, { page, onGuess }: DecodeOptions): string |
   if (!found && bytes.includes(0)) return undefined;
   // The library also finds none for text that has colour codes, or starts as an image does, with "BM".
   const name = found && iconv().encodingExists(found) ? found : 'Windows-1252';
-  if (isAscii(bytes) && name === 'Windows-1252') return 'UTF-8';
+  // One stray NUL can make the library say UTF-16, in which every other byte of an alphabet's text is a low one.
+  const isWide = /^utf-(?:16|32)/i.test(name) && bytes.filter((byte) => byte < 0x20).length > bytes.length / 3;
+  if (isUtf8(bytes) && !isWide) return 'UTF-8';
   if (!/^utf/i.test(name)) onGuess?.(name);
   // Its names for Unicode with a mark leave out the order of the bytes, which an edit must keep.
   return /^UTF-(?:16|32)$/.test(name) ? `${name}${bytes[0] === 0xff ? 'LE' : 'BE'}` : name;

@@ -19,6 +19,9 @@ test.each([
   ['utf-8', 'MZ=1 +ZeVnLA- é\n'],
   ['utf-8', `\ufeff${WIDE}`],
   ['utf-8', ''],
+  ['utf-8', 'port = 8080\nuser = café\n\0'],
+  ['utf-8', 'port = 8080\0\nuser = café, and a few more words\n'],
+  ['utf-16le', 'Привет, мир\n'],
   ...['utf-16le', 'utf-16be', 'utf-32le', 'utf-32be'].flatMap((name) => [
     [name, WIDE],
     [name, `\ufeff${WIDE}`],
