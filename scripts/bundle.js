@@ -10,6 +10,7 @@ const LIBRARY = { index: 'src/library.ts', testing: 'src/testing.ts', 'first-run
 /** Programs and native code. The built package installs those that package.json names. */
 export const EXTERNAL = ['node-pty', 'koffi', 'esbuild', '@napi-rs/xattr', 'node-sqlite3-wasm'];
 
+const TAKEN_BY_DEFAULT = ['undici'];
 const DIST = join(root, 'dist');
 const OLD_CHUNK_MS = 7 * 24 * 60 * 60 * 1000;
 
@@ -43,6 +44,7 @@ export async function bundle() {
     bundleProgram(options),
     bundlePage(options),
   ]);
+  refuseLateCommonJs(parts[1].metafile.inputs);
   const notices = {
     path: join(DIST, 'THIRD-PARTY-NOTICES.txt'),
     contents: licenceNotices(parts.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
@@ -50,6 +52,16 @@ export async function bundle() {
   const files = [notices, ...parts.flatMap(({ outputFiles }) => outputFiles)];
   replaceDist([UNPACKED, ...files]);
   return files.map(({ path }) => path);
+}
+
+/** Bundled, such an import has only a `default`, though under vitest it has names too, so no test would tell. */
+export function refuseLateCommonJs(inputs) {
+  for (const [file, { imports }] of Object.entries(inputs).filter(([path]) => /^(?:src|tools)\//.test(path))) {
+    for (const { kind, path, original } of imports) {
+      if (kind === 'dynamic-import' && inputs[path]?.format === 'cjs' && !TAKEN_BY_DEFAULT.includes(original))
+        throw new Error(`${file} may not import('${original}'), which is CommonJS. Import a file that imports it`);
+    }
+  }
 }
 
 /** Safe beside another build, and beside an open copilot, which may yet load the chunks of an older one. */
