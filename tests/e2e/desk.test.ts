@@ -73,6 +73,10 @@ describe.skipIf(missing('tmux'))('in a window of 80 by 24', () => {
     copilot.enter('/watch');
     await copilot.waitFor('100 × ERROR order 0 timed out');
     expect(tmux.ollama.requests).toHaveLength(2);
+    copilot.enter('/watch off');
+    await expect.poll(() => log.format('#{pane_pipe}')).toBe('0');
+    copilot.enter(`/watch ${log.id} the disk`);
+    await expect.poll(() => copilot.history().split('Watching %1.').length).toBe(3);
     tmux.run('kill-pane', '-t', log.id);
     await copilot.waitFor('Watching has stopped.');
   });

@@ -22,16 +22,23 @@ export interface Finding {
 }
 
 const MAX_KINDS = 1000;
-const MAX_LINE_LENGTH = 500;
+const MAX_LINE_LENGTH = 1200;
 const MAX_OPEN_LENGTH = 8192;
 const MAX_FINDINGS = 12;
 const AROUND = { before: 2, after: 6 };
 const FIRST_REST_MS = 60_000;
 /** A word that has had this many values, all else being equal, is a name. */
 const MAX_VARIANTS = 3;
+/** Only so many of the first words are tried as names. */
 const MAX_WORDS = 40;
-const SERVER_ERROR = /(?:" |\bstatus\w*\W{1,3}|\b(?:GET|POST|PUT|PATCH|DELETE) \S+ )(5\d\d)\b/;
-const GRAVE = /\b(?:warn(?:ing)?|crit|emerg|alert|oom\w*|deadlock|timeout|segfault)\b/i;
+const SERVER_ERROR =
+  /(?:" |\| |\bCompleted |\bHTTP\S* |\bstatus\w*\W{1,3}|\b(?:GET|POST|PUT|PATCH|DELETE) \S+ )(5\d\d)\b/;
+const GRAVE =
+  /\b(?:warn(?:ing)?|crit|emerg|alert|oom\w*|deadlock|timeout|segfault|severe|crash\w*|unhandled|uncaught|exit\w* with \w+ [1-9]\d*)\b/i;
+/** Loggers' own signs: zerolog's, klog's, pino's, and the system's error codes. */
+const GRAVE_SIGN =
+  /\b(?:ERRO?R?|FTL|WRN|PNC|E(?:CONN|NO|ADDR|ACCES|PIPE|MFILE)[A-Z]*)\b|^[EFW]\d{4} |\[[EFW]\]|"level":[456]0\b/;
+const ERROR_CODE = /\b(?:E|TS|ORA-|SQLSTATE\W)\d{3,5}\b(?! \d\d:)/;
 const FILLER =
   /^(?:tell|when|whenever|know|what|that|this|there|with|from|about|watch|look|anything|something|happens?|shows?|appears?|goes|gets|please|notify|lines?|logs?|output)$/;
 
@@ -116,18 +123,22 @@ export class Sifter {
     const lower = text.toLowerCase();
     const status = SERVER_ERROR.exec(text)?.[1];
     // A shape alone would take `0 failed` for `1 failed`, and status 200 for 500.
-    const signs = [status, isErrorLine(text) && 'error', ...this.stems.filter((stem) => lower.includes(stem))].filter(
-      Boolean,
-    );
+    const signs = [
+      status,
+      isErrorLine(text) && `error${ERROR_CODE.exec(text)?.[0] ?? ''}`,
+      GRAVE_SIGN.exec(text)?.[0].replace(/\d{4}/, ''),
+      GRAVE.test(text) && 'grave',
+      ...this.stems.filter((stem) => lower.includes(stem)),
+    ].filter(Boolean);
     const words = shapeOf(text)
-      .split(/[\s,:;="'{}()[\]]+/, MAX_WORDS)
+      .split(/[\s,:;="'{}()[\]]+/)
       .map((word) => (/[0/@]/.test(word) ? '0' : word));
     const key = `${signs.join()} ${words.join(' ')}`;
     const known = this.kinds.urgent.get(key) ?? this.kinds.plain.get(key);
     if (known) return known;
 
     const { kind: sort } = readLine(text);
-    const isUrgent = sort !== 'library' && (signs.length > 0 || GRAVE.test(text) || /cause|error|verdict/.test(sort));
+    const isUrgent = sort !== 'library' && (signs.length > 0 || /cause|error|verdict/.test(sort));
     const fresh = { example: text, count: 0, isUrgent, seenAt: now, restMs: FIRST_REST_MS };
     const kind = (isUrgent && this.variantOf(signs.join(), words, fresh)) || fresh;
     remember(this.kinds[isUrgent ? 'urgent' : 'plain'], key, kind, MAX_KINDS);
@@ -136,7 +147,7 @@ export class Sifter {
 
   private variantOf(signs: string, words: string[], fresh: LineKind): LineKind | undefined {
     if (words.filter((word) => word.length > 1).length <= MAX_VARIANTS) return undefined;
-    const frames = words.map((_, at) => `${signs} ${words.with(at, '*').join(' ')}`);
+    const frames = words.slice(0, MAX_WORDS).map((_, at) => `${signs} ${words.with(at, '*').join(' ')}`);
     const settled = frames.map((frame) => this.variants.get(frame)).find((seen) => seen && seen.count >= MAX_VARIANTS);
     if (settled) return settled.kind;
     for (const frame of frames) {

@@ -15,6 +15,8 @@ export interface Watch {
   goal: string;
   /** Absent for the target, whichever that is. */
   pane: string | undefined;
+  /** The pane is read only for the sake of this watch. */
+  hasAdded: boolean;
   destination: string | undefined;
   sifter: Sifter;
   looks: number;
@@ -25,6 +27,8 @@ export interface Watch {
 
 /** Output has settled when the pane has been quiet this long. An error waits as long for the lines that explain it. */
 const SETTLE_MS = 1500;
+/** A log may never rest, and its trouble may be in words that the sifter does not know. */
+const MAX_UNREST_MS = 10_000;
 
 /** Has the model look at a pane with a goal in mind. Its one timer runs only while something waits to be looked at. */
 export class Watcher {
@@ -37,6 +41,7 @@ export class Watcher {
   /** Set until the output has settled. */
   private printedAt: number | undefined;
   private urgentSince: number | undefined;
+  private newsSince: number | undefined;
 
   constructor(conversation: Conversation, panes: PaneSet | undefined) {
     this.conversation = conversation;
@@ -53,11 +58,15 @@ export class Watcher {
       if (destination && !isYes(await askToSend(destination, warning, scope))) return false;
       const pane = named === panes?.target.id ? undefined : named;
       if (pane && !panes) throw new Failure('usage', `There is no pane ${pane}, since this session is not in tmux.`);
+      const isSame = pane === this.current?.pane;
+      const hasAdded = isSame ? Boolean(this.current?.hasAdded) : !panes?.shellOf(pane);
       if (pane) await panes?.add(pane);
+      if (isSame && this.current) this.current.hasAdded = false;
       this.stop();
       this.current = {
         goal,
         pane,
+        hasAdded,
         destination,
         sifter: new Sifter(goal, (kind) => this.noteRepeat(kind)),
         looks: 0,
@@ -72,8 +81,12 @@ export class Watcher {
   stop(): void {
     clearTimeout(this.timer);
     this.looking?.abort();
-    this.current?.stopListening();
-    [this.current, this.timer, this.printedAt, this.urgentSince] = [undefined, undefined, undefined, undefined];
+    const { pane, hasAdded, stopListening } = this.current ?? {};
+    stopListening?.();
+    // It may have closed, or become the target.
+    if (pane && hasAdded) void this.panes?.remove(pane).catch(() => {});
+    [this.current, this.timer, this.printedAt] = [undefined, undefined, undefined];
+    [this.urgentSince, this.newsSince] = [undefined, undefined];
     this.hasEnded = false;
     this.conversation.announceStatus({ watching: false });
   }
@@ -107,6 +120,7 @@ export class Watcher {
     this.printedAt = chunk && now;
     const hadUrgent = this.urgentSince !== undefined;
     this.urgentSince = this.hasUrgent() ? (this.urgentSince ?? now) : undefined;
+    this.newsSince = sifter?.findings.length ? (this.newsSince ?? now) : undefined;
     // Each piece of a flood comes by here, so a timer that runs is left to find that it is early.
     if (!this.timer || hadUrgent !== (this.urgentSince !== undefined)) this.schedule();
   }
@@ -122,12 +136,13 @@ export class Watcher {
 
   /** How long until the model should look. Undefined when there is nothing for it. */
   private dueInMs(now: number): number | undefined {
-    const { current, printedAt, urgentSince } = this;
+    const { current, printedAt, urgentSince, newsSince = Number.POSITIVE_INFINITY } = this;
     if (!current) return undefined;
     if (this.hasEnded) return 0;
     const { urgent, plain } = current.allowances;
     if (urgentSince !== undefined) return Math.max(urgentSince + SETTLE_MS - now, urgent.waitMs(now));
-    if (printedAt !== undefined) return Math.max(0, printedAt + SETTLE_MS - now);
+    const overdueInMs = Math.max(newsSince + MAX_UNREST_MS - now, plain.waitMs(now));
+    if (printedAt !== undefined) return Math.max(0, Math.min(printedAt + SETTLE_MS - now, overdueInMs));
     return current.sifter.findings.length > 0 ? plain.waitMs(now) : undefined;
   }
 
@@ -164,6 +179,7 @@ export class Watcher {
     await work;
     this.looking = undefined;
     this.urgentSince = this.hasUrgent() ? performance.now() : undefined;
+    this.newsSince = undefined;
     this.schedule();
   }
 

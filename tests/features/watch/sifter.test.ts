@@ -15,6 +15,7 @@ function sifting(goal = 'errors') {
 }
 const times = (count, line) => Array.from({ length: count }, (_, index) => line(index));
 const wordOf = (number) => number.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
+const FIELDS = times(40, (n) => `"field_${wordOf(n)}":"value"`).join();
 
 test('a new kind of error is news once, and its repeats are counted', () => {
   const { sifter, news } = sifting();
@@ -29,6 +30,14 @@ test.each([
   ['"GET /a HTTP/1.1" 200 12', '"GET /a HTTP/1.1" 502 12'],
   ['ERROR db: connection was refused', 'ERROR db: connection was reset'],
   ['{"level":"error","msg":"card declined"}', '{"level":"error","msg":"queue is gone"}'],
+  ['10:00AM INF connected', '10:00AM ERR connection lost'],
+  ['I1230 10:00:00.1 1 a.go:3] lease', 'E1230 10:00:00.1 1 a.go:3] lease'],
+  ['{"level":30,"msg":"done"}', '{"level":50,"msg":"done"}'],
+  ['[GIN] 10:00:00 | 200 | 1ms | GET "/a"', '[GIN] 10:00:00 | 500 | 1ms | GET "/a"'],
+  ['web-1 exited with code 0', 'web-1 exited with code 137'],
+  ['api-7 0/1 Running', 'api-7 0/1 CrashLoopBackOff'],
+  ['error TS2304', 'error TS2551'],
+  [`{"level":"error",${FIELDS},"msg":"card declined"}`, `{"level":"error",${FIELDS},"msg":"disk is full"}`],
   ['state of 7: building', 'state of 7: deployed'],
 ])('after %j, %j is news', (first, second) => {
   const { news } = sifting('tell me when it has deployed');
