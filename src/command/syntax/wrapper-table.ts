@@ -116,6 +116,8 @@ export const WRAPPERS = new Map<string, Wrapper>(
     'kubectl exec': POD_EXEC,
     'oc exec': POD_EXEC,
     'git submodule foreach': { joins: true, repeats: true },
+    'aws-vault exec': { values: '-d --duration --region', skip: 1 },
+    dotenv: { values: '-e -f -v' },
     'bundle exec': {},
     'poetry run': {},
     'pipenv run': {},

@@ -5,31 +5,39 @@ import { isOn } from '../risk/rule.js';
 import { readFlags } from '../syntax/flags.js';
 import { hostOf } from './address.js';
 import { type Finder, type Found, flagValue, iniSection } from './finder.js';
+import { NEW_CONTEXT } from './kubernetes.js';
+import { sqlOnlyLooks } from './queries.js';
 import { type Situation, UNKNOWN } from './situation.js';
 
 const AWS_LOOKS =
-  /^(?:describe|list|get|batch-get|head|search|lookup|filter|validate|simulate|estimate)(?:-|$)|^(?:ls|scan|query|tail|wait|presign|update-kubeconfig|diff|synth)$/;
+  /^(?:describe|list|get|batch-get|head|search|lookup|filter|validate|simulate|estimate)(?:-|$)|^(?:ls|scan|query|tail|wait|presign|update-kubeconfig|start-query|logs|diff|synth)$/;
+/** Under `aws-vault exec` these are judged by themselves, with its profile. */
+const NAMES_AWS = /^(?:aws|eksctl|cdk|sam|terraform|tofu|terragrunt)$/;
 const GOOGLE_LOOKS = /^(?:list|describe|get|print|search)(?:-|$)|^(?:ls|cat|du|stat|show|head|read|tail|log)$/;
 const GOOGLE_CHANGES = /^(?:create|delete|update|deploy|set|add|remove|start|stop|reset|rm|cp|mv|ssh|execute)(?:-|$)/;
+/** What stands between a service and its verb, as in `gcloud sql instances patch`. */
+const GOOGLE_GROUP = /^[a-z-]+s$|^(?:docker|project-info)$/;
 const GOOGLE_SYNTAX = { values: '--project --project_id --configuration --account --format --zone --region --filter' };
 
 export const aws: Finder = {
   on: 'aws|eksctl|cdk|sam, aws-vault exec',
   find(call, here) {
     if (isOn('aws configure|help|$, aws sso login|logout, sam build|init|local|validate, cdk init', call)) return [];
-    const args = readFlags(call.words, { values: '--profile --region --endpoint-url' });
-    const profile = call.program === 'aws-vault' ? call.operands[1] : flagValue(args, '--profile');
+    const flags = call.program === 'eksctl' ? '-p --profile' : '--profile';
+    const args = readFlags(call.words, { values: `${flags} --region --endpoint-url` });
+    const profile = call.program === 'aws-vault' ? call.operands[1] : flagValue(args, flags);
     const found = awsAccount(here, profile, flagValue(args, '--region'));
     const endpoint = flagValue(args, '--endpoint-url') ?? here.plainVariable('AWS_ENDPOINT_URL');
     return [{ ...found, traits: [...(found.traits ?? []), ['endpoint', hostOf(endpoint)]] }];
   },
-  onlyLooks({ program, operands, args }) {
+  onlyLooks({ program, operands, args, sureOperands }, inner) {
     const [service, verb = ''] = operands;
-    if (args.has('--dry-run --dryrun') || operands.at(-1) === 'help') return true;
-    if (program === 'aws-vault') return operands[2] === 'aws' ? AWS_LOOKS.test(operands[4] ?? '') : !operands[2];
+    if (args.has('--dry-run --dryrun') || operands.slice(0, sureOperands).at(-1) === 'help') return true;
+    if (program === 'aws-vault') return inner.every(({ program = '' }) => NAMES_AWS.test(program));
     if (program !== 'aws') return AWS_LOOKS.test(service ?? '');
     return AWS_LOOKS.test(verb) || (service === 's3' && isDownload(operands.slice(1), 's3://'));
   },
+  chooses: (call) => (isOn('aws eks update-kubeconfig, eksctl utils write-kubeconfig', call) ? NEW_CONTEXT : {}),
 };
 
 function awsAccount(here: Situation, given?: string, givenRegion?: string): Found {
@@ -41,7 +49,8 @@ function awsAccount(here: Situation, given?: string, givenRegion?: string): Foun
   // Exported keys outrank every profile but one that a flag names.
   if (!given && here.plainVariable('AWS_ACCESS_KEY_ID')) {
     const vault = here.plainVariable('AWS_VAULT');
-    const [title, name] = vault ? ['AWS profile', vault] : ['AWS keys', 'from the environment'];
+    if (vault) return awsAccount(here, vault, givenRegion);
+    const [title, name] = ['AWS keys', 'from the environment'];
     return { kind: 'aws', title, name, traits: [['region', region]], hints: [['profile', named]] };
   }
   return {
@@ -74,19 +83,34 @@ export const gcloud: Finder = {
     const hints: Found['hints'] = given ? [] : [['configuration', configuration]];
     return [{ kind: 'gcloud', title: 'Google Cloud project', name: given ?? saved, hints }];
   },
-  onlyLooks({ words }) {
-    const operands = readFlags(words, GOOGLE_SYNTAX).operands.map(({ text }) => text);
-    const verbAt = operands.findIndex((text) => GOOGLE_LOOKS.test(text) || GOOGLE_CHANGES.test(text));
-    return GOOGLE_LOOKS.test(operands[verbAt] ?? '') || isDownload(operands.slice(verbAt), 'gs://');
+  onlyLooks(call) {
+    const operands = fromGoogleVerb(call);
+    const [verb = '', query] = operands;
+    if (call.program === 'bq' && verb === 'query')
+      return query !== undefined && !call.args.has('--destination_table') && sqlOnlyLooks(query);
+    return GOOGLE_LOOKS.test(verb) || isDownload(operands, 'gs://');
   },
   chooses(call) {
     const [, , key, value] = call.operands;
+    if (call.operands.includes('get-credentials')) return NEW_CONTEXT;
     if (isOn('gcloud config set project|core/project', call)) return { project: value };
     return isOn('gcloud config configurations', call) && key === 'activate'
       ? { configuration: value, project: undefined }
       : {};
   },
 };
+
+/** The verb and what follows it. A later operand is a name, even if it is `search-db`. */
+function fromGoogleVerb({ program, words }: Call): string[] {
+  const operands = readFlags(words, GOOGLE_SYNTAX).operands.map(({ text }) => text);
+  if (program !== 'gcloud')
+    return operands.slice(/^(?:acl|iam|cors|lifecycle|versioning)$/.test(operands[0] ?? '') ? 1 : 0);
+  const rest = operands.slice(/^(?:alpha|beta)$/.test(operands[0] ?? '') ? 2 : 1);
+  const verbAt = rest.findIndex(
+    (text) => GOOGLE_LOOKS.test(text) || GOOGLE_CHANGES.test(text) || !GOOGLE_GROUP.test(text),
+  );
+  return verbAt < 0 ? [] : rest.slice(verbAt);
+}
 
 export const azure: Finder = {
   on: 'az',
@@ -107,6 +131,7 @@ export const azure: Finder = {
     return /^(?:list|show|get|check|download)(?:-|$)|^(?:exists|wait|tail|query|what-if|validate)$/.test(verb);
   },
   chooses(call) {
+    if (isOn('az aks get-credentials', call)) return NEW_CONTEXT;
     const flags = '-s --subscription -n --name';
     return isOn('az account set', call)
       ? { subscription: flagValue(readFlags(call.words, { values: flags }), flags) }
@@ -130,18 +155,28 @@ export const terraform: Finder = {
       if (!isOn('terraform workspace delete', call)) return [];
       return [{ kind: 'terraform', title: 'Terraform workspace', name: call.operands.at(-1) }];
     }
-    const args = readFlags(call.words, { singleDash: true, values: '-chdir -var-file -var' });
-    const folder = flagValue(args, '-chdir') ?? '.';
+    const moves = '-chdir -working-dir -terragrunt-working-dir';
+    const args = readFlags(call.words, { singleDash: true, values: `${moves} -var-file -var` });
+    const folder = flagValue(args, moves) ?? '.';
     const data = posix.resolve(here.resolve(folder), here.plainVariable('TF_DATA_DIR') ?? '.terraform');
     const saved = data.includes(UNKNOWN) ? UNKNOWN : here.read(`${data}/environment`).trim() || 'default';
     const name = here.variable('TF_WORKSPACE') ?? chosen.workspace ?? (here.folder === undefined ? undefined : saved);
     const files = args.valuesOf('-var-file').map(({ text }): [string, string] => ['variables', text]);
     const traits: Found['traits'] = [['in', ownPart(here.resolve(folder), here.folder !== undefined)], ...files];
-    const found: Found = { kind: 'terraform', title: 'Terraform workspace', name, traits };
-    return here.plainVariable('AWS_PROFILE') ? [found, awsAccount(here)] : [found];
+    const stage = args.valuesOf('-var').find(({ text }) => /^(?:env|environment|stage)=/.test(text));
+    const [verb, plan] = args.operands.map(({ text }) => text);
+    const hints: Found['hints'] = [
+      ['variable', stage?.text],
+      ['plan', verb === 'apply' && !args.has('-target -replace') ? plan : undefined],
+    ];
+    const found: Found = { kind: 'terraform', title: 'Terraform workspace', name, traits, hints };
+    return here.plainVariable('AWS_PROFILE') || here.plainVariable('AWS_VAULT') ? [found, awsAccount(here)] : [found];
   },
   onlyLooks: (call: Call) =>
-    isOn('terraform plan|show|output|graph|console, terraform state list|show|pull, terraform run-all plan', call) ||
+    isOn(
+      'terraform plan|show|output|graph|console, terraform state list|show|pull, terraform run|run-all plan',
+      call,
+    ) ||
     (isOn('terraform init', call) && !call.args.has('-migrate-state -force-copy')),
   chooses: (call) => (isOn('terraform workspace select|new', call) ? { workspace: call.operands.at(-1) } : {}),
 };

@@ -2,8 +2,8 @@ import { type Call, inputText } from '../risk/call.js';
 import { isOn } from '../risk/rule.js';
 import { type Arguments, readFlags } from '../syntax/flags.js';
 import { type Address, parseAddress } from './address.js';
-import { type Finder, type Found, flagValue, iniSection } from './finder.js';
-import { mongoOnlyLooks, redisOnlyLooks, sqlOnlyLooks } from './queries.js';
+import { type Finder, type Found, flagValue, iniSection, type Trait } from './finder.js';
+import { databasesIn, mongoOnlyLooks, redisOnlyLooks, sqlOnlyLooks } from './queries.js';
 import { type Situation, UNKNOWN } from './situation.js';
 
 const POSTGRES = {
@@ -14,13 +14,18 @@ const POSTGRES_DUMP = {
   values: `${POSTGRES.values.replace(/-c --command|-O --owner|-v /g, '')} -t --table -n --schema`,
 };
 const MYSQL = {
-  values: '-h --host -P --port -u --user -D --database -e --execute -S --socket --defaults-file --defaults-extra-file',
+  values: `-h --host -P --port -u --user -D --database -e --execute -S --socket --defaults-file --defaults-extra-file
+    --ssl-ca --ssl-cert --ssl-key --ssl-mode --protocol --default-character-set --login-path`,
+  switches: '--ssl',
   attached: '-p',
 };
 const REDIS = { values: '-h -p -n -a -u -s -r -i --user --pass --pattern --eval --cacert --cert --key' };
 const MONGO = {
-  values: '-h --host --port -u --username -p --password --authenticationDatabase --eval -f --file --uri -d --db',
+  values: `-h --host --port -u --username -p --password --authenticationDatabase --authenticationMechanism --eval -f
+    --file --uri -d --db --apiVersion --tlsCAFile --tlsCertificateKeyFile --tlsCertificateKeyFilePassword`,
+  switches: '--tls',
 };
+const MIGRATION = { values: '-e --env --environment --settings -u --url --database-url' };
 
 export const postgres: Finder = {
   on: 'psql|pg_dump|pg_dumpall|pg_restore|createdb|dropdb|createuser|dropuser|vacuumdb|reindexdb',
@@ -39,7 +44,7 @@ export const postgres: Finder = {
       database: given.database ?? saved.dbname ?? here.plainVariable('PGDATABASE') ?? user,
       service,
     };
-    return [database('PostgreSQL', address, here)];
+    return [database('PostgreSQL', address, here, namedInSql(call, args, '-c --command'))];
   },
   onlyLooks(call) {
     if (call.program !== 'psql') return isOn('pg_dump|pg_dumpall', call);
@@ -63,7 +68,7 @@ export const mysql: Finder = {
     const given: Address = parseAddress(named) ?? { database: named };
     const host = given.host ?? flagValue(args, '-h --host') ?? saved.host ?? here.variable('MYSQL_HOST');
     const port = given.port ?? flagValue(args, '-P --port') ?? saved.port;
-    const found = database('MySQL', { ...given, host, port }, here);
+    const found = database('MySQL', { ...given, host, port }, here, namedInSql(call, args, '-e --execute'));
     return [{ ...found, traits: [['login path', flagValue(args, '--login-path')]] }];
   },
   onlyLooks(call) {
@@ -119,27 +124,51 @@ export const mongo: Finder = {
 
 /** These find their database in the project's own code, which by custom reads `DATABASE_URL`. */
 export const migrations: Finder = {
-  on: `rails|rake db:*, prisma migrate|db, alembic upgrade|downgrade|stamp, python *manage.py migrate|flush|loaddata,
-    django-admin migrate|flush|loaddata, knex migrate:*|seed:*, sequelize|sequelize-cli db:*, mix ecto.*, dbmate,
+  on: `rails|rake db:*, rails runner, prisma migrate|db, pnpm|yarn prisma migrate|db, alembic upgrade|downgrade|stamp, python *manage.py migrate|flush|loaddata,
+    django-admin|manage.py migrate|flush|loaddata, knex migrate:*|seed:*, sequelize|sequelize-cli db:*, mix ecto.*, dbmate,
     sqlx migrate|database, diesel migration|database, drizzle-kit push|migrate,
     npm|pnpm|yarn run *migrate*|db:*, pnpm|yarn *migrate*|db:*`,
-  find({ operands }, here) {
-    const inFile = iniSection(`[]\n${here.read('.env').replace(/^export /gm, '')}`, '').DATABASE_URL;
-    const url = here.variable('DATABASE_URL') ?? inFile;
-    const address = url?.startsWith(UNKNOWN) ? { host: UNKNOWN } : url?.includes('://') && parseAddress(url);
-    const inline = operands.find((text) => text.startsWith('RAILS_ENV='))?.replace(/^\w+=/, '');
-    const stage = inline ?? ['RAILS_ENV', 'MIX_ENV', 'NODE_ENV'].map((name) => here.plainVariable(name)).find(Boolean);
-    if (!address) return stage ? [{ kind: 'database', title: 'Database of the environment', name: stage }] : [];
-    const found = database('Database', address, here);
-    return [
-      { ...found, traits: [['from', url === inFile ? '.env' : '$DATABASE_URL']], hints: [['environment', stage]] },
+  find(call, here) {
+    const args = readFlags(call.words, MIGRATION);
+    const stage = stageOf(call, args, here);
+    const loader = call.command.context.wrappers.find(({ program }) => program === 'dotenv');
+    const loaded = loader ? textsOf(readFlags(loader.args, { values: '-e -f' }), '-e -f') : [];
+    const sources: Trait[] = [
+      ['the line', flagValue(args, call.program === 'dbmate' ? '-u --url' : '--url --database-url')],
+      ['$DATABASE_URL', here.variable('DATABASE_URL')],
+      ...[...loaded, ...(stage ? [`.env.${stage}`] : []), '.env'].map((file): Trait => [file, urlIn(here.read(file))]),
     ];
+    const [from, url] = sources.find(([, value]) => value) ?? [];
+    const address = url?.startsWith(UNKNOWN) ? { host: UNKNOWN } : url?.includes('://') && parseAddress(url);
+    if (!address) return stage ? [{ kind: 'database', title: 'Database of the environment', name: stage }] : [];
+    return [{ ...database('Database', address, here, [['environment', stage]]), traits: [['from', from]] }];
   },
   onlyLooks: ({ words }) =>
-    words.some(({ text }) => /(?:^|:)(?:status|version|info|list)$|^--(?:plan|sql|check)$/.test(text)),
+    words.some(({ text }) => /(?:^|:)(?:status|version|info|list|pull|diff)$|^--(?:plan|sql|check)$/.test(text)),
 };
 
-function database(title: string, { host, port, database, service }: Address, here: Situation): Found {
+/** The environment that a flag, a script's name or a variable chooses. */
+function stageOf({ operands }: Call, args: Arguments, here: Situation): string | undefined {
+  const inOperand = /^RAILS_ENV=(.*)|^\S*:(prod\w*|staging)$/;
+  return [
+    flagValue(args, '-e --env --environment --settings'),
+    ...operands.map((text) => inOperand.exec(text)?.slice(1).join('')),
+    ...['RAILS_ENV', 'MIX_ENV', 'NODE_ENV', 'DJANGO_SETTINGS_MODULE'].map((name) => here.plainVariable(name)),
+  ].find(Boolean);
+}
+
+function urlIn(dotenv: string): string | undefined {
+  return iniSection(`[]\n${dotenv.replace(/^export /gm, '')}`, '').DATABASE_URL;
+}
+
+function namedInSql(call: Call, args: Arguments, flags: string): Trait[] {
+  return [...textsOf(args, flags), ...inputText(call)].flatMap(databasesIn).map((name) => ['database', name]);
+}
+
+function database(title: string, address: Address, here: Situation, hints: Trait[] = []): Found {
+  const { port, service } = address;
+  // An address with no scheme is taken for a name, and may start with a user and a password.
+  const [host, database] = [address.host, address.database].map((text) => text?.replace(/^.*@/s, ''));
   const server = host ?? (here.folder === undefined ? undefined : 'localhost');
   const name = [database, server && [server, port].filter(Boolean).join(':')].filter(Boolean).join(' on ');
   return {
@@ -147,10 +176,7 @@ function database(title: string, { host, port, database, service }: Address, her
     title,
     name: name || undefined,
     traits: [['service', service]],
-    hints: [
-      ['database', database],
-      ['host', host],
-    ],
+    hints: [['database', database], ['host', host], ...hints],
   };
 }
 
@@ -161,7 +187,7 @@ function textsOf(args: Arguments, flags: string): string[] {
 /** With nothing to run, the client only opens its prompt, and each input there gets a card of its own. */
 function givesOnly(onlyLooks: (text: string) => boolean, call: Call, given: string[]): boolean {
   const { file, text, pipedFrom } = call.command.context.input;
-  const isUnseen = file !== undefined || pipedFrom.some(({ program }) => program !== 'echo');
+  const isUnseen = file !== undefined || pipedFrom.some(({ program }) => program !== 'echo' && program !== 'printf');
   const isComputed = [text ?? [], ...pipedFrom.map(({ args }) => args)].flat().some(({ value }) => value === undefined);
   return !isUnseen && !isComputed && [...given, ...inputText(call)].every(onlyLooks);
 }

@@ -1,5 +1,6 @@
 import type { Target } from '../../core/approval.js';
 import type { Call } from '../risk/call.js';
+import type { SimpleCommand } from '../syntax/command.js';
 import type { Arguments } from '../syntax/flags.js';
 import type { Situation } from './situation.js';
 
@@ -25,8 +26,8 @@ export interface Finder {
   on: string;
   /** Empty for a call that stays on this machine. */
   find(call: Call, here: Situation, chosen: Choices): Found[] | Promise<Found[]>;
-  /** Whatever this does not prove harmless counts as a change. */
-  onlyLooks(call: Call): boolean;
+  /** Whatever this does not prove harmless counts as a change. `inner` is what the call runs, as `kubectl exec` does. */
+  onlyLooks(call: Call, inner: SimpleCommand[]): boolean;
   /** What the call chooses for the later ones, as `kubectl config use-context` does. */
   chooses?(call: Call): Choices;
 }

@@ -8,13 +8,17 @@ import { type Situation, UNKNOWN } from './situation.js';
 
 const SYNTAX = {
   values: `-n --namespace --context --kube-context --kubeconfig --cluster -s --server --kube-apiserver --user --token --as
-    --as-group --request-timeout -v -o --output -l --selector -c --container`,
+    --as-group --request-timeout --field-selector --cache-dir -v -o --output -l --selector -c --container`,
   switches: '-A --all-namespaces --all --current',
 };
 const STAYS_HERE =
-  /^(?:config|completion|kustomize|plugin|options|help|repo|search|template|lint|package|pull|show|dependency|dep|env|registry)\b|^$/;
+  /^(?:config|completion|kustomize|plugin|options|help|repo|search|template|lint|package|pull|show|dependency|dep|env|registry|push|verify)(?: |$)/;
 const LOOKS =
-  /^(?:get|describe|logs|top|explain|events|diff|wait|version|cluster-info|api-\w+|list|ls|status|history|hist|whoami|port-forward|auth (?:can-i|whoami)|rollout (?:status|history))(?: |$)/;
+  /^(?:get|describe|logs|top|explain|events|diff|wait|version|cluster-info|api-\w+|list|ls|status|history|hist|whoami|port-forward|check|trace|tree|export|stats|auth (?:can-i|whoami)|rollout (?:status|history))(?: |$)/;
+const LOOKS_INSIDE = /^(?:ls|cat|head|tail|grep|ps|df|du|free|uptime|env|printenv|id|whoami)$/;
+
+/** For a command that makes a cluster's new context the current one. */
+export const NEW_CONTEXT = { context: UNKNOWN, namespace: undefined };
 
 export const kubernetes: Finder = {
   on: 'kubectl|helm|flux|k9s|kubectx|kubens',
@@ -22,7 +26,9 @@ export const kubernetes: Finder = {
   async find(call, here, chosen) {
     const args = argumentsOf(call);
     const isOffline = isOn('kubectx|kubens, helm create', call) || args.has('--client');
-    if (isOffline || (call.program !== 'k9s' && STAYS_HERE.test(verbsOf(args)))) return [];
+    // In `kubectl -f config apply`, the first operand is no verb.
+    const staysHere = args.operands.length === 0 || (call.sureOperands > 0 && STAYS_HERE.test(verbsOf(args)));
+    if (isOffline || (call.program !== 'k9s' && staysHere)) return [];
     const ofHelm = (name: string): string | undefined =>
       call.program === 'helm' ? here.plainVariable(name) : undefined;
     const paths = flagValue(args, '--kubeconfig') ?? here.variable('KUBECONFIG') ?? '~/.kube/config';
@@ -69,7 +75,8 @@ export const kubernetes: Finder = {
     ];
   },
 
-  onlyLooks(call) {
+  onlyLooks(call, inner) {
+    if (inner.length > 0) return inner.every(({ program = '' }) => LOOKS_INSIDE.test(program));
     const args = argumentsOf(call);
     const isDry = args.flags.some(
       ({ name, value }) => name === '--dry-run' && !/^(?:none|false)$/.test(value?.text ?? ''),
@@ -79,11 +86,12 @@ export const kubernetes: Finder = {
 
   chooses(call) {
     const args = argumentsOf(call);
-    const [first, verb, name] = args.operands.map(({ text }) => (text === '-' ? UNKNOWN : text));
+    const [first, verb, name, value] = args.operands.map(({ text }) => (text === '-' ? UNKNOWN : text));
     if (call.program === 'kubectx') return first ? { context: first, namespace: undefined } : {};
     if (call.program === 'kubens') return first ? { namespace: first } : {};
     if (first !== 'config') return {};
     if (verb === 'use-context' || verb === 'use') return { context: name, namespace: undefined };
+    if (verb === 'set' && name === 'current-context') return { context: value, namespace: undefined };
     return verb === 'set-context' && args.has('--current') ? { namespace: flagValue(args, '--namespace') } : {};
   },
 };

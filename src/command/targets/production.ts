@@ -6,12 +6,15 @@ export interface TargetLists {
   not_production: readonly string[];
 }
 
-const PRODUCTION = /^(?:production|prd|live|prod(?:db|sql|env|app|api|eu|us|uk|east|west|cluster)?)$|.prod$/;
-const NEGATION = /^(?:non|not|no|pre|un)$|^(?:non|pre)prod/;
+const PRODUCTION = /production|prod(?!uc|ig)|^prd|prd$|^live$/;
+const NEGATION = /^(?:non|not|no|pre|un)$|^(?:non|p?re)pro?d/;
+/** Terragrunt's users keep every stage under `live`. */
+const LIVE_OTHERWISE = /\blive (?:chat|stream|reload|video|preview)|\blive\b.* (?:dev|test|qa|stag|sandbox)/g;
 
 /** Whether a name has a word such as `prod`: `shop-prod2` and `ShopProd` do, `product` and `non-prod` do not. */
 function looksLikeProduction(name: string): boolean {
-  const words = name.split(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
+  const spaced = name.replace(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
+  const words = spaced.replace(LIVE_OTHERWISE, (phrase) => phrase.slice('live'.length)).split(' ');
   return words.some((word, at) => PRODUCTION.test(word) && !NEGATION.test(word) && !NEGATION.test(words[at - 1] ?? ''));
 }
 

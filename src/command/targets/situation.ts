@@ -89,7 +89,11 @@ export class Situation {
         here = new Situation({ HOME: this.variable('HOME') }, this.folder, true);
       for (const { text } of flags.valuesOf('-u --unset')) here = here.set(text, undefined, true);
     }
-    return /^(?:sudo|doas|su|runuser|direnv|dotenv)$/.test(program ?? '') ? here.copy({ isSure: false }) : here;
+    if (program === 'aws-vault') {
+      const [, profile] = readFlags(args, { values: '-d --duration --region' }).operands;
+      here = here.set('AWS_VAULT', profile, true).set('AWS_ACCESS_KEY_ID', plainWord(UNKNOWN), true);
+    }
+    return /^(?:sudo|doas|su|runuser)$/.test(program ?? '') ? here.copy({ isSure: false }) : here;
   }
 
   /** Each way that the command may leave its shell: one for each value of a loop's variable. */
@@ -121,8 +125,11 @@ export class Situation {
   }
 
   private afterSourcing(file: Word | undefined): Situation {
-    const script = file ? this.read(this.textOf(file)) : '';
-    if (!script) return this.folder === undefined ? this : this.copy({ isClouded: true });
+    const path = file ? this.textOf(file) : '';
+    const script = path && this.read(path);
+    // A Python environment that this very line makes names no target.
+    if (!script)
+      return this.folder === undefined || path.endsWith('/bin/activate') ? this : this.copy({ isClouded: true });
     const steps = parseCommandLine(script).commands.filter(({ context }) => !context.inFunction);
     return steps.reduce<Situation>((now, step) => now.after(step, false).at(-1) ?? now, this);
   }

@@ -68,7 +68,8 @@ export async function aimOf(
         const hasMoved = found.name?.split(' ')[0] !== terms.connectedTo;
         const traits: Trait[] = [...(found.traits ?? []), ['now in', hasMoved ? terms.connectedTo : undefined]];
         const hit = describe({ ...found, traits, hints: [...(found.hints ?? []), ...hosts] }, here, terms.lists);
-        const changes = !finder?.onlyLooks(call) || hits.get(hit.label)?.changes === true;
+        const inner = line.commands.filter(({ context }) => context.wrappers.includes(command));
+        const changes = !finder?.onlyLooks(call, inner) || hits.get(hit.label)?.changes === true;
         hits.set(hit.label, { ...hit, changes });
       }
       const choices = command.context.remote ? {} : (finder?.chooses?.(call) ?? {});
