@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { escaped } from '../../../command/repair/failed-line.js';
+import { LOOSE_NAME } from '../../../facts/cues.js';
 import { codeBlock, type Excerpt, labelOf } from '../../../facts/excerpt.js';
 import { languageOf } from '../../../facts/sources.js';
 import { isShellLabel } from '../../../stream/shell-block.js';
@@ -38,6 +39,8 @@ const DATA = /\.(?:[ct]sv|log|jsonl|ndjson)$/i;
 const VALUE =
   /(?<=["`])[^"`\s]+(?=["`])|(?<=\b(?:to|be|port|version|use) )\d+(?:\.\d+)*(?![\w%.]*[\w%]| ?(?:sec|min|hour|day|week|percent|cent|dollar|euro|[kmg]i?b))/gi;
 const COMPOUND = /(?<![\w./-])\w+(?:[-:./]\w+)+/g;
+const TAKES =
+  /^(?:remove|delete|drop|get rid of|ditch|nuke|kill|put|stick) (.+?)((?: (?:from|in|into|of|at|to|on|under) .*)?)$/;
 const TRIES = 2;
 
 /** The model writes the new lines of one file, and panemate makes the diff. */
@@ -56,6 +59,7 @@ export const edit: Kind = async (situation) => {
     /^(?:write|create|make|add)$/.test(verbOf(clauses[0] ?? ''))
   )
     return creating(named.missing[0] as string, situation);
+  if (clauses.some(handlesFile)) return undefined;
   const removes = REMOVES.test(words) && /\b(?:from|in|of)\b/i.test(words);
   const isEdit = (clause: string): boolean =>
     isChange(clause) ||
@@ -76,6 +80,13 @@ export const edit: Kind = async (situation) => {
   const instruction = `Reply with only the new text of ${isWhole ? workspace.nameOf(path) : 'those lines'}, in a ${labelOf(path)} code block.`;
   return { facts: describeAll(shown, workspace), instruction, lead: (leader) => lead(shown, aim, situation, leader) };
 };
+
+/** In "get rid of the tmp file" and "stick the log in old", the file is not what is written in. */
+function handlesFile(clause: string): boolean {
+  const [, object = '', rest = ''] = TAKES.exec(unquoted(clause).toLowerCase()) ?? [];
+  const namesFile = (text: string): boolean => /\w\.[a-z]|\b(?:readme|\w*file)\b/.test(text) || LOOSE_NAME.test(text);
+  return namesFile(object) && !namesFile(rest);
+}
 
 async function fileMeant(situation: Situation, words: string): Promise<string | undefined> {
   const { request, named, workspace, recent } = situation;
