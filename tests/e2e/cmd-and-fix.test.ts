@@ -199,8 +199,9 @@ describe.skipIf(missing('tmux', 'bash'))('fix', () => {
   });
 
   test('a model that repeats the failed command is shown that, and --print warns of a danger', async () => {
-    const replies = [proposes('sh build.sh'), proposes('rm -rf ~'), [], proposes('sh build.sh')];
-    const { shell, ollama } = await shellWithCopilot('bash', replies, { files: BUILD });
+    const restart = proposes('kubectl --context prod rollout restart deploy/api');
+    const replies = [proposes('sh build.sh'), proposes('rm -rf ~'), [], proposes('sh build.sh'), restart];
+    const { shell, ollama } = await shellWithCopilot('bash', replies, { files: BUILD, rc: 'kubectl() { :; }' });
     await enterCommand(shell, 'sh build.sh');
     await enterCommand(shell, 'fix --print');
     expect(ollama.requests[1].messages.at(-2)).toMatchObject({ role: 'assistant', content: 'sh build.sh' });
@@ -208,6 +209,9 @@ describe.skipIf(missing('tmux', 'bash'))('fix', () => {
     await enterCommand(shell, 'fix --print');
     expect(lastMessage(ollama.requests[3])).toContain('in a code block');
     expect(shell.screen()).toContain('found no repair');
+    await enterCommand(shell, 'sh build.sh');
+    await enterCommand(shell, 'fix --print');
+    expect(shell.screen()).toContain('danger: changes production');
   });
 
   test("a model's repair that drops --dry-run is sent back and never offered, and any other loss is told", async () => {

@@ -27,7 +27,8 @@ export async function printRepair(flags: CallerFlags): Promise<number> {
     const vault = await request.vault();
     const { command, warnings, omission } = await request.ask(signal, (asking) => askForRepair(failed, asking, vault));
     const repair = await request.restored(command);
-    const { risk, reasons } = await (await import('../../command/risk/rate.js')).rateCommand(repair, facts);
+    const { rateCommand } = await import('../../command/risk/rate.js');
+    const { risk, reasons } = await rateCommand(repair, facts, { lists: request.settings.targets });
     return print(
       { command: repair, omission },
       risk === 'danger' ? [...warnings, `danger: ${reasons.join(' · ')}`] : warnings,
