@@ -1,5 +1,4 @@
 const { readFileSync } = require('node:fs');
-const { createRequire } = require('node:module');
 const { dirname } = require('node:path');
 const { Script } = require('node:vm');
 const { codeCachePath, readCodeCache, writeCodeCache } = require('./code-cache.js');
@@ -10,8 +9,8 @@ const SAVE_AFTER_MS = 2000;
 /** Runs the bundle as `require` would, but with the code that V8 compiled on an earlier run of the same command. */
 function runCached(main, command) {
   const folder = dirname(main);
-  const requireOther = createRequire(main);
   const modules = new Map();
+  const standIns = new Map();
   const scripts = new Map();
   let timer;
 
@@ -45,14 +44,22 @@ function runCached(main, command) {
 
   function requireChunk(name) {
     // commander asks for it as it loads, for a kind of subcommand that panemate does not have.
-    if (name === 'node:child_process') return onFirstUse(() => requireOther(name));
-    if (!name.startsWith('./')) return requireOther(name);
+    if (name === 'node:child_process') return onFirstUse(() => require(name));
+    if (!name.startsWith('./')) return require(name);
     if (modules.has(name)) return modules.get(name);
     const path = folder + name.slice(1);
     return load(name, path, readFileSync(path, 'utf8'));
   }
 
-  requireChunk.later = (name) => onFirstUse(() => requireChunk(name));
+  // A start asks for hundreds of these, and a new prototype is slow to make.
+  requireChunk.later = (name) => {
+    if (!modules.has(name) && !standIns.has(name))
+      standIns.set(
+        name,
+        onFirstUse(() => requireChunk(name)),
+      );
+    return modules.get(name) ?? standIns.get(name);
+  };
   load('main', main, mainSource);
 }
 
