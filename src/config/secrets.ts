@@ -96,7 +96,8 @@ export function misspeltKeyName(variables: readonly string[], environment: Envir
 
 function readStoredKeys(environment: Environment): Keys {
   const path = secretsPath(environment);
-  const json = withoutComments(storedText(path));
+  const text = storedText(path);
+  const json = text && withoutComments(text);
   if (!json.trim()) return {};
   const content = z.record(z.string(), z.unknown()).safeParse(parseUserJson(json, path, EXAMPLE));
   if (!content.success)

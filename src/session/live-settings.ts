@@ -47,8 +47,9 @@ export class LiveSettings {
 
   private stampNow(): string {
     try {
-      const { ino, size, ctimeNs } = statSync(join(configFolder(this.environment), 'config.toml'), { bigint: true });
-      return `${ino} ${size} ${ctimeNs}`;
+      const path = join(configFolder(this.environment), 'config.toml');
+      const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+      return stats ? `${stats.ino} ${stats.size} ${stats.ctimeNs}` : '';
     } catch {
       return '';
     }

@@ -6,7 +6,8 @@ import { writeWhole } from '../system/write-file.js';
 /** A small JSON file of panemate's own. Undefined when it is absent, damaged or of another version. */
 export function readStateFile<Value>(path: string, schema: { parse(value: unknown): Value }): Value | undefined {
   try {
-    return schema.parse(JSON.parse(readUserFile(path) ?? ''));
+    const text = readUserFile(path);
+    return text ? schema.parse(JSON.parse(text)) : undefined;
   } catch {
     return undefined;
   }

@@ -1,8 +1,8 @@
 import { Delegate } from '../../../tools/delegate.js';
 import type { Feature } from '../../agent/feature.js';
 
-const NAMES_IT = /\bdelegat(?:e|ing)\b|\bsub-?agent\b/i;
-const CALLS_FOR_IT = /\b(?:investigate|research|explore|look into|dig into|track down)\b/i;
+const NAMES_IT = /\bdelegat(?:e|ing)\b|\bsub-?agent\b/;
+const CALLS_FOR_IT = /\b(?:investigate|research|explore|look into|dig into|track down)\b/;
 
 export const delegate: Feature = {
   tools: [Delegate],
@@ -15,8 +15,9 @@ export const delegate: Feature = {
       advisers: [
         {
           async forRequest(request) {
-            isNamed = NAMES_IT.test(request);
-            return isNamed || CALLS_FOR_IT.test(request) ? { tools: ['delegate'] } : undefined;
+            const text = request.toLowerCase();
+            isNamed = NAMES_IT.test(text);
+            return isNamed || CALLS_FOR_IT.test(text) ? { tools: ['delegate'] } : undefined;
           },
         },
       ],

@@ -7,13 +7,18 @@ const ABOUT_PAST_COMMANDS = [
   /\b(?:how|when|what) did I\b.{0,80}\b(?:last|yesterday|ago|earlier|before|the other day)\b/i,
 ];
 
+/** Each of those needs one of these words. Looking for them first spares most requests the time to compile it. */
+const CUE = /history|\bi /;
+
 export const history: Feature = {
   tools: [SearchHistory],
   start: () => ({
     advisers: [
       {
         forRequest: async (request) =>
-          ABOUT_PAST_COMMANDS.some((pattern) => pattern.test(request)) ? { tools: ['search_history'] } : undefined,
+          CUE.test(request.toLowerCase()) && ABOUT_PAST_COMMANDS.some((pattern) => pattern.test(request))
+            ? { tools: ['search_history'] }
+            : undefined,
       },
     ],
     capabilities: { history: async (call) => (await import('./capabilities.js')).capabilities(call) },

@@ -2,7 +2,7 @@ import { RunScript } from '../../../tools/run-script.js';
 import type { Feature } from '../../agent/feature.js';
 import { findProgram } from '../../system/programs.js';
 
-const ASKS_FOR_SCRIPT = /\brun_script\b|\b(?:in|use|using|with) (?:a|the) sandbox\b/i;
+const ASKS_FOR_SCRIPT = /\brun_script\b|\b(?:in|use|using|with) (?:a|the) sandbox\b/;
 
 export const scripts: Feature = {
   tools: [RunScript],
@@ -13,7 +13,10 @@ export const scripts: Feature = {
     };
     return {
       advisers: [
-        { forRequest: async (request) => (ASKS_FOR_SCRIPT.test(request) ? { tools: ['run_script'] } : undefined) },
+        {
+          forRequest: async (request) =>
+            ASKS_FOR_SCRIPT.test(request.toLowerCase()) ? { tools: ['run_script'] } : undefined,
+        },
       ],
       capabilities: { scripts: async (call) => (await import('./capabilities.js')).capabilities(call, onNoSandbox) },
       withheldTools() {

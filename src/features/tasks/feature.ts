@@ -1,4 +1,4 @@
-import { readdir } from 'node:fs/promises';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Feature } from '../../agent/feature.js';
 import { stateFolder } from '../../config/paths.js';
@@ -15,9 +15,12 @@ export const tasks: Feature = {
       loaded ??= new Tasks({ ...context, fork }, folder);
       return loaded;
     };
-    const reporting = readdir(folder)
-      .then(async (names) => (names.length > 0 ? (await load()).reportCutOff(names) : undefined))
-      .catch(() => {});
+    async function reportCutOff(): Promise<void> {
+      // Node's asynchronous file functions take long to load, and the pane's start would wait for that.
+      const names = readdirSync(folder);
+      if (names.length > 0) await (await load()).reportCutOff(names);
+    }
+    const reporting = reportCutOff().catch(() => {});
     return {
       commands: [
         {
