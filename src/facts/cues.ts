@@ -9,9 +9,14 @@ export const ABOUT_TESTS = /\b(?:the|my|our|all|run|unit) (?:\w+ )?(?:tests|test
 export const ABOUT_SYSTEM = /\b(?:(?:un|re)?install(?:ed|ing)?|upgrade|packages?(?![.-]\w)|distro|distribution)\b/;
 /** People write these in any case, and with no ending. */
 export const WELL_KNOWN = ['readme', 'makefile', 'dockerfile', 'changelog', 'license', 'gitignore'];
-/** As "the compose file" and "my sales export" are. */
-export const LOOSE_NAME =
-  /\b(?:the|my|our|that|this|in) (?:(?!(?:the|my|our|in|of|to|from|for|and|is) )[\w-]+ ){0,2}(?:file|config|configuration|settings|script|dump|export|data|dataset|log|(?:spread|style)?sheet|table|[ct]sv|jsonl?|ya?ml|toml|ini|html|css|module|class|page|docs?|notes|list|manifest|workflow|template|requirements)\b(?![.-]\w| (?:file|folder|dir))|(?:^|, )(?:config|settings)\b(?![./-])/;
+const FILE_WORDS = (
+  'file config configuration settings script dump export data dataset log sheet spreadsheet stylesheet table csv tsv ' +
+  'json jsonl yaml yml toml ini html css module class page doc docs notes list manifest workflow template requirements'
+).split(' ');
+/** As "the compose file" and "my sales export" are. It is slow to compile, so look for one of those words first. */
+export const LOOSE_NAME = new RegExp(
+  String.raw`\b(?:the|my|our|that|this|in) (?:(?!(?:the|my|our|in|of|to|from|for|and|is) )[\w-]+ ){0,2}(?:${FILE_WORDS.join('|')})\b(?![.-]\w| (?:file|folder|dir))|(?:^|, )(?:config|settings)\b(?![./-])`,
+);
 
 /** A request stands before or after what is pasted with it. */
 const ENDS = 500;
@@ -23,7 +28,9 @@ export function endsOf(request: string): string {
 
 /** False only if the request names no file or folder. It reads no folder, which may be huge. */
 export function mayName(request: string, cwd: string): boolean {
-  if (/\.\w|[/"`]|(?:^| )'/.test(request) || LOOSE_NAME.test(request.toLowerCase())) return true;
+  if (/\.\w|[/"`]|(?:^| )'/.test(request)) return true;
+  const lowered = request.toLowerCase();
+  if (FILE_WORDS.some((word) => lowered.includes(word)) && LOOSE_NAME.test(lowered)) return true;
   const words = request.split(/[\s',;()<>|=.:!?@]+/).filter(Boolean);
   return words.some((word, at) => {
     const runs = Array.from({ length: MAX_WORDS_IN_A_NAME }, (_, more) => words.slice(at, at + more + 1).join(' '));
