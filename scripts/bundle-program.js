@@ -9,10 +9,8 @@ export const MAIN = join(root, 'dist/main.cjs');
 
 /** As entry points these get chunks of their own, which parts what a start needs from what it seldom does. */
 const KEPT_APART = [
-  'src/agent/context/forgetting.ts',
   'src/config/settings-schema.ts',
   'src/config/provider-presets.ts',
-  'src/models/hosted/chat-model.ts',
   'src/registry/validation.ts',
   'src/stream/block-call.ts',
   'src/stream/reply-parser.ts',

@@ -8,7 +8,6 @@ import type { SavedConversation } from '../store/conversation-format.js';
 import { Budget } from './context/budget.js';
 import { compact } from './context/compaction.js';
 import { Failures } from './context/failures.js';
-import { forgetterOf } from './context/forgetting.js';
 import { OutputCache } from './context/output-cache.js';
 import type { OfferedTools } from './offered-tools.js';
 import { SYSTEM_PROMPT } from './wording/system-prompt.js';
@@ -132,6 +131,7 @@ export class Thread {
 
   /** Leaves only requests and answers, here and in the saved conversation. Rules and notes are told again. */
   async forget(): Promise<void> {
+    const { forgetterOf } = await import('./context/forgetting.js');
     const forgetIn = forgetterOf([...this.entries, ...(this.archive?.transcript() ?? [])]);
     this.evidence = undefined;
     this.failures.clear();
