@@ -77,6 +77,7 @@ export class Conversation {
   private consents: string[] | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private queued = 0;
+  private isClosed = false;
   private current = new AbortController();
   private wait: WaitControls | undefined;
   /** Of the request under way. */
@@ -193,6 +194,7 @@ export class Conversation {
     const result = this.queue
       .then(() => {
         this.current = new AbortController();
+        if (this.isClosed) this.stop();
         // Each of a reply's parallel calls listens, and past ten Node would print a warning.
         setMaxListeners(0, this.current.signal);
         return work(this.scopeFor(this.current.signal));
@@ -269,8 +271,9 @@ export class Conversation {
     this.announceStatus();
   }
 
-  /** Stops the turn, and lets go of the conversation's file once the last result is in it. */
+  /** Stops the turn and all that waits, and lets go of the conversation's file once the last result is in it. */
   close(): Promise<void> {
+    this.isClosed = true;
     this.stop();
     return this.inTurn(async () => this.archive?.close());
   }

@@ -109,9 +109,7 @@ export class ServedSession {
     void this.asked?.give(undefined);
   }
 
-  /** Requests that still wait are stopped as they begin. */
   close(): Promise<void> {
-    this.session.subscribe(({ event }) => event.type === 'request' && this.session.stop());
     this.stop();
     return this.session.close();
   }
