@@ -1,4 +1,5 @@
 import { diffWordsWithSpace, structuredPatch } from 'diff';
+import { shortenLongLines } from '../text/long-lines.js';
 
 export interface Hunk {
   /** Absent where the lines' numbers are not known. */
@@ -81,7 +82,22 @@ export function rowsOf(hunks: readonly Hunk[]): Row[] {
     }
     endRun();
   }
-  return rows;
+  return rows.map(shortened);
+}
+
+/** Leaves out the unchanged stretches of a very long line, as the pane's card does. */
+function shortened(row: Row): Row {
+  if (!row.old || !row.new) return row;
+  const [was, is] = [row.old.parts.join(''), row.new.parts.join('')];
+  const lines = row.kind === 'same' ? [` ${was}`] : [`-${was}`, `+${is}`];
+  const shown = shortenLongLines(lines);
+  if (shown[0] === lines[0]) return row;
+  const cut = (side: Side, mark: string): Side => {
+    const excerpts = shown.filter((line) => line.startsWith(row.kind === 'same' ? ' ' : mark));
+    return { ...side, parts: [excerpts.map((line) => line.slice(1)).join(' ')] };
+  };
+  const [old, next] = [cut(row.old, '-'), cut(row.new, '+')];
+  return (row.kind === 'changed' && withWords(old, next)) || { kind: row.kind, old, new: next };
 }
 
 /** Sets each removed line beside the one that took its place, which a few new lines may have pushed down. */

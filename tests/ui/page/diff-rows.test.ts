@@ -33,3 +33,16 @@ test('a changed line stands beside its old self, and a change of line ends can b
   expect(sides('a\r\n', 'a\n')).toEqual([['a\r', 'a']]);
   expect(sides('a\n', 'a')).toEqual([['a', 'a ⊘ no line end']]);
 });
+
+test('a huge line is cut down to what changes in it, and a new one is shown whole', () => {
+  const bulk = 'var a=1; '.repeat(20_000);
+  const file = (port, host) => `${bulk}\nport=${port}; ${bulk}host=${host}; ${bulk}\n`;
+  const rows = rowsOf(hunksOf(file(80, 'here'), file(443, 'there')));
+  const marked = ({ number, parts }) => [number, ...parts.filter((part, index) => index % 2 && part)];
+  expect([marked(rows[1].old), marked(rows[1].new)]).toEqual([
+    [2, '80', 'here'],
+    [2, '443', 'there'],
+  ]);
+  expect(JSON.stringify(rows).length).toBeLessThan(2000);
+  expect(rowsOf(hunksOf('', `${bulk}\n`))[0].new.parts).toEqual([bulk]);
+});
