@@ -6,6 +6,8 @@ import type { PickOption, Session, Snapshot } from './session.js';
 
 export interface Host {
   open(wish: SessionWish): Promise<Hosted>;
+  /** Those that a wish may name, by today's settings. */
+  names(field: 'provider' | 'profile'): string[];
   /** The latest first. With words, those that hold them all. */
   conversations(words: string[], limit: number): ConversationOutline[];
   /** Undefined when none has that id. */

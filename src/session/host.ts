@@ -1,8 +1,10 @@
 import { stateFolder } from '../config/paths.js';
+import { DEFAULT_PROFILE } from '../config/profile.js';
 import { loadSettings } from '../config/settings.js';
 import type { AuditLine, Host, Hosted, Said, SessionWish } from '../core/hosting.js';
 import type { HistoryEntry } from '../core/messages.js';
 import type { Environment } from '../core/shell.js';
+import { providerNames } from '../models/service.js';
 import { auditRecordsWith } from '../store/audit-log.js';
 import { chatsIn, idsStartingWith, searchChats, take } from '../store/chats.js';
 import { ConversationFile } from '../store/conversation-file.js';
@@ -28,6 +30,12 @@ export function localHost(environment: Environment, folder: string, token?: stri
 
   return {
     open,
+    names(field) {
+      const settings = loadSettings(environment);
+      return field === 'provider'
+        ? providerNames(settings)
+        : [...new Set([DEFAULT_PROFILE, ...Object.keys(settings.profiles)])];
+    },
     conversations: (words, limit) =>
       take(words.length > 0 ? searchChats(state, words) : chatsIn(state), limit).map(
         ({ id, title, changed, excerpt }) => ({

@@ -37,6 +37,11 @@ export class Sessions {
         throw new Refusal(429, `${LIMITS.sessions} sessions are open, which is the limit. Close one first.`);
       if (resume !== undefined && !this.host.transcript(resume))
         throw new Refusal(404, 'No saved conversation has this id. GET /api/conversations lists them.', 'resume');
+      for (const field of ['provider', 'profile'] as const) {
+        const given = wish[field];
+        if (given !== undefined && !this.host.names(field).includes(given))
+          throw new Refusal(400, `It must be one of: ${this.host.names(field).join(', ')}.`, field);
+      }
       return this.add(await this.host.open(wish));
     });
     this.opening = opened.catch(() => {});

@@ -127,7 +127,9 @@ test('every route wants the token, this Host and this Origin, and a bad request 
   }
   expect(refusal(await call('POST', '/sessions/none/stop'))).toEqual([404, 'id']);
   expect(refusal(await call('POST', '/sessions', { resume: '../none' }))).toEqual([404, 'resume']);
-  expect(refusal(await call('POST', '/sessions', { cwd: 'none' }))).toEqual([400, 'cwd']);
+  for (const field of ['cwd', 'provider', 'profile'])
+    expect(refusal(await call('POST', '/sessions', { [field]: 'none' }))).toEqual([400, field]);
+  expect((await call('POST', '/sessions', { provider: 'ollama', profile: 'default' })).status).toBe(200);
   expect((await call('PUT', '/sessions')).headers.allow).toBe('GET, POST');
   for (const last of ['x', '9999'])
     expect(refusal(await call('GET', `${path}/events`, undefined, { 'last-event-id': last }))).toEqual([
