@@ -23,7 +23,7 @@ describe.skipIf(lacksBrowser)('the page', () => {
       ],
       { project: { 'a.txt': 'one\n' }, files: { 'precious/a': 'a' } },
     );
-    const { page, shows, button } = await openPage(link, { viewport: { width: 360, height: 700 } });
+    const { page, shows, button, message } = await openPage(link, { viewport: { width: 360, height: 700 } });
     const { keyboard } = page;
     const enter = async (text) => {
       await keyboard.insertText(text);
@@ -58,7 +58,7 @@ describe.skipIf(lacksBrowser)('the page', () => {
     expect(existsSync(`${home}/precious`)).toBe(true);
     await keyboard.press('Enter');
     await shows('On and on');
-    expect(existsSync(`${home}/precious`)).toBe(false);
+    expect([existsSync(`${home}/precious`), await message.inputValue()]).toEqual([false, '']);
     await keyboard.press('Escape');
     await shows('Stopped');
 
@@ -203,5 +203,7 @@ describe.skipIf(lacksBrowser)('the page', () => {
     await button('Run').waitFor();
     await pane.answer('n');
     await page.locator('.card.closed', { hasText: 'touch never' }).getByText('Declined').waitFor();
+    pane.enter('/quit');
+    await shows('If its pane has closed');
   });
 });

@@ -49,7 +49,9 @@ export function App({ hasLapsed }: { hasLapsed: boolean }): JSX.Element | null {
         {state === 'offline' && (
           <p class="banner" role="status">
             <span class="spinner" />
-            panemate is not answering. This page goes on when it is back on this port.
+            {live.current?.detail?.pane
+              ? 'panemate is not answering. If its pane has closed, type /resume and /web in a new one.'
+              : 'panemate is not answering. This page goes on when it is back on this port.'}
           </p>
         )}
         {live.current ? (

@@ -96,6 +96,12 @@ export function OpenCard({ card, live }: { card: Card; live: Live }): JSX.Elemen
     if (event.key === 'Enter') submitEdit();
     else cancelEdit();
   }
+  function onYesKey(event: KeyboardEvent): void {
+    if (event.key !== 'Enter') return;
+    // The answer moves the focus to the message, where this key would start a new line.
+    event.preventDefault();
+    choose('approve');
+  }
 
   const editor = isEditing && (
     <textarea
@@ -165,7 +171,7 @@ export function OpenCard({ card, live }: { card: Card; live: Live }): JSX.Elemen
               spellcheck={false}
               value={typed}
               onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-              onKeyDown={({ key }) => key === 'Enter' && choose('approve')}
+              onKeyDown={onYesKey}
             />
           )}
           {offered.includes('approve') && button('approve')}
