@@ -28,7 +28,10 @@ export async function served(replies = [], { project = {}, files, env: extraEnv,
     const stop = (signal = 'SIGTERM') => child.kill(signal) && ended;
     onTestFinished(() => stop());
     const link = await new Promise((resolve, reject) => {
-      child.stdout.on('data', () => printed.stdout.includes('Ctrl-C') && resolve(/http:\S+/.exec(printed.stdout)[0]));
+      child.stdout.on(
+        'data',
+        () => printed.stdout.includes('Ctrl-C') && resolve(/http:\S+#\S+/.exec(printed.stdout)[0]),
+      );
       void ended.then(({ stderr }) => reject(new Error(stderr)));
     });
     const { origin: url, port: picked } = new URL(link);

@@ -33,7 +33,7 @@ export async function serve({ port }: ServeFlags): Promise<number> {
   });
   const forPrograms = given ? 'the one in PANEMATE_SERVE_TOKEN' : token;
   process.stdout.write(
-    `Open this link to sign in: ${server.link()}\nThe token for programs: ${forPrograms}\n` +
+    `Listening on ${new URL(server.link()).origin}\nOpen this link to sign in: ${server.link()}\nThe token for programs: ${forPrograms}\n` +
       'Whoever has either can run commands as you. Ctrl-C stops the server.\n',
   );
   await stopped;
