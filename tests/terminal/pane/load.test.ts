@@ -18,7 +18,11 @@ function startDriver({ home, env }) {
   const outfile = join(home, 'driver.mjs');
   const entryPoints = [join(ROOT, 'tests/terminal/pane/driver-process.ts')];
   buildSync({ entryPoints, outfile, bundle: true, format: 'esm', platform: 'node' });
-  const child = spawn(process.execPath, [outfile], { env, stdio: ['pipe', 'pipe', 'inherit'] });
+  // Node 24 lets four times as much garbage gather, which is not what is measured.
+  const child = spawn(process.execPath, ['--max-semi-space-size=16', outfile], {
+    env,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   onTestFinished(() => void child.kill());
   const replies = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const send = (command) => child.stdin.write(`${command}\n`);
