@@ -5,6 +5,7 @@ import type { Settings } from '../../config/settings-schema.js';
 import { printable } from '../../privacy/control-characters.js';
 import { type Check, check, ok } from '../../setup/doctor/check.js';
 import { lookAtKeys, lookAtModes, lookAtState } from '../../setup/doctor/files.js';
+import { checkInputs } from '../../setup/doctor/inputs.js';
 import { checkModel } from '../../setup/doctor/model.js';
 import { lookAtSandbox } from '../../setup/doctor/sandbox.js';
 import { checkTerminal } from '../../setup/doctor/terminal.js';
@@ -27,6 +28,7 @@ export async function doctor({ json }: { json?: boolean }): Promise<number> {
     await check('keys', () => lookAtKeys(environment)),
     await check('state', () => lookAtState(environment)),
     await check('file modes', () => lookAtModes(environment)),
+    ...(await checkInputs(environment, settings)),
   ];
   const isWell = checks.every(({ status }) => status !== 'failed');
   process.stdout.write(json ? `${JSON.stringify({ ok: isWell, checks })}\n` : printable(describe(checks)));
