@@ -3,6 +3,7 @@ import type { Verdict } from '../../agent/gate/verdict.js';
 import type { Job, LedTurn } from '../../agent/job.js';
 import { type Reply, requestReply, type Via } from '../../agent/reply.js';
 import type { TurnScope } from '../../agent/scope.js';
+import { newErrorsIn } from '../../agent/wording/new-errors.js';
 import type { CopilotEvent, DoneReason } from '../../core/events.js';
 import type { RequestedCall } from '../../core/messages.js';
 import type { ChatRequest, ModelEvent } from '../../core/model.js';
@@ -71,7 +72,10 @@ export class Leader {
   /** For a call that the model should not learn to imitate. */
   async callAside(requested: RequestedCall): Promise<Verdict> {
     this.scope.thread.addTools([requested.name]);
-    return this.turn.call(requested, true);
+    const verdict = await this.turn.call(requested, true);
+    const errors = newErrorsIn(verdict.output);
+    if (errors) this.tell(`[panemate: ${errors}]`);
+    return verdict;
   }
 
   /** For a command that panemate wrote, or the user. When it is sent back, it comes again, to a card with the warning. */
