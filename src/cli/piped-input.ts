@@ -1,4 +1,7 @@
 import { fstatSync } from 'node:fs';
+import { HEAD_BYTES } from '../documents/format.js';
+import { refuseLargeDocument } from '../documents/unreadable.js';
+import type { Reader } from '../files/readers.js';
 import { describeGuess, TextReader } from '../system/text.js';
 import { holdsBinary } from '../terminal/output/binary.js';
 import { OutputCapture } from '../terminal/output/capture.js';
@@ -10,6 +13,7 @@ export interface PipedInput {
   notices: string[];
 }
 
+const PIPED = 'The piped input';
 const COLUMNS = 200;
 const MAX_WHOLE_MB = 8;
 /** Whole lines, so many that colour codes or a progress bar in one part leave the others on the fast path. */
@@ -27,13 +31,11 @@ export async function readPipedInput(isNeeded: boolean): Promise<PipedInput | un
   if (input.isSocket() && !isNeeded && !(await speaksWithin(SILENT_SOCKET_MS))) return undefined;
   if (input.isCharacterDevice()) return undefined;
   const notices: string[] = [];
-  const reader = new TextReader({ onGuess: (encoding) => notices.push(describeGuess('The piped input', encoding)) });
+  const reader = new TextReader({ onGuess: (encoding) => notices.push(describeGuess(PIPED, encoding)) });
   let [size, held, hasBinary] = [0, '', false];
   /** Past the limit, it keeps the head, the tail and the error lines. */
   let capture: OutputCapture | undefined;
-  let timer: NodeJS.Timeout | undefined;
-  for await (const bytes of process.stdin as AsyncIterable<Buffer>) {
-    timer ??= setTimeout(hint, LONG_INPUT_MS, 'Still reading the piped input. The model is asked when it ends.');
+  for await (const bytes of unpacked(arriving())) {
     size += bytes.length;
     held += reader.write(bytes);
     if (size <= MAX_WHOLE_MB * 2 ** 20) continue;
@@ -42,7 +44,6 @@ export async function readPipedInput(isNeeded: boolean): Promise<PipedInput | un
     capture.write(Buffer.from(held));
     held = '';
   }
-  clearTimeout(timer);
   held += reader.end();
   capture?.write(Buffer.from(held));
   const text = await (capture ? capture.text() : render(held));
@@ -57,6 +58,39 @@ export async function readPipedInput(isNeeded: boolean): Promise<PipedInput | un
   if (text.trim()) return { text, notices };
   if (input.isFIFO()) hint('Nothing came through the pipe. To send errors too, put 2>&1 before the |.');
   return undefined;
+}
+
+async function* arriving(): AsyncGenerator<Buffer> {
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    for await (const bytes of process.stdin as AsyncIterable<Buffer>) {
+      timer ??= setTimeout(hint, LONG_INPUT_MS, 'Still reading the piped input. The model is asked when it ends.');
+      yield bytes;
+    }
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** The bytes as they come, or else the text of the document that they are. */
+async function* unpacked(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const held: Buffer[] = [];
+  let size = 0;
+  let reader: Reader | undefined;
+  for await (const bytes of input) {
+    const isTold = size >= HEAD_BYTES;
+    size += bytes.length;
+    held.push(bytes);
+    if (!isTold) reader = (await import('../files/readers.js')).readerFor(Buffer.concat(held), '');
+    if (reader) refuseLargeDocument(PIPED, size);
+    else if (size >= HEAD_BYTES) yield* held.splice(0);
+  }
+  if (!reader) return yield* held;
+  // Ctrl-C ends the whole process here.
+  const document = await reader.read(Buffer.concat(held), PIPED, {}, new AbortController().signal);
+  const { present } = await import('../documents/present.js');
+  const text = Buffer.from(present(document, {}));
+  for (let at = 0; at < text.length; at += 2 ** 16) yield text.subarray(at, at + 2 ** 16);
 }
 
 async function render(raw: string): Promise<string> {

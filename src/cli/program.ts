@@ -6,6 +6,7 @@ import { defineChatCommands } from './definitions/chat.js';
 import { defineAskCommand, definePaneCommands } from './definitions/copilot.js';
 import { defineMachineCommands } from './definitions/machine.js';
 import { defineModelCommands } from './definitions/model.js';
+import { defineReadCommand } from './definitions/read.js';
 import { defineSafetyCommands } from './definitions/safety.js';
 import { defineServeCommand } from './definitions/serve.js';
 
@@ -17,6 +18,7 @@ const DEFINERS = [
   defineAskCommand,
   defineServeCommand,
   defineCallerCommands,
+  defineReadCommand,
   defineSafetyCommands,
   defineModelCommands,
   defineChatCommands,
@@ -30,6 +32,7 @@ const QUICK_COMMANDS = new Map([
   ['ask', defineAskCommand],
   ['cmd', defineCallerCommands],
   ['fix', defineCallerCommands],
+  ['read', defineReadCommand],
   ['check', defineSafetyCommands],
 ]);
 

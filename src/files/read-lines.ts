@@ -2,10 +2,8 @@ import { Failure } from '../core/failure.js';
 import type { LineRange } from '../registry/contract.js';
 import { type LearnSecrets, withNeighbours } from './neighbours.js';
 import { describeOutline, outlineOf } from './outline.js';
-import { lineBatches, type NamedFile, textPieces } from './text-file.js';
+import { lineBatches, type NamedFile, piecesOf, textPieces } from './text-file.js';
 
-/** As much as a file is read at a time. */
-const PIECE = 65_536;
 const OUTLINE_SHARE = 1 / 3;
 const MAX_OUTLINED_LINES = 50_000;
 const MAX_OUTLINED_WIDTH = 300;
@@ -54,11 +52,11 @@ export async function selectLines(
   range: LineRange,
   maxBytes: number,
   learn: LearnSecrets,
+  onCut?: () => void,
 ): Promise<string> {
-  const pieces = Array.from({ length: Math.ceil(text.length / PIECE) }, (_, index) =>
-    text.slice(index * PIECE, (index + 1) * PIECE),
-  );
-  return (await selectRange(pieces, range, maxBytes, learn)).text;
+  const selection = await selectRange(piecesOf(text), range, maxBytes, learn);
+  if (selection.next !== undefined || selection.hasCutLine) onCut?.();
+  return selection.text;
 }
 
 interface Selection {

@@ -1,7 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { constants, type Stats } from 'node:fs';
 import { access, open, readFile, stat } from 'node:fs/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
+import { DOCUMENT_NAME, formatOf } from '../documents/format.js';
 import { decode, type Encoding, encode, TextReader } from '../system/text.js';
 
 /** A file as a user or a model named it, and where that is. */
@@ -20,6 +22,8 @@ export interface TextFile {
 }
 
 const MAX_EDIT_MB = 10;
+/** As much as a file is read at a time. */
+const PIECE = 65_536;
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file',
@@ -43,6 +47,7 @@ export function fileFailure(verb: string, name: string, error: unknown): Failure
 /** The whole of a file that is to be edited. Undefined when there is none. */
 export async function loadTextFile(file: NamedFile): Promise<TextFile | undefined> {
   try {
+    if (DOCUMENT_NAME.test(file.path)) throw notEditable(file.name);
     refuseIfTooLarge(file.name, (await ordinaryFile(file)).size);
     return await editableText(await readFile(file.path), file);
   } catch (error) {
@@ -52,6 +57,7 @@ export async function loadTextFile(file: NamedFile): Promise<TextFile | undefine
 }
 
 export async function editableText(bytes: Buffer, file: NamedFile): Promise<TextFile> {
+  if (formatOf(bytes, file.path)) throw notEditable(file.name);
   const found = await readableText(bytes, file);
   if (comesBackUnchanged(found, bytes) && !isPartlyUtf8(found, bytes)) return found;
   throw new Failure(
@@ -59,6 +65,14 @@ export async function editableText(bytes: Buffer, file: NamedFile): Promise<Text
     `${file.name} mixes encodings or has damaged bytes, so an edit could not write the rest of it back unchanged. ` +
       'Use a command such as sed, or convert the file to UTF-8 first.',
   );
+}
+
+/** Text that is saved under a document's name would not open, so that holds for a new file too. */
+function notEditable(name: string): Failure {
+  return new Failure('failed', `${name} is a document or an archive, and an edit writes only plain text.`, {
+    cure: 'Write a text file, and convert or pack it with a command.',
+    path: name,
+  });
 }
 
 export async function readableText(bytes: Buffer, file: NamedFile): Promise<TextFile> {
@@ -100,6 +114,14 @@ export async function* textPieces(file: NamedFile, signal: AbortSignal): AsyncGe
   }
 }
 
+/** A text that is in memory, in the pieces that a file would come in. The keyboard is heard between them. */
+export async function* piecesOf(text: string): AsyncGenerator<string> {
+  for (let at = 0; at < text.length; at += PIECE) {
+    if (at > 0) await nextTurn();
+    yield text.slice(at, at + PIECE);
+  }
+}
+
 /** Lines without their ends, as many at a time as a piece holds. One that outlasts a piece is cut after `maxLength`. */
 export async function* lineBatches(
   pieces: AsyncIterable<string> | Iterable<string>,
@@ -117,7 +139,7 @@ export async function* lineBatches(
   if (unfinished) yield [unfinished];
 }
 
-async function ordinaryFile({ name, path }: NamedFile): Promise<Stats> {
+export async function ordinaryFile({ name, path }: NamedFile): Promise<Stats> {
   const found = await stat(path);
   if (found.isDirectory()) throw new Failure('failed', `${name} is a folder. Name a file in it.`, { path: name });
   // A FIFO or a device could block for good.
@@ -140,10 +162,12 @@ function isPartlyUtf8({ encoding }: TextFile, bytes: Buffer): boolean {
   return lines.some((line) => isUtf8(Buffer.from(line, 'latin1')));
 }
 
-/** A PDF, PNG, JPEG, gzip or ar file can go on for pages before its first byte that is not text. */
+/** A document, or a PNG, JPEG or ar file, can go on for pages before its first byte that is not text. */
 export function onlyLooksLikeText(bytes: Buffer): boolean {
   const start = bytes.toString('latin1', 0, 8);
-  return ['%PDF-', '\x89PNG', '\xff\xd8\xff', '\x1f\x8b', '!<arch>\n'].some((signature) => start.startsWith(signature));
+  return (
+    ['\x89PNG', '\xff\xd8\xff', '!<arch>\n'].some((mark) => start.startsWith(mark)) || formatOf(bytes) !== undefined
+  );
 }
 
 /** file-type only names the type. It cannot decide: to it, a text that starts with `BM` or `MZ` is binary. */
@@ -151,5 +175,9 @@ async function notText(head: Buffer, name: string, size: number): Promise<Failur
   const { fileTypeFromBuffer } = await import('file-type');
   const type = await fileTypeFromBuffer(head).catch(() => undefined);
   const named = type ? ` (${type.ext.toUpperCase()}, ${type.mime})` : '';
-  return new Failure('failed', `${name} is a binary file of ${size} bytes${named}, not text.`, { path: name });
+  const cure =
+    !type && DOCUMENT_NAME.test(name)
+      ? 'For a file of that name, it is damaged. Download or save it again.'
+      : undefined;
+  return new Failure('failed', `${name} is a binary file of ${size} bytes${named}, not text.`, { cure, path: name });
 }

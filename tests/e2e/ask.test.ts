@@ -105,7 +105,13 @@ test.each([
   ['Latin-1', Buffer.from('Größe: 5\nEnde\n', 'latin1'), 'Größe: 5\nEnde', [/Windows-1252, which is a guess/]],
   ['text that quotes the mark for binary data', '[binary data, not shown]\n', '[binary data, not shown]', []],
   ['lines that end in CR', 'one\rtwo\r', 'one\ntwo', []],
-  ['gzip data', gzipSync('some text '.repeat(99)), '[binary data, not shown]', [/Binary data .* left out/]],
+  ['gzip data', gzipSync('some text\n'), 'some text', []],
+  [
+    'binary data',
+    gzipSync('some text '.repeat(99)).subarray(1),
+    '[binary data, not shown]',
+    [/Binary data .* left out/],
+  ],
   ['9 MB', `${'a line\n'.repeat(1_350_000)}last`, 'a line\nlast', [/over 8 MB/, /of its 1350001 lines/]],
 ])('piped %s is read, and the user hears what was done to it', async (_, input, text, notices) => {
   const { ask, ollama } = await commandLine([says('.')]);

@@ -31,13 +31,16 @@ const PUBLIC_NAMES = [
 const PUBLIC_PATHS =
   /\/(\.ssh\/config|\.aws\/config|\.docker\/daemon\.json|\.gnupg\/[\w-]+\.conf|etc\/ssl\/certs\/.*)$/;
 
+/** A packed copy is read as easily as the file. */
+const PACKED = /(?:\.gz)+$/;
+
 /** Paths that a glob is tried against, to tell whether it aims at credentials. */
 export const CREDENTIAL_SAMPLES = [...FOLDERS, ...FILES, '.env.local'];
 
 /** Whether a file, or a whole folder, holds keys, tokens or passwords, going by its path alone. */
 export function isCredentialPath(absolutePath: string): boolean {
   // The usual file system of macOS ignores case.
-  const path = absolutePath.toLowerCase().replace(/\/+$/, '');
+  const path = absolutePath.toLowerCase().replace(/\/+$/, '').replace(PACKED, '');
   const name = path.slice(path.lastIndexOf('/') + 1);
   if (PUBLIC_PATHS.test(path) || PUBLIC_NAMES.some((pattern) => pattern.test(name))) return false;
   return (
@@ -59,14 +62,14 @@ export const MAYBE_PRIVATE_NAME = new RegExp(
   [
     `^(${FILES.map((file) => file.replace(/.*\//, '').replaceAll('.', '\\.')).join('|')})$`,
     ...NAMES.map(({ source }) => source),
-    '^\\.|hist|shada|session|^config$',
+    '^\\.|hist|shada|session|^config$|\\.gz$',
   ].join('|'),
   'i',
 );
 
 /** What the user has typed at a shell, REPL or editor. */
 export function isHistoryPath(path: string): boolean {
-  return HISTORIES.some((pattern) => pattern.test(path));
+  return HISTORIES.some((pattern) => pattern.test(path.replace(PACKED, '')));
 }
 
 /** Whether a variable or setting of this name usually holds a secret. */

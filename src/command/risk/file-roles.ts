@@ -133,6 +133,7 @@ export const FILE_ROLES: FileRole[] = [
     verb: 'prints',
     exposes: (call) => (/sh$/.test(call.program) ? given('-n', operands) : operands)(call),
   },
+  { on: 'panemate read', verb: 'prints', exposes: ({ args }) => args.operands.slice(1) },
   { on: 'unzip', verb: 'prints', exposes: given('-p -c', operands) },
   { on: 'tar', verb: 'prints', exposes: given('-O --to-stdout', operands) },
   { on: 'git log', verb: 'prints', exposes: given('-p -u --patch', gitPaths) },

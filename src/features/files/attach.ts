@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
-import { type FileContext, locate, requireExisting } from '../../agent/gate/locate.js';
+import { type FileContext, requireExisting } from '../../agent/gate/locate.js';
 import { fence } from '../../agent/wording/request.js';
 import { WHY_HIDDEN } from '../../command/risk/visibility.js';
 import { Failure, messageOf } from '../../core/failure.js';
 import { listFolder } from '../../files/listing.js';
-import { readFileLines } from '../../files/read-lines.js';
-import { tellingOfGuess } from './guesses.js';
+import { locatePart, readLocated } from './reading.js';
 
 const MAX_FILES = 10;
 const MIN_BYTES = 200;
@@ -52,19 +51,19 @@ export async function attachMentions(mentions: readonly string[], where: FileCon
 }
 
 export async function exists(name: string, where: FileContext): Promise<boolean> {
-  return locate(name, where).then(
+  return locatePart(name, where).then(
     ({ path }) => existsSync(path),
     () => false,
   );
 }
 
 async function contentOf(name: string, room: number, where: FileContext, onCut?: () => void): Promise<string> {
-  const { signal, thread, vault } = where.scope;
+  const { signal, thread } = where.scope;
   const maxBytes = Math.max(MIN_BYTES, room);
-  const file = await locate(name, where);
+  const file = await locatePart(name, where);
   const isFolder = (await requireExisting(file, signal)).isDirectory();
   // Naming it is the user's consent, except for what is private: a pasted text can hold an `@` too.
-  const hidden = file.visibility.whyHidden(file.named, isFolder ? 'tree' : 'file');
+  const hidden = isFolder ? file.visibility.whyHidden(file.named, 'tree') : file.hidden;
   if (hidden && hidden !== 'outside') {
     const cure =
       hidden === 'copies' ? 'No model may read it.' : 'Ask the model to read it, and a card will ask you first.';
@@ -74,5 +73,5 @@ async function contentOf(name: string, room: number, where: FileContext, onCut?:
     return listFolder(file.path, { signal, maxBytes, base: file.cwd, shownAs: name, onCut });
   }
   thread.shown.add(file.path);
-  return readFileLines(tellingOfGuess(file, where.scope), {}, maxBytes, signal, vault.learn, onCut);
+  return readLocated(file, {}, maxBytes, where, onCut);
 }

@@ -1,16 +1,16 @@
 import { join } from 'node:path';
-import { environmentOf, type Located, locate, requireExisting, whyHidden } from '../../agent/gate/locate.js';
+import { environmentOf, locate, requireExisting, whyHidden } from '../../agent/gate/locate.js';
 import type { CallScope } from '../../agent/scope.js';
 import { type Hidden, WHY_HIDDEN } from '../../command/risk/visibility.js';
 import { editsOf } from '../../core/approval.js';
 import { Failure } from '../../core/failure.js';
 import { listFolder } from '../../files/listing.js';
-import { readFileLines, selectLines } from '../../files/read-lines.js';
+import { selectLines } from '../../files/read-lines.js';
 import { searchFiles } from '../../files/search.js';
 import { fileFailure } from '../../files/text-file.js';
 import type { FileCapabilities } from '../../registry/capabilities/files.js';
 import type { LineRange, ToolResult } from '../../registry/contract.js';
-import { tellingOfGuess } from './guesses.js';
+import { type LocatedPart, locatePart, readLocated } from './reading.js';
 
 const KERNEL_FILES = /^\/(?:proc|sys|dev(?!\/shm))(?:\/|$)/;
 
@@ -53,16 +53,14 @@ async function read(name: string, range: LineRange, call: CallScope): Promise<To
 
   if (isFar(call)) return (await import('./far.js')).readFar(name, range, call);
 
-  const file = await locate(name, call);
+  const file = await locatePart(name, call);
   // A folder gives only an error, and needs no card for that.
   const isFolder = (await requireExisting(file, scope.signal)).isDirectory();
   const card = !isFolder && cardFor('', file, file.hidden, call);
   if (card) return card;
   if (!isFolder && file.hidden === 'outside') scope.thread.shown.add(file.path);
-  return {
-    action: 'result',
-    output: await readFileLines(tellingOfGuess(file, scope), range, budget.askedBytes, scope.signal, scope.vault.learn),
-  };
+  const isApproved = file.hidden !== undefined && file.hidden !== 'outside';
+  return { action: 'result', output: await readLocated({ ...file, isApproved }, range, budget.askedBytes, call) };
 }
 
 async function list(name: string, glob: string | undefined, call: CallScope): Promise<ToolResult> {
@@ -82,7 +80,7 @@ async function list(name: string, glob: string | undefined, call: CallScope): Pr
 
 async function search(pattern: string, name: string, glob: string | undefined, call: CallScope): Promise<ToolResult> {
   const { signal, thread } = call.scope;
-  const root = await locate(name, call);
+  const root = await locatePart(name, call);
   const { path, named, cwd, visibility } = root;
   if (KERNEL_FILES.test(path)) throw new Failure('failed', `${name} has no ordinary files. Use run_command.`);
   const isFolder = (await requireExisting(root, signal)).isDirectory();
@@ -95,7 +93,8 @@ async function search(pattern: string, name: string, glob: string | undefined, c
     signal,
     glob,
     base: cwd,
-    shownAs: name,
+    shownAs: root.name,
+    inner: root.inner,
     maxBytes: thread.budget.askedBytes,
     isFolder,
     environment: await environmentOf(call.scope),
@@ -110,12 +109,12 @@ async function search(pattern: string, name: string, glob: string | undefined, c
 /** The proposal to show something hidden, until the user has approved that very one. */
 function cardFor(
   what: string,
-  { name, path }: Located,
+  { name, path, inner = '' }: LocatedPart,
   hidden: Hidden | undefined,
   { approved }: CallScope,
 ): ToolResult | undefined {
   if (hidden === 'copies') throw new Failure('failed', `${name} ${WHY_HIDDEN[hidden]}, which no tool reads.`);
-  const summary = hidden && `Show the model ${what}${path}, which ${WHY_HIDDEN[hidden]}`;
+  const summary = hidden && `Show the model ${what}${join(path, inner)}, which ${WHY_HIDDEN[hidden]}`;
   if (!summary || (approved?.kind === 'other' && approved.summary === summary)) return undefined;
   const risk = hidden === 'outside' ? 'read' : 'danger';
   return { action: 'propose', proposal: { kind: 'other', summary, risk } };

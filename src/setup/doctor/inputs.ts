@@ -2,6 +2,7 @@ import type { Settings } from '../../config/settings-schema.js';
 import { messageOf } from '../../core/failure.js';
 import type { Readiness } from '../../core/readiness.js';
 import type { Environment } from '../../core/shell.js';
+import { lookAtDocuments } from '../../features/documents/readiness.js';
 import { lookAtPictures } from '../../features/pictures/readiness.js';
 import { type Check, ok, warning } from './check.js';
 
@@ -9,6 +10,7 @@ import { type Check, ok, warning } from './check.js';
 type Look = (environment: Environment, settings: Settings | undefined) => Readiness | Promise<Readiness>;
 
 const INPUTS: Readonly<Record<string, Look>> = {
+  documents: lookAtDocuments,
   pictures: lookAtPictures,
 };
 

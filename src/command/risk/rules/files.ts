@@ -52,6 +52,7 @@ export const FILE_RULES: Rule[] = [
     only: '-t --list -x --extract -O --to-stdout -f --file -v --verbose -z --gzip -j -J -a --zstd --wildcards --exclude',
     when: (call) => !hasWord(/:/)(call) && (call.args.has('-O --to-stdout') || !call.args.has('-x --extract')),
   }),
+  reads('panemate read', 'prints a document', ['panemate read a.pdf', 'panemate update']),
   reads('unzip', 'lists an archive', ['unzip -l a.zip', 'unzip a.zip -l'], {
     only: '-l -t -v -Z -q -1 -p -c',
     when: ({ words }) => /^-q*[ltvZpc]/.test(words[0]?.text ?? ''),

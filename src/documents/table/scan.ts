@@ -1,0 +1,199 @@
+import { mayBeTable, TABLE_NAME } from '../format.js';
+import { Unreadable } from '../unreadable.js';
+import { DECIMAL_COMMA, FORMS, type Form, isNumberOrDate, NO_VALUE } from './forms.js';
+import { type Header, headerOf } from './header.js';
+import { type Dialect, dialectOf, isBlank, type Pieces, type Row, rowBatches } from './rows.js';
+
+export interface Column {
+  title: string;
+  /** The index in `FORMS` of the form that all its values have. Absent for text. */
+  form?: number;
+  /** Another that fits them all, and gives other values, as for 01/02/2024. */
+  rival?: number;
+}
+
+/** What one pass over a sheet or a CSV file has found. Indexes count every row, the blank ones too. */
+export interface Table {
+  dialect: Dialect;
+  columns: Column[];
+  /** The records: no title, header, blank row or total. */
+  count: number;
+  /** Absent when the records start at once. */
+  header?: Row;
+  /** The records lie from `from` to before `to`. */
+  from: number;
+  to: number;
+  above: Row[];
+  /** The first records. */
+  sample: Row[];
+  /** A total, or remarks. */
+  below: Row[];
+  /** Records that are labelled as totals. They are counted, since they may be no such thing. */
+  subtotals: number;
+  /** The header is there again among the records, as in files that were joined. */
+  repeatsHeader: boolean;
+  /** The pass stopped before the end. */
+  isPartial?: boolean;
+}
+
+const TOTAL = /^(?:(?:grand |sub-?)?totals?|sum|summe|gesamt(?:summe)?|totale?|totaal|合計|合计):?$/i;
+const SAMPLE_ROWS = 100;
+const MAX_FOOTER_ROWS = 8;
+
+/** The forms that a column's values have left open. */
+interface Guess {
+  forms: readonly Form[];
+  /** Those that have given another value than the first. */
+  differing: Set<Form>;
+  hasValue: boolean;
+}
+
+/** Takes rows one by one, and holds only the first and the last few. */
+export class TableScanner {
+  private readonly table: Table;
+  private header: Header | undefined;
+  private readonly start: Row[] = [];
+  private startFilled = 0;
+  private readonly tail: { row: Row; index: number }[] = [];
+  private guesses: Guess[] = [];
+  private next = 0;
+
+  constructor(dialect: Dialect) {
+    const counts = { count: 0, from: 0, to: 0, subtotals: 0, repeatsHeader: false };
+    this.table = { dialect, columns: [], above: [], sample: [], below: [], ...counts };
+  }
+
+  add(row: Row): void {
+    if (this.header) this.hold(row, this.next++);
+    else {
+      this.start.push(row);
+      if (!isBlank(row) && ++this.startFilled === SAMPLE_ROWS) this.findHeader();
+    }
+  }
+
+  finish(): Table {
+    const { table, tail } = this;
+    const { titles } = this.header ?? this.findHeader();
+    const footer = tail.splice(this.footerStart(titles.length));
+    for (const { row, index } of tail) this.record(row, index);
+    const columns = titles.map((title, index) => ({ title, ...this.verdict(this.guesses[index] as Guess) }));
+    return { ...table, columns, below: footer.map(({ row }) => row) };
+  }
+
+  private findHeader(): Header {
+    const { table, start } = this;
+    const header = headerOf(start);
+    this.header = header;
+    this.guesses = header.titles.map(() => ({ forms: FORMS, differing: new Set(), hasValue: false }));
+    table.above = start.slice(0, header.end).filter((row) => !isBlank(row));
+    if (header.isPresent) table.header = table.above.pop();
+    [table.from, table.to, this.next] = [header.end, header.end, header.end];
+    for (const row of start.slice(header.end)) this.add(row);
+    return header;
+  }
+
+  private hold(row: Row, index: number): void {
+    if (isBlank(row)) return;
+    if (isHeaderOf(this.table, row)) this.table.repeatsHeader = true;
+    else this.tail.push({ row, index });
+    const oldest = this.tail.length > MAX_FOOTER_ROWS && this.tail.shift();
+    if (oldest) this.record(oldest.row, oldest.index);
+  }
+
+  /** A footer is totals and lone remarks. It starts with a total, or after a blank row. */
+  private footerStart(width: number): number {
+    const { tail } = this;
+    const isRemark = (row: Row): boolean => {
+      const [text = '', other] = row.filter((cell) => cell.trim());
+      return width > 1 && other === undefined && !isNumberOrDate(text);
+    };
+    const last = tail.findLastIndex(({ row }) => !isRemark(row) && !isTotal(row));
+    const startsFooter = ({ row, index }: (typeof tail)[number], at: number): boolean =>
+      at > last && (isTotal(row) || index > (tail[at - 1]?.index ?? index) + 1 || (width > 2 && row.length === 1));
+    const found = last < 0 ? -1 : tail.findIndex(startsFooter);
+    return found < 0 ? tail.length : found;
+  }
+
+  private record(row: Row, index: number): void {
+    const { table } = this;
+    if (table.count++ < SAMPLE_ROWS) table.sample.push(row);
+    if (isTotal(row)) table.subtotals++;
+    table.to = index + 1;
+    for (const [column, guess] of this.guesses.entries()) {
+      if (guess.forms.length > 0) narrow(guess, row[column]?.trim() ?? '');
+    }
+  }
+
+  private verdict({ forms, differing, hasValue }: Guess): Omit<Column, 'title'> {
+    const [form] = forms;
+    if (!form || !hasValue) return {};
+    // Where numbers have decimal commas, fields are parted by semicolons.
+    const isLikely = (other: Form): boolean => other !== DECIMAL_COMMA || this.table.dialect.separator === ';';
+    const rival = forms.slice(1).find((other) => differing.has(other) && isLikely(other));
+    return { form: FORMS.indexOf(form), ...(rival && { rival: FORMS.indexOf(rival) }) };
+  }
+}
+
+function narrow(guess: Guess, value: string): void {
+  if (NO_VALUE.test(value)) return;
+  guess.hasValue = true;
+  let first: string | undefined;
+  for (const form of guess.forms) {
+    const plain = form.plain(value);
+    first ??= plain;
+    if (plain === undefined) guess.forms = guess.forms.filter((other) => other !== form);
+    else if (plain !== first) guess.differing.add(form);
+  }
+}
+
+function isTotal(row: Row): boolean {
+  return TOTAL.test(row.find((cell) => cell.trim())?.trim() ?? '') && row.some(isNumberOrDate);
+}
+
+export const isHeaderOf = ({ header }: Table, row: Row): boolean =>
+  header !== undefined && header.length > 1 && header.every((title, column) => title === row[column]);
+
+/** How a text is parted into fields, if it is a table. Without a table's name, its start must leave no doubt. */
+export function tableDialect(start: string, name: string): Dialect | undefined {
+  if (!mayBeTable(name)) return undefined;
+  const { dialect, rows } = dialectOf(start);
+  if (TABLE_NAME.test(name)) return dialect;
+  const { end, titles, isPresent } = headerOf(rows.slice(0, SAMPLE_ROWS));
+  const records = rows.slice(end, -1);
+  const isEven = records.length >= 10 && records.every(({ length }) => length === rows[end - 1]?.length);
+  const isNamed = titles.length > 1 && titles.every((title) => /^[\p{L}_][\p{L}\p{N} _.()%/-]{0,30}$/u.test(title));
+  return isPresent && isNamed && isEven && end <= 5 && records.some((row) => row.some(isNumberOrDate))
+    ? dialect
+    : undefined;
+}
+
+/** Past `maxCharacters` it stops, and says so. */
+export async function scanTable(
+  pieces: Pieces,
+  dialect: Dialect,
+  maxCharacters = Infinity,
+): Promise<{ table?: Table; tableFault?: string }> {
+  const scanner = new TableScanner(dialect);
+  let seen = 0;
+  async function* counted(): AsyncGenerator<string> {
+    for await (const piece of pieces) {
+      seen += piece.length;
+      yield piece;
+    }
+  }
+  try {
+    for await (const rows of rowBatches(counted(), dialect)) {
+      for (const row of rows) scanner.add(row);
+      if (seen > maxCharacters) return { table: { ...scanner.finish(), isPartial: true } };
+    }
+    return { table: scanner.finish() };
+  } catch (error) {
+    if (error instanceof Unreadable) return { tableFault: error.message };
+    throw error;
+  }
+}
+
+export async function tableOfText(text: string, name: string): ReturnType<typeof scanTable> {
+  const dialect = tableDialect(text, name);
+  return dialect ? scanTable(text.match(/.{1,65536}/gs) ?? [], dialect) : {};
+}
