@@ -4,7 +4,7 @@ import type { Call } from '../risk/call.js';
 import { isOn } from '../risk/rule.js';
 import { readFlags } from '../syntax/flags.js';
 import { hostOf } from './address.js';
-import { type Finder, type Found, flagValue, iniSection } from './finder.js';
+import { type Finder, type Found, flagValue, iniSection, type Trait } from './finder.js';
 import { NEW_CONTEXT } from './kubernetes.js';
 import { sqlOnlyLooks } from './queries.js';
 import { type Situation, UNKNOWN } from './situation.js';
@@ -24,11 +24,14 @@ export const aws: Finder = {
   find(call, here) {
     if (isOn('aws configure|help|$, aws sso login|logout, sam build|init|local|validate, cdk init', call)) return [];
     const flags = call.program === 'eksctl' ? '-p --profile' : '--profile';
-    const args = readFlags(call.words, { values: `${flags} --region --endpoint-url` });
+    const args = readFlags(call.words, { values: `${flags} --region --endpoint-url --bucket --exclude --include` });
     const profile = call.program === 'aws-vault' ? call.operands[1] : flagValue(args, flags);
     const found = awsAccount(here, profile, flagValue(args, '--region'));
     const endpoint = flagValue(args, '--endpoint-url') ?? here.plainVariable('AWS_ENDPOINT_URL');
-    return [{ ...found, traits: [...(found.traits ?? []), ['endpoint', hostOf(endpoint)]] }];
+    const named = args.valuesOf('--bucket').map(({ text }) => text);
+    const buckets = call.program === 'aws' && /^s3(?:api)?$/.test(args.operands[0]?.text ?? '');
+    const stored = buckets ? bucketsOf(args.operands.slice(1), 's3://', named) : [];
+    return [{ ...found, traits: [...(found.traits ?? []), ['endpoint', hostOf(endpoint)], ...stored] }];
   },
   onlyLooks({ program, operands, args, sureOperands }, inner) {
     const [service, verb = ''] = operands;
@@ -80,8 +83,10 @@ export const gcloud: Finder = {
     const saved = configuration.includes(UNKNOWN)
       ? UNKNOWN
       : iniSection(here.read(`${folder}/configurations/config_${configuration}`), 'core').project;
+    const isStorage = call.program === 'gsutil' || isOn('gcloud storage', call);
+    const traits = isStorage ? bucketsOf(args.operands.slice(call.program === 'gsutil' ? 0 : 1), 'gs://') : [];
     const hints: Found['hints'] = given ? [] : [['configuration', configuration]];
-    return [{ kind: 'gcloud', title: 'Google Cloud project', name: given ?? saved, hints }];
+    return [{ kind: 'gcloud', title: 'Google Cloud project', name: given ?? saved, traits, hints }];
   },
   onlyLooks(call) {
     const operands = fromGoogleVerb(call);
@@ -187,6 +192,15 @@ function ownPart(folder: string, isHere: boolean): string {
   return root
     ? posix.relative(root, folder) || posix.basename(root)
     : folder.split('/').filter(Boolean).slice(-2).join('/');
+}
+
+/** A copy from one bucket to another changes only the second. */
+function bucketsOf([verb, ...rest]: readonly { text: string }[], scheme: string, named: string[] = []): Trait[] {
+  const all = rest.flatMap(({ text }) =>
+    text.startsWith(scheme) ? (text.slice(scheme.length).split('/')[0] ?? '') : [],
+  );
+  const hit = /^(?:cp|r?sync)$/.test(verb?.text ?? '') ? all.slice(-1) : all;
+  return [...new Set([...named, ...hit])].map((bucket) => ['bucket', bucket]);
 }
 
 function isDownload([verb, from, to, ...more]: string[], scheme: string): boolean {

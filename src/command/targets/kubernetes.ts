@@ -2,7 +2,7 @@ import type { Call } from '../risk/call.js';
 import { isOn } from '../risk/rule.js';
 import { type Arguments, readFlags } from '../syntax/flags.js';
 import { hostOf } from './address.js';
-import { type Finder, flagValue } from './finder.js';
+import { type Choices, type Finder, type Found, flagValue, type Trait } from './finder.js';
 import type { Kubeconfig } from './kubeconfig.js';
 import { type Situation, UNKNOWN } from './situation.js';
 
@@ -31,48 +31,15 @@ export const kubernetes: Finder = {
     if (isOffline || (call.program !== 'k9s' && staysHere)) return [];
     const ofHelm = (name: string): string | undefined =>
       call.program === 'helm' ? here.plainVariable(name) : undefined;
-    const paths = flagValue(args, '--kubeconfig') ?? here.variable('KUBECONFIG') ?? '~/.kube/config';
-    const files = await Promise.all(paths.split(':').map((path) => loadKubeconfig(path, here)));
-    // Of several files, the first to say a thing stands.
-    const contexts = files.flatMap((file) => file.contexts ?? []);
-    const current = files.map((file) => textOf(file['current-context'])).find(Boolean);
-    const isListed = (wanted: string): boolean => contexts.some((entry) => textOf(entry?.name) === wanted);
-    // A switch to a context that does not exist fails, and leaves the old one.
-    const switched = [chosen.context].find((to) => to && (to.includes(UNKNOWN) || !current || isListed(to)));
-    const name =
-      flagValue(args, '--context --kube-context') ??
-      ofHelm('HELM_KUBECONTEXT') ??
-      switched ??
-      (paths.includes(UNKNOWN) ? UNKNOWN : current);
-    const context = contexts.find((entry) => textOf(entry?.name) === name)?.context;
-    const otherCluster = flagValue(args, '--cluster');
-    const cluster = otherCluster ?? textOf(context?.cluster);
-    const listed = files.flatMap((file) => file.clusters ?? []).find((entry) => textOf(entry?.name) === cluster);
-    const otherServer = flagValue(args, '-s --server --kube-apiserver');
-    const namespace =
-      flagValue(args, '-n --namespace') ??
-      ofHelm('HELM_NAMESPACE') ??
-      chosen.namespace ??
-      textOf(context?.namespace) ??
-      (context && 'default');
-    const isEverywhere = args.has('-A --all-namespaces');
-    return [
-      {
-        kind: 'kubernetes',
-        title: 'Kubernetes context',
-        name,
-        traits: [
-          ['cluster', otherCluster],
-          ['server', hostOf(otherServer)],
-          isEverywhere ? ['all', 'namespaces'] : ['namespace', namespace],
-        ],
-        hints: [
-          ['cluster', cluster],
-          ['server', hostOf(textOf(listed?.cluster?.server))],
-          ['file', paths.includes(':') ? undefined : paths.replace(/^.*\//, '')],
-        ],
-      },
-    ];
+    const given = {
+      context: flagValue(args, '--context --kube-context') ?? ofHelm('HELM_KUBECONTEXT'),
+      kubeconfig: flagValue(args, '--kubeconfig'),
+      cluster: flagValue(args, '--cluster'),
+      server: flagValue(args, '-s --server --kube-apiserver'),
+      namespace: flagValue(args, '-n --namespace') ?? ofHelm('HELM_NAMESPACE'),
+      isEverywhere: args.has('-A --all-namespaces'),
+    };
+    return [await clusterOf(given, here, chosen)];
   },
 
   onlyLooks(call, inner) {
@@ -95,6 +62,52 @@ export const kubernetes: Finder = {
     return verb === 'set-context' && args.has('--current') ? { namespace: flagValue(args, '--namespace') } : {};
   },
 };
+
+/** What a call itself says of its cluster. The rest comes from the kubeconfig. */
+interface Given {
+  context?: string;
+  kubeconfig?: string;
+  cluster?: string;
+  server?: string;
+  namespace?: string;
+  isEverywhere?: boolean;
+  /** A deployer's. Its files name their own namespaces, so the context's is not shown. */
+  traits?: Trait[];
+}
+
+export async function clusterOf(given: Given, here: Situation, chosen: Choices): Promise<Found> {
+  const paths = given.kubeconfig ?? here.variable('KUBECONFIG') ?? '~/.kube/config';
+  const files = await Promise.all(paths.split(':').map((path) => loadKubeconfig(path, here)));
+  // Of several files, the first to say a thing stands.
+  const contexts = files.flatMap((file) => file.contexts ?? []);
+  const current = files.map((file) => textOf(file['current-context'])).find(Boolean);
+  const isListed = (wanted: string): boolean => contexts.some((entry) => textOf(entry?.name) === wanted);
+  // A switch to a context that does not exist fails, and leaves the old one.
+  const switched = [chosen.context].find((to) => to && (to.includes(UNKNOWN) || !current || isListed(to)));
+  const name = given.context ?? switched ?? (paths.includes(UNKNOWN) ? UNKNOWN : current);
+  const context = contexts.find((entry) => textOf(entry?.name) === name)?.context;
+  const cluster = given.cluster ?? textOf(context?.cluster);
+  const listed = files.flatMap((file) => file.clusters ?? []).find((entry) => textOf(entry?.name) === cluster);
+  const usual = chosen.namespace ?? textOf(context?.namespace) ?? (context && 'default');
+  const namespace = given.namespace ?? (given.traits ? undefined : usual);
+  return {
+    kind: 'kubernetes',
+    title: 'Kubernetes context',
+    name,
+    traits: [
+      ['cluster', given.cluster],
+      ['server', hostOf(given.server)],
+      given.isEverywhere ? ['all', 'namespaces'] : ['namespace', namespace],
+      ...(given.traits ?? []),
+    ],
+    hints: [
+      ['cluster', cluster],
+      ['server', hostOf(textOf(listed?.cluster?.server))],
+      ['file', paths.includes(':') ? undefined : paths.replace(/^.*\//, '')],
+      ['namespace', given.namespace ?? usual],
+    ],
+  };
+}
 
 function argumentsOf({ words }: Call): Arguments {
   return readFlags(words, SYNTAX);

@@ -9,6 +9,7 @@ import { readFlags } from '../syntax/flags.js';
 import { WRAPPERS } from '../syntax/wrapper-table.js';
 import { aws, azure, gcloud, terraform } from './clouds.js';
 import { migrations, mongo, mysql, postgres, redis } from './databases.js';
+import { helmfile, pulumi, skaffold } from './deployers.js';
 import type { Choices, Finder, Found, Trait } from './finder.js';
 import { kubernetes } from './kubernetes.js';
 import { isListed, isProduction, type TargetLists } from './production.js';
@@ -37,7 +38,21 @@ interface Course {
   chosen: Choices;
 }
 
-const FINDERS: Finder[] = [kubernetes, aws, gcloud, azure, terraform, postgres, mysql, redis, mongo, migrations];
+const FINDERS: Finder[] = [
+  kubernetes,
+  helmfile,
+  skaffold,
+  aws,
+  gcloud,
+  azure,
+  terraform,
+  pulumi,
+  postgres,
+  mysql,
+  redis,
+  mongo,
+  migrations,
+];
 const MAX_COURSES = 32;
 const MAX_TARGETS = 6;
 const MAX_NAME_LENGTH = 120;
@@ -88,7 +103,12 @@ export async function aimOf(
     : isUnsure
       ? 'may change production: its target is known only as it runs'
       : undefined;
-  const gravestFirst = [...hits.values()].sort((one, other) => weightOf(other) - weightOf(one));
+  // `aws-vault exec` names the profile that the command under it names more fully.
+  const isRepeat = ({ label, changes }: Target): boolean =>
+    !changes && [...hits.keys()].some((other) => other.startsWith(`${label}, `));
+  const gravestFirst = [...hits.values()]
+    .filter((hit) => !isRepeat(hit))
+    .sort((one, other) => weightOf(other) - weightOf(one));
   return { targets: gravestFirst.slice(0, MAX_TARGETS).map(({ isComputed, ...target }) => target), danger };
 }
 

@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { rateCommand } from '../../../src/command/risk/rate.js';
@@ -42,12 +43,22 @@ const FILES = {
   'app/infra/.terraform/environment': 'production',
   'app/.env': 'DATABASE_URL="postgres://me:hunter2@localhost/shop_dev"\n',
   'app/.env.production': 'DATABASE_URL=postgres://me:hunter2@db9/shop\n',
+  'app/helmfile.yaml':
+    'environments:\n  eu: {kubeContext: prod-eu}\n---\n{{ if true }}\nreleases:\n- name: {{ .Values.name }}\n{{ end }}\n',
+  'app/computed.gotmpl': 'helmDefaults:\n  kubeContext: {{ requiredEnv "C" }}\n',
+  'app/named.gotmpl': 'helmDefaults:\n  kubeContext: {{ .Environment.Name }}-eu\n',
+  'app/two.yaml': 'releases:\n- {name: a, kubeContext: blue}\n- name: b\n',
+  'app/skaffold.yaml': 'profiles:\n- name: ship\n  deploy: {kubeContext: prod-eu}\n',
+  'app/Pulumi.yaml': 'name: shop\n',
   'app/live.sh': 'export PGHOST=pg-prod\n',
 };
 const LISTS = { production: ['1111222233*', 'db7'], not_production: ['*_prod_copy'] };
 
 async function rate(command, environment = {}) {
   const home = scratchFolder(FILES);
+  const digest = createHash('sha1').update(join(home, 'app/Pulumi.yaml')).digest('hex');
+  mkdirSync(join(home, '.pulumi/workspaces'), { recursive: true });
+  writeFileSync(join(home, `.pulumi/workspaces/shop-${digest}-workspace.json`), '{\n "stack": "acme/shop/prod"\n}');
   const facts = factsOf({
     cwd: join(home, 'app'),
     environment: { HOME: home, ...environment },
@@ -114,28 +125,38 @@ describe('a line is rated with what it will hit', () => {
     [`ssh web1 ${APPLY}`, 'change', 'Kubernetes context (not known there)', { KUBECONFIG: '../windows.yaml' }],
     [`ssh -p 22 me@prod-1 '${APPLY}'`, 'danger', 'Kubernetes context (not known there), on prod-1'],
 
-    ['aws s3 cp a s3://b', 'change', 'AWS profile default, region eu-west-1'],
-    ['aws s3 cp a s3://b', 'danger', 'AWS profile prod', { AWS_PROFILE: 'prod' }],
-    ['aws s3 cp s3://b a', 'change', 'AWS profile prod', { AWS_PROFILE: 'prod' }],
-    ['aws --profile dev s3 cp a s3://b', 'change', 'AWS profile dev', { AWS_PROFILE: 'prod' }],
-    ['env -u AWS_PROFILE aws s3 mb s3://b', 'change', 'AWS profile default, region eu-west-1', { AWS_PROFILE: 'prod' }],
-    ['(export AWS_PROFILE=dev); aws s3 mb s3://b', 'danger', 'AWS profile prod', { AWS_PROFILE: 'prod' }],
-    ['cd x && export AWS_PROFILE=dev && aws s3 mb s3://b', 'change', 'AWS profile dev', { AWS_PROFILE: 'prod' }],
+    ['aws s3 cp a s3://b', 'change', 'AWS profile default, region eu-west-1, bucket b'],
+    ['aws s3 cp a s3://b', 'danger', 'AWS profile prod, bucket b', { AWS_PROFILE: 'prod' }],
+    ['aws s3 cp s3://b a', 'change', 'AWS profile prod, bucket b', { AWS_PROFILE: 'prod' }],
+    ['aws --profile dev s3 cp a s3://b', 'change', 'AWS profile dev, bucket b', { AWS_PROFILE: 'prod' }],
+    [
+      'env -u AWS_PROFILE aws s3 mb s3://b',
+      'change',
+      'AWS profile default, region eu-west-1, bucket b',
+      { AWS_PROFILE: 'prod' },
+    ],
+    ['(export AWS_PROFILE=dev); aws s3 mb s3://b', 'danger', 'AWS profile prod, bucket b', { AWS_PROFILE: 'prod' }],
+    [
+      'cd x && export AWS_PROFILE=dev && aws s3 mb s3://b',
+      'change',
+      'AWS profile dev, bucket b',
+      { AWS_PROFILE: 'prod' },
+    ],
     [
       '[ -f x ] && AWS_PROFILE=dev; aws s3 mb s3://b',
       'danger',
-      'AWS profile prod + AWS profile dev',
+      'AWS profile prod, bucket b + AWS profile dev, bucket b',
       { AWS_PROFILE: 'prod' },
     ],
-    [`AWS_PROFILE=prod sh -c 'aws s3 mb s3://b'`, 'danger', 'AWS profile prod'],
-    ['set -gx AWS_PROFILE prod; aws s3 mb s3://b', 'danger', 'AWS profile prod'],
+    [`AWS_PROFILE=prod sh -c 'aws s3 mb s3://b'`, 'danger', 'AWS profile prod, bucket b'],
+    ['set -gx AWS_PROFILE prod; aws s3 mb s3://b', 'danger', 'AWS profile prod, bucket b'],
     ['aws ec2 stop-instances --profile ops', 'danger', 'AWS profile ops, region us-east-2, account 111122223333'],
-    ['aws s3 mb s3://b', 'change', 'AWS keys from the environment', { AWS_ACCESS_KEY_ID: 'hunter2' }],
-    ['eval "$(sign-in)"; aws s3 mb s3://b', 'danger', 'AWS profile ?'],
+    ['aws s3 mb s3://b', 'change', 'AWS keys from the environment, bucket b', { AWS_ACCESS_KEY_ID: 'hunter2' }],
+    ['eval "$(sign-in)"; aws s3 mb s3://b', 'danger', 'AWS profile ?, bucket b'],
     ['aws --profile prod ssm put-parameter --name a --value help', 'danger', 'AWS profile prod'],
     ['eksctl scale nodegroup -p prod', 'danger', 'AWS profile prod'],
     ['aws-vault exec prod -- aws s3 ls', 'change', 'AWS profile prod'],
-    ['aws-vault exec prod -- aws s3 mb s3://b', 'danger', 'AWS profile prod'],
+    ['aws-vault exec prod -- aws s3 mb s3://b', 'danger', 'AWS profile prod, bucket b'],
     ['aws-vault exec prod -- ./deploy', 'danger', 'AWS profile prod'],
     ['aws-vault exec prod -- terraform plan', 'change', 'AWS profile prod + Terraform workspace default, in app'],
     ['aws-vault exec prod -- terraform apply', 'danger', 'AWS profile prod + Terraform workspace default, in app'],
@@ -146,10 +167,35 @@ describe('a line is rated with what it will hit', () => {
     ['gcloud run deploy a', 'change', 'Google Cloud project acme-dev'],
     ['gcloud --configuration other run deploy a', 'danger', 'Google Cloud project acme-prod'],
     ['gcloud run services list --project acme-prod', 'change', 'Google Cloud project acme-prod'],
-    ['gcloud config set project b-prod && gsutil cp a gs://b', 'danger', 'Google Cloud project b-prod'],
+    ['gcloud config set project b-prod && gsutil cp a gs://b', 'danger', 'Google Cloud project b-prod, bucket b'],
     ['az vm start -g web -n a', 'change', 'Azure subscription Dev, resource group web'],
     ['az vm start -n a --subscription 2', 'danger', 'Azure subscription Acme Production'],
     ['az vm list --subscription 2', 'change', 'Azure subscription Acme Production'],
+
+    ['helmfile apply', 'change', 'Kubernetes context staging'],
+    ['helmfile -e production sync', 'danger', 'Kubernetes context staging, environment production'],
+    ['helmfile -e eu --kube-context staging apply', 'danger', 'Kubernetes context prod-eu, environment eu'],
+    ['helmfile -e eu diff', 'change', 'Kubernetes context prod-eu, environment eu'],
+    ['helmfile -e eu template', 'change', undefined],
+    ['helmfile -f computed.gotmpl apply', 'danger', 'Kubernetes context ?'],
+    ['helmfile -f named.gotmpl -e qa apply', 'change', 'Kubernetes context qa-eu, environment qa'],
+    ['helmfile -f two.yaml apply', 'danger', 'Kubernetes context blue, cluster eks-prd-7 + Kubernetes context staging'],
+    ['skaffold run -n web', 'change', 'Kubernetes context staging, namespace web'],
+    ['skaffold run -p ship', 'danger', 'Kubernetes context prod-eu, profile ship'],
+    ['skaffold dev', 'danger', 'Kubernetes context prod-eu', { SKAFFOLD_KUBE_CONTEXT: 'prod-eu' }],
+    ['skaffold build -p ship', 'change', undefined],
+    ['pulumi up --yes', 'danger', 'Pulumi stack acme/shop/prod'],
+    ['pulumi -C infra preview', 'change', 'Pulumi stack acme/shop/prod'],
+    ['pulumi up -s dev', 'change', 'Pulumi stack dev'],
+    ['pulumi stack select dev && pulumi up', 'change', 'Pulumi stack dev'],
+    ['pulumi up', 'danger', 'Pulumi stack ?', { PULUMI_HOME: '/nowhere' }],
+    ['pulumi stack ls', 'change', undefined],
+    ['aws --profile dev s3 rm s3://shop-prod/a', 'danger', 'AWS profile dev, bucket shop-prod'],
+    ['aws --profile dev s3 sync s3://shop-prod s3://qa', 'change', 'AWS profile dev, bucket qa'],
+    ['aws --profile dev s3 mv s3://shop-prod/a s3://qa', 'danger', 'AWS profile dev, bucket shop-prod, bucket qa'],
+    ['aws --profile dev s3 ls s3://shop-prod', 'change', 'AWS profile dev, bucket shop-prod'],
+    ['aws --profile dev s3api put-object --bucket shop-prod', 'danger', 'AWS profile dev, bucket shop-prod'],
+    ['gsutil -m cp a gs://shop-prod/a', 'danger', 'Google Cloud project acme-dev, bucket shop-prod'],
 
     ['terraform apply', 'change', 'Terraform workspace default, in app'],
     ['cd infra && terraform apply', 'danger', 'Terraform workspace production, in infra'],
