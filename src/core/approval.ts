@@ -71,7 +71,7 @@ export function approves(choice: Answer['choice']): boolean {
 
 /** A cluster, account, workspace or database that a command will hit. It never holds a password. */
 export interface Target {
-  kind: 'kubernetes' | 'aws' | 'gcloud' | 'azure' | 'terraform' | 'database';
+  kind: 'kubernetes' | 'aws' | 'gcloud' | 'azure' | 'terraform' | 'pulumi' | 'database';
   /** Null where none is set, or it cannot be known. */
   name: string | null;
   /** All of it in words: `Kubernetes context prod-eu, namespace shop`. */
@@ -102,4 +102,11 @@ export interface Card {
   rehearsal?: CardRehearsal;
   /** Empty when the mode or a flag has approved it already, and the card is only shown. */
   choices: Choice[];
+}
+
+/** With no hooks, panemate cannot see whether the pane is at a prompt, so the approval has to vouch for that too. */
+export function promptQuestionOf({ proposal, place }: Card): string | undefined {
+  if (place?.kind !== 'hookless' || place.hasMarkedPrompt) return undefined;
+  if (proposal.kind === 'command') return 'Run it only if a shell prompt is waiting in that pane.';
+  return place.remote ? 'Go on only if a shell prompt is waiting in that pane.' : undefined;
 }

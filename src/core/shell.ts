@@ -21,6 +21,8 @@ export interface Place {
   cwd?: string;
   /** Why nothing can be typed there at present, such as `vim is running`. */
   busy?: string;
+  /** A hook on the far side has marked the prompt that shows. */
+  hasMarkedPrompt?: true;
   /** Opaque. Differs as soon as the shell, the host or the folder does. */
   identity: string;
 }

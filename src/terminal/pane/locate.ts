@@ -72,7 +72,7 @@ function remoteSpot(observation: PaneObservation, leader: Process, known: ShellR
   // Until the far side has said where it is, its prompt is all that would show a hop to another host.
   const identity = `${leader.pid} ${known ? `${pid} ${host} ${cwd}` : observation.cursorLine.replace(/\d+:\d+(?::\d+)?/g, '')}`;
   const place: Place = { kind: 'hookless', program, ...far, cwd, busy: whyNoPrompt(observation), identity };
-  return { kind: 'hookless', place, leader, observation };
+  return { kind: 'hookless', place: { ...place, hasMarkedPrompt: known?.isMarked }, leader, observation };
 }
 
 /** Without options and their values, which can hold a password. */

@@ -1,4 +1,4 @@
-import type { Card, Choice } from '../../core/approval.js';
+import { type Card, type Choice, promptQuestionOf } from '../../core/approval.js';
 import { clip, oneLine, pack, paragraph, widthOf } from '../../text/columns.js';
 import type { Theme } from '../text/theme.js';
 
@@ -103,9 +103,7 @@ export function keyRows(hints: string[], width: number): string[] {
   return pack(hints, '  ', width);
 }
 
-/** With no hooks, panemate cannot see whether the pane is at a prompt, so the approval has to vouch for that too. */
-export function promptQuestionRows({ proposal, place }: Card, width: number, theme: Theme): string[] {
-  if (place?.kind !== 'hookless' || (proposal.kind !== 'command' && !place.remote)) return [];
-  const question = `Run it only if a shell prompt is waiting in that pane.`;
-  return paragraph(question, width, theme.yellow.bold(' ? '), theme.yellow);
+export function promptQuestionRows(card: Card, width: number, theme: Theme): string[] {
+  const question = promptQuestionOf(card);
+  return question ? paragraph(question, width, theme.yellow.bold(' ? '), theme.yellow) : [];
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { type Card, editsOf, type Proposal } from '../../core/approval.js';
+import { type Card, editsOf, type Proposal, promptQuestionOf } from '../../core/approval.js';
 import type { CardClosing } from '../../core/events.js';
 import { counted, sizeInWords } from '../../core/quantities.js';
 import { TextDiff } from './diff.js';
@@ -143,8 +143,7 @@ function whereabouts({ proposal, place, task }: Card, home: string | undefined):
     .join(' · ');
 }
 
-function promptQuestion({ proposal, place }: Card): string[] {
-  return proposal.kind === 'command' && place?.kind === 'hookless'
-    ? ['Run it only if a shell prompt is waiting in that pane.']
-    : [];
+function promptQuestion(card: Card): string[] {
+  const question = promptQuestionOf(card);
+  return question ? [question] : [];
 }

@@ -45,11 +45,11 @@ describe.skipIf(missing(...PROGRAMS) || lacking('sshd', SSHD))('on another host'
     expect(await run('cat <<END\n~~~\n~.\nEND')).toMatchObject(finished('~~~\n~.\n'));
 
     pane.enter('cd sub');
-    await reaches({ cwd: `${far}/sub`, host: hostname(), busy: undefined });
+    await reaches({ cwd: `${far}/sub`, host: hostname(), hasMarkedPrompt: true, busy: undefined });
     const outer = await shell.place();
     pane.enter(`PS1='inner$ ' sh`);
     await pane.waitFor(/^inner\$/m);
-    await reaches({ host: undefined, busy: undefined });
+    await reaches({ host: undefined, hasMarkedPrompt: undefined, busy: undefined });
     expect(await run('touch never', { place: outer })).toMatchObject({ state: 'moved' });
     expect(await run('false')).toMatchObject(finished('', 1));
     expect(await run('exit')).toMatchObject({ state: 'shell_gone' });

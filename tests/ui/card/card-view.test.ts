@@ -41,6 +41,8 @@ test('only this machine’s own home folder is shortened', () => {
 
 test('a hookless card asks about the prompt, and a REPL card shows input', () => {
   expect(open(commandCard('ls', { place: { ...place, kind: 'hookless' } })).at(-2)).toMatch(/prompt is waiting/);
+  const marked = { ...place, kind: 'hookless', remote: true, hasMarkedPrompt: true };
+  expect(open(commandCard('ls', { place: marked })).join()).not.toMatch(/prompt is waiting/);
   const repl = open(commandCard('1 + 1', { place: { kind: 'repl', program: 'python', remote: false } }));
   expect(repl.slice(0, 2)).toEqual([' change · input to python', ' » 1 + 1']);
 });

@@ -47,7 +47,9 @@ export class HooklessRunner {
   }
 
   behind(relay: number): ShellReport | undefined {
-    return this.hookAt(relay)?.last ?? (this.learned?.relay === relay ? this.learned.place : undefined);
+    const marked = this.hookAt(relay)?.last;
+    if (marked) return { ...marked, isMarked: true };
+    return this.learned?.relay === relay ? this.learned.place : undefined;
   }
 
   async withFiles<Result>(

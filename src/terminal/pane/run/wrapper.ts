@@ -8,6 +8,8 @@ export interface ShellReport {
   user: string;
   host: string;
   cwd: string;
+  /** It comes from a hook's mark at the prompt that shows now. */
+  isMarked?: true;
 }
 
 /** The shell that the command must run in, or one that it must not. */
