@@ -2,29 +2,29 @@
 import { chmodSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import type { IPty } from 'node-pty';
 import { Failure } from '../core/failure.js';
 
 type Variables = Record<string, string>;
 
-/** With no terminal and no input. */
+/** With no terminal. Its input is `lifeline`, which closes however this process ends. */
 export async function startOnPipe(
   args: string[],
   env: Variables,
-): Promise<{ pid: number; output: Readable; unref(): void }> {
+): Promise<{ pid: number; lifeline: Writable; output: Readable; unref(): void }> {
   const { execa } = await import('execa');
   const child = execa('/bin/sh', args, {
     cwd: '/',
     env,
     extendEnv: false,
     detached: true,
-    stdio: ['ignore', 'pipe', 'ignore'],
+    stdio: ['pipe', 'pipe', 'ignore'],
     buffer: false,
     reject: false,
   });
   if (child.pid === undefined) throw new Error((await child).originalMessage);
-  return { pid: child.pid, output: child.stdout, unref: () => child.unref() };
+  return { pid: child.pid, lifeline: child.stdin, output: child.stdout, unref: () => child.unref() };
 }
 
 /** Rejects where node-pty, which is optional, is missing. */

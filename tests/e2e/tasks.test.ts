@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isInSight } from '../../src/features/notify/tmux-alert.js';
 import { isAlive } from '../../src/system/liveness.js';
+import { isRunning } from '../../src/system/process-table.js';
 import { Tmux } from '../../src/terminal/tmux.js';
 import { attachClient } from '../support/attached-client.js';
 import { shellWithCopilot } from '../support/copilot.js';
@@ -24,6 +25,22 @@ describe.skipIf(missing('tmux', 'bash'))('a day of work', () => {
     await copilot.answer('c');
     await copilot.waitFor('Added.');
     expect(textOf(join(home, 'log'))).toBe('1\n1\n');
+  });
+
+  test('a task’s command ends with a copilot that is killed, though it ignores SIGTERM', async () => {
+    const command = `sh -c 'trap "" TERM; echo $$ >pid; exec sleep 600'`;
+    const { home, open } = await shellWithCopilot('bash', [proposes(command)]);
+    const copilot = await open();
+    copilot.enter('/task wait');
+    await copilot.waitFor('/fg 1');
+    copilot.enter('/fg');
+    await copilot.answer('y');
+    await expect.poll(() => textOf(join(home, 'pid'))).toMatch(/\d\n/);
+    const pid = Number(textOf(join(home, 'pid')));
+    expect(isRunning(pid)).toBe(true);
+    const marker = readdirSync(join(home, '.local/state/panemate/tasks')).find((name) => /^\d.*json$/.test(name));
+    process.kill(Number.parseInt(marker, 10), 'SIGKILL');
+    await expect.poll(() => isRunning(pid)).toBe(false);
   });
 
   test('a card out of sight is announced as text, and a task that a crash cut off is only reported', async () => {

@@ -210,7 +210,7 @@ function endOf({ state }: Task): string {
 function describeCutOff({ text, cwd, command }: Marked): string {
   return [
     `A task${cwd ? ` in ${cwd}` : ''} was cut off when panemate ended${text ? `: "${text}"` : ''}.`,
-    command && `Its last command, \`${command}\`, may be half done, or still running.`,
+    command && `Its last command, \`${command}\`, may be half done.`,
     'It has not been run again.',
   ]
     .filter(Boolean)
