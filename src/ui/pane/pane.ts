@@ -9,6 +9,7 @@ import type { CardLook } from '../card/card-view.js';
 import { type EditFile, editText } from '../screen/external-editor.js';
 import type { Key } from '../screen/keyboard.js';
 import type { Screen } from '../screen/live-region.js';
+import { QuitWarning } from '../text/quit-warning.js';
 import { type Activity, waitsForUser } from './activity.js';
 import { ConversationView } from './conversation-view.js';
 import { type Copy, copyCommand } from './copy-command.js';
@@ -50,6 +51,7 @@ export class Pane {
   private readonly editor: RequestEditor;
   /** Set while Ctrl-R's list is open. */
   private search: Picker | undefined;
+  private readonly quitWarning = new QuitWarning();
   private quitOffered = false;
   private previousKey = '';
   private lastTyped = '';
@@ -60,7 +62,7 @@ export class Pane {
 
   constructor(session: Session, look: CardLook, host: PaneHost) {
     const { theme } = look;
-    const { screen, redraw, quit, editFile, copy, history } = host;
+    const { screen, redraw, editFile, copy, history } = host;
     this.session = session;
     this.look = look;
     this.host = host;
@@ -69,7 +71,7 @@ export class Pane {
     const controls = {
       screen,
       clear: () => this.clear(),
-      quit,
+      quit: () => this.quit(),
       redraw,
       editFile,
       keep: (text: string) => history?.keep(text),
@@ -185,7 +187,7 @@ export class Pane {
   private act(action: KeyAction, key: Key, now: number): void {
     const { session, editor, host, view } = this;
     const handlers: Record<KeyAction, () => void> = {
-      quit: host.quit,
+      quit: () => this.quit(),
       repaint: host.repaint,
       offer_quit: () => {
         this.quitOffered = true;
@@ -271,6 +273,7 @@ export class Pane {
     else {
       this.editor.remember(text);
       this.lastTyped = text;
+      if (!/^\/(?:quit|tasks)$/.test(text)) this.quitWarning.reset();
       if (this.slash.take(text)) return;
       this.send(text);
       this.host.history?.keep(text);
@@ -289,6 +292,12 @@ export class Pane {
     void this.session.send(request).then(() => {
       if (queued.delete(request)) this.host.redraw();
     });
+  }
+
+  private quit(): void {
+    const message = this.quitWarning.take(this.session.snapshot().status.tasks);
+    if (message) this.view.apply({ type: 'notice', message }, performance.now());
+    else this.host.quit();
   }
 
   private clear(): void {

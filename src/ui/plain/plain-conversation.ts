@@ -14,6 +14,7 @@ import { statusRows } from '../pane/status-line.js';
 import { readSubmission } from '../pane/submission.js';
 import { runEditor } from '../screen/external-editor.js';
 import { errorRows, requestRows } from '../text/event-rows.js';
+import { QuitWarning } from '../text/quit-warning.js';
 import { themeFor } from '../text/theme.js';
 import { LineCard, UNWRAPPED } from './line-card.js';
 import { type Line, LineReader } from './line-reader.js';
@@ -64,6 +65,7 @@ class PlainConversation {
   /** Requests that the terminal has shown as they were typed. */
   private readonly echoed = new Set<string>();
   private readonly typed: string[] = [];
+  private readonly quitWarning = new QuitWarning();
   private hint: string | undefined;
   private sendsTo = '';
   /** A side question is being answered. */
@@ -141,7 +143,7 @@ class PlainConversation {
             .then(({ text }) => text, messageOf)
             .then((text) => this.say(...text.split('\n'))),
       })),
-      { name: 'quit', summary: 'Close the copilot', run: () => this.leaving.abort() },
+      { name: 'quit', summary: 'Close the copilot', run: () => this.quit() },
     ];
   }
 
@@ -162,6 +164,7 @@ class PlainConversation {
         break;
       case 'request':
       case 'aside':
+        this.quitWarning.reset();
         this.isAnswering = event.type === 'aside';
         this.hint = undefined;
         if (!this.echoed.delete(event.text)) this.say(...requestRows(event.text, UNWRAPPED, theme));
@@ -335,8 +338,19 @@ class PlainConversation {
   }
 
   private endInput(): void {
-    this.hasInputEnded = true;
-    if (this.options.input.isTTY) this.leaving.abort();
-    else this.settle();
+    const { input } = this.options;
+    if (!input.isTTY) {
+      this.hasInputEnded = true;
+      this.settle();
+    } else if (input.readable) this.quit();
+    else this.leaving.abort();
+  }
+
+  private quit(): void {
+    const warning = this.options.input.isTTY && this.quitWarning.take(this.session.snapshot().status.tasks);
+    if (warning) {
+      this.say(warning);
+      this.settle();
+    } else this.leaving.abort();
   }
 }

@@ -34,6 +34,16 @@ describe('keys', () => {
     expect(paneWith(events).press(...chunks)).toEqual(calls);
   });
 
+  test.each([['/quit\r'], ['\x04']])('%j is held once while a task runs, and again after other work', (keys) => {
+    const { session, press, screen } = paneWith();
+    const snapshot = session.snapshot();
+    session.snapshot = () => ({ ...snapshot, status: { ...snapshot.status, tasks: [{ id: 2, state: 'working' }] } });
+    expect(press(keys)).toEqual([]);
+    expect(screen()).toContain('Task 2 is not done. Quit again to end it');
+    expect(press('hello\r', keys)).toEqual([['send', 'hello']]);
+    expect(press(keys).at(-1)).toEqual(['quit']);
+  });
+
   test('an approved card stays in view, and gives way to itself when nothing ran', () => {
     const { apply, press, screen } = paneWith([REQUEST, PROPOSAL]);
     const copies = (text) => text.split('$ ls').length - 1;
@@ -142,6 +152,7 @@ describe('a turn', () => {
     const { pane, apply } = paneWith([REQUEST]);
     expect(apply({ type: 'phase', phase: 'loading' })).toMatch(/loading the model \d+s/);
     expect(apply({ type: 'phase', phase: 'reading' })).toMatch(/reading \d+s/);
+    expect(apply({ type: 'phase', phase: 'busy' })).toMatch(/the server is busy \d+s/);
     expect(apply({ type: 'thinking', text: 'hm' })).toMatch(/thinking \d+s/);
     expect(apply({ type: 'text', text: 'So' })).toMatch(/ So\n\n . writing \d+s/);
     expect(pane.isAnimated).toBe(true);
