@@ -26,7 +26,7 @@ const LAYERS = [
   ['src/sandbox'],
   ['src/terminal', 'src/undo'],
   ['src/files', 'src/web', 'src/mcp'],
-  ['src/documents'],
+  ['src/documents', 'src/pictures'],
   ['src/outbound'],
   ['src/store'],
   ['tools'],

@@ -75,7 +75,8 @@ export class ActiveModel {
   /** Who may take over after this error, if anyone. A model that the user has switched to is never replaced. */
   fallbackFor(error: unknown): ModelChoice | undefined {
     const isModelsFault =
-      error instanceof Failure && !['usage', 'context_overflow', 'call_unreadable'].includes(error.kind);
+      error instanceof Failure &&
+      !['usage', 'context_overflow', 'call_unreadable', 'needs_approval'].includes(error.kind);
     return isModelsFault && !this.standIn && !this.isUsersChoice ? this.sources.fallback : undefined;
   }
 

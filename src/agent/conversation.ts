@@ -4,7 +4,7 @@ import type { Settings } from '../config/settings-schema.js';
 import type { Answer, Card, Mode } from '../core/approval.js';
 import type { CopilotEvent, DoneReason, Status } from '../core/events.js';
 import { Failure, messageOf } from '../core/failure.js';
-import type { RequestedCall } from '../core/messages.js';
+import type { GivenPicture, RequestedCall } from '../core/messages.js';
 import type { Loan } from '../core/model.js';
 import type { AnswerReceipt } from '../core/session.js';
 import type { Environment, Shell } from '../core/shell.js';
@@ -47,6 +47,7 @@ export interface ConversationOptions extends ModelSources {
   profile?: Profile;
   yes?: boolean;
   online?: boolean;
+  sendPictures?: boolean;
   dryRun?: boolean;
   raw?: boolean;
   rehearses?: TurnScope['rehearses'];
@@ -86,11 +87,11 @@ export class Conversation {
   private isSaved = true;
 
   constructor(options: ConversationOptions) {
-    const { settings, stateFolder, vault, yes = false, online = false, parent } = options;
+    const { settings, stateFolder, vault, yes = false, online = false, sendPictures, parent } = options;
     this.options = options;
     this.profile = parent?.profile ?? options.profile;
     const mode = options.mode ?? settings.mode;
-    this.permissions = parent?.permissions ?? { mode, yes, online, reads: false, commands: [] };
+    this.permissions = parent?.permissions ?? { mode, yes, online, sendPictures, reads: false, commands: [] };
     if (stateFolder && !parent) {
       const isSaved = (): boolean => {
         this.isSaved &&= settings.save_conversations && !options.dryRun;
@@ -155,16 +156,23 @@ export class Conversation {
   }
 
   /** `pipedInput` is given to the model as data. With `firstCall`, the turn starts as if the model had made it. */
-  send(request: string, pipedInput?: string, firstCall?: RequestedCall): Promise<DoneReason> {
+  send(
+    request: string,
+    pipedInput?: string,
+    firstCall?: RequestedCall,
+    pictures: GivenPicture[] = [],
+  ): Promise<DoneReason> {
     this.refreshSettings();
     return this.inTurn(async (scope) => {
       this.turn = scope;
       this.emit({ type: 'request', text: request });
-      const reason = await this.runTurn(request, pipedInput, firstCall, scope).catch((error: unknown): DoneReason => {
-        if (scope.signal.aborted) return 'interrupted';
-        this.emit({ type: 'error', message: messageOf(error) });
-        return error instanceof Failure && error.kind === 'needs_approval' ? 'needs_approval' : 'error';
-      });
+      const reason = await this.runTurn(request, pipedInput, firstCall, pictures, scope).catch(
+        (error: unknown): DoneReason => {
+          if (scope.signal.aborted) return 'interrupted';
+          this.emit({ type: 'error', message: messageOf(error) });
+          return error instanceof Failure && error.kind === 'needs_approval' ? 'needs_approval' : 'error';
+        },
+      );
       this.turn = undefined;
       const [model, speed] = [this.models.current, this.thread.budget.readingSpeed];
       if (model && speed) this.archive?.saveReadingSpeed(model.name, speed);
@@ -304,6 +312,7 @@ export class Conversation {
     request: string,
     pipedInput: string | undefined,
     firstCall: RequestedCall | undefined,
+    pictures: GivenPicture[],
     scope: TurnScope,
   ): Promise<DoneReason> {
     const { dryRun } = this.options;
@@ -316,7 +325,7 @@ export class Conversation {
       if (!firstCall && pipedInput === undefined) keepUnsent(request, this.thread);
       if (!firstCall) throw error;
     }
-    const job = await this.pendingContext.addRequest(request, pipedInput, scope, !dryRun && !firstCall);
+    const job = await this.pendingContext.addRequest(request, pipedInput, scope, !dryRun && !firstCall, pictures);
     const turn = new Turn(scope, this.features);
     return dryRun ? turn.dryRun() : turn.run(firstCall, job);
   }

@@ -1,5 +1,5 @@
 import { Failure, messageOf } from '../core/failure.js';
-import type { HistoryEntry } from '../core/messages.js';
+import type { GivenPicture, HistoryEntry } from '../core/messages.js';
 import { type CommandRecord, INTERRUPTED_STATUS, type PaneActivity, type Place } from '../core/shell.js';
 import { isWithin } from '../system/paths.js';
 import { repositoryOf } from '../system/project.js';
@@ -76,9 +76,12 @@ export class PendingContext {
     pipedInput: string | undefined,
     scope: TurnScope,
     mayBeLed = false,
+    pictures: readonly GivenPicture[] = [],
   ): Promise<Job | undefined> {
     const { thread, emit } = scope;
     refuseIfTooLong(request, thread);
+    const marks: string[] = [];
+    for (const picture of pictures) marks.push(await (await import('./pictures/take.js')).takePicture(picture, thread));
     const draft = await this.draft(scope);
     const gap = describeGap(this.activities);
     if (gap) emit({ type: 'notice', message: gap });
@@ -93,7 +96,7 @@ export class PendingContext {
     const input = piped && pipedForModel(piped, request, scope);
     const job = mayBeLed ? advice.find(({ job }) => job)?.job : undefined;
     const facts = job?.facts ?? advice.flatMap(({ facts = [] }) => facts);
-    const parts = [draft.text, ...facts, ...advice.map(({ text }) => text), ...more, input].filter(Boolean);
+    const parts = [draft.text, ...facts, ...advice.map(({ text }) => text), ...more, input, ...marks].filter(Boolean);
     thread.addTools(advice.flatMap(({ tools = [] }) => tools));
     const asked = [request, job?.instruction].filter(Boolean).join('\n');
     thread.add(requestEntry(request, `${parts.join('\n')}\n\n${asked}`, ran));

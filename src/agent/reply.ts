@@ -31,9 +31,12 @@ export async function requestReply(
   for (let overflows = 0; ; ) {
     try {
       const model = await models.ready(signal);
+      if (thread.album.pictures.size > 0) await (await import('./pictures/present.js')).presentPictures(model, scope);
       if (!thread.budget.fits(thread.request)) compactWithNotice(scope, false);
       return await replyToThread(via(model), scope, blockTerms);
     } catch (error) {
+      const isRefusal = error instanceof Failure && error.kind === 'picture_refused';
+      if (isRefusal && (await import('./pictures/present.js')).noteRefusal(error, scope)) continue;
       if (!canRetry) throw error;
       if (error instanceof Failure && error.kind === 'context_overflow' && overflows++ < MAX_OVERFLOWS) {
         thread.budget.noteOverflow();

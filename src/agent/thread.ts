@@ -10,6 +10,7 @@ import { compact } from './context/compaction.js';
 import { Failures } from './context/failures.js';
 import { OutputCache } from './context/output-cache.js';
 import type { OfferedTools } from './offered-tools.js';
+import { Album, type Picture } from './pictures/album.js';
 import { SYSTEM_PROMPT } from './wording/system-prompt.js';
 
 /** The key of the pin that holds the model's own notes on its progress. */
@@ -18,6 +19,7 @@ export const SCRATCHPAD = 'scratchpad';
 /** What the model has been told so far. It only grows at its end, until it is compacted. */
 export class Thread {
   readonly budget = new Budget();
+  readonly album = new Album();
   readonly failures = new Failures();
   readonly outputCache: OutputCache;
   /** Paths outside the project that the user has shown the model, with all that is below them. */
@@ -33,7 +35,7 @@ export class Thread {
   private readonly postponed = new Map<string, ToolCall>();
   private pins = new Map<string, string>();
   /** Kept, since the status line asks for the request's size with every token that is drawn. */
-  private built: { entries: HistoryEntry[]; request: ChatRequest } | undefined;
+  private built: { entries: HistoryEntry[]; count: number; views: object; request: ChatRequest } | undefined;
 
   constructor(offeredTools: OfferedTools, archive: Archive | undefined, vault: SecretVault) {
     this.vault = vault;
@@ -53,12 +55,12 @@ export class Thread {
   }
 
   get request(): ChatRequest {
-    const { entries, built } = this;
+    const { entries, built, album } = this;
     const tools = this.offeredTools.specs;
-    const isCurrent = built?.request.messages.length === entries.length && built.request.tools.length === tools.length;
-    if (isCurrent && built.entries === entries) return built.request;
-    const request = { system: SYSTEM_PROMPT, tools, messages: entries.map(({ message }) => message) };
-    this.built = { entries, request };
+    const isCurrent = built?.count === entries.length && built.request.tools.length === tools.length;
+    if (isCurrent && built.entries === entries && built.views === album.views) return built.request;
+    const request = { system: SYSTEM_PROMPT, tools, messages: album.render(entries.map(({ message }) => message)) };
+    this.built = { entries, count: entries.length, views: album.views, request };
     return request;
   }
 
@@ -95,6 +97,13 @@ export class Thread {
       this.add({ message: { role: 'tool', callId: call.id, name: call.name, content: '[No result yet.]' }, gist: [] });
       this.postponed.set(call.id, call);
     }
+  }
+
+  addPicture(picture: Picture): void {
+    const { id, name, path } = picture;
+    const known = this.album.pictures.get(id);
+    if (known?.name !== name || known.path !== path) this.archive?.saveSoon({ type: 'picture', id, name, path });
+    this.album.pictures.set(id, picture);
   }
 
   addTools(names: string[]): void {
@@ -138,12 +147,15 @@ export class Thread {
     this.outputCache.clear();
     this.shown.clear();
     this.pins.clear();
+    this.album.pictures.clear();
+    this.album.views = new Map();
     this.entries = this.entries.map(forgetIn);
     this.budget.forgetCount();
     await this.archive?.rewrite(forgetIn);
   }
 
-  restore({ entries, tools, pins }: SavedConversation): void {
+  restore({ entries, tools, pins, pictures = [] }: SavedConversation): void {
+    for (const picture of pictures) this.album.pictures.set(picture.id, picture);
     this.pins = new Map(Object.entries(pins));
     this.entries = entries;
     this.offeredTools.add(tools);

@@ -20,6 +20,7 @@ export interface AskFlags extends ConversationFlags {
   dryRun?: boolean;
   yes?: boolean;
   online?: boolean;
+  sendPictures?: boolean;
   rehearse?: boolean;
 }
 
@@ -36,10 +37,10 @@ export function withConversationFlags(command: Command): Command {
 }
 
 export function sessionOptionsOf(flags: AskFlags): Partial<SessionOptions> {
-  const { provider, model, profile, mode, yes, online, dryRun } = flags;
+  const { provider, model, profile, mode, yes, online, sendPictures, dryRun } = flags;
   const tools = flags.tools?.split(/[\s,]+/).filter(Boolean);
   const resume = flags.resume ?? (flags.continue || undefined);
-  return { provider, model, profile, mode, yes, online, dryRun, tools, resume };
+  return { provider, model, profile, mode, yes, online, sendPictures, dryRun, tools, resume };
 }
 
 export function wantsPlain({ plain }: ConversationFlags, { TERM }: Environment): boolean {

@@ -2,6 +2,7 @@ import { fstatSync } from 'node:fs';
 import { HEAD_BYTES } from '../documents/format.js';
 import { refuseLargeDocument } from '../documents/unreadable.js';
 import type { Reader } from '../files/readers.js';
+import { MAX_PICTURE_BYTES, pictureFormat } from '../pictures/format.js';
 import { describeGuess, TextReader } from '../system/text.js';
 import { holdsBinary } from '../terminal/output/binary.js';
 import { OutputCapture } from '../terminal/output/capture.js';
@@ -9,6 +10,8 @@ import { renderText } from '../terminal/output/render.js';
 
 export interface PipedInput {
   text: string;
+  /** In place of any text. */
+  picture?: Uint8Array;
   /** For the user: where the text is not simply what came. */
   notices: string[];
 }
@@ -35,8 +38,15 @@ export async function readPipedInput(isNeeded: boolean): Promise<PipedInput | un
   let [size, held, hasBinary] = [0, '', false];
   /** Past the limit, it keeps the head, the tail and the error lines. */
   let capture: OutputCapture | undefined;
+  const picture: Buffer[] = [];
   for await (const bytes of unpacked(arriving())) {
     size += bytes.length;
+    if (picture.length > 0 || (size === bytes.length && pictureFormat(bytes))) {
+      picture.push(bytes);
+      // One byte past the limit is enough for its refusal.
+      if (size > MAX_PICTURE_BYTES) break;
+      continue;
+    }
     held += reader.write(bytes);
     if (size <= MAX_WHOLE_MB * 2 ** 20) continue;
     capture ??= new OutputCapture(COLUMNS);
@@ -44,6 +54,7 @@ export async function readPipedInput(isNeeded: boolean): Promise<PipedInput | un
     capture.write(Buffer.from(held));
     held = '';
   }
+  if (picture.length > 0) return { text: '', picture: Buffer.concat(picture), notices };
   held += reader.end();
   capture?.write(Buffer.from(held));
   const text = await (capture ? capture.text() : render(held));

@@ -21,7 +21,8 @@ export type Proposal =
   | ({ kind: 'edit' } & FileEdit)
   /** All are written, or none. */
   | { kind: 'edits'; files: FileEdit[] }
-  | { kind: 'send'; destination: string; text: string }
+  /** With `pictureBytes`, pictures would leave, and `text` lists them. */
+  | { kind: 'send'; destination: string; text: string; pictureBytes?: number }
   /**
    * `verb` names the approval on the card, as in `[y] restore`. The user may leave any of the `items` out.
    * With a `place`, it takes typing there, and only the user can approve it.

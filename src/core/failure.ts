@@ -7,6 +7,8 @@ export type FailureKind =
   | 'context_overflow'
   /** The server's own parser rejected a tool call that the model wrote. */
   | 'call_unreadable'
+  /** The model, or its server, takes no pictures. */
+  | 'picture_refused'
   /** The reply stopped before its end. */
   | 'reply_cut'
   /** What could have saved the turn needed a card that nobody could answer. */

@@ -26,9 +26,32 @@ export interface ToolCall extends RequestedCall {
   id: string;
 }
 
+/** A picture as a user or a tool hands it over. With a `path`, a resumed conversation can read it again. */
+export interface GivenPicture {
+  name: string;
+  /** The bytes of a PNG, JPEG, WebP, GIF, TIFF or AVIF file. */
+  data: Uint8Array;
+  path?: string;
+}
+
+/** A picture as a model gets it. */
+export interface Image {
+  /** The start of the SHA-256 of the file that it was made from. */
+  id: string;
+  name: string;
+  type: 'image/png' | 'image/jpeg';
+  /** In base64. */
+  data: string;
+  width: number;
+  height: number;
+}
+
+export const bytesOf = ({ data }: Image): number => Buffer.byteLength(data, 'base64');
+
 /** History in panemate's own form. Each provider adapts it on the way out. */
 export type Message =
-  | { role: 'user'; content: string }
+  /** Only a request has `images`. The history has a mark for each. */
+  | { role: 'user'; content: string; images?: Image[] }
   /** `signature` is opaque: the provider that wrote the reply wants it back, and any other passes it over. */
   | { role: 'assistant'; content: string; thinking?: string; calls: ToolCall[]; signature?: string }
   /** `isLocal` when it holds a rehearsal's output, which goes to no model on another machine. */

@@ -91,6 +91,8 @@ export interface ChatModel {
   readonly destination?: string;
   /** Its server is on this machine, but may be a proxy or a tunnel to another. So it gets no secrets. */
   readonly mayRelay?: boolean;
+  /** It takes pictures, as far as is known. */
+  readonly canSee?: boolean;
   /** It does better when panemate leads a job, and asks it for one piece at a time. */
   readonly isSmall?: boolean;
   /** Ends with one `end` event, or throws: a `Failure`, or the signal's reason as soon as it is aborted. */

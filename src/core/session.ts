@@ -60,10 +60,7 @@ export interface Request {
 }
 
 /** The model gets it as data. */
-export interface Attachment {
-  kind: 'piped';
-  text: string;
-}
+export type Attachment = { kind: 'piped'; text: string } | { kind: 'picture'; name: string; data: Uint8Array };
 
 /** `stale`: that card is not open. `refused`: the card has no such choice, or is a `danger` and lacks its typed yes. */
 export type AnswerReceipt = 'taken' | 'stale' | 'refused';

@@ -3,13 +3,16 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { ToolResult } from '../registry/contract.js';
 import { parseJson } from '../stream/json-value.js';
 
-/** A server's answer as text. Images and other binary parts are named, and not passed on. */
+/** A server's answer as text and pictures. Other binary parts are named, and not passed on. */
 export function resultOf({ content = [], structuredContent, isError }: CallToolResult): ToolResult {
-  const parts = content.map(textOf);
+  const images = isError ? [] : content.filter((part) => part.type === 'image');
+  const pictures = images.map(({ data }) => ({ name: "the tool's picture", data: Buffer.from(data, 'base64') }));
+  const parts = content.filter((part) => isError || part.type !== 'image').map(textOf);
   if (structuredContent !== undefined && !parts.some((part) => spells(part, structuredContent))) {
     parts.push(JSON.stringify(structuredContent));
   }
   const text = parts.join('\n').trim();
+  if (pictures.length > 0) return { action: 'result', output: text, pictures };
   return isError
     ? { action: 'error', message: text || 'The tool failed, and gave no reason.' }
     : { action: 'result', output: text || 'Done, with no output.' };

@@ -70,7 +70,8 @@ function typeOf(schema: JsonSchema): string {
 }
 
 function asPlainMessage(message: Message, size: ModelSize): Message {
-  if (message.role === 'user') return size === 'large' ? message : user(withHint(withoutSetting(message.content)));
+  if (message.role === 'user')
+    return size === 'large' ? message : { ...message, content: withHint(withoutSetting(message.content)) };
   if (message.role === 'tool') return user(`Result:\n${message.content.replace(DURATION, '')}`);
   const written = shellBlocks(message.content);
   const unwritten = message.calls.filter(({ args }) => !written.includes(String(args.command)));

@@ -35,6 +35,8 @@ export interface Service {
   destination?: string;
   /** On loopback, where a proxy or a tunnel cannot be told from a model that runs here. */
   mayRelay: boolean;
+  /** Unset, the model's name decides. */
+  canSee?: boolean;
   keyVariables: [string, ...string[]];
   keyPage?: string;
   needsKey: boolean;
@@ -70,6 +72,7 @@ export function describeService(name: string, { settings, environment }: ModelSu
     urlSetting,
     destination: preset || !isLoopback(url.hostname) ? url.host : undefined,
     mayRelay: !entry.gets_secrets,
+    canSee: entry.vision,
     keyVariables,
     keyPage: preset?.keyPage,
     needsKey: Boolean(preset ?? entry.key_variable),

@@ -1,9 +1,11 @@
 import type { Proposal } from '../core/approval.js';
+import type { GivenPicture } from '../core/messages.js';
 
 export type ToolResult =
   /** A plain string is a proposal of kind `other`. */
   | { action: 'propose'; proposal: Proposal | string }
-  | { action: 'result'; output: string }
+  /** A model that cannot see gets the text in the `pictures`. One on another machine gets them only after a card. */
+  | { action: 'result'; output: string; pictures?: GivenPicture[] }
   /** `selected` names tools, or groups of them. */
   | { action: 'add_tools'; selected: string[]; message: string }
   | { action: 'error'; message: string };

@@ -28,9 +28,15 @@ const proposal = z.discriminatedUnion('kind', [
   }),
 ]);
 
+const picture = z.object({
+  name: z.string(),
+  data: z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'expected bytes'),
+  path: z.string().optional(),
+});
+
 const result = z.discriminatedUnion('action', [
   z.object({ action: z.literal('propose'), proposal: z.union([z.string(), proposal]) }),
-  z.object({ action: z.literal('result'), output: z.string() }),
+  z.object({ action: z.literal('result'), output: z.string(), pictures: z.array(picture).optional() }),
   z.object({ action: z.literal('add_tools'), selected: z.array(z.string()), message: z.string() }),
   z.object({ action: z.literal('error'), message: z.string() }),
 ]);

@@ -56,8 +56,9 @@ export class LocalSession implements Session {
   send({ text, attachments = [], task }: Request): Promise<DoneReason> {
     const front = this.taskInFront;
     if (front && front.id === task) return front.session.send({ text, attachments });
-    const piped = attachments.length > 0 ? attachments.map(({ text }) => text).join('\n') : undefined;
-    return this.conversation.send(text, piped);
+    const texts = attachments.flatMap((attached) => (attached.kind === 'piped' ? attached.text : []));
+    const pictures = attachments.filter((attached) => attached.kind === 'picture');
+    return this.conversation.send(text, texts.length > 0 ? texts.join('\n') : undefined, undefined, pictures);
   }
 
   askAside({ text, task }: Request): boolean {

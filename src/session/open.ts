@@ -42,6 +42,7 @@ export interface SessionOptions {
   resume?: string | true;
   yes?: boolean;
   online?: boolean;
+  sendPictures?: boolean;
   dryRun?: boolean;
   /** Unset, the setting decides. */
   rehearses?: ConversationOptions['rehearses'] | false;
@@ -93,6 +94,7 @@ export async function openSession(given: SessionOptions): Promise<LocalSession> 
       mode,
       yes,
       online,
+      sendPictures: options.sendPictures,
       dryRun,
       refreshSettings() {
         if (!live?.refresh(conversation).length) return;

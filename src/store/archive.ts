@@ -101,12 +101,12 @@ export class Archive {
     if (this.soon) this.flush();
   }
 
-  /** Changes every entry of the current conversation, and drops its pins. Rejects when the file stays as it was. */
+  /** Changes every entry of the current conversation, and drops its pins and pictures. Rejects when the file stays as it was. */
   async rewrite(change: (entry: HistoryEntry) => HistoryEntry): Promise<void> {
     const changed = (line: ConversationLine): ConversationLine[] => {
       if (line.type === 'entry') return [{ type: 'entry', ...change(line) }];
       if (line.type === 'compaction') return [{ type: 'compaction', entries: line.entries.map(change) }];
-      return line.type === 'pin' ? [] : [line];
+      return line.type === 'pin' || line.type === 'picture' ? [] : [line];
     };
     this.unsaved = this.unsaved.flatMap(changed);
     await this.file.rewrite(changed);

@@ -8,7 +8,16 @@ export type ConversationLine =
   /** What the model is sent from here on, in place of all earlier entries. */
   | { type: 'compaction'; entries: HistoryEntry[] }
   | { type: 'tools'; names: string[] }
-  | { type: 'pin'; key: string; text: string };
+  | { type: 'pin'; key: string; text: string }
+  | ({ type: 'picture' } & SavedPicture);
+
+/** Its pixels cannot be masked, so they are never saved. */
+export interface SavedPicture {
+  /** The start of its file's SHA-256. */
+  id: string;
+  name: string;
+  path?: string;
+}
 
 export interface SavedConversation {
   entries: HistoryEntry[];
@@ -16,6 +25,7 @@ export interface SavedConversation {
   tools: string[];
   /** The texts that outlast compaction, by key. */
   pins: Record<string, string>;
+  pictures?: SavedPicture[];
 }
 
 const isText = (value: unknown): boolean => typeof value === 'string';
@@ -33,6 +43,7 @@ export function isConversationLine(line: unknown): line is ConversationLine {
   if (line.type === 'compaction') return isListOf(line.entries, isEntry);
   if (line.type === 'tools') return isListOf(line.names, isText);
   if (line.type === 'pin') return isText(line.key) && isText(line.text);
+  if (line.type === 'picture') return [line.id, line.name, line.path ?? ''].every(isText);
   return line.type === 'entry' && isEntry(line);
 }
 
@@ -53,6 +64,8 @@ export function replay(lines: readonly ConversationLine[]): SavedConversation {
     if (line.type === 'entry') saved.entries.push(line);
     if (line.type === 'compaction') saved.entries = withRequestLines(line.entries, saved.entries);
     if (line.type === 'tools') saved.tools.push(...line.names);
+    if (line.type === 'picture')
+      saved.pictures = [...(saved.pictures ?? []), { id: line.id, name: line.name, path: line.path }];
     // A crash can come between a pin and the message that tells it to the model.
     if (line.type === 'pin' && (index < lastTold || saved.entries.at(-1)?.message.content.includes(line.text)))
       saved.pins[line.key] = line.text;

@@ -1,3 +1,4 @@
+import { faultInImage } from './images.js';
 import { bearerOf, callsIn, fails, halves, KEY, scriptedService, USAGE } from './scripted-service.js';
 
 export const ANTHROPIC_SIGNATURE = 'c2lnbmVkIGJ5IENsYXVkZQ==';
@@ -51,6 +52,11 @@ export const anthropic = {
     if (JSON.stringify(body).split('"cache_control"').length > 5)
       return 'A maximum of 4 blocks with cache_control may be provided.';
     const blocks = messages.flatMap(({ content }) => content);
+    for (const { source } of blocks.filter(({ type }) => type === 'image')) {
+      const fault =
+        source.type === 'base64' ? faultInImage(source.data, source.media_type ?? '') : 'source.type: invalid';
+      if (fault) return fault;
+    }
     const idsIn = (list = []) => list.flatMap((block) => (block.type === 'tool_use' ? block.id : []));
     if (new Set(idsIn(blocks)).size < idsIn(blocks).length) return '`tool_use` ids must be unique';
     if (idsIn(blocks).some((id) => !/^[\w-]+$/.test(id))) return 'tool_use.id: String should match pattern';

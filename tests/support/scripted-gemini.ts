@@ -1,3 +1,4 @@
+import { faultInImage } from './images.js';
 import { callsIn, fails, KEY, scriptedService, USAGE } from './scripted-service.js';
 
 export const GEMINI_SIGNATURE = 'c2lnbmVkIGJ5IEdlbWluaQ==';
@@ -28,8 +29,13 @@ export const gemini = {
   faultIn({ contents }) {
     if (contents[0]?.role !== 'user' || contents.at(-1).role !== 'user')
       return 'The first and last turns must be user turns.';
+    if (JSON.stringify(contents).length > 20e6) return 'Request payload size exceeds the limit.';
     for (const [index, { parts }] of contents.entries()) {
       if (parts.length === 0 || parts.some(({ text }) => text === '')) return 'contents.parts must not be empty.';
+      const fault = parts
+        .map(({ inlineData: blob }) => blob && faultInImage(blob.data, blob.mimeType ?? ''))
+        .find(Boolean);
+      if (fault) return fault;
       const calls = parts.filter((part) => part.functionCall);
       const namesIn = (content, kind) => (content?.parts ?? []).flatMap((part) => part[kind]?.name ?? []).join();
       if (namesIn(contents[index - 1], 'functionCall') !== namesIn({ parts }, 'functionResponse')) {

@@ -1,3 +1,4 @@
+import { faultInImage } from './images.js';
 import { chatLine } from './scripted-ollama.js';
 import { bearerOf, fails, USAGE } from './scripted-service.js';
 
@@ -13,7 +14,10 @@ export const ollamaCloud = {
   noQuota: () => fails(429, 'you have reached your weekly usage limit'),
   overflow: () => fails(400, 'prompt too long; exceeded max context length by 1200 tokens'),
   list: (names) => ({ models: names.map((name) => ({ name })) }),
-  faultIn: ({ messages }) => (messages.at(-1).role === 'assistant' ? 'the reply would be a continuation' : undefined),
+  faultIn({ messages }) {
+    if (messages.at(-1).role === 'assistant') return 'the reply would be a continuation';
+    return messages.flatMap(({ images = [] }) => images.map((data) => faultInImage(data))).find(Boolean);
+  },
   stream(chunks, end) {
     const counts = { prompt_eval_count: USAGE.promptTokens, eval_count: USAGE.replyTokens };
     const content = chunks.map((chunk) => chatLine(chunk)).join('');

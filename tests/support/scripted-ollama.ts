@@ -1,5 +1,6 @@
 import { createServer } from 'node:http';
 import { onTestFinished } from 'vitest';
+import { faultInImage } from './images.js';
 
 export const says = (content) => [{ content }];
 export const calls = (name, args) => [{ tool_calls: [{ function: { name, arguments: args } }] }];
@@ -42,8 +43,13 @@ export async function scriptedOllama(
     if (request.url === '/api/ps') return sendJson(response, 200, { models: loaded ? listed : [] });
     const model = models.find(({ name }) => name === body.model || name === `${body.model}:latest`);
     if (!model) return sendJson(response, 404, { error: `model '${body.model}' not found` });
-    if (request.url === '/api/chat') return chat(body, response);
     const { capabilities = ['completion', 'tools'], family = 'llama', contextLength = 8192 } = model;
+    const images = (body.messages ?? []).flatMap((message) => message.images ?? []);
+    if (images.length > 0 && !capabilities.includes('vision'))
+      return sendJson(response, 500, { error: 'this model is missing data required for image input' });
+    const error = images.map((data) => faultInImage(data)).find(Boolean);
+    if (error) return sendJson(response, 400, { error });
+    if (request.url === '/api/chat') return chat(body, response);
     const info = { 'general.architecture': family, [`${family}.context_length`]: contextLength };
     sendJson(response, 200, { capabilities, details: { family }, model_info: info, ...model.show });
   });

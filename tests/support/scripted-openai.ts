@@ -1,3 +1,4 @@
+import { faultInImage } from './images.js';
 import { bearerOf, callsIn, fails, halves, KEY, scriptedService, USAGE } from './scripted-service.js';
 
 const FINISH = { stop: 'stop', length: 'length', blocked: 'content_filter' };
@@ -38,6 +39,14 @@ export const openai = {
       if (calls.some(({ id }) => !/^[a-zA-Z0-9]{9}$/.test(id)))
         return 'Tool call id must be a-z, A-Z, 0-9, with a length of 9.';
       if (calls.some((call) => typeof call.function.arguments !== 'string')) return 'arguments: expected a string';
+      for (const { type, text, image_url } of Array.isArray(content) ? content : []) {
+        if (type === 'text' && typeof text === 'string') continue;
+        if (type !== 'image_url') return `Invalid value: '${type}'.`;
+        if (role !== 'user') return "Image URLs are only allowed for messages with role 'user'.";
+        const [, mediaType = '', data] = /^data:([^;]+);base64,(.*)$/.exec(image_url.url) ?? [];
+        const fault = faultInImage(data, mediaType);
+        if (fault) return fault;
+      }
       if (role !== 'tool') waiting = calls.map(({ id }) => id);
     }
   },

@@ -1,3 +1,4 @@
+import type { Image } from '../../core/messages.js';
 import type { ChatModel, ChatRequest, Usage } from '../../core/model.js';
 
 /** Terminal output is dense: paths, hashes and numbers. Prose takes about twice as many bytes a token. */
@@ -134,7 +135,14 @@ export class Budget {
 
 export function sizeOfMessage(message: ChatRequest['messages'][number]): number {
   const extra = message.role === 'assistant' && message.calls.length > 0 ? JSON.stringify(message.calls) : '';
-  return Buffer.byteLength(message.content + extra) + MESSAGE_FRAME_BYTES;
+  const images = (message.role === 'user' && message.images) || [];
+  const imageBytes = images.reduce((sum, image) => sum + tokensOfImage(image) * STARTING_BYTES_PER_TOKEN, 0);
+  return Buffer.byteLength(message.content + extra) + imageBytes + MESSAGE_FRAME_BYTES;
+}
+
+/** Models differ: Gemma takes 256 for any picture, and Claude one for 750 pixels, up to a cap. */
+export function tokensOfImage({ width, height }: Image): number {
+  return Math.min(1600, Math.max(256, Math.ceil((width * height) / 750)));
 }
 
 const sizes = new WeakMap<ChatRequest, number>();

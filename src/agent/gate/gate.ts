@@ -177,6 +177,10 @@ export class Gate {
     }
     if (run) this.commandsRun.add(run.command);
     const verdict = { ...this.verdictOn(result, actor, args, run), suggested, publicSummary: ownSummary() };
+    if (result.action === 'result' && result.pictures?.length) {
+      const marks = await (await import('../pictures/take.js')).marksFor(result.pictures, this.scope.thread);
+      verdict.output = [verdict.output, ...marks].filter(Boolean).join('\n');
+    }
     return { verdict: stop ? { ...verdict, status: 'declined', stop } : verdict, run };
   }
 

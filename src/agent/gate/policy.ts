@@ -10,6 +10,8 @@ export interface Permissions {
   yes: boolean;
   /** The --online flag. */
   online: boolean;
+  /** The --send-pictures flag. */
+  sendPictures?: boolean;
   /** The `[a]` key of a `read` card. */
   reads: boolean;
   /** The commands allowed for this conversation. */

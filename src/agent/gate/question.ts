@@ -6,7 +6,7 @@ export interface Question {
   notes?: string[];
   warnings: string[];
   /** The flag that answers it with yes. */
-  coveredBy?: 'yes' | 'online';
+  coveredBy?: 'yes' | 'online' | 'sendPictures';
   /** Beside yes and no. */
   choices?: Choice[];
 }

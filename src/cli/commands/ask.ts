@@ -1,4 +1,5 @@
 import { Failure, messageOf } from '../../core/failure.js';
+import type { Attachment } from '../../core/session.js';
 import { EXIT_BY_REASON, exitStatusOf } from '../exit-status.js';
 import type { AskFlags } from '../flags.js';
 import { withoutPane } from '../one-shot.js';
@@ -25,7 +26,9 @@ async function askOnce(question: string, flags: AskFlags): Promise<number> {
   if (!request)
     throw new Failure('usage', 'There is no question. Give one, as in: panemate ask "what fills this disk?"');
   const replies: string[] = [];
-  const attachments = question && piped ? [{ kind: 'piped', text: piped.text } as const] : [];
+  const attachments: Attachment[] = [];
+  if (piped?.picture) attachments.push({ kind: 'picture', name: 'the piped picture', data: piped.picture });
+  else if (question && piped) attachments.push({ kind: 'piped', text: piped.text });
   return withoutPane({ flags, replies }, async (session) => {
     for (const message of piped?.notices ?? []) session.notify(message);
     let reason = await session.send({ text: request, attachments });

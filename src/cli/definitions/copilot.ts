@@ -47,6 +47,7 @@ export function defineAskCommand({ add, finish }: Definer): void {
     .option('--yes', 'approve read and change commands; never danger, or a command that holds a secret')
     .option('--rehearse', 'try each command in a sandbox first, also where no one reads its card')
     .option('--online', 'let cloud and web tools go without asking')
+    .option('--send-pictures', 'let pictures go to a model on another machine; they cannot be masked')
     .action(async (words: string[], flags: AskFlags) => {
       finish(await (await import('../commands/ask.js')).ask(words.join(' '), flags));
     });

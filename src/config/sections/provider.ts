@@ -12,6 +12,7 @@ const providerEntry = () =>
     format: z.enum(WIRE_FORMATS).optional().describe('The protocol. For a new entry the default is `openai`.'),
     window: z.int().min(2048).optional().describe("The model's window in tokens. For a new entry the default is 8192."),
     gets_secrets: z.boolean().optional().describe('Whether a server on loopback gets secrets as they are.'),
+    vision: z.boolean().optional().describe('Whether its models take pictures. Unset, they are tried.'),
   });
 
 const providerName = () => z.string().regex(/^(?!ollama$)[a-z][a-z\d-]*$/);
@@ -41,6 +42,6 @@ export const providerSettings = {
       })
       .default({})
       .describe(
-        '`[providers.NAME]` adds a server or changes a preset: `url`, `key_variable`, `model`, `format`, `window`, `gets_secrets`.',
+        '`[providers.NAME]` adds a server or changes a preset: `url`, `key_variable`, `model`, `format`, `window`, `gets_secrets`, `vision`.',
       ),
 };

@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import { environmentOf, type FileContext, type Located, locate, whyHidden } from '../../agent/gate/locate.js';
+import { readPicture, takePicture } from '../../agent/pictures/take.js';
 import { printCommand } from '../../documents/print-command.js';
 import { readAny } from '../../files/read-any.js';
 import type { LineRange } from '../../registry/contract.js';
@@ -30,6 +31,8 @@ export async function readLocated(
   { scope, place }: FileContext,
   onCut?: () => void,
 ): Promise<string> {
+  const picture = file.inner ? undefined : await readPicture(file.name, file.path);
+  if (picture) return takePicture(picture, scope.thread);
   const environment = await environmentOf(scope);
   const quote = place.program === 'fish' ? quoteFish : quotePosix;
   const name = /^[~$]/.test(file.name) ? file.named : file.name;

@@ -30,9 +30,9 @@ export class ModelQueue {
 
   /** A service on another machine answers many at once. */
   share(model: ChatModel): ChatModel {
-    const { provider, name, contextWindow, destination, mayRelay, isSmall } = model;
+    const { provider, name, contextWindow, destination, mayRelay, isSmall, canSee } = model;
     const chat: ChatModel['chat'] = (request, signal) => this.chat(model, request, signal);
-    return destination ? model : { provider, name, contextWindow, mayRelay, isSmall, chat };
+    return destination ? model : { provider, name, contextWindow, mayRelay, isSmall, canSee, chat };
   }
 
   private setWanted(isWanted: boolean): void {

@@ -81,7 +81,12 @@ function toBody({ model, system, turns, tools, maxReplyTokens }: Prompt): Anthro
 
 function toMessages(turn: WireTurn): WireMessage[] {
   const text = turn.text ? [{ type: 'text', text: turn.text } as const] : [];
-  if (turn.role === 'user') return [{ role: 'user', content: text }];
+  if (turn.role === 'user') {
+    const images = (turn.images ?? []).map(
+      ({ type, data }) => ({ type: 'image', source: { type: 'base64', media_type: type, data } }) as const,
+    );
+    return [{ role: 'user', content: [...images, ...text] }];
+  }
   const thoughts: Thought[] = Array.isArray(turn.kept) ? turn.kept : [];
   const calls = turn.calls.map(({ id, name, args }) => ({ type: 'tool_use', id, name, input: args }) as const);
   const results = turn.calls.map(

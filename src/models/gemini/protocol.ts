@@ -60,7 +60,10 @@ function clientFor({ service, fetch }: Link): GoogleGenAI {
 }
 
 function toContents(turn: WireTurn): Content[] {
-  if (turn.role === 'user') return [{ role: 'user', parts: [{ text: turn.text }] }];
+  if (turn.role === 'user') {
+    const images = (turn.images ?? []).map(({ type, data }) => ({ inlineData: { mimeType: type, data } }));
+    return [{ role: 'user', parts: [...images, { text: turn.text }] }];
+  }
   const signature = typeof turn.kept === 'string' ? turn.kept : undefined;
   if (turn.calls.length === 0) return [{ role: 'model', parts: [{ text: turn.text, thoughtSignature: signature }] }];
   const calls = turn.calls.map(({ id, name, args }, index): Part => {

@@ -3,6 +3,7 @@ import { UNREADABLE } from '../../stream/call-check.js';
 import { ReplyParser } from '../../stream/reply-parser.js';
 import { withRetries } from '../retries.js';
 import type { Service } from '../service.js';
+import { isLikelyToSee, withPictureRefusal } from '../sight.js';
 import { asPlainText } from '../text-protocol.js';
 import { type Concession, concessionFor } from './concessions.js';
 import { Exchange } from './exchange.js';
@@ -28,6 +29,7 @@ export class HostedModel implements ChatModel {
   readonly contextWindow: number;
   readonly destination?: string;
   readonly mayRelay: boolean;
+  readonly canSee: boolean;
   readonly #options: HostedOptions;
   readonly #concessions = new Set<Concession>();
   /** Those that were sent when the server refused one. Newer ones are still needed. */
@@ -40,6 +42,7 @@ export class HostedModel implements ChatModel {
     this.contextWindow = service.window;
     this.destination = service.destination;
     this.mayRelay = service.mayRelay;
+    this.canSee = service.canSee ?? isLikelyToSee(options.model);
     this.#options = options;
   }
 
@@ -82,7 +85,7 @@ export class HostedModel implements ChatModel {
       const concession = refusal && concessionFor(refusal.status, refusal.body, this.#concessions);
       if (!concession) {
         if (!signal.aborted) yield* parser.finish('broken').pieces;
-        throw exchange.explain(error, protocol, this.name);
+        throw withPictureRefusal(exchange.explain(error, protocol, this.name), request, this.name);
       }
       this.#concede(concession, request);
       yield* this.#attempt(request, signal);

@@ -1,4 +1,4 @@
-import type { Message, ToolCall } from '../../core/messages.js';
+import type { Image, Message, ToolCall } from '../../core/messages.js';
 import { isFields, parseJson } from '../../stream/json-value.js';
 
 const NO_RESULT = 'This call has no result. It may or may not have run.';
@@ -19,7 +19,7 @@ export interface AssistantTurn {
   kept?: unknown;
 }
 
-export type WireTurn = { role: 'user'; text: string } | AssistantTurn;
+export type WireTurn = { role: 'user'; text: string; images?: Image[] } | AssistantTurn;
 
 export function sign(author: string, kept: unknown): string {
   return JSON.stringify({ by: author, kept });
@@ -49,7 +49,7 @@ export function toTurns(messages: readonly Message[], readSignature: (signature?
       if (waiting) waiting.call.result = text.trim() ? text : NO_OUTPUT;
       else append(turns, { role: 'user', text: `An earlier call of ${message.name} returned:\n${text}` });
     } else if (message.role === 'user') {
-      append(turns, { role: 'user', text });
+      append(turns, { role: 'user', text, ...(message.images && { images: message.images }) });
     } else {
       unanswered = message.calls.map((call) => {
         return { id: call.id, call: { ...call, id: `call${String(++callCount).padStart(5, '0')}`, result: NO_RESULT } };
@@ -68,8 +68,10 @@ function append(turns: WireTurn[], turn: WireTurn): void {
   const text = turn.text.trim() ? turn.text : '';
   if (!text && !hasCalls(turn)) return;
   const last = turns.at(-1);
-  if (last?.role !== turn.role || hasCalls(last)) turns.push({ ...turn, text });
-  else turns[turns.length - 1] = { ...turn, text: [last.text, text].filter(Boolean).join('\n\n') };
+  if (last?.role !== turn.role || hasCalls(last)) return void turns.push({ ...turn, text });
+  const images = [last, turn].flatMap((each) => (each.role === 'user' && each.images) || []);
+  const joined = [last.text, text].filter(Boolean).join('\n\n');
+  turns[turns.length - 1] = { ...turn, text: joined, ...(images.length > 0 && { images }) };
 }
 
 export function hasCalls(turn: WireTurn | undefined): boolean {

@@ -19,6 +19,7 @@ export interface ModelFacts {
   canChat: boolean;
   canCallTools: boolean;
   canThink: boolean;
+  canSee?: boolean;
   /** It ignores `think: false`, and its reasoning then arrives as the answer. */
   alwaysThinks?: boolean;
   /** Ollama renders its prompt itself, and takes messages in any order. */
@@ -81,6 +82,7 @@ export async function describeModel(server: OllamaServer, name: string, signal: 
     canChat: capabilities.includes('completion') || capabilities.includes('tools'),
     canCallTools: capabilities.includes('tools'),
     canThink: capabilities.includes('thinking'),
+    canSee: capabilities.includes('vision'),
     alwaysThinks: capabilities.includes('thinking') && cannotStopThinking(name, shown),
     hasGoTemplate: /\{\{[^}]*\s\$?\.(?:Prompt|Messages)\b/.test(shown.template ?? ''),
     hasToolTemplate: /\{\{[^}]*\.Tools\b/.test(shown.template ?? ''),

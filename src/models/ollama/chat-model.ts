@@ -5,6 +5,7 @@ import { withBlockAsCall } from '../../stream/block-call.js';
 import { EchoWatch } from '../../stream/echo.js';
 import { type Arrived, readOllamaReply } from '../../stream/ollama-stream.js';
 import { withRetries } from '../retries.js';
+import { withPictureRefusal } from '../sight.js';
 import { fullName, type ModelFacts } from './catalog.js';
 import { familyOf } from './families.js';
 import { connectionLost } from './faults.js';
@@ -46,6 +47,7 @@ export class OllamaModel implements ChatModel {
   readonly contextWindow: number;
   readonly destination?: string;
   readonly isSmall: boolean;
+  readonly canSee: boolean;
   readonly #runner: Runner;
   readonly #key: string;
   readonly #borrowed: Prompt | undefined;
@@ -62,6 +64,7 @@ export class OllamaModel implements ChatModel {
     this.contextWindow = choices.window;
     this.destination = facts.cloudHost ?? (server.address.isLocal ? undefined : new URL(server.address.url).host);
     this.isSmall = isSmall(facts);
+    this.canSee = facts.canSee === true;
     this.#key = runnerKey(server, facts);
     const loan = choices.loan?.runner === this.#key ? choices.loan : undefined;
     this.#runner = new Runner(server, facts, { ...choices, msEach: loan?.msEach ?? choices.msEach });
@@ -137,7 +140,7 @@ export class OllamaModel implements ChatModel {
       // A parser that reports its failure lets the model correct itself, but only once.
       const isParsers = error instanceof Failure && error.kind === 'call_unreadable';
       if (isParsers && ++this.#parserErrors > 1) await this.#leaveParser();
-      throw codeOf(error) ? connectionLost(error) : error;
+      throw codeOf(error) ? connectionLost(error) : withPictureRefusal(error, request, this.name);
     } finally {
       signal.removeEventListener('abort', hangUp);
       // Ollama goes on writing for as long as the connection is open.
@@ -151,6 +154,8 @@ export class OllamaModel implements ChatModel {
     // A task is being answered, and would have to read its prompt again.
     if (this.#chats > 0) return undefined;
     const prompt = this.#prompt(request);
+    // They were put in for the model before this one.
+    if (!this.canSee && prompt.messages.some(({ images }) => images)) return undefined;
     return this.#runner.warm(prompt, this.#asking(request, prompt), signal, budgetMs);
   }
 
@@ -159,7 +164,8 @@ export class OllamaModel implements ChatModel {
     if (!this.#choices.hasOneSlot || this.destination) return undefined;
     if (this.#chats === 0) await this.#runner.checkCache(returned);
 
-    if (!cache.held || cache.worthMs < MIN_LENT_MS) return undefined;
+    if (!cache.held || cache.worthMs < MIN_LENT_MS || cache.held.messages.some(({ images }) => images))
+      return undefined;
     const lentAt = Date.now();
     returned.addEventListener('abort', () => cache.noteUse(lentAt));
     // Left open, the request that is being answered would be answered again.

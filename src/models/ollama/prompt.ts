@@ -7,6 +7,8 @@ export interface Prompt {
 export interface WireMessage {
   role: string;
   content: string;
+  /** In base64. */
+  images?: string[];
 }
 
 const LONGEST_WORD = 40;

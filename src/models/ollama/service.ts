@@ -2,6 +2,7 @@ import { Failure } from '../../core/failure.js';
 import type { ChatModel, ChatRequest, ModelEvent } from '../../core/model.js';
 import { connectionFailure, refusalFailure, replyCut, withoutKey } from '../hosted/faults.js';
 import type { Service } from '../service.js';
+import { isLikelyToSee } from '../sight.js';
 import type { ModelFacts } from './catalog.js';
 import { OllamaModel } from './chat-model.js';
 import { OllamaServer } from './server.js';
@@ -18,7 +19,7 @@ export function serverOf(service: Service): OllamaServer {
 
 /** Asks the server nothing: what it would tell of the model is assumed. The key is looked up for each request. */
 export function serviceModel(currentService: () => Service, name: string, retries: boolean): ChatModel {
-  const { name: provider, window, destination, mayRelay } = currentService();
+  const { name: provider, window, destination, mayRelay, canSee = isLikelyToSee(name) } = currentService();
   const abilities = { canChat: true, canCallTools: true, canThink: false };
   const facts: ModelFacts = { name, family: '', ...abilities, cloudHost: destination };
   const choices = { window, think: true, recover: true, retries };
@@ -33,5 +34,5 @@ export function serviceModel(currentService: () => Service, name: string, retrie
         : new Failure(error.kind, withoutKey(error.message, service));
     }
   }
-  return { provider, name, contextWindow: window, destination, mayRelay, chat };
+  return { provider, name, contextWindow: window, destination, mayRelay, canSee, chat };
 }

@@ -37,7 +37,7 @@ function inTurns(messages: readonly Message[]): WireMessage[] {
 
 function toWireMessages(turn: WireTurn): (WireMessage & Record<string, unknown>)[] {
   const { role, text: content } = turn;
-  if (role === 'user') return [{ role, content }];
+  if (role === 'user') return [{ role, content, ...(turn.images && { images: turn.images.map(({ data }) => data) }) }];
   const calls = turn.calls.map(({ id, name, args }) => ({ id, function: { name, arguments: args } }));
   return [
     { role, content, thinking: turn.kept || undefined, tool_calls: calls.length > 0 ? calls : undefined },

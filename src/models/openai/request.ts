@@ -33,6 +33,12 @@ export function toBody(prompt: Prompt, { name: provider }: Service): OpenAI.Chat
 }
 
 function toMessages(turn: WireTurn, standIn?: object): WireMessage[] {
+  if (turn.role === 'user' && turn.images) {
+    const images = turn.images.map(
+      ({ type, data }) => ({ type: 'image_url', image_url: { url: `data:${type};base64,${data}` } }) as const,
+    );
+    return [{ role: 'user', content: [...images, { type: 'text', text: turn.text }] }];
+  }
   if (turn.role === 'user' || turn.calls.length === 0) return [{ role: turn.role, content: turn.text }];
   const { extra_content = standIn, ...reasoning } = isFields(turn.kept) ? turn.kept : {};
   const calls = turn.calls.map(({ id, name, args }, index) => {

@@ -3,7 +3,7 @@ import { messageOf } from '../../core/failure.js';
 import type { Readiness } from '../../core/readiness.js';
 import type { Environment } from '../../core/shell.js';
 import { lookAtDocuments } from '../../features/documents/readiness.js';
-import { lookAtPictures } from '../../features/pictures/readiness.js';
+import { lookAtPictures } from '../../pictures/readiness.js';
 import { type Check, ok, warning } from './check.js';
 
 /** It lives with the input's own code, is quick and contacts nothing. `settings` is absent when the file is broken. */

@@ -108,7 +108,8 @@ export function fieldRows(card: Card, { text, cursor }: TextField, width: number
 }
 
 function whereabouts({ proposal, place }: Card, home: string | undefined): (string | undefined)[] {
-  if (proposal.kind === 'send') return [`to ${proposal.destination}`, sizeInWords(Buffer.byteLength(proposal.text))];
+  if (proposal.kind === 'send')
+    return [`to ${proposal.destination}`, sizeInWords(proposal.pictureBytes ?? Buffer.byteLength(proposal.text))];
   const far = place?.remote ? placeParts({ ...place, cwd: undefined }) : [];
   if (proposal.kind === 'edit') return [titleOf(proposal, home), ...far];
   if (proposal.kind === 'edits') return [`edit ${counted(proposal.files.length, 'file')}`, ...far];

@@ -1,5 +1,5 @@
 export const LIMITS = {
-  bodyBytes: 4_000_000,
+  bodyBytes: 18_000_000,
   /** Of the files that come with one request, which base64 makes a third longer. */
   fileBytes: 2_000_000,
   files: 20,

@@ -4,6 +4,7 @@ import { type Answer, approves, type Choice, MODES } from '../../core/approval.j
 import type { SessionDetail } from '../../core/hosting.js';
 import { sizeInWords } from '../../core/quantities.js';
 import type { Attachment } from '../../core/session.js';
+import { pictureFormat } from '../../pictures/format.js';
 import { targetStats } from '../../system/names.js';
 import { decode } from '../../system/text.js';
 import { streamEvents } from './event-stream.js';
@@ -29,7 +30,7 @@ const isFolder = (path: string): boolean => path.startsWith('/') && targetStats(
 const name = z.string().min(1).max(1000);
 const anyText = z.string().max(LIMITS.textCharacters);
 const text = anyText.regex(/\S/, 'It is empty.');
-const file = z.strictObject({ name, data: z.base64().describe('Its bytes, in base64. It must be text.') });
+const file = z.strictObject({ name, data: z.base64().describe('Its bytes, in base64. It must be text or a picture.') });
 const outline = z.object({
   id: z.string(),
   conversation: z.string().describe('The id that it is saved under.'),
@@ -269,7 +270,9 @@ function attachmentsOf(files: z.output<typeof file>[]): Attachment[] {
       'files',
     );
   return files.map(({ name, data }) => {
-    const text = decode(Buffer.from(data, 'base64'))?.text;
+    const bytes = Buffer.from(data, 'base64');
+    if (pictureFormat(bytes)) return { kind: 'picture', name: name.toWellFormed(), data: bytes };
+    const text = decode(bytes)?.text;
     if (text === undefined || text.includes('\0'))
       throw new Refusal(400, `${name} is not text. Unpack or convert it first.`, 'files');
     return { kind: 'piped', text: `==> ${name.toWellFormed()} <==\n${text.replace(/\r\n?/g, '\n')}` };

@@ -128,7 +128,8 @@ function Subject({
 }
 
 function whereabouts({ proposal, place, task }: Card, home: string | undefined): string {
-  if (proposal.kind === 'send') return `to ${proposal.destination} · ${sizeInWords(new Blob([proposal.text]).size)}`;
+  if (proposal.kind === 'send')
+    return `to ${proposal.destination} · ${sizeInWords(proposal.pictureBytes ?? new Blob([proposal.text]).size)}`;
   const { kind, program, user, host, via, cwd } = place ?? {};
   const edits = editsOf(proposal);
   return [

@@ -1,7 +1,7 @@
-import type { Readiness } from '../../core/readiness.js';
-import type { Environment } from '../../core/shell.js';
-import { howToInstall, type Package } from '../../system/packages.js';
-import { findProgram } from '../../system/programs.js';
+import type { Readiness } from '../core/readiness.js';
+import type { Environment } from '../core/shell.js';
+import { howToInstall, type Package } from '../system/packages.js';
+import { findProgram } from '../system/programs.js';
 
 export const TESSERACT: Package = {
   name: 'tesseract',
