@@ -49,7 +49,7 @@ test('the reference server on stdio: tools are enabled one by one, ask, and are 
   expect((await call('ref__get-sum', { a: 1, b: 1 })).status).toBe('declined');
   const { output } = await call('ref__get-env', {});
   expect([JSON.parse(output).GREETING, output.includes('GEMINI')]).toEqual(['hello there', false]);
-  expect((await call('ref__get-tiny-image', {})).pictures[0].data.subarray(1, 4).toString()).toBe('PNG');
+  expect((await call('ref__get-tiny-image', {})).output).toMatch(/\[picture \w{12}\]$/);
 
   conversation.setMode('plan');
   expect((await call('ref__get-sum', { a: 1, b: 2 })).status).toBe('refused');
