@@ -8,6 +8,7 @@
 __panemate_on_demand() { __panemate_load on-demand.bash apart.sh; }
 __panemate_widget() { ! __panemate_on_demand || __panemate_widget "$@"; } 2>/dev/null
 __panemate_note_jobs() { ! __panemate_on_demand || __panemate_note_jobs; }
+__panemate_note_stash() { ! __panemate_on_demand || __panemate_note_stash; }
 __panemate_facts() { __panemate_on_demand && __panemate_facts; }
 __panemate_apart() { __panemate_on_demand && __panemate_apart "$@"; }
 
@@ -88,13 +89,17 @@ __panemate_mark() { builtin printf '\e]7701;%s\a' "$@" >|/dev/tty || :; }
 __panemate_announce() {
   [[ ${PWD-}${PS1-}${HISTIGNORE-} == "$__panemate_place" ]] || __panemate_note_place
   __panemate_calm=''
-  __panemate_fields="bash;$__panemate_folder_field;$__panemate_cwd_field;${__panemate_stash[0]+stashed};$__panemate_tail_field;$__panemate_private_jobs;$__panemate_ignore_field"
+  local stash=${__panemate_stash[0]+stashed}
+  [[ -z $stash ]] || __panemate_note_stash
+  __panemate_fields="bash;$__panemate_folder_field;$__panemate_cwd_field;$stash;$__panemate_tail_field;$__panemate_private_jobs;$__panemate_ignore_field"
   local record="1;prompt;$__panemate_id;$((++__panemate_turn));$__panemate_fields" listing=unsure
   [[ -o history ]] || listing=private
   [[ -z $stores ]] || builtin printf '%s\n' "$@" "$record" >>"$__panemate_file" || :
   [[ -n ${TMUX-} ]] || { __panemate_start=''; return; }
   __panemate_start=$'\e]7701;1;start;'"$__panemate_id;$__panemate_turn;;;$__panemate_cwd_field;$listing;;"$'\a'
   __panemate_mark "$@" "$record"
+  # readline wipes the prompt's row to put the line back. A row of spaces wraps only if output has left that row open.
+  [[ $stash != returning ]] || builtin printf '%*s\r\e[K' "${COLUMNS:-0}" '' >|/dev/tty || :
 }
 
 # Prints the newest history entry with no time. A readonly format cannot be set aside, but `fc` does not use it.

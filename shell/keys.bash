@@ -16,9 +16,10 @@ _panemate_explain() {
   _panemate_on_line _panemate_tell || :
 }
 
-_panemate_tell() (
-  _panemate_cmd bash "$READLINE_LINE" --explain
-)
+# Not as a job, after which bash 4 would take the editor's terminal modes for the usual ones.
+_panemate_tell() {
+  : "$(_panemate_cmd bash "$READLINE_LINE" --explain >&3)"
+} 3>&1
 
 # Runs $1 if the line holds anything. Without a trap, a Ctrl-C that came before Node took the keyboard would clear it.
 _panemate_on_line() {

@@ -58,10 +58,13 @@ __panemate_claim() {
   : >"$1"
 }
 
+# A key's command starts processes only inside $(...). After a job, bash 4 would note the editor's terminal modes as the
+# usual ones, and put them back when Ctrl-C ends the next command: nothing typed would show from then on.
+
 # bash runs each line as it is read, and waits for more after an open quote, so the whole is parsed first.
 # Only inside a block does an open heredoc or a last backslash count as an error. Sets the caller's `detail`.
 __panemate_parses() {
-  builtin printf 'if :; then :\n%s\nfi\n' "$1" | BASH_ENV='' "$BASH" -O extglob -n && return
+  detail=$(builtin printf 'if :; then :\n%s\nfi\n' "$1" | BASH_ENV='' "$BASH" -O extglob -n) && return
   detail=$(builtin printf '%s\n' "$1" | BASH_ENV='' "$BASH" -O extglob -n 2>&1) || :
   detail=${detail%%$'\n'*}
   detail=${detail#*: }
@@ -75,7 +78,8 @@ __panemate_serve() {
   if [[ -n $__panemate_entry ]]; then
     answer=stale
   elif [[ $action == facts ]]; then
-    [[ ! -p $text ]] || (__panemate_facts) 1<>"$text"
+    # Inside $(...) bash 5.2 reads `1<>` as `0<>`.
+    [[ ! -p $text ]] || : "$(__panemate_facts 3<>"$text" >&3)"
   fi
   # Only a continuation prompt reads a line with no prompt command before it.
   if [[ $answer == 'done' ]] && ((BASH_LINENO[-1] > __panemate_line + __panemate_widget_lines)); then answer=continuation; fi
@@ -104,6 +108,7 @@ __panemate_serve() {
     __panemate_note_options "$text"
     set +H
     # The rest of a macro is read at the next prompt, before any key that was typed meanwhile.
+    __panemate_returning=${__panemate_stash[0]+yes}
     __panemate_follow_with '"\C-x\034a'${__panemate_stash[0]+'\C-x\034u'}'"'
   fi
 }
@@ -119,8 +124,16 @@ __panemate_note_options() {
   done
 }
 
+# Sets the caller's `stash`, which asks the driver for a key. That would come behind a line typed ahead, and reach its
+# command, so it is asked for only if no macro is under way and no such line waits.
+__panemate_note_stash() {
+  if [[ -n ${__panemate_returning-} ]]; then stash=returning; elif builtin read -rt 0; then stash=''; fi
+  __panemate_returning=''
+}
+
 # Puts one line back at each prompt. What has been typed there since goes where that line's cursor was.
 __panemate_unstash() {
+  __panemate_returning=''
   [[ -n ${__panemate_stash[0]-} && -z $__panemate_entry ]] || return 0
   [[ $__panemate_stash_turn != "$__panemate_turn" || -z $READLINE_LINE ]] || return 0
   ((BASH_VERSINFO[0] > 4)) || local LC_ALL=C

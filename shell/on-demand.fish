@@ -39,16 +39,19 @@ function __panemate_note_jobs
     set -g __panemate_private_jobs "$private"
 end
 
-# Has the line back before any key that was typed meanwhile is read.
+# Has the line back before any key that was typed meanwhile is read. Succeeds if the driver must send a key for that.
 function __panemate_unstash_first
     if not string match -q '3.*' -- $version
         __panemate_unstash
+        return 1
     else if test "$fish_bind_mode" != __panemate
         # fish 3 drops what an event does to the line. In this mode any key puts it back, and is then read again.
         set -g __panemate_mode_before $fish_bind_mode
         bind --mode __panemate '' __panemate_leave_mode
         set fish_bind_mode __panemate
     end
+    # Behind a line typed ahead, that key would reach its command. fish cannot tell whether input waits, but bash can.
+    not test -x /bin/bash; or not BASH_ENV= /bin/bash --norc -c 'read -t 0'
 end
 
 function __panemate_leave_mode

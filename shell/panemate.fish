@@ -132,9 +132,9 @@ function __panemate_announce --on-event fish_prompt
     set -e __panemate_turns[1]
     set -q __panemate_turns[1]; or __panemate_count_ahead
     test $PWD = "$__panemate_cwd"; or __panemate_note_place
-    __panemate_record $__panemate_ended "1;prompt;$__panemate_id;$__panemate_turns[1];fish;$__panemate_place;$__panemate_stash[2];;$__panemate_private_jobs"
+    set -q __panemate_stash[1]; and __panemate_unstash_first; and set -l stash stashed
+    __panemate_record $__panemate_ended "1;prompt;$__panemate_id;$__panemate_turns[1];fish;$__panemate_place;$stash;;$__panemate_private_jobs"
     set -g __panemate_ended
-    set -q __panemate_stash[1]; and __panemate_unstash_first
 end
 
 function __panemate_exit --on-event fish_exit

@@ -33,8 +33,6 @@ export async function doMainJobs(program, { key = '', prompt = /^ready\$$/, file
   expect((await shell.facts()).functions).toContain('fix');
   expect(await run('echo status "a!b"\nprintf end; sh -c "exit 4"')).toMatchObject(finished('status a!b\nend', 4));
   await expect.poll(() => lastLine(pane)).toContain('echo half');
-  // This waits its turn behind the request that puts the line back, which Enter must not overtake.
-  await shell.facts();
   pane.enter('-typed');
   await pane.waitFor(/^half-typed *$/m);
   await waits();

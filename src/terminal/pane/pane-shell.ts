@@ -278,7 +278,8 @@ export class PaneShell implements Shell {
   }
 
   private restoreLine(turn: PromptCycle): void {
-    if (turn.prompt.hasStash) void this.widget.ask(turn, { action: 'restore' });
+    const { stash } = turn.prompt;
+    if (stash && stash !== 'returning') void this.widget.ask(turn, { action: 'restore' });
   }
 
   private noteEnd(turn: PromptCycle): void {

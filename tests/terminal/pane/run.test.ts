@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Widget } from '../../../src/terminal/pane/hooks/widget.js';
 import { missing, SHELLS } from '../../support/programs.js';
 import { enterCommand, PROMPT } from '../../support/shells.js';
 import { attached, finished, lastLine } from './attached.js';
@@ -66,21 +67,26 @@ describe.skipIf(missing('tmux', ...SHELLS)).each(SHELLS)('a command in %s', (pro
 
   test('gives the line back before the keys that were typed meanwhile, even Enter', async () => {
     const { start, pane, home } = await attached(program, { files: { 'build/keep.o': '', 'keep.o': '' } });
+    const asked = vi.spyOn(Widget.prototype, 'ask');
+    onTestFinished(() => asked.mockRestore());
     for (const [half, rest] of [
       ['echo hé', 'llo'],
       ['; cd build && ', 'rm -f keep.o\r'],
     ]) {
       pane.type(half);
       await pane.waitFor(half.trim());
-      const running = await start(`sh -c 'until rm free 2>/dev/null; do sleep 0.02; done'`);
-      await running.waitsFor('running');
+      const running = await start(`sh -c 'printf "<%s>" busy; until rm free 2>/dev/null; do sleep 0.02; done'`);
+      await expect.poll(() => lastLine(pane)).toBe('<busy>');
       pane.type(rest);
+      await pane.waitFor(`<busy>${rest.trim()}`);
       writeFileSync(join(home, 'free'), '');
       await running.outcome;
       await pane.waitFor(`${PROMPT} echo héllo`);
     }
     await expect.poll(() => existsSync(join(home, 'build/keep.o'))).toBe(false);
     expect(existsSync(join(home, 'keep.o'))).toBe(true);
+    // A key to put the line back would come behind that Enter, and reach the user's command.
+    expect(asked.mock.calls.map(([, { action }]) => action)).toEqual(['run', 'run']);
   });
 
   test('gives the line back after a command that used the line editor, or left a row open', async () => {
@@ -97,6 +103,21 @@ describe.skipIf(missing('tmux', ...SHELLS)).each(SHELLS)('a command in %s', (pro
     await run('printf %s%s op en');
     await expect.poll(() => lastLine(pane)).toMatch(/ready\$ echo half$/);
     await pane.waitFor(/^open/m);
+  });
+
+  test('gives the line back after Ctrl-C, with the terminal as it was', async () => {
+    const { start, shell, pane } = await attached(program);
+    await shell.facts();
+    pane.type('echo half');
+    await pane.waitFor('half');
+    const builtin = `echo bu''sy; ${program === 'fish' ? 'while true; end' : 'read line'}`;
+    for (const command of [`sh -c 'echo bu""sy; exec sleep 600'`, builtin]) {
+      const running = await start(command);
+      await expect.poll(() => lastLine(pane)).toBe('busy');
+      running.interrupt();
+      await running.outcome;
+      await expect.poll(() => lastLine(pane)).toBe(`${PROMPT} echo half`);
+    }
   });
 
   test('arrives after a stray Escape', async () => {

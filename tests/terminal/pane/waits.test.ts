@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Widget } from '../../../src/terminal/pane/hooks/widget.js';
 import { missing, SHELLS } from '../../support/programs.js';
 import { startShell } from '../../support/shells.js';
 import { attached, attachTo, finished } from './attached.js';
@@ -188,7 +189,7 @@ describe.skipIf(isMissing).each(SHELLS)('an approval in %s', (program) => {
     // tmux would wake its own child, so a slow key binding holds the editor up instead.
     const hold = `sh -c 'touch held; until test -e free; do sleep 0.05; done'`;
     const bind = {
-      bash: `hold() { ${hold}; }; bind -x '"\\C-t": hold'`,
+      bash: `hold() { : $(${hold}); }; bind -x '"\\C-t": hold'`,
       zsh: `hold() { ${hold} }; zle -N hold; bindkey '^T' hold`,
       fish: `function hold; ${hold}; end; bind \\ct hold`,
     };
@@ -200,8 +201,16 @@ describe.skipIf(isMissing).each(SHELLS)('an approval in %s', (program) => {
     await expect.poll(() => existsSync(join(home, `panemate-${process.geteuid()}/${pid}.request`))).toBe(true);
     late.handOver();
     expect(await late.outcome).toMatchObject({ state: 'busy' });
+
+    // The key of the first is still unread when the next is approved. No key may be left over for the command.
+    const asked = vi.spyOn(Widget.prototype, 'ask');
+    onTestFinished(() => asked.mockRestore());
+    const next = await start(`sh -c 'read line; echo "got $line" | cat -v; test -e late'`);
+    await expect.poll(() => asked).toHaveBeenCalled();
     writeFileSync(join(home, 'free'), '');
-    expect(await run('test -e late')).toMatchObject(finished('', 1));
+    await next.waitsFor('running');
+    pane.enter('word');
+    expect(await next.outcome).toMatchObject(finished('word\ngot word\n', 1));
   });
 
   test.skipIf(program === 'fish')('is not typed into a continuation prompt', async () => {

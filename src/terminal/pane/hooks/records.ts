@@ -12,8 +12,8 @@ export interface PromptNote {
   /** Where this shell keeps its records and looks for requests. */
   folder: string;
   cwd: string;
-  /** A half-typed line is waiting to be put back. */
-  hasStash: boolean;
+  /** Of a half-typed line: `returning` if it comes back by itself, on a fresh row. Any other text asks for a key. */
+  stash: string;
   /** bash only: the end of PS1, unexpanded. */
   promptTail: string;
   /** The jobs that private commands have left, or nothing. */
@@ -37,9 +37,9 @@ export interface CommandNote {
 }
 
 export function promptNote({ fields }: Mark): PromptNote {
-  const [program = '', folder = '', cwd = '', stash, promptTail = '', privateJobs = '', histIgnore = ''] =
+  const [program = '', folder = '', cwd = '', stash = '', promptTail = '', privateJobs = '', histIgnore = ''] =
     fields.map(decodeField);
-  return { program, folder, cwd, hasStash: Boolean(stash), promptTail, privateJobs, histIgnore };
+  return { program, folder, cwd, stash, promptTail, privateJobs, histIgnore };
 }
 
 export function commandNote({ kind, fields }: Mark): CommandNote {

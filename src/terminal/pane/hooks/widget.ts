@@ -35,10 +35,17 @@ export class Widget {
   private readonly stream: PaneStream;
   private readonly tracker: Tracker;
   private queue: Promise<unknown> = Promise.resolve();
+  /** A withdrawn request whose chord the editor has yet to read. */
+  private unread: { turn: PromptCycle; nonce: string } | undefined;
 
   constructor(stream: PaneStream, tracker: Tracker) {
     this.stream = stream;
     this.tracker = tracker;
+    stream.listen({
+      mark: ({ kind, fields: [answered] }): void => {
+        if (kind === 'answer' && answered === this.unread?.nonce) this.unread = undefined;
+      },
+    });
   }
 
   ask(turn: PromptCycle, request: WidgetRequest): Promise<WidgetAnswer> {
@@ -66,7 +73,7 @@ export class Widget {
 
     const nonce = shortId() + shortId();
     const base = `${turn.prompt.folder}/${turn.pid}`;
-    const leftOnRow = turn.isOnOneRow ? this.tracker.leftOnRow : '';
+    const leftOnRow = turn.isOnOneRow && turn.prompt.stash !== 'returning' ? this.tracker.leftOnRow : '';
     let answer: WidgetAnswer | undefined;
     const stopListening = stream.listen({
       mark({ kind, fields: [answered, word, detail] }): void {
@@ -76,18 +83,21 @@ export class Widget {
       },
     });
     let buffer: string | undefined;
+    let isWithdrawn = false;
     try {
       const fields = [nonce, action, `${turn.shellId} ${turn.number}`, text, leftOnRow];
       buffer = await this.post(turn, base, `${fields.join('\0')}\0`);
       await stream.pane.type(CHORD);
       await stream.until(() => answer || isPast(), PATIENCE_MS, signal);
-      if (!answer && !claim(base)) await stream.until(() => answer, CLAIMED_PATIENCE_MS);
+      isWithdrawn = !answer && claim(base);
+      if (!isWithdrawn) await stream.until(() => answer, CLAIMED_PATIENCE_MS);
     } catch {
       // The request could not be stored, or the pane has gone.
     } finally {
       stopListening();
       // The claim stays, so a chord that is read late finds nothing to do.
       rmSync(`${base}.request`, { force: true });
+      if (isWithdrawn && !isPast()) this.awaitChord(turn, base, nonce);
       if (buffer) await stream.pane.attempt(['delete-buffer', '-b', buffer]);
     }
     turn.isDeaf = !answer && !isPast() && !signal?.aborted;
@@ -97,6 +107,10 @@ export class Widget {
   /** The prompt's mark comes before the editor takes the terminal, which until then would echo the chord. */
   private async editorListens(turn: PromptCycle, isPast: () => boolean, signal?: AbortSignal): Promise<boolean> {
     const { stream } = this;
+    if (!(await stream.until(() => this.unread?.turn !== turn || isPast(), PATIENCE_MS, signal))) {
+      turn.isDeaf = !signal?.aborted;
+      return false;
+    }
     while (!turn.showsEditor && !isPast()) {
       const { pieces } = stream;
       if ((await readModes(stream.pane.tty))?.isCanonical === false) return true;
@@ -108,9 +122,24 @@ export class Widget {
     return true;
   }
 
+  /**
+   * All chords are alike, so one that is read late would take the next request, and leave that one's chord to the
+   * command. It is given a request that does nothing, and no other is made at this prompt until that is answered.
+   */
+  private awaitChord(turn: PromptCycle, base: string, nonce: string): void {
+    this.unread = { turn, nonce };
+    try {
+      writeFileSync(`${base}.request`, `${nonce}\0facts\0\0\0\0`, { mode: PRIVATE_FILE });
+      rmSync(`${base}.claim`, { force: true });
+    } catch {
+      // With no answer, this prompt counts as having no hooks.
+    }
+  }
+
   /** On a full disk the file is left empty and tmux holds the request, in the buffer whose name is returned. */
   private async post(turn: PromptCycle, base: string, request: string): Promise<string | undefined> {
     if (!restoreFolder(turn.prompt.folder)) throw new Error('The shell has no folder for requests.');
+    claim(base);
     const draft = `${base}.draft`;
     let buffer: string | undefined;
     try {
