@@ -12,6 +12,7 @@ const MAX_HEAD_BYTES = 220;
 const MAX_HEAD_LINES = 8;
 /** Of these, each line is like the next. */
 const RECORDS = /\.(?:[ct]sv|log|jsonl|ndjson)(?:\.\d+)?$/i;
+const TABLES = /\.(?:xls[xm]|[ct]sv(?:\.gz)?)$/i;
 
 /** One line of names. Of many, it has some of each kind. */
 export async function describeFolder(path: string, workspace: Workspace): Promise<string | undefined> {
@@ -52,6 +53,8 @@ export async function startOf(path: string, { signal }: Workspace): Promise<stri
 
 /** Enough to show the file's form. */
 export async function describeHead(path: string, workspace: Workspace): Promise<string | undefined> {
+  const tables = TABLES.test(path) && (await (await import('./tables.js')).describeTables(path, workspace));
+  if (tables) return tables;
   const start = (await startOf(path, workspace))?.slice(0, 8192).trimEnd();
   if (!start) return undefined;
   const lines = start.split('\n').slice(0, RECORDS.test(path) ? 2 : MAX_HEAD_LINES);

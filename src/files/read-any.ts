@@ -1,6 +1,6 @@
 import { Failure } from '../core/failure.js';
 import type { Document } from '../documents/document.js';
-import { mayBeTable } from '../documents/format.js';
+import { mayBeTable, TABLE_NAME } from '../documents/format.js';
 import { MAX_UNPACKED_BYTES } from '../documents/limits.js';
 import type { Naming } from '../documents/present.js';
 import type { Wanted } from '../documents/unpack.js';
@@ -72,7 +72,7 @@ export async function plainTable(
 ): Promise<Document | undefined> {
   if (!mayBeTable(file.name)) return undefined;
   const start = await startOf(file, signal);
-  if (!/[,;\t|]/.test(start)) return undefined;
+  if (!TABLE_NAME.test(file.name) && !/[,;\t|]/.test(start)) return undefined;
   const { scanTable, tableDialect } = await import('../documents/table/scan.js');
   const dialect = tableDialect(start, file.name);
   if (!dialect) return undefined;

@@ -8,6 +8,7 @@ import { Workspace } from '../../src/facts/workspace.js';
 import { SMALL } from '../features/jobs/support.js';
 import { lastMessage } from '../support/cli.js';
 import { converse } from '../support/conversation.js';
+import { xlsx } from '../support/documents.js';
 import { scratchFolder, testHome, writeFiles } from '../support/home.js';
 import { says } from '../support/scripted-ollama.js';
 
@@ -114,4 +115,14 @@ test('a conversation tells a fact once, and leaves out what ran in another proje
   const [first, second] = ollama.requests.map(lastMessage);
   expect(first.match(/^\$ \w+|x,y/gm)).toEqual(['$ near', '$ last', 'x,y']);
   expect(second).not.toContain('x,y');
+});
+
+test('a table that commands cannot read as it is comes with one that prints it', async () => {
+  const book = xlsx({ S: [['day', 'sum'], [{ value: 45_322, format: 'd/m/yy' }, 2.5]] });
+  const { told } = project({ 'a.xlsx': book, 'b.csv': 'Report\n\nday;sum\n31.01.2024;2,5\n' });
+  for (const name of ['a.xlsx', 'b.csv']) {
+    expect(await told(`plot ${name}`)).toContain(
+      `read ${name}\` prints it as plain CSV. A table of 1 row and 2 columns: day (date), sum (number). It begins:\n\`\`\`\nday,sum\n2024-01-31,2.5`,
+    );
+  }
 });

@@ -37,7 +37,9 @@ export interface Table {
 }
 
 const TOTAL = /^(?:(?:grand |sub-?)?totals?|sum|summe|gesamt(?:summe)?|totale?|totaal|合計|合计):?$/i;
-const SAMPLE_ROWS = 100;
+/** The header is looked for among so many. */
+const START_ROWS = 100;
+const SAMPLE_CHARACTERS = 60_000;
 const MAX_FOOTER_ROWS = 8;
 
 /** The forms that a column's values have left open. */
@@ -57,6 +59,7 @@ export class TableScanner {
   private readonly tail: { row: Row; index: number }[] = [];
   private guesses: Guess[] = [];
   private next = 0;
+  private sampled = 0;
 
   constructor(dialect: Dialect) {
     const counts = { count: 0, from: 0, to: 0, subtotals: 0, repeatsHeader: false };
@@ -67,7 +70,7 @@ export class TableScanner {
     if (this.header) this.hold(row, this.next++);
     else {
       this.start.push(row);
-      if (!isBlank(row) && ++this.startFilled === SAMPLE_ROWS) this.findHeader();
+      if (!isBlank(row) && ++this.startFilled === START_ROWS) this.findHeader();
     }
   }
 
@@ -116,7 +119,11 @@ export class TableScanner {
 
   private record(row: Row, index: number): void {
     const { table } = this;
-    if (table.count++ < SAMPLE_ROWS) table.sample.push(row);
+    table.count++;
+    if (this.sampled < SAMPLE_CHARACTERS) {
+      table.sample.push(row);
+      this.sampled += row.join().length;
+    }
     if (isTotal(row)) table.subtotals++;
     table.to = index + 1;
     for (const [column, guess] of this.guesses.entries()) {
@@ -158,7 +165,7 @@ export function tableDialect(start: string, name: string): Dialect | undefined {
   if (!mayBeTable(name)) return undefined;
   const { dialect, rows } = dialectOf(start);
   if (TABLE_NAME.test(name)) return dialect;
-  const { end, titles, isPresent } = headerOf(rows.slice(0, SAMPLE_ROWS));
+  const { end, titles, isPresent } = headerOf(rows.slice(0, START_ROWS));
   const records = rows.slice(end, -1);
   const isEven = records.length >= 10 && records.every(({ length }) => length === rows[end - 1]?.length);
   const isNamed = titles.length > 1 && titles.every((title) => /^[\p{L}_][\p{L}\p{N} _.()%/-]{0,30}$/u.test(title));

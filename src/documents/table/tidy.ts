@@ -13,8 +13,24 @@ export async function* tidyRows(pieces: Pieces, table: Table): AsyncGenerator<Ro
   }
 }
 
+/** The table that `tidyRows` gives. */
+export function tidied(table: Table): Table {
+  const plain = ({ form = -1 }: Column): number => FORMS.findIndex(({ kind }) => kind === FORMS[form]?.kind);
+  return {
+    ...table,
+    dialect: { separator: ',', isQuoted: true },
+    columns: table.columns.map((column) =>
+      column.form === undefined || column.rival !== undefined ? column : { ...column, form: plain(column) },
+    ),
+    header: table.columns.map(({ title }) => title),
+    sample: table.sample.map((row) => tidyRow(row, table)),
+    above: [],
+    below: [],
+  };
+}
+
 /** Cells beyond the last column stay, since they may matter. */
-export function tidyRow(row: Row, { columns }: Table): Row {
+function tidyRow(row: Row, { columns }: Table): Row {
   const extra = row.slice(columns.length);
   return [...columns.map((column, index) => plainValue(row[index] ?? '', column)), ...(isBlank(extra) ? [] : extra)];
 }
@@ -28,7 +44,7 @@ function plainValue(cell: string, { form, rival }: Column): string {
 
 /** False when a command that reads the file itself would take a title or a total for a record, or misread a value. */
 export function isTidy({ above, below, header, from, repeatsHeader, columns }: Table): boolean {
-  const isPlain = columns.every(({ form }) => form === undefined || !FORMS[form]?.spelling);
+  const isPlain = columns.every(({ form = 0 }) => !FORMS[form]?.spelling);
   return above.length + below.length === 0 && from === Number(Boolean(header)) && !repeatsHeader && isPlain;
 }
 

@@ -19,7 +19,8 @@ import { describeFields } from './fields.js';
 import { describeTable, queryIn, sqliteWords } from './query.js';
 import { type Table, tableIn } from './table.js';
 
-export const DATA = /\.(?:[ct]sv|json|jsonl|ndjson|log)$/i;
+export const DATA = /\.(?:[ct]sv(?:\.gz)?|xls[xm]|json|jsonl|ndjson|log)$/i;
+const PACKED = /\.(?:gz|xls[xm])$/i;
 const LOOKS_UP = /^(?:which|whos?|whose|when|whats?|list|show|find)\b/i;
 const NOT_A_QUESTION =
   /\b(?:save|write|export|convert|delete|remove|rename|move|copy|create|into|summari[sz]e|explain|why|plot|chart|lines(?!.* (?:say|contain|mention|with|match|have \w))|bytes|size|header|format)\b|>\s*\S+\.\w/i;
@@ -51,11 +52,13 @@ export const answerFromData: Kind = async (situation) => {
   const path = named.files[0] ?? likely ?? (follows ? recent.data : await tableAskedOf(situation));
   if (!path || !DATA.test(path) || workspace.kindOf(path) !== 'file') return undefined;
 
-  const table = await tableIn(path, workspace);
+  const table = await tableIn(path, workspace, request);
   const isOfColumns = table && (mentionsOf(table, request) > 0 || holdsWordOf(table, request));
   if (!asksForFigure(words) && !follows && !isOfColumns) return undefined;
   const tool = TOOL.exec(words.replace(/\S+\.\w+/g, ''))?.[0];
-  const usesSql = table && !tool && (await canQuery(path, situation));
+  const usesSql = table && !tool && (await canQuery(table, situation));
+  // These need more care than one short command takes.
+  if (table?.isDoubtful || (!usesSql && (table?.printer || PACKED.test(path)))) return undefined;
   return usesSql ? byQuery(table, situation) : byCommand(path, table, tool, situation);
 };
 
@@ -114,8 +117,8 @@ function holdsWordOf({ columns }: Table, request: string): boolean {
 /** The one table here of which the request names two things. */
 async function tableAskedOf({ request, workspace }: Situation): Promise<string | undefined> {
   if (ABOUT_MACHINE.test(request)) return undefined;
-  const paths = (await workspace.files()).filter((path) => DATA.test(path) && workspace.kindOf(path)).slice(0, 20);
-  const tables = await Promise.all(paths.map((path) => tableIn(path, workspace)));
+  const paths = (await workspace.files()).filter((path) => DATA.test(path) && !PACKED.test(path) && workspace.kindOf(path)).slice(0, 20);
+  const tables = await Promise.all(paths.map((path) => tableIn(path, workspace, '')));
   const [only, other] = tables.filter(
     (table) => table && mentionsOf(table, request) + Number(holdsWordOf(table, request)) >= 2,
   );
@@ -123,8 +126,9 @@ async function tableAskedOf({ request, workspace }: Situation): Promise<string |
 }
 
 /** sqlite reads only UTF-8, and no JSON after a byte order mark. */
-async function canQuery(path: string, { workspace }: Situation): Promise<boolean> {
+async function canQuery({ path, printer }: Table, { workspace }: Situation): Promise<boolean> {
   if (!findExecutable('sqlite3', (workspace.environment.PATH ?? '').split(delimiter).filter(Boolean))) return false;
+  if (printer) return true;
   const start = await buffer(createReadStream(path, { end: 60_000 }));
   const lines = start.subarray(0, start.lastIndexOf('\n') + 1 || undefined);
   return (
@@ -149,7 +153,9 @@ function byQuery(table: Table, situation: Situation): Work {
   const instruction = 'Reply with only one SQLite query, in a sql code block.';
   const commandIn = ({ lines }: Block): string | undefined => {
     const query = queryIn(lines, table);
-    return query && sqliteWords(table, workspace.nameOf(table.path), query).map(quote).join(' ');
+    if (!query) return undefined;
+    const words = sqliteWords(table, workspace.nameOf(table.path), query);
+    return [...(table.printer ? [table.printer] : []), words].map((command) => command.map(quote).join(' ')).join(' | ');
   };
   return {
     facts: [describeTable(table, request)],

@@ -1,8 +1,7 @@
+import { NO_VALUE } from '../../../documents/table/forms.js';
 import { keptPart } from '../../../privacy/secrets/cutting.js';
 import { type Column, isNumber, type Table } from './table.js';
 
-const MONEY = /^-?[$€£]?\d{1,3}(?:,?\d{3})*(?:\.\d+)?%?$/;
-const DECIMAL_COMMA = /^-?\d+(?:,\d{1,2})?$/;
 const STRING = /('(?:[^']|'')*'|"[^"]*")/;
 /** In `age / 10 * 10` the remainder is meant to go. */
 const QUOTIENT = / *\/(?! *(\d+) *\)? *\* *\1\b) */g;
@@ -25,7 +24,7 @@ export function describeTable({ name, columns }: Table, request: string): string
           .trim()} `,
       );
     const value = values.find(isNamed) ?? values[0] ?? '';
-    if (holdsNumbers(column)) return values.find(isNumber) ?? value.replace(/[^\d.-]/g, '');
+    if (holdsNumbers(column)) return values.find(isNumber);
     return /^(?:true|false)$/.test(value)
       ? value
       : literal(keptPart('', value.slice(0, MAX_VALUE), value.slice(MAX_VALUE)));
@@ -48,7 +47,7 @@ export function queryIn(lines: readonly string[], { name, columns, jsonPath }: T
     return undefined;
   const hasFlags = columns.some((column) => filled(column).some((value) => /^(?:true|false)$/i.test(value)));
   // A model names the table after the file, ending and folder included, or as it pleases.
-  const misnamed = new RegExp(`(?<=\\b(?:from|join) )(?:\\w+[./])*${name}[._](?:log|[ct]sv|jsonl?|ndjson)\\b`, 'gi');
+  const misnamed = new RegExp(`(?<=\\b(?:from|join) )(?:\\w+[./])*${name}[._](?:log|[ct]sv(?:[._]gz)?|xls[xm]|jsonl?|ndjson)\\b`, 'gi');
   const isOnlyTable = !/\bwith\b|\b(?:extract|trim|substring) *\(|distinct from/i.test(code);
   const named = (piece: string): string =>
     isOnlyTable ? piece.replace(/(?<=\bfrom )[\w./-]+\b(?![\w./(-])/gi, name) : piece;
@@ -65,7 +64,7 @@ export function queryIn(lines: readonly string[], { name, columns, jsonPath }: T
 export function sqliteWords(table: Table, file: string, query: string): string[] {
   const { name, columns, separator, jsonPath, hasBlankRows } = table;
   const start = ['sqlite3', '-header', '-column', ':memory:'];
-  const source = /^\w[\w./-]*$/.test(file) ? file : JSON.stringify(`./${file}`);
+  const source = table.printer ? '/dev/stdin' : /^\w[\w./-]*$/.test(file) ? file : JSON.stringify(`./${file}`);
   if (jsonPath) {
     const pathOf = (title: string): string => literal(/^\w+$/.test(title) ? `$.${title}` : `$."${title}"`);
     const fields = columns.map((column) => `json_extract(value, ${pathOf(column.title)}) ${column.name}`);
@@ -111,28 +110,20 @@ export function sqliteWords(table: Table, file: string, query: string): string[]
   const cleaned = columns.map((column, index) => `${cleanings[index] ?? ''} ${column.name}`.trim());
   const view = isClean ? [] : [`CREATE VIEW ${name} AS SELECT ${cleaned.join(', ')} FROM ${loaded}`];
   const isBlank = columns.map((column) => `ifnull(${column.name}, '')`).join(' || ');
-  const sweep = hasBlankRows || table.isPartial ? [`DELETE FROM ${loaded} WHERE ${isBlank} = ''`] : [];
+  const sweep = hasBlankRows || (table.isPartial && !table.printer) ? [`DELETE FROM ${loaded} WHERE ${isBlank} = ''`] : [];
   return [...start, `CREATE TABLE ${loaded}(${fields.join(', ')})`, ...importing, ...sweep, ...view, query];
 }
 
 function holdsNumbers(column: Column): boolean {
-  const values = filled(column).filter((value) => !/^(?:n\/?a|null|-)$/i.test(value));
-  const isOne = (value: string): boolean =>
-    !/^0\d/.test(value) && (isNumber(value) || MONEY.test(value) || DECIMAL_COMMA.test(value));
-  return values.length > 0 && values.every(isOne);
+  const values = filled(column).filter((value) => !NO_VALUE.test(value));
+  return values.length > 0 && values.every(isNumber);
 }
 
-/** To sqlite, `$1,200` is 0 in a sum, and so is a blank in an average. */
+/** To sqlite, a blank is 0 in an average. */
 function cleaningOf(column: Column, isPartial: boolean): string | undefined {
   const { name, values } = column;
   if (!holdsNumbers(column))
     return values.some((value) => value !== value.trim()) ? `trim(${name}) COLLATE NOCASE` : undefined;
   if (values.every(isNumber) && !isPartial) return undefined;
-  const isDecimal = values.some((value) => /,\d{1,2}$/.test(value));
-  const signs = [...new Set(values.join('').match(/[$€£,%]/g))];
-  const plain = signs.reduce(
-    (text, sign) => `replace(${text}, '${sign}', '${sign === ',' && isDecimal ? '.' : ''}')`,
-    name,
-  );
-  return `CAST(CASE WHEN ${name} GLOB '*[0-9]*' THEN ${plain} END AS NUMERIC)`;
+  return `CAST(CASE WHEN ${name} GLOB '*[0-9]*' THEN ${name} END AS NUMERIC)`;
 }

@@ -1,5 +1,8 @@
 import { basename, extname } from 'node:path';
 import { startOf } from '../../../facts/glance.js';
+import { FORMS } from '../../../documents/table/forms.js';
+import { isTidy, tidied } from '../../../documents/table/tidy.js';
+import { type FoundTable, tablesIn } from '../../../facts/tables.js';
 import { smallText } from '../../../facts/sources.js';
 import type { Workspace } from '../../../facts/workspace.js';
 import { isFields, parseJson } from '../../../stream/json-value.js';
@@ -29,11 +32,15 @@ export interface Table {
   hasBlankRows?: boolean;
   /** The rest of the file may have blanks that its start lacks. */
   isPartial?: boolean;
+  /** Totals stand among its rows, or its numbers can be read in two ways. */
+  isDoubtful?: boolean;
+  /** The words of a command that prints it as plain CSV, where the file is not that. */
+  printer?: string[];
   /** For a web server's log: how many fields a line has. */
   logFields?: number;
 }
 
-const SEPARATORS = [',', '\t', ';', '|'];
+const MAX_SCANNED = 2_000_000;
 /** A longer start may end within a line, which then does not count. */
 const WHOLE_BELOW = 60_000;
 const ACCESS_LINE = /^(\S+) \S+ \S+ \[(\S+) \S+\] "(\w+) ([^\s"]+) [^\s"]+" (\d{3}) (\d+|-)(?: "([^"]+)" "([^"]*)")?$/;
@@ -44,23 +51,26 @@ const RESERVED =
 
 export const isNumber = (value: string): boolean => /^-?(?:0|[1-9]\d*)?(?:\.\d+)?$/.test(value) && /\d/.test(value);
 
-/** Undefined for what is not plainly a table with a header. */
-export async function tableIn(path: string, workspace: Workspace): Promise<Table | undefined> {
+/** Undefined for what is not plainly a table with a header. With no request, only its start is looked at. */
+export async function tableIn(path: string, workspace: Workspace, request: string): Promise<Table | undefined> {
   const ending = extname(path).toLowerCase();
-  const found = await READERS[ending]?.(path, workspace);
+  const found = await READERS[ending]?.(path, workspace, request);
   const columns = found?.columns.map((column) => ({ ...column, name: identifier(column.title) })) ?? [];
   const isUsable =
     columns.length > 0 &&
     columns.length <= MAX_COLUMNS &&
     new Set(columns.map(({ name }) => name)).size === columns.length;
-  return isUsable ? { ...found, path, name: identifier(basename(path, extname(path))), columns } : undefined;
+  return isUsable ? { ...found, path, name: identifier(basename(path).replace(/\.\w+(?:\.gz)?$/i, '')), columns } : undefined;
 }
 
 type Found = Omit<Table, 'path' | 'name' | 'columns'> & { columns: Omit<Column, 'name'>[] };
 
-const READERS: Record<string, (path: string, workspace: Workspace) => Promise<Found | undefined>> = {
-  '.csv': fromText,
-  '.tsv': fromText,
+const READERS: Record<string, (path: string, workspace: Workspace, request: string) => Promise<Found | undefined>> = {
+  '.csv': fromRows,
+  '.tsv': fromRows,
+  '.gz': fromRows,
+  '.xlsx': fromRows,
+  '.xlsm': fromRows,
   '.json': fromJson,
   '.jsonl': fromJsonLines,
   '.ndjson': fromJsonLines,
@@ -78,30 +88,34 @@ async function fromAccessLog(path: string, workspace: Workspace): Promise<Found 
   return { columns, logFields: first[6] ? 10 : 8 };
 }
 
-async function fromText(path: string, workspace: Workspace): Promise<Found | undefined> {
-  const start = (await startOf(path, workspace)) ?? '';
-  const header = start.slice(0, start.indexOf('\n'));
-  const separator = SEPARATORS.reduce((best, other) =>
-    header.split(other).length > header.split(best).length ? other : best,
-  );
-  const isPartial = start.length >= WHOLE_BELOW;
-  const all = rowsOf(isPartial || start.endsWith('\n') ? start : `${start}\n`, separator);
-  const [titles = [], ...rows] = all.filter((row) => row.some(Boolean));
-  if (rows.length === 0 || titles.some(isNumber)) return undefined;
-  const columns = titles.map((title, index) => ({ title, values: rows.map((row) => row[index] ?? '') }));
-  return { columns, separator, hasQuotes: start.includes('"'), hasBlankRows: all.length > rows.length + 1, isPartial };
+async function fromRows(path: string, workspace: Workspace, request: string): Promise<Found | undefined> {
+  const found = sheetAskedOf(await tablesIn(path, workspace, request ? MAX_SCANNED : 0), request);
+  if (!found?.table.header) return undefined;
+  const { table, isPacked, printer } = found;
+  const isDirect = !isPacked && isTidy(table);
+  const { columns, sample, dialect } = isDirect ? table : tidied(table);
+  const valuesOf = (index: number): string[] => sample.map((row) => row[index] ?? '');
+  const start = isDirect ? ((await startOf(path, workspace)) ?? '') : '';
+  return {
+    columns: columns.map(({ title }, index) => ({ title, values: valuesOf(index) })),
+    separator: dialect.separator,
+    hasQuotes: start.includes('"'),
+    hasBlankRows: isDirect && (table.to - table.from > table.count || /\n[ ,;|\t]*\n$|\n[,;|\t]+$/.test(start)),
+    isPartial: table.count > sample.length,
+    isDoubtful: table.subtotals > 0 || columns.some(({ form = -1, rival }) => rival !== undefined && FORMS[form]?.kind === 'number'),
+    printer: isDirect ? undefined : printer,
+  };
 }
 
-/** Only to see what the columns hold. sqlite reads the file itself. */
-function rowsOf(text: string, separator: string): string[][] {
-  const rows: string[][] = [[]];
-  for (const [, quoted, bare = '', end] of text.matchAll(
-    new RegExp(`(?:"((?:[^"]|"")*)"|([^${separator}\\n]*))([${separator}\\n])`, 'gy'),
-  )) {
-    rows.at(-1)?.push(quoted?.replaceAll('""', '"') ?? bare);
-    if (end === '\n') rows.push([]);
-  }
-  return rows.slice(0, -1);
+/** The one whose name, or else most of whose columns, the request has. */
+function sheetAskedOf(sheets: FoundTable[], request: string): FoundTable | undefined {
+  const words = `_${identifier(request.replace(/\S+\.xls[xm]/gi, ''))}_`;
+  const has = (name: string): boolean => new RegExp(`_${identifier(name).replace(/^_|s?_?$/g, '')}s?_`).test(words);
+  const scores = sheets.map(
+    ({ sheet, table }) => (has(sheet) ? MAX_COLUMNS : 0) + table.columns.filter(({ title }) => has(title)).length,
+  );
+  const [best, rival] = sheets.filter((_, index) => scores[index] === Math.max(...scores));
+  return rival ? undefined : best;
 }
 
 async function fromJson(path: string): Promise<Found | undefined> {
