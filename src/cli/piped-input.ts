@@ -1,7 +1,6 @@
 import { fstatSync } from 'node:fs';
-import { HEAD_BYTES } from '../documents/format.js';
+import { formatOf, HEAD_BYTES, WHOLE_TABLE } from '../documents/format.js';
 import { refuseLargeDocument } from '../documents/unreadable.js';
-import type { Reader } from '../files/readers.js';
 import { MAX_PICTURE_BYTES, pictureFormat } from '../pictures/format.js';
 import { describeGuess, TextReader } from '../system/text.js';
 import { holdsBinary } from '../terminal/output/binary.js';
@@ -57,7 +56,7 @@ export async function readPipedInput(isNeeded: boolean): Promise<PipedInput | un
   if (picture.length > 0) return { text: '', picture: Buffer.concat(picture), notices };
   held += reader.end();
   capture?.write(Buffer.from(held));
-  const text = await (capture ? capture.text() : render(held));
+  const text = capture ? await capture.text() : (await tableSummary(held)) + (await render(held));
   if (capture) {
     notices.push(
       `The piped input is over ${MAX_WHOLE_MB} MB, so only its start, its end and its error lines are kept. ` +
@@ -87,21 +86,35 @@ async function* arriving(): AsyncGenerator<Buffer> {
 async function* unpacked(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   const held: Buffer[] = [];
   let size = 0;
-  let reader: Reader | undefined;
+  let isDocument = false;
   for await (const bytes of input) {
     const isTold = size >= HEAD_BYTES;
     size += bytes.length;
     held.push(bytes);
-    if (!isTold) reader = (await import('../files/readers.js')).readerFor(Buffer.concat(held), '');
-    if (reader) refuseLargeDocument(PIPED, size);
+    if (!isTold) isDocument = formatOf(Buffer.concat(held)) !== undefined;
+    if (isDocument) refuseLargeDocument(PIPED, size);
     else if (size >= HEAD_BYTES) yield* held.splice(0);
   }
-  if (!reader) return yield* held;
+  if (!isDocument) return yield* held;
+  const { openDocument } = await import('../documents/thread.js');
   // Ctrl-C ends the whole process here.
-  const document = await reader.read(Buffer.concat(held), PIPED, {}, new AbortController().signal);
+  const document = await openDocument(Buffer.concat(held), PIPED, {}, new AbortController().signal);
   const { present } = await import('../documents/present.js');
   const text = Buffer.from(present(document, {}));
   for (let at = 0; at < text.length; at += 2 ** 16) yield text.subarray(at, at + 2 ** 16);
+}
+
+/** A model gets only the ends of a long table, and would guess at its size. A packed one has its summary already. */
+async function tableSummary(text: string): Promise<string> {
+  if (text.length <= WHOLE_TABLE || text.startsWith('[')) return '';
+  const lines = text
+    .slice(0, 65_536)
+    .split(/[\r\n]+/)
+    .slice(8, 11);
+  if (lines.length === 0 || ![...',;\t|'].some((separator) => lines.every((line) => line.includes(separator))))
+    return '';
+  const { table } = await (await import('../documents/table/scan.js')).tableOfText(text, '');
+  return table ? `[${(await import('../documents/table/describe.js')).summaryOf(table)}]\n` : '';
 }
 
 async function render(raw: string): Promise<string> {

@@ -18,6 +18,9 @@ const PATTERNS = Object.entries(SIGNATURES).map(([format, source]) => [format as
 /** A file of such a name is never meant to be plain text. */
 export const DOCUMENT_NAME = /\.(?:pdf|doc[xm]|xls[xm]|pptx|od[tsp]|zip|t?gz|tar)$/i;
 
+/** A table this short is shown whole. */
+export const WHOLE_TABLE = 3000;
+
 export const TABLE_NAME = /\.(?:[ctp]sv|tab)$/i;
 /** Any other ending tells of another kind of text. */
 const VAGUE_NAME = /(?:^|\/)[^./]*$|\.(?:txt|dat|data|out|export|xlsx?|\d+)$/i;

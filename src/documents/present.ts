@@ -1,4 +1,5 @@
 import type { Document, Part } from './document.js';
+import { WHOLE_TABLE } from './format.js';
 import { counted, sampleOf, summaryOf } from './table/describe.js';
 import { isTidy } from './table/tidy.js';
 
@@ -10,9 +11,6 @@ export interface Naming {
   /** Any command can read it as it is. */
   isPlain?: boolean;
 }
-
-/** A table this short is shown whole. */
-export const WHOLE_TABLE = 3000;
 
 /** A name in an archive may hold anything, and must not read as two lines. */
 const shownName = (path: string): string => (/\p{Cc}/u.test(path) ? JSON.stringify(path) : path);

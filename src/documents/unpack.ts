@@ -148,7 +148,8 @@ async function openMember(member: Member, spot: Spot, reading: Reading): Promise
 const isPrivate = ({ path }: Spot): boolean => isCredentialPath(`/${path}`) || isHistoryPath(`/${path}`);
 
 function refusePrivate(spot: Spot): void {
-  if (isPrivate(spot)) throw new Unreadable('may hold credentials or other secrets, so it is not shown unasked.');
+  if (isPrivate(spot))
+    throw new Unreadable('may hold credentials or other secrets, so it is shown only when a card for it is approved.');
 }
 
 function refuseDeep({ depth }: Spot): void {

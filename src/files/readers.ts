@@ -1,24 +1,9 @@
-// The one place where a file that is more than plain text is handed to its reader: for `@file`, `read_file`, search,
-// pipes and `panemate read`.
 import { open, readFile } from 'node:fs/promises';
 import type { Document } from '../documents/document.js';
 import { formatOf, HEAD_BYTES } from '../documents/format.js';
 import type { Wanted } from '../documents/unpack.js';
 import { refuseLargeDocument } from '../documents/unreadable.js';
 import { fileFailure, type NamedFile, ordinaryFile } from './text-file.js';
-
-export interface Reader {
-  /** By its first `HEAD_BYTES`, or all of a shorter file. */
-  accepts(head: Buffer, name: string): boolean;
-  read(bytes: Buffer, name: string, wanted: Wanted, signal: AbortSignal): Promise<Document>;
-}
-
-const READERS: Reader[] = [
-  {
-    accepts: (head, name) => formatOf(head, name) !== undefined,
-    read: async (...args) => (await import('../documents/thread.js')).openDocument(...args),
-  },
-];
 
 /** A mention is read twice, and a long document once for each range of lines. */
 const KEEP_MS = 120_000;
@@ -27,11 +12,6 @@ const MAX_KEPT_CHARACTERS = 50_000_000;
 const kept = new Map<string, { document: Document; size: number }>();
 
 /** Undefined for what is read as plain text, or not at all. */
-export function readerFor(head: Buffer, name: string): Reader | undefined {
-  return READERS.find(({ accepts }) => accepts(head, name));
-}
-
-/** Undefined when no reader takes the file. */
 export async function documentIn(
   file: NamedFile,
   signal: AbortSignal,
@@ -40,10 +20,10 @@ export async function documentIn(
   try {
     signal.throwIfAborted();
     const { size } = await ordinaryFile(file);
-    const reader = readerFor(await headOf(file.path), file.name);
-    if (!reader) return undefined;
+    if (!formatOf(await headOf(file.path), file.name)) return undefined;
     refuseLargeDocument(file.name, size);
-    const read = async (): Promise<Document> => reader.read(await readFile(file.path), file.name, wanted, signal);
+    const { openDocument } = await import('../documents/thread.js');
+    const read = async (): Promise<Document> => openDocument(await readFile(file.path), file.name, wanted, signal);
     return await (wanted.isWhole ? read() : remembered(file, wanted, read));
   } catch (error) {
     throw signal.aborted ? error : fileFailure('read', file.name, error);
@@ -65,10 +45,10 @@ export async function remembered(file: NamedFile, wanted: Wanted, read: () => Pr
   return document;
 }
 
-/** Whether a reader takes it. False for a file that cannot be opened. */
+/** False for a file that cannot be opened. */
 export function isDocument(path: string): Promise<boolean> {
   return ordinaryFile({ name: path, path })
-    .then(async () => readerFor(await headOf(path), path) !== undefined)
+    .then(async () => formatOf(await headOf(path), path) !== undefined)
     .catch(() => false);
 }
 

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { formatOf } from '../documents/format.js';
 import { decode } from '../system/text.js';
-import { readerFor } from './readers.js';
 import { onlyLooksLikeText } from './text-file.js';
 
 const MAX_FILE_BYTES = 256 * 1024;
@@ -44,7 +44,7 @@ function linesIfSmall(path: string): string[] | undefined {
     const found = statSync(path);
     if (!found.isFile() || found.size > MAX_FILE_BYTES) return undefined;
     const bytes = readFileSync(path);
-    if (readerFor(bytes, path)) return undefined;
+    if (formatOf(bytes, path)) return undefined;
     const text = onlyLooksLikeText(bytes) ? undefined : decode(bytes)?.text;
     if (text === undefined) return [];
     return /\r(?!\n)/.test(text) ? undefined : text.split(/\r?\n/);

@@ -38,3 +38,9 @@ test('a piped document reaches the model as text, and a damaged one does not rea
   await run(['ask', 'sum it up'], pdf(['Annual report']));
   expect(ollama.requests.map(lastMessage)).toEqual([expect.stringContaining('[Page 1 of 1]\nAnnual report')]);
 });
+
+test('a long piped table comes with its count', async () => {
+  const { run, ollama } = await commandLine([says('.')]);
+  await run(['ask', 'how many?'], `city;units\n${'Oslo;3\n'.repeat(9000)}`);
+  expect(lastMessage(ollama.requests[0])).toContain('A table of 9000 rows and 2 columns: city, units (number).');
+});

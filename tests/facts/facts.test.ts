@@ -118,7 +118,12 @@ test('a conversation tells a fact once, and leaves out what ran in another proje
 });
 
 test('a table that commands cannot read as it is comes with one that prints it', async () => {
-  const book = xlsx({ S: [['day', 'sum'], [{ value: 45_322, format: 'd/m/yy' }, 2.5]] });
+  const book = xlsx({
+    S: [
+      ['day', 'sum'],
+      [{ value: 45_322, format: 'd/m/yy' }, 2.5],
+    ],
+  });
   const { told } = project({ 'a.xlsx': book, 'b.csv': 'Report\n\nday;sum\n31.01.2024;2,5\n' });
   for (const name of ['a.xlsx', 'b.csv']) {
     expect(await told(`plot ${name}`)).toContain(

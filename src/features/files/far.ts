@@ -7,10 +7,10 @@ import { WHY_HIDDEN } from '../../command/risk/visibility.js';
 import { editsOf, type FileEdit, type Proposal } from '../../core/approval.js';
 import { Failure } from '../../core/failure.js';
 import type { FarFile, FarFiles } from '../../core/shell.js';
+import { formatOf } from '../../documents/format.js';
 import { usualLineEnd, withLineEndsOf } from '../../files/edit/lines.js';
 import { readDocument } from '../../files/read-any.js';
 import { selectLines } from '../../files/read-lines.js';
-import { readerFor } from '../../files/readers.js';
 import { editableText, readableText } from '../../files/text-file.js';
 import type { TextEdit } from '../../registry/capabilities/files.js';
 import type { LineRange, ToolResult } from '../../registry/contract.js';
@@ -34,10 +34,10 @@ export async function readFar(name: string, range: LineRange, call: CallScope): 
   if (!file.bytes) throw noSuchFile(name, file);
   const real = hidden ? undefined : whyPrivate(file.path);
   if (real) throw new Failure('failed', `${name} is ${file.path}, which ${WHY_HIDDEN[real]}. Ask for it by that name.`);
-  const reader = readerFor(file.bytes, name);
-  if (reader) {
+  if (formatOf(file.bytes, name)) {
+    const { openDocument } = await import('../../documents/thread.js');
     const options = { range, maxBytes: scope.thread.budget.askedBytes, learn: scope.vault.learn };
-    const document = await reader.read(file.bytes, name, {}, scope.signal);
+    const document = await openDocument(file.bytes, name, {}, scope.signal);
     return { action: 'result', output: await readDocument(document, options, {}) };
   }
   const { text } = await readableText(file.bytes, tellingOfGuess({ name, path: file.path }, scope));

@@ -40,6 +40,7 @@ test.each(
       'tar czf app.tgz .',
       'tar cf - src | wc -c',
       'rg PASSWORD',
+      'panemate read book.xlsx Sales | wc -l',
       "find . -name '*.py' -exec cat {} +",
       "find src -name '*.py' | xargs wc -l",
       'for f in *.py; do head "$f"; done',
@@ -55,6 +56,7 @@ test.each(
     outside: [
       'cat ~/Documents/diary.txt',
       'head -1 < ../todo.txt',
+      'panemate read ~/Documents/diary.txt',
       'echo "$(<~/todo.txt)"',
       'cat $NOTES/diary.txt',
       'cat src/docs/diary.txt',
@@ -186,4 +188,12 @@ test.each([
   const facts = factsIn('app');
   writeFiles(facts.cwd, { [name]: '' });
   expect((await hiddenFileShown(`cat ${name}`, facts))?.hidden).toBe(kind);
+});
+
+test.each([
+  ['panemate read all.zip plan.docx | wc -l', 'read'],
+  ['panemate read all.zip app/.env', 'danger'],
+  ['panemate read ~/.ssh/id_rsa.gz', 'danger'],
+])('%s is rated %s', async (command, risk) => {
+  expect((await rateCommand(command, factsIn('app'))).risk).toBe(risk);
 });

@@ -235,7 +235,10 @@ describe('a question about data', () => {
     ['sales.csv', 'Name;City;Unit Price\nB;Oslo;1000,5\nD;Oslo;2,5\n'],
     ['sales.csv', `City,Unit Price\nOslo,1000\n${'Rome,1\n'.repeat(12_000)}Oslo,\nOslo,3\n`],
     ['sales.csv', 'Sales in May\n\nCity;Unit Price\nOslo;1.000,50\nOslo;2,5\nTotal;1.003\n'],
-    ['sales.xlsx', xlsx({ Notes: [['By'], ['Ana']], May: [['Sales'], ['City', 'Unit Price'], ['Oslo', 1000], ['Oslo', 3]] })],
+    [
+      'sales.xlsx',
+      xlsx({ Notes: [['By'], ['Ana']], May: [['Sales'], ['City', 'Unit Price'], ['Oslo', 1000], ['Oslo', 3]] }),
+    ],
     ['sales.tsv', 'Name\tCity\tUnit Price\nB\tOslo\t1000\nD\tOslo\t3\n'],
     ['sales.jsonl', '{"city": "oslo", "unit price": 1000}\r\n\r\n{"city": "oslo", "unit price": 3}'],
     ['sales.json', '{"rows": [{"city": "oslo", "unit price": 1000}, {"city": "oslo", "unit price": 3}]}'],

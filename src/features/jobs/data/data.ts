@@ -117,7 +117,9 @@ function holdsWordOf({ columns }: Table, request: string): boolean {
 /** The one table here of which the request names two things. */
 async function tableAskedOf({ request, workspace }: Situation): Promise<string | undefined> {
   if (ABOUT_MACHINE.test(request)) return undefined;
-  const paths = (await workspace.files()).filter((path) => DATA.test(path) && !PACKED.test(path) && workspace.kindOf(path)).slice(0, 20);
+  const paths = (await workspace.files())
+    .filter((path) => DATA.test(path) && !PACKED.test(path) && workspace.kindOf(path))
+    .slice(0, 20);
   const tables = await Promise.all(paths.map((path) => tableIn(path, workspace, '')));
   const [only, other] = tables.filter(
     (table) => table && mentionsOf(table, request) + Number(holdsWordOf(table, request)) >= 2,
@@ -155,7 +157,9 @@ function byQuery(table: Table, situation: Situation): Work {
     const query = queryIn(lines, table);
     if (!query) return undefined;
     const words = sqliteWords(table, workspace.nameOf(table.path), query);
-    return [...(table.printer ? [table.printer] : []), words].map((command) => command.map(quote).join(' ')).join(' | ');
+    return [...(table.printer ? [table.printer] : []), words]
+      .map((command) => command.map(quote).join(' '))
+      .join(' | ');
   };
   return {
     facts: [describeTable(table, request)],

@@ -47,7 +47,10 @@ export function queryIn(lines: readonly string[], { name, columns, jsonPath }: T
     return undefined;
   const hasFlags = columns.some((column) => filled(column).some((value) => /^(?:true|false)$/i.test(value)));
   // A model names the table after the file, ending and folder included, or as it pleases.
-  const misnamed = new RegExp(`(?<=\\b(?:from|join) )(?:\\w+[./])*${name}[._](?:log|[ct]sv(?:[._]gz)?|xls[xm]|jsonl?|ndjson)\\b`, 'gi');
+  const misnamed = new RegExp(
+    `(?<=\\b(?:from|join) )(?:\\w+[./])*${name}[._](?:log|[ct]sv(?:[._]gz)?|xls[xm]|jsonl?|ndjson)\\b`,
+    'gi',
+  );
   const isOnlyTable = !/\bwith\b|\b(?:extract|trim|substring) *\(|distinct from/i.test(code);
   const named = (piece: string): string =>
     isOnlyTable ? piece.replace(/(?<=\bfrom )[\w./-]+\b(?![\w./(-])/gi, name) : piece;
@@ -110,7 +113,8 @@ export function sqliteWords(table: Table, file: string, query: string): string[]
   const cleaned = columns.map((column, index) => `${cleanings[index] ?? ''} ${column.name}`.trim());
   const view = isClean ? [] : [`CREATE VIEW ${name} AS SELECT ${cleaned.join(', ')} FROM ${loaded}`];
   const isBlank = columns.map((column) => `ifnull(${column.name}, '')`).join(' || ');
-  const sweep = hasBlankRows || (table.isPartial && !table.printer) ? [`DELETE FROM ${loaded} WHERE ${isBlank} = ''`] : [];
+  const sweep =
+    hasBlankRows || (table.isPartial && !table.printer) ? [`DELETE FROM ${loaded} WHERE ${isBlank} = ''`] : [];
   return [...start, `CREATE TABLE ${loaded}(${fields.join(', ')})`, ...importing, ...sweep, ...view, query];
 }
 

@@ -1,9 +1,9 @@
 import { basename, extname } from 'node:path';
-import { startOf } from '../../../facts/glance.js';
 import { FORMS } from '../../../documents/table/forms.js';
 import { isTidy, tidied } from '../../../documents/table/tidy.js';
-import { type FoundTable, tablesIn } from '../../../facts/tables.js';
+import { startOf } from '../../../facts/glance.js';
 import { smallText } from '../../../facts/sources.js';
+import { type FoundTable, tablesIn } from '../../../facts/tables.js';
 import type { Workspace } from '../../../facts/workspace.js';
 import { isFields, parseJson } from '../../../stream/json-value.js';
 
@@ -60,7 +60,9 @@ export async function tableIn(path: string, workspace: Workspace, request: strin
     columns.length > 0 &&
     columns.length <= MAX_COLUMNS &&
     new Set(columns.map(({ name }) => name)).size === columns.length;
-  return isUsable ? { ...found, path, name: identifier(basename(path).replace(/\.\w+(?:\.gz)?$/i, '')), columns } : undefined;
+  return isUsable
+    ? { ...found, path, name: identifier(basename(path).replace(/\.\w+(?:\.gz)?$/i, '')), columns }
+    : undefined;
 }
 
 type Found = Omit<Table, 'path' | 'name' | 'columns'> & { columns: Omit<Column, 'name'>[] };
@@ -102,7 +104,9 @@ async function fromRows(path: string, workspace: Workspace, request: string): Pr
     hasQuotes: start.includes('"'),
     hasBlankRows: isDirect && (table.to - table.from > table.count || /\n[ ,;|\t]*\n$|\n[,;|\t]+$/.test(start)),
     isPartial: table.count > sample.length,
-    isDoubtful: table.subtotals > 0 || columns.some(({ form = -1, rival }) => rival !== undefined && FORMS[form]?.kind === 'number'),
+    isDoubtful:
+      table.subtotals > 0 ||
+      columns.some(({ form = -1, rival }) => rival !== undefined && FORMS[form]?.kind === 'number'),
     printer: isDirect ? undefined : printer,
   };
 }
