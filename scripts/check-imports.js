@@ -25,6 +25,7 @@ const LAYERS = [
   ['src/models'],
   ['src/sandbox'],
   ['src/terminal', 'src/undo'],
+  ['src/lsp'],
   ['src/files', 'src/web', 'src/mcp'],
   ['src/documents', 'src/pictures'],
   ['src/outbound'],

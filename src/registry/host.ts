@@ -7,6 +7,11 @@ export interface Capabilities {
   files: FileCapabilities;
   web: WebCapabilities;
   memory: MemoryCapabilities;
+  code: {
+    findSymbol(name: string, path?: string): Promise<ToolResult>;
+    /** Call it before the files are written, and what it returns after. That gives lines on the errors they gained. */
+    beforeEdit(paths: readonly string[]): Promise<() => Promise<string[]>>;
+  };
   skills: { load(name: string): ToolResult };
   panes: {
     /** Gives a proposal first, unless the user has added that pane. */

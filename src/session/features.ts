@@ -9,6 +9,7 @@ import { facts } from '../features/facts/feature.js';
 import { files } from '../features/files/feature.js';
 import { history } from '../features/history/feature.js';
 import { jobs } from '../features/jobs/feature.js';
+import { languageServers } from '../features/language-servers/feature.js';
 import { manual } from '../features/manual/feature.js';
 import { memory } from '../features/memory/feature.js';
 import { notify } from '../features/notify/feature.js';
@@ -39,6 +40,7 @@ export const FEATURES: readonly Feature[] = [
   facts,
   jobs,
   files,
+  languageServers,
   scripts,
   delegate,
   web,

@@ -94,6 +94,7 @@ export async function writeApproved(call: CallScope): Promise<ToolResult> {
     throw new Failure('failed', 'No edit has been approved, so nothing was written.');
   if (written.has(approved)) throw new Failure('failed', 'The approved edit has been written already.');
   written.add(approved);
+  const checkCode = await (await scope.capabilities.code?.(call))?.beforeEdit(edits.map(({ path }) => path));
   const writes = [];
   for (const edit of edits) {
     const located = await locate(edit.path, call);
@@ -104,12 +105,14 @@ export async function writeApproved(call: CallScope): Promise<ToolResult> {
     writes.push({ ...file, edit, bytes: encode(text, found?.encoding ?? PLAIN_UTF8) });
   }
   await writeAll(writes);
+  const errors = (await checkCode?.()) ?? [];
   const lines = [];
   for (const { edit, ...file } of writes) {
     lines.push(`${edit.before === undefined ? 'Created' : 'Edited'} ${file.name}.`);
-    if (scope.settings.syntax_check) lines.push(...(await describeFaults(file, edit, call)));
+    const isTold = errors.some((error) => error.startsWith(`${file.name}:`));
+    if (scope.settings.syntax_check && !isTold) lines.push(...(await describeFaults(file, edit, call)));
   }
-  return { action: 'result', output: lines.join('\n') };
+  return { action: 'result', output: [...lines, ...errors].join('\n') };
 }
 
 async function describeFaults(file: Located, edit: FileEdit, { scope }: CallScope): Promise<string[]> {

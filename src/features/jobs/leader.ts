@@ -73,7 +73,8 @@ export class Leader {
   async callAside(requested: RequestedCall): Promise<Verdict> {
     this.scope.thread.addTools([requested.name]);
     const verdict = await this.turn.call(requested, true);
-    const errors = newErrorsIn(verdict.output);
+    // A command may print anything.
+    const errors = requested.name !== 'run_command' && newErrorsIn(verdict.output);
     if (errors) this.tell(`[panemate: ${errors}]`);
     return verdict;
   }

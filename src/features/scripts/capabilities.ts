@@ -55,8 +55,10 @@ async function run(language: Language, code: string, call: CallScope, onNoSandbo
   return { action: 'propose', proposal: { kind: 'other', summary, risk: 'read' } };
 }
 
-async function finish({ rehearsal, facts, kept }: Tried, { scope }: CallScope): Promise<ToolResult> {
+async function finish({ rehearsal, facts, kept }: Tried, call: CallScope): Promise<ToolResult> {
+  const { scope } = call;
   const { status, reason, exitCode, output, changes } = rehearsal;
+  const checkCode = kept && (await (await scope.capabilities.code?.(call))?.beforeEdit(kept.map(({ path }) => path)));
   if (kept) await keepChanges(kept, (path) => nameOf(path, facts));
   const names = leavesOf(changes).map(({ path, kind }) => `${kind} ${nameOf(path, facts)}`);
   // Not through the output cache, from which `read_file` could hand it to any model.
@@ -66,6 +68,7 @@ async function finish({ rehearsal, facts, kept }: Tried, { scope }: CallScope): 
     shown || '[no output]',
     `[${[exitCode !== undefined && `exit code ${exitCode}`, status === 'cut' && 'stopped', reason].filter(Boolean).join(': ')}]`,
     names.length > 0 && (kept ? `[Kept: ${listed(names, 8)}]` : '[It did not succeed, so its changes were dropped.]'),
+    ...((await checkCode?.()) ?? []),
   ]
     .filter(Boolean)
     .join('\n');

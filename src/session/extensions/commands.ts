@@ -19,7 +19,7 @@ export function extensionCommands(context: ExtensionContext): SlashCommand[] {
     {
       name: 'trust',
       argumentHint: '[withdraw]',
-      summary: "Review the servers of this project's .mcp.json, and let them start",
+      summary: "Review this project's MCP and language servers, and let them start",
       run: async (argument) => (await mcpCommands()).runTrust(argument, context),
       complete: () => ['withdraw'],
     },

@@ -5,6 +5,7 @@ import type { Question } from '../../agent/gate/question.js';
 import { oneLine } from '../../agent/wording/request.js';
 import { Failure } from '../../core/failure.js';
 import type { SlashReply } from '../../core/session.js';
+import { trustLanguageServers } from '../../features/language-servers/trust.js';
 import type { McpHub } from '../../mcp/hub.js';
 import { userServerFile } from '../../mcp/locations.js';
 import type { ServerDeclaration } from '../../mcp/server-file.js';
@@ -49,19 +50,25 @@ export async function completeMcp(prefix: string, { mcp }: ExtensionContext): Pr
 export async function runTrust(argument: string, context: ExtensionContext): Promise<SlashReply> {
   if (argument && argument !== 'withdraw') throw new Failure('usage', 'Write /trust, or /trust withdraw.');
   const { hub, notices } = await hubHere(context);
+  const withdraws = argument === 'withdraw';
+  // A card for each, since a yes to some named servers is no yes to the project's code.
+  const replies = [await trustMcp(withdraws, hub, context), await trustLanguageServers(withdraws, context)];
+  if (replies.some(Boolean)) return { text: replies.filter(Boolean).join('\n') };
+  const reason = withdraws
+    ? 'Nothing here is trusted.'
+    : 'No .mcp.json here declares a server, and no language server fits, so there is nothing to trust. `panemate doctor` says which to install.';
+  throw new Failure('failed', [...notices, reason].join('\n'));
+}
+
+async function trustMcp(withdraws: boolean, hub: McpHub, context: ExtensionContext): Promise<string | undefined> {
   const { project } = hub;
-  if (!project || (!argument && project.servers.length === 0)) {
-    throw new Failure(
-      'failed',
-      [...notices, 'No .mcp.json here declares a server, so there is nothing to trust.'].join('\n'),
-    );
-  }
+  if (!project || (!withdraws && project.servers.length === 0)) return undefined;
   const folder = dirname(project.path);
-  if (argument) {
+  if (withdraws) {
     await hub.distrust(project);
-    return { text: `${folder} is not trusted, and its servers are stopped.` };
+    return `${folder} is not trusted, and its servers are stopped.`;
   }
-  if (project.isTrusted) return { text: `${folder} is trusted. \`/trust withdraw\` ends that.` };
+  if (project.isTrusted) return `${folder} is trusted. \`/trust withdraw\` ends that.`;
 
   const summary = [`Trust the servers of ${project.path}`, ...project.servers.map(inFull)].join('\n');
   const question: Question = {
@@ -70,9 +77,9 @@ export async function runTrust(argument: string, context: ExtensionContext): Pro
     warnings: ['A server runs with your rights, and gets any variable or key that its entry names.'],
   };
   const { choice } = await context.conversation.inTurn((scope) => new Gate(scope).ask(question));
-  if (choice !== 'approve') return { text: 'Nothing was trusted.' };
+  if (choice !== 'approve') return 'Nothing was trusted.';
   await hub.trust(project);
-  return { text: `${folder} is trusted. \`/mcp ${project.servers[0]?.name}\` lists that server's tools.` };
+  return `${folder} is trusted. \`/mcp ${project.servers[0]?.name}\` lists that server's tools.`;
 }
 
 /** The project is that of the shell's folder now, which may not be where the copilot opened. */

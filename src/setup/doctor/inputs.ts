@@ -3,6 +3,7 @@ import { messageOf } from '../../core/failure.js';
 import type { Readiness } from '../../core/readiness.js';
 import type { Environment } from '../../core/shell.js';
 import { lookAtDocuments } from '../../features/documents/readiness.js';
+import { lookAtLanguageServers } from '../../features/language-servers/readiness.js';
 import { lookAtPictures } from '../../pictures/readiness.js';
 import { type Check, ok, warning } from './check.js';
 
@@ -12,6 +13,7 @@ type Look = (environment: Environment, settings: Settings | undefined) => Readin
 const INPUTS: Readonly<Record<string, Look>> = {
   documents: lookAtDocuments,
   pictures: lookAtPictures,
+  'language servers': lookAtLanguageServers,
 };
 
 /** panemate works without any of these, so none fails. */
