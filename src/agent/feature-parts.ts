@@ -1,5 +1,6 @@
 import type { CopilotEvent } from '../core/events.js';
 import type { Session, SlashCommand } from '../core/session.js';
+import type { Voice } from '../core/voice.js';
 import type { Adviser } from './adviser.js';
 import type { CapabilityProviders, TurnScope } from './scope.js';
 
@@ -30,6 +31,8 @@ export interface FeatureParts {
   completeMention?(prefix: string): Promise<string[]>;
   /** The background task that is in front. Its cards are answered through this session. */
   taskInFront?(): { id: number; session: Session } | undefined;
+  /** Handed to the pane. */
+  voice?: Voice;
   onEvent?(event: CopilotEvent): void;
   close?(): void | Promise<void>;
 }

@@ -5,6 +5,7 @@ import { fileSettings } from './sections/file.js';
 import { memorySettings } from './sections/memory.js';
 import { profileSettings } from './sections/profile.js';
 import { providerSettings } from './sections/provider.js';
+import { voiceSettings } from './sections/voice.js';
 import { webSettings } from './sections/web.js';
 
 const positive = (): z.ZodInt => z.int().positive();
@@ -99,6 +100,7 @@ const FIELDS = {
   ...profileSettings,
   ...webSettings,
   ...fileSettings,
+  ...voiceSettings,
   ...memorySettings,
   ...extensionSettings,
 };

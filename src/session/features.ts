@@ -18,6 +18,7 @@ import { project } from '../features/project/feature.js';
 import { scripts } from '../features/scripts/feature.js';
 import { tasks } from '../features/tasks/feature.js';
 import { undo } from '../features/undo/feature.js';
+import { voice } from '../features/voice/feature.js';
 import { watch } from '../features/watch/feature.js';
 import { web } from '../features/web/feature.js';
 import { learntFixes } from '../fix/learner.js';
@@ -30,6 +31,7 @@ export const FEATURES: readonly Feature[] = [
   tasks,
   notify,
   watch,
+  voice,
   desk,
   profiles,
   escalation,

@@ -68,7 +68,7 @@ test('docs/reference.md says what the code does; `npm run reference` writes it a
     'Exit status: 0 done, 1 failed, 2 wrong usage, 3 stopped at a card that nobody could answer, 130 interrupted.',
     ...commandTables(buildProgram(() => {})),
     '## Commands of the pane',
-    'Beside `/help`, `/clear`, `/copy`, `/web` and `/quit`:',
+    'Beside `/help`, `/clear`, `/copy`, `/listen`, `/speak`, `/web` and `/quit`:',
     table(['Command', 'Does'], slashRows),
     '## Settings',
     'They live in `$XDG_CONFIG_HOME/panemate/config.toml` (by default under `~/.config`), which need not exist. Flags beat the environment, which beats the file. A key with no default shows its type.',

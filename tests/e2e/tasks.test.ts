@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { isInSight } from '../../src/features/notify/tmux-alert.js';
 import { isAlive } from '../../src/system/liveness.js';
 import { isRunning } from '../../src/system/process-table.js';
 import { Tmux } from '../../src/terminal/tmux.js';
+import { isInSight } from '../../src/terminal/tmux-alert.js';
 import { attachClient } from '../support/attached-client.js';
 import { shellWithCopilot } from '../support/copilot.js';
 import { missing } from '../support/programs.js';

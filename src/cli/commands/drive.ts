@@ -85,7 +85,8 @@ async function converse(
     earlier: () => earlierInput(session.conversation, environment),
     keep: (text: string) => keepInput(text, session.conversation, environment),
   };
-  const surface = { session, environment, signal, history, commands };
+  const voice = session.conversation.features.find((parts) => parts.voice)?.voice;
+  const surface = { session, environment, signal, history, commands, voice };
   const plain =
     (wantsPlain(flags, environment) || settings.plain) && (await import('../../ui/plain/plain-conversation.js'));
   const shown = plain

@@ -7,6 +7,7 @@ import { offerIntegration } from '../../setup/integration.js';
 import { ensureTmux } from '../../setup/prepare-machine.js';
 import { setUpModel } from '../../setup/set-up-model.js';
 import { setUpSandbox } from '../../setup/set-up-sandbox.js';
+import { setUpVoice } from '../../setup/set-up-voice.js';
 import { HOOKED_SHELLS, type HookedShell, loginShell } from '../../setup/start-files.js';
 import { EXIT } from '../exit-status.js';
 
@@ -18,6 +19,7 @@ export interface SetupFlags {
   tmux: boolean;
   test: boolean;
   sandbox: boolean;
+  voice?: boolean;
 }
 
 /** A step that fails does not stop the others. */
@@ -54,10 +56,11 @@ export async function setup(flags: SetupFlags): Promise<number> {
 }
 
 function stepsOf(
-  { model, shell: named, tmux, test, sandbox }: SetupFlags,
+  { model, shell: named, tmux, test, sandbox, voice }: SetupFlags,
   context: SetupContext,
   onHooked: () => void,
 ): (() => Promise<void>)[] {
+  if (voice) return [() => setUpVoice(context)];
   async function setUpShell(): Promise<void> {
     const shell = named || loginShell(context.environment);
     if (!shell) {

@@ -16,6 +16,7 @@ export function defineMachineCommands({ add, finish }: Definer): void {
     .option('--no-tmux', 'leave tmux and its config alone')
     .option('--no-sandbox', 'leave bubblewrap alone')
     .option('--no-test', "skip the model's self-test")
+    .option('--voice', 'only get a speech model, for dictation')
     .action(async (flags) => finish(await (await import('../commands/setup.js')).setup(flags)));
 
   add(

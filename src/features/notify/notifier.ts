@@ -6,7 +6,7 @@ import type { CopilotEvent, TaskOutline } from '../../core/events.js';
 import { printable } from '../../privacy/control-characters.js';
 import { runProgram } from '../../system/run.js';
 import { LONG_COMMAND_MS } from '../../terminal/pane/run/supervise.js';
-import { alertInTmux, isInSight } from './tmux-alert.js';
+import { alertInTmux, isInSight } from '../../terminal/tmux-alert.js';
 
 /** The user may look away after a card has opened. The looks then end, so that a card left overnight costs nothing. */
 const LOOK_AGAIN_MS = [5000, 10_000, 15_000, 30_000, 60_000, 180_000];

@@ -4,6 +4,7 @@ import type { Readiness } from '../../core/readiness.js';
 import type { Environment } from '../../core/shell.js';
 import { lookAtDocuments } from '../../features/documents/readiness.js';
 import { lookAtLanguageServers } from '../../features/language-servers/readiness.js';
+import { lookAtDictation, lookAtSpeaking } from '../../features/voice/readiness.js';
 import { lookAtPictures } from '../../pictures/readiness.js';
 import { type Check, ok, warning } from './check.js';
 
@@ -14,6 +15,8 @@ const INPUTS: Readonly<Record<string, Look>> = {
   documents: lookAtDocuments,
   pictures: lookAtPictures,
   'language servers': lookAtLanguageServers,
+  dictation: lookAtDictation,
+  speaking: lookAtSpeaking,
 };
 
 /** panemate works without any of these, so none fails. */

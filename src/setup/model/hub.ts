@@ -28,19 +28,24 @@ export async function listModelFiles(
     const cure = `Set \`download.huggingface_model\` to one like ${EXAMPLE}.`;
     throw new Failure('failed', `${JSON.stringify(repository)} is not the name of a repository. ${cure}`);
   }
+  const entries = filesToImport(await listRepository(repository, context));
+  if (entries.length === 0) {
+    throw new Failure('failed', `${repository} holds neither a GGUF file nor safetensors. Choose another repository.`);
+  }
+  if (!converts && entries.some(({ name }) => WEIGHTS.test(name))) {
+    const cure = `Set \`download.huggingface_model\` to one with a GGUF file, like ${EXAMPLE}.`;
+    throw new Failure('failed', `${repository} holds only safetensors, which this Ollama cannot convert. ${cure}`);
+  }
+  return entries;
+}
+
+export async function listRepository(repository: string, context: SetupContext): Promise<RemoteFile[]> {
   const hub = context.settings.download.huggingface_url.replace(/\/+$/, '');
   const tree = parseJson(await httpGetText(`${hub}/api/models/${repository}/tree/main`, context));
   if (!Array.isArray(tree)) {
     throw new Failure('failed', `${hub} sent no list of files. Check \`download.huggingface_url\` and any proxy.`);
   }
-  const entries = filesToImport((tree as TreeEntry[]).filter((entry) => typeof entry?.path === 'string'));
-  if (entries.length === 0) {
-    throw new Failure('failed', `${repository} holds neither a GGUF file nor safetensors. Choose another repository.`);
-  }
-  if (!converts && entries.some(({ path }) => WEIGHTS.test(path))) {
-    const cure = `Set \`download.huggingface_model\` to one with a GGUF file, like ${EXAMPLE}.`;
-    throw new Failure('failed', `${repository} holds only safetensors, which this Ollama cannot convert. ${cure}`);
-  }
+  const entries = (tree as TreeEntry[]).filter((entry) => typeof entry?.path === 'string');
   return entries.map(({ path, size, oid, lfs }) => ({
     url: `${hub}/${repository}/resolve/main/${encodeURIComponent(path)}`,
     name: path,
@@ -49,12 +54,12 @@ export async function listModelFiles(
   }));
 }
 
-function filesToImport(entries: TreeEntry[]): TreeEntry[] {
+function filesToImport(entries: RemoteFile[]): RemoteFile[] {
   for (const choice of GGUF_CHOICES) {
-    const gguf = entries.find(({ path }) => choice.test(path) && !/mmproj|imatrix/i.test(path));
+    const gguf = entries.find(({ name }) => choice.test(name) && !/mmproj|imatrix/i.test(name));
     if (gguf) return [gguf];
   }
-  const weights = entries.filter(({ path }) => WEIGHTS.test(path));
+  const weights = entries.filter(({ name }) => WEIGHTS.test(name));
   // The small files go first, so that a refusal comes before the long wait.
-  return weights.length > 0 ? [...entries.filter(({ path }) => BESIDE_WEIGHTS.test(path)), ...weights] : [];
+  return weights.length > 0 ? [...entries.filter(({ name }) => BESIDE_WEIGHTS.test(name)), ...weights] : [];
 }

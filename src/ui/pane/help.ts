@@ -11,6 +11,7 @@ const KEYS: Item[] = [
   ['enter', 'Send the request, or answer a card'],
   ['ctrl-j', 'Start a new line'],
   ['ctrl-g', 'Write the request in $EDITOR'],
+  ['ctrl-s', 'Dictate: start the microphone, or end the recording'],
   ['up, ctrl-r', 'Recall earlier requests, or search them'],
   ['esc', 'Stop the model, or decline a card'],
   ['tab', 'Complete a /command or an @path, or move between your text and a card'],

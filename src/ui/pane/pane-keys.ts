@@ -24,6 +24,7 @@ export type KeyAction =
   | 'take_hint'
   | 'edit_outside'
   | 'search_typed'
+  | 'dictate'
   | 'cycle_mode'
   | 'toggle_thinking'
   | 'repaint'
@@ -31,7 +32,7 @@ export type KeyAction =
   | 'card'
   | 'editor';
 
-const ANYWHERE = new Map<string, KeyAction>([
+export const ANYWHERE = new Map<string, KeyAction>([
   ['shift+tab', 'cycle_mode'],
   ['ctrl+t', 'toggle_thinking'],
   ['ctrl+l', 'repaint'],
@@ -46,6 +47,7 @@ export function routeKey(name: string, context: KeyContext): KeyAction[] {
   if (name === 'ctrl+o' && turn === 'command') return ['hand_over'];
   if (name === 'ctrl+o' && hinting) return ['take_hint'];
   if (name === 'ctrl+r' && card !== 'editing') return ['search_typed'];
+  if (name === 'ctrl+s' && card !== 'editing') return ['dictate'];
   if (card !== 'editing' && asksForEditor(name, previous)) return ['edit_outside'];
   if (card !== 'none') return completing && (name === 'tab' || name === 'escape') ? ['editor'] : ['card'];
   return name === 'escape' && turn !== 'none' ? ['stop', 'editor'] : ['editor'];

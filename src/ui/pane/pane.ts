@@ -2,6 +2,7 @@ import { type Answer, MODES } from '../../core/approval.js';
 import type { CopilotEvent } from '../../core/events.js';
 import { messageOf } from '../../core/failure.js';
 import type { InputHistory, Session } from '../../core/session.js';
+import type { Voice } from '../../core/voice.js';
 import { clip, oneLine } from '../../text/columns.js';
 import { isSideQuestion } from '../../text/side-question.js';
 import { type CardDialog, type CardOutcome, editedTo } from '../card/card-dialog.js';
@@ -9,12 +10,14 @@ import type { CardLook } from '../card/card-view.js';
 import { type EditFile, editText } from '../screen/external-editor.js';
 import type { Key } from '../screen/keyboard.js';
 import type { Screen } from '../screen/live-region.js';
+import { noticeRows } from '../text/event-rows.js';
 import { QuitWarning } from '../text/quit-warning.js';
 import { type Activity, waitsForUser } from './activity.js';
 import { ConversationView } from './conversation-view.js';
 import { type Copy, copyCommand } from './copy-command.js';
+import { Dictation } from './dictation.js';
 import { greetingRows } from './help.js';
-import { type KeyAction, type KeyContext, routeKey } from './pane-keys.js';
+import { ANYWHERE, type KeyAction, type KeyContext, routeKey } from './pane-keys.js';
 import { Picker } from './picker.js';
 import { RequestEditor } from './request-editor.js';
 import { type OwnCommand, SlashRunner } from './slash-runner.js';
@@ -39,11 +42,14 @@ export interface PaneHost {
   commands?: OwnCommand[];
   /** Without it, nothing that is typed outlasts the pane. */
   history?: InputHistory;
+  /** Without it there is no dictation. */
+  voice?: Voice;
 }
 
 /** Joins the keys, the session and the views. */
 export class Pane {
   readonly view: ConversationView;
+  readonly dictation: Dictation | undefined;
   private readonly session: Session;
   private readonly look: CardLook;
   private readonly host: PaneHost;
@@ -59,6 +65,8 @@ export class Pane {
   private restOfWord: string | undefined;
   /** The last card lapsed, so an answer that comes now was meant for it, and is no request. */
   private hasLapsed = false;
+  /** Some of the editor's text was spoken. */
+  private holdsSpeech = false;
 
   constructor(session: Session, look: CardLook, host: PaneHost) {
     const { theme } = look;
@@ -67,7 +75,12 @@ export class Pane {
     this.look = look;
     this.host = host;
     this.view = new ConversationView(look);
-    const own = [...(copy ? [copyCommand(this.view, copy)] : []), ...(host.commands ?? [])];
+    this.dictation = host.voice && this.dictationBy(host.voice);
+    const own = [
+      ...(copy ? [copyCommand(this.view, copy)] : []),
+      ...(this.dictation ? [this.dictation.command] : []),
+      ...(host.commands ?? []),
+    ];
     const controls = {
       screen,
       clear: () => this.clear(),
@@ -91,6 +104,7 @@ export class Pane {
   }
 
   get isAnimated(): boolean {
+    if (this.dictation?.isTranscribing) return true;
     return this.activity !== undefined && !waitsForUser(this.activity) && (!this.view.dialog || this.view.isAnswering);
   }
 
@@ -117,6 +131,7 @@ export class Pane {
 
   press(key: Key, now: number): void {
     const { dialog } = this.view;
+    if (this.pressForVoice(key, now)) return;
     // The user has read what they wanted in the list, and types the next command.
     if (key.text.startsWith('/') && this.slash.prompt instanceof Picker && !this.slash.prompt.hasQuery)
       this.slash.prompt.cancel();
@@ -148,22 +163,30 @@ export class Pane {
     const { dialog } = this.view;
     const prompt = this.slash.prompt ?? this.search;
     const hasText = this.editor.hasText || prompt !== undefined;
-    const cardHasKeys = dialog?.hasKeys(hasText) ?? false;
+    const cardHasKeys = !this.dictation?.isOn && (dialog?.hasKeys(hasText) ?? false);
     const placeholder = cardHasKeys && !dialog?.isEditing ? 'waiting for your answer' : '';
-    const advice = prompt ? undefined : this.advice(cardHasKeys);
-    const status = statusRows(this.session.snapshot().status, width, theme);
+    const advice = prompt || this.dictation?.isOn ? undefined : this.advice(cardHasKeys);
+    const status = [
+      ...statusRows(this.session.snapshot().status, width, theme),
+      ...(this.dictation?.rows(width, theme) ?? []),
+    ];
     const bottom = [
       ...(prompt?.render(width, theme, height - status.length - 1) ??
         this.editor.render(width, !cardHasKeys, placeholder, dialog?.held)),
       ...(advice ? [theme.yellow(clip(` ${advice}`, width))] : []),
       ...status,
     ];
-    return [...this.view.liveRows(width, height - bottom.length, hasText, this.activity, performance.now()), ...bottom];
+    const isTyping = hasText || this.dictation?.isOn === true;
+    return [
+      ...this.view.liveRows(width, height - bottom.length, isTyping, this.activity, performance.now()),
+      ...bottom,
+    ];
   }
 
   private advice(cardHasKeys: boolean): string | undefined {
     if (this.quitOffered) return 'Press ctrl-c again to quit';
     if (!this.view.dialog || cardHasKeys || !this.editor.hasText) return undefined;
+    if (this.isSpokenAnswer(this.editor.text)) return 'tab: to the card, which speech cannot answer';
     if (this.view.dialog.isAnswer(this.editor.text)) return undefined;
     return `tab: to the card · enter: ${isSideQuestion(this.editor.text) ? 'ask' : 'send instead'}`;
   }
@@ -207,6 +230,7 @@ export class Pane {
           editor.text = text;
         }),
       search_typed: () => this.openSearch(),
+      dictate: () => this.dictation?.start(),
       cycle_mode: () => session.setMode(MODES[MODES.indexOf(session.snapshot().status.mode) + 1] ?? MODES[0]),
       toggle_thinking: () => {
         view.reply.thinkingUnfolded = !view.reply.thinkingUnfolded;
@@ -216,6 +240,44 @@ export class Pane {
       editor: () => this.pressInEditor(key),
     };
     handlers[action]();
+  }
+
+  private dictationBy(voice: Voice): Dictation {
+    const { view, host, look } = this;
+    return new Dictation(voice, {
+      onChange: host.redraw,
+      onNotice: (message) => view.transcript.add('steps', (width) => noticeRows(message, width, look.theme)),
+      onError: (message) => view.showError(message),
+      onEnd: (words) => {
+        view.dialog?.lookedAway();
+        if (!words) return;
+        this.editor.insertWords(words);
+        this.holdsSpeech = true;
+        this.session.showIntent();
+      },
+    });
+  }
+
+  /** True when the key is spent. While a dictation lasts, no card gets one. */
+  private pressForVoice(key: Key, now: number): boolean {
+    const { dictation, editor, view, host } = this;
+    this.holdsSpeech &&= editor.hasText;
+    if (dictation?.takes(key.name)) view.dialog?.lookedAway();
+    else if (dictation?.isOn && !this.slash.prompt) {
+      view.dialog?.lookedAway();
+      this.act(key.name === 'ctrl+d' && !editor.hasText ? 'quit' : (ANYWHERE.get(key.name) ?? 'editor'), key, now);
+    } else {
+      const wasSpeaking = (key.name === 'ctrl+c' || key.name === 'escape') && host.voice?.hush();
+      // Whatever else is under way is to be stopped too.
+      if (!wasSpeaking || this.activity || view.dialog) return false;
+    }
+    this.quitOffered = false;
+    return true;
+  }
+
+  /** A transcript has it as `Yes.` */
+  private isSpokenAnswer(text: string): boolean {
+    return this.holdsSpeech && this.view.dialog?.isAnswer(text.replace(/\p{P}/gu, '')) === true;
   }
 
   /** What is chosen goes to the editor, unsent. */
@@ -268,6 +330,11 @@ export class Pane {
     const { dialog } = this.view;
     this.restOfWord = undefined;
     if (!text || text === restOfWord || (this.hasLapsed && !dialog && ANSWER.test(text))) return;
+    if (this.isSpokenAnswer(text)) {
+      this.view.showError('Speech never answers a card. Type your answer.');
+      dialog?.lookedAway();
+      return;
+    }
     const outcome = dialog?.submit(text);
     if (dialog && outcome) this.follow(dialog, outcome);
     else {

@@ -86,6 +86,15 @@ export class RequestEditor {
     this.editor.insertTextAtCursor(text);
   }
 
+  /** With a space towards any word beside the cursor. */
+  insertWords(words: string): void {
+    const { line, col } = this.editor.getCursor();
+    const text = this.editor.getLines()[line] ?? '';
+    const before = /[^\s"'(]/.test(text.charAt(col - 1)) ? ' ' : '';
+    const after = /[\p{L}\p{N}@]/u.test(text.charAt(col)) ? ' ' : '';
+    this.insert(before + printable(words) + after);
+  }
+
   remember(request: string): void {
     this.typed.push(request);
     if (this.hasEarlier) this.editor.addToHistory(printable(request));

@@ -1,6 +1,7 @@
 import { Failure } from '../../core/failure.js';
 import type { InputHistory, Session } from '../../core/session.js';
 import type { Environment } from '../../core/shell.js';
+import type { Voice } from '../../core/voice.js';
 import { Alarm } from '../card/alarm.js';
 import { runEditor } from '../screen/external-editor.js';
 import { type Key, readKeys } from '../screen/keyboard.js';
@@ -21,6 +22,7 @@ export interface PaneOptions {
   copy?: Copy;
   commands?: OwnCommand[];
   history?: InputHistory;
+  voice?: Voice;
 }
 
 const MIN_FRAME_MS = 16;
@@ -43,6 +45,7 @@ export function runPane(options: PaneOptions): Promise<void> {
     copy,
     history,
     commands: options.commands,
+    voice: options.voice,
   });
   const alarm = new Alarm((now) => {
     pane.wake(now);
@@ -112,6 +115,8 @@ export function runPane(options: PaneOptions): Promise<void> {
 
   function releaseTerminal(): void {
     if (!releaseKeys) return;
+    // Nothing would show that the microphone is on.
+    pane.dictation?.cancel();
     clearTimeout(frame?.timer);
     frame = undefined;
     alarm.set(undefined);

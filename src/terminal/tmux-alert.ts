@@ -1,5 +1,5 @@
-import { ringBell } from '../../terminal/pane/observe/tty.js';
-import type { PaneSet } from '../../terminal/pane/pane-set.js';
+import { ringBell } from './pane/observe/tty.js';
+import type { PaneSet } from './pane/pane-set.js';
 
 /** Before 3.6, tmux draws no pane while a message is up, so it cannot stay. */
 const BRIEF_MS = '4000';
