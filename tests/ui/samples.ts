@@ -68,6 +68,8 @@ export const typed = (text, gap = 120) =>
 
 export const pasted = (text) => `\x1b[200~${text}\x1b[201~`;
 
+const isEmptyList = (value) => Array.isArray(value) && value.length === 0;
+
 /** Stands where the agent would, and records what a surface asks of it. */
 export function recordingSession(onCall = () => {}, commands = [], completeMention = undefined) {
   const calls = [];
@@ -86,7 +88,7 @@ export function recordingSession(onCall = () => {}, commands = [], completeMenti
   };
   for (const name of ['send', 'answer', 'keepCard', 'stop', 'handOver', 'interrupt', 'setMode', 'clear']) {
     conversation[name] = (...args) => {
-      const call = [name, ...args.filter((argument) => argument !== undefined)];
+      const call = [name, ...args.filter((argument) => argument !== undefined && !isEmptyList(argument))];
       calls.push(call);
       onCall(call);
       return new Promise(() => {});
