@@ -9,5 +9,7 @@ export const MAX_MEMBERS = 50_000;
 export const MAX_CELLS = 10_000_000;
 export const MAX_SECONDS = 60;
 export const MAX_MEMORY_BYTES = 1500 * MB;
+/** Its library unpacks with no limit, and a sound PDF needs little more than a few copies of itself. */
+export const maxMemoryForPdf = (bytes: number): number => 400 * MB + 4 * bytes;
 
-export const inMegabytes = (bytes: number): string => `${bytes / MB} MB`;
+export const inMegabytes = (bytes: number): string => `${Math.round(bytes / MB)} MB`;

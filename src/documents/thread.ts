@@ -1,7 +1,8 @@
 import { parentPort, Worker, workerData } from 'node:worker_threads';
 import { codeOf, Failure, messageOf } from '../core/failure.js';
 import type { Document } from './document.js';
-import { inMegabytes, MAX_MEMORY_BYTES, MAX_SECONDS } from './limits.js';
+import { formatOf } from './format.js';
+import { inMegabytes, MAX_MEMORY_BYTES, MAX_SECONDS, maxMemoryForPdf } from './limits.js';
 import type { Wanted } from './unpack.js';
 import { damaged, Unreadable } from './unreadable.js';
 
@@ -19,7 +20,8 @@ const WATCH_MS = 50;
 const IDLE_MS = 1000;
 const SPLIT_IT = 'Split it, or take out its text with a command.';
 const TOO_SLOW = `takes over ${MAX_SECONDS} s to read, the limit. ${SPLIT_IT}`;
-const TOO_HUNGRY = `needs over ${inMegabytes(MAX_MEMORY_BYTES)} of memory to read, the limit. ${SPLIT_IT}`;
+const tooHungry = (bytes: number): string =>
+  `needs over ${inMegabytes(bytes)} of memory to read, the limit. ${SPLIT_IT}`;
 
 let idle: { worker: Worker; timer: NodeJS.Timeout } | undefined;
 
@@ -38,11 +40,12 @@ export async function openDocument(
   throw new Failure('failed', `${wanted.inner ? `${name}/${wanted.inner}` : name} ${answer}`, { path: name });
 }
 
-async function inThread(job: Job, signal: AbortSignal): Promise<Answer> {
+async function inThread(job: Job & { bytes: Buffer }, signal: AbortSignal): Promise<Answer> {
   const worker = idle?.worker ?? startWorker();
   clearTimeout(idle?.timer);
   idle = undefined;
-  const [deadline, ceiling] = [performance.now() + MAX_SECONDS * 1000, process.memoryUsage.rss() + MAX_MEMORY_BYTES];
+  const memory = formatOf(job.bytes, job.name) === 'pdf' ? maxMemoryForPdf(job.bytes.length) : MAX_MEMORY_BYTES;
+  const [deadline, ceiling] = [performance.now() + MAX_SECONDS * 1000, process.memoryUsage.rss() + memory];
   const settled = new AbortController();
   let [isSound, watch]: [boolean, NodeJS.Timeout?] = [false];
   try {
@@ -50,11 +53,11 @@ async function inThread(job: Job, signal: AbortSignal): Promise<Answer> {
       // The limit on a thread's heap leaves out its buffers, into which a PDF unpacks.
       watch = setInterval(() => {
         if (performance.now() > deadline) resolve(TOO_SLOW);
-        if (process.memoryUsage.rss() > ceiling) resolve(TOO_HUNGRY);
+        if (process.memoryUsage.rss() > ceiling) resolve(tooHungry(memory));
       }, WATCH_MS);
       signal.addEventListener('abort', () => reject(signal.reason), { signal: settled.signal });
       worker.removeAllListeners('error').on('error', (error) => {
-        resolve(codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? TOO_HUNGRY : damaged('file', error).message);
+        resolve(codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? tooHungry(memory) : damaged('file', error).message);
       });
       worker.once('message', (answer: Answer) => {
         isSound = true;

@@ -71,3 +71,17 @@ test('a merged label belongs to each of its rows, and a merged number to one', a
   const [sheet] = await unpack(xlsx({ S: rows }, { merged: ['A2:A3', 'C2:C3'] }), 'a.xlsx', {});
   expect(sheet.text).toBe('region,city,budget\nNorth,Oslo,5\nNorth,Bergen,');
 });
+
+test.each([
+  ['a;b\n1.500;0,5\n12;7,25', 'a,b\n1500,0.5\n12,7.25'],
+  ['a;b\n1.500;0.5\n12;7.25', 'a,b\n1.500,0.5\n12,7.25'],
+  ['from,to\n01/02/2024,01/31/2024', 'from,to\n2024-01-02,2024-01-31'],
+  ['at,n\n2024-01-02T10:00:00Z,1\n2024-01-03T10:00:00Z,2', 'at,n\n2024-01-02T10:00:00Z,1\n2024-01-03T10:00:00Z,2'],
+  ['item,n,mass\n,-,[kg]\ntea,1,2\nmate,3,4', 'item,n,mass (kg)\ntea,1,2\nmate,3,4'],
+  ['item,n\ntea,many\nmate,3\nmilk,4', 'item,n\ntea,many\nmate,3\nmilk,4'],
+  ['id,n\na,1\nb,2\nc,"1,500"', 'id,n\na,1\nb,2\nc,1500'],
+])('%j is read without doubt as %j', async (text, plain) => {
+  const { table } = await tableOfText(text, 'a.csv');
+  expect(await tidied(text, table)).toBe(plain);
+  expect(summaryOf(table)).not.toContain('may be written');
+});

@@ -1,4 +1,4 @@
-import { isNumberOrDate } from './forms.js';
+import { isNumberOrDate, NO_VALUE } from './forms.js';
 import { isBlank, type Row } from './rows.js';
 
 export interface Header {
@@ -6,8 +6,11 @@ export interface Header {
   end: number;
   titles: string[];
   isPresent: boolean;
+  /** Its last row holds units, which have gone into the titles. */
+  hasUnits: boolean;
 }
 
+const MAX_UNIT = 12;
 const YEAR_OR_DATE = /^(?:19|20)\d\d$|^\d+[-/.]\d+[-/.]\d+$/;
 
 const filled = (row: Row): string[] => row.map((cell) => cell.trim()).filter(Boolean);
@@ -24,7 +27,7 @@ export function headerOf(rows: readonly Row[]): Header {
     lines.findIndex(({ row, count }) => count >= least && !isRemark(row)),
   );
   const [above, first, below] = [lines[at - 1], lines[at], lines[at + 1]];
-  if (!first) return { end: 0, titles: [], isPresent: false };
+  if (!first) return { end: 0, titles: [], isPresent: false, hasUnits: false };
   // A header may lack a title or two, as that over an index does.
   const isLacking = above && isLabels(above.row) && (above.count > 1 || !above.row[0]) && !isRemark(above.row);
   if (isLacking && (!isTitles(first.row, below?.row) || (above.count === first.count - 1 && !above.row[0]))) at--;
@@ -35,7 +38,26 @@ export function headerOf(rows: readonly Row[]): Header {
     { length: width },
     (_, column) => (isPresent && row[column]?.replace(/\s+/g, ' ').trim()) || '',
   );
-  return { end: isPresent ? index + 1 : index, titles: distinct(own, rows[index - 1] ?? []), isPresent };
+  const records = lines.slice(at + 2, at + 12).map((line) => line.row);
+  const units = isPresent && width > 1 ? unitsIn(rows[index + 1] ?? [], records) : undefined;
+  const titles = distinct(own, rows[index - 1] ?? []).map((title, column) =>
+    units?.[column] ? `${title} (${units[column]})` : title,
+  );
+  const hasUnits = units !== undefined;
+  return { end: index + Number(isPresent) + Number(hasUnits), titles, isPresent, hasUnits };
+}
+
+/** A row that has only short words, and those only over numbers or dates, is no record. */
+function unitsIn(row: Row, records: Row[]): string[] | undefined {
+  const units = row.map((cell) => (NO_VALUE.test(cell.trim()) ? '' : cell.trim().replace(/^[[(](.*)[\])]$/, '$1')));
+  const fits = (unit: string, column: number): boolean =>
+    !unit ||
+    (unit.length <= MAX_UNIT &&
+      !/^\W*\d/.test(unit) &&
+      records.every((record) => isNumberOrDate(record[column] ?? '')));
+  return records.length > 1 && units.some(Boolean) && units.every(fits) && !units.some(isNumberOrDate)
+    ? units
+    : undefined;
 }
 
 /** Words, or else years or dates over columns that hold something else. */

@@ -88,7 +88,7 @@ export class TableScanner {
     const header = headerOf(start);
     this.header = header;
     this.guesses = header.titles.map(() => ({ forms: FORMS, differing: new Set(), hasValue: false }));
-    table.above = start.slice(0, header.end).filter((row) => !isBlank(row));
+    table.above = start.slice(0, header.end - Number(header.hasUnits)).filter((row) => !isBlank(row));
     if (header.isPresent) table.header = table.above.pop();
     [table.from, table.to, this.next] = [header.end, header.end, header.end];
     for (const row of start.slice(header.end)) this.add(row);
@@ -134,15 +134,27 @@ export class TableScanner {
   private verdict({ forms, differing, hasValue }: Guess): Omit<Column, 'title'> {
     const [form] = forms;
     if (!form || !hasValue) return {};
+    const rival = forms.slice(1).find((other) => differing.has(other));
+    if (!rival || (form.kind === 'date' && !form.spelling)) return { form: FORMS.indexOf(form) };
+    // One program wrote the whole table, so another column may settle it.
+    const others = this.guesses
+      .filter((other) => other.hasValue)
+      .map((other) => other.forms.filter((one) => forms.includes(one)));
+    const isFirst = others.some((open) => open.includes(form) && !open.includes(rival));
+    const isRival = others.some((open) => open.length === 1 && open[0] === rival);
+    if (isFirst !== isRival) return { form: FORMS.indexOf(isFirst ? form : rival) };
     // Where numbers have decimal commas, fields are parted by semicolons.
-    const isLikely = (other: Form): boolean => other !== DECIMAL_COMMA || this.table.dialect.separator === ';';
-    const rival = forms.slice(1).find((other) => differing.has(other) && isLikely(other));
-    return { form: FORMS.indexOf(form), ...(rival && { rival: FORMS.indexOf(rival) }) };
+    const isLikely = isRival || rival !== DECIMAL_COMMA || this.table.dialect.separator === ';';
+    return { form: FORMS.indexOf(form), ...(isLikely && { rival: FORMS.indexOf(rival) }) };
   }
 }
 
 function narrow(guess: Guess, value: string): void {
   if (NO_VALUE.test(value)) return;
+  // Most values are plain, and tell nothing new.
+  const [lead] = guess.forms;
+  const isTelling = !guess.hasValue || lead?.spelling || (value.includes('.') && guess.forms.includes(DECIMAL_COMMA));
+  if (!isTelling && lead?.plain(value) !== undefined) return;
   guess.hasValue = true;
   let first: string | undefined;
   for (const form of guess.forms) {
