@@ -22,6 +22,13 @@ export function rejectedWords({ args }: SimpleCommand, output: string[]): Word[]
   return args.filter((word) => isNamedIn(complaints, word));
 }
 
+/** The output, less the flags that a usage text puts between the program and its subcommand. */
+export function usageRows({ program }: SimpleCommand, { output = [] }: FailedLine): string[] {
+  return output.map((row) =>
+    row.replace(/(\S+) \[[\w ]*options\](?= [a-z])/i, (all, name) => (name === program ? name : all)),
+  );
+}
+
 export interface Subcommand {
   word: Word;
   /** The program and the subcommands before this one: `git stash`. */
@@ -32,7 +39,7 @@ export interface Subcommand {
 
 /** The subcommand that the program does not seem to know. */
 export function unknownSubcommand(command: SimpleCommand, failed: FailedLine): Subcommand | undefined {
-  const { output = [] } = failed;
+  const output = usageRows(command, failed);
   const complaints = output.filter((row) => REJECTS_SUBCOMMAND.test(row));
   let parent = command.program ?? '';
   let takesOne = WITH_SUBCOMMANDS.has(parent);
@@ -41,7 +48,9 @@ export function unknownSubcommand(command: SimpleCommand, failed: FailedLine): S
     // Each program has one word for a removal, and rejects the others.
     const isUsual = USUAL_SUBCOMMANDS.has(word.text) && !SYNONYMS[0]?.includes(word.text);
     // `docker swarm COMMAND` in a usage text shows that `swarm` is known.
-    const isKnown = output.some((row) => row.includes(called) && /^ +[^\s:]/.test(row.split(called)[1] ?? ''));
+    const isKnown = output.some(
+      (row) => /^ +[^\s:]/.test(row.split(called)[1] ?? '') || (/^usage/i.test(row) && row.endsWith(called)),
+    );
     if (
       !isKnown &&
       isNamedIn(complaints, word) &&
@@ -56,7 +65,9 @@ export function unknownSubcommand(command: SimpleCommand, failed: FailedLine): S
         (takesOne && isNamedIn(opening, word)) ||
         complaints.some((row) => row.startsWith(`${parent}:`) && !row.includes("'"));
       const showsUsage = output.some((row) => /^ +(?:[<[({A-Z]|[a-z]+ [<[(])/.test(row.split(parent)[1] ?? ''));
-      return isRejected || (showsUsage && failed.exitCode !== 0 && !isNamedIn(output, word))
+      // After a group such as `cache`, any list in the error is that of its subcommands.
+      const mayList = showsUsage || (takesOne && parent !== command.program);
+      return isRejected || (mayList && failed.exitCode !== 0 && !isNamedIn(output, word))
         ? { word, parent, isRejected }
         : undefined;
     }

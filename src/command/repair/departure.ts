@@ -6,6 +6,7 @@ import { parseCommandLine } from '../syntax/parse.js';
 import { counterpartsOf, isNear, operandsOf } from './counterparts.js';
 import { mentions } from './failed-line.js';
 import { destroys, turnsRound } from './meaning.js';
+import { changesFolder } from './path.js';
 import { remainderOf } from './remainder.js';
 import { safeguardsOf, variablesOf } from './safeguards.js';
 import { REFUSES_ROOT, REJECTS_WORD } from './signs.js';
@@ -71,6 +72,7 @@ function breachOf(typed: SimpleCommand, given: SimpleCommand): string | undefine
   const lost = safeguardsOf(typed).find(({ kind }) => !kept.some((other) => [kind, 'trial'].includes(other.kind)));
   if (lost) return `drops ${quoted(lost.text)}`;
   if (typed.context.remote && !given.context.remote) return 'runs here what was meant for another machine';
+  if (changesFolder(typed) && changesFolder(given)) return undefined;
 
   const [old, fresh] = [wordsOf(typed), wordsOf(given)];
   const only = (words: string[], others: string[]): string[] =>
@@ -91,7 +93,10 @@ function breachOf(typed: SimpleCommand, given: SimpleCommand): string | undefine
 function leftOut(typed: SimpleCommand, given: SimpleCommand, repair: SimpleCommand[]): string[] {
   const [oldFlags, flags] = [flagsOf(typed), flagsOf(given)];
   const added = flags.filter((flag) => !oldFlags.includes(flag));
-  const lostFlags = oldFlags.filter((flag) => !flags.includes(flag) && !added.some((other) => standsFor(other, flag)));
+  // `go version` for `go --version`.
+  const isKept = (flag: string): boolean =>
+    flags.includes(flag) || (flag.length > 2 && given.args.at(-1)?.text === flag.replace(/^-+/, ''));
+  const lostFlags = oldFlags.filter((flag) => !isKept(flag) && !added.some((other) => standsFor(other, flag)));
 
   const [oldOperands, operands] = [operandsOf(typed), operandsOf(given)];
   const texts = [...given.args, ...given.redirects.map(({ target }) => target)].map(({ text }) => text);

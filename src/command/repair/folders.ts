@@ -7,6 +7,7 @@ import type { SimpleCommand } from '../syntax/command.js';
 import { readFlags } from '../syntax/flags.js';
 import { isNamedIn, openingOf } from './blame.js';
 import { isNear } from './counterparts.js';
+import { placesBelow } from './elsewhere.js';
 import {
   escaped,
   type FailedLine,
@@ -17,7 +18,7 @@ import {
   withFlag,
   withWord,
 } from './failed-line.js';
-import { changesFolder, isBlamed, pathWords, sourceOf } from './path.js';
+import { changesFolder, fileToolOf, isBlamed, pathWords, sourceOf } from './path.js';
 import { safeguardsOf } from './safeguards.js';
 import { FOR_FOLDERS, TAKES_PATHS } from './signs.js';
 
@@ -42,7 +43,33 @@ export function folderForFile(command: SimpleCommand, failed: FailedLine): Repai
   );
 }
 
-/** A `cd` to a name that is like nothing here. The folder is a level away, or else is new. */
+/** A folder typed as a command, `cd ...`, or a `cd` to a file or with a slash too many. */
+export function meantFolder(command: SimpleCommand, failed: FailedLine): Repair | undefined {
+  const { text, line, facts, exitCode } = failed;
+  const { name, args } = command;
+  if (!name || exitCode === 0 || line.commands.length > 1) return undefined;
+  const [word, other] = args;
+  // A bare name is as likely a program that is not installed.
+  if (!word)
+    return repairOf(
+      /\/|^\.\.$/.test(name.text) && pathStats(name, failed)?.isDirectory() && `cd ${text}`,
+      'it is a folder',
+    );
+  const path = !other && changesFolder(command) && literalPath(word, facts);
+  if (!path) return undefined;
+  const stats = pathStats(word, failed);
+  const meant = stats
+    ? stats.isFile() && dirname(path)
+    : /^\.{3,6}$/.test(path)
+      ? Array(path.length - 1)
+          .fill('..')
+          .join('/')
+      : /^\/\w/.test(word.text) && path.slice(1);
+  const isFolder = meant && meant !== '.' && targetStats(resolve(facts.cwd, meant))?.isDirectory();
+  return repairOf(isFolder && withWord(text, word, sourceOf(meant, word, failed)), `${word.text} is no folder`);
+}
+
+/** A `cd` to a name that is like nothing here. The folder is a level up or somewhere below, or else is new. */
 export function missingFolder(command: SimpleCommand, failed: FailedLine): Repair | undefined {
   const { text, line, facts } = failed;
   const [word, other] = command.args;
@@ -56,15 +83,15 @@ export function missingFolder(command: SimpleCommand, failed: FailedLine): Repai
     (here.some(isLike) && !(next && targetStats(resolve(facts.cwd, first))?.isDirectory()))
   )
     return undefined;
-  const places = [
+  const nearby = [
     '..',
     facts.environment.HOME ?? '..',
     '/',
     ...here.filter((name) => !/^\.|^node_modules$/.test(name)),
   ];
-  const found = places
-    .map((place) => join(place, path))
-    .filter((one) => targetStats(resolve(facts.cwd, one))?.isDirectory());
+  const found = [...nearby.map((place) => join(place, path)), ...(placesBelow(facts.cwd, path) ?? [])].filter((one) =>
+    targetStats(resolve(facts.cwd, one))?.isDirectory(),
+  );
   if (new Set(found.map((one) => resolve(facts.cwd, one))).size > 1) return undefined;
   if (found[0]) return repairOf(withWord(text, word, escaped(found[0])), `${path} is not here, but there`);
   // A bare name is more often one that is somewhere else.
@@ -81,8 +108,7 @@ export function missingParent(command: SimpleCommand, failed: FailedLine): Repai
     return undefined;
   // These cannot work without the folder, however they word it.
   const isAboutFlag = command.args.some((word) => word.text.startsWith('-') && isNamedIn(openingOf(failed), word));
-  const isSure =
-    TAKES_PATHS.has(command.program ?? '') && commands.length === 1 && failed.exitCode !== 0 && !isAboutFlag;
+  const isSure = TAKES_PATHS.has(fileToolOf(command)) && commands.length === 1 && failed.exitCode !== 0 && !isAboutFlag;
   for (const [word, role] of words) {
     const path = role === 'written' && literalPath(word, facts);
     if (!path || !(isSure || isBlamed(path, word, command, failed))) continue;

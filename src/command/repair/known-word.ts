@@ -1,27 +1,13 @@
 // The program rejects a word and suggests none, but a name that exists here is near.
-import type { SimpleCommand, Word } from '../syntax/command.js';
-import { namesIn } from '../syntax/flags.js';
-import { isNamedIn, openingOf, rejectedWords, unknownSubcommand } from './blame.js';
-import {
-  type FailedLine,
-  mentions,
-  nameOf,
-  pathStats,
-  type Repair,
-  repairOf,
-  withName,
-  withWord,
-} from './failed-line.js';
-import { synonymAmong } from './meaning.js';
-import { completedNames, listedFlags, listedNames, manualNames, projectNames, repositoryNames } from './names.js';
+import { nearest } from '../../core/nearest.js';
+import type { SimpleCommand } from '../syntax/command.js';
+import { isNamedIn, openingOf, rejectedWords, unknownSubcommand, usageRows } from './blame.js';
+import { type FailedLine, mentions, pathStats, type Repair, repairOf, withName, withWord } from './failed-line.js';
+import { isFairGuess, synonymAmong } from './meaning.js';
+import { completedNames, listedNames, manualNames, projectNames } from './names.js';
 import { RUNS_SCRIPTS } from './signs.js';
-import { differInNumbers, haveSameLetters, meantAmong } from './slips.js';
+import { meantAmong } from './slips.js';
 import { REMOVES_BY, USUAL_SUBCOMMANDS } from './vocabulary.js';
-
-const TAKES_REFS = namesIn('checkout switch merge rebase push pull fetch log show diff reset cherry-pick revert');
-const DELETING_FLAG = /^(?:-[dD]|--delete)$/;
-/** The word after these is a new name, or no name. */
-const NAMING_FLAG = /^(?:-[bBcCmSG]|--orphan|--grep|--author)$/;
 
 export function mistypedTask(command: SimpleCommand, failed: FailedLine): Repair | undefined {
   const { program = '', args } = command;
@@ -47,18 +33,60 @@ export function mistypedTask(command: SimpleCommand, failed: FailedLine): Repair
 export async function mistypedSubcommand(command: SimpleCommand, failed: FailedLine): Promise<Repair | undefined> {
   const { word, parent = '', isRejected } = unknownSubcommand(command, failed) ?? {};
   if (!word) return undefined;
-  const listed = listedNames(failed.output ?? [], parent).filter((name) => name !== word.text);
+  const listed = listedNames(usageRows(command, failed), parent).filter((name) => name !== word.text);
   const removal = Object.keys(REMOVES_BY).filter((name) => isRejected && REMOVES_BY[name]?.includes(parent));
   const isOpen = isRejected && !/ run(?:-script)?$/.test(parent);
-  const documented = async (): Promise<string[]> =>
-    (await manualNames(command, failed.facts)).filter((name) => !name.startsWith('-'));
-  const slips = word.text.length > 7 ? 2 : 1;
   const meant =
     synonymAmong(word.text, [...listed, ...removal]) ??
     meantAmong(word.text, listed) ??
-    (isOpen &&
-      (meantAmong(word.text, [...USUAL_SUBCOMMANDS], slips) ?? meantAmong(word.text, await documented(), slips)));
+    soleNeighbour(word.text, listed) ??
+    (isOpen && (await unlistedSubcommand(word.text, command, failed)));
   return repairOf(meant && withName(failed.text, word, [meant]), `${parent} knows no ${word.text}`);
+}
+
+/** With no list in the error: one that programs share, as this one spells it, or one of its manual page. */
+async function unlistedSubcommand(
+  name: string,
+  command: SimpleCommand,
+  { facts }: FailedLine,
+): Promise<string | undefined> {
+  const slips = name.length > 7 ? 2 : 1;
+  // With the same start, the end may be further off: `instaa`.
+  const alike = [...USUAL_SUBCOMMANDS].filter((one) => one.length >= name.length && one.startsWith(name.slice(0, 4)));
+  const usual =
+    meantAmong(name, [...USUAL_SUBCOMMANDS], slips) ?? (name.length > 4 ? meantAmong(name, alike, 2) : undefined);
+  const own = completedNames(command, facts);
+  const respelt = own.includes(usual ?? name) ? undefined : synonymAmong(usual ?? name, own);
+  if (usual) return respelt ?? usual;
+  const documented = (await manualNames(command, facts)).filter((one) => !one.startsWith('-'));
+  return meantAmong(name, documented, slips);
+}
+
+/** A word too short to tell by its letters, when the error's own list has just one name near it. */
+function soleNeighbour(name: string, listed: string[]): string | undefined {
+  const [sole, rival] = new Set(
+    listed.filter((one) => one.startsWith(name) || (one.length > 1 && nearest(name, [one], 1))),
+  );
+  const isShort = name.length > 1 && name.length < 4 && !USUAL_SUBCOMMANDS.has(name);
+  return sole && !rival && isShort && isFairGuess(name, sole) ? sole : undefined;
+}
+
+/** `git add.`, `git commit-m`, `git cherry pick`. */
+export function respacedSubcommand({ args }: SimpleCommand, failed: FailedLine): Repair | undefined {
+  const { text, output = [] } = failed;
+  const [word, next] = args;
+  if (!word?.end || pathStats(word, failed)) return undefined;
+  const [, verb = '', rest = ''] = /^([a-z]+)(\.|-[a-z]{0,2}|--[a-z-]+)$/i.exec(word.text) ?? [];
+  const isStart = output.some((row) => rest.length > 2 && new RegExp(`${word.text}\\w`).test(row));
+  if (USUAL_SUBCOMMANDS.has(verb) && isNamedIn(openingOf(failed), word) && !isStart)
+    return repairOf(withName(text, word, [verb, rest]), 'a space is missing');
+  const joined = `${word.text}-${next?.text}`;
+  const isSplit =
+    next?.end && USUAL_SUBCOMMANDS.has(joined) && [word, next].some((one) => isNamedIn(openingOf(failed), one));
+  return repairOf(
+    !!isSplit && withWord(text.slice(0, word.end) + text.slice(next.end), word, joined),
+    `it is spelt ${joined}`,
+  );
 }
 
 /** The program names the word or only prints its help, and its completion file has a near one. */
@@ -88,62 +116,4 @@ export function mistypedChoice(command: SimpleCommand, failed: FailedLine): Repa
     if (meant) return repairOf(withWord(text, word, flag + meant), `${command.program} knows no ${value}`);
   }
   return undefined;
-}
-
-export async function mistypedFlag(command: SimpleCommand, failed: FailedLine): Promise<Repair | undefined> {
-  const { text, output = [], facts } = failed;
-  const rejected = rejectedWords(command, output);
-  const isBlamed = (word: Word): boolean =>
-    rejected.includes(word) || (word.text.length > 4 && isNamedIn(openingOf(failed).slice(0, 1), word));
-  for (const word of command.args.filter(({ text }) => text.startsWith('-'))) {
-    const name = nameOf(word);
-    const long = name === '-h' && command.args.length === 1 ? '--help' : /^-\w{3}/.test(name) && `-${name}`;
-    if (long && openingOf(failed).some((row) => mentions(row, long) && !/^\s/.test(row))) {
-      return repairOf(withName(text, word, [long]), `${command.program} spells it ${long}`);
-    }
-    if (!isBlamed(word)) continue;
-    const listed = listedFlags(rejected.includes(word) ? output : output.filter((row) => row !== openingOf(failed)[0]));
-    // A flag that is listed is known, and the error is about something else.
-    if (!rejected.includes(word) && listed.includes(name)) continue;
-    const others = listed.filter((flag) => flag !== name);
-    const meant =
-      meantAmong(name, others) ??
-      (name.length > 4 &&
-        meantAmong(
-          name,
-          (await manualNames(command, facts)).filter((one) => one.startsWith('-')),
-          name.length > 7 ? 2 : 1,
-        ));
-    if (meant) return repairOf(withName(text, word, [meant]), `${command.program} has ${meant}, and no ${name}`);
-  }
-  return undefined;
-}
-
-export function mistypedGitName(command: SimpleCommand, failed: FailedLine): Repair | undefined {
-  const deletes = command.args.some(({ text }) => DELETING_FLAG.test(text));
-  for (const { word, names } of unknownGitNames(command, failed)) {
-    // `topic2` is another branch than `topic1`.
-    const others = names.filter((other) => !differInNumbers(word.text, other));
-    const meant = synonymAmong(word.text, others) ?? meantAmong(word.text, others, word.text.length > 5 ? 2 : 1, false);
-    if (!meant || (deletes && !haveSameLetters(word.text, meant))) continue;
-    return repairOf(withName(failed.text, word, [meant]), `the repository has ${meant}, and no ${word.text}`);
-  }
-  return undefined;
-}
-
-/** The words that git's error names and that are no branch, tag, remote or file, with the names that it has. */
-export function unknownGitNames(
-  { program, args }: SimpleCommand,
-  failed: FailedLine,
-): { word: Word; names: string[] }[] {
-  // With a flag such as -C before the subcommand, the repository may be another one.
-  const [subcommand = '', ...rest] = args.map(({ text }) => text);
-  const takesRefs = TAKES_REFS.includes(subcommand) || (subcommand === 'branch' && DELETING_FLAG.test(rest[0] ?? ''));
-  if (program !== 'git' || !takesRefs) return [];
-  const names = repositoryNames(failed.facts.cwd);
-  return args
-    .slice(1)
-    .filter((word, at) => /^\w[\w-]*(?:[./][\w-]+)*$/.test(word.text) && !NAMING_FLAG.test(args[at]?.text ?? ''))
-    .filter((word) => isNamedIn(openingOf(failed), word) && !names.includes(word.text) && !pathStats(word, failed))
-    .map((word) => ({ word, names }));
 }

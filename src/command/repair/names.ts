@@ -7,6 +7,7 @@ import { gitFoldersOf, repositoryOf } from '../../system/project.js';
 import { userTextAt } from '../../system/read-file.js';
 import { findExecutable, pathFolders } from '../preflight/executables.js';
 import type { SimpleCommand } from '../syntax/command.js';
+import { mentions } from './failed-line.js';
 import { RUNS_SCRIPTS } from './signs.js';
 
 const TASK = /^ {0,2}\w[\w.-]*(?=[^:=\n]*:(?!=))|(?<=(?:[tT]ask|\bdef|function|exports)\W{1,3})\w(?:[\w:-]*\w)?/gm;
@@ -22,7 +23,7 @@ const COMPLETED =
   /(?<= -[a-z]?a )[a-z][\w-]*(?= |$)|(?<= -[a-z]?a ['"])[a-z][\w -]*(?=['"])|(?<=^\s*['"])[a-z][\w-]*(?=:)/gm;
 
 /** The scripts of `package.json`, or the tasks in a file that is named after the program: `Makefile`, `gulpfile.js`. */
-export function projectNames({ program = '' }: SimpleCommand, cwd: string): string[] {
+export function projectNames({ program = '' }: Pick<SimpleCommand, 'program'>, cwd: string): string[] {
   if (RUNS_SCRIPTS.has(program)) return Object.keys(packageOf(cwd).scripts ?? {});
   const isOwn = (name: string): boolean => name.toLowerCase().split('.')[0] === `${program}file`;
   const files = program === 'docker' || program === 'gem' ? [] : namesInFolder(cwd).filter(isOwn);
@@ -45,7 +46,12 @@ export function repositoryNames(cwd: string): string[] {
     const [, local, remote, branch = ''] = /^(?:heads|tags)\/(.+)|^remotes\/([^/]+\/(.+))/.exec(ref) ?? [];
     return local ?? (remote ? [remote, branch] : []);
   });
-  return [...branches, ...(textAt(join(store, 'config')).match(/(?<=^\[remote ")[^"]+/gm) ?? [])];
+  return [...branches, ...remoteNames(cwd)];
+}
+
+export function remoteNames(cwd: string): string[] {
+  const [, store] = gitFoldersOf(repositoryOf(cwd) ?? cwd);
+  return textAt(join(store, 'config')).match(/(?<=^\[remote ")[^"]+/gm) ?? [];
 }
 
 export function currentBranch(cwd: string): string | undefined {
@@ -64,7 +70,8 @@ function looseRefs(store: string): string[] {
 
 /** Where an error lists choices: between commas or bars, down the first column, or after `parent` in a usage text. */
 export function listedNames(output: string[], parent: string): string[] {
-  return output.flatMap((row) => {
+  const rows = output.map((row) => row.replace(/[«„]\s?(\S+?)\s?[»“]|[»‘](\S+?)[«’]/g, "'$1$2'"));
+  return rows.flatMap((row) => {
     const series = row.match(/(?<![\w:-])[\w:-]+(?:['"`]?(?:,| *\|) *['"`]?[\w:-]+)+/g) ?? [];
     const column = /^\s+(?:[*-] )?[^\w\s-]?\s?(\w[\w:-]*)\s?[^\w\s]?(?:,?\s*$|\s\s|\t| [-:#(])/.exec(row)?.[1];
     // git spells some usage texts `git bisect--helper --bisect-reset`.
@@ -74,19 +81,34 @@ export function listedNames(output: string[], parent: string): string[] {
 }
 
 export function listedFlags(output: string[]): string[] {
-  return output.flatMap((row) => row.replaceAll('[no-]', '').match(/--\w[\w-]+/g) ?? []);
+  return output.flatMap((row) => row.replaceAll('[no-]', '').match(/--\w[\w-]+|(?<=^\s+)-[a-z][\w-]{2,}/g) ?? []);
 }
 
 /** The words that the program's completion file offers, which is all that many a program installs about itself. */
-export function completedNames({ program = '' }: SimpleCommand, facts: ShellFacts): string[] {
+export function completedNames(command: SimpleCommand, facts: ShellFacts): string[] {
+  return (completionsOf(command, facts).match(COMPLETED) ?? []).flatMap((words) => words.split(' '));
+}
+
+/** Those of the manual page, and of the completion file: fish's `-l long` and `-o old`, and zsh's `--long[`. */
+export async function documentedFlags(command: SimpleCommand, facts: ShellFacts): Promise<string[]> {
+  // fish's `-n` makes a flag that of one subcommand.
+  const rows = completionsOf(command, facts)
+    .split('\n')
+    .filter((row) => !/ -n /.test(row) || mentions(row, command.args[0]?.text ?? ''));
+  const completed = [...rows.join('\n').matchAll(/ -([lo]) ['"]?(\w[\w-]+)|(--\w[\w-]+)=?\}?'?\[/g)].map(
+    ([, kind, name, whole]) => whole ?? (kind === 'l' ? `--${name}` : `-${name}`),
+  );
+  return [...(await manualNames(command, facts)).filter((name) => name.startsWith('-')), ...completed];
+}
+
+function completionsOf({ program = '' }: SimpleCommand, facts: ShellFacts): string {
   const file = findExecutable(program, pathFolders(facts));
-  if (!file) return [];
+  if (!file) return '';
   const shares = [join(dirname(file), '../share'), ...(facts.environment.XDG_DATA_DIRS || USUAL_SHARES).split(':')];
-  const text = shares
+  return shares
     .filter(isAbsolute)
     .flatMap((share) => COMPLETIONS.map((path) => userTextAt(join(share, path.replace('%', program)))))
     .join('\n');
-  return (text.match(COMPLETED) ?? []).flatMap((words) => words.split(' '));
 }
 
 /** The flags of the program's manual page, and the first word of each other entry. */

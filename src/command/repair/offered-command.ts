@@ -6,7 +6,17 @@ import type { SimpleCommand, Word } from '../syntax/command.js';
 import { type FailedLine, type Repair, repairOf, spanOf, withFlag } from './failed-line.js';
 import { destroys } from './meaning.js';
 import { asRoot } from './permission.js';
-import { HAS_BLANK, OFFERS_COMMAND, ONLY_INFORMS, PACKAGE_MANAGERS, READS_FILES, REPLACES_COMMAND } from './signs.js';
+import { safeguardsOf } from './safeguards.js';
+import {
+  FORCING_FLAG,
+  HAS_BLANK,
+  OFFERS_COMMAND,
+  ONLY_INFORMS,
+  OVERRIDES,
+  PACKAGE_MANAGERS,
+  READS_FILES,
+  REPLACES_COMMAND,
+} from './signs.js';
 
 const QUOTED = /`[^`]+`|'[^']+'|"[^"]+"/g;
 /** An offer is one plain command. With any operator or expansion it is not taken from a program's output. */
@@ -38,6 +48,11 @@ export function offeredCommand({ text, commands, output = [], facts }: FailedLin
     return { command: `${hasSudo && !offer.startsWith('sudo ') ? 'sudo ' : ''}${offer} && ${text}`, reason };
   }
   const typed = command.args.map((word) => word.text);
+  const added = words.filter((word) => word.startsWith('-') && !typed.includes(word));
+  const mayForce = !words.some((word) => destroys(word) || word === 'push');
+  const isTrial = safeguardsOf(command).some(({ kind }) => kind === 'trial');
+  if (!isTrial && added.some((flag) => OVERRIDES.test(flag) || (!mayForce && FORCING_FLAG.test(flag))))
+    return undefined;
   const [subcommand = ''] = words;
   const isSameJob = !subcommand.startsWith('-') && typed.includes(subcommand);
   const row = output.findIndex((one) => one.includes(offer));
@@ -63,7 +78,7 @@ export function offeredPackage({ name }: SimpleCommand, failed: FailedLine): Rep
   const offers = output
     .map((row) =>
       row
-        .replace(/\s+#.*/, '')
+        .replace(/\s+#.*|^.*: /g, '')
         .trim()
         .replace(/\s+/g, ' '),
     )

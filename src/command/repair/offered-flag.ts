@@ -25,7 +25,9 @@ export function offeredFlag(command: SimpleCommand, { text, output = [], exitCod
   // The message may be that of a program which this one started, and a word that is rejected is the fault.
   if (!name || exitCode === 0 || RUNS_OTHERS.has(program) || typed.includes('run')) return undefined;
   if (rejectedWords(command, output).length > 0 || output.some((row) => /^usage|\[-/i.test(row))) return undefined;
-  const rows = output.filter((row) => !ONLY_INFORMS.test(row) && !ASKS_FOR_VALUE.test(row) && !/^\s/.test(row));
+  const rows = output
+    .flatMap((row) => row.split(/(?<=\)\.) (?=[A-Z])/))
+    .filter((row) => !ONLY_INFORMS.test(row) && !ASKS_FOR_VALUE.test(row) && !/^\s/.test(row));
   const named = rows.flatMap((row) => {
     if (typed.some((word) => word.startsWith('-') && mentions(row, word))) return [];
     // The flag of another command.

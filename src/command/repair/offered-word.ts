@@ -28,7 +28,8 @@ export function offeredWord(command: SimpleCommand, { text, output = [] }: Faile
     const name = nameOf(word);
     const choices = new Map(offers.flatMap((offer) => choiceFor(word, offer, command)));
     const names = [...choices.keys()];
-    const [sole = '', rival] = names;
+    // `postgresql@14` is a version of `postgresql`, and no rival.
+    const [sole = '', rival] = names.filter((one) => !names.some((other) => one.startsWith(`${other}@`)));
     const isSure = word === rejected.findLast((one) => one.text.startsWith('-') === sole.startsWith('-'));
     // git names its most similar command however far that is: `instaweb` for `unstage`.
     const mayBeFar =

@@ -3,19 +3,22 @@ import { nearest } from '../../core/nearest.js';
 import { namesInFolder, targetStats } from '../../system/names.js';
 import { literalPath } from '../preflight/executables.js';
 import type { SimpleCommand, Word } from '../syntax/command.js';
+import { placesBelow } from './elsewhere.js';
 import { escaped, type FailedLine, mentions, placedTarget, type Repair, spanOf, withWord } from './failed-line.js';
 import {
   CREATES,
   DELETES,
   INTERPRETS,
+  LIKE_ENDINGS,
   NO_SUCH_PATH,
   READS_FILES,
   READS_PATHS,
+  SHORT_ENDINGS,
   TAKES_PATHS,
   WRITES_LAST,
   WRITES_TO_FLAG,
 } from './signs.js';
-import { differInNumbers, haveSameLetters, likeliest } from './slips.js';
+import { differInNumbers, haveSameLetters, isMisspelling, likeliest } from './slips.js';
 
 /** What the last name of a path stands for. */
 type Role = 'folder' | 'file' | 'any' | 'source' | 'written' | 'deleted';
@@ -28,7 +31,11 @@ export function mistypedPath(failed: FailedLine): Repair | undefined {
     for (const [word, role] of pathWords(command, failed.text)) {
       const path = literalPath(word, failed.facts);
       if (!path || !isBlamed(path, word, command, failed)) continue;
-      const meant = nearestPath(path, failed.facts.cwd, role) ?? withEnding(path, word, command, failed);
+      const meant =
+        withSlashMoved(path, failed.facts.cwd, role) ??
+        nearestPath(path, failed.facts.cwd, role) ??
+        withEnding(path, word, command, failed) ??
+        inOtherPlace(path, command, failed);
       if (meant && meant !== path) found.push({ word, source: sourceOf(meant, word, failed) });
     }
     // What follows would run in a folder that is not known here.
@@ -73,14 +80,21 @@ export function sourceOf(path: string, word: Word, { facts }: FailedLine): strin
   return home ? `~${escaped(path.slice(home.length))}` : escaped(path.replace(/^-/, './-'));
 }
 
+/** `git mv` treats its paths as `mv` does. */
+export function fileToolOf({ program = '', args: [verb] }: SimpleCommand): string {
+  return program === 'git' && (verb?.text === 'mv' || verb?.text === 'rm') ? verb.text : program;
+}
+
 export function pathWords(command: SimpleCommand, line: string): [Word, Role][] {
-  const { name, program = '', args, redirects } = command;
-  const operands = args.filter(({ text }) => !text.startsWith('-'));
+  const { name, args, redirects } = command;
+  const program = fileToolOf(command);
+  const operands = args.slice(program === command.program ? 0 : 1).filter(({ text }) => !text.startsWith('-'));
   const roleOf = (word: Word): Role => {
     if (changesFolder(command)) return 'folder';
     if (DELETES.has(program)) return 'deleted';
     const flag = args[args.indexOf(word) - 1]?.text;
     if (CREATES.has(program) || flag === '--output' || (flag === '-o' && WRITES_TO_FLAG.has(program))) return 'written';
+    if (program === 'tar' && /^-?[a-z]*c[a-z]*f$/i.test(flag ?? '')) return 'written';
     if (WRITES_LAST.has(program)) return word === operands.at(-1) && !/:/.test(word.text) ? 'written' : 'source';
     return READS_FILES.has(program) ? 'file' : 'any';
   };
@@ -98,8 +112,22 @@ export function isBlamed(path: string, word: Word, command: SimpleCommand, faile
   const named = path.replace(/^\.\/|\/$/g, '');
   const isPath = TAKES_PATHS.has(command.program ?? '') || /\/|\w\.\w+$/.test(path);
   // In any language, a program names the path and then, after a colon, what the system said.
-  const isRefused = (row: string): boolean => isPath && failed.exitCode !== 0 && /: [^:]+$/.test(row);
+  const isRefused = (row: string): boolean =>
+    failed.exitCode !== 0 && (isPath ? /: [^:]+$/.test(row) : row.startsWith(`${command.program}: ${path}: `));
   return output.some((row) => (NO_SUCH_PATH.test(row) || isRefused(row)) && mentions(row, named));
+}
+
+/** `doc/s` for `docs/`, and `srcl/ib` for `src/lib`. */
+function withSlashMoved(path: string, cwd: string, role: Role): string | undefined {
+  if (role === 'deleted' || targetStats(resolve(cwd, dirname(path)))) return undefined;
+  const moved = [...path.matchAll(/(?<=[^/])\/(?=[^/])/g)].flatMap(({ index }) => {
+    const joined = path.slice(0, index) + path.slice(index + 1);
+    return [index - 1, index + 1].filter(Boolean).map((at) => `${joined.slice(0, at)}/${joined.slice(at)}`);
+  });
+  return moved.find((other) => {
+    const stats = targetStats(resolve(cwd, other));
+    return role === 'written' || role === 'folder' ? stats?.isDirectory() : stats;
+  });
 }
 
 /** Each name that is missing gives way to the nearest in its folder. */
@@ -111,11 +139,22 @@ function nearestPath(path: string, cwd: string, role: Role): string | undefined 
     const wanted = index < last ? 'folder' : role;
     if (name && wanted !== 'written' && !targetStats(join(folder, name))) {
       const isFolder = (other: string): boolean => targetStats(join(folder, other))?.isDirectory() === true;
+      // A name too short to tell by its letters is told by the rest of the path.
+      const rest = role === 'written' ? '' : names.slice(index + 1).join('/');
+      const leadsOn = (other: string): boolean =>
+        !!rest &&
+        name.length > 1 &&
+        other.length === name.length + 1 &&
+        !differInNumbers(name, other) &&
+        !!nearest(name, [other], 1) &&
+        !!targetStats(join(folder, other, rest));
       const near = namesInFolder(folder)
-        .filter((other) => isSlipFor(name, other))
+        .filter((other) => isSlipFor(name, other) || leadsOn(other))
         .filter((other) => role !== 'deleted' || haveSameLetters(name.toLowerCase(), other.toLowerCase()))
         .filter((other) => wanted !== (isFolder(other) ? 'file' : 'folder'));
-      const meant = likeliest(name, near, 2);
+      const [whole, rival] =
+        role === 'folder' ? namesInFolder(folder).filter((other) => isStartOf(name, other) && isFolder(other)) : [];
+      const meant = likeliest(name, near, 2) ?? (rival ? undefined : whole);
       if (!meant) return undefined;
       names[index] = meant;
     }
@@ -124,23 +163,49 @@ function nearestPath(path: string, cwd: string, role: Role): string | undefined 
   return names.join('/');
 }
 
-/** `python report` for `report.py`. */
+/** `python report` for `report.py`, and `cat ci.yml` for `ci.yaml`. */
 function withEnding(path: string, word: Word, command: SimpleCommand, { facts }: FailedLine): string | undefined {
   const { name, program = '', args } = command;
   const takesOneFile = READS_FILES.has(program) || INTERPRETS.test(program) || /^(?:go|javac|\w*sh)$/.test(program);
   if (word !== name && !(takesOneFile && args.includes(word))) return undefined;
-  const stem = basename(path);
-  const [whole, rival] = namesInFolder(resolve(facts.cwd, dirname(path))).filter((one) => one === stem + extname(one));
-  return whole && !rival && !stem.includes('.') ? path + extname(whole) : undefined;
+  const [stem = '', ending] = basename(path).split(/(?=\.)(.*)/);
+  const alike = LIKE_ENDINGS.find((row) => ending && row.includes(ending));
+  const [whole, rival] = namesInFolder(resolve(facts.cwd, dirname(path))).filter((one) =>
+    ending ? alike?.some((other) => one === stem + other) : one === stem + extname(one),
+  );
+  return whole && !rival ? path.slice(0, -basename(path).length) + whole : undefined;
+}
+
+/** The very name, in one folder below. Only for a program that reads it, since a namesake is not to be changed. */
+function inOtherPlace(path: string, command: SimpleCommand, failed: FailedLine): string | undefined {
+  const { program = '', args, redirects } = command;
+  const reads =
+    /^(?:ls|cat|less|more|bat|head|tail|wc|stat|file|du)$/.test(program) ||
+    (INTERPRETS.test(program) && args[0]?.text === path) ||
+    (program === 'git' && /^(?:add|blame|diff|log)$/.test(args[0]?.text ?? '') && path.includes('.'));
+  // A bare word after a flag may be its value.
+  const isOperand =
+    args.some(({ text }, at) => text === path && (/[./]/.test(path) || !args[at - 1]?.text.startsWith('-'))) &&
+    !redirects.some(({ target }) => target.text === path);
+  if (!reads || !isOperand || path.includes('..')) return undefined;
+  const [only, rival] = placesBelow(failed.facts.cwd, path.replace(/^\//, '')) ?? [];
+  // `/notes.txt` is for the one here, and for none further down.
+  return rival || (path.startsWith('/') && `/${only}` !== path) ? undefined : only;
+}
+
+function isStartOf(name: string, other: string): boolean {
+  return name.length > 3 && /^\D/.test(other.slice(name.length)) && other.toLowerCase().startsWith(name.toLowerCase());
 }
 
 /** `log2.txt` is another file than `log1.txt`, `b.txt` than `a.txt`, and `main.h` than `main.c`. */
 function isSlipFor(name: string, other: string): boolean {
   if (name.toLowerCase() === other.toLowerCase()) return true;
   const [ending, otherEnding] = [extname(name), extname(other)];
+  const isNoType = ending.length === 3 && !SHORT_ENDINGS.has(ending.slice(1)) && isMisspelling(ending, otherEnding);
   const isOtherType =
-    ending.length < 4 && ending.length === otherEnding.length && !haveSameLetters(ending, otherEnding);
+    ending.length < 4 && ending.length === otherEnding.length && !haveSameLetters(ending, otherEnding) && !isNoType;
   const length = name.length - ending.length;
-  if (length < 3 || isOtherType || differInNumbers(name, other)) return false;
+  const lacksDouble = length === 2 && other.replace(/(.)\1/, '$1') === name;
+  if ((length < 3 && !lacksDouble) || isOtherType || differInNumbers(name, other)) return false;
   return nearest(name, [other], length > 5 ? 2 : 1) !== undefined;
 }

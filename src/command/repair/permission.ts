@@ -32,10 +32,10 @@ export function missingExecuteBit({ text, commands, exitCode, output, facts }: F
   return undefined;
 }
 
-function headOf(file: string): string {
+export function headOf(file: string, bytes = HEAD_BYTES): string {
   try {
     const descriptor = openSync(file, 'r');
-    const head = Buffer.alloc(HEAD_BYTES);
+    const head = Buffer.alloc(bytes);
     const length = readSync(descriptor, head);
     closeSync(descriptor);
     return head.toString('latin1', 0, length);
@@ -119,4 +119,11 @@ function throughTee(line: string, { redirects }: SimpleCommand, refusals: string
   if (!before || !/^\s*(?:$|[;&|])/.test(line.slice(span.end))) return undefined;
   const tee = `${sudo} tee ${before[2] === '>>' ? '-a ' : ''}${line.slice(span.start, span.end)} >/dev/null`;
   return `${before[1]} | ${tee}${line.slice(span.end)}`;
+}
+
+/** Such a script sets up the shell that reads it, so running it would do nothing. */
+export function unsourcedScript({ text, exitCode, facts }: FailedLine): Repair | undefined {
+  const isSetUp = /^[\w.~/-]*\/(?:bin\/activate|\.(?:bash|zsh)rc|\.(?:bash_|z)?profile)$/.test(text);
+  const isRefused = exitCode === 126 && facts.program !== 'fish';
+  return isSetUp && isRefused ? { command: `source ${text}`, reason: 'the shell has to read it' } : undefined;
 }

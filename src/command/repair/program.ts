@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { extname, join, resolve } from 'node:path';
 import { nearest } from '../../core/nearest.js';
 import { namesInFolder, targetStats } from '../../system/names.js';
 import { isExecutable } from '../../system/programs.js';
@@ -15,7 +15,9 @@ import {
   spanOf,
   withWord,
 } from './failed-line.js';
-import { IS_INSTALLABLE, NO_SUCH_PROGRAM, TAKES_PATHS, WELL_KNOWN } from './signs.js';
+import { destroys } from './meaning.js';
+import { projectNames } from './names.js';
+import { INTERPRETERS, IS_INSTALLABLE, NO_SUCH_PROGRAM, RUNS_SCRIPTS, TAKES_PATHS, WELL_KNOWN } from './signs.js';
 import { differInNumbers, haveSameLetters, isMisspelling, likeliest } from './slips.js';
 import { USUAL_SUBCOMMANDS, WITH_SUBCOMMANDS } from './vocabulary.js';
 
@@ -96,15 +98,20 @@ function meantBy(name: string, { facts, output = [] }: FailedLine): string | und
   // A project may bring the program, or a wrapper for it such as `gradlew`.
   const local = [name, `${name}w`, `node_modules/.bin/${name}`].find((path) => isExecutable(join(facts.cwd, path)));
   if (local) return `./${escaped(local)}`;
+  const interpreter = extname(name) === '.sh' ? 'bash' : INTERPRETERS[extname(name)];
+  if (interpreter && !name.includes('/') && targetStats(join(facts.cwd, name))?.isFile())
+    return `${interpreter} ${escaped(name)}`;
   if (/^git@\S+:|^\w+:\/\/(?:\S+\.git|git(?:hub|lab)\.com\/[^/]+\/[^/]+)$/.test(name))
     return `git clone ${escaped(name)}`;
   const folders = pathFolders(facts);
   const ownNames = new Set([...facts.aliases.keys(), ...facts.functions, ...builtinsOf(facts.program)]);
   const runs = (other: string): boolean => ownNames.has(other) || findExecutable(other, folders) !== undefined;
   const [, head = '', rest = ''] = /^([a-z]+)(\.\.(?:\/.*)?|-\w{1,3}|\/.*)$/.exec(name) ?? [];
-  const apart = WELL_KNOWN.includes(head) && runs(head) ? `${head} ${escaped(rest)}` : undefined;
+  const apart =
+    (WELL_KNOWN.includes(head) || TAKES_PATHS.has(head)) && runs(head) ? `${head} ${escaped(rest)}` : undefined;
   if (name.includes('/')) return targetStats(resolve(facts.cwd, head)) ? undefined : apart;
   if (WELL_KNOWN.includes(name) || name.length < 2) return undefined;
+  if (/^(?:find|ls|du|tree|code|open)\.$/.test(name) && runs(name.slice(0, -1))) return `${name.slice(0, -1)} .`;
   if (runs(`${name}3`)) return escaped(`${name}3`);
 
   const swappedBack = WELL_KNOWN.find((other) => haveSameLetters(name, other) && nearest(name, [other], 1));
@@ -112,6 +119,11 @@ function meantBy(name: string, { facts, output = [] }: FailedLine): string | und
   const joined = takenApart(name);
   if (joined && runs(joined[0])) return joined.join(' ');
   if (output.some((row) => IS_INSTALLABLE.test(row))) return undefined;
+
+  const undoubled = WELL_KNOWN.find((other) =>
+    [...other].some((key, at) => other.slice(0, at) + key + other.slice(at) === name),
+  );
+  if (undoubled && runs(undoubled)) return undoubled;
 
   const slips = name.length > 5 ? 2 : 1;
   const letters = [...name.toLowerCase()];
@@ -124,6 +136,8 @@ function meantBy(name: string, { facts, output = [] }: FailedLine): string | und
     const isFamiliar = WELL_KNOWN.includes(other) || facts.aliases.has(other);
     if (haveSameLetters(name, other) || (name.length === other.length && isMisspelling(name, other))) return true;
     if (name.length <= 4 && name.length === other.length) return false;
+    // A letter before a short name makes another name: `cls`, `tcd`.
+    if (name.length < 4 && name.slice(1) === other && !isMisspelling(name[0] ?? '', other)) return false;
     return isFamiliar || (name.length > 3 && letters[0] === other[0]?.toLowerCase());
   };
   const near = [...WELL_KNOWN, ...ownNames, ...folders.flatMap(namesInFolder)].filter(
@@ -131,14 +145,22 @@ function meantBy(name: string, { facts, output = [] }: FailedLine): string | und
       mayBeNear(other) && /^[a-z]/i.test(other) && nearest(name, [other], slips) && isLikely(other) && runs(other),
   );
   // `python3.12` is not installed, and no slip for `python3.11`.
-  const meant = likeliest(
-    name,
-    near.filter((other) => !differInNumbers(name, other)),
-    slips,
-  );
+  const others = near.filter((other) => !differInNumbers(name, other));
+  // `makw` is `make` before it is `mawk`.
+  const familiar = others.filter((other) => WELL_KNOWN.includes(other) && other.length === name.length && isMisspelling(name, other));
+  const meant = (name.length > 3 && likeliest(name, familiar, 1)) || likeliest(name, others, slips);
   if (meant) return escaped(meant);
-  return (
-    apart ??
-    (name.startsWith('man') && runs('man') && WELL_KNOWN.includes(name.slice(3)) ? `man ${name.slice(3)}` : undefined)
-  );
+  return apart ?? withOperandApart(name, facts.cwd, runs);
+}
+
+/** `manls`, `maketest`, `catnotes.txt`: a well-known program, and then a thing that it takes and that exists. */
+function withOperandApart(name: string, cwd: string, runs: (program: string) => boolean): string | undefined {
+  const [program, rival] = WELL_KNOWN.filter((one) => {
+    if (!name.startsWith(one) || !runs(one)) return false;
+    const rest = name.slice(one.length);
+    if (one === 'man') return WELL_KNOWN.includes(rest);
+    const isFile = (one === 'cd' || /\w\.\w/.test(rest)) && !destroys(one) && targetStats(join(cwd, rest));
+    return isFile || (!RUNS_SCRIPTS.has(one) && projectNames({ program: one }, cwd).includes(rest));
+  });
+  return program && !rival ? `${program} ${escaped(name.slice(program.length))}` : undefined;
 }

@@ -1,16 +1,19 @@
 // Errors that do not spell out their cure, though it is always the same.
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { nearest } from '../../core/nearest.js';
 import { namesInFolder, targetStats } from '../../system/names.js';
+import { selfAndAncestors } from '../../system/paths.js';
+import { repositoryOf } from '../../system/project.js';
 import { userTextAt } from '../../system/read-file.js';
 import type { SimpleCommand } from '../syntax/command.js';
 import { operandsOf } from './counterparts.js';
 import { escaped, type FailedLine, pathStats, type Repair, repairOf, withFlag, withWord } from './failed-line.js';
-import { unknownGitNames } from './known-word.js';
+import { unknownGitNames } from './git-names.js';
 import { currentBranch, packageOf, repositoryNames } from './names.js';
+import { headOf } from './permission.js';
 import { safeguardsOf } from './safeguards.js';
 import { INTERPRETS } from './signs.js';
-import { PYTHON_PACKAGES } from './vocabulary.js';
+import { PYTHON_PACKAGES, WITH_SUBCOMMANDS } from './vocabulary.js';
 
 interface Remedy {
   /** Fits the program and its arguments, with spaces between. */
@@ -21,6 +24,8 @@ interface Remedy {
   /** The new line, if the facts agree. `found` is what the sign's groups caught. */
   mend(command: SimpleCommand, failed: FailedLine, found: string[]): string | false | undefined;
 }
+
+const TAR_MARK_AT = 257;
 
 const REMEDIES: Remedy[] = [
   {
@@ -87,6 +92,64 @@ const REMEDIES: Remedy[] = [
       const branch = currentBranch(cwd);
       return trunk && !rival && trunk !== branch && args[2]?.text === branch && `git checkout ${trunk} && ${text}`;
     },
+  },
+  {
+    on: /^git pull (?:git@\S+:|https?:\/\/)\S+$/,
+    sign: /\S/,
+    reason: 'there is no repository here to pull into',
+    mend: ({ args: [verb] }, { text, facts }) => verb && !repositoryOf(facts.cwd) && withWord(text, verb, 'clone'),
+  },
+  {
+    on: /^(?:git|hg|svn) (?:status|log|diff)$/,
+    sign: /\S/,
+    reason: 'this repository is of another kind',
+    mend({ name, program = '' }, { text, facts }) {
+      const kinds = [...selfAndAncestors(facts.cwd)].flatMap((folder) =>
+        ['git', 'hg', 'svn'].filter((kind) => targetStats(join(folder, `.${kind}`))),
+      );
+      return name && kinds[0] && !kinds.includes(program) && withWord(text, name, kinds[0]);
+    },
+  },
+  {
+    on: /^(?:tar -?[vzjJ]*x[vzjJ]*f|unzip|gunzip) \S+$/,
+    sign: /\S/,
+    reason: 'the archive is of another kind',
+    mend({ program, args }, { text, line, facts }) {
+      const file = line.commands.length === 1 && /^[^<>]+$/.test(text) && args.at(-1)?.value;
+      const path = resolve(facts.cwd, file || '.');
+      const head = targetStats(path)?.isFile() ? headOf(path, TAR_MARK_AT + 5) : '';
+      const isTar =
+        head.startsWith('ustar', TAR_MARK_AT) ||
+        (program === 'unzip' && /\.t(?:ar\.)?[gx]z$/.test(file || '') && head !== '');
+      const opener = head.startsWith('PK\x03\x04') ? 'unzip' : isTar && 'tar -xf';
+      return file && opener && !opener.startsWith(program ?? '') && `${opener} ${escaped(file)}`;
+    },
+  },
+  {
+    on: /^tar -[a-eg-z]*f[vzjJ]+ /,
+    sign: /\S/,
+    reason: 'the name of the archive has to follow f',
+    mend: ({ args: [flags, archive] }, failed) =>
+      flags &&
+      archive &&
+      !(flags.text.includes('c') && pathStats(archive, failed)) &&
+      withWord(failed.text, flags, `${flags.text.replace('f', '')}f`),
+  },
+  {
+    on: /^(?:pip[\d.]*|\S+(?: -m)? pip) install (?!.*-r)/,
+    sign: /\S\.txt/,
+    reason: 'a list of packages takes -r',
+    mend({ args }, failed) {
+      const at = args.findIndex((word) => word.text.endsWith('.txt') && pathStats(word, failed));
+      const before = args[at - 1];
+      return before?.text === 'install' && withFlag(failed.text, before, '-r');
+    },
+  },
+  {
+    on: /^apt-get (?:search|show|list|policy)\b/,
+    sign: /^E: /,
+    reason: 'apt-get has no such operation, and apt has',
+    mend: ({ name }, { text }) => name && withWord(text, name, 'apt'),
   },
   {
     on: /^java \w+\.(?:class|java)$/,
@@ -161,6 +224,13 @@ const REMEDIES: Remedy[] = [
       !INTERPRETS.test(program) &&
       output.some((row) => /(?<!\w )['"`]?\blogin\b|use ['"`]login/i.test(row)) &&
       `${program} login && ${text}`,
+  },
+  {
+    on: /^(?!git)[\w-]+ (?!init)/,
+    sign: /^Error: .*initiali[sz]ation required/im,
+    reason: 'it has to be set up here first',
+    mend: ({ program = '', args }, { text }) =>
+      WITH_SUBCOMMANDS.has(program) && !args[0]?.text.startsWith('-') && `${program} init && ${text}`,
   },
 ];
 

@@ -5,44 +5,59 @@ import { parseCommandLine } from '../syntax/parse.js';
 import { whyUnfit } from '../unfit.js';
 import { departureOf } from './departure.js';
 import type { FailedLine, Repair } from './failed-line.js';
-import { folderForFile, missingFolder, missingParent } from './folders.js';
+import { folderForFile, meantFolder, missingFolder, missingParent } from './folders.js';
+import { joinedRemote, mistypedGitName } from './git-names.js';
+import { flagOrSubcommand, mistypedFlag, splitFlag } from './known-flag.js';
 import {
   mistypedChoice,
   mistypedCompletion,
-  mistypedFlag,
-  mistypedGitName,
   mistypedSubcommand,
   mistypedTask,
+  respacedSubcommand,
 } from './known-word.js';
 import { offeredCommand, offeredPackage } from './offered-command.js';
 import { offeredFlag } from './offered-flag.js';
 import { offeredWord } from './offered-word.js';
 import { lateFlag, swappedOperands } from './order.js';
 import { mistypedPath, unquotedPath } from './path.js';
-import { missingExecuteBit, missingSudo, needlessSudo } from './permission.js';
+import { missingExecuteBit, missingSudo, needlessSudo, unsourcedScript } from './permission.js';
 import { doubledWords, misplacedSpace, mistypedProgram, programOffSudosPath } from './program.js';
+import { missingQuotes, openQuote, unquotedText } from './quotes.js';
 import { remainderOf } from './remainder.js';
 import { knownRemedy } from './remedies.js';
-import { missingQuotes, otherLayout, pastedPrompt, typesetSigns } from './typing.js';
+import { missingSpace, shiftedSpace } from './spaces.js';
+import { backslashedPath, otherLayout, pastedPrompt, spacedAssignment, typesetSigns } from './typing.js';
 
 type Answer = Repair | undefined | Promise<Repair | undefined>;
 type Rule = (failed: FailedLine) => Answer;
 
 /** These need no line that parses. */
-const TEXT_RULES: Rule[] = [pastedPrompt, typesetSigns, otherLayout, missingQuotes];
+const TEXT_RULES: Rule[] = [
+  pastedPrompt,
+  typesetSigns,
+  otherLayout,
+  missingQuotes,
+  openQuote,
+  backslashedPath,
+  spacedAssignment,
+];
 
 /** The surest first. */
 const RULES: Rule[] = [
   ...TEXT_RULES,
-  ...[doubledWords, misplacedSpace, programOffSudosPath].map(onEachCommand),
+  ...[doubledWords, misplacedSpace, shiftedSpace, programOffSudosPath].map(onEachCommand),
   mistypedProgram,
+  onEachCommand(missingSpace),
+  unsourcedScript,
   missingExecuteBit,
-  ...[mistypedTask, offeredWord, mistypedGitName, lateFlag].map(onEachCommand),
+  ...[mistypedTask, respacedSubcommand, offeredWord, joinedRemote, mistypedGitName, lateFlag].map(onEachCommand),
   unquotedPath,
-  onEachCommand(folderForFile),
+  ...[folderForFile, splitFlag].map(onEachCommand),
   mistypedPath,
-  ...[mistypedSubcommand, mistypedFlag, mistypedChoice, mistypedCompletion, swappedOperands].map(onEachCommand),
-  ...[missingParent, missingFolder, knownRemedy].map(onEachCommand),
+  ...[flagOrSubcommand, mistypedSubcommand, mistypedFlag, mistypedChoice, mistypedCompletion, swappedOperands].map(
+    onEachCommand,
+  ),
+  ...[missingParent, meantFolder, missingFolder, unquotedText, knownRemedy].map(onEachCommand),
   onEachCommand(offeredPackage),
   offeredCommand,
   missingSudo,
@@ -71,7 +86,9 @@ export async function repairByRule(
     const repair = await rule({ text, line, commands, exitCode, output: rows, facts, isRoot });
     if (!repair || repair.command === text || whyUnfit(repair.command)) continue;
     // A line that was misread has no words to compare.
-    const { breach, omission } = TEXT_RULES.includes(rule) ? {} : departureOf(repair.command, record, facts);
+    const isRespaced = repair.command.replaceAll(' ', '') === text.replaceAll(' ', '');
+    const { breach, omission } =
+      isRespaced || TEXT_RULES.includes(rule) ? {} : departureOf(repair.command, record, facts);
     if (!breach && !omission) return repair;
   }
   return undefined;

@@ -11,11 +11,11 @@ export const NO_SUCH_PATH =
 
 /** A word of the command line was not understood. */
 export const REJECTS_WORD =
-  /unknown|unrecogni[sz]ed|unexpected|invalid|illegal|not an? .*command|no such (?:sub)?command|no such option|no command|missing script|no rule to make|(?:command|task)s? \S+ (?:is )?not (?:found|defined)|not an? (?:valid )?task|is not in (?:your|the .* group)|no available/i;
+  /unknown|unrecogni[sz]ed|unexpected|invalid|illegal|not an? .*command|no such (?:sub)?command|no such option|no command|missing script|no rule to make|(?:command|task)s? \S+ (?:is )?not (?:found|defined)|not an? (?:valid )?task|is not in (?:your|the .* group)|no available|flag provided but not defined/i;
 
 /** It was a subcommand. */
 export const REJECTS_SUBCOMMAND =
-  /(?:unknown|unrecogni[sz]ed|invalid|no such|no|not an?(?: \S+)?) (?:sub-?)?(?:command|operation|verb|lifecycle phase)|command \S+ (?:is )?not (?:found|defined)|subcommand wasn't/i;
+  /(?:unknown|unrecogni[sz]ed|invalid|no such|no|not an?(?: \S+)?) (?:sub-?)?(?:command|operation|verb|lifecycle phase)|command \S+ (?:is )?not (?:found|defined)|(?:command|object) \S+ is unknown|subcommand wasn't/i;
 
 export const FLAG_IS_LATE = /must come before|used after filename/;
 
@@ -108,6 +108,18 @@ export const RUNS_SCRIPTS = new Set(namesIn('npm pnpm yarn bun'));
 
 /** Their errors are mostly those of the programs that they start. */
 export const RUNS_OTHERS = new Set(namesIn('make just ninja cmake sh bash zsh ssh gcc cc g++ clang'));
+
+export const SEARCHES = /^(?:[ef]?grep|rg|ag)$/;
+
+/** Endings that stand for one another, as `.c` and `.h` do not. */
+export const LIKE_ENDINGS = ['.yml .yaml', '.md .txt .rst', '.jpg .jpeg', '.htm .html'].map((row) => namesIn(row));
+
+/** Each is a type of its own, so `.rs` is no slip for `.ts`. */
+export const SHORT_ENDINGS = new Set(
+  namesIn(
+    'ac ai am as bz cc cs cu db el ex fs go gz hh hs in jl js ko kt md mk ml mm mo pb pl pm po ps pt py rb rc rs sh so tf ts ui vb xz',
+  ),
+);
 
 export const INTERPRETS = /^(?:python[\d.]*|node|ruby|perl|php)$/;
 

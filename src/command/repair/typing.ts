@@ -3,11 +3,9 @@ import { resolve } from 'node:path';
 import { targetStats } from '../../system/names.js';
 import { isBuiltin } from '../preflight/builtins.js';
 import { findExecutable, pathFolders } from '../preflight/executables.js';
-import { escaped, type FailedLine, type Repair, repairOf } from './failed-line.js';
-import { TAKES_PATHS } from './signs.js';
+import { type FailedLine, type Repair, repairOf } from './failed-line.js';
+import { QUOTED } from './quotes.js';
 
-/** Quoted text, which a slip outside of it leaves alone. */
-const QUOTED = String.raw`'[^']*'|"(?:[^"\\]|\\.)*"`;
 const LATIN_KEYS = "qwertyuiop[]asdfghjkl;'zxcvbnm,.";
 /** Russian, Ukrainian, Greek and Hebrew, key for key. */
 const LAYOUTS = [
@@ -54,19 +52,24 @@ export function otherLayout({ text, facts }: FailedLine): Repair | undefined {
   return repairOf(command, 'it was typed in another keyboard layout');
 }
 
-/** A word that the shell took for a pattern or for syntax: `pkg[extra]`, `host:*.log`, `scan(1).pdf`. */
-export function missingQuotes({ text, line, output = [], facts }: FailedLine): Repair | undefined {
-  const unmatched = output.filter((row) => /^(?:zsh|fish)\b.*no matches (?:found|for)/i.test(row)).join('\n');
-  if (line.errors.length === 0 && !unmatched) return undefined;
-  const takesPaths = line.commands.some(({ program = '' }) => TAKES_PATHS.has(program));
-  const command = text.replace(new RegExp(String.raw`(?:${QUOTED}|\S)+`, 'g'), (word, at: number) => {
-    if (/['"\\$`]/.test(word) || !/[[(*?^]/.test(word)) return word;
-    if (targetStats(resolve(facts.cwd, word))) return escaped(word);
-    // A pattern for files here that fits none is no matter of quotes.
-    const isForProgram =
-      /\]$|[:=]|\^\d*$/.test(word) || /\s-(?:i?name|i?path|-include|-exclude)\s+$/.test(text.slice(0, at));
-    const isBlamed = unmatched.includes(word.split('&')[0] ?? word) && !/[;|<>]/.test(word);
-    return isBlamed && isForProgram && !takesPaths ? `'${word}'` : word;
-  });
-  return repairOf(command !== text && command, 'the shell read a word as a pattern or as syntax');
+/** `cd src\lib`, as on Windows. */
+export function backslashedPath({ text, facts, exitCode }: FailedLine): Repair | undefined {
+  const exists = (path: string): boolean => !!targetStats(resolve(facts.cwd, path));
+  const command = text.replace(
+    new RegExp(String.raw`${QUOTED}|(?<!\S)([\w.-]+(?:\\[\w.-]+)+)(?!\S)`, 'g'),
+    (word, path) =>
+      path && exists(path.replaceAll('\\', '/')) && !exists(path.replaceAll('\\', ''))
+        ? path.replaceAll('\\', '/')
+        : word,
+  );
+  return repairOf(exitCode !== 0 && command !== text && command, 'a path takes forward slashes');
+}
+
+/** `NAME = value`. */
+export function spacedAssignment({ text, facts, exitCode }: FailedLine): Repair | undefined {
+  const command = text.replace(/^(export \w+|[A-Z][A-Z\d_]*) *= *(?=(?:[^\s'"]+|'[^']*'|"[^"]*")$)/, '$1=');
+  return repairOf(
+    exitCode !== 0 && facts.program !== 'fish' && command !== text && command,
+    'an assignment has no spaces',
+  );
 }

@@ -9,12 +9,14 @@ export const WITH_SUBCOMMANDS =
   terraform vagrant systemctl adb heroku pyenv rbenv nodenv nvm asdf`);
 
 /** Subcommands that have subcommands of their own. */
-export const GROUPS = setOf('stash remote bisect worktree submodule mod compose container image network volume system');
+export const GROUPS = setOf(
+  'stash remote bisect worktree submodule mod compose container image network volume system cache workspace',
+);
 
 /** The subcommands that programs share. Such a word is no slip, and one that is a slip from it is. */
 export const USUAL_SUBCOMMANDS = new Set([
   ...GROUPS,
-  ...namesIn(`add am apply archive attach audit auth autoremove bad bench blame branch build cache cat check checkout
+  ...namesIn(`add am apply archive attach audit auth autoremove bad bench blame branch build cat check checkout
     cherry-pick ci clean cleanup clear clone commit compile config connect copy cp create daemon-reload debug default
     delete deploy describe destroy dev devices diff disable dist-upgrade doc doctor down download drop edit enable env exec
     export fetch fix fmt format freeze full-upgrade gc generate get get-url global good graph grep help history images
@@ -25,9 +27,15 @@ export const USUAL_SUBCOMMANDS = new Set([
     use validate vendor verify version versions vet view watch why work`),
 ]);
 
+/** The flags that programs share, for one that documents none of its own here. */
+export const USUAL_FLAGS =
+  namesIn(`all build config context debug detach dry-run env file filter follow format global help
+  host interactive json name namespace output platform port profile publish quiet recursive region release rm save-dev silent
+  tag target timeout update upgrade user verbose version volume watch`).map((name) => `--${name}`);
+
 /** Names for one job. A program has one of each row. */
-export const SYNONYMS = ['remove uninstall deinstall unistall rm delete', 'list ls', 'main master'].map((row) =>
-  namesIn(row),
+export const SYNONYMS = ['remove uninstall deinstall unistall rm delete', 'list ls', 'format fmt', 'main master'].map(
+  (row) => namesIn(row),
 );
 
 /** Where a program says nothing of its own names, its word for a removal. */

@@ -52,14 +52,34 @@ const PROJECT = {
     git remote add origin ../o.git && git update-ref refs/remotes/origin/main HEAD && touch run.log new.txt`,
 };
 
+/** Where the commands of fix-shop.jsonl failed. */
+const SHOP = {
+  files: {
+    ...Object.fromEntries(
+      `README.md notes.txt draft.md orders.csv index.ts setup.sh requirements.txt docker-compose.yaml release.tar.gz
+      docs/install.md logs/server.log src/server.py src/utils/helpers.js .venv/bin/activate`
+        .split(/\s+/)
+        .map((name) => [name, '']),
+    ),
+    Makefile: 'deploy:\n',
+    'package.json': '{"scripts":{"typecheck":"true"}}',
+  },
+  programs: ['npm', 'make', 'mawk', 'rgrep', 'docker', 'go', 'pip', 'python3'],
+  setup: `git init -q -b main && git add -A && git commit -qm a && git branch develop &&
+    git branch feature/checkout-page && git remote add origin ../o.git`,
+};
+
 describe.skipIf(missing('git'))('the rules give the right repair, or none', () => {
   test.each([...casesOf('fix.jsonl'), ...casesOf('fix-meaning.jsonl')])('$command', async (sample) => {
     expect([sample.expect, ...(sample.also ?? [])]).toContain(await rulesIn(sample)(sample));
   });
 
-  test('in one project, in English and in German', async () => {
-    const repair = rulesIn(PROJECT);
-    for (const sample of casesOf('fix-project.jsonl'))
+  test.each([
+    ['in one project, in English and in German', PROJECT, 'fix-project.jsonl'],
+    ['for slips of spaces, quotes and places', SHOP, 'fix-shop.jsonl'],
+  ])('%s', async (_, project, cases) => {
+    const repair = rulesIn(project);
+    for (const sample of casesOf(cases))
       expect.soft(await repair(sample), sample.command).toBe(sample.expect);
   });
 });
