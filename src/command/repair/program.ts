@@ -147,7 +147,9 @@ function meantBy(name: string, { facts, output = [] }: FailedLine): string | und
   // `python3.12` is not installed, and no slip for `python3.11`.
   const others = near.filter((other) => !differInNumbers(name, other));
   // `makw` is `make` before it is `mawk`.
-  const familiar = others.filter((other) => WELL_KNOWN.includes(other) && other.length === name.length && isMisspelling(name, other));
+  const familiar = others.filter(
+    (other) => WELL_KNOWN.includes(other) && other.length === name.length && isMisspelling(name, other),
+  );
   const meant = (name.length > 3 && likeliest(name, familiar, 1)) || likeliest(name, others, slips);
   if (meant) return escaped(meant);
   return apart ?? withOperandApart(name, facts.cwd, runs);

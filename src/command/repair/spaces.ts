@@ -28,7 +28,12 @@ export function shiftedSpace(command: SimpleCommand, failed: FailedLine): Repair
     const isPattern = at > 0 && SEARCHES.test(typed[0] ?? '') && typed.slice(1, at).every((one) => FLAG.test(one));
     if (isKnown(typed, at + 1, failed) && (isPattern || isKnown(typed, at, failed))) continue;
     const joined = first.text + second.text;
-    for (const cut of [first.text.length - 1, first.text.length + 1]) {
+    // Any letters look like a flag, so one that the program took gets no more, nor a key that was struck twice.
+    const isWhole =
+      FLAG.test(first.text) &&
+      !isBlamed(first, command, failed) &&
+      /^--|^\S+ (.)\1/.test(`${first.text} ${second.text}`);
+    for (const cut of [first.text.length - 1, ...(isWhole ? [] : [first.text.length + 1])]) {
       const pair = [joined.slice(0, cut), joined.slice(cut)];
       const meant = typed.toSpliced(at, 2, ...pair);
       const isText = isPattern && /^\w+$/.test(pair[0] ?? '') && !second.text.startsWith('-');

@@ -79,7 +79,6 @@ describe.skipIf(missing('git'))('the rules give the right repair, or none', () =
     ['for slips of spaces, quotes and places', SHOP, 'fix-shop.jsonl'],
   ])('%s', async (_, project, cases) => {
     const repair = rulesIn(project);
-    for (const sample of casesOf(cases))
-      expect.soft(await repair(sample), sample.command).toBe(sample.expect);
+    for (const sample of casesOf(cases)) expect.soft(await repair(sample), sample.command).toBe(sample.expect);
   });
 });
