@@ -33,6 +33,16 @@ export function asksOnlyToSee(request: string): boolean {
   return TO_SEE.test(request) && !AND_MORE.test(request);
 }
 
+/** Whether the request gives leave to write over files. A doubtful one does not. */
+export function wantsOverwrite(request: string): boolean {
+  const text = request.toLowerCase();
+  const says =
+    /\b(?:overwrit(?:e|ing)|in[ -]place(?! of)|replac(?:e|ing) the (?:originals?|old (?:ones?|files?)|existing))\b/;
+  return (
+    says.test(text) && !/\b(?:no|not|never|without|avoid\w*|rather|instead|unless|before|dont)\b|n['’]t\b/.test(text)
+  );
+}
+
 export function pointsHere(request: string): boolean {
   return ABOUT_HERE.test(request.toLowerCase());
 }

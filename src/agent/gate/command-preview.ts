@@ -1,4 +1,5 @@
 import { countDeletion, type Deletion } from '../../command/effects/deletions.js';
+import { overwriteWarning } from '../../command/effects/overwrites.js';
 import { changesNothing, type Reach, reachOf } from '../../command/effects/reach.js';
 import type { Rating } from '../../command/risk/rate.js';
 import { hiddenFileShown } from '../../command/risk/shown-files.js';
@@ -18,6 +19,8 @@ export interface CommandPreview {
   /** It shows the model a file from outside the project, or one that is private wherever it is. */
   shows?: 'outside' | 'private';
   deletion?: Deletion;
+  /** The warning for a converter that writes onto files that exist. */
+  overwrites?: string;
   undo?: UndoReview;
 }
 
@@ -39,7 +42,8 @@ export async function previewCommand(
   const showing = shown && (risk === 'read' || shows === 'private') ? [shown.reason] : [];
   const effects =
     risk === 'read' ? { notes: [] } : await effectsOf(command, rating, place, facts, scope, touchedIn(findings));
-  return { risk, reasons, targets, shows, ...effects, notes: [...showing, ...effects.notes] };
+  const overwrites = facts && risk !== 'read' ? overwriteWarning(command, facts) : undefined;
+  return { risk, reasons, targets, shows, overwrites, ...effects, notes: [...showing, ...effects.notes] };
 }
 
 async function effectsOf(
@@ -91,12 +95,13 @@ function raised(rating: Rating, findings: Findings | undefined): Rating {
 
 /** `isRedrawn` when the card has been drawn again once already. */
 export function stillHolds(was: CommandPreview, is: CommandPreview, isRedrawn: boolean): boolean {
-  const gistOf = ({ risk, reasons, targets, shows, undo }: CommandPreview): string =>
+  const gistOf = ({ risk, reasons, targets, shows, overwrites, undo }: CommandPreview): string =>
     JSON.stringify([
       risk,
       reasons,
       targets,
       shows,
+      overwrites,
       undo?.possible,
       undo?.isCostly,
       undo?.plan?.folders,

@@ -7,6 +7,7 @@ import { mendCommand } from '../../command/traps/mend.js';
 import { whyUnfit } from '../../command/unfit.js';
 import type { Proposal } from '../../core/approval.js';
 import type { Place } from '../../core/shell.js';
+import { wantsOverwrite } from '../../text/wish.js';
 import type { TurnScope } from '../scope.js';
 import { coversLine, grantsAt } from './allowances.js';
 import { type CommandPreview, isOutdated, previewCommand, stillHolds } from './command-preview.js';
@@ -71,7 +72,12 @@ export async function reviewCommand(
     kind: 'command',
     risk: shown.risk,
     pattern,
-    mustAsk: holdsSecret || shown.shows === 'private' || !facts || footprint.warnings.length > 0,
+    mustAsk:
+      holdsSecret ||
+      shown.shows === 'private' ||
+      !facts ||
+      footprint.warnings.length > 0 ||
+      (!!shown.overwrites && !wantsOverwrite(asked)),
     readsOutside: shown.shows !== undefined,
     runs: { command: footprint.enclose(command), place },
     targets: shown.targets,
@@ -91,6 +97,7 @@ export async function reviewCommand(
       ...checks.faults.map(({ message }) => message),
       ...(findings?.fault && checks.faults.length === 0 ? [`It failed in the rehearsal: ${findings.fault}`] : []),
       ...footprint.warnings,
+      ...(shown.overwrites ? [shown.overwrites] : []),
       ...checks.doubts,
       ...(holdsSecret ? [secretWarning] : []),
     ],

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { countDeletion } from '../../command/effects/deletions.js';
+import { overwriteWarning } from '../../command/effects/overwrites.js';
 import { changesNothing, reachOf } from '../../command/effects/reach.js';
 import { applyPatterns } from '../../command/patterns.js';
 import { rateCommand } from '../../command/risk/rate.js';
@@ -112,5 +113,6 @@ async function examine(command: string, facts: ShellFacts): Promise<Report> {
   const store = new UndoStore(environment, settings.undo);
   const { possible, note } = promiseOf(await store.plan(reach), reach, store.home);
   const deletion = await countDeletion(reach, environment);
-  return { risk, reasons, targets, preview: deletion ? [deletion.note] : [], undo: { possible, note } };
+  const preview = [deletion?.note, overwriteWarning(command, facts)].flatMap((note) => note ?? []);
+  return { risk, reasons, targets, preview, undo: { possible, note } };
 }
