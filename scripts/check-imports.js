@@ -21,7 +21,7 @@ const LAYERS = [
   [...FEATURES, 'src/fix'],
   ['src/one-command'],
   ['src/agent'],
-  ['src/facts'],
+  ['src/facts', 'src/convert'],
   ['src/models'],
   ['src/sandbox'],
   ['src/terminal', 'src/undo'],

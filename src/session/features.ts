@@ -1,6 +1,7 @@
 import type { Feature } from '../agent/feature.js';
 import { allow } from '../features/allow/feature.js';
 import { claims } from '../features/claims/feature.js';
+import { convert } from '../features/convert/feature.js';
 import { delegate } from '../features/delegate/feature.js';
 import { desk } from '../features/desk/feature.js';
 import { escalation } from '../features/escalation/feature.js';
@@ -40,6 +41,7 @@ export const FEATURES: readonly Feature[] = [
   memory,
   history,
   facts,
+  convert,
   jobs,
   files,
   languageServers,

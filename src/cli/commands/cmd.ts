@@ -1,4 +1,5 @@
 import { currentEnvironment } from '../../config/environment.js';
+import { mayConvert } from '../../convert/cue.js';
 import { Failure } from '../../core/failure.js';
 import { askForCommand } from '../../one-command/ask-for-command.js';
 import { briefingFor, commandMeantBy } from '../../one-command/briefing.js';
@@ -33,16 +34,28 @@ async function suggest(wish: string, caller: Caller, request: LoneRequest, signa
   const { facts, seen } = caller;
   // It is read off the screen, so before any spinner is drawn.
   const last = await commandMeantBy(wish, caller);
-  const suggestion = await request.ask(signal, async (asking) => {
-    const briefing = await briefingFor(wish, last, asking, () => request.vault());
-    return askForCommand({ ...briefing, wish, seen }, asking);
-  });
+  const conversion =
+    !last && mayConvert(wish) && (await import('../../convert/proposal.js')).conversionFor(wish, facts);
+  const { answer, hint } = conversion || {};
+  if (answer && 'lack' in answer) throw new Failure('failed', answer.lack);
+  const suggestion =
+    answer && !seen?.includes(answer.command)
+      ? { command: answer.command, mends: [], warnings: answer.notes }
+      : await request.ask(signal, async (asking) => {
+          const { prompt, hints } = await briefingFor(wish, last, asking, () => request.vault());
+          return askForCommand({ prompt: hint ? `${hint}\n${prompt}` : prompt, hints, wish, seen }, asking);
+        });
   const command = await request.restored(suggestion.command);
   const { risk, reasons } = await (await import('../../command/risk/rate.js')).rateCommand(command, facts, {
     lists: request.settings.targets,
   });
   const mended = suggestion.mends.length > 0 ? [`Mended: ${suggestion.mends.join('; ')}.`] : [];
-  for (const message of [...mended, ...suggestion.warnings]) await request.print({ type: 'notice', message });
+  const overwrites =
+    risk === 'read'
+      ? []
+      : ((await import('../../command/effects/overwrites.js')).overwriteWarning(command, facts) ?? []);
+  for (const message of [...mended, ...suggestion.warnings].concat(overwrites))
+    await request.print({ type: 'notice', message });
   if (risk === 'danger') await request.print({ type: 'error', message: `danger: ${reasons.join(' · ')}` });
   process.stdout.write(`${command}\n`);
   return EXIT.done;

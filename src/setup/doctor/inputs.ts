@@ -1,4 +1,5 @@
 import type { Settings } from '../../config/settings-schema.js';
+import { lookAtConverters } from '../../convert/installed.js';
 import { messageOf } from '../../core/failure.js';
 import type { Readiness } from '../../core/readiness.js';
 import type { Environment } from '../../core/shell.js';
@@ -17,6 +18,7 @@ const INPUTS: Readonly<Record<string, Look>> = {
   'language servers': lookAtLanguageServers,
   dictation: lookAtDictation,
   speaking: lookAtSpeaking,
+  converting: lookAtConverters,
 };
 
 /** panemate works without any of these, so none fails. */
