@@ -15,6 +15,8 @@ export interface Plan {
   /** What should exist afterwards: a file, or a folder of pages. */
   results: { sources: string[]; path: string }[];
   notes: string[];
+  /** The size that each result was to stay under. */
+  maxBytes?: number;
 }
 
 /** Files of one folder and ending, which one command or loop converts. */
@@ -93,7 +95,8 @@ class Writer {
     // fish reads neither these loops nor a backslash in quotes as the others do.
     const isForeign = this.facts.program === 'fish' && /\\|; done\b/.test(made.command);
     const command = isForeign ? `sh -c '${made.command.replace(/['\\]/g, "'\\$&'")}'` : made.command;
-    return { ...made, command, notes: [...new Set([...this.notes, ...notes])] };
+    const maxBytes = changes.maxKilobytes && changes.maxKilobytes * 1000;
+    return { ...made, command, maxBytes, notes: [...new Set([...this.notes, ...notes])] };
   }
 
   private one(batch: Batch): Omit<Plan, 'notes'> | undefined {

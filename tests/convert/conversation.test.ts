@@ -54,6 +54,15 @@ describe.skipIf(missing('convert', ...SHELLS))('pictures', () => {
     expect(readFileSync(join(user.cwd, 'a.png')).equals(png)).toBe(reason === 'needs_approval');
   });
 
+  test('a size that cannot be met is owned up to', async () => {
+    const user = await converse([], {
+      project: { 'a.png': await (await painted(900, 900)).png().toBuffer() },
+      flags: yes,
+    });
+    await user.session.send({ text: 'get a.png under 1 KB' });
+    expect(answerOf(user)).toContain('Still over 1 kB: a.jpg.');
+  });
+
   test('a file that appears while the card is open brings a new card', async () => {
     const appear = () => {
       writeFileSync(join(user.cwd, 'a.jpg'), 'mine');

@@ -47,7 +47,7 @@ function recentFiles({ thread }: TurnScope, facts: ShellFacts): string[] | undef
 
 /** A converter may end with 0 and have made nothing, so the files are looked at. A failure is left to the model. */
 async function carryOut(
-  { command, results, notes }: Plan,
+  { command, results, notes, maxBytes = Number.POSITIVE_INFINITY }: Plan,
   cwd: string,
   { scope, call }: LedTurn,
 ): Promise<DoneReason | undefined> {
@@ -72,7 +72,13 @@ async function carryOut(
       .join(', ') + (paths.length > MAX_NAMED ? ` and ${counted(paths.length - MAX_NAMED, 'other')}` : '');
   const before = sizesBefore.reduce((sum, size, at) => sum + (isMade[at] ? size : 0), 0);
   const sizes = `${sizeInWords(bytesOf(made))}, from ${sizeInWords(before)}`;
-  return conclude(`Made ${list(made)} (${sizes}).${failed[0] ? ` Could not convert ${list(failed)}.` : ''}`, scope);
+  const large = made.filter((path) => bytesOf([path]) > maxBytes);
+  const sentences = [
+    `Made ${list(made)} (${sizes}).`,
+    failed[0] && `Could not convert ${list(failed)}.`,
+    large[0] && `Still over ${sizeInWords(maxBytes)}: ${list(large)}. Ask for fewer pixels too.`,
+  ];
+  return conclude(sentences.filter(Boolean).join(' '), scope);
 }
 
 function bytesOf(paths: string[]): number {
