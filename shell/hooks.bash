@@ -123,7 +123,7 @@ __panemate_judge_entry() {
   text=${text:${#number}+2}
   text=${text%$'\n'}
   # With `ignoreboth`, a repeat and a private command both leave the history as it was.
-  [[ $entry != "$__panemate_newest" ]] || listing=unsure
+  [[ $entry != "$__panemate_newest" && $__panemate_turn != "${__panemate_doubted-}" ]] || listing=unsure
   if [[ ${number// /} != $((__panemate_entry - 1)) ]]; then
     listing=unsure
     [[ -z $__panemate_entry || -z $text || -n $__panemate_peek ]] || __panemate_share
@@ -207,6 +207,15 @@ __panemate_prompt() {
   __panemate_newest=$REPLY __panemate_line=${BASH_LINENO[-1]} __panemate_entry='' __panemate_status=-1
 }
 
+# Follows prompt commands that come after ours. A line that they bring in from another terminal is no new entry, and must
+# not be taken for the text of a command that the history ignores.
+__panemate_look_again() {
+  local REPLY
+  __panemate_read_back __panemate_list_entry || return 0
+  __panemate_newest=${REPLY:0:4200}
+  [[ $REPLY != *[0-9][\ *$'\t']\ [$' \t']* && ${#REPLY} -lt 4200 ]] || : >|"$__panemate_scratch" || :
+}
+
 # For bash-preexec, which calls a function by its name alone.
 __panemate_precmd() { __panemate_prompt; } 2>/dev/null
 
@@ -224,26 +233,22 @@ __panemate_settle() {
     case $hooks$REPLY in *'history -'[nr]*) __panemate_share ;; esac
   fi
   __panemate_install
+  [[ -n ${BLE_VERSION-} ]] || __panemate_close_hooks
   [[ -n ${BLE_VERSION-} && $__panemate_turn == 0 ]] || __panemate_installed=${PS0-}${PROMPT_COMMAND[*]-}${precmd_functions[*]-}
 }
 
 # The rest of an rc file may replace PS0 or move PROMPT_COMMAND, so this runs more than once.
 # shellcheck disable=SC2016,SC2128,SC2178,SC2179
 __panemate_install() {
-  local hook='{ __panemate_prompt; } >/dev/null 2>&1' index IFS=' '
+  local hook='{ __panemate_prompt; } >/dev/null 2>&1' IFS=' '
   builtin declare -g +r PS0 PROMPT_COMMAND || return 0
   # A subscript is the one place where PS0 can set variables with no subshell.
   local start='${__panemate_start[__panemate_entry=HISTCMD,__panemate_began=SECONDS,0]-}'
   [[ ${PS0-} == *"$start"* ]] || PS0=${PS0-}$start
   [[ $PS0 == *"$__panemate_peek"* ]] || PS0+=$__panemate_peek
 
-  local has_preexec=${bash_preexec_imported-}${__bp_imported-}
-  if [[ -n $has_preexec$__panemate_peek ]]; then
-    for index in "${!PROMPT_COMMAND[@]}"; do
-      [[ ${PROMPT_COMMAND[index]} != "$hook" ]] || builtin unset 'PROMPT_COMMAND[index]'
-    done
-  fi
-  if [[ -n $has_preexec ]]; then
+  if [[ -n ${bash_preexec_imported-}${__bp_imported-} ]]; then
+    __panemate_drop_element "$hook"
     # bash-preexec takes any other prompt command for one of the user's.
     [[ " ${precmd_functions[*]-} " == *' __panemate_precmd '* ]] || precmd_functions+=(__panemate_precmd)
   elif ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
@@ -255,6 +260,30 @@ __panemate_install() {
     [[ ${PROMPT_COMMAND-} == "$save"* ]] || PROMPT_COMMAND=$save${PROMPT_COMMAND-}$'\n'"esac; $hook"
   fi
 } 2>/dev/null
+
+__panemate_drop_element() {
+  local index
+  for index in "${!PROMPT_COMMAND[@]}"; do
+    [[ ${PROMPT_COMMAND[index]} != "$1" ]] || builtin unset 'PROMPT_COMMAND[index]'
+  done
+}
+
+# Has one of ours be the last prompt command. bash-preexec's own last one may follow, and it overlooks what prints nowhere.
+# shellcheck disable=SC2128,SC2178,SC2179
+__panemate_close_hooks() {
+  local last='{ __panemate_look_again; } >/dev/null 2>&1' IFS=$'\n'
+  local hooks=${PROMPT_COMMAND[*]-}
+  case ${hooks%$'\n'__bp_interactive_mode} in *"$last" | *'{ __panemate_prompt; } >/dev/null 2>&1') return 0 ;; esac
+  builtin declare -g +r PROMPT_COMMAND || return 0
+  if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+    __panemate_drop_element "$last"
+    PROMPT_COMMAND+=("$last")
+  else
+    PROMPT_COMMAND=${PROMPT_COMMAND//"$last"/:}$'\n'$last
+  fi
+  # It first runs at the next prompt.
+  [[ -z $__panemate_peek || (-z ${HISTIGNORE-} && ${HISTCONTROL-} != *ignore[sb]*) ]] || __panemate_doubted=$((__panemate_turn + 1))
+}
 
 # Passing $_ keeps it.
 # shellcheck disable=SC2016

@@ -89,6 +89,21 @@ describe.skipIf(missing('tmux', ...SHELLS))('unusual settings', () => {
     expect((await commands()).map(({ command }) => command)).toEqual(['echo one', 'echo two']);
   });
 
+  test.each([
+    ['bash-preexec', `bash_preexec_imported=1; PROMPT_COMMAND=$'precmds\\ninner'`, ''],
+    ['a later hook', '', 'PROMPT_COMMAND+=(outer)'],
+  ])("under %s, a command that the history ignores does not pass for another terminal's", async (_, setUp, rcAfter) => {
+    const rc = [
+      `HISTFILE=~/h HISTIGNORE='*TOKEN*'; precmds() { for hook in "\${precmd_functions[@]}"; do $hook; done; }`,
+      'inner() { history -a; echo "echo other" >>~/h; history -c; history -r; }; outer() { inner; }',
+      setUp,
+    ];
+    const { pane, commands, shell } = await attached('bash', { rc: rc.join('\n'), rcAfter });
+    for (const line of ['echo one', 'TOKEN=1 echo hush', 'echo two']) await enterCommand(pane, line);
+    await shell.facts();
+    expect((await commands()).map(({ command }) => command)).toEqual(['echo one', 'echo two']);
+  });
+
   test('with a readonly PROMPT_COMMAND, commands run, and doctor names the cause', async () => {
     const user = await shellWithCopilot('bash', [], { rc: 'readonly PROMPT_COMMAND' });
     expect(user.shell.history().trim()).toBe('ready$');
