@@ -256,7 +256,7 @@ __panemate_install() {
     [[ ${PROMPT_COMMAND[*]-} == *"$hook"* ]] || PROMPT_COMMAND[0]=${PROMPT_COMMAND-} PROMPT_COMMAND+=("$hook")
   else
     # Unlike any command, the word of a `case` reads $? and leaves it and PIPESTATUS for the user's hooks.
-    local save='case $((__panemate_status < 0 && (__panemate_status = $?))) in *) '
+    local save='case $((__panemate_status < 0 && (__panemate_top = ${#BASH_LINENO[@]} ? 0 : LINENO, __panemate_status = $?))) in *) '
     [[ ${PROMPT_COMMAND-} == "$save"* ]] || PROMPT_COMMAND=$save${PROMPT_COMMAND-}$'\n'"esac; $hook"
   fi
 } 2>/dev/null

@@ -81,8 +81,11 @@ __panemate_serve() {
     # Inside $(...) bash 5.2 reads `1<>` as `0<>`.
     [[ ! -p $text ]] || : "$(__panemate_facts 3<>"$text" >&3)"
   fi
-  # Only a continuation prompt reads a line with no prompt command before it.
-  if [[ $answer == 'done' ]] && ((BASH_LINENO[-1] > __panemate_line + __panemate_widget_lines)); then answer=continuation; fi
+  # Only a continuation prompt reads a line with no prompt command before it. Before bash 5.1 the hook lies some lines
+  # into that command, which count too, so the number is noted at its top.
+  local line=$__panemate_line
+  [[ ${PROMPT_COMMAND-} != *__panemate_top* || ${__panemate_top-0} == 0 ]] || line=$__panemate_top
+  if [[ $answer == 'done' ]] && ((BASH_LINENO[-1] > line + __panemate_widget_lines)); then answer=continuation; fi
   [[ $answer == 'done' ]] || return 0
   __panemate_unstash
   if [[ ${PWD-} != "$__panemate_cwd" ]]; then
