@@ -108,6 +108,20 @@ describe.skipIf(isMissing)('a wait', () => {
     expect(existsSync(join(tmux.home, 'never'))).toBe(false);
   });
 
+  test("is not taken for the prompt of a shell in an editor's own terminal", async () => {
+    const tmux = await startShell('bash', { files: { 'sub/.keep': '' } });
+    const pane = tmux.first;
+    pane.enter(`vim -u NONE -c 'cd sub' -c 'terminal bash --rcfile ../.bashrc' -c 'wincmd w'`);
+    await expect.poll(pane.screen).toMatch(/^ready\$ *$.*running\]/ms);
+    const early = await attachTo(tmux);
+    expect(await early.shell.place()).toMatchObject({ cwd: tmux.home, busy: expect.stringContaining('vim') });
+    await early.shell.detach();
+    pane.press('C-z');
+    await pane.waitFor(/Stopped.*\nready/);
+    const { run } = await attachTo(tmux);
+    expect(await run('pwd')).toMatchObject(finished(`${tmux.home}\n`));
+  });
+
   test('after a label is no question, and loses no output', async () => {
     const { run, start } = await attached('bash');
     const slow = await start(`printf 'Building: '; sleep 1; echo FAILED`);

@@ -145,11 +145,20 @@ export class Tracker {
 
 /** The records of the innermost hooked shell in a pane. */
 export async function recordsOfPane(pane: Pane): Promise<Mark[]> {
-  for (const { pid, name, isStopped } of (await processTree(pane.pid)).toReversed()) {
-    const records = /sh/.test(name) && !isStopped ? findRecords(pid, pane.tmux.environment) : [];
-    if (records.length > 0) return records;
+  const tree = await processTree(pane.pid);
+  for (const found of tree.toReversed()) {
+    const records = /sh/.test(found.name) && !found.isStopped ? findRecords(found.pid, pane.tmux.environment) : [];
+    if (records.length > 0 && (await getsKeys(found, tree, pane))) return records;
   }
   return [];
+}
+
+/** A shell on a terminal of its own gets the pane's keys through `poetry shell`, but not inside an editor or a stopped job. */
+async function getsKeys(shell: Process, tree: readonly Process[], pane: Pane): Promise<boolean> {
+  const carrierOf = (inner?: Process): Process | undefined =>
+    !inner || inner.session === tree[0]?.session ? inner : carrierOf(tree.find(({ pid }) => pid === inner.parent));
+  const carrier = carrierOf(shell);
+  return carrier === shell || (Boolean(carrier?.isForeground) && !(await pane.view()).isAlternate);
 }
 
 /** False once `exec` has put another program in the shell's place. */
