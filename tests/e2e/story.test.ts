@@ -33,8 +33,8 @@ describe.each(SHELLS)('in %s', (program) => {
     await copilot.answer('y');
     await copilot.waitFor('All done.');
     expect(lastMessage(ollama.requests[2])).toMatch(/^buy milk\n\[exit code 0/);
-    await enterCommand(shell, 'echo "$SEEN in $PWD"');
-    expect(shell.screen()).toContain(`yes in ${home}/site`);
+    shell.enter('echo "$SEEN in $PWD"');
+    await shell.waitFor(`yes in ${home}/site`);
   });
 });
 
@@ -55,6 +55,7 @@ describe.skipIf(missing('tmux', 'git'))('a card', () => {
     await copilot.answer('i');
     await shell.waitFor(/ready\$ touch two/);
     copilot.enter('a third');
+    await copilot.waitFor('$ touch three');
     await copilot.answer('n');
     await copilot.waitFor('Declined');
     expect(ollama.requests).toHaveLength(4);
@@ -71,7 +72,9 @@ describe.skipIf(missing('tmux', 'git'))('a card', () => {
     const { shell, home, open } = await shellWithCopilot('bash', [proposes('touch here'), says('Made.')], { files });
     const copilot = await open('ai make a file');
     await copilot.waitFor('[n] no');
-    await enterCommand(shell, 'cd other');
+    // The prompt after `ai` may still be to come, so prompts cannot be counted.
+    shell.enter('cd other');
+    await shell.waitFor(/ready\$ cd other\nready/);
     await copilot.answer('y');
     await copilot.waitFor('The approval lapsed');
     expect([existsSync(join(home, 'here')), existsSync(join(home, 'other/here'))]).toEqual([false, false]);
@@ -146,7 +149,8 @@ describe.skipIf(missing('tmux'))('the pane', () => {
     await copilot.waitFor('Two.');
     expect(JSON.stringify(ollama.requests[1])).toMatch(/42000.*from-the-log/);
 
-    await enterCommand(shell, 'echo never-sent');
+    shell.enter('echo never-sent');
+    await shell.waitFor(/^never-sent\nready/m);
     copilot.enter('/forget');
     await copilot.waitFor('is forgotten');
     copilot.enter('three');

@@ -24,11 +24,13 @@ export class Leftovers {
 
   /**
    * The background and suspended jobs of a shell whose prompt is back. The shell's own group is drawing that prompt,
-   * and the foreground is a hook's or the user's next command.
+   * and the foreground is a hook's or the user's next command, unless `fg` has brought back a job that was `seen` before.
    */
-  async jobsOf(shellPid: number): Promise<LeftRunning | undefined> {
+  async jobsOf(shellPid: number, seen: readonly Member[] = []): Promise<LeftRunning | undefined> {
     const { shell, members } = await this.inSession(shellPid);
-    return this.follow(members.filter(({ group, isForeground }) => group !== shell?.group && !isForeground));
+    const isJob = ({ group, isForeground }: Member): boolean =>
+      group !== shell?.group && (!isForeground || seen.some((earlier) => earlier.group === group));
+    return this.follow(members.filter(isJob));
   }
 
   /** What a script with no job control has started and still runs. `isPlumbing` picks the script's own helpers. */

@@ -65,6 +65,9 @@ describe.skipIf(missing('tmux', ...SHELLS)).each(PLACES)('in %s, with hooks %s,'
       await expectToEndLater(await run('sh orphan.sh orphan >/dev/null'), home, 'orphan');
     });
 
+    // zsh and fish draw the prompt anew when they tell of that job's end, and so seem busy for a moment.
+    pane.enter('echo se""ttled');
+    await pane.waitFor('settled');
     await expectToEndLater(await giveUp('unread'), home, 'unread', () => shell.detach());
   });
 });

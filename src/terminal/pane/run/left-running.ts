@@ -23,10 +23,10 @@ export async function withLeftRunning(outcome: RunOutcome, stream: PaneStream, r
     const leftRunning = await leftovers.jobsOf(shellPid);
     return leftRunning ? { ...outcome, leftRunning } : outcome;
   }
-  const pids = (await leftovers.beside(shellPid)).map(({ pid }) => pid);
+  const seen = await leftovers.beside(shellPid);
   // It may yet be suspended, or start a job in the background.
-  const ended = untilPrompt(stream, run).then(async () => (await leftovers.jobsOf(shellPid))?.ended);
-  return { ...outcome, leftRunning: { pids, ended } };
+  const ended = untilPrompt(stream, run).then(async () => (await leftovers.jobsOf(shellPid, seen))?.ended);
+  return { ...outcome, leftRunning: { pids: seen.map(({ pid }) => pid), ended } };
 }
 
 async function untilPrompt(stream: PaneStream, { shellPid, hasEnded, seemsEnded }: Watched): Promise<void> {
