@@ -95,7 +95,8 @@ __panemate_announce() {
   local record="1;prompt;$__panemate_id;$((++__panemate_turn));$__panemate_fields" listing=unsure
   [[ -o history ]] || listing=private
   [[ -z $stores ]] || builtin printf '%s\n' "$@" "$record" >>"$__panemate_file" || :
-  [[ -n ${TMUX-} ]] || { __panemate_start=''; return; }
+  # A shell inside Emacs inherits TMUX, and its dumb terminal would show the marks.
+  [[ -n ${TMUX-} && ${TERM-} != dumb ]] || { __panemate_start=''; return; }
   __panemate_start=$'\e]7701;1;start;'"$__panemate_id;$__panemate_turn;;;$__panemate_cwd_field;$listing;;"$'\a'
   __panemate_mark "$@" "$record"
   # readline wipes the prompt's row to put the line back. A row of spaces wraps only if output has left that row open.
@@ -197,7 +198,7 @@ __panemate_prompt() {
     local ended="1;end;$__panemate_id;$__panemate_turn;$status;$(((SECONDS - __panemate_began) * 1000));$__panemate_cwd_field;sure;;${REPLY:7:-1};" \
       record="1;prompt;$__panemate_id;$((++__panemate_turn));$__panemate_fields"
     builtin echo -nE "$ended"$'\n'"$record"$'\n' >>"$__panemate_file" || :
-    if [[ -n ${TMUX-} ]]; then
+    if [[ -n ${TMUX-} && ${TERM-} != dumb ]]; then
       __panemate_start=$'\e]7701;1;start;'"$__panemate_id;$__panemate_turn;;;$__panemate_cwd_field;unsure;;"$'\a'
       builtin printf '\e]7701;%s\a' "$ended" "$record" >&0 || __panemate_mark "$ended" "$record"
     fi

@@ -83,7 +83,8 @@ __panemate_preexec() {
   local record="1;start;$__panemate_id;$__panemate_turn;;;$__panemate_command"
   [[ -e $__panemate_file ]] || __panemate_open
   [[ -z $__panemate_file_fd ]] || syswrite -o $__panemate_file_fd $record$'\n'
-  [[ -z $TMUX ]] || syswrite -o ${__panemate_tty_fd:-1} $'\e]7701;'$record$'\a'
+  # A shell inside Emacs inherits TMUX, and its dumb terminal would show the marks.
+  [[ -z $TMUX || $TERM == dumb ]] || syswrite -o ${__panemate_tty_fd:-1} $'\e]7701;'$record$'\a'
   return 0
 }
 
@@ -99,7 +100,7 @@ __panemate_precmd() {
   if (( __panemate_turn % 32 == 0 )); then __panemate_open ,trunc; elif [[ ! -e $__panemate_file ]]; then __panemate_open; fi
   local record="1;prompt;$__panemate_id;$__panemate_turn;zsh;$__panemate_folder_field;$cwd;;;$__panemate_private_jobs"
   [[ -z $__panemate_file_fd ]] || syswrite -o $__panemate_file_fd ${ended:+$ended$'\n'}$record$'\n'
-  [[ -z $TMUX ]] || syswrite -o ${__panemate_tty_fd:-1} ${ended:+$'\e]7701;'$ended$'\a'}$'\e]7701;'$record$'\a'
+  [[ -z $TMUX || $TERM == dumb ]] || syswrite -o ${__panemate_tty_fd:-1} ${ended:+$'\e]7701;'$ended$'\a'}$'\e]7701;'$record$'\a'
   [[ $precmd_functions[1]$preexec_functions[-1] == __panemate_precmd__panemate_preexec ]] || __panemate_install
   return 0
 }

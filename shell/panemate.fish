@@ -64,7 +64,8 @@ function __panemate_record
     and begin
         printf '%s\n' $argv
     end >>$__panemate_file 2>/dev/null
-    test -z "$TMUX"; or printf '\e]7701;%s\a' $argv[-1]
+    # A shell inside Emacs inherits TMUX, and its dumb terminal would show the marks.
+    test -z "$TMUX" -o "$TERM" = dumb; or printf '\e]7701;%s\a' $argv[-1]
 end
 
 # Numbers the next ten prompts. Two files take turns, which bounds the records with no `mv`.
@@ -122,7 +123,7 @@ function __panemate_end --on-event fish_postexec
         __panemate_note_jobs
         set __panemate_ended "$__panemate_ended;$__panemate_private_jobs"
     end
-    test -z "$TMUX"; or printf %s \e']7701;'$__panemate_ended\a
+    test -z "$TMUX" -o "$TERM" = dumb; or printf %s \e']7701;'$__panemate_ended\a
     set -g __panemate_command
 end
 

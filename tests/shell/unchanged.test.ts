@@ -91,6 +91,15 @@ describe.skipIf(missing('tmux', ...SHELLS)).each(SHELLS)('%s is the same with th
     expect(childFaults()).not.toBe(before);
   });
 
+  test('on a dumb terminal inside tmux, where they print no mark', async () => {
+    const { first, home, run } = await startShell(program, { rcAfter: 'export TERM=dumb' });
+    run('pipe-pane', `cat >>${home}/log`);
+    for (const word of ['one', 'two', 'three']) first.enter(`echo ${word}""-seen`);
+    const log = () => readFileSync(join(home, 'log'), 'utf8');
+    await expect.poll(log).toContain('three-seen');
+    expect(log()).not.toContain(']7701;');
+  });
+
   test('in a script, where they do nothing', () => {
     const folder = scratchFolder();
     const env = { PATH: process.env.PATH, HOME: scratchFolder(), XDG_RUNTIME_DIR: folder };
