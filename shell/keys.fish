@@ -9,11 +9,22 @@ function _panemate_cmd
     end | _panemate_cli cmd --from fish (string match -- '--*' $argv[1])
 end
 
+# The columns that each line of the input takes.
+function _panemate_widths
+    while read -l line
+        if string match -q '3.3.*' -- $version
+            string replace -ra '\e[[(][\d;]*\w' '' -- $line | string length
+        else
+            string length --visible -- $line
+        end
+    end
+end
+
 # The rows of the screen that the line takes, or with --cut-at-cursor its start. A long line wraps.
 function _panemate_rows
-    set -l indent (fish_prompt 2>/dev/null | string length --visible)
+    set -l indent (fish_prompt 2>/dev/null | _panemate_widths)
     set -l rows 0
-    for width in (commandline --current-buffer $argv | string length --visible)
+    for width in (commandline --current-buffer $argv | _panemate_widths)
         set rows (math "$rows + floor((0$indent[-1] + $width) / $COLUMNS) + 1")
     end
     echo $rows
@@ -88,12 +99,12 @@ function _panemate_bind --argument-names widget variable alt chord
     end
 end
 
-set -q _panemate_has_keys; and return 0
-set -g _panemate_has_keys 1
-if string match -q '3.*' -- $version
+if set -q _panemate_has_keys
+else if string match -q '3.*' -- $version
     _panemate_bind _panemate_wish PANEMATE_CMD_KEY \ek \cxk
     _panemate_bind _panemate_explain PANEMATE_EXPLAIN_KEY \ei \cxi
 else
     _panemate_bind _panemate_wish PANEMATE_CMD_KEY alt-k ctrl-x,k
     _panemate_bind _panemate_explain PANEMATE_EXPLAIN_KEY alt-i ctrl-x,i
 end
+set -g _panemate_has_keys 1

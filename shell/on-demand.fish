@@ -111,8 +111,17 @@ function __panemate_widget
     test -z "$TMUX"; or printf '\e]7701;%s\a' "1;answer;$__panemate_id;$__panemate_turns[1];$request[1];$answer"
 end
 
+function __panemate_parses
+    if string match -q '3.3.*' -- $version
+        # fish 3.3 lacks --is-valid. Only inside a block does a last backslash count as an error.
+        printf '%s\n' begin (commandline) end | $__fish_bin_dir/fish --no-config --no-execute 2>/dev/null
+    else
+        commandline --is-valid
+    end
+end
+
 function __panemate_execute
-    if not commandline --is-valid
+    if not __panemate_parses
         commandline --replace ''
         __panemate_unstash
         return 1

@@ -14,6 +14,7 @@ import { type Check, type CheckResult, check, failed, ok, warning } from './chec
 import { tryCommand } from './scratch-pane.js';
 
 const OLDEST_NODE = '20.20';
+const OLDEST_SHELLS: Partial<Record<HookedShell, string>> = { bash: '4.4', fish: '3.3' };
 const WITHOUT_HOOKS =
   'Change that if you may, and start a new shell. Until then commands still run, but panemate sees only the screen.';
 
@@ -90,6 +91,7 @@ export function cureForHooks(shell: HookedShell, environment: Environment): stri
     return `Run \`panemate setup --no-model --shell ${shell}\`, and start a new ${shell}.`;
   const gap = gapOf(shell, environment);
   if (gap) return `${gap} Then start a new ${shell}.`;
-  const needs = shell === 'bash' ? ' The hooks need bash 4.4 or later.' : '';
+  const oldest = OLDEST_SHELLS[shell];
+  const needs = oldest ? ` The hooks need ${shell} ${oldest} or later.` : '';
   return `Start a new ${shell}. If that does not help, see that nothing in ${line.path} returns or execs before panemate's line.${needs}`;
 }
