@@ -19,6 +19,11 @@ const SYSTEM_PREFIXES = [
   '/home/linuxbrew/.linuxbrew',
   '/snap',
 ];
+const APPLE_TOOLS = [
+  '/Library/Developer/CommandLineTools/usr/bin',
+  '/Applications/Xcode.app',
+  '/var/db/xcode_select_link',
+];
 const HOME_PREFIXES = ['.', '.local', '.nix-profile', '.local/share/panemate'];
 
 /**
@@ -29,7 +34,13 @@ export function findProgram(name: string, environment: Environment, ...workFolde
   const trust = trustOf(environment, workFolders);
   return trustedFolders(environment, trust)
     .map((folder) => ({ folder, file: join(folder, name) }))
+    .filter(({ file }) => !isAppleStub(file))
     .find(({ folder, file }) => isExecutable(file) && (trust.isUsual(folder) || !trust.isInProject(file)))?.file;
+}
+
+/** Until Apple's developer tools are installed, these only open a dialog that offers them. */
+export function isAppleStub(file: string, platform: string = process.platform, exists = existsSync): boolean {
+  return platform === 'darwin' && /^\/usr\/bin\/(?:git|python3)$/.test(file) && !APPLE_TOOLS.some((at) => exists(at));
 }
 
 /** The PATH to give such a program, which may start others, or be a script that begins with `#!/usr/bin/env`. */

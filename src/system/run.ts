@@ -45,6 +45,8 @@ export interface Ran {
 const MAX_BYTES = 2 ** 28;
 const LAST_OUTPUT_MS = 500;
 const SYNC_TIMEOUT_MS = 5000;
+/** Older versions of macOS have no C.UTF-8. */
+const UTF8_LOCALE = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
 const THROUGH_PIPE = 'command -p cat | "$0" "$@"';
 
 /** `program` is a name or a path. Throws when no program has that name. */
@@ -117,6 +119,6 @@ function settingOf({ environment, workFolders = [], keepsPath, isolated, cwd }: 
   cwd?: string;
 } {
   const PATH = keepsPath ? environment.PATH : trustedPath(environment, ...workFolders);
-  if (isolated) return { env: { HOME: environment.HOME, PATH, LC_CTYPE: 'C.UTF-8' }, cwd: '/' };
+  if (isolated) return { env: { HOME: environment.HOME, PATH, LC_CTYPE: UTF8_LOCALE }, cwd: '/' };
   return { env: { ...environment, PATH }, cwd };
 }

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { findProgram, trustedPath } from '../../src/system/programs.js';
+import { findProgram, isAppleStub, trustedPath } from '../../src/system/programs.js';
 import { scratchFolder } from '../support/home.js';
 import { ROOT } from '../support/programs.js';
 
@@ -72,4 +72,13 @@ test('a program that is a link into the project is passed over', () => {
   const environment = { HOME: home, PATH: spell('~/links:~/bin') };
   expect(findProgram('helper', environment, at('app'))).toBe(at('bin/helper'));
   expect(findProgram('helper', environment, at('plain'))).toBe(at('links/helper'));
+});
+
+test.each([
+  ['/usr/bin/git', 'darwin', '', true],
+  ['/usr/bin/python3', 'darwin', '/Applications/Xcode.app', false],
+  ['/opt/homebrew/bin/git', 'darwin', '', false],
+  ['/usr/bin/git', 'linux', '', false],
+])('%s on %s with %j would only offer the developer tools: %s', (file, platform, installed, isStub) => {
+  expect(isAppleStub(file, platform, (path) => path === installed)).toBe(isStub);
 });
