@@ -9,6 +9,7 @@ __panemate_on_demand() { __panemate_load on-demand.bash apart.sh; }
 __panemate_widget() { ! __panemate_on_demand || __panemate_widget "$@"; } 2>/dev/null
 __panemate_note_jobs() { ! __panemate_on_demand || __panemate_note_jobs; }
 __panemate_note_stash() { ! __panemate_on_demand || __panemate_note_stash; }
+__panemate_close_hooks() { ! __panemate_on_demand || __panemate_close_hooks; }
 __panemate_facts() { __panemate_on_demand && __panemate_facts; }
 __panemate_apart() { __panemate_on_demand && __panemate_apart "$@"; }
 
@@ -208,15 +209,6 @@ __panemate_prompt() {
   __panemate_newest=$REPLY __panemate_line=${BASH_LINENO[-1]} __panemate_entry='' __panemate_status=-1
 }
 
-# Follows prompt commands that come after ours. A line that they bring in from another terminal is no new entry, and must
-# not be taken for the text of a command that the history ignores.
-__panemate_look_again() {
-  local REPLY
-  __panemate_read_back __panemate_list_entry || return 0
-  __panemate_newest=${REPLY:0:4200}
-  [[ $REPLY != *[0-9][\ *$'\t']\ [$' \t']* && ${#REPLY} -lt 4200 ]] || : >|"$__panemate_scratch" || :
-}
-
 # For bash-preexec, which calls a function by its name alone.
 __panemate_precmd() { __panemate_prompt; } 2>/dev/null
 
@@ -234,7 +226,7 @@ __panemate_settle() {
     case $hooks$REPLY in *'history -'[nr]*) __panemate_share ;; esac
   fi
   __panemate_install
-  [[ -n ${BLE_VERSION-} ]] || __panemate_close_hooks
+  [[ -n ${BLE_VERSION-} || ${PROMPT_COMMAND[*]-} == *'{ __panemate_prompt; } >/dev/null 2>&1' ]] || __panemate_close_hooks
   [[ -n ${BLE_VERSION-} && $__panemate_turn == 0 ]] || __panemate_installed=${PS0-}${PROMPT_COMMAND[*]-}${precmd_functions[*]-}
 }
 
@@ -248,6 +240,13 @@ __panemate_install() {
   [[ ${PS0-} == *"$start"* ]] || PS0=${PS0-}$start
   [[ $PS0 == *"$__panemate_peek"* ]] || PS0+=$__panemate_peek
 
+  # Unlike any command, the word of a `case` reads $? and leaves it and PIPESTATUS for the user's hooks.
+  local save='case $((__panemate_status < 0 && (__panemate_top = ${#BASH_LINENO[@]} ? 0 : LINENO, __panemate_status = $?))) in *) '
+  # One that others have since wrapped would report each prompt twice.
+  if [[ ${PROMPT_COMMAND-} == ?*"$save"* ]]; then
+    PROMPT_COMMAND=${PROMPT_COMMAND//"$save"/case 0 in *) }
+    PROMPT_COMMAND=${PROMPT_COMMAND//"$hook"/:}
+  fi
   if [[ -n ${bash_preexec_imported-}${__bp_imported-} ]]; then
     __panemate_drop_element "$hook"
     # bash-preexec takes any other prompt command for one of the user's.
@@ -256,8 +255,6 @@ __panemate_install() {
     # Each element sees the true $? and PIPESTATUS. Element 0 is left to those who assign a string.
     [[ ${PROMPT_COMMAND[*]-} == *"$hook"* ]] || PROMPT_COMMAND[0]=${PROMPT_COMMAND-} PROMPT_COMMAND+=("$hook")
   else
-    # Unlike any command, the word of a `case` reads $? and leaves it and PIPESTATUS for the user's hooks.
-    local save='case $((__panemate_status < 0 && (__panemate_top = ${#BASH_LINENO[@]} ? 0 : LINENO, __panemate_status = $?))) in *) '
     [[ ${PROMPT_COMMAND-} == "$save"* ]] || PROMPT_COMMAND=$save${PROMPT_COMMAND-}$'\n'"esac; $hook"
   fi
 } 2>/dev/null
@@ -267,23 +264,6 @@ __panemate_drop_element() {
   for index in "${!PROMPT_COMMAND[@]}"; do
     [[ ${PROMPT_COMMAND[index]} != "$1" ]] || builtin unset 'PROMPT_COMMAND[index]'
   done
-}
-
-# Has one of ours be the last prompt command. bash-preexec's own last one may follow, and it overlooks what prints nowhere.
-# shellcheck disable=SC2128,SC2178,SC2179
-__panemate_close_hooks() {
-  local last='{ __panemate_look_again; } >/dev/null 2>&1' IFS=$'\n'
-  local hooks=${PROMPT_COMMAND[*]-}
-  case ${hooks%$'\n'__bp_interactive_mode} in *"$last" | *'{ __panemate_prompt; } >/dev/null 2>&1') return 0 ;; esac
-  builtin declare -g +r PROMPT_COMMAND || return 0
-  if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
-    __panemate_drop_element "$last"
-    PROMPT_COMMAND+=("$last")
-  else
-    PROMPT_COMMAND=${PROMPT_COMMAND//"$last"/:}$'\n'$last
-  fi
-  # It first runs at the next prompt.
-  [[ -z $__panemate_peek || (-z ${HISTIGNORE-} && ${HISTCONTROL-} != *ignore[sb]*) ]] || __panemate_doubted=$((__panemate_turn + 1))
 }
 
 # Passing $_ keeps it.

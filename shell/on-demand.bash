@@ -1,4 +1,4 @@
-# The part of bash's hooks that is loaded on first use: following private jobs, and the widget.
+# The part of bash's hooks that is loaded on first use: following private jobs and later hooks, and the widget.
 # After an update, a shell that is still running loads it beside the older hooks, so keep the names that the two share.
 # shellcheck shell=bash disable=SC2034,SC2154
 
@@ -34,6 +34,31 @@ __panemate_note_jobs() {
     [[ $IFS$all$IFS == *"$IFS${pid%?}$IFS"* ]] || ! __panemate_may_print "${pid%?}" || private+=" ${pid%?}r"
   done
   __panemate_jobs=$all __panemate_private_jobs=$private __panemate_last_job=${!-}
+}
+
+# Follows prompt commands that come after ours. A line that they bring in from another terminal is no new entry, and must
+# not be taken for the text of a command that the history ignores.
+__panemate_look_again() {
+  local REPLY
+  __panemate_read_back __panemate_list_entry || return 0
+  __panemate_newest=${REPLY:0:4200}
+  [[ $REPLY != *[0-9][\ *$'\t']\ [$' \t']* && ${#REPLY} -lt 4200 ]] || : >|"$__panemate_scratch" || :
+}
+
+# Makes that the last prompt command. bash-preexec's own last one may follow, and it overlooks what prints nowhere.
+# shellcheck disable=SC2128,SC2178,SC2179
+__panemate_close_hooks() {
+  local last='{ __panemate_look_again; } >/dev/null 2>&1' IFS=$'\n'
+  local hooks=${PROMPT_COMMAND[*]-}
+  [[ ${hooks%$'\n'__bp_interactive_mode} != *"$last" ]] && builtin declare -g +r PROMPT_COMMAND || return 0
+  if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+    __panemate_drop_element "$last"
+    PROMPT_COMMAND+=("$last")
+  else
+    PROMPT_COMMAND=${PROMPT_COMMAND//"$last"/:}$'\n'$last
+  fi
+  # It first runs at the next prompt.
+  [[ -z $__panemate_peek || (-z ${HISTIGNORE-} && ${HISTCONTROL-} != *ignore[sb]*) ]] || __panemate_doubted=$((__panemate_turn + 1))
 }
 
 __panemate_facts() {
