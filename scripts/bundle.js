@@ -8,7 +8,15 @@ import { root } from './checkout.js';
 const LIBRARY = { index: 'src/library.ts', testing: 'src/testing.ts', 'first-run': 'src/setup/first-run.ts' };
 
 /** Programs and native code. The built package installs those that package.json names. */
-export const EXTERNAL = ['node-pty', 'koffi', 'esbuild', '@napi-rs/xattr', 'node-sqlite3-wasm', 'sharp'];
+export const EXTERNAL = [
+  'node-pty',
+  'koffi',
+  'esbuild',
+  '@napi-rs/xattr',
+  'node-sqlite3-wasm',
+  'playwright-core',
+  'sharp',
+];
 
 const TAKEN_BY_DEFAULT = ['undici'];
 const DIST = join(root, 'dist');

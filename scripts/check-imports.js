@@ -26,6 +26,7 @@ const LAYERS = [
   ['src/sandbox'],
   ['src/terminal', 'src/undo'],
   ['src/lsp'],
+  ['src/browser'],
   ['src/files', 'src/web', 'src/mcp'],
   ['src/documents', 'src/pictures'],
   ['src/outbound'],

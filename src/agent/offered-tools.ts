@@ -4,6 +4,9 @@ import { nearest } from '../core/nearest.js';
 import type { ToolCatalog } from '../registry/catalog.js';
 import { specOf, type Tool } from '../registry/registry.js';
 
+/** A name in the prompt costs every conversation. An adviser offers these, and `request_tools` lists them when called. */
+const UNNAMED_GROUPS = ['browser'];
+
 export interface ToolOffer {
   catalog: ToolCatalog;
   starting: readonly string[];
@@ -35,7 +38,7 @@ export class OfferedTools {
     const { reachable } = this;
     this.add(exactly ?? this.offer.starting, reachable);
     const asking = this.offered.get('request_tools');
-    const groups = Object.keys(this.groupsLeft(reachable));
+    const groups = Object.keys(this.groupsLeft(reachable)).filter((group) => !UNNAMED_GROUPS.includes(group));
     if (asking && groups.length > 0) asking.spec.description += ` Groups: ${groups.join(', ')}.`;
   }
 

@@ -1,3 +1,4 @@
+import type { BrowserCapabilities } from './capabilities/browser.js';
 import type { FileCapabilities } from './capabilities/files.js';
 import type { MemoryCapabilities } from './capabilities/memory.js';
 import type { WebCapabilities } from './capabilities/web.js';
@@ -6,6 +7,7 @@ import type { ToolContext, ToolResult } from './contract.js';
 export interface Capabilities {
   files: FileCapabilities;
   web: WebCapabilities;
+  browser: BrowserCapabilities;
   memory: MemoryCapabilities;
   code: {
     findSymbol(name: string, path?: string): Promise<ToolResult>;

@@ -1,5 +1,6 @@
 import type { Feature } from '../agent/feature.js';
 import { allow } from '../features/allow/feature.js';
+import { browser } from '../features/browser/feature.js';
 import { claims } from '../features/claims/feature.js';
 import { convert } from '../features/convert/feature.js';
 import { delegate } from '../features/delegate/feature.js';
@@ -40,6 +41,7 @@ export const FEATURES: readonly Feature[] = [
   project,
   memory,
   history,
+  browser,
   facts,
   convert,
   jobs,

@@ -1,6 +1,9 @@
 import { isIP } from 'node:net';
+import querystring from 'node:querystring';
 import ipaddr from 'ipaddr.js';
 import { Failure } from '../core/failure.js';
+import { PLACEHOLDER } from '../privacy/secrets/placeholder.js';
+import type { SecretVault } from '../privacy/secrets/vault.js';
 
 export const MAX_URL_LENGTH = 2000;
 const RANGE_NAMES: Record<string, string> = {
@@ -27,6 +30,17 @@ export function webUrl(text: string, base?: URL): URL {
   if (!isHttp(url)) throw new Failure('failed', `Only http and https pages can be read, not ${url.protocol} ones.`);
   if (url.username || url.password) throw new Failure('failed', 'That URL holds a login. Give it without one.');
   url.hash = '';
+  return url;
+}
+
+/** The URL as it may leave, with placeholders for its secrets. */
+export function urlToSend(address: string, vault: SecretVault, allowedHosts: readonly string[]): URL {
+  // Before it is parsed, which changes the case of a host and escapes a path: either would disguise a secret.
+  const { text } = vault.redact(address);
+  const unescaped = vault.redact(querystring.unescape(text));
+  const url = webUrl(unescaped.count > 0 ? unescaped.text : text);
+  if (url.host.match(PLACEHOLDER)) throw new Failure('failed', "That URL's host holds a secret, so it was not read.");
+  checkHost(url, allowedHosts);
   return url;
 }
 

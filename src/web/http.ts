@@ -62,7 +62,7 @@ export async function send(url: URL, visit: Visit, { headers, form, isConfigured
  * The connection goes to these very addresses, so a name cannot change its answer in between. There are none where a
  * proxy is given the name, as many insist on: over https the certificate then keeps that name from leading inside.
  */
-async function checkedAddresses(url: URL, { settings, signal }: Visit): Promise<HttpRequest['addresses']> {
+export async function checkedAddresses(url: URL, { settings, signal }: Visit): Promise<HttpRequest['addresses']> {
   signal.throwIfAborted();
   checkHost(url, settings.allow_hosts);
   const hasProxy = proxyFor(url) !== undefined;

@@ -25,8 +25,18 @@ export const webSettings = {
         allow_hosts: z
           .array(host())
           .default([])
-          .describe('Private hosts that `web_read` may reach: `host` or `host:port`.'),
-        timeout: z.number().positive().max(600).default(15).describe('Seconds for a download, and for converting it.'),
+          .describe('Private hosts that `web_read` and the browser may reach: `host` or `host:port`.'),
+        timeout: z
+          .number()
+          .positive()
+          .max(600)
+          .default(15)
+          .describe('Seconds for a download, for converting it, and for a step in the browser.'),
+        browser: z
+          .string()
+          .min(1)
+          .optional()
+          .describe('The name or path of Chromium, Chrome, Edge or Brave. Unset, it is looked for.'),
       })
       .prefault({}),
 };

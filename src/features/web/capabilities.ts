@@ -1,11 +1,9 @@
-import querystring from 'node:querystring';
 import type { CallScope, TurnScope } from '../../agent/scope.js';
 import { Failure } from '../../core/failure.js';
 import { printable } from '../../privacy/control-characters.js';
-import { PLACEHOLDER } from '../../privacy/secrets/placeholder.js';
 import type { WebCapabilities } from '../../registry/capabilities/web.js';
 import type { ToolResult } from '../../registry/contract.js';
-import { checkHost, webUrl } from '../../web/address.js';
+import { urlToSend, webUrl } from '../../web/address.js';
 import type { Visit } from '../../web/http.js';
 import { readPage } from '../../web/read-page.js';
 import { checkQuery, searchDestination, searchWeb } from '../../web/search/search.js';
@@ -60,12 +58,7 @@ async function read(asked: string, { scope, approved }: CallScope): Promise<Tool
 }
 
 function proposeRead(address: string, scope: TurnScope, redirects = 0): ToolResult {
-  // Before it is parsed, which changes the case of a host and escapes a path: either would disguise a secret.
-  const { text } = scope.vault.redact(address);
-  const unescaped = scope.vault.redact(querystring.unescape(text));
-  const url = webUrl(unescaped.count > 0 ? unescaped.text : text);
-  if (url.host.match(PLACEHOLDER)) throw new Failure('failed', "That URL's host holds a secret, so it was not read.");
-  checkHost(url, scope.settings.web.allow_hosts);
+  const url = urlToSend(address, scope.vault, scope.settings.web.allow_hosts);
   underWay.set(scope, redirects);
   return { action: 'propose', proposal: { kind: 'send', destination: url.host, text: url.href } };
 }

@@ -3,6 +3,7 @@ import { lookAtConverters } from '../../convert/installed.js';
 import { messageOf } from '../../core/failure.js';
 import type { Readiness } from '../../core/readiness.js';
 import type { Environment } from '../../core/shell.js';
+import { lookAtBrowser } from '../../features/browser/readiness.js';
 import { lookAtDocuments } from '../../features/documents/readiness.js';
 import { lookAtLanguageServers } from '../../features/language-servers/readiness.js';
 import { lookAtDictation, lookAtSpeaking } from '../../features/voice/readiness.js';
@@ -19,6 +20,7 @@ const INPUTS: Readonly<Record<string, Look>> = {
   dictation: lookAtDictation,
   speaking: lookAtSpeaking,
   converting: lookAtConverters,
+  browser: lookAtBrowser,
 };
 
 /** panemate works without any of these, so none fails. */

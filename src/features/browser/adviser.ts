@@ -1,0 +1,58 @@
+import type { Advice } from '../../agent/adviser.js';
+import type { Job } from '../../agent/job.js';
+import type { TurnScope } from '../../agent/scope.js';
+import { findChromium } from '../../browser/find.js';
+import type { Environment, Place } from '../../core/shell.js';
+
+const LOCAL =
+  /(?<![\w.@-])(?:https?:\/\/)?(?:(?:[\w-]+\.)*localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?::\d+|(?<=\/\/\S+))(?:[/?#][^\s"'`<>]*)?/i;
+const ELSEWHERE = /\b(?:https?:\/\/|www\.)[^\s"'`<>]+/i;
+const BY_PORT = /\b(?:app|site|page|server|frontend|ui)\b.{0,20} (?:on|at) port (\d{2,5})\b/i;
+const NAMES_BROWSER =
+  /\b(?:in|with|using|use|via) (?:the |a |your )?(?:real |headless |web )?(?:browser|chrom(?:e|ium))\b(?![-/.]\w| (?:folder|dir|build|bundle|extension))|\bbrowser_\w+/i;
+/** What only a browser can do. */
+const ACTS =
+  /\b(?:screenshot|click|fill (?:in|out)|(?:log|sign) ?(?:in|up) (?:to|at|on|as|for|with)|subscribe|press|(?:un)?tick|submit|console|renders?|(?:type|enter) .{1,60} in(?:to)?)\b/i;
+const LOOKS =
+  /\b(?:open|visit|go to|browse|load|look(?:s| at)?|see|shows?|says?|read|page|blank|errors?|what(?:'s| is) (?:on|at))\b/i;
+/** There the address is an argument of a command, or part of a file. */
+const USES_ADDRESS =
+  /\b(?:curl|wget|clone|download|ping|kill|listen\w*|connect\w*|proxy|forward|tunnel|ssh|psql|redis|mysql|postgres\w*|econnrefused|config\w*)\b|\.env\b|^\s*(?:how (?:do|can|to)|change|replace|set|write|add|start|serve|run)\b/i;
+/** curl shows these better. */
+const IS_DATA = /\b(?:api|json|endpoint|health\w*|metrics|graphql|headers?|status code)\b/i;
+const MAX_REQUEST = 1000;
+
+export interface Wish {
+  /** The page to start from. */
+  address?: string;
+  isLocal: boolean;
+  /** Nothing but a browser would do. */
+  isFirm: boolean;
+}
+
+/** Undefined unless the request calls for the browser. */
+export function browserWish(request: string, isOpen = false): Wish | undefined {
+  const text = request.slice(0, MAX_REQUEST);
+  const port = BY_PORT.exec(text)?.[1];
+  const local = LOCAL.exec(text)?.[0] ?? (port && `localhost:${port}`);
+  const found = local ?? ELSEWHERE.exec(text)?.[0];
+  const words = found ? text.replace(found, '') : text;
+  if (USES_ADDRESS.test(words)) return undefined;
+  const isFirm = NAMES_BROWSER.test(words) || ((isOpen || found !== undefined) && ACTS.test(words));
+  if (!isFirm && !(local && LOOKS.test(words) && !IS_DATA.test(text))) return undefined;
+  return { address: found?.replace(/[.,;:!?)]+$/, ''), isLocal: local !== undefined, isFirm };
+}
+
+export function advise(wish: Wish, place: Place, scope: TurnScope, environment: Environment): Advice | undefined {
+  const { address, isLocal, isFirm } = wish;
+  // Over ssh, localhost is likely the other machine.
+  const isElsewhere = isLocal && place.remote;
+  if (!isFirm && (isElsewhere || typeof findChromium(environment, scope.settings.web.browser) !== 'string')) return;
+  const isLed = !isElsewhere && scope.models.current?.isSmall && scope.thread.offeredTools.canHave('browser_open');
+  return { tools: ['browser'], job: isLed ? opening(address) : undefined };
+}
+
+/** A small model would reach for curl, and take many seconds to write a call that is plain from the request. */
+function opening(url: string | undefined): Job {
+  return { lead: async ({ call }) => (url ? (await call({ name: 'browser_open', args: { url } })).stop : undefined) };
+}
