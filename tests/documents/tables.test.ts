@@ -78,6 +78,7 @@ test.each([
   ['from,to\n01/02/2024,01/31/2024', 'from,to\n2024-01-02,2024-01-31'],
   ['at,n\n2024-01-02T10:00:00Z,1\n2024-01-03T10:00:00Z,2', 'at,n\n2024-01-02T10:00:00Z,1\n2024-01-03T10:00:00Z,2'],
   ['item,n,mass\n,-,[kg]\ntea,1,2\nmate,3,4', 'item,n,mass (kg)\ntea,1,2\nmate,3,4'],
+  ['item,n\n,-\ntea,1\nmate,3', 'item,n\ntea,1\nmate,3'],
   ['item,n\ntea,many\nmate,3\nmilk,4', 'item,n\ntea,many\nmate,3\nmilk,4'],
   ['id,n\na,1\nb,2\nc,"1,500"', 'id,n\na,1\nb,2\nc,1500'],
 ])('%j is read without doubt as %j', async (text, plain) => {

@@ -50,14 +50,14 @@ export function headerOf(rows: readonly Row[]): Header {
 /** A row that has only short words, and those only over numbers or dates, is no record. */
 function unitsIn(row: Row, records: Row[]): string[] | undefined {
   const units = row.map((cell) => (NO_VALUE.test(cell.trim()) ? '' : cell.trim().replace(/^[[(](.*)[\])]$/, '$1')));
+  // A dash stands for no unit.
+  const saysSomething = units.some(Boolean) || /^[-–—]+$/.test(filled(row).join(''));
   const fits = (unit: string, column: number): boolean =>
     !unit ||
     (unit.length <= MAX_UNIT &&
       !/^\W*\d/.test(unit) &&
       records.every((record) => isNumberOrDate(record[column] ?? '')));
-  return records.length > 1 && units.some(Boolean) && units.every(fits) && !units.some(isNumberOrDate)
-    ? units
-    : undefined;
+  return records.length > 1 && saysSomething && units.every(fits) && !units.some(isNumberOrDate) ? units : undefined;
 }
 
 /** Words, or else years or dates over columns that hold something else. */
