@@ -31,6 +31,8 @@ export class Thread {
   evidence: { title: string; text: string; failed?: { command: string; output: string } } | undefined;
   /** The user has agreed that the fallback gets this conversation. */
   mayFailOver = false;
+  /** The profile's name, as it was last saved. */
+  profile: string | undefined;
   private entries: HistoryEntry[] = [];
   private readonly postponed = new Map<string, ToolCall>();
   private pins = new Map<string, string>();
@@ -154,8 +156,9 @@ export class Thread {
     await this.archive?.rewrite(forgetIn);
   }
 
-  restore({ entries, tools, pins, pictures = [] }: SavedConversation): void {
+  restore({ entries, tools, pins, profile, pictures = [] }: SavedConversation): void {
     for (const picture of pictures) this.album.pictures.set(picture.id, picture);
+    this.profile = profile;
     this.pins = new Map(Object.entries(pins));
     this.entries = entries;
     this.offeredTools.add(tools);

@@ -10,6 +10,7 @@ import { loadSettings } from '../config/settings.js';
 import type { Settings } from '../config/settings-schema.js';
 import { messageOf } from '../core/failure.js';
 import type { Environment } from '../core/shell.js';
+import { followProfile } from './kept-profile.js';
 
 type Name = keyof Settings;
 
@@ -63,6 +64,7 @@ function applyChanges(changed: Name[], settings: Settings, conversation: Convers
   conversation.emit({ type: 'notice', message: `The settings have changed: ${changed.join(', ')}.` });
   outbound.isOffline = settings.offline;
   if (has('mode')) conversation.setMode(settings.mode);
+  if (has('profiles')) void conversation.inTurn(async () => followProfile(conversation, settings));
   // The consent was for the old one.
   if (has('fallback', 'providers')) thread.mayFailOver = false;
   if (has('theme', 'bare_letters'))

@@ -17,6 +17,7 @@ import { describeResumed } from './commands/resume.js';
 import { loadExtensions } from './extensions/extensions.js';
 import { FEATURES } from './features.js';
 import { Journal } from './journal.js';
+import { takeBackProfile } from './kept-profile.js';
 import { LiveSettings } from './live-settings.js';
 import { LocalSession } from './local-session.js';
 import type { Panes } from './panes.js';
@@ -175,10 +176,11 @@ function usersOwn(
 }
 
 /** A pane opens even when the conversation cannot be found, and says where it stands when it can. */
-function resume(conversation: Conversation, { resume: id, panes }: SessionOptions): void {
+function resume(conversation: Conversation, { resume: id, panes, profile, settings }: SessionOptions): void {
   try {
     conversation.resume(id === true ? undefined : id);
     if (panes) conversation.emit({ type: 'notice', message: describeResumed(conversation) });
+    if (profile === undefined) takeBackProfile(conversation, settings);
   } catch (error) {
     if (!panes) throw error;
     conversation.emit({ type: 'error', message: messageOf(error) });

@@ -8,6 +8,7 @@ export type ConversationLine =
   /** What the model is sent from here on, in place of all earlier entries. */
   | { type: 'compaction'; entries: HistoryEntry[] }
   | { type: 'tools'; names: string[] }
+  | { type: 'profile'; name: string }
   | { type: 'pin'; key: string; text: string }
   | ({ type: 'picture' } & SavedPicture);
 
@@ -26,6 +27,8 @@ export interface SavedConversation {
   /** The texts that outlast compaction, by key. */
   pins: Record<string, string>;
   pictures?: SavedPicture[];
+  /** Of its last request, if it ever had one. */
+  profile?: string;
 }
 
 const isText = (value: unknown): boolean => typeof value === 'string';
@@ -42,6 +45,7 @@ export function isConversationLine(line: unknown): line is ConversationLine {
   if (!isFields(line)) return false;
   if (line.type === 'compaction') return isListOf(line.entries, isEntry);
   if (line.type === 'tools') return isListOf(line.names, isText);
+  if (line.type === 'profile') return isText(line.name);
   if (line.type === 'pin') return isText(line.key) && isText(line.text);
   if (line.type === 'picture') return [line.id, line.name, line.path ?? ''].every(isText);
   return line.type === 'entry' && isEntry(line);
@@ -66,6 +70,7 @@ export function replay(lines: readonly ConversationLine[]): SavedConversation {
     if (line.type === 'tools') saved.tools.push(...line.names);
     if (line.type === 'picture')
       saved.pictures = [...(saved.pictures ?? []), { id: line.id, name: line.name, path: line.path }];
+    if (line.type === 'profile') saved.profile = line.name;
     // A crash can come between a pin and the message that tells it to the model.
     if (line.type === 'pin' && (index < lastTold || saved.entries.at(-1)?.message.content.includes(line.text)))
       saved.pins[line.key] = line.text;

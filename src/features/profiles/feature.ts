@@ -1,4 +1,5 @@
 import type { Feature } from '../../agent/feature.js';
+import { DEFAULT_PROFILE } from '../../config/profile.js';
 import type { ModelChoice } from '../../core/model.js';
 
 const PIN = 'profile';
@@ -18,6 +19,12 @@ export const profiles: Feature = {
           complete: () => [...new Set([...Object.keys(settings.profiles), 'default'])],
         },
       ],
+      onEvent({ type }) {
+        const { profile, thread, archive } = conversation;
+        if (type !== 'request' || !profile || profile.name === (thread.profile ?? DEFAULT_PROFILE)) return;
+        thread.profile = profile.name;
+        archive?.saveSoon({ type: 'profile', name: profile.name });
+      },
       advisers: [
         {
           async standing(_place, { thread }) {

@@ -4,6 +4,7 @@ import { stateFolder } from '../../config/paths.js';
 import { Failure } from '../../core/failure.js';
 import type { SlashCommand, SlashReply, SlashUi } from '../../core/session.js';
 import { type Chat, chatsIn, findChat, idsStartingWith, searchChats, take } from '../../store/chats.js';
+import { takeBackProfile } from '../kept-profile.js';
 import { chatLabel, chatList, recap } from './chat-text.js';
 
 const LISTED = 10;
@@ -11,7 +12,7 @@ const OFFERED = 200;
 const NONE_SAVED = 'No other conversation has been saved yet.';
 const NO_MATCH = 'No other conversation has that id or those words. /resume lists the latest.';
 
-export function resumeCommand({ conversation, environment }: FeatureContext): SlashCommand {
+export function resumeCommand({ conversation, environment, settings }: FeatureContext): SlashCommand {
   const folder = stateFolder(environment);
   const others = (chats: Iterable<Chat>, count: number): Chat[] =>
     take(chats, count + 1)
@@ -34,6 +35,7 @@ export function resumeCommand({ conversation, environment }: FeatureContext): Sl
     conversation.stop();
     return conversation.inTurn(async () => {
       conversation.resume(id);
+      if (conversation.status.profile === undefined) takeBackProfile(conversation, settings);
       return { text: describeResumed(conversation) };
     });
   }
