@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { whyHard } from '../../src/features/escalation/hard.js';
 import { converse } from '../support/conversation.js';
@@ -49,6 +51,29 @@ model = "big:14b"`);
     expect(JSON.stringify(third.messages).match(/Point out bugs/g)).toHaveLength(1);
     expect([last.model, toolsIn(last)]).toEqual([first.model, toolsIn(first)]);
     expect(last.messages.at(-1).content).toContain('no longer apply');
+  });
+
+  test('comes back with its conversation, but for its model', async () => {
+    const { conversation, slash, ollama, of } = await converse(replies(2), { files, models });
+    await slash('/profile review');
+    await conversation.send('one');
+    const id = conversation.archive.conversationId;
+    conversation.clear();
+    await slash('/profile default');
+    await slash(`/resume ${id}`);
+    await conversation.send('two');
+    expect([ollama.requests[1].model, toolsIn(ollama.requests[1])]).toEqual(['usual:1b', ['read_file']]);
+    expect(JSON.stringify(ollama.requests[1].messages)).not.toContain('no longer apply');
+    expect(of('notice').at(-1).message).toContain('/profile review moves to its model, big:14b');
+  });
+
+  test('follows the settings while it is in use', async () => {
+    const { conversation, ollama, home } = await converse(replies(1), { files, models, flags: { profile: 'review' } });
+    const [[path, text]] = Object.entries(files);
+    writeFileSync(join(home, path), text.replace('out bugs', 'out typos').replace('read_file', 'search_files'));
+    await conversation.send('hi');
+    expect(toolsIn(ollama.requests[0])).toEqual(['search_files']);
+    expect(JSON.stringify(ollama.requests[0].messages)).toContain('Point out typos.');
   });
 
   test('changes nothing when a tool is unknown, or its model may not have the conversation', async () => {
@@ -108,7 +133,7 @@ describe('routing', () => {
 test('a follow-up brings the stronger model its own answer, until that is forgotten', async () => {
   const gemini = await scriptedGemini([says('Raise the pool size.'), says('To 20.'), says('Of what?')]);
   const answers = Array(3).fill('approve');
-  const { slash, of, cards } = await converse(replies(3), { env: gemini.env, answers });
+  const { slash, of, cards } = await converse(replies(3), { env: gemini.env, answers, lasting: true });
   for (const [turns, lines] of [
     ['/escalate why the timeouts?'],
     ['/escalate by how much?'],
@@ -123,4 +148,5 @@ test('a follow-up brings the stronger model its own answer, until that is forgot
     /why the timeouts\?\nYou answered:\n<answer>\nRaise the pool size\.\n<\/answer>\n\nQuestion:\nby how much\?$/,
   );
   expect(third).not.toContain('pool size');
+  expect(of('notice').filter(({ message }) => message.includes('follows up'))).toHaveLength(1);
 });

@@ -46,6 +46,6 @@ function reachHelper({ models: { sources }, signal }: TurnScope): Promise<ChatMo
   return sources.connect(signal, sources.escalation());
 }
 
-function addressOf({ name, destination = 'this machine' }: ChatModel): string {
-  return `${name} at ${destination}`;
+function addressOf({ name, destination }: ChatModel): string {
+  return destination ? `${name} at ${destination}` : `${name} on this machine`;
 }

@@ -1,6 +1,7 @@
 import { AboveMyPaygrade } from '../../../tools/above-my-paygrade.js';
 import type { Conversation } from '../../agent/conversation.js';
 import type { Feature } from '../../agent/feature.js';
+import type { CopilotEvent } from '../../core/events.js';
 import { Failure } from '../../core/failure.js';
 import { OFFLINE_REASON } from '../../outbound/outbound.js';
 
@@ -10,7 +11,7 @@ const HINT = 'The model seems stuck. In the pane, /escalate asks a stronger one,
 
 export const escalation: Feature = {
   tools: [AboveMyPaygrade],
-  start: ({ conversation }) => ({
+  start: ({ conversation, fork }) => ({
     commands: [
       {
         name: 'escalate',
@@ -26,11 +27,23 @@ export const escalation: Feature = {
       },
     ],
     capabilities: { escalation: async (call) => (await import('./capabilities.js')).capabilities(call) },
+    onEvent: fork && tellingOfFollowUps(conversation),
     withheldTools: () => (conversation.models.canEscalate ? [] : [TOOL]),
     hintWhenStuck: () =>
       conversation.models.canEscalate && conversation.thread.offeredTools.find(TOOL) ? HINT : undefined,
   }),
 };
+
+/** Once, after the first answer: the next message would seem to go to whoever gave it. */
+function tellingOfFollowUps(conversation: Conversation): (event: CopilotEvent) => void {
+  let isTold = false;
+  return (event) => {
+    if (isTold || event.type !== 'tool_result' || event.name !== TOOL || event.status !== 'ok') return;
+    isTold = true;
+    const message = '/escalate QUESTION follows up on that answer. Other requests go to your usual model.';
+    queueMicrotask(() => conversation.emit({ type: 'notice', message }));
+  };
+}
 
 async function escalate(conversation: Conversation, question: string): Promise<undefined> {
   if (conversation.outbound.isOffline)
