@@ -103,6 +103,18 @@ test('of what panemate proposed, only what ran is found, and as it ran', async (
   expect(await commandsIn(environment, 'echo')).toEqual(['echo two; false', 'echo edited']);
 });
 
+test.each([
+  ['what was the rsync I used last month?', true],
+  ['search history for ffmpeg', true],
+  ['find the docker command from yesterday', true],
+  ['show the history of setup.py', false],
+  ['delete the logs from yesterday', false],
+])('“%s” brings the tool: %s', async (request, isBrought) => {
+  const { conversation } = await converse([says('So.')]);
+  await conversation.send(request);
+  expect(conversation.thread.offeredTools.find('search_history') !== undefined).toBe(isBrought);
+});
+
 test.each(['approve', 'decline'])('the model gets what the card showed, or nothing: %s', async (answer) => {
   const { conversation, ollama, cards } = await converse([calls('search_history', { words: 'mysql' }), says('That.')], {
     files: { '.bash_history': 'ls -la\nmysql -u root -phunter2hunter2 shop\n' },
