@@ -30,6 +30,17 @@ const FRAGMENTS = [
 const LINKS = ['[a](http://b)', '<http://b>', '&#27;', '&#x1b;[2J', '&#7;', '![a](b)', '<a href="b">', '[a]: b'];
 const markdown = fc.array(fc.constantFrom(...FRAGMENTS, ...LINKS), { maxLength: 40, size: 'max' });
 
+test.each([
+  ['see pkg/__init__.py and __main__'],
+  ['find **/*.js, src/**/*.ts and a/*/b/*.c'],
+  ['2*3*4 is not 2**3**4'],
+  [String.raw`grep a\.txt \\host\share -exec {} \;`],
+  ['`__init__` and `\\.` and http://a.test/__x__/y'],
+  ['**/etc/hosts** and **src/*.js** and *so* a\\_b', '/etc/hosts and src/*.js and so a_b'],
+])('a name keeps its marks: %s', (text, shown = text) => {
+  expect(rowsOf(text, 80)).toEqual([` ${shown}`]);
+});
+
 test('markup is drawn, and code is kept as written', () => {
   const reply =
     '\n# Cause\n\n\nThe **port** is [taken](http://x.test).\n3. one\n   - two\n```sh\nrm *.a *.b \\;\n```\nend';
