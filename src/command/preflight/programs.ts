@@ -112,10 +112,9 @@ function otherWays(name: string, folders: string[], facts: ShellFacts): string {
   );
   if (counterpart) return `${counterpart} is installed, and does a like job.`;
   const known = [...facts.aliases.keys(), ...facts.functions, ...builtinsOf(facts.program)];
-  const near = nearest(
-    name,
-    [...folders.flatMap(namesInFolder), ...known].filter((other) => other !== name),
-  );
+  // A model takes any name that it is offered, and `ctest` is no slip for `pytest`.
+  const others = [...folders.flatMap(namesInFolder), ...known].filter((other) => other !== name);
+  const near = nearest(name, others, 1);
   return near ? `The nearest installed name is ${near}.` : 'Use a program that is installed, or install it first.';
 }
 

@@ -32,6 +32,7 @@ describe.each(SHELLS.filter((shell) => !missing(shell)))('%s', (shell) => {
     ['echo $(ls', 'cannot parse'],
     ['ls |', 'cannot parse'],
     ['ls | crat', 'nearest installed name is'],
+    ['karate', 'install it first'],
     ['echo $(python a.py)', 'python3 is installed'],
     ['./run.sh', 'not executable'],
     ['./rum.sh', 'nearest file there is run.sh'],
