@@ -83,7 +83,7 @@ export class PendingContext {
     const marks: string[] = [];
     for (const picture of pictures) marks.push(await (await import('./pictures/take.js')).takePicture(picture, thread));
     const draft = await this.draft(scope);
-    const gap = describeGap(this.activities);
+    const gap = describeGap(this.activities, request);
     if (gap) emit({ type: 'notice', message: gap });
     this.noteEnded(thread);
     const piped = pipedInput?.trimEnd();

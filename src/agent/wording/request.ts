@@ -84,10 +84,14 @@ export function fence(tag: string, text: string, attributes = ''): string {
   return `<${tag}${attributes}>\n${text.replaceAll(`</${tag}>`, `<\\/${tag}>`)}\n</${tag}>`;
 }
 
+const POINTS_BACK = /\b(?:output|print|result|error|warning|above|last|just|that\b|sa(?:y|id)\b)|\b(?:this|it)\W*$/i;
+
 /** For the user, when the model will not get all that the last command printed. */
-export function describeGap(activities: readonly PaneActivity[]): string | undefined {
+export function describeGap(activities: readonly PaneActivity[], request: string): string | undefined {
   const last = activities.find(({ pane }) => !pane)?.commands.at(-1);
   if (!last || last.outputSeen === 'whole') return undefined;
+  // After `clear`, most requests are about something else.
+  if (last.exitCode === 0 && last.outputSeen === 'missing' && !POINTS_BACK.test(request)) return undefined;
   const state = last.outputSeen === 'partial' ? 'Only part of the output' : 'None of the output';
   return `${state} of \`${oneLine(last.command)}\` is still in the pane, and the model is told so. Run it again to show it all.`;
 }
