@@ -104,10 +104,11 @@ export class Gate {
   }
 
   /** For a step of panemate's own, such as a repair by rule. It gets a card in every mode, and stays as it is written. */
-  async propose(name: string, act: Act): Promise<OwnVerdict> {
+  async propose(name: string, act: Act, step?: string): Promise<OwnVerdict> {
     const callId = `call_${shortId()}`;
+    const actor = { name, step: step ? () => step : undefined };
     const terms = { callId, mustAsk: true, isEdited: true, standsAlone: true };
-    const { verdict, run } = await this.carryOut({ name }, act, terms).finally(() => this.scope.asides.settle());
+    const { verdict, run } = await this.carryOut(actor, act, terms).finally(() => this.scope.asides.settle());
     const ran = run?.ending && { command: run.command, ending: run.ending };
     const { status, summary, output, exitCode, changed } = verdict;
     // Whoever sees the end of a command that still runs records its result.

@@ -93,17 +93,26 @@ async function stepsThatWorked({ stateFolder, origin, audited, openUndo }: TurnS
 }
 
 /** An edit like any other: its card has the diff, and /undo takes it back. */
-async function writeOnCard({ named, path }: Located, text: string, runs: boolean, scope: TurnScope): Promise<boolean> {
+async function writeOnCard(
+  { name, named, path }: Located,
+  text: string,
+  runs: boolean,
+  scope: TurnScope,
+): Promise<boolean> {
   const isNew = !existsSync(path);
-  const { status, summary, callId } = await new Gate(scope).propose('write_file', async (context, isApproved) => {
-    if (!isApproved) return (await context.use('files')).proposeContent(named, text);
-    const result = await context.writeApproved();
-    if (runs && isNew && result.action === 'result') {
-      const { mode } = statSync(path);
-      await chmod(path, mode | ((mode & 0o444) >> 2));
-    }
-    return result;
-  });
+  const { status, summary, callId } = await new Gate(scope).propose(
+    'write_file',
+    async (context, isApproved) => {
+      if (!isApproved) return (await context.use('files')).proposeContent(named, text);
+      const result = await context.writeApproved();
+      if (runs && isNew && result.action === 'result') {
+        const { mode } = statSync(path);
+        await chmod(path, mode | ((mode & 0o444) >> 2));
+      }
+      return result;
+    },
+    `Write ${name}`,
+  );
   ownWrites.add(callId);
   if (status !== 'ok' && status !== 'declined') throw new Failure('failed', `${summary.replace(/\.$/, '')}.`);
   return status === 'ok';
