@@ -4,16 +4,20 @@ import type { ChatModel, ChatRequest, ModelEvent } from '../../core/model.js';
 
 /** Most cards and commands are over sooner, and a task's prompt would push the user's out of the server's cache. */
 const PAUSE_MS = 3000;
+const LONGEST_PAUSE_MS = 120_000;
 
 /** Shares one local model. The user's own request comes first, and tasks have it one at a time in between. */
 export class ModelQueue {
   private readonly changes = new EventEmitter().setMaxListeners(0);
+  private readonly rereadMs: () => number;
   private isWanted: boolean;
   private isInTurn: boolean;
   private holder: AbortController | undefined;
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(isInTurn: boolean, isWaiting: boolean) {
+  /** `rereadMs` is how long the model would take to read the user's prompt anew. */
+  constructor(isInTurn: boolean, isWaiting: boolean, rereadMs: () => number) {
+    this.rereadMs = rereadMs;
     [this.isInTurn, this.isWanted] = [isInTurn, isInTurn && !isWaiting];
   }
 
@@ -25,7 +29,12 @@ export class ModelQueue {
     if (['request', 'aside', 'phase'].includes(type) || (type === 'tool_result' && this.isInTurn)) this.setWanted(true);
     else if (type === 'done' || (type === 'reply_end' && !this.isInTurn)) this.setWanted(false);
     else if (asksUser || type === 'waiting' || type === 'aside_end')
-      this.timer ??= setTimeout(() => this.setWanted(false), PAUSE_MS).unref();
+      this.timer ??= setTimeout(() => this.setWanted(false), this.pauseMs).unref();
+  }
+
+  /** Tasks wait as long as the user would, if they went ahead. */
+  private get pauseMs(): number {
+    return Math.min(Math.max(PAUSE_MS, this.rereadMs()), LONGEST_PAUSE_MS);
   }
 
   /** A service on another machine answers many at once. */

@@ -32,7 +32,11 @@ export class Tasks {
 
   constructor(context: Context, folder: string) {
     [this.context, this.folder] = [context, folder];
-    this.queue = new ModelQueue(context.conversation.isInTurn, context.conversation.isWaiting);
+    const { conversation } = context;
+    this.queue = new ModelQueue(conversation.isInTurn, conversation.isWaiting, () => {
+      const { budget, request } = conversation.thread;
+      return budget.readingSpeed ? (1000 * budget.tokensIn(request)) / budget.readingSpeed : 0;
+    });
   }
 
   get front(): { id: number; session: Session } | undefined {
