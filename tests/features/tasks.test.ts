@@ -52,6 +52,13 @@ test("a task's card waits for /fg, runs in a shell of its own, and is audited an
   await expect.poll(() => readdirSync(join(home, STATE, 'tasks'))).toEqual([]);
 });
 
+test('/fg shows the end of what a command printed, and not what the model was told of it', async () => {
+  const { slash, reaches } = await withTasks([proposes('seq 9000'), says('Counted.')], { flags: { yes: true } });
+  await slash('/task count');
+  await reaches(1, 'done');
+  expect(await slash('/fg 1')).toMatch(/\n {2}… 8,?970 earlier lines\n {2}8971\n(?: {2}\d+\n){29}Counted/);
+});
+
 test("a reply to a task's card goes to that task, and /bg leaves a card open", async () => {
   const replies = [proposes('touch wrong'), proposes('touch right'), says('Made.')];
   const { session, slash, reaches, cards, cwd, ollama } = await withTasks(replies, {

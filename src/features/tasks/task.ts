@@ -1,7 +1,8 @@
-import { oneLine } from '../../agent/wording/request.js';
 import type { Card } from '../../core/approval.js';
 import type { CopilotEvent, DoneReason, TaskOutline } from '../../core/events.js';
+import { counted } from '../../core/quantities.js';
 import type { Session } from '../../core/session.js';
+import { clip } from '../../text/columns.js';
 
 const ENDINGS: Record<DoneReason, TaskOutline['state']> = {
   complete: 'done',
@@ -11,7 +12,8 @@ const ENDINGS: Record<DoneReason, TaskOutline['state']> = {
   error: 'failed',
 };
 const MAX_LOG_ENTRIES = 60;
-const OUTPUT_LINES = 5;
+const OUTPUT_LINES = 30;
+const OUTPUT_COLUMNS = 200;
 
 export interface TaskListener {
   onState(task: Task): void;
@@ -38,6 +40,7 @@ export class Task {
   private markEnded = (): void => {};
   private lastCard: Card | undefined;
   private written = '';
+  private output = { last: [] as string[], count: 0 };
   private turns = { begun: 0, done: 0 };
   private isStopped = false;
 
@@ -56,6 +59,19 @@ export class Task {
   get card(): Card | undefined {
     const card = this.session?.snapshot().openCards[0];
     return card && { ...card, task: this.id };
+  }
+
+  /** Nobody sees a task's shell, so the end of what its command prints goes with the step. */
+  get printed(): string[] {
+    const { last, count } = this.output;
+    const cut = count > last.length ? [`… ${counted(count - last.length, 'earlier line')}`] : [];
+    return [...cut, ...last].map((line) => `  ${line}`);
+  }
+
+  notePrinted(text: string): void {
+    const lines = text.split('\n').filter((line) => line.trim());
+    const kept = lines.slice(-OUTPUT_LINES).map((line) => clip(line, OUTPUT_COLUMNS));
+    this.output = { last: [...this.output.last, ...kept].slice(-OUTPUT_LINES), count: this.output.count + lines.length };
   }
 
   async stop(): Promise<void> {
@@ -98,7 +114,8 @@ export class Task {
         this.listener.onCommand(this, this.running);
         break;
       case 'tool_result':
-        this.add(describeStep(event, this.running !== undefined));
+        this.add([`${event.status === 'ok' ? '✓' : '✗'} ${event.summary}`, ...this.printed].join('\n'));
+        this.output = { last: [], count: 0 };
         this.running = undefined;
         break;
       case 'notice':
@@ -135,16 +152,4 @@ export class Task {
     await session.close().catch(() => {});
     this.markEnded();
   }
-}
-
-/** Nobody sees a task's shell, so the end of what a command printed goes with its step. */
-function describeStep(
-  { status, summary, output }: Extract<CopilotEvent, { type: 'tool_result' }>,
-  hasRun: boolean,
-): string {
-  const printed = hasRun ? output.split('\n').slice(-OUTPUT_LINES - 1, -1) : [];
-  const shown = printed
-    .filter((line) => line.trim() && line !== '[no output]')
-    .map((line) => `  ${oneLine(line, 200)}`);
-  return [`${status === 'ok' ? '✓' : '✗'} ${summary}`, ...shown].join('\n');
 }

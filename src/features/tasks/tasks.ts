@@ -56,7 +56,8 @@ export class Tasks {
     const { conversation, fork, settings } = this.context;
     if (!text.trim()) throw new Failure('usage', 'Say what to do, as in /task run the tests, and sum up what fails.');
     // The user is there to stop it, so a command has no time limit.
-    const shell = await shellLike(conversation.scopeFor(AbortSignal.any([])), Number.POSITIVE_INFINITY);
+    const scope = conversation.scopeFor(AbortSignal.any([]));
+    const shell = await shellLike(scope, Number.POSITIVE_INFINITY, (lines) => task.notePrinted(lines));
     if (!shell)
       throw new Failure('usage', 'A task runs on this machine, and your shell is not here. Ask without /task.');
     if (this.live.length >= MAX_LIVE)
@@ -69,7 +70,7 @@ export class Tasks {
     });
     if (this.isClosing) throw new Failure('failed', 'The copilot is closing.');
     const session = fork(shell, (model) => this.queue.share(model));
-    const task = new Task(++this.count, text, session, {
+    const task: Task = new Task(++this.count, text, session, {
       onState: () => {
         // One that ends because panemate does is reported on the next start.
         if (!task.session && !this.isClosing) finishBeforeExit(marker.remove().catch(() => {}));
@@ -111,7 +112,7 @@ export class Tasks {
     const story = [`Task ${task.id}: ${task.text}`, ...task.log];
     if (!task.session) return { text: [...story, `It ${endOf(task)}.`].join('\n'), format: 'list' };
     this.release();
-    const now = task.running ? [`▸ \`${oneLine(task.running)}\` is running`] : [];
+    const now = task.running ? [`▸ \`${oneLine(task.running)}\` is running`, ...task.printed] : [];
     conversation.emit({ type: 'command_reply', text: [...story, ...now, '/bg leaves it.'].join('\n'), format: 'list' });
     const onAbort = (): void => {
       this.release();
