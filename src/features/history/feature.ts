@@ -18,10 +18,13 @@ export const history: Feature = {
   start: () => ({
     advisers: [
       {
-        forRequest: async (request) =>
-          CUE.test(request.toLowerCase()) && ABOUT_PAST_COMMANDS.some((pattern) => pattern.test(request))
-            ? { tools: ['search_history'] }
-            : undefined,
+        async forRequest(request, _place, scope) {
+          const isAsked = CUE.test(request.toLowerCase()) && ABOUT_PAST_COMMANDS.some((sign) => sign.test(request));
+          if (!isAsked) return undefined;
+          const needsLead = scope.models.current?.isSmall && scope.thread.offeredTools.canHave('search_history');
+          const job = needsLead ? await (await import('./recall.js')).recallJob(request, scope) : undefined;
+          return { tools: ['search_history'], job };
+        },
       },
     ],
     capabilities: { history: async (call) => (await import('./capabilities.js')).capabilities(call) },

@@ -9,6 +9,7 @@ import { converse } from '../../support/conversation.js';
 import { testHome } from '../../support/home.js';
 import { missing } from '../../support/programs.js';
 import { calls, proposes, says } from '../../support/scripted-ollama.js';
+import { SMALL } from '../jobs/support.js';
 import { enterCommand, startShell } from '../../support/shells.js';
 
 const search = (env, words, limit = 20) => searchHistory(words.split(' '), limit, env, new SecretVault([]));
@@ -113,6 +114,19 @@ test.each([
   const { conversation } = await converse([says('So.')]);
   await conversation.send(request);
   expect(conversation.thread.offeredTools.find('search_history') !== undefined).toBe(isBrought);
+});
+
+test.each([
+  ['what was the ffmpeg command I used last week?', 'approve', 1],
+  ['how did I shrink that talk the other day?', 'decline', 0],
+  ['why did the ffmpeg command I ran fail?', undefined, 1],
+  ['what was the rsync command I used last week?', undefined, 1],
+])('for a small model, “%s” is searched by panemate, to the answer %s', async (request, answer, asked) => {
+  const files = { '.bash_history': 'ffmpeg -i talk.mov talk.mp4\nls\n' };
+  const { conversation, ollama, cards } = await converse([says('So.')], { files, models: SMALL, answers: [answer] });
+  await conversation.send(request);
+  expect([cards().length, ollama.requests.length]).toEqual([answer ? 1 : 0, asked]);
+  expect(JSON.stringify(ollama.requests).includes('talk.mov')).toBe(answer === 'approve');
 });
 
 test.each(['approve', 'decline'])('the model gets what the card showed, or nothing: %s', async (answer) => {
