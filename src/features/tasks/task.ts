@@ -71,7 +71,10 @@ export class Task {
   notePrinted(text: string): void {
     const lines = text.split('\n').filter((line) => line.trim());
     const kept = lines.slice(-OUTPUT_LINES).map((line) => clip(line, OUTPUT_COLUMNS));
-    this.output = { last: [...this.output.last, ...kept].slice(-OUTPUT_LINES), count: this.output.count + lines.length };
+    this.output = {
+      last: [...this.output.last, ...kept].slice(-OUTPUT_LINES),
+      count: this.output.count + lines.length,
+    };
   }
 
   async stop(): Promise<void> {

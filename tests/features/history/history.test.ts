@@ -9,8 +9,8 @@ import { converse } from '../../support/conversation.js';
 import { testHome } from '../../support/home.js';
 import { missing } from '../../support/programs.js';
 import { calls, proposes, says } from '../../support/scripted-ollama.js';
-import { SMALL } from '../jobs/support.js';
 import { enterCommand, startShell } from '../../support/shells.js';
+import { SMALL } from '../jobs/support.js';
 
 const search = (env, words, limit = 20) => searchHistory(words.split(' '), limit, env, new SecretVault([]));
 const commandsIn = async (...args) => (await search(...args)).matches.map(({ command }) => command);
