@@ -8,7 +8,7 @@ import { type CardLook, cardRows, rehearsalRows } from '../card/card-view.js';
 import { sizeOf } from '../screen/live-region.js';
 import { cutRows, errorRows, noticeRows, planRows, resultRows, sourceRows, tokenRows } from '../text/event-rows.js';
 import { PrintableStream } from '../text/printable-stream.js';
-import { countdownRow, phaseLabel, SPINNER_FRAME_MS, spinnerRow, timeLeft } from '../text/spinner.js';
+import { countdownRow, isSameWait, phaseLabel, SPINNER_FRAME_MS, spinnerRow, timeLeft } from '../text/spinner.js';
 
 const ERASE_ROW = '\r\x1b[2K';
 const UNWRAPPED = Number.POSITIVE_INFINITY;
@@ -25,6 +25,7 @@ export class PlainPrinter {
   private replyBegun = false;
   private fromCloud = false;
   private midLine = false;
+  private since = 0;
   private spinner: { label: string; timer: NodeJS.Timeout } | undefined;
 
   constructor(stdout: Writable, stderr: Writable, look: CardLook) {
@@ -127,8 +128,8 @@ export class PlainPrinter {
   }
 
   private spin(label: string): void {
-    const since = performance.now();
-    this.animate(label, (width) => spinnerRow(label, performance.now() - since, width, this.look.theme));
+    if (!isSameWait(label, this.spinner?.label)) this.since = performance.now();
+    this.animate(label, (width) => spinnerRow(label, performance.now() - this.since, width, this.look.theme));
   }
 
   private animate(label: string, row: (width: number) => string): void {

@@ -3,7 +3,7 @@ import type { Wait } from '../../core/shell.js';
 import { paragraph, widthOf } from '../../text/columns.js';
 import { keyHint, keyRows } from '../card/card-keys.js';
 import { noticeRows } from '../text/event-rows.js';
-import { countdownRow, phaseLabel, spinnerRow } from '../text/spinner.js';
+import { countdownRow, isSameWait, phaseLabel, spinnerRow } from '../text/spinner.js';
 import type { Theme } from '../text/theme.js';
 
 /** What the user is waiting for. */
@@ -33,8 +33,10 @@ export function nextActivity(current: Activity | undefined, event: CopilotEvent,
     case 'request':
     case 'aside':
       return { label: 'working', since: now };
-    case 'phase':
-      return current && doing(phaseLabel(event));
+    case 'phase': {
+      const label = phaseLabel(event);
+      return current && { label, since: isSameWait(label, current.label) ? current.since : now };
+    }
     case 'countdown': {
       const retry = { message: event.message, at: now + event.untilMs - Date.now() };
       return current && { label: 'trying again', since: retry.at, retry };

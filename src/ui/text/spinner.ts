@@ -10,7 +10,12 @@ const PHASE_LABELS = { loading: 'loading the model', reading: 'reading', busy: '
 export function phaseLabel({ phase, leftMs }: PhaseEvent): string {
   if (leftMs === undefined) return PHASE_LABELS[phase];
   const rough = leftMs < 90_000 ? `${5 * Math.ceil(leftMs / 5000)}s` : `${Math.round(leftMs / 60_000)} min`;
-  return `reading, about ${rough} more`;
+  return `reading (about ${rough} more)`;
+}
+
+/** A new estimate does not start the clock again. */
+export function isSameWait(label: string, before = ''): boolean {
+  return label.split(' (')[0] === before.split(' (')[0];
 }
 
 export function spinnerRow(label: string, elapsedMs: number, width: number, theme: Theme): string {
