@@ -1,5 +1,5 @@
 import type { Place } from '../core/shell.js';
-import type { Job } from './job.js';
+import type { Job, Standby } from './job.js';
 import type { TurnScope } from './scope.js';
 
 /** Adds to what the model is told with a request. One that throws gives a notice, and the request goes on. */
@@ -22,4 +22,6 @@ export interface Advice {
   tools?: string[];
   /** An offer to lead the turn. The first one is taken. */
   job?: Job;
+  /** An offer to take over, should the first reply go astray. */
+  standby?: Standby;
 }

@@ -325,9 +325,9 @@ export class Conversation {
       if (!firstCall && pipedInput === undefined) keepUnsent(request, this.thread);
       if (!firstCall) throw error;
     }
-    const job = await this.pendingContext.addRequest(request, pipedInput, scope, !dryRun && !firstCall, pictures);
+    const offer = await this.pendingContext.addRequest(request, pipedInput, scope, !dryRun && !firstCall, pictures);
     const turn = new Turn(scope, this.features);
-    return dryRun ? turn.dryRun() : turn.run(firstCall, job);
+    return dryRun ? turn.dryRun() : turn.run(firstCall, offer);
   }
 
   /** Outside `inTurn`, only for work that changes nothing. */

@@ -15,6 +15,17 @@ export interface Job {
   lead(turn: LedTurn): Promise<DoneReason | Reply | undefined>;
 }
 
+/** The model's first reply to a request that no job leads. */
+export interface FirstTry {
+  text: string;
+  commands: string[];
+  /** `proposed`: its commands have not run yet. `disputed`: its text is untrue. */
+  state: 'proposed' | 'failed' | 'answered' | 'disputed';
+}
+
+/** Finds the job that should go on from a first try. That job tells the model its own facts and instruction. */
+export type Standby = (first: FirstTry) => Promise<Job | undefined>;
+
 export interface LedTurn {
   scope: TurnScope;
   gate: Gate;

@@ -4,10 +4,9 @@ import { type CommandRecord, INTERRUPTED_STATUS, type PaneActivity, type Place }
 import { isWithin } from '../system/paths.js';
 import { repositoryOf } from '../system/project.js';
 
-import type { Adviser } from './adviser.js';
+import type { Advice, Adviser } from './adviser.js';
 import { askedAbout } from './context/asked-about.js';
 import { learnFromExcerpted } from './context/excerpted.js';
-import type { Job } from './job.js';
 import type { TurnScope } from './scope.js';
 import type { Thread } from './thread.js';
 import { pipedForModel } from './wording/piped-input.js';
@@ -70,14 +69,14 @@ export class PendingContext {
     return [text, ...advice.flatMap(({ facts = [] }) => facts)].join('\n');
   }
 
-  /** Adds the user's request to the thread, after all that the model has not seen yet. Returns the job that leads it, if any. */
+  /** Adds the user's request to the thread, after all that the model has not seen yet. Returns the offer to lead it, if any. */
   async addRequest(
     request: string,
     pipedInput: string | undefined,
     scope: TurnScope,
     mayBeLed = false,
     pictures: readonly GivenPicture[] = [],
-  ): Promise<Job | undefined> {
+  ): Promise<Advice | undefined> {
     const { thread, emit } = scope;
     refuseIfTooLong(request, thread);
     const marks: string[] = [];
@@ -94,13 +93,14 @@ export class PendingContext {
 
     if (piped) thread.evidence = { title: 'The piped input', text: piped };
     const input = piped && pipedForModel(piped, request, scope);
-    const job = mayBeLed ? advice.find(({ job }) => job)?.job : undefined;
+    const offer = mayBeLed ? advice.find(({ job, standby }) => job ?? standby) : undefined;
+    const job = offer?.job;
     const facts = job?.facts ?? advice.flatMap(({ facts = [] }) => facts);
     const parts = [draft.text, ...facts, ...advice.map(({ text }) => text), ...more, input, ...marks].filter(Boolean);
     thread.addTools(advice.flatMap(({ tools = [] }) => tools));
     const asked = [request, job?.instruction].filter(Boolean).join('\n');
     thread.add(requestEntry(request, `${parts.join('\n')}\n\n${asked}`, ran));
-    return job;
+    return offer;
   }
 
   /** Counts the draft as sent. Returns the lines that stand for it after compaction. */

@@ -6,10 +6,11 @@ import { shortId } from '../core/short-id.js';
 import { shellBlocks, soleShellBlock } from '../stream/shell-block.js';
 
 import { asksOnlyToSee, wishIn } from '../text/wish.js';
+import type { Advice } from './adviser.js';
 import type { FeatureParts, Objection } from './feature-parts.js';
 import { Gate, type PassOptions } from './gate/gate.js';
 import { notRun, type Verdict } from './gate/verdict.js';
-import { type Job, replaying } from './job.js';
+import { type Job, replaying, type Standby } from './job.js';
 import { correctionFor } from './late-tools.js';
 import { checklist, findPlan } from './plan.js';
 import { CUT_MARK, type Reply, requestReply, type Via } from './reply.js';
@@ -30,6 +31,8 @@ interface Step {
   stumble?: string;
   /** A tool's result has told the user of it. */
   isShown?: boolean;
+  /** It leads from here on. */
+  job?: Job;
 }
 
 /** The steps from a request to its answer: ask the model, pass its calls through the gate, and ask again. */
@@ -62,15 +65,17 @@ export class Turn {
     return wishIn(this.request);
   }
 
-  async run(firstCall?: RequestedCall, job?: Job): Promise<DoneReason> {
+  async run(firstCall?: RequestedCall, { job, standby }: Advice = {}): Promise<DoneReason> {
     const { settings, models, raw, emit } = this.scope;
-    const led = await job?.lead({ scope: this.scope, gate: this.gate, call: (...made) => this.callForJob(...made) });
-    if (typeof led === 'string') return led;
     let stumbles = 0;
     for (let count = 0; count < settings.max_steps; count++) {
-      const { done, stumble, isShown } = await (firstCall && count === 0
+      const led = await job?.lead({ scope: this.scope, gate: this.gate, call: (...made) => this.callForJob(...made) });
+      if (typeof led === 'string') return led;
+      const step = await (firstCall && count === 0
         ? this.callForModel([firstCall], false)
-        : this.step(led && count === 0 ? replaying(led) : undefined));
+        : this.step(led && replaying(led), count === 0 ? standby : undefined));
+      const { done, stumble, isShown } = step;
+      job = step.job;
       if (done) return done;
       stumbles = stumble ? stumbles + 1 : 0;
       if (!stumble) continue;
@@ -104,7 +109,7 @@ export class Turn {
     return 'complete';
   }
 
-  private async step(via?: Via): Promise<Step> {
+  private async step(via?: Via, standby?: Standby): Promise<Step> {
     let reply: Reply;
     try {
       reply = await requestReply(this.scope, true, this.blockTerms, via);
@@ -116,6 +121,9 @@ export class Turn {
     reply = await this.withBareCommand(reply);
     const block = this.offeredBlock(reply);
     const calls = (block ? [block] : reply.calls.slice(0, MAX_CALLS_IN_A_REPLY)).map(withId);
+    const first = { text: reply.text, commands: calls.map(({ args }) => String(args.command ?? '')) };
+    const instead = calls[0] && (await standby?.({ ...first, state: 'proposed' }));
+    if (instead) return { job: instead };
     this.remember(reply, calls);
     if (reply.calls.length > MAX_CALLS_IN_A_REPLY) {
       const message = `The model made ${reply.calls.length} calls at once. Only the first ${MAX_CALLS_IN_A_REPLY} count.`;
@@ -132,6 +140,8 @@ export class Turn {
       // An answer with several blocks is a choice of ways, which stands without any of them.
       if (block && step.done === 'needs_approval' && !soleShellBlock(reply.text)) return { done: 'complete' };
       if (problems && !step.done) this.correct(problems, 'That call did not run.');
+      const after = !step.done && this.failures > 0 && (await standby?.({ ...first, state: 'failed' }));
+      if (after) return { job: after };
       if (step.done || !reply.blocksAreCalls || !this.isResultInSight || !asksOnlyToSee(this.request)) return step;
       // A small model would take many seconds to read the output that was asked for, only to say it again.
       this.scope.thread.add({ message: { role: 'assistant', content: 'There it is.', calls: [] }, gist: [] });
@@ -145,6 +155,8 @@ export class Turn {
         'The reply was cut off: it reached its length limit, or kept repeating itself. Ask for the rest, or for less at once.',
       );
     }
+    const job = await standby?.({ ...first, state: objection ? 'disputed' : 'answered' });
+    if (job) return { job };
     // A small model often goes on to do what it has only claimed. A large one errs seldom, and the mark is enough.
     if (objection && (!reply.text.trim() || (reply.blocksAreCalls && !this.hasObjected))) {
       this.hasObjected = true;

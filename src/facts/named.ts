@@ -39,7 +39,7 @@ export async function namedIn(request: string, workspace: Workspace): Promise<Na
     const path = exists ? given : isFileName ? await workspace.onlyFile(word) : undefined;
     const kind = path && workspace.kindOf(path);
     // A program that was built here is often called by an everyday word.
-    if (kind === 'file' && (known || /[./A-Z]/.test(word))) named.files.push(path as string);
+    if (kind === 'file' && (known || /[./A-Z_]/.test(word))) named.files.push(path as string);
     else if (kind === 'folder') named.folders.push(path as string);
     else if (exists) named.hasHidden ||= kind === undefined && !targetStats(given)?.isDirectory();
     else if (isFileName) named.missing.push(given);

@@ -48,6 +48,8 @@ export async function suspectsOf(failed: FailedCommand, workspace: Workspace, ma
   const unparsed = await unparsedFile(failed, spots, workspace);
   if (unparsed) return fitting([around(unparsed)], maxBytes);
   const [first] = spots;
+  const fed = !first && (await fileFed(failed, workspace));
+  if (fed) return fitting([around(fed)], maxBytes);
   if (!first && !FAILED_CHECK.test(failed.output)) return [];
   const defined = await definitionsLike(first?.path, workspace);
   const usedIn = (lines: readonly string[]): Spot[] =>
@@ -96,6 +98,20 @@ async function unparsedFile(
     if (path && lines) return { path, lines, index: Math.min(number, lines.length) - 1 };
   }
   return undefined;
+}
+
+/** sqlite, awk and jq give a line, and leave it to the command to say of which file. */
+async function fileFed({ command, output, cwd }: FailedCommand, workspace: Workspace): Promise<Spot | undefined> {
+  const number = Number(
+    /\berror\b.{0,40}\bline:? (\d+)|\bline:? (\d+).{0,40}\berror\b/i
+      .exec(output.slice(0, 2000))
+      ?.slice(1)
+      .find(Boolean),
+  );
+  const name = /(?:<|\s-f) *([\w./-]+)/.exec(command)?.[1];
+  const path = number && name && (await fileNamed(name, cwd, workspace));
+  const lines = path && (await workspace.linesOf(path));
+  return path && lines && number <= lines.length ? { path, lines, index: number - 1 } : undefined;
 }
 
 export function isTest(path: string, { root = '' }: Workspace): boolean {

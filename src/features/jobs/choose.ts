@@ -24,12 +24,10 @@ interface Part {
 
 /** `before` is what the last request's job worked on. */
 export async function adviseJob(asked: Asked, before: Recent): Promise<Advice | undefined> {
-  const { request, place, scope } = asked;
+  const { request, scope } = asked;
   const earlier = { ...asked, recent: before };
-  const workspace = await workspaceAt(place, scope);
-  const wish = wishIn(request);
-  const canRun = scope.thread.offeredTools.find('run_command') && place.kind !== 'hookless';
-  if (!workspace || !canRun || wish === 'method' || wish === 'explanation') return;
+  const workspace = await workspaceFor(asked);
+  if (!workspace) return undefined;
 
   // An ordinary turn leaves no note, and neither does one of an earlier `ask`.
   if (!earlier.recent.edited && !earlier.recent.data) {
@@ -42,7 +40,13 @@ export async function adviseJob(asked: Asked, before: Recent): Promise<Advice | 
     const work = first && (await workFor(first, earlier, workspace));
     if (work) return { job: jobOf(work, later, asked, workspace) };
   }
-  return wish === 'job' ? bearings(asked, workspace) : undefined;
+  return wishIn(request) === 'job' ? bearings(asked, workspace) : undefined;
+}
+
+/** Undefined where no job may lead. */
+export async function workspaceFor({ request, place, scope }: Asked): Promise<Workspace | undefined> {
+  const canRun = scope.thread.offeredTools.find('run_command') && place.kind !== 'hookless';
+  return canRun && !/method|explanation/.test(wishIn(request)) ? workspaceAt(place, scope) : undefined;
 }
 
 /** Told of nothing that exists, a small model invents a path. */
@@ -56,7 +60,7 @@ async function bearings({ request, piped, scope }: Asked, workspace: Workspace):
 }
 
 /** Each later part is looked at only when the one before it has succeeded. */
-function jobOf(work: Work, later: Part[], asked: Asked, workspace: Workspace): Job {
+export function jobOf(work: Work, later: Part[], asked: Asked, workspace: Workspace): Job {
   const { scope, recent } = asked;
   const leadAll = async (leader: Leader): Promise<Outcome> => {
     let outcome = await work.lead(leader);
@@ -119,7 +123,7 @@ function partOf(clauses: string[], ...kinds: Kind[]): Part[] {
   return clauses[0] ? [{ request: clauses.join(', then '), kinds }] : [];
 }
 
-async function workFor({ request, kinds }: Part, asked: Asked, workspace: Workspace): Promise<Work | undefined> {
+export async function workFor({ request, kinds }: Part, asked: Asked, workspace: Workspace): Promise<Work | undefined> {
   const situation = { ...asked, request, workspace, named: await namedIn(request, workspace) };
   for (const kind of kinds) {
     const work = await kind(situation);

@@ -1,5 +1,6 @@
 // How each kind of job is worded. Every request to a small model passes here, and only one with a cue loads the jobs.
 // Patterns see lower case: with `i` they take far longer to compile.
+import type { FirstTry } from '../../agent/job.js';
 import { mayName } from '../../facts/cues.js';
 import { clausesOf, isChange, unquoted, verbOf } from './clauses.js';
 
@@ -14,7 +15,7 @@ const COMPLAINS =
 const WANTS_NO_FIX =
   /^(?:is|are|was|does|did|do) |\b(?:why|what|whats|how|where|which|explain|don['’]?t|do not|tell|mean|understand|never ?mind|forget|ignore|expected|fine|later|anyway|myself)\b/;
 const COMMITS =
-  /^(?:git )?commit\b(?! (?:messages?|msg|history|log|hash|id|count|hooks?|[\da-f]{7,40})\b(?!:| "))|^(?:make|create|write|do|add) (?:me )?(?:an?|one|the (?=first|initial)) ?(?:\w+ ){0,2}commit\b(?! (?:message|msg|hook|template))|^(?:save|record|snapshot|checkpoint|lock|check in|get|put|stick|throw|wrap|turn)\b(?! \S+\.\w).{0,40}\b(?:(?:in|to|into|with) git\b(?! (?:repo|ignore|stash|config))|(?:as|in|into|with) a commit\b)|^(?:save|record) \S+ (?:in|to|into|with) git\b|^check (?:\w+ ){0,3}in(?:$|[,.]| (?:please|pls|for me|with|to git|but))|^check in (?:my|the|this|these|everything|what) ?(?:\w+ )?(?:changes?|work|fix|$)|^(?:get|(?:i )?(?:want|need))\b.{0,40}\b(?:committed|checked in)\b|\b(?:needs? committing|(?:time|ready) (?:for a|to) commit)\b/;
+  /^(?:git )?commit\b(?! (?:messages?|msg|history|log|hash|id|count|hooks?|[\da-f]{7,40})\b(?!:| "))|^(?:(?:make|create|write|do|add|(?:i )?(?:need|want)) (?:me )?|(?=one |a ))(?:an?|one|the (?=first|initial)) ?(?:\w+ ){0,2}commit\b(?! (?:message|msg|hook|template))|^(?:save|record|snapshot|checkpoint|lock|check in|get|put|stick|throw|wrap|turn)\b(?! \S+\.\w).{0,40}\b(?:(?:in|to|into|with) git\b(?! (?:repo|ignore|stash|config))|(?:as|in|into|with) a commit\b)|^(?:save|record) \S+ (?:in|to|into|with) git\b|^check (?:\w+ ){0,3}in(?:$|[,.]| (?:please|pls|for me|with|to git|but))|^check in (?:my|the|this|these|everything|what) ?(?:\w+ )?(?:changes?|work|fix|$)|^(?:get|(?:i )?(?:want|need))\b.{0,40}\b(?:committed|checked in)\b|\b(?:needs? committing|(?:time|ready) (?:for a|to) commit)\b/;
 const COMPUTES =
   /\b(?:how (?:many|much|often)|counts?|tally|number of|totals?|sum|add up|average|avg|mean|median|(?:max|min)(?:imum)?|most|least|fewest|top|rank|(?!requ|manif|sugg|pyt|inter|dig|ing)\w{3,}est|per|each|distinct|unique|percent\w*|share|breakdown|revenue|ratio|proportion|a number)\b|% of/;
 const FOLLOWS = /^(?:and|now|what about|how about|same|only|just|but|also|use|with|by|per|for)\b/;
@@ -24,9 +25,10 @@ const WISHES =
 const saying = (pattern: RegExp) => (text: string) => pattern.test(unquoted(text).toLowerCase());
 
 export const asksForFix = saying(FIXES);
-export const complains = (text: string): boolean => saying(COMPLAINS)(text) && !saying(WANTS_NO_FIX)(text);
+export const complains = (text: string): boolean => saying(COMPLAINS)(text) && !wantsNoFix(text);
 export const asksForCommit = saying(COMMITS);
 export const asksForFigure = saying(COMPUTES);
+export const wantsNoFix = saying(WANTS_NO_FIX);
 /** As "and for 2023?" does. */
 export const mayFollowOn = saying(FOLLOWS);
 /** As "the limit should be 5" does. */
@@ -45,4 +47,11 @@ export function mayBeJob(request: string, cwd: string): boolean {
     (/^(?:remove|delete|drop)$/.test(verbOf(first)) && / (?:from|in|of) /.test(first)) ||
     mayName(request, cwd)
   );
+}
+
+/** Most first replies are a command that no job would write, and get their card at once. */
+export function mayBeAstray(request: string, { commands, state }: FirstTry): boolean {
+  const isOfJob = (command: string): boolean =>
+    /git (?:add|commit)|^(?:sudo )?(?:nano|vim?|code) |^(?:cat|grep|awk|cut|jq|sort|wc) /.test(command);
+  return request.length <= MAX_REQUEST && (state !== 'proposed' || commands.some(isOfJob));
 }

@@ -1,4 +1,5 @@
 import type { Feature } from '../../agent/feature.js';
+import type { Standby } from '../../agent/job.js';
 import type { Recent } from './leader.js';
 
 export const jobs: Feature = {
@@ -13,8 +14,14 @@ export const jobs: Feature = {
             const recent = {};
             recents.set(scope.thread, recent);
             if (!scope.models.current?.isSmall || !cwd || remote) return undefined;
-            if (!(await import('./cues.js')).mayBeJob(request, cwd)) return undefined;
-            return (await import('./choose.js')).adviseJob({ request, place, scope, piped, recent }, earlier);
+            const asked = { request, place, scope, piped, recent };
+            const cues = await import('./cues.js');
+            const advice = cues.mayBeJob(request, cwd)
+              ? await (await import('./choose.js')).adviseJob(asked, earlier)
+              : undefined;
+            const standby: Standby = async (first) =>
+              cues.mayBeAstray(request, first) ? (await import('./take-over.js')).takeOver(asked, first) : undefined;
+            return advice?.job || piped ? advice : { ...advice, standby };
           },
         },
       ],

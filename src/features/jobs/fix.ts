@@ -13,6 +13,7 @@ import { clausesOf, isOrder, verbOf } from './clauses.js';
 import { asksForFix, complains } from './cues.js';
 import { Edits } from './edit/edits.js';
 import { missingImport } from './edit/missing-import.js';
+import { missingMark } from './edit/missing-mark.js';
 import { misspellingIn, onlyDeclares, respelt } from './edit/misspelling.js';
 import { canEdit, describeAll, type Reading, readChange } from './edit/new-lines.js';
 import { termsOf } from './edit/target.js';
@@ -28,7 +29,8 @@ const ATTENDS = /^(?:have|take|give it) a (?:\w+ )?(?:go|crack|stab|look|shot|tr
 /** No edit mends these. */
 const NOT_THE_CODE =
   /No module named|Cannot find (?:module|package) '[^./]|permission denied|address already in use|EADDRINUSE|ECONNREFUSED|connection refused|no space left|KeyboardInterrupt/i;
-const ASSERTS = /assert|expect/i;
+/** A compiler's "expected ';'" is no assertion. */
+const ASSERTS = /assert|^(?!.*(?:syntax ?error|: error\b)).*\bexpect/im;
 const BREAKS_IT = /(?:Syntax|Import|Name|Reference|Indentation)Error|syntax error|: error\b/g;
 const RUNNERS: Record<string, string> = {
   '.py': 'python3',
@@ -53,7 +55,7 @@ export const fix: Kind = async (situation) => {
   );
   const isComplaint =
     !asksForFix(request) &&
-    complains(request) &&
+    (situation.isImplied || complains(request)) &&
     clausesOf(request).every((clause) => !isOrder(clause) || ATTENDS.test(clause));
   if (!(asksForFix(request) || isComplaint) || isMore || !canEdit(situation) || named.hasHidden) return undefined;
 
@@ -80,14 +82,17 @@ interface Case {
 }
 
 /** "fix my git config" is not about the test that failed a minute ago. */
-function isAbout({ failed, shown }: Case, { request, named, piped }: Situation): boolean {
+function isAbout({ failed, shown }: Case, { request, named, piped, isImplied }: Situation): boolean {
   const told = `${failed.command} ${failed.output}`;
   if (named.files[0])
     return named.files.every((path) => shown.some((suspect) => suspect.path === path) || told.includes(basename(path)));
   const seen = [told, ...shown.flatMap(({ path, lines, from, to }) => [basename(path), ...lines.slice(from, to)])];
   const terms = new Set(termsOf(seen.join('\n')));
   return (
-    Boolean(piped) || FAILS.test(request) || VAGUE.test(request) || termsOf(request).some((term) => terms.has(term))
+    Boolean(piped || isImplied) ||
+    FAILS.test(request) ||
+    VAGUE.test(request) ||
+    termsOf(request).some((term) => terms.has(term))
   );
 }
 
@@ -231,7 +236,10 @@ async function nextGuess(
 ): Promise<Reading> {
   const suspect = shown[0] as Excerpt;
   const slip = misspellingIn(failed.output, suspect);
-  const change = missingImport(failed.output, suspect) ?? (slip?.isSure ? respelt(slip, suspect) : undefined);
+  const change =
+    missingImport(failed.output, suspect) ??
+    missingMark(failed.output, suspect) ??
+    (slip?.isSure ? respelt(slip, suspect) : undefined);
   if (change && !edits.hasTried(change)) return { change };
   const reply = await leader.ask(tries > 1 ? { sampling: { temperature: 0.7 } } : {});
   const reading = await readChange(reply, shown, { adds: false, removes: false }, leader, workspace);

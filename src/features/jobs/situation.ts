@@ -14,6 +14,8 @@ export interface Asked {
   recent: Recent;
   /** An earlier part of the same request has just been done. */
   isSequel?: boolean;
+  /** The model's first try has shown the kind of job, so the wording needs no cue. */
+  isImplied?: boolean;
 }
 
 /** What a kind of job looks at, to tell whether a request is its own. `request` may be a part of the user's. */

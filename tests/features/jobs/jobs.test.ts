@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { missingImport } from '../../../src/features/jobs/edit/missing-import.js';
+import { missingMark } from '../../../src/features/jobs/edit/missing-mark.js';
 import { completed, sparingFolder, stepsIn, withNamesQuoted } from '../../../src/features/jobs/plan/steps.js';
 import { lastMessage } from '../../support/cli.js';
 import { xlsx } from '../../support/documents.js';
@@ -74,6 +75,27 @@ describe('a fix', () => {
     ['a.py', "NameError: name 'time' is not defined", undefined],
   ])('in %s, "%s" lacks %s', (path, output, line) => {
     expect(missingImport(output, { path, lines: ['math.pi * time'] })?.after[0]).toBe(line);
+  });
+
+  test.each([
+    ['a.c', 'a.c:3:3: error: expected ‘,’ or ‘;’ before ‘f’', 'int n = 3\n\nf(n);', 'int n = 3;\n\nf(n);'],
+    ['a.c', 'a.c:2:5: error: expected ‘;’ before ‘}’ token', 'g();\nf(n)\n}', 'g();\nf(n);\n}'],
+    ['a.c', "a.c:2:5: error: expected ';' after expression", 'if (n)\nf(n)', 'if (n)\nf(n);'],
+    ['A.java', "A.java:1: error: ';' expected", 'f(n)', 'f(n);'],
+    ['a.py', 'File "a.py", line 1\n  if n\n  ^\nSyntaxError: expected \':\'', 'if n', 'if n:'],
+    ['a.c', "a.c:1:5: error: expected ';' after expression", 'f(n) // why', undefined],
+    ['a.c', 'a.c:1:5: error: expected expression', 'f(n)', undefined],
+  ])('in %s, %j lacks a mark', (path, output, before, after) => {
+    expect(missingMark(output, { path, lines: before.split('\n') })?.after.join('\n')).toBe(after);
+  });
+
+  test('calls no syntax error a test, and runs nothing again for a comment', async () => {
+    const replies = [writes('js', 'f(1)); // looks fine'), writes('js', 'console.log(1);')];
+    const { conversation, userRuns, ollama, of, answer } = await withSmallModel({ 'a.js': 'f(1));\n' }, replies);
+    userRuns('node a.js');
+    await conversation.send('fix it');
+    expect(lastMessage(ollama.requests[0])).toMatch(/Unexpected token[\s\S]*fix it\nName the bug/);
+    expect([of('tool_call').length, answer()]).toEqual([2, 'Edited a.js. `node a.js` now passes.']);
   });
 
   test('mends a name that is a slip from another with no model', async () => {

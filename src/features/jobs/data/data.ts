@@ -42,7 +42,7 @@ export const answerFromData: Kind = async (situation) => {
   const words = unquoted(request);
   const likely = named.likely && DATA.test(named.likely) ? named.likely : onlyDataIn(situation);
   const follows = named.files.length === 0 && !likely && mayFollowOn(request) && (await goesOn(situation));
-  const isQuestion = asksForFigure(words) || LOOKS_UP.test(request) || follows;
+  const isQuestion = asksForFigure(words) || LOOKS_UP.test(request) || follows || situation.isImplied;
   const [first = '', ...more] = clausesOf(request);
   if ([first, ...more].some(isOtherWork) || /\b(?:should|must)\b/i.test(words)) return undefined;
   if (!isQuestion || NOT_A_QUESTION.test(withoutNames(words)) || named.files[1] || named.missing[0] || named.hasHidden)
@@ -114,15 +114,15 @@ function holdsWordOf({ columns }: Table, request: string): boolean {
   return columns.some(({ values }) => values.some((value) => words.has(value.toLowerCase())));
 }
 
-/** The one table here of which the request names two things. */
-async function tableAskedOf({ request, workspace }: Situation): Promise<string | undefined> {
+/** The one table here of which the request names two things. After a first try that went astray, one will do. */
+async function tableAskedOf({ request, workspace, isImplied }: Situation): Promise<string | undefined> {
   if (ABOUT_MACHINE.test(request)) return undefined;
   const paths = (await workspace.files())
     .filter((path) => DATA.test(path) && !PACKED.test(path) && workspace.kindOf(path))
     .slice(0, 20);
   const tables = await Promise.all(paths.map((path) => tableIn(path, workspace, '')));
   const [only, other] = tables.filter(
-    (table) => table && mentionsOf(table, request) + Number(holdsWordOf(table, request)) >= 2,
+    (table) => table && mentionsOf(table, request) + Number(holdsWordOf(table, request)) >= (isImplied ? 1 : 2),
   );
   return other ? undefined : only?.path;
 }

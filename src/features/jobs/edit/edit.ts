@@ -68,7 +68,7 @@ export const edit: Kind = async (situation) => {
     (isInside && /^rename (?:the|our|my) (?!file|function|variable|class|method)\w+ to /i.test(clause));
   const isOther = (clause: string): boolean => isOrder(clause) && !isEdit(clause) && verbOf(clause) !== 'open';
   const isHandled = HANDLES.test(clauses[0] ?? '') && !/^(?:can|could|the|my|our) /i.test(clauses[0] ?? '');
-  const isStated = GIVES_VALUE.test(words) && !ONLY_LOOKS.test(words) && !isHandled;
+  const isStated = situation.isImplied || (givesValue(request) && !isHandled);
   if (!(isStated || clauses.some(isEdit) || clauses.some(describesWish)) || clauses.some(isOther)) return undefined;
 
   const path = await fileMeant(situation, words);
@@ -80,6 +80,9 @@ export const edit: Kind = async (situation) => {
   const instruction = `Reply with only the new text of ${isWhole ? workspace.nameOf(path) : 'those lines'}, in a ${labelOf(path)} code block.`;
   return { facts: describeAll(shown, workspace), instruction, lead: (leader) => lead(shown, aim, situation, leader) };
 };
+
+export const givesValue = (request: string): boolean =>
+  GIVES_VALUE.test(unquoted(request)) && !ONLY_LOOKS.test(unquoted(request));
 
 /** In "get rid of the tmp file" and "stick the log in old", the file is not what is written in. */
 function handlesFile(clause: string): boolean {
@@ -106,7 +109,7 @@ async function fileMeant(situation: Situation, words: string): Promise<string | 
   if (named.likely && !named.missing[0] && !named.folders[0] && words.split(' ').length > 4) return named.likely;
   if (named.missing.length > 0 || NOT_TEXT_WORK.test(words)) return undefined;
   const suspects = (await failureHere(situation))?.shown.map(({ path }) => path) ?? [];
-  return unnamedFile(request, [...new Set([...(recent.edited ?? []), ...suspects])], workspace);
+  return unnamedFile(request, [...new Set([...(recent.edited ?? []), ...suspects])], workspace, situation.isImplied);
 }
 
 async function lead(shown: Excerpt[], aim: Aim, situation: Situation, leader: Leader): Promise<Outcome> {

@@ -4,6 +4,10 @@ import type { Workspace } from '../../../facts/workspace.js';
 import type { Leader } from '../leader.js';
 import { applyChange, type Change } from './new-lines.js';
 
+/** A model that finds no bug adds a comment, or a space. */
+const codeOf = (lines: readonly string[]): string =>
+  lines.map((line) => line.replace(/ (?:#|\/\/) [^'"`]*$/, '').trimEnd()).join('\n');
+
 /** The edits of one fix. Each is on trial until it is kept, so that wrong guesses do not pile up in the user's file. */
 export class Edits {
   private readonly leader: Leader;
@@ -25,13 +29,13 @@ export class Edits {
       : 'Nothing is changed.';
   }
 
-  hasTried({ after }: Change): boolean {
-    return this.tried.has(after.join('\n'));
+  hasTried({ before, after }: Change): boolean {
+    return this.tried.has(codeOf(after)) || codeOf(after) === codeOf(before);
   }
 
   /** `change` is from the file as it was before the edit on trial, whose place it takes. */
   async make(change: Change): Promise<Verdict> {
-    this.tried.add(change.after.join('\n'));
+    this.tried.add(codeOf(change.after));
     const reverted = this.onTrial?.path === change.path ? undefined : await this.revert();
     if (reverted && reverted.status !== 'ok') return reverted;
     const before = this.onTrial?.after ?? change.before;

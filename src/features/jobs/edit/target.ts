@@ -91,6 +91,7 @@ export async function unnamedFile(
   request: string,
   likely: readonly string[],
   workspace: Workspace,
+  isSureEdit = false,
 ): Promise<string | undefined> {
   // What it is to become is not in the file yet.
   const terms = [...new Set(termsOf(request.replace(/\bto \S+(?: \S+)?\W*$/, '')))];
@@ -125,6 +126,6 @@ export async function unnamedFile(
     terms.some((term) => name.includes(term)) &&
     termsOf(line).some((term) => /^\d\d/.test(term) && terms.includes(term));
   const isSubject = name.includes(terms[0] ?? '') && (terms.length === 1 || request.startsWith(name[0] ?? ' '));
-  if (!isOwn && !isSubject && best.count < Math.max(2, terms.length / 2)) return undefined;
+  if (!isOwn && !isSubject && best.count < Math.max(2, isSureEdit ? 0 : terms.length / 2)) return undefined;
   return others.some(({ path, score }) => path !== best.path && score > 0.8 * best.score) ? undefined : best.path;
 }

@@ -157,7 +157,7 @@ async function stepsFor(
   const written = stepsIn(lines.map((line) => withNamesQuoted(line, names))).filter(
     (step) => known.length === 0 || !/ignore/.test(step),
   );
-  const extras = written.filter((step) => isUnasked(step, asked.join(' ')));
+  const extras = written.filter((step, index) => isUnasked(step, asked.join(' '), index === 0));
   const listed = extras.map((step) => `\`${oneLine(step)}\``).join(', ');
   if (listed) leader.notify(`Left out, since you did not ask for it: ${listed}.`);
   const facts = await leader.scope.shell.facts();

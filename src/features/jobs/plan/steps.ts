@@ -81,7 +81,10 @@ export function sparingFolder(step: string, request: string): string {
     : step;
 }
 
-export function isUnasked(step: string, request: string): boolean {
+export function isUnasked(step: string, request: string, isFirst: boolean): boolean {
+  // The model was shown this folder, and its paths start here.
+  if (isFirst && /^cd(?: (?:\.\.|~)\/?)?$/.test(step))
+    return !/\b(?:cd|parent|up|home|back|above)\b|\.\.|~/i.test(request);
   return EXTRAS.some(([pattern, askedBy]) => pattern.test(step) && !askedBy.test(request));
 }
 

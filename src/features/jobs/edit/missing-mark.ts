@@ -1,0 +1,24 @@
+import type { Excerpt } from '../../../facts/excerpt.js';
+import { languageOf } from '../../../facts/sources.js';
+import type { Change } from './new-lines.js';
+
+/** The groups are the line, and what shows that it is the one after the fault: gcc names the token that it did not expect. */
+const SEMICOLON =
+  /^[^\s:]+:(\d+):(?:\d+:)? error: (?:';' expected|expected (?:['‘].['’](?:,| or|, or) )*['‘];['’]( before)?)/;
+const COLON = /line (\d+)\n.*\n.*\nSyntaxError: expected ':'/;
+const ENDS_IN_CODE = /[\w)\]"']$/;
+
+/** The fix for a statement that lacks its last mark. A small model looks for it on the line that the error names. */
+export function missingMark(output: string, { path, lines }: Excerpt): Change | undefined {
+  const isPython = languageOf(path) === 'Python';
+  const firstError = output.split('\n').find((row) => row.includes(' error: ')) ?? '';
+  const [, number, mayBeLate] = (isPython ? COLON.exec(output) : SEMICOLON.exec(firstError)) ?? [];
+  const named = Number(number) - 1;
+  const above = lines.findLastIndex((line, index) => index < named && line.trim() !== '');
+  const index = [...(mayBeLate ? [above] : []), named].find((at) => {
+    const line = lines[at]?.trim() ?? '';
+    return ENDS_IN_CODE.test(line) && !/#|\/\//.test(line) && (isPython || !/^(?:if|else|for|while)\b/.test(line));
+  });
+  if (index === undefined) return undefined;
+  return { path, before: lines, after: lines.with(index, `${lines[index]?.trimEnd()}${isPython ? ':' : ';'}`) };
+}
