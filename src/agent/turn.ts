@@ -15,7 +15,7 @@ import { correctionFor } from './late-tools.js';
 import { checklist, findPlan } from './plan.js';
 import { CUT_MARK, type Reply, requestReply, type Via } from './reply.js';
 import type { TurnScope } from './scope.js';
-import { oneLine } from './wording/request.js';
+import { askingAgain, oneLine } from './wording/request.js';
 
 const MAX_CORRECTIONS = 2;
 const FAILURES_BEFORE_HINT = 2;
@@ -84,7 +84,7 @@ export class Turn {
         this.hintAtHelp();
         throw new Failure('failed', message);
       }
-      emit({ type: 'notice', message: `Asking the model again.${isShown ? '' : ` ${stumble}`}` });
+      emit({ type: 'notice', message: askingAgain(isShown ? '' : stumble) });
     }
     throw new Failure(
       'failed',

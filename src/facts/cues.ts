@@ -6,6 +6,8 @@ export const ABOUT_FAILURE =
 export const ABOUT_GIT =
   /\b(?:git|commit|merg\w+|conflicts?|rebas\w+|cherry|branch|push|pull|continue|abort|finish|resolve)\b/;
 export const ABOUT_TESTS = /\b(?:the|my|our|all|run|unit) (?:\w+ )?(?:tests|test suite|specs)\b|\btests? (?:pass|fail)/;
+export const ABOUT_PROJECT =
+  /\b(?:what(?:['’]?s| is| does)|explain|describe|summari[sz]e|overview of|about) this (?:project|repo|codebase)/;
 export const ABOUT_SYSTEM = /\b(?:(?:un|re)?install(?:ed|ing)?|upgrade|packages?(?![.-]\w)|distro|distribution)\b/;
 /** People write these in any case, and with no ending. */
 export const WELL_KNOWN = ['readme', 'makefile', 'dockerfile', 'changelog', 'license', 'gitignore'];
@@ -41,7 +43,13 @@ export function mayName(request: string, cwd: string): boolean {
 /** False only if `factsFor` would find nothing. `failed` is the command that has just failed. */
 export function mayNeedFacts(asked: string, cwd: string, failed?: string): boolean {
   const request = endsOf(asked);
-  const topics = [ABOUT_GIT, ABOUT_TESTS, ABOUT_SYSTEM, ...(failed === undefined ? [] : [ABOUT_FAILURE])];
+  const topics = [
+    ABOUT_GIT,
+    ABOUT_TESTS,
+    ABOUT_SYSTEM,
+    ABOUT_PROJECT,
+    ...(failed === undefined ? [] : [ABOUT_FAILURE]),
+  ];
   return (
     failed?.startsWith('git') || topics.some((topic) => topic.test(request.toLowerCase())) || mayName(request, cwd)
   );

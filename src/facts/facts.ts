@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { onOneLine } from '../files/listing.js';
-import { ABOUT_FAILURE, ABOUT_GIT, ABOUT_SYSTEM, ABOUT_TESTS, endsOf, mayNeedFacts } from './cues.js';
+import { keptPart } from '../privacy/secrets/cutting.js';
+import { namesInFolder } from '../system/names.js';
+import { ABOUT_FAILURE, ABOUT_GIT, ABOUT_PROJECT, ABOUT_SYSTEM, ABOUT_TESTS, endsOf, mayNeedFacts } from './cues.js';
 import { describeExcerpt } from './excerpt.js';
 import { describeFolder, describeHead } from './glance.js';
 import { type Named, namedIn } from './named.js';
@@ -9,7 +12,7 @@ import { describeSystem } from './system.js';
 import { testCommand } from './test-command.js';
 import type { Workspace } from './workspace.js';
 
-export type FactKind = 'source' | 'repository' | 'tests' | 'system' | 'head' | 'listing';
+export type FactKind = 'source' | 'repository' | 'tests' | 'system' | 'project' | 'head' | 'listing';
 
 export interface Fact {
   kind: FactKind;
@@ -51,6 +54,17 @@ const FINDERS: Record<FactKind, (question: Question) => Promise<(string | undefi
     const lacksProgram = ABOUT_FAILURE.test(request) && /command not found/.test(failed?.output ?? '');
     const matters = lacksProgram || (ABOUT_SYSTEM.test(request) && !OWN_MANAGER.test(request));
     return matters ? [describeSystem(workspace.environment, process.platform)] : [];
+  },
+  async project({ request, workspace }) {
+    const { root } = workspace;
+    if (!root || !ABOUT_PROJECT.test(request) || !workspace.kindOf(root)) return [];
+    const readme = namesInFolder(root).find((name) => /^readme\b/i.test(name));
+    const lines = (readme && (await workspace.linesOf(join(root, readme)))) || [];
+    // Titles, badges and markup come before the first sentence.
+    const sentence = lines.slice(0, 40).find((line) => /^\p{L}.* .* .* /u.test(line));
+    const start =
+      sentence && `${onOneLine(readme ?? '')} says: ${keptPart('', sentence.slice(0, 300), sentence.slice(300))}`;
+    return [await describeFolder(root, workspace), start];
   },
   async head({ request, named, workspace }) {
     if (named.likely && !named.missing[0] && !named.folders[0]) {

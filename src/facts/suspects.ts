@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { definerFor } from '../files/outline.js';
 import { realPath } from '../system/names.js';
 import { type Excerpt, excerptAround, fitting } from './excerpt.js';
+import { changedFirst } from './repository.js';
 import { FOREIGN, languageOf, TEST } from './sources.js';
 import type { Workspace } from './workspace.js';
 
@@ -42,7 +43,12 @@ const FAMILY: Record<string, string> = { TypeScript: 'JavaScript', 'C++': 'C' };
  * The source that may have caused a failure, the likeliest first. A failed test names only its own line, so what that
  * line calls is looked up.
  */
-export async function suspectsOf(failed: FailedCommand, workspace: Workspace, maxBytes: number): Promise<Excerpt[]> {
+export async function suspectsOf(
+  failed: FailedCommand,
+  workspace: Workspace,
+  maxBytes: number,
+  request = '',
+): Promise<Excerpt[]> {
   const spots = await spotsOf(failed, workspace);
   const around = ({ path, lines, index }: Spot): Excerpt => excerptAround(path, lines, index);
   const unparsed = await unparsedFile(failed, spots, workspace);
@@ -61,7 +67,9 @@ export async function suspectsOf(failed: FailedCommand, workspace: Workspace, ma
   const direct = own[0]
     ? [...own.slice(0, 2), ...calledAt(own[0])]
     : usedIn(test ? leadingUpTo(test, usedIn) : failed.output.split('\n').filter((row) => FAILED_CHECK.test(row)));
-  const found = direct.map(around);
+  const named = usedIn(request.match(/\w{4,}/g) ?? []).slice(0, 2);
+  const all = direct.toSpliced(1, 0, ...named).map(around);
+  const found = own[0] || all.length < 3 ? all : await changedFirst(all, workspace);
   const indirect = found.slice(0, 1).flatMap(({ lines, from, to }) => usedIn(lines.slice(from, to)));
   return fitting(
     found.length > 0 || !first

@@ -1,3 +1,5 @@
+import { delimiter } from 'node:path';
+import { findExecutable } from '../command/preflight/executables.js';
 import { namesInFolder } from '../system/names.js';
 import { isWithin, selfAndAncestors } from '../system/paths.js';
 import { quotePosix } from '../terminal/subprocess/quoting.js';
@@ -11,7 +13,10 @@ export async function testCommand(workspace: Workspace): Promise<string | undefi
   for (const folder of [...selfAndAncestors(cwd)].filter((at) => root && isWithin(at, root))) {
     const names = namesInFolder(folder).filter((name) => /^[\w.-]+$/.test(name));
     const commands = (await findToolchains(folder, names)).flatMap(({ commands }) => commands);
-    const found = commands.find((command) => /\b(?:py|c)?test\b/.test(command)) ?? (await byTestFiles(folder, names));
+    const declared = commands.find((command) => /\b(?:py|c)?test\b/.test(command));
+    const isMissing =
+      declared === 'pytest' && !findExecutable(declared, (workspace.environment.PATH ?? '').split(delimiter));
+    const found = declared && !isMissing ? declared : ((await byTestFiles(folder, names)) ?? declared);
     if (found) return folder === cwd ? found : `(cd ${quotePosix(workspace.nameOf(folder))} && ${found})`;
   }
   return undefined;

@@ -17,7 +17,7 @@ describe.skipIf(lacksBrowser)('the page', () => {
       [
         proposes('touch wrong'),
         says('It makes an empty file.'),
-        says(`**Made** ${MARKUP} ![a](http://127.0.0.1:1/a) [b](javascript:alert(3)) \u202egpj.exe`),
+        says(`**Made** pkg/__init__.py ${MARKUP} ![a](http://127.0.0.1:1/a) [b](javascript:alert(3)) \u202egpj.exe`),
         proposes('rm -rf ~/precious'),
         (_, response) => void response.write(chatLine({ content: 'On and on, and ' })),
       ],
@@ -45,7 +45,7 @@ describe.skipIf(lacksBrowser)('the page', () => {
     await keyboard.press('Enter');
     await shows('<U+202E>gpj.exe');
     expect([readFileSync(`${cwd}/a.txt`, 'utf8'), existsSync(`${cwd}/wrong`)]).toEqual([`${MARKUP}\n`, false]);
-    expect(await page.locator('.reply').last().innerText()).toContain(`Made ${MARKUP} ![a]`);
+    expect(await page.locator('.reply').last().innerText()).toContain(`Made pkg/__init__.py ${MARKUP} ![a]`);
     expect(await page.locator('.thread :is(img, script, a)').count()).toBe(0);
     expect(await page.locator('.scroller').evaluate((view) => view.scrollWidth)).toBe(360);
 

@@ -131,3 +131,33 @@ test('a table that commands cannot read as it is comes with one that prints it',
     );
   }
 });
+
+test('a question about the project gets its names, what its README says, and a test command that is installed', async () => {
+  const { told, env } = project({
+    'README.rst': 'shop\n====\n\n.. image:: a b c d\n\nSells fruit to people.\n',
+    'setup.py': 'tests_require = ["pytest"]\n',
+    'test_shop.py': 'import unittest\n',
+  });
+  env.PATH = scratchFolder();
+  expect(await told('what is this project, and how do I run the tests?')).toBe(
+    'The tests run with `python3 -m unittest`.\nThis folder holds: README.rst, setup.py, test_shop.py\nREADME.rst says: Sells fruit to people.',
+  );
+});
+
+test('of the functions that a failed test calls, the one changed since the last commit comes first', async () => {
+  const source = (last) =>
+    ['a', 'b', 'c'].map((name) => `def ${name}():\n    return ${name === 'c' ? last : 1}\n${'#\n'.repeat(5)}`).join('');
+  const { told, cwd, env } = project({ 'm.py': source(1), 'test_m.py': 'assert a() + b() + c() == 3\n' });
+  execSync('git init -q && git add . && git -c user.name=T -c user.email=t@example.com commit -qm Start', { cwd, env });
+  writeFileSync(join(cwd, 'm.py'), source(2));
+  expect(await told('why?', 'File "test_m.py", line 1\nAssertionError')).toMatch(
+    /^m.py, from line 15:\n```python\ndef c/,
+  );
+});
+
+test('an error that gives only a line is of the file that the command was fed', async () => {
+  const { cwd, env } = project({ 'q.sql': 'SELEC 1;\n' });
+  const failed = { command: 'sqlite3 a.db < q.sql', output: 'Parse error near line 1: near "SELEC": syntax error' };
+  const [fact] = await factsFor('why?', new Workspace(cwd, env, new AbortController().signal), failed);
+  expect(fact.text).toBe('q.sql:\n```sql\nSELEC 1;\n```');
+});

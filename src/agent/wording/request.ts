@@ -103,3 +103,8 @@ export function oneLine(text: string, maxLength = 60): string {
 function shorten(text: string, maxLength: number): string {
   return text.length > maxLength ? `${text.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
 }
+
+/** For the user, so without the orders that the fault gives the model. */
+export function askingAgain(fault = ''): string {
+  return `Asking the model again. ${fault.replace(/(?:^| )(?:Call|Write|Leave out) [^.]*\.$/, '')}`.trimEnd();
+}

@@ -1,5 +1,5 @@
 import { basename, extname } from 'node:path';
-import { oneLine } from '../../agent/wording/request.js';
+import { askingAgain, oneLine } from '../../agent/wording/request.js';
 import type { Excerpt } from '../../facts/excerpt.js';
 import { type FailedCommand, isTest, spotsOf, suspectsOf } from '../../facts/suspects.js';
 import { testCommand } from '../../facts/test-command.js';
@@ -97,9 +97,10 @@ function isAbout({ failed, shown }: Case, { request, named, piped, isImplied }: 
 }
 
 /** The latest one that points at the project's source, and would run the same way again. */
-export async function failureHere({ scope, workspace }: Situation): Promise<Case | undefined> {
+export async function failureHere({ request, scope, workspace }: Situation): Promise<Case | undefined> {
   for (const failed of scope.thread.failures.open) {
-    const shown = failed.cwd && realPath(failed.cwd) === workspace.cwd ? await editable(failed, workspace) : [];
+    const shown =
+      failed.cwd && realPath(failed.cwd) === workspace.cwd ? await editable(failed, workspace, request) : [];
     if (shown[0])
       return { failed: { ...failed, command: failed.command.replace(/^\s*clear\s*(?:;|&&)\s*/, '') }, shown };
   }
@@ -145,9 +146,9 @@ async function commandMeant(
 }
 
 /** A test is changed only for a slip of its own, never to make it agree with the code. */
-async function editable(failed: FailedCommand, workspace: Workspace): Promise<Excerpt[]> {
+async function editable(failed: FailedCommand, workspace: Workspace, request = ''): Promise<Excerpt[]> {
   if (NOT_THE_CODE.test(failed.output)) return [];
-  const suspects = await suspectsOf(failed, workspace, MAX_SOURCE_BYTES);
+  const suspects = await suspectsOf(failed, workspace, MAX_SOURCE_BYTES, request);
   return suspects.filter(({ path }) => !isTest(path, workspace) || !ASSERTS.test(failed.output));
 }
 
@@ -194,7 +195,7 @@ async function mend(first: Case, leader: Leader, workspace: Workspace): Promise<
     if (!('change' in reading) || edits.hasTried(reading.change)) {
       const fault = 'fault' in reading ? reading.fault : 'That is no new fix.';
       if (tries === TRIES) break;
-      leader.notify(`Asking the model again. ${fault}`);
+      leader.notify(askingAgain(fault));
       leader.tell(fault, { instruction: (await asking(current, workspace)).instruction });
       continue;
     }

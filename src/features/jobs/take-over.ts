@@ -1,7 +1,7 @@
 // Wording that no cue knows reaches the ordinary loop. What the model then tries shows the kind of job after all.
+import { resolve } from 'node:path';
 import type { FirstTry, Job } from '../../agent/job.js';
 import { parseCommandLine } from '../../command/syntax/parse.js';
-import type { Workspace } from '../../facts/workspace.js';
 import { statsAt } from '../../system/names.js';
 import { wishIn } from '../../text/wish.js';
 import { jobOf, workFor, workspaceFor } from './choose.js';
@@ -20,19 +20,20 @@ const WANTS_WORDS =
 const ADVISES = /\b(?:consider|you(?:['’]ll)? (?:need|should|must|have to|can)|should be|needs? to be|to fix)\b|```/;
 /** Advice on anything else, such as how to word a mail, is the answer. */
 const ABOUT_FILES = /\w\.[a-z]|\w\/|\b(?:folder|dir\w*|files|here|branch)\b/;
+const INVENTED = /No such file|not found|not installed|is a placeholder/;
 const HAS_NO_DATA = /\b(?:can(?:not|['’]t)|do(?: not|n['’]t) have|access to|(?:please|could you) provide)\b/i;
 const OF_A_COMMIT = /^git (?:add|commit|status|diff|push)\b/;
 const ASKS_FOR_OTHER_GIT =
-  /\b(?:stag\w+|add|track\w*|index|resolv\w+|push\w*|upload|remote|origin|github|gitlab|tag)\b/;
+  /\b(?:stag\w+|add|track\w*|index|resolv\w+|push\w*|upload|remote|origin|github|gitlab|tag|ready|prepare|next)\b/;
 const READS_TEXT = /^(?:cat|[gm]?awk|e?grep|cut|sort|jq|wc)$/;
 const EDITS_TEXT = /^(?:sudo )?(?:nano|vim?|code|g?sed|perl) |>>/;
 const OPENS_EDITOR = /\b(?:open|nano|vim?|code|editor)\b/;
 
 export async function takeOver(asked: Asked, first: FirstTry): Promise<Job | undefined> {
   const { request, scope } = asked;
-  const workspace = scope.permissions.mode === 'plan' ? undefined : await workspaceFor(asked);
-  const kinds = workspace ? kindsShownBy(first, asked, workspace) : [];
-  const work = workspace && kinds[0] && (await workFor({ request, kinds }, { ...asked, isImplied: true }, workspace));
+  const kinds = scope.permissions.mode === 'plan' ? [] : kindsShownBy(first, asked);
+  const workspace = kinds[0] && (await workspaceFor(asked));
+  const work = workspace && (await workFor({ request, kinds }, { ...asked, isImplied: true }, workspace));
   if (!work) return undefined;
   const lead: typeof work.lead = (leader) => {
     leader.tell(request, work);
@@ -41,8 +42,7 @@ export async function takeOver(asked: Asked, first: FirstTry): Promise<Job | und
   return jobOf({ lead }, [], asked, workspace);
 }
 
-function kindsShownBy({ text, commands, state }: FirstTry, asked: Asked, workspace: Workspace): Kind[] {
-  const { request, scope } = asked;
+function kindsShownBy({ text, commands, state }: FirstTry, { request, place, scope }: Asked): Kind[] {
   const words = unquoted(request).toLowerCase().trim();
   const line = commands.join('\n');
   const parsed = parseCommandLine(line).commands;
@@ -59,14 +59,23 @@ function kindsShownBy({ text, commands, state }: FirstTry, asked: Asked, workspa
   const [reader] = parsed;
   const guessesAtData =
     READS_TEXT.test(reader?.program ?? '') &&
-    !reader?.args.some(({ text }) => !DATA.test(text) && /^[\w/~]/.test(text) && statsAt(workspace.pathOf(text)));
+    !reader?.args.some(
+      ({ text }) => !DATA.test(text) && /^[\w/]/.test(text) && statsAt(resolve(place.cwd ?? '', text)),
+    );
   const editsByHand = EDITS_TEXT.test(line) && !OPENS_EDITOR.test(words);
+  const result = state === 'failed' ? (scope.thread.history.at(-1)?.message.content ?? '') : '';
+  // A program that the user named was meant, and its failure is news.
+  const isInvented = INVENTED.test(result) && !words.split(/\W+/).includes(reader?.program ?? '');
+  const hasMissed = isInvented || state === 'disputed';
   const tellsOfEdit = state === 'disputed' || sentences.some(isChange) || /should be|```/.test(text);
   const shown: [Kind, unknown][] = [
     [commit, state === 'proposed' && commits && !ASKS_FOR_OTHER_GIT.test(words)],
     [fix, isWish && news && (onlyTalks || editsByHand || (state === 'failed' && line.includes(news.command)))],
-    [answerFromData, state === 'proposed' ? guessesAtData : state !== 'answered' || HAS_NO_DATA.test(text)],
-    [edit, isWish && (editsByHand || (onlyTalks && tellsOfEdit) || (state !== 'proposed' && givesValue(request)))],
+    [
+      answerFromData,
+      state === 'proposed' ? guessesAtData : hasMissed || (state === 'answered' && HAS_NO_DATA.test(text)),
+    ],
+    [edit, isWish && (editsByHand || (onlyTalks && tellsOfEdit) || ((isInvented || onlyTalks) && givesValue(request)))],
     [planOfAnyLength, isWish && onlyTalks && !news && ABOUT_FILES.test(words)],
   ];
   return shown.flatMap(([kind, isShown]) => (isShown ? [kind] : []));

@@ -1,6 +1,7 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import type { ComponentChildren, JSX } from 'preact';
 import { printable } from '../../privacy/control-characters.js';
+import { withLiteralMarks } from '../literal-marks.js';
 import { CopyButton } from './parts.js';
 
 /** Past these it is shown as it came. The reader recurses, and takes quadratic time on a long paragraph of marks. */
@@ -23,12 +24,14 @@ export function Markdown({ text }: { text: string }): JSX.Element {
 
 const draw = (tokens: Token[] = []): ComponentChildren => (tokens as MarkedToken[]).map(elementOf);
 
+const drawProse = (text: string): ComponentChildren => draw(Lexer.lexInline(withLiteralMarks(text)));
+
 function elementOf(token: MarkedToken): ComponentChildren {
   switch (token.type) {
     case 'space':
       return null;
     case 'paragraph':
-      return <p>{draw(token.tokens)}</p>;
+      return <p>{drawProse(token.text)}</p>;
     case 'heading':
       return token.depth < 3 ? <h3>{draw(token.tokens)}</h3> : <h4>{draw(token.tokens)}</h4>;
     case 'code':
@@ -67,7 +70,7 @@ function elementOf(token: MarkedToken): ComponentChildren {
     case 'link':
       return linkOf(token);
     case 'text':
-      return token.tokens ? draw(token.tokens) : token.raw;
+      return token.tokens ? drawProse(token.text) : token.raw;
     case 'escape':
       return token.text;
     case 'html':
@@ -91,9 +94,9 @@ function linkOf({ href, text, tokens, raw }: Tokens.Link): ComponentChildren {
 function Table({ table: { header, rows } }: { table: Tokens.Table }): JSX.Element {
   const cells = (row: Tokens.TableCell[], Cell: 'th' | 'td'): JSX.Element => (
     <tr>
-      {row.map(({ tokens, align }, index) => (
+      {row.map(({ text, align }, index) => (
         <Cell key={index} class={align ?? undefined}>
-          {draw(tokens)}
+          {drawProse(text)}
         </Cell>
       ))}
     </tr>

@@ -1,6 +1,7 @@
 import { Markdown, type MarkdownTheme } from '@earendil-works/pi-tui/dist/components/markdown.js';
 import { setCapabilities } from '@earendil-works/pi-tui/dist/terminal-image.js';
 import { paragraph } from '../../text/columns.js';
+import { withLiteralMarks } from '../literal-marks.js';
 import { exactRows } from '../text/exact-rows.js';
 import type { Theme } from '../text/theme.js';
 import type { Block } from './markdown-blocks.js';
@@ -11,16 +12,6 @@ const MAX_PROSE_WIDTH = 110;
 const NESTED_TOO_DEEP = /^(?:>\s*|[-*+]\s+|\d+[.)]\s+){5}/;
 /** The renderer would swallow this as the definition of a link. */
 const LINK_DEFINITION = /^\[[^\]]+\]:/;
-/** Code, addresses and escaped marks, which stay as they are. */
-const SETTLED = /`+[^`]*`+|\bhttps?:\/\/\S+|\\[*_]/;
-/** A small model writes names with no backticks, and Markdown would eat their marks. */
-const LITERALS = [
-  /\b__[a-z]\w{0,40}__/, // __init__.py
-  /(?<=\/)\*+(?=[/.])|\*\*(?=\/\*[.\w])|(?<!\*)\*(?=\.\w)/, // globs
-  /(?<=\w)\*(?=\w)|(?<=\d)\*\*(?=\d)/, // 2*3*4
-  /\\[.;(){}"'\\]/, // a shell's or a pattern's escape
-];
-const LITERAL = new RegExp(`(${SETTLED.source})|${LITERALS.map(({ source }) => source).join('|')}`, 'g');
 
 // A terminal hyperlink would hide where it leads.
 setCapabilities({ images: null, trueColor: false, hyperlinks: false });
@@ -35,8 +26,9 @@ export function blockRows({ kind, text }: Block, width: number, theme: Theme): s
   const margin = ' '.repeat(1 + Math.min(text.length - source.length, Math.floor(width / 4)));
   if (NESTED_TOO_DEEP.test(source) || LINK_DEFINITION.test(source)) return paragraph(source, width, margin);
   const room = (kind === 'table' ? width : Math.min(width, MAX_PROSE_WIDTH)) - margin.length;
-  const escaped = source.replace(LITERAL, (found, settled) => settled ?? found.replace(/[*_\\]/g, '\\$&'));
-  const rows = new Markdown(escaped, 0, 0, markdownTheme(theme)).render(room).map((row) => margin + row.trimEnd());
+  const rows = new Markdown(withLiteralMarks(source), 0, 0, markdownTheme(theme))
+    .render(room)
+    .map((row) => margin + row.trimEnd());
   return kind === 'table' ? withFewerRules(rows) : rows;
 }
 

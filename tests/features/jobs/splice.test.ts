@@ -106,3 +106,12 @@ test.each([
   const shown = [{ path: 'm.py', lines, from: 0, to: lines.length }];
   expect(patch(shown, diff.split('\n')).lines.join('\n')).toBe(text.replace(was, now));
 });
+
+test('a block that is signed only on its first line is replaced whole', () => {
+  const lines = ['class A:', '    def hours(self):', '        self.unit = "hour"', '        return self'];
+  const block = (sign, unit) => [`${sign} def hours(self):`, `    self.unit = "${unit}"`, '    return self'];
+  const diff = ['pkg/a.py', ...block('-', 'hour'), ...block('+', 'hours')];
+  expect(patch([{ path: '/pkg/a.py', lines, from: 1, to: 4 }], diff).lines).toEqual(
+    lines.with(2, '        self.unit = "hours"'),
+  );
+});

@@ -69,6 +69,7 @@ test.each([
 
 test.each([
   ['stage the readme', 'git add README.md'],
+  ['poke the worker on its 2 replicas', 'false'],
   ['whats in costs.csv', 'cat costs.csv'],
   ['does travel come up in the readme', 'grep -c travel README.md'],
 ])('"%s" runs as the model wrote it', async (request, command) => {
@@ -76,4 +77,12 @@ test.each([
   sh(`${REPOSITORY} && echo travel >> README.md`);
   await conversation.send(request);
   expect(of('tool_call').map(({ call }) => call.args.command)).toEqual([command]);
+});
+
+test('what is said after a declined command steers it, and edits no file', async () => {
+  const replies = [writes('bash', 'touch x'), says('Very well.')];
+  const { conversation, ollama } = await withSmallModel(PROJECT, replies, { answers: [{ choice: 'decline' }] });
+  await conversation.send('start it');
+  await conversation.send('use 2 worker replicas');
+  expect(lastMessage(ollama.requests[1])).toMatch(/use 2 worker replicas$/);
 });

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { askingAgain } from '../../../agent/wording/request.js';
 import { escaped } from '../../../command/repair/failed-line.js';
 import { LOOSE_NAME } from '../../../facts/cues.js';
 import { codeBlock, type Excerpt, labelOf } from '../../../facts/excerpt.js';
@@ -108,6 +109,10 @@ async function fileMeant(situation: Situation, words: string): Promise<string | 
   // In "update the config", nothing says how.
   if (named.likely && !named.missing[0] && !named.folders[0] && words.split(' ').length > 4) return named.likely;
   if (named.missing.length > 0 || NOT_TEXT_WORK.test(words)) return undefined;
+  // What is said at a command's card is about that command.
+  const last = situation.scope.thread.history.at(-1)?.message;
+  if (last?.role === 'tool' && last.name === 'run_command' && !situation.isImplied && !situation.isSequel)
+    return undefined;
   const suspects = (await failureHere(situation))?.shown.map(({ path }) => path) ?? [];
   return unnamedFile(request, [...new Set([...(recent.edited ?? []), ...suspects])], workspace, situation.isImplied);
 }
@@ -135,7 +140,7 @@ async function lead(shown: Excerpt[], aim: Aim, situation: Situation, leader: Le
         `${name} is not changed: the model wrote no usable edit. Say which line, and how.`,
       );
     const fault = 'fault' in reading ? reading.fault : `That does not have ${lacking}.`;
-    leader.notify(`Asking the model again. ${fault}`);
+    leader.notify(askingAgain(fault));
     leader.tell(`${fault} Write the whole block again, with this change: ${situation.request}`);
   }
 }

@@ -26,9 +26,17 @@ export function patch(shown: readonly Excerpt[], diff: readonly string[]): Splic
   );
   const isTitle = (row: string): boolean =>
     row.includes(basename(path)) && /^[#/ ]*\S+(?: from line \d+:?)?$/.test(row) && !/^[+-]/.test(row);
-  const rows = diff.filter((row) => !HEADING.test(row) && !isNewImport(row) && !isTitle(row));
+  const rows = signedThroughout(diff.filter((row) => !HEADING.test(row) && !isNewImport(row) && !isTitle(row)));
   const patched = rows.some((row) => /^[+-].*\S/.test(row)) ? withHunks(shown, rows) : { lines: [...old], fit: 1 };
   return patched && { ...patched, lines: withImports(patched.lines, imports) };
+}
+
+/** A model may write a block twice, before and after, and sign only the first line of each. */
+function signedThroughout(rows: string[]): string[] {
+  const [minus = '', plus = '', more] = rows.filter((row) => /^[+-]/.test(row));
+  if (more || rows[0] !== minus || squeeze(plus) !== squeeze(minus).replace(/^-/, '+') || plus === minus) return rows;
+  const turn = rows.indexOf(plus);
+  return rows.map((row, at) => `${at < turn ? '-' : '+'}${at === 0 || at === turn ? row.slice(1).trimStart() : row}`);
 }
 
 function withHunks(shown: readonly Excerpt[], rows: readonly string[]): Spliced | undefined {

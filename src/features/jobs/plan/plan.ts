@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { oneLine } from '../../../agent/wording/request.js';
+import { askingAgain, oneLine } from '../../../agent/wording/request.js';
 import { misquotation } from '../../../command/traps/contradiction.js';
 import { mendCommand } from '../../../command/traps/mend.js';
 import { codeBlock } from '../../../facts/excerpt.js';
@@ -126,7 +126,7 @@ async function lead(orders: Orders, situation: Situation, leader: Leader): Promi
     if (fault) {
       mayObject = false;
       leader.remember(codeBlock(block.lines.join('\n'), 'bash'));
-      leader.notify(`Asking the model again. ${fault}`);
+      leader.notify(askingAgain(fault));
       leader.tell(fault, { instruction: askingFor(orders.asked) });
       continue;
     }
