@@ -5,6 +5,7 @@ import { expect, test, vi } from 'vitest';
 import { factsFor } from '../../src/facts/facts.js';
 import { describeSystem } from '../../src/facts/system.js';
 import { Workspace } from '../../src/facts/workspace.js';
+import { facts as feature } from '../../src/features/facts/feature.js';
 import { SMALL } from '../features/jobs/support.js';
 import { lastMessage } from '../support/cli.js';
 import { converse } from '../support/conversation.js';
@@ -51,6 +52,15 @@ test('a request that needs no fact or job asks the shell for nothing', async () 
   const facts = vi.spyOn(shell, 'facts');
   expect(await conversation.send('what fills this disk?')).toBe('complete');
   expect(facts).not.toHaveBeenCalled();
+});
+
+test('a failure is read ahead without a word to the shell, where the user may be typing', async () => {
+  const { cwd, env } = project({ 'a.py': 'oops\n' });
+  const failures = { open: [{ command: 'x', output: 'File "a.py", line 1' }] };
+  const thread = { failures, history: [], offeredTools: { find: () => ({}) } };
+  const scope = { shell: { facts: vi.fn() }, environment: env, thread, signal: new AbortController().signal };
+  const { facts } = await feature.start().advisers[0].foresee({ cwd }, scope);
+  expect([facts, scope.shell.facts.mock.calls]).toEqual([['a.py:\n```python\noops\n```'], []]);
 });
 
 test('nothing private or outside the project is told, by name, by link or by an error', async () => {
