@@ -43,7 +43,7 @@ export async function lookUp(client: Client, { name, owner }: SymbolName, paths:
   for (const path of paths) texts.set(path, (await sourceAt(path)) ?? '');
   const probes = [...texts].flatMap(([path, text]) => probesIn(path, text, { name, owner }));
   const symbols: FoundSymbol[] = [];
-  const [defined, used] = [new Set<string>(), new Set<string>()];
+  const [defined, used] = [new Map<string, FoundSymbol>(), new Set<string>()];
   let asked = 0;
   for (const { spot, defines, followsOwner } of probes.sort((a, b) => b.rank - a.rank)) {
     if (defined.has(lineOf(spot)) || (used.has(lineOf(spot)) && !defines)) continue;
@@ -51,14 +51,22 @@ export async function lookUp(client: Client, { name, owner }: SymbolName, paths:
     await client.show(spot.path, texts.get(spot.path) ?? '');
     const definitions = await client.definitionsOf(spot);
     const [definition] = definitions;
-    if (!definition || defined.has(lineOf(definition))) continue;
+    if (!definition) continue;
+    const known = defined.get(lineOf(definition));
+    if (known) {
+      // A server lists a new file some time after it is told of it, and its references lack that file until then.
+      if (!used.has(lineOf(spot))) known.uses.push(spot);
+      used.add(lineOf(spot));
+      continue;
+    }
     if (owner && !followsOwner && !(await isIn(owner, definition, client, texts))) continue;
     const references = await client.referencesTo(spot);
-    for (const each of definitions) defined.add(lineOf(each));
     for (const each of references) used.add(lineOf(each));
     const uses = new Map(references.map((each) => [lineOf(each), each]));
     uses.delete(lineOf(definition));
-    symbols.push({ definition, uses: [...uses.values()] });
+    const found = { definition, uses: [...uses.values()] };
+    for (const each of definitions) defined.set(lineOf(each), found);
+    symbols.push(found);
   }
   return { symbols, isCut: false };
 }
