@@ -93,7 +93,7 @@ export class PendingContext {
 
     if (piped) thread.evidence = { title: 'The piped input', text: piped };
     const input = piped && pipedForModel(piped, request, scope);
-    const offer = mayBeLed ? advice.find(({ job, standby }) => job ?? standby) : undefined;
+    const offer = mayBeLed ? (advice.find(({ job }) => job) ?? advice.find(({ standby }) => standby)) : undefined;
     const job = offer?.job;
     const facts = job?.facts ?? advice.flatMap(({ facts = [] }) => facts);
     const parts = [draft.text, ...facts, ...advice.map(({ text }) => text), ...more, input, ...marks].filter(Boolean);
