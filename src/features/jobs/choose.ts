@@ -66,6 +66,9 @@ export function jobOf(work: Work, later: Part[], asked: Asked, workspace: Worksp
     let outcome = await work.lead(leader);
     for (const part of later) {
       if (outcome !== 'succeeded') break;
+      // Another part may be what mends them, as when it updates the callers.
+      if (leader.hasNewErrors && part.kinds.includes(commit))
+        return leader.conclude('failed', 'Nothing is committed, because of the new errors.');
       // The last part has changed the files, and perhaps the folder.
       const now = await scope.shell.place();
       const fresh = new Workspace(now.cwd ?? workspace.cwd, workspace.environment, scope.signal);

@@ -25,6 +25,8 @@ interface Asking {
   isEnough?(text: string): boolean;
 }
 
+const OWNING_UP = 'But the code has new errors, listed above. Ask to have them mended, or undo the edit.';
+
 const hasBlock = (text: string): boolean => firstBlock(text)?.isClosed === true;
 
 /** The moves that a job is made of. */
@@ -33,6 +35,9 @@ export class Leader {
   readonly gate: Gate;
   /** For the next request. */
   readonly recent: Recent;
+  /** A language server has found some in the last edit. */
+  hasNewErrors = false;
+  private mustOwnUp = false;
   private readonly turn: LedTurn;
 
   constructor(turn: LedTurn, recent: Recent) {
@@ -74,7 +79,9 @@ export class Leader {
     this.scope.thread.addTools([requested.name]);
     const verdict = await this.turn.call(requested, true);
     // A command may print anything.
-    const errors = requested.name !== 'run_command' && newErrorsIn(verdict.output);
+    if (requested.name === 'run_command') return verdict;
+    const errors = newErrorsIn(verdict.output);
+    this.hasNewErrors = this.mustOwnUp = errors !== undefined;
     if (errors) this.tell(`[panemate: ${errors}]`);
     return verdict;
   }
@@ -104,7 +111,9 @@ export class Leader {
   ): Ending {
     const { thread, emit } = this.scope;
     thread.add({ message: { role: 'user', content: forModel }, gist: [forModel.slice(0, 160)] });
-    emit({ type: 'text', text: answer });
+    const but = this.mustOwnUp && ending === 'succeeded' ? ` ${OWNING_UP}` : '';
+    this.mustOwnUp = false;
+    emit({ type: 'text', text: answer + but });
     emit({ type: 'reply_end', cut: false });
     return ending;
   }

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { questionIn } from '../../../src/features/language-servers/questions.js';
 import { parseName } from '../../../src/lsp/symbols.js';
@@ -47,15 +48,25 @@ test('a large model is given the answer as a fact, and the tool', async () => {
   expect(ollama.requests[0].tools.map((tool) => tool.function.name)).toContain('find_symbol');
 });
 
+const models = [{ name: 'small:3b', show: { model_info: { 'general.parameter_count': 3e9 } } }];
+const replies = [says('```ts\nexport function sumOf(price: number, tax: number) {\n  return price + tax;\n}\n```')];
+
+test('an edit that brought errors is not committed', async () => {
+  const { conversation, cwd, of, cards } = await inProject(PROJECT, { models, replies });
+  execFileSync('git', ['init', '-q'], { cwd });
+  await conversation.send('in cart.ts, add a parameter tax to sumOf and commit it');
+  expect(of('text').at(-1).text).toBe('Nothing is committed, because of the new errors.');
+  expect(cards().at(-1).proposal.kind).toBe('edit');
+});
+
 test('a small model is spared a plain question, and hears of the errors of its edit', async () => {
-  const models = [{ name: 'small:3b', show: { model_info: { 'general.parameter_count': 3e9 } } }];
-  const replies = [says('```ts\nexport function sumOf(price: number, tax: number) {\n  return price + tax;\n}\n```')];
   const { conversation, ollama, of, notices } = await inProject(PROJECT, { models, replies });
   await conversation.send('who calls sumOf?');
   expect([ollama.requests, of('text').at(-1).text]).toEqual([[], `\`\`\`text\n${FOUND}\n\`\`\``]);
 
   await conversation.send('in cart.ts, add a parameter tax to sumOf');
   expect(notices().at(-1)).toMatch(/^The edit brought a new error:\nmain\.ts:2: Expected 2 arguments/);
+  expect(of('text').at(-1).text).toMatch(/^Edited cart\.ts\. But the code has new errors/);
   await conversation.send('thanks');
   expect(JSON.stringify(ollama.requests.at(-1))).toContain('main.ts:2: Expected 2 arguments');
   expect(JSON.stringify(ollama.requests)).not.toContain('find_symbol');
