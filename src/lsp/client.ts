@@ -138,19 +138,16 @@ export class Client {
   async errorsIn(path: string): Promise<Problem[]> {
     if (this.launch.kind.wrapsTsserver) return this.errorsByTsserver(path);
     const diagnostics = await this.ask<{ items: Diagnostic[] }>('textDocument/diagnostic', documentAt(path)).then(
-      ({ items }) => items,
-      (error) => (codeOfAnswer(error) === UNKNOWN_METHOD ? this.documents.get(path)?.pushed : Promise.reject(error)),
+      (report) => report?.items,
+      (error) => (codeOfAnswer(error) === UNKNOWN_METHOD ? this.documents.get(path)?.pushed : this.excuse(error)),
     );
     return (diagnostics ?? [])
       .filter(({ severity = 1 }) => severity === 1)
       .map(({ range, message }) => ({ line: range.start.line, message }));
   }
 
-  /** Empty for a word in a comment or a string, of which gopls makes an error. */
   definitionsOf(spot: Spot): Promise<Spot[]> {
-    return this.spots('textDocument/definition', spot).catch((error) =>
-      this.connection.hasEnded ? Promise.reject(error) : [],
-    );
+    return this.spots('textDocument/definition', spot);
   }
 
   referencesTo(spot: Spot): Promise<Spot[]> {
@@ -163,31 +160,42 @@ export class Client {
       symbols.flatMap(({ name, location, range = location?.range, children }) =>
         range && range.start.line <= line && line <= range.end.line ? [name, ...around(children ?? [])] : [],
       );
-    return around((await this.ask<Outlined[] | null>('textDocument/documentSymbol', documentAt(path))) ?? []);
+    return around((await this.query<Outlined[]>('textDocument/documentSymbol', documentAt(path))) ?? []);
   }
 
   private async errorsByTsserver(path: string): Promise<Problem[]> {
     const answers = ['syntacticDiagnosticsSync', 'semanticDiagnosticsSync'].map((request) =>
-      this.ask<{ body?: TsserverDiagnostic[] }>('workspace/executeCommand', {
+      this.query<{ body?: TsserverDiagnostic[] }>('workspace/executeCommand', {
         command: 'typescript.tsserverRequest',
         arguments: [request, { file: uriOf(path) }],
       }),
     );
+    // Before version 4.4 it answers null.
     return (await Promise.all(answers))
-      .flatMap(({ body = [] }) => body)
+      .flatMap((answer) => answer?.body ?? [])
       .filter(({ category }) => category === 'error')
       .map(({ start, text }) => ({ line: start.line - 1, message: text }));
   }
 
   private async spots(method: string, { path, ...position }: Spot, more = {}): Promise<Spot[]> {
-    const answer = await this.ask<Location | Location[] | null>(method, { ...documentAt(path), position, ...more });
+    const answer = await this.query<Location | Location[]>(method, { ...documentAt(path), position, ...more });
     return [answer ?? []]
       .flat()
       .filter(({ uri }) => uri.startsWith('file:'))
       .map(({ uri, range }) => ({ path: realPath(fileURLToPath(uri)) ?? fileURLToPath(uri), ...range.start }));
   }
 
-  private async ask<Answer>(method: string, parameters: object): Promise<Answer> {
+  private query<Answer>(method: string, parameters: object): Promise<Answer | null> {
+    return this.ask<Answer>(method, parameters).catch((error) => this.excuse(error));
+  }
+
+  /** A refusal is no fault. gopls answers so for a word in a comment, a built-in, or a file of another build. */
+  private excuse(error: unknown): null {
+    if (this.connection.hasEnded) throw error;
+    return null;
+  }
+
+  private async ask<Answer>(method: string, parameters: object): Promise<Answer | null> {
     for (;;) {
       try {
         return await this.connection.rpc.sendRequest<Answer>(method, parameters);

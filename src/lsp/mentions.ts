@@ -10,11 +10,14 @@ export function wordPattern(names: readonly string[], flags = ''): RegExp {
   return new RegExp(String.raw`(?<![\p{ID_Continue}$])(?:${choices})(?![\p{ID_Continue}$])`, `u${flags}`);
 }
 
-/** The project's own files in a language that has servers, a folder at a time and the shallowest first. */
+/** These hold code that calls the project's, and no server here reads them. */
+export const isComponent = (path: string): boolean => /\.(?:vue|svelte|astro)$/.test(path);
+
+/** The project's own files with code in a language that has servers, a folder at a time and the shallowest first. */
 export async function* sourcesUnder(root: string, signal: AbortSignal): AsyncGenerator<string[]> {
   for await (const entries of walk(root, { signal })) {
     yield entries
-      .filter(({ kind, path }) => kind === 'file' && languageOf(path) && !FOREIGN.test(path))
+      .filter(({ kind, path }) => kind === 'file' && (languageOf(path) || isComponent(path)) && !FOREIGN.test(path))
       .map(({ path }) => join(root, path));
   }
 }

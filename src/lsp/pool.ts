@@ -7,9 +7,6 @@ export interface PoolOptions {
   isTrusted(root: string): boolean;
   /** For the user. */
   notify(message: string): void;
-  idleMs?: number;
-  /** Work that takes longer ends its server. */
-  hungMs?: number;
 }
 
 interface Slot {
@@ -27,6 +24,7 @@ interface Slot {
 type Work<Result> = (client: Client) => Promise<Result>;
 
 const IDLE_MS = 10 * 60_000;
+/** Work that takes longer ends its server. */
 const HUNG_MS = 120_000;
 const MAX_FAILURES = 2;
 const MAX_RUNNING = 4;
@@ -86,12 +84,11 @@ export class ServerPool {
 
   /** Never rejects. */
   private async perform<Result>(slot: Slot, work: Work<Result>): Promise<Result | undefined> {
-    const { idleMs = IDLE_MS, hungMs = HUNG_MS } = this.options;
     clearTimeout(slot.idle);
     const hung = setTimeout(() => {
       slot.failures = MAX_FAILURES;
-      void slot.client?.connection.end(`gave no answer in ${hungMs / 1000} s`);
-    }, hungMs).unref();
+      void slot.client?.connection.end(`gave no answer in ${HUNG_MS / 1000} s`);
+    }, HUNG_MS).unref();
     try {
       const client = await this.ready(slot);
       return client && (await Promise.race([work(client), client.connection.ended.then(() => undefined)]));
@@ -100,7 +97,7 @@ export class ServerPool {
       return undefined;
     } finally {
       clearTimeout(hung);
-      slot.idle = setTimeout(stop, idleMs, slot).unref();
+      slot.idle = setTimeout(stop, IDLE_MS, slot).unref();
     }
   }
 

@@ -17,8 +17,19 @@ export interface FoundSymbol {
 
 export interface Lookup {
   symbols: FoundSymbol[];
-  /** There may be other symbols of that name. */
+  /** Lines that seem to use the name, where the server cannot tell what it is, as on a value of unknown type. */
+  unsure: Spot[];
+  /** There may be other symbols of that name, or more uses. */
   isCut: boolean;
+}
+
+interface Probe {
+  spot: Spot;
+  defines: boolean;
+  followsOwner: boolean;
+  /** It is called, or follows a dot. */
+  looksUsed: boolean;
+  rank: number;
 }
 
 const MAX_SYMBOLS = 5;
@@ -43,48 +54,64 @@ export async function lookUp(client: Client, { name, owner }: SymbolName, paths:
   for (const path of paths) texts.set(path, (await sourceAt(path)) ?? '');
   const probes = [...texts].flatMap(([path, text]) => probesIn(path, text, { name, owner }));
   const symbols: FoundSymbol[] = [];
-  const [defined, used] = [new Map<string, FoundSymbol>(), new Set<string>()];
+  const [defined, used, unsure] = [new Map<string, FoundSymbol>(), new Set<string>(), new Map<string, Spot>()];
+  const result = (isCut: boolean): Lookup => {
+    const isUntold = (spot: Spot): boolean => !used.has(lineOf(spot)) && !defined.has(lineOf(spot));
+    return { symbols, unsure: [...unsure.values()].filter(isUntold), isCut };
+  };
   let asked = 0;
-  for (const { spot, defines, followsOwner } of probes.sort((a, b) => b.rank - a.rank)) {
+  for (const { spot, defines, followsOwner, looksUsed } of probes.sort((a, b) => b.rank - a.rank)) {
     if (defined.has(lineOf(spot)) || (used.has(lineOf(spot)) && !defines)) continue;
-    if (symbols.length === MAX_SYMBOLS || ++asked > MAX_PROBES) return { symbols, isCut: true };
+    if (symbols.length === MAX_SYMBOLS || ++asked > MAX_PROBES) return result(true);
     await client.show(spot.path, texts.get(spot.path) ?? '');
     const definitions = await client.definitionsOf(spot);
     const [definition] = definitions;
-    if (!definition) continue;
-    const known = defined.get(lineOf(definition));
-    if (known) {
-      // A server lists a new file some time after it is told of it, and its references lack that file until then.
-      if (!used.has(lineOf(spot))) known.uses.push(spot);
-      used.add(lineOf(spot));
+    if (!definition || (await isForAnyName(definition, texts))) {
+      if (looksUsed) unsure.set(lineOf(spot), spot);
       continue;
     }
-    if (owner && !followsOwner && !(await isIn(owner, definition, client, texts))) continue;
-    const references = await client.referencesTo(spot);
-    for (const each of references) used.add(lineOf(each));
-    const uses = new Map(references.map((each) => [lineOf(each), each]));
-    uses.delete(lineOf(definition));
-    const found = { definition, uses: [...uses.values()] };
+    let found = defined.get(lineOf(definition));
+    if (!found) {
+      if (owner && !followsOwner && !(await isIn(owner, definition, client, texts))) continue;
+      found = { definition, uses: [] };
+      symbols.push(found);
+    }
     for (const each of definitions) defined.set(lineOf(each), found);
-    symbols.push(found);
+    // Also for a known symbol: the server may not have listed this file until it was shown it.
+    const references = [...found.uses, ...(await client.referencesTo(spot)), spot];
+    const uses = new Map(references.map((each) => [lineOf(each), each]));
+    for (const line of uses.keys()) used.add(line);
+    uses.delete(lineOf(definition));
+    found.uses = [...uses.values()];
   }
-  return { symbols, isCut: false };
+  return result(false);
 }
 
-function probesIn(
-  path: string,
-  text: string,
-  { name, owner }: SymbolName,
-): { spot: Spot; defines: boolean; followsOwner: boolean; rank: number }[] {
+/** The lines of a file that no server reads, such as a component's, which have the name. */
+export async function mentionsIn(path: string, { name }: SymbolName): Promise<Spot[]> {
+  const word = wordPattern([name]);
+  const lines = linesOf((await sourceAt(path)) ?? '');
+  return lines.flatMap((content, line) => (word.test(content) ? { path, line, character: 0 } : []));
+}
+
+function probesIn(path: string, text: string, { name, owner }: SymbolName): Probe[] {
   const [word, definedOn] = [wordPattern([name], 'g'), definerFor(path)];
   return linesOf(text).flatMap((content, line) =>
     [...content.matchAll(word)].slice(0, 3).map(({ index: character }) => {
       const defines = definedOn(content) === name;
       const followsOwner = content.slice(0, character).match(/([\w$]+)\.$/)?.[1] === owner && owner !== undefined;
       const isComment = /^\s*(?:\/\/|\/?\*|#)/.test(content);
-      return { spot: { path, line, character }, defines, followsOwner, rank: defines ? 2 : isComment ? 0 : 1 };
+      const looksUsed = !isComment && (content[character - 1] === '.' || content[character + name.length] === '(');
+      const rank = defines ? 2 : isComment ? 0 : 1;
+      return { spot: { path, line, character }, defines, followsOwner, looksUsed, rank };
     }),
   );
+}
+
+/** TypeScript takes `[key: string]: string` for the definition of `process.env.PORT`. */
+async function isForAnyName({ path, line, character }: Spot, texts: Map<string, string>): Promise<boolean> {
+  const content = linesOf(texts.get(path) ?? (await sourceAt(path)) ?? '')[line] ?? '';
+  return /^(?:readonly )?\[\w+ ?:/.test(content.slice(character));
 }
 
 async function isIn(owner: string, definition: Spot, client: Client, texts: Map<string, string>): Promise<boolean> {

@@ -3,9 +3,9 @@ import type { TurnScope } from '../../agent/scope.js';
 import { counted } from '../../core/quantities.js';
 import { onOneLine } from '../../files/listing.js';
 import type { Spot } from '../../lsp/client.js';
-import { filesMentioning } from '../../lsp/mentions.js';
+import { filesMentioning, isComponent } from '../../lsp/mentions.js';
 import { linesOf, sourceAt } from '../../lsp/source.js';
-import { type FoundSymbol, type Lookup, lookUp, type SymbolName } from '../../lsp/symbols.js';
+import { type Lookup, lookUp, mentionsIn, type SymbolName } from '../../lsp/symbols.js';
 import { isWithin } from '../../system/paths.js';
 import type { Here, Servers } from './servers.js';
 
@@ -35,29 +35,37 @@ export async function describeSymbol(
     const answers = servers
       .byServer(mentioning, here)
       .map(({ launch, paths }) => servers.pool.use(launch, (client) => lookUp(client, symbol, paths), signal));
-    return [...(await Promise.all(answers)), { symbols: [], isCut: mentioning.length === MAX_FILES }];
+    const unsure: Spot[] = [];
+    for (const path of mentioning.filter(isComponent).filter(here.isOpen))
+      unsure.push(...(await mentionsIn(path, symbol)));
+    return [...(await Promise.all(answers)), { symbols: [], unsure, isCut: mentioning.length === MAX_FILES }];
   });
   const symbols = lookups.flatMap((lookup) => lookup?.symbols ?? []);
   if (symbols.length === 0 || lookups.includes(undefined)) return undefined;
 
   const quote = quoter(here, scope);
   const parts: string[] = [];
-  for (const found of symbols) {
-    parts.push(`Defined at ${await quote(found.definition)}`);
-    if (!leavesOutUses) parts.push(...(await describeUses(found, quote, (maxBytes - NOTES_BYTES) / symbols.length)));
+  const unsure = leavesOutUses ? [] : lookups.flatMap((lookup) => lookup?.unsure ?? []);
+  const share = (maxBytes - NOTES_BYTES) / (symbols.length + Math.sign(unsure.length));
+  for (const { definition, uses } of symbols) {
+    const title = `Defined at ${await quote(definition)}`;
+    parts.push(title);
+    if (leavesOutUses) continue;
+    const none = unsure.length > 0 ? 'No sure use of it was found.' : 'No use of it was found.';
+    parts.push(uses.length > 0 ? `Used on ${counted(uses.length, 'line')}:` : none);
+    parts.push(...(await list(uses, quote, share - Buffer.byteLength(title))));
   }
-  if (lookups.some((lookup) => lookup?.isCut)) parts.push('[Others may have that name. Give its class or its file.]');
+  if (unsure.length > 0) {
+    parts.push(`Perhaps used on ${counted(unsure.length, 'line')}, where the server cannot tell:`);
+    parts.push(...(await list(unsure, quote, share)));
+  }
+  if (lookups.some((lookup) => lookup?.isCut)) parts.push('[There may be more. Give its class or its file.]');
   return parts.join('\n');
 }
 
-async function describeUses(
-  { definition, uses }: FoundSymbol,
-  quote: (spot: Spot) => Promise<string>,
-  maxBytes: number,
-): Promise<string[]> {
-  if (uses.length === 0) return ['No use of it was found.'];
+async function list(uses: Spot[], quote: (spot: Spot) => Promise<string>, maxBytes: number): Promise<string[]> {
   const lines: string[] = [];
-  let room = maxBytes - Buffer.byteLength(await quote(definition));
+  let room = maxBytes;
   for (const use of uses.toSorted((a, b) => a.path.localeCompare(b.path) || a.line - b.line)) {
     const line = await quote(use);
     room -= Buffer.byteLength(line) + 1;
@@ -65,7 +73,7 @@ async function describeUses(
     lines.push(line);
   }
   const more = uses.length - lines.length;
-  return [`Used on ${counted(uses.length, 'line')}:`, ...lines, ...(more > 0 ? [`[and ${more} more]`] : [])];
+  return [...lines, ...(more > 0 ? [`[and ${more} more]`] : [])];
 }
 
 /** A line of a file that the model may not see unasked, such as a library's, is only named. */

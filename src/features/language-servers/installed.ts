@@ -10,7 +10,8 @@ export async function serversOf(project: Project): Promise<{ languages: Set<Lang
   const launches = new Map<string, Launch>();
   let folders = 0;
   for await (const paths of sourcesUnder(project.root, new AbortController().signal)) {
-    for (const [language, path] of new Map(paths.map((path) => [languageOf(path) as Language, path]))) {
+    for (const [language, path] of new Map(paths.map((path) => [languageOf(path), path]))) {
+      if (!language) continue;
       languages.add(language);
       const launch = launchFor(path, project);
       if (launch) launches.set(launch.file, launch);

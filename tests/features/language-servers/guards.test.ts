@@ -1,12 +1,14 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { launchFor } from '../../../src/lsp/launch.js';
 import { ServerPool } from '../../../src/lsp/pool.js';
 import { setTrusted } from '../../../src/lsp/trust.js';
 import { isRunning } from '../../../src/system/process-table.js';
 import { commandLine, startPanemate } from '../../support/cli.js';
 import { testHome, writeFiles } from '../../support/home.js';
+import { ROOT } from '../../support/programs.js';
 import { calls } from '../../support/scripted-ollama.js';
 import { inProject, installUnruly, startedIn, writeProgram } from './support.js';
 
@@ -101,19 +103,40 @@ describe('a server that', () => {
     await expect.poll(() => runningIn(home)).toEqual([]);
   });
 
+  test('answers null, as typescript-language-server 4.3 does when asked for errors, stays on', async () => {
+    const { edit, slash, notices, cwd } = await inProject(PROJECT, { trusts: false });
+    rmSync(join(cwd, 'node_modules/.bin/tsc'));
+    const program = `const rpc = require('${ROOT}/node_modules/vscode-jsonrpc/lib/node/main.js');
+      const connection = rpc.createMessageConnection(process.stdin, process.stdout);
+      connection.onRequest((method) => (require('fs').appendFileSync('asked', method), null));
+      connection.listen();`;
+    writeProgram(cwd, 'node_modules/.bin/typescript-language-server', `#!/usr/bin/env node\n${program}`);
+    await slash('/trust');
+    expect(await edit('a.ts', '1', '2')).toBe('Edited a.ts.');
+    expect(readFileSync(join(cwd, 'asked'), 'utf8')).toContain('executeCommand');
+    expect(notices()).toEqual([]);
+  });
+
   test.each([
-    ['never answers', 'hangs', { hungMs: 50 }],
-    ['is not used', 'works', { idleMs: 50 }],
-  ])('%s is ended', async (_, mood, limits) => {
+    ['never answers', 'hangs', 2, 2, [expect.stringContaining('gave no answer in 120 s')]],
+    ['is not used', 'works', 1, 10, []],
+  ])('%s is ended', async (_, mood, processes, minutes, notices) => {
     const { home, env } = testHome();
     const root = join(home, 'app');
     installUnruly(root, mood);
-    const pool = new ServerPool({ isTrusted: () => true, notify() {}, ...limits });
+    const told = [];
+    const pool = new ServerPool({ isTrusted: () => true, notify: (message) => told.push(message) });
     onTestFinished(() => pool.close());
-    const client = await pool.use(launchFor(join(root, 'a.ts'), { root, environment: env }), async (given) => given);
-    expect(client === undefined).toBe(mood === 'hangs');
-    await client?.connection.ended;
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const using = pool.use(launchFor(join(root, 'a.ts'), { root, environment: env }), async () => 'done');
+    if (mood === 'works') await using;
+    // `expect.poll` would move the faked clock.
+    while (runningIn(home).length < processes) await sleep(25);
+    vi.advanceTimersByTime(minutes * 60_000).useRealTimers();
+    expect(await using).toBe(mood === 'works' ? 'done' : undefined);
     await expect.poll(() => runningIn(home)).toEqual([]);
+    expect(told).toEqual(notices);
   });
 
   test('hangs goes with its children when panemate is killed', async () => {

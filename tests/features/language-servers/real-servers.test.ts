@@ -110,7 +110,7 @@ describe.each(PROJECTS)('$language', ({ needs = [], files, cart, main, lines, sl
     const [name, text, line] = more;
     await call('run_command', { command: `cat > ${name} <<'END'\n${text}END` });
     expect(await places('Cart.total')).toEqual(expect.arrayContaining(['Used on 2 lines:', `${name}:${line}`]));
-    await call('run_command', { command: `sed -i.bak 's/Cart()/1/; s/new(Cart)/1/' ${name}` });
+    await call('run_command', { command: `sed -i.bak 's/.total()//' ${name}` });
     expect(await places('Cart.total')).toEqual(ofCart);
     await call('run_command', { command: `rm ${name}` });
     expect(await places('Cart.total')).toEqual(ofCart);
@@ -136,3 +136,37 @@ test.each([
   await call('run_command', { command: `echo 'c = 1' > ${other}` });
   expect(await call('write_file', { path, content: importing })).toMatch(/new errors:\n.*\bb\b/);
 });
+
+test('in JavaScript with no project file, every use is counted, and a doubtful one is told apart', async () => {
+  const { find } = await inProject({
+    'a.js': 'export function total() {}\n',
+    'b.js': `import { total } from './a.js';\n${'total();\n'.repeat(70)}`,
+    'c.js': "export const pay = (cart) => cart.total('total');\n// cart.total()\n",
+    'd.vue': '<p>{{ total }}</p>\n',
+    'e.ts': 'declare const env: { [key: string]: string };\nenv.PORT;\n',
+  });
+  const lines = (await find('total')).split('\n');
+  expect(lines.slice(0, 2)).toEqual(['Defined at a.js:1: export function total() {}', 'Used on 71 lines:']);
+  expect(lines.slice(-3)).toEqual([
+    'Perhaps used on 2 lines, where the server cannot tell:',
+    "c.js:1: export const pay = (cart) => cart.total('total');",
+    'd.vue:1: <p>{{ total }}</p>',
+  ]);
+  expect(await find('PORT')).toMatch(/^\[Found as text/);
+});
+
+test.skipIf(missing('go', 'gopls'))(
+  'gopls stays on after it has refused a built-in, and a file of another build',
+  async () => {
+    const { find, edit, notices } = await inProject({
+      'go.mod': 'module shop\n\ngo 1.21\n',
+      'a.go': 'package shop\nvar A = len("a")\nfunc Pay() {}\n',
+      'b.go': '//go:build integration\n\npackage shop\nfunc try() { Pay() }\n',
+    });
+    expect(await find('len')).toMatch(/\nUsed on 1 line:\na\.go:2/);
+    expect(await find('Pay')).toMatch(/\nNo sure use.*\nPerhaps used on 1 line.*\nb\.go:4/);
+    expect(await edit('b.go', 'try', 'again')).toBe('Edited b.go.');
+    expect(notices()).toEqual([]);
+    expect(await edit('a.go', '"a"', 'nothing')).toContain('undefined: nothing');
+  },
+);
