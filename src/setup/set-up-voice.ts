@@ -11,7 +11,9 @@ import { listRepository } from './model/hub.js';
 
 const REPOSITORY = 'ggerganov/whisper.cpp';
 const MODEL = 'ggml-base-q8_0.bin';
-const BY_HAND = `Get a ggml model of whisper.cpp yourself, and set \`voice.model\` to it.`;
+const BY_HAND = `Fetch https://huggingface.co/${REPOSITORY}/resolve/main/${MODEL} another way, and set \`voice.model\` to that file.`;
+const BLOCKED =
+  'The file is public, so a proxy or mirror may be blocking it: check `download.huggingface_url` and HTTPS_PROXY.';
 
 /** Offers a speech model if there is none, and says what else dictation lacks. */
 export async function setUpVoice(context: SetupContext): Promise<void> {
@@ -20,7 +22,7 @@ export async function setUpVoice(context: SetupContext): Promise<void> {
     if (settings.offline) throw new Failure('failed', `No speech model was downloaded: ${OFFLINE_REASON}. ${BY_HAND}`);
     if (await guide.offer(`Download the speech model ${MODEL} (82 MB) from Hugging Face?`)) {
       await download(context).catch((error) => {
-        throw error instanceof Refused ? new Failure('failed', `${error.message} ${BY_HAND}`) : error;
+        throw error instanceof Refused ? new Failure('failed', `${error.message}\n${BLOCKED}\n${BY_HAND}`) : error;
       });
     }
   }

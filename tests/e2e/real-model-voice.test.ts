@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { samplesOf } from '../../src/features/voice/sound.js';
 import { transcribe } from '../../src/features/voice/transcribe.js';
 import { isRunning } from '../../src/system/process-table.js';
+import { attachClient } from '../support/attached-client.js';
 import { shellWithCopilot } from '../support/copilot.js';
 import { testHome } from '../support/home.js';
 import { missing, which } from '../support/programs.js';
@@ -19,17 +20,20 @@ speaker = "tee said | espeak-ng --stdin -w said.wav; echo $$ > speaker.pid; exec
 describe.skipIf(missing('tmux', 'whisper-cli', 'espeak-ng', 'sox'))('voice', () => {
   test('a request is dictated, sent by hand, and its reply read aloud', async () => {
     const files = { '.config/panemate/config.toml': config(await speechModel()), heard: noise('synth 2 pinknoise') };
-    const { open, home, ollama } = await shellWithCopilot('bash', [says('There are **two**:\n```\na b\n```')], {
-      files,
-    });
+    const tmux = await shellWithCopilot('bash', [says('There are **two**:\n```\na b\n```')], { files });
+    const { open, home, ollama } = tmux;
+    const terminal = await attachClient(tmux);
     const read = (name) => (existsSync(join(home, name)) ? readFileSync(join(home, name), 'utf8') : '');
     const pidsOf = (name) => read(`${name}.pid`).split(' ').map(Number);
     const pane = await open();
     const shows = (pattern) => expect.poll(pane.screen).toMatch(pattern);
 
-    pane.press('C-s');
+    // A terminal starts with flow control on, for which this key would stop all output.
+    await expect.poll(terminal.activePane).toBe(pane.id);
+    terminal.type('\x13');
     await shows(/microphone on . 2\/60s/);
-    pane.press('C-s');
+    terminal.type('\x13');
+    await expect.poll(terminal.printed).toContain('heard.');
     await shows('No speech was heard.');
 
     writeFileSync(join(home, 'heard'), spoken('How many files are in this folder?', 'pad 0 3 trim 0 4'));

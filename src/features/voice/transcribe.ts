@@ -14,7 +14,7 @@ export interface Transcriber {
 }
 
 /** Whisper's times, and its notes on what is not speech, such as `[BLANK_AUDIO]`, `(wind blowing)` or `♪ la ♪`. */
-const NOT_SPEECH = /\[[^\]]*\]|\([^)]*\)|\*[^*]*\*|♪[^♪]*♪?/g;
+const NOT_SPEECH = /(?<![\w/])(?:\[[^\]]*\]|\([^)]*\)|\*\p{L}[\p{L} ]*(?<! )\*)|♪[^♪]*♪?/gu;
 /** A small model can get stuck on a phrase, until it is cut off. */
 const LOOP = /(\S.{1,300}?)(?: \1){5,}(.*)/;
 /** Whisper takes this for what was said before, and so prefers these words to others that sound alike. */

@@ -55,6 +55,13 @@ describe('setup --voice', () => {
     expect(asked).toEqual([]);
   });
 
+  test('a refusal names its cause, and both cures', async () => {
+    const { url } = await serve((_, response) => sendJson(response, 403, {}));
+    await expect(setUpVoice(setupContext({ download: { huggingface_url: url } }))).rejects.toThrow(
+      /answered HTTP 403.*`download\.huggingface_url`.*resolve\/main\/ggml-base-q8_0\.bin.*`voice\.model`/s,
+    );
+  });
+
   test('keeps no damaged model', async () => {
     const { context } = await withHub({}, MODEL.replace('and', 'AND'));
     await expect(setUpVoice(context)).rejects.toThrow('checksum');
