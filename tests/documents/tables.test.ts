@@ -23,6 +23,9 @@ test.each([
   ['hinted', `sep=,\n${CLEAN}`],
   ['gapped', `\n${CLEAN.replaceAll('\n', '\n,,\n')}\n\n`],
   ['totalled', `${CLEAN}\nTotal,,1203.5\n\nSource: the till`],
+  ['summed', `${CLEAN}\nTotal (EUR),,1203.5\nAverage,,601.75`],
+  ['signed off', `${CLEAN}\n(2 rows)`],
+  ['introduced', `Account,DE12,EUR\nOwner,Ana,Oslo\n\n${CLEAN}`],
   ['joined', CLEAN.replace('\n2024-02', '\nday,item,amount\n2024-02')],
 ])('a %s table gives the same rows', async (_, text) => {
   const { table } = await tableOfText(text, 'sales.csv');
@@ -80,9 +83,25 @@ test.each([
   ['item,n,mass\n,-,[kg]\ntea,1,2\nmate,3,4', 'item,n,mass (kg)\ntea,1,2\nmate,3,4'],
   ['item,n\n,-\ntea,1\nmate,3', 'item,n\ntea,1\nmate,3'],
   ['item,n\ntea,many\nmate,3\nmilk,4', 'item,n\ntea,many\nmate,3\nmilk,4'],
+  ['item,n\na,1\nb,2\nc,4\n,7', 'item,n\na,1\nb,2\nc,4'],
+  ['name,n\nAna,1\nBo,2\n\nExported 3 May', 'name,n\nAna,1\nBo,2'],
+  ['born,expires\n12/25/45,12/25/31', 'born,expires\n1945-12-25,2031-12-25'],
   ['id,n\na,1\nb,2\nc,"1,500"', 'id,n\na,1\nb,2\nc,1500'],
 ])('%j is read without doubt as %j', async (text, plain) => {
   const { table } = await tableOfText(text, 'a.csv');
   expect(await tidied(text, table)).toBe(plain);
   expect(summaryOf(table)).not.toContain('may be written');
+});
+
+test.each([
+  'name,phone,mail\nAna,1,a@x\nBo,2,b@x\n\nCy Young,,\nDi,,',
+  'function,calls\nmap,50\nfilter,4\nsum,3',
+  'item,n\na,1\nb,2\nc,4\n,8',
+  'country,2020,2021\nX,1999,5\nY,3,4',
+  'item,1 Jan 2024,1 Feb 2024\nX,1,5\nY,3,4',
+  'name,score\nAna,1\n\nBo,absent\nCy,3\nDi,4',
+  'phone,address,price\n+4912345678,10.100.200.101,$5\n+33 123 456,192.168.100.200,€7',
+])('nothing is lost of %j', async (text) => {
+  const { table } = await tableOfText(text, 'a.csv');
+  expect(await tidied(text, table)).toBe(text.replace('\n\n', '\n'));
 });

@@ -7,25 +7,35 @@ import { doubtsAbout } from './tidy.js';
 const MAX_COLUMNS = 40;
 const MAX_CELL = 80;
 const SHOWN_ROWS = 5;
-const MAX_SAMPLE = 1200;
+/** Characters. A small model reads figures slowly. */
+const MAX_SAMPLE = 500;
 
 export const counted = (count: number, thing: string): string => `${count} ${thing}${count === 1 ? '' : 's'}`;
 
 /** Its size and columns. No value is quoted here: without its header, a secret in a cell would not be recognised. */
 export function summaryOf(table: Table): string {
-  const { count, columns, dialect, isPartial, above, below, subtotals } = table;
+  const { count, columns, dialect, isPartial, subtotals } = table;
   const shown = columns.slice(0, MAX_COLUMNS).map(describeColumn);
   if (columns.length > MAX_COLUMNS) shown.push('…');
   const size = `${isPartial ? 'over ' : ''}${counted(count, 'row')} and ${counted(columns.length, 'column')}`;
   return [
     `A table of ${size}: ${shown.join(', ')}.`,
     dialect.separator !== ',' && `Fields are parted by ${JSON.stringify(dialect.separator)}.`,
-    above.length + below.length > 0 && 'Its title, total or remarks are not counted.',
+    leftOutOf(table),
     subtotals > 0 && `Totals stand among the rows (${subtotals}): leave them out of a sum.`,
     ...doubtsAbout(table),
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+/** With their number, since they may be a table of their own. */
+function leftOutOf({ above, below }: Table): string {
+  const parts = [
+    above[0] && `${counted(above.length, 'line')} above the header`,
+    below[0] && `${counted(below.length, 'line')} at the end`,
+  ];
+  return parts.some(Boolean) ? `Left out as title, total or remarks: ${parts.filter(Boolean).join(', ')}.` : '';
 }
 
 function describeColumn({ title, form, rival }: Column): string {
@@ -37,7 +47,7 @@ function describeColumn({ title, form, rival }: Column): string {
 export function sampleOf({ above, header, sample, dialect }: Table): string {
   const write = (rows: Row[]): string =>
     toCsv(
-      rows.map((row) => row.map(cut)),
+      rows.map((row) => row.slice(0, MAX_COLUMNS).map(cut)),
       dialect.separator,
     );
   const titles = above.slice(0, SHOWN_ROWS).map((row) => row.filter((cell) => cell.trim()));

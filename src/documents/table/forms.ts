@@ -14,13 +14,15 @@ const [MONTH, MONTH_NAME, DAY] = [String.raw`(?<month>\d\d?)`, '(?<month>[a-z]{3
 
 /** These stand for no value, in a column of numbers or dates. */
 export const NO_VALUE = /^(?:n\/?a|null|none|nan|[-–—]|#[A-Z/0]+[!?]?)?$/i;
+/** A telephone number and an IP address only look like numbers with their digits in groups. */
+const NO_NUMBER = /^\+[\d ]{8,}$|^(?:1?\d?\d|2[0-5]\d)(?:\.(?:1\d\d|2[0-5]\d)){3}$/;
 
 function number(spelling: string, groups: string, point: string): Form {
   const digits = String.raw`(?<whole>0|[1-9]\d*|[1-9]\d{0,2}(?:[${groups}]\d{3})+)(?:[${point}](?<fraction>\d+))?`;
   const pattern = new RegExp(String.raw`^(?<sign>[-−+(])?(?:[$€£¥]\s?)?(?<late>-)?${digits}(?:\s?[$€£%])?(?<end>\))?$`);
   function plain(value: string): string | undefined {
     const { sign = '+', late, whole, fraction, end } = pattern.exec(value)?.groups ?? {};
-    if (!whole || (sign === '(') !== Boolean(end)) return undefined;
+    if (!whole || (sign === '(') !== Boolean(end) || NO_NUMBER.test(value)) return undefined;
     return `${sign !== '+' || late ? '-' : ''}${whole.replace(/\D/g, '')}${fraction ? `.${fraction}` : ''}`;
   }
   return { kind: 'number', spelling, plain };
@@ -33,8 +35,8 @@ function date(spelling: string, source: string): Form {
     const { year, month = '', day = '', hour, clock, half, zone = '' } = pattern.exec(value)?.groups ?? {};
     const index = Number(month) || MONTHS.findIndex((name) => name.startsWith(month.toLowerCase())) + 1;
     if (!year || index < 1 || index > 12 || Number(day) < 1 || Number(day) > 31) return undefined;
-    // As spreadsheets take a year of two digits.
-    const century = year.length === 4 ? '' : Number(year) < 30 ? '20' : '19';
+    // More cards and contracts end in the 2030s than people were born in the 1930s.
+    const century = year.length === 4 ? '' : Number(year) < 40 ? '20' : '19';
     const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
     return `${century}${year}-${two(index)}-${two(day)}${hour ? ` ${two(hours)}${clock}${zone}` : ''}`;
   }
@@ -63,3 +65,6 @@ export const FORMS: readonly Form[] = [
 ];
 
 export const isNumberOrDate = (value: string): boolean => FORMS.some((form) => form.plain(value.trim()) !== undefined);
+
+export const isDate = (value: string): boolean =>
+  FORMS.some(({ kind, plain }) => kind === 'date' && plain(value) !== undefined);

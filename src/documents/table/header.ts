@@ -1,4 +1,4 @@
-import { isNumberOrDate, NO_VALUE } from './forms.js';
+import { isDate, isNumberOrDate, NO_VALUE } from './forms.js';
 import { isBlank, type Row } from './rows.js';
 
 export interface Header {
@@ -11,7 +11,8 @@ export interface Header {
 }
 
 const MAX_UNIT = 12;
-const YEAR_OR_DATE = /^(?:19|20)\d\d$|^\d+[-/.]\d+[-/.]\d+$/;
+const YEAR = /^(?:19|20)\d\d$/;
+const MAX_PREAMBLE = 15;
 
 const filled = (row: Row): string[] => row.map((cell) => cell.trim()).filter(Boolean);
 const isLabels = (row: Row): boolean => !filled(row).some(isNumberOrDate);
@@ -26,6 +27,22 @@ export function headerOf(rows: readonly Row[]): Header {
     0,
     lines.findIndex(({ row, count }) => count >= least && !isRemark(row)),
   );
+  // What stands before a gap may be as wide as the table, as a bank's "Account,123" is.
+  const apart = lines.slice(0, MAX_PREAMBLE).findIndex(({ row, index, count }, place) => {
+    if (
+      place <= at ||
+      count < least ||
+      !isLabels(row) ||
+      !isBlank(rows[index - 1] ?? []) ||
+      isBlank(rows[index + 1] ?? [])
+    )
+      return false;
+    const rowsOf = (from: number, to: number): Row[] => lines.slice(from, to).map((line) => line.row);
+    const [own = [], ...before] = rowsOf(at, place);
+    const records = rowsOf(place + 1, place + 11);
+    return records.length > 1 && headsFigures(row, records) && !(isLabels(own) && headsFigures(own, before));
+  });
+  at = Math.max(at, apart);
   const [above, first, below] = [lines[at - 1], lines[at], lines[at + 1]];
   if (!first) return { end: 0, titles: [], isPresent: false, hasUnits: false };
   // A header may lack a title or two, as that over an index does.
@@ -47,6 +64,10 @@ export function headerOf(rows: readonly Row[]): Header {
   return { end: index + Number(isPresent) + Number(hasUnits), titles, isPresent, hasUnits };
 }
 
+const headsFigures = (row: Row, records: Row[]): boolean =>
+  records.length > 0 &&
+  row.some((title, column) => title.trim() && records.every((record) => isNumberOrDate(record[column] ?? '')));
+
 /** A row that has only short words, and those only over numbers or dates, is no record. */
 function unitsIn(row: Row, records: Row[]): string[] | undefined {
   const units = row.map((cell) => (NO_VALUE.test(cell.trim()) ? '' : cell.trim().replace(/^[[(](.*)[\])]$/, '$1')));
@@ -64,7 +85,11 @@ function unitsIn(row: Row, records: Row[]): string[] | undefined {
 function isTitles(row: Row, below: Row = []): boolean {
   return row.every((cell, column) => {
     const [title, value] = [cell.trim(), below[column]?.trim() ?? ''];
-    return !isNumberOrDate(title) || (YEAR_OR_DATE.test(title) && !YEAR_OR_DATE.test(value) && column > 0);
+    if (!isNumberOrDate(title)) return true;
+    const isInSeries = [row[column - 1], row[column + 1]].some(
+      (other) => Math.abs(Number(other) - Number(title)) === 1,
+    );
+    return column > 0 && (YEAR.test(title) ? isInSeries || !YEAR.test(value) : isDate(title) && !isDate(value));
   });
 }
 

@@ -36,7 +36,12 @@ export interface Table {
   isPartial?: boolean;
 }
 
-const TOTAL = /^(?:(?:grand |sub-?)?totals?|sum|summe|gesamt(?:summe)?|totale?|totaal|合計|合计):?$/i;
+const TOTAL = /^(?:(?:grand |sub-?)?totals?|summe|gesamt(?:summe)?|totale?|totaal|合計|合计):?$/i;
+/** Such a label, or none, may be a record's too, so the figures decide. */
+const MAYBE_TOTAL = /^$|\b(?:tota+l|gesamt|(?:sum|overall|all)\b)/i;
+const STATISTIC = /^(?:average|avg|mean|median|min(?:imum)?|max(?:imum)?|count):?$/i;
+/** As against a name, which may be all that a record has. */
+const SENTENCE = /^[^\p{L}\p{N}]|[:：]| [\p{Ll}\d]|^(?:[Cc]onfidential|END\b)/u;
 /** The header is looked for among so many. */
 const START_ROWS = 100;
 const SAMPLE_CHARACTERS = 60_000;
@@ -48,6 +53,9 @@ interface Guess {
   /** Those that have given another value than the first. */
   differing: Set<Form>;
   hasValue: boolean;
+  sum: number;
+  /** The currency or percent sign that its values have. */
+  unit?: string;
 }
 
 /** Takes rows one by one, and holds only the first and the last few. */
@@ -77,17 +85,19 @@ export class TableScanner {
   finish(): Table {
     const { table, tail } = this;
     const { titles } = this.header ?? this.findHeader();
-    const footer = tail.splice(this.footerStart(titles.length));
-    for (const { row, index } of tail) this.record(row, index);
+    for (let first = tail[0]; first && !this.isFooter(); first = tail[0]) {
+      tail.shift();
+      this.record(first.row, first.index);
+    }
     const columns = titles.map((title, index) => ({ title, ...this.verdict(this.guesses[index] as Guess) }));
-    return { ...table, columns, below: footer.map(({ row }) => row) };
+    return { ...table, columns, below: tail.map(({ row }) => row) };
   }
 
   private findHeader(): Header {
     const { table, start } = this;
     const header = headerOf(start);
     this.header = header;
-    this.guesses = header.titles.map(() => ({ forms: FORMS, differing: new Set(), hasValue: false }));
+    this.guesses = header.titles.map(() => ({ forms: FORMS, differing: new Set(), hasValue: false, sum: 0 }));
     table.above = start.slice(0, header.end - Number(header.hasUnits)).filter((row) => !isBlank(row));
     if (header.isPresent) table.header = table.above.pop();
     [table.from, table.to, this.next] = [header.end, header.end, header.end];
@@ -103,18 +113,32 @@ export class TableScanner {
     if (oldest) this.record(oldest.row, oldest.index);
   }
 
-  /** A footer is totals and lone remarks. It starts with a total, or after a blank row. */
-  private footerStart(width: number): number {
-    const { tail } = this;
+  /** Whether the rows still held are totals and lone remarks. These start with a total, or stand apart. */
+  private isFooter(): boolean {
+    const { table, guesses, tail } = this;
+    const [first] = tail;
+    if (!first || table.count === 0) return false;
+    const hasTotal = isTotal(first.row) || this.addsUp(first.row);
+    const isApart = first.index > table.to || (guesses.length > 2 && first.row.length === 1);
     const isRemark = (row: Row): boolean => {
       const [text = '', other] = row.filter((cell) => cell.trim());
-      return width > 1 && other === undefined && !isNumberOrDate(text);
+      if (guesses.length < 2 || other !== undefined || isNumberOrDate(text)) return false;
+      const { hasValue, forms } = guesses[row.indexOf(text)] ?? {};
+      return hasTotal || (isApart && SENTENCE.test(text)) || Boolean(hasValue && forms?.[0] && !NO_VALUE.test(text));
     };
-    const last = tail.findLastIndex(({ row }) => !isRemark(row) && !isTotal(row));
-    const startsFooter = ({ row, index }: (typeof tail)[number], at: number): boolean =>
-      at > last && (isTotal(row) || index > (tail[at - 1]?.index ?? index) + 1 || (width > 2 && row.length === 1));
-    const found = last < 0 ? -1 : tail.findIndex(startsFooter);
-    return found < 0 ? tail.length : found;
+    const rest = tail.slice(Number(hasTotal)).map(({ row }) => row);
+    return rest.every((row) => isRemark(row) || isTotal(row) || (hasTotal && STATISTIC.test(labelOf(row))));
+  }
+
+  /** Whether each of its figures is the sum of the records above. */
+  private addsUp(row: Row): boolean {
+    const label = row[0]?.trim() || (row.find((cell) => cell.trim() && !isNumberOrDate(cell)) ?? '');
+    if (this.table.count < (label ? 2 : 3) || !MAYBE_TOTAL.test(label)) return false;
+    const figures = this.guesses.flatMap(({ forms: [form], sum }, column) => {
+      const plain = form?.kind === 'number' && form.plain(row[column]?.trim() ?? '');
+      return plain ? { sum, value: Number(plain) } : [];
+    });
+    return figures.some(({ sum }) => sum !== 0) && figures.every(({ sum, value }) => Math.abs(sum - value) < 0.0051);
   }
 
   private record(row: Row, index: number): void {
@@ -154,8 +178,15 @@ function narrow(guess: Guess, value: string): void {
   // Most values are plain, and tell nothing new.
   const [lead] = guess.forms;
   const isTelling = !guess.hasValue || lead?.spelling || (value.includes('.') && guess.forms.includes(DECIMAL_COMMA));
-  if (!isTelling && lead?.plain(value) !== undefined) return;
+  if (!isTelling && lead?.plain(value) !== undefined) {
+    if (lead.kind === 'number') guess.sum += Number(value);
+    return;
+  }
   guess.hasValue = true;
+  // Without their signs, dollars and euros would be added up.
+  const unit = /[$€£¥%]/.exec(value)?.[0];
+  if (unit && unit !== (guess.unit ?? unit)) guess.forms = [];
+  guess.unit ??= unit;
   let first: string | undefined;
   for (const form of guess.forms) {
     const plain = form.plain(value);
@@ -163,10 +194,13 @@ function narrow(guess: Guess, value: string): void {
     if (plain === undefined) guess.forms = guess.forms.filter((other) => other !== form);
     else if (plain !== first) guess.differing.add(form);
   }
+  guess.sum += Number(first);
 }
 
+const labelOf = (row: Row): string => row.find((cell) => cell.trim())?.trim() ?? '';
+
 function isTotal(row: Row): boolean {
-  return TOTAL.test(row.find((cell) => cell.trim())?.trim() ?? '') && row.some(isNumberOrDate);
+  return TOTAL.test(labelOf(row)) && row.some(isNumberOrDate);
 }
 
 export const isHeaderOf = ({ header }: Table, row: Row): boolean =>
