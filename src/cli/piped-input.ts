@@ -1,4 +1,5 @@
 import { fstatSync } from 'node:fs';
+import { PassThrough } from 'node:stream';
 import { formatOf, HEAD_BYTES, WHOLE_TABLE } from '../documents/format.js';
 import { refuseLargeDocument } from '../documents/unreadable.js';
 import { MAX_PICTURE_BYTES, pictureFormat } from '../pictures/format.js';
@@ -38,6 +39,9 @@ export async function readPipedInput(isNeeded: boolean): Promise<PipedInput | un
   /** Past the limit, it keeps the head, the tail and the error lines. */
   let capture: OutputCapture | undefined;
   const picture: Buffer[] = [];
+  /** All the text, for a table's rows to be counted as they come. */
+  const pieces = new PassThrough({ objectMode: true });
+  let summary: Promise<string> | undefined;
   for await (const bytes of unpacked(arriving())) {
     size += bytes.length;
     if (picture.length > 0 || (size === bytes.length && pictureFormat(bytes))) {
@@ -49,6 +53,8 @@ export async function readPipedInput(isNeeded: boolean): Promise<PipedInput | un
     held += reader.write(bytes);
     if (size <= MAX_WHOLE_MB * 2 ** 20) continue;
     capture ??= new OutputCapture(COLUMNS);
+    summary ??= tableSummary(held, pieces).finally(() => pieces.destroy());
+    pieces.write(held);
     hasBinary ||= holdsBinary(held);
     capture.write(Buffer.from(held));
     held = '';
@@ -56,7 +62,8 @@ export async function readPipedInput(isNeeded: boolean): Promise<PipedInput | un
   if (picture.length > 0) return { text: '', picture: Buffer.concat(picture), notices };
   held += reader.end();
   capture?.write(Buffer.from(held));
-  const text = capture ? await capture.text() : (await tableSummary(held)) + (await render(held));
+  pieces.end(held);
+  const text = (await (summary ?? tableSummary(held, pieces))) + (await (capture ? capture.text() : render(held)));
   if (capture) {
     notices.push(
       `The piped input is over ${MAX_WHOLE_MB} MB, so only its start, its end and its error lines are kept. ` +
@@ -105,15 +112,17 @@ async function* unpacked(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
 }
 
 /** A model gets only the ends of a long table, and would guess at its size. A packed one has its summary already. */
-async function tableSummary(text: string): Promise<string> {
-  if (text.length <= WHOLE_TABLE || text.startsWith('[')) return '';
-  const lines = text
+async function tableSummary(start: string, pieces: AsyncIterable<string>): Promise<string> {
+  if (start.length <= WHOLE_TABLE || start.startsWith('[')) return '';
+  const lines = start
     .slice(0, 65_536)
     .split(/[\r\n]+/)
     .slice(8, 11);
   if (lines.length === 0 || ![...',;\t|'].some((separator) => lines.every((line) => line.includes(separator))))
     return '';
-  const { table } = await (await import('../documents/table/scan.js')).tableOfText(text, '');
+  const { scanTable, tableDialect } = await import('../documents/table/scan.js');
+  const dialect = tableDialect(start, '');
+  const table = dialect && (await scanTable(pieces, dialect)).table;
   return table ? `[${(await import('../documents/table/describe.js')).summaryOf(table)}]\n` : '';
 }
 
