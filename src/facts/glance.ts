@@ -12,6 +12,7 @@ const MAX_HEAD_BYTES = 220;
 const MAX_HEAD_LINES = 8;
 /** Of these, each line is like the next. */
 const RECORDS = /\.(?:[ct]sv|log|jsonl|ndjson)(?:\.\d+)?$/i;
+const DOCUMENTS = /\.(?:pdf|docx)$/i;
 const TABLES = /\.(?:xls[xm]|[ct]sv(?:\.gz)?)$/i;
 
 /** One line of names. Of many, it has some of each kind. */
@@ -53,6 +54,7 @@ export async function startOf(path: string, { signal }: Workspace): Promise<stri
 
 /** Enough to show the file's form. */
 export async function describeHead(path: string, workspace: Workspace): Promise<string | undefined> {
+  if (DOCUMENTS.test(path)) return (await import('./tables.js')).describeDocument(path, workspace);
   const tables = TABLES.test(path) && (await (await import('./tables.js')).describeTables(path, workspace));
   if (tables) return tables;
   const start = (await startOf(path, workspace))?.slice(0, 8192).trimEnd();

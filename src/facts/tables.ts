@@ -50,3 +50,9 @@ export async function describeTables(path: string, workspace: Workspace): Promis
   const sheets = found.length > 1 ? ` has ${found.length} sheets. For each:\n` : ': ';
   return found.length > 0 ? `${onOneLine(workspace.nameOf(path))}${sheets}${described.join('\n')}` : undefined;
 }
+
+/** A model would reach for cat, or for a converter that is not installed. */
+export function describeDocument(path: string, workspace: Workspace): string {
+  const printer = printCommand(workspace.nameOf(path), '', workspace.environment);
+  return `\`${onOneLine(printer.map(quotePosix).join(' '))}\` prints its text.`;
+}

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { commandLine, lastMessage } from '../support/cli.js';
 import { converse } from '../support/conversation.js';
 import { docx, pdf, tar, xlsx, zip } from '../support/documents.js';
 import { says } from '../support/scripted-ollama.js';
@@ -67,6 +68,22 @@ test('a mention attaches a document', async () => {
   const { session, ollama } = await converse([says('.')], { files: { 'r.pdf': REPORT, 'book.xlsx': BOOK } });
   await session.send({ text: 'compare @r.pdf with @book.xlsx/Sales' });
   expect(ollama.requests.at(-1).messages.at(-1).content).toMatch(/deadline is 3 May[\s\S]*400 rows/);
+});
+
+test.each([
+  ["when is @'my report.pdf' due?", /deadline is 3 May\n<\/file>\nThat is what the file holds/],
+  ['when is my report.pdf due?', /read 'my report\.pdf'` prints its text/],
+])('a small model is shown the way to the text, for: %s', async (text, expected) => {
+  const models = [{ name: 'small:3b', show: { model_info: { 'general.parameter_count': 3e9 } } }];
+  const { session, ollama } = await converse([says('.')], { project: { 'my report.pdf': REPORT }, models });
+  await session.send({ text });
+  expect(lastMessage(ollama.requests[0])).toMatch(expected);
+});
+
+test('a piped table is counted, also when it is too long to be held', async () => {
+  const { ask, ollama } = await commandLine([says('.')]);
+  await ask(['what is this?'], `id,text\n${`1,${'ab '.repeat(300)}\n`.repeat(10_000)}`);
+  expect(lastMessage(ollama.requests[0])).toContain('A table of 10000 rows and 2 columns');
 });
 
 test('a search looks into documents, and names those that it could not read', async () => {

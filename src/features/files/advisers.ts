@@ -19,7 +19,7 @@ const MANY_FILES = /\b(?:everywhere|across|throughout|(?:all|every|each|both) (?
 /** A request stands before or after what is pasted with it. */
 const ENDS = 1000;
 const MAX_MENTIONS = 100;
-const PATH_WORD = String.raw`"([^"\n]+)"|((?:\\ |\S)+)`;
+const PATH_WORD = String.raw`"([^"\n]+)"|'([^'\n]+)'(?!\w)|((?:\\ |\S)+)`;
 
 export function needsFiles(request: string): boolean {
   const text = request.length > 2 * ENDS ? `${request.slice(0, ENDS)}\n${request.slice(-ENDS)}` : request;
@@ -38,10 +38,12 @@ function toolsFor(request: string, isRemote: boolean): string[] {
   ];
 }
 
-/** The words that follow `mark`. One with a space is in double quotes, or has a backslash before the space. */
+/** The words that follow `mark`. One with a space is in quotes, or has a backslash before the space. */
 export function pathsIn(text: string, mark = ''): string[] {
   const found = text.matchAll(new RegExp(String.raw`(?<=^|[\s(])${mark}(?:${PATH_WORD})`, 'g'));
-  return [...new Set([...found].map(([, quoted, bare = '']) => quoted ?? bare.replaceAll('\\ ', ' ')))];
+  return [
+    ...new Set([...found].map(([, double, single, bare = '']) => double ?? single ?? bare.replaceAll('\\ ', ' '))),
+  ];
 }
 
 export const fileAdvisers: Adviser[] = [

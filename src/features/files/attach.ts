@@ -9,6 +9,9 @@ import { locatePart, readLocated } from './reading.js';
 const MAX_FILES = 10;
 const MIN_BYTES = 200;
 const CLOSING_MARKS = /[.,;:!?)\]'"`]+$|'s$/;
+/** A small model does not believe that it has been given what one of these holds, and runs pdfinfo. */
+const NOT_TEXT = /\.(?:pdf|docx|png|jpe?g|webp|gif|tiff?|avif)$/i;
+const ANSWER_FROM_IT = 'That is what the file holds. Answer a question about it from there, with no command.';
 const FILE_ENDING = /\.[a-z]\w{0,5}$/i;
 
 /** The files, and listings of the folders, as the model gets them. They share the room for one read, and `cut` names those that did not fit. */
@@ -47,7 +50,8 @@ export async function attachMentions(mentions: readonly string[], where: FileCon
   const { content, cut } = await attach([...names], where);
   if (cut.length > 0)
     emit({ type: 'notice', message: `Not all of @${cut.join(', @')} fits the model's window, but it can read on.` });
-  return content;
+  const isAtHand = cut.length === 0 && [...names].some((name) => NOT_TEXT.test(name));
+  return isAtHand ? `${content}\n${ANSWER_FROM_IT}` : content;
 }
 
 export async function exists(name: string, where: FileContext): Promise<boolean> {
