@@ -33,7 +33,8 @@ const seconds = (count: string, unit: string): string => String(Number(count || 
 
 /** In this order, since each takes its words away. They see lower case. */
 const READINGS: Reading[] = [
-  [/\b(\d+) ?(?:kbps|kbit\/?s?|kb\/s|k(?= |$))(?: bitrate)?/, (count) => ({ kilobits: Number(count) })],
+  // 4k is no bitrate.
+  [/\b(\d{2,}) ?(?:kbps|kbit\/?s?|kb\/s|k(?= |$))(?: bitrate)?/, (count) => ({ kilobits: Number(count) })],
   [/\b([\d.]+) ?(k?)hz\b/, (count, kilo) => ({ hertz: Math.round(Number(count) * (kilo ? 1000 : 1)) })],
   [/\b(\d+) ?fps\b/, (count) => ({ fps: Number(count) })],
   [
@@ -72,6 +73,10 @@ const READINGS: Reading[] = [
     (count, isBack) => ({ rotate: isBack ? 360 - Number(count) : Number(count) }),
   ],
   [
+    /(?<=\brotate .*)\b(?:to the )?(?:((?:counter|anti)-? ?clockwise|left)|clockwise|right)\b/,
+    (isBack) => ({ rotate: isBack ? 270 : 90 }),
+  ],
+  [
     /\b(?:strip|remov|drop|without|no)\w* (?:the |all |their |its )*(?:exif|metadata|gps)(?: (?:data|info|tags))?/,
     () => ({ strip: true }),
   ],
@@ -91,7 +96,7 @@ const READINGS: Reading[] = [
     () => ({ merge: true }),
   ],
   [
-    /\b(?:shrink|shrunk|compress(?:ed)?|smaller|reduce|optimi[sz]e|downsize|downscale|squeeze|squash|slim|lighter|(?<=scale.*)down)\b/g,
+    /\b(?:shrink|shrunk|compress(?:ed)?|smaller|small enough|reduce|optimi[sz]e|downsize|downscale|squeeze|squash|slim|lighter|(?<=scale.*)down)\b/g,
     () => ({ shrink: true }),
   ],
 ];

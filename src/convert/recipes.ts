@@ -39,6 +39,8 @@ export interface Recipe {
   /** `same` when it only changes a file, and keeps its format. */
   to: string[] | 'same';
   can?: (keyof Changes)[];
+  /** Asked for the format alone, it would do only a part: one frame of a video. */
+  needsChange?: boolean;
   makes?: 'pages' | 'own name';
   /** It reads all of a file before it writes, so the two may be one. */
   worksInPlace?: boolean;
@@ -272,6 +274,7 @@ const RECIPES: Recipe[] = [
   simple(FFMPEG, [...VIDEO, 'gif'], VIDEO, ffmpeg, {
     can: [...SOUND_CHANGES, ...SIZES, 'grey', 'rotate', 'mute', 'fps'],
   }),
+  simple(FFMPEG, VIDEO, ['jpg', 'png'], ffmpeg, { can: SIZES, needsChange: true }),
   simple(FFMPEG, VIDEO, ['gif'], ffmpeg, { can: [...SIZES, 'grey', 'rotate', 'fps', 'start', 'end'] }),
   simple(
     tool('sox'),
@@ -365,6 +368,6 @@ export function recipesFor(from: string, to: string, changes: Changes, converter
       (!converter || isCalled(converter, recipe)) &&
       (recipe.to === 'same' ? from === made : recipe.to.includes(made)) &&
       wanted.every((key) => recipe.can?.includes(key)) &&
-      (from !== made || wanted.length > 0),
+      ((from !== made && !recipe.needsChange) || wanted.length > 0),
   );
 }

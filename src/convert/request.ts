@@ -3,7 +3,7 @@ import type { ShellFacts } from '../core/shell.js';
 import { namesInFolder, targetStats } from '../system/names.js';
 import { wantsOverwrite } from '../text/wish.js';
 import { type Changes, changesIn } from './changes.js';
-import { AUDIO, formatOf, formatsCalled, PIXELS } from './formats.js';
+import { AUDIO, formatOf, formatsCalled, PIXELS, VIDEO } from './formats.js';
 import { byName, type Mention, mentionAt, mentionsIn } from './mentions.js';
 import { namesConverter, recipesFor } from './recipes.js';
 
@@ -50,6 +50,15 @@ const ASIDES = [
   /\b(?:for|to(?= (?:e-?mail|send|share|upload|post)[.,!?]*(?:$| (?:it|them)?$)|(?<=(?:big|large) to) )) (?:the |my |our |an? )?(?:e-?mail\w*|web(?:site)?|site|blog|shar\w+|send\w*|upload\w*|post\w*|print\w*|i?phone|slack|discord|whatsapp|boss|client|car)\b/g,
 ];
 const OVERWRITES = /\b(?:overwrit\w+|replac\w+)(?: (?:the|it|them|originals?|old|existing))*|\bin[ -]place\b/g;
+const DECLINES = /\b(?:don['’]?t|do not|never|stop|no need to) (?:convert|turn|make|shrink|compress|resiz|export)/;
+const STATES =
+  /^(?:i|we)(?:['’]ve| (?:have|had|just|already|made|\w+ed))\b(?! to\b)|^[^,]*\b(?:is|are) (?:all )?(?:under|below)\b/;
+/** These ask for a change to a page's code, or for a project's own build. */
+const OF_A_SITE =
+  /\b(?:on|in) (?:the|this|my|our) (?:page|webpage)\b|^(?:please )?(?:use \S+ (?:\S+ )?(?:as|for) the|give (?:the|all|each|every) .* an?|build the)\b/;
+const STYLES = /\.(?:html?|s?css|[jt]sx|vue|svelte)$/;
+/** An answer can be given in these, so "that" may be the answer and no file. */
+const PROSE = /^(?:md|txt|html|tex|csv)$/;
 
 /** `recent` are the files of the last exchange, if there was one. Undefined for a request of another kind. */
 export function readOrder(request: string, facts: ShellFacts, recent?: string[]): Order | undefined {
@@ -58,8 +67,10 @@ export function readOrder(request: string, facts: ShellFacts, recent?: string[])
   const overwrites = wantsOverwrite(unnamed);
   const text = unnamed
     .toLowerCase()
+    .replace(/^((?:(?:can|could|would) you |please )*)pdf (?=§)(\S+)/, '$1convert $2 to pdf')
     .replace(/\bweb page\b/g, 'webpage')
     .replace(/\b(word|text|excel) doc\b/g, '$1');
+  if (DECLINES.test(text) || OF_A_SITE.test(text)) return undefined;
   const plain = [...ASIDES, ...(overwrites ? [OVERWRITES] : [])].reduce(
     (left, aside) => left.replace(aside, ' '),
     text,
@@ -80,7 +91,8 @@ export function readOrder(request: string, facts: ShellFacts, recent?: string[])
   // "Get me the pngs under 1 MB" is a search.
   const seeks =
     !format && !roles.files[0] && !isPlain && /\b(?:get|give|grab|bring) (?:me|us)\b|\bthat are\b/.test(text);
-  if (seeks || /^(?:is|are|do (?:i|we)|should|would (?!you)|copy)\b/.test(text)) return undefined;
+  const states = STATES.test(text) && !/[,.;] \S|\b(?:need|want|please|and)/.test(text);
+  if (seeks || states || /^(?:is|are|do (?:i|we)|should|would (?!you)|copy)\b/.test(text)) return undefined;
 
   const canServe = (path: string): boolean => {
     const own = formatOf(path);
@@ -88,6 +100,17 @@ export function readOrder(request: string, facts: ShellFacts, recent?: string[])
   };
   const { sources, isSure, used } = findSources(roles, text, canServe, recent, facts.cwd);
   if (!sources[0]) return undefined;
+  const isUnnamed = !roles.files[0] && !roles.within;
+  // "Make it smaller" and "put that in Markdown" may be about code, or the last answer.
+  const isOnlyPointedAt =
+    isUnnamed && !roles.sorts[0] && !used[0] && Boolean(recent) && !/\b(?:files?|doc\w*)\b/.test(text);
+  if (isOnlyPointedAt && (format ? PROSE.test(format) && !(isPlain && isSure) : !isSure)) return undefined;
+  // Beside a page's code, "make the logo smaller" is about its style.
+  const isRestyling =
+    isUnnamed && !format && /\bmake\b/.test(text) && roles.sorts.every((sort) => /^(?:image|video|icon)s?$/.test(sort));
+  if (isRestyling && !isOnlyPointedAt && namesInFolder(facts.cwd).some((name) => STYLES.test(name))) return undefined;
+  // A video's thumbnail is one frame of it.
+  if (/\bthumbnail/.test(text) && sources.every((path) => VIDEO.includes(formatOf(path) ?? ''))) format ??= 'jpg';
   const areAlike = sources.every((path) => (format === 'pdf' ? [...PIXELS, 'pdf'] : []).includes(formatOf(path) ?? ''));
   // "A PDF of these scans" is one file, and "PDFs" are many.
   if (
@@ -119,6 +142,10 @@ export function readOrder(request: string, facts: ShellFacts, recent?: string[])
     (leftOver[0] && !isPlain && !/^(?:make|save|create|how) |\b(?:shrink|compress|smaller|downsize)\b/.test(text))
   )
     return undefined;
+  const deletes =
+    overwrites &&
+    /\breplac\w+ the original/.test(text) &&
+    sources.some((path) => formatOf(path) !== (format ?? formatOf(path)));
   return {
     sources,
     format,
@@ -128,7 +155,7 @@ export function readOrder(request: string, facts: ShellFacts, recent?: string[])
     converter,
     overwrites,
     isSure,
-    isWhole: isSure && !isRepeated && leftOver.length === 0,
+    isWhole: isSure && !isRepeated && !deletes && leftOver.length === 0,
   };
 }
 

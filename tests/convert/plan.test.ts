@@ -54,6 +54,10 @@ test.each([
   ['convert the flacs to 192k mp3', 'a.flac,b.flac', 'a.mp3,b.mp3', '-b:a 192k'],
   ['make a gif from the first 5 seconds of demo.mov', 'demo.mov', 'demo.gif', '-to 5'],
   ['re-encode -a:b.mkv as 720p mp4', '-a:b.mkv', '-a:b.mp4', "-n -i './-a:b.mkv'"],
+  ['make a thumbnail of a.mp4', 'a.mp4', 'a.jpg', '-frames:v 1'],
+  ['could you PDF a.md for me', 'a.md', 'a.pdf', 'pandoc'],
+  ['I have a.jpg and need it as a png', 'a.jpg', 'a.png', 'magick'],
+  ['rotate a.jpg left', 'a.jpg', 'a-edited.jpg', '-rotate 270'],
   ['remove the audio from a.mp4', 'a.mp4', 'a-edited.mp4', '-c copy -an'],
 ])('%s', (request, names, results, part) => {
   const facts = folderWith(names);
@@ -65,6 +69,7 @@ test.each([
 test.each([
   'convert a.md to pdf with wide margins',
   'convert a.md to pdf and delete the original',
+  'convert a.png to jpg and replace the original',
   'convert the pngs to jpg except b.png',
   'convert a.md to pdf and a.png to jpg',
   'convert the newest png to jpg',
@@ -102,6 +107,24 @@ test.each([
 });
 
 test.each([
+  ['make the logo smaller'],
+  ['make the images on this page 300px wide'],
+  ['give the images a max width of 600px'],
+  ['use logo.png as the icon'],
+  ['build the docs as html'],
+  ["don't convert logo.png to jpg"],
+  ['I converted logo.png to jpg'],
+  ['all photos are under 1 MB'],
+  ['convert a.mp4 to 4k'],
+  ['convert a.mp4 to pngs'],
+  ['make it smaller', 'index.html'],
+  ['give me that as markdown', 'a.docx'],
+])('the model is left to itself with: %s', (request, last) => {
+  const facts = folderWith('index.html,logo.png,a.md,a.docx,a.mp4');
+  expect(conversionFor(request, facts, last && [join(facts.cwd, last)])).toBeUndefined();
+});
+
+test.each([
   ['a.png to jpg', 'convert ffmpeg', /^convert a\.png /],
   ['a.png to jpg', 'sips', /^sips -s format jpeg a\.png --out a\.jpg$/],
   ['a.png to jpg', 'ffmpeg', /^ffmpeg /],
@@ -134,6 +157,7 @@ describe("a model's own command", () => {
     ['pandoc a.md -o a.pdf', 'overwrites a.pdf'],
     ['pandoc a.md --output=a.pdf', 'overwrites a.pdf'],
     ['pandoc a.md > a.pdf', 'overwrites a.pdf'],
+    ['panemate read a.docx > a.md', 'overwrites a.md'],
     ['cd out && cwebp ../c.png -o c.webp', 'overwrites out/c.webp'],
     ['ffmpeg -y -i x.wav a.mp3 -loglevel error', 'overwrites a.mp3'],
     ['mogrify -resize 50% *.png', 'overwrites a b.png, c.png, page-1.png'],

@@ -80,6 +80,8 @@ const BY_PROGRAMS: Record<string, Outputs> = {
   'convert montage composite': magickLast,
   'magick gm': magick,
   mogrify,
+  // These print their result, so only a redirection writes.
+  'panemate xlsx2csv in2csv csvjson markdown cmark': () => [],
   'ffmpeg avconv': ffmpeg,
   'soffice libreoffice lowriter localc loimpress': office,
   'wkhtmltopdf weasyprint pdfunite ssconvert heif-convert heif-dec avifenc ebook-convert opusenc afconvert': (args) =>
