@@ -1,6 +1,6 @@
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { lstatSync, mkdtempSync, readdirSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import type { Browser, ConnectOverCDPTransport } from 'playwright-core';
 import { Failure, messageOf } from '../core/failure.js';
@@ -13,6 +13,13 @@ const START_MS = 60_000;
 const PROFILE = 'panemate-browser-';
 /** With more, it would reach the desktop's key ring, the user's proxy and their secrets. */
 const PASSED_ON = /^(?:HOME|PATH|TMPDIR|TZ|LANG|LC_\w+|FONTCONFIG_\w+|LD_LIBRARY_PATH|CHROME_DEVEL_SANDBOX)$/;
+
+const FEATURES_OFF = [
+  'MediaRouter,WebRtcHideLocalIpsWithMdns,AutofillServerCommunication,OptimizationHints,Translate',
+  'NetworkTimeServiceQuerying,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding',
+  // Even a headless one would build its address bar, which takes longer than all the rest of its start.
+  'WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI,AimEnabled,SpareRendererForSitePerProcess',
+];
 
 const FLAGS = [
   '--headless',
@@ -28,7 +35,9 @@ const FLAGS = [
   '--disable-quic',
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
-  '--disable-features=MediaRouter,WebRtcHideLocalIpsWithMdns,AutofillServerCommunication,OptimizationHints,Translate,NetworkTimeServiceQuerying,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding',
+  // A development server signs its own certificate, and the guard keeps its traffic on this machine.
+  '--allow-insecure-localhost',
+  `--disable-features=${FEATURES_OFF.join()}`,
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-domain-reliability',
@@ -47,7 +56,7 @@ const FLAGS = [
 ];
 
 /** Chromium refuses to start its sandbox as root. */
-export function flagsFor(profile: string, userId: number | undefined): string[] {
+function flagsFor(profile: string, userId: number | undefined): string[] {
   return [...FLAGS, `--user-data-dir=${profile}`, ...(userId === 0 ? ['--no-sandbox'] : [])];
 }
 
@@ -106,7 +115,7 @@ export class Chromium {
       const said = this.lastWords.trim().split('\n').at(-1) || messageOf(error).split('\n')[0];
       throw /sandbox|namespace/i.test(this.lastWords)
         ? new Failure('failed', `${program} cannot start its sandbox here, and pages are not opened without it.`, {
-            cure: "Use your system's own package of Chromium or Chrome, or allow user namespaces.",
+            cure: "Use your system's own package of it (on Debian, with chromium-sandbox), or allow user namespaces.",
           })
         : new Failure('failed', `${program} did not start (${said?.slice(0, 200)}).`, {
             cure: 'Set browser under [web] in config.toml to a Chromium or Chrome that works.',
@@ -138,14 +147,24 @@ function transportOf(input: Writable, output: Readable): ConnectOverCDPTransport
 function removeLeftProfiles(): void {
   for (const name of readdirSync(tmpdir()).filter((entry) => entry.startsWith(PROFILE))) {
     const stamp = /^\d+-[^_]+(?=_)/.exec(name.slice(PROFILE.length))?.[0];
-    if (stamp && !isAlive(stamp)) remove(join(tmpdir(), name));
+    const profile = join(tmpdir(), name);
+    const isOwn = lstatSync(profile, { throwIfNoEntry: false })?.uid === process.getuid?.();
+    if (stamp && isOwn && !isAlive(stamp)) remove(profile);
   }
 }
 
 function remove(profile: string): void {
   try {
+    // Chromium keeps its socket in a folder outside the profile, and leaves that behind when it is killed.
+    const folder = dirname(readlinkSync(join(profile, 'SingletonSocket')));
+    for (const name of ['SingletonSocket', 'SingletonCookie']) rmSync(join(folder, name), { force: true });
+    rmdirSync(folder);
+  } catch {
+    // It made none, or has cleared up.
+  }
+  try {
     rmSync(profile, { recursive: true, force: true, maxRetries: 3 });
   } catch {
-    // It is another user's, or else the next start takes it.
+    // The next start takes it.
   }
 }

@@ -1,5 +1,5 @@
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, existsSync, readFileSync, readlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findChromium } from '../../src/browser/find.js';
 import { readMembers } from '../../src/system/process-table.js';
@@ -36,6 +36,7 @@ test.skipIf(lacksChromium)(
     await expect.poll(() => app.seen.join(), { timeout: 90_000 }).toContain('/slow');
     const killed = started();
     expect((await killed.running()).length).toBeGreaterThan(1);
+    const socketFolder = dirname(readlinkSync(join(killed.profile, 'SingletonSocket')));
     child.kill('SIGKILL');
     await expect.poll(killed.running).toEqual([]);
     // Only a Chromium that has ended by itself has written all of its log.
@@ -50,6 +51,6 @@ test.skipIf(lacksChromium)(
     expect(lastMessage(ollama.requests[2])).toContain('## Stock\n7 pears\n[#1 button: Sell]');
     expect(told('answer').at(-1).choice).toBe('unanswered');
     await expect.poll(started().running).toEqual([]);
-    expect([killed.profile, started().profile].filter(existsSync)).toEqual([]);
+    expect([killed.profile, socketFolder, started().profile].filter(existsSync)).toEqual([]);
   },
 );
