@@ -7,7 +7,7 @@ import type { Feature } from '../../agent/feature.js';
 import type { Browsing } from './browsing.js';
 
 /** Each request that calls for the browser has one of these. Looking for them first spares the others a file to load. */
-const CUE = /browser|chrom|localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|https?:|www\.|port \d/i;
+const CUE = /browser|chrom|localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|https?:|www\.|port \d|\.(?:com|org|net|io|dev)\b/i;
 
 export const browser: Feature = {
   tools: [BrowserOpen, BrowserRead, BrowserClick, BrowserType, BrowserScreenshot],

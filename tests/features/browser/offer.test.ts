@@ -10,9 +10,14 @@ test.each([
   ['open http://127.0.0.1:8000/admin/, and tell me what you see', 'http://127.0.0.1:8000/admin/'],
   ['does the app on port 3000 show any errors', 'localhost:3000'],
   ['take a screenshot of https://example.com/pricing.', 'https://example.com/pricing'],
+  ['take a screenshot of example.com', 'example.com'],
+  ['sign up as ann@example.com at shop.example.org/join', 'shop.example.org/join'],
   ['check the form in the browser', undefined],
+  ['on localhost:3000, click Download', undefined],
+  ['start the app and take a screenshot of localhost:3000', undefined],
 ])('%j calls for the browser', (request, address) => {
-  expect(browserWish(request)).toMatchObject({ address });
+  expect(browserWish(request)).toBeDefined();
+  expect(browserWish(request).address).toBe(address);
 });
 
 test.each([
@@ -24,6 +29,9 @@ test.each([
   'how do I open a file in the browser',
   'list the files in the browser folder',
   'click is not installed',
+  'open localhost:3000 in my browser',
+  'add a click handler that posts to localhost:3000',
+  'what is on example.com',
 ])('%j does not', (request) => {
   expect(browserWish(request)).toBeUndefined();
 });
