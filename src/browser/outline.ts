@@ -78,8 +78,12 @@ export function outlineOf(tree: readonly (AriaNode | string)[], numbers: Map<str
     const add = (part: Line['parts'][0] | undefined): unknown => part && lines.at(-1)?.parts.push(part);
     if (typeof node === 'string') return void add(node);
     const { role, name, text, children = [] } = node;
-    const control = controlOf(node, isSummary, numbers);
-    if (control) return void add({ control, shown: show(control, node) });
+    const drawn = asDrawnBox(node) ?? node;
+    const control = controlOf(drawn, isSummary, numbers);
+    const last = lines.at(-1)?.parts.at(-1);
+    // A box's label can be clicked too, and is no second thing.
+    if (control?.kind === 'item' && typeof last === 'object' && isBoxOf(last.control, control.label)) return;
+    if (control) return void add({ control, shown: show(control, drawn) });
     if (role === 'img') return void add(name && `(picture: ${name})`);
     const into = role.endsWith('dialog')
       ? dialogs
@@ -125,6 +129,19 @@ function finish(found: Line[]): Outline {
       .replace(/ (?=[.,;!?](?: |$))/g, '');
   });
   return { lines, controls };
+}
+
+const isBoxOf = ({ kind, label }: Control, text: string): boolean =>
+  /^(?:checkbox|option)$/.test(kind) && label === text;
+
+/** A page that draws its own switch hides the real box in the label, which takes the click in its place. */
+function asDrawnBox(node: AriaNode): AriaNode | undefined {
+  if (node.role !== 'generic' || !node.ref) return undefined;
+  const [box, other] = (node.children ?? []).filter((child) => typeof child !== 'string' && KINDS[child.role]);
+  if (typeof box !== 'object' || other || box.ref || !/^(?:checkbox|switch|radio)$/.test(box.role)) return undefined;
+  const words = (node.children ?? []).map((child) => (child === box ? '' : textOf(child))).join(' ');
+  const isLabel = node.cursor === 'pointer' && words.trim() === (box.name ?? '') && !holdsControl(node);
+  return isLabel ? { ...box, ref: node.ref } : undefined;
 }
 
 function controlOf(node: AriaNode, isSummary: boolean, numbers: Map<string, number>): Control | undefined {

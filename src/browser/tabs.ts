@@ -23,6 +23,8 @@ export class Tabs {
   described: string[] | undefined;
   /** The question that the action under way may answer with OK, and the one that it last had to cancel. */
   confirmation: { approved?: string; cancelled?: string } = {};
+  /** Where a path leads on from, also after a page that did not load. */
+  lastUrl: URL | undefined;
   private readonly devTools: CDPSession;
   private numbers = new Map<string, number>();
 
@@ -68,6 +70,7 @@ export class Tabs {
     const kept = this.url?.origin === url.origin ? this.front : undefined;
     await Promise.all(this.context.pages().map((page) => page !== kept && page.close()));
     this.traffic.takeNews();
+    this.lastUrl = url;
     const page = kept ?? (await this.context.newPage());
     const isAgain = page.url() === url.href;
     await (isAgain && url.hash
@@ -126,9 +129,8 @@ export class Tabs {
 }
 
 async function hidePassword(node: AriaNode, page: Page): Promise<void> {
-  const type = await page
-    .locator(`aria-ref=${node.ref}`)
-    .getAttribute('type', { timeout: 2000 })
-    .catch(() => 'password');
+  // A field that takes no clicks has no ref, so its type cannot be asked for.
+  const field = node.ref ? page.locator(`aria-ref=${node.ref}`) : undefined;
+  const type = field ? await field.getAttribute('type', { timeout: 2000 }).catch(() => 'password') : 'password';
   if (type?.toLowerCase() === 'password') node.text = '(hidden)';
 }

@@ -62,8 +62,9 @@ export class Browsing {
         throw error instanceof Failure ? new Failure(error.kind, printable(error.message)) : error;
       });
     };
+    const tabs = (): Tabs | undefined => this.browser.tabs;
     return {
-      open: (url) => run(() => this.proposeOpening(wholeAddress(url, this.browser.tabs?.url), call)),
+      open: (url) => run(() => this.proposeOpening(wholeAddress(url, tabs()?.url ?? tabs()?.lastUrl), call)),
       read: (find) => run(() => this.describe(call, { find })),
       click: (element) => run(() => this.proposeAction(element, undefined, call)),
       type: (element, text, submit) => run(() => this.proposeAction(element, typingOf(text, submit, call.scope), call)),
@@ -253,8 +254,11 @@ function typingOf(given: string, submit: boolean, { vault }: TurnScope): Typing 
   return { shown: vault.redact(text).text, text: real, submit };
 }
 
-function loadFailure({ url, error = '' }: NonNullable<News['navigation']>): Failure {
+function loadFailure({ url, status = 0, error = '' }: NonNullable<News['navigation']>): Failure {
   if (!error.startsWith('net::')) return new Failure('failed', error);
+  if (/AUTH/.test(error))
+    return new Failure('failed', `${url.origin} wants an HTTP login, which the browser cannot give. Tell the user.`);
+  if (status >= 400) return new Failure('failed', `${oneLine(url.href, 200)} answered HTTP ${status}, with no page.`);
   const cure = /CERT/.test(error)
     ? 'Its certificate is not trusted.'
     : /SSL/.test(error)

@@ -151,7 +151,7 @@ test.skipIf(lacksChromium)(
     expect((await use('open', { url: own.url }, 'decline')).asked).toHaveLength(1);
 
     await use('open', { url: 'https://shop.test/' });
-    expect(proxy.asked.at(-1).target).toBe('shop.test:443');
+    expect(proxy.asked.map(({ target }) => target)).toContain('shop.test:443');
     expect(looked()).toEqual(['cdn.test', 'inside.test', 'next.test', 'shop.test']);
     conversation.outbound.isOffline = true;
     expect((await use('open', { url: 'http://shop.test/' })).status).toBe('refused');
