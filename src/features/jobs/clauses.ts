@@ -14,7 +14,7 @@ const CHANGES =
   wordsIn(`add adjust alter append bump change comment correct decrease disable document double edit enable
   extend fix give halve handle have implement increase insert let lower make modify pin prepend put raise reduce refactor
   rephrase replace reword rewrite set shorten swap switch turn tweak uncomment update use wrap allow crank mention flip knock point slap stick tack
-  toggle`);
+  toggle mark skip unpin reorder capitalise capitalize hide center centre`);
 /** These start as a change does, and ask for none. */
 const NO_CHANGE =
   /^(?:(?:give|let|update|point) (?:me|us|out)|add up|(?:have|give \S+) a (?:\w+ )?(?:look|go|try|read|review)|make (?:sure|sense|a (?:summary|list))|double.check|comment on|switch to|use (?:awk|jq|grep|python|perl|sql|\S+\.\w+ (?:to|as|for)))/;
@@ -25,8 +25,7 @@ const PLACES =
   /^(?:(?!and )[^\s,;]+ ){1,6}(?:(?:go(?:es)?|belongs?|should (?:go|end up)) (?:in|into|under) \S|(?:can|should|needs? to) (?:go|be (?:delet|remov)ed)(?:$|[,;.]| and))|^(?:the |all )*\S+s (?:files )?into \S|^(?:i )?(?:want|need) an? .*\b(?:in|as) \S+\.\w/;
 const LEAVES = /^leave (?:me|us|an?) |^new (?:branch|folder|dir\w*|file) /;
 /** These limit the order before them. */
-const LIMITS =
-  /^(?:(?:keep|leave) (?:the (?:rest|others?)|everything else|it short|.* (?:alone|as|out|untouched|unchanged|intact|the same)\b)|make sure)/;
+const LIMITS = /^(?:(?:keep|leave) (?!an? |me |us |only |just )|make sure)/;
 /** After "and", such a word is no verb: "the tmp and backup files". */
 const NOUN = /^\w+ (?:files?|folders?|dirs?|ones|is|are|was|has|of)\b/;
 /** As "release time: " is. */

@@ -17,10 +17,13 @@ const WANTS_NO_FIX =
 const COMMITS =
   /^(?:git )?commit\b(?! (?:messages?|msg|history|log|hash|id|count|hooks?|[\da-f]{7,40})\b(?!:| "))|^(?:(?:make|create|write|do|add|(?:i )?(?:need|want)) (?:me )?|(?=one |a ))(?:an?|one|the (?=first|initial)) ?(?:\w+ ){0,2}commit\b(?! (?:message|msg|hook|template))|^(?:save|record|snapshot|checkpoint|lock|check in|get|put|stick|throw|wrap|turn)\b(?! \S+\.\w).{0,40}\b(?:(?:in|to|into|with) git\b(?! (?:repo|ignore|stash|config))|(?:as|in|into|with) a commit\b)|^(?:save|record) \S+ (?:in|to|into|with) git\b|^check (?:\w+ ){0,3}in(?:$|[,.]| (?:please|pls|for me|with|to git|but))|^check in (?:my|the|this|these|everything|what) ?(?:\w+ )?(?:changes?|work|fix|$)|^(?:get|(?:i )?(?:want|need))\b.{0,40}\b(?:committed|checked in)\b|\b(?:needs? committing|(?:time|ready) (?:for a|to) commit)\b/;
 const COMPUTES =
-  /\b(?:how (?:many|much|often)|counts?|tally|number of|totals?|sum|add up|average|avg|mean|median|(?:max|min)(?:imum)?|most|least|fewest|top|rank|(?!requ|manif|sugg|pyt|inter|dig|ing)\w{3,}est|per|each|distinct|unique|percent\w*|share|breakdown|revenue|ratio|proportion|a number)\b|% of/;
+  /\b(?:how (?:many|much|often)|counts?|tally|number of|totals?|sum|add up|average|avg|mean|median|(?:max|min)(?:imum)?|most|least|fewest|top|rank|(?!requ|manif|sugg|pyt|inter|dig|ing)\w{3,}est|per|each|distinct|unique|percent\w*|share|break(?: \S+ |\W?)down|revenue|ratio|proportion|a number)\b|% of/;
 const FOLLOWS = /^(?:and|now|what about|how about|same|only|just|but|also|use|with|by|per|for)\b/;
 const WISHES =
-  /\b(?:should(?:n['’]?t)?|must|needs? (?:to|an?|\w+ing)|(?:ought|has|have|supposed|meant) to|gotta be|i want|i['’]?d like|could use|still (?:has|says|on|uses|points)|out ?(?:dated|of date)|is missing|too (?:low|high|short|long|small|big|slow)|instead of)\b| -?[-=]> /;
+  /\b(?:should(?:n['’]?t)?|must|needs? (?:to|an?|\w+ing)|(?:ought|has|have|supposed|meant) to|gotta be|i want|i['’]?d like|could use|still (?:on|\w+s)|(?:call|name) it|out ?(?:dated|of date)|is missing|too (?:low|high|short|long|small|big|slow)|instead of)\b| -?[-=]> /;
+
+export const PIECE_OF_TEXT =
+  /\b(?:target|function|method|class|section|paragraph|heading|comment|docstring|import|route|rule|option|step|constant|variable|print|typo)s?\b|\w\(\)/;
 
 const saying = (pattern: RegExp) => (text: string) => pattern.test(unquoted(text).toLowerCase());
 
@@ -42,9 +45,10 @@ export function mayBeJob(request: string, cwd: string): boolean {
     isChange(first) ||
     verbOf(first) === 'rename' ||
     asksForCommit(first) ||
-    /\d.* \d/.test(request) ||
+    /\d.* \d| to \d/.test(request) ||
     [asksForFix, complains, asksForFigure, mayFollowOn, describesWish].some((isCue) => isCue(request)) ||
-    (/^(?:remove|delete|drop)$/.test(verbOf(first)) && / (?:from|in|of) /.test(first)) ||
+    (/^(?:remove|delete|drop|get|take)$/.test(verbOf(first)) && / (?:from|in|off?) /.test(first)) ||
+    PIECE_OF_TEXT.test(request) ||
     mayName(request, cwd)
   );
 }

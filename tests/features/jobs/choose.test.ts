@@ -221,3 +221,48 @@ test('"and" parts orders, but not lists or what is quoted', () => {
     'push',
   ]);
 });
+
+test('an edit that names no file goes to the one that its words are in, or to none', async () => {
+  const opened = await withSmallModel(
+    {
+      'app/fees.py': 'def charge(hours):\n    print(hours)\n    return hours * 2\n',
+      'tests/test_fees.py': 'def test_one():\n    assert charge(1) == 2\n',
+      'web/view.js': 'box.innerHTML = name;\n',
+      'web/index.html': '<footer>2019</footer>\n',
+      'web/look.css': 'h1 { font-size: 9px }\n',
+      '.github/workflows/go.yml': 'runs-on: ubuntu-20.04\n',
+      'requirements.txt': 'flask\nredis\n',
+      'backup.sh': 'tar cf a.tar web\n',
+      Makefile: 'run:\n\ttrue\n',
+      Dockerfile: 'FROM python:3.9\n',
+    },
+    [says('Hello.')],
+  );
+  const { jobFor } = await jobFinder(opened);
+  const meant = {
+    'make charge refuse a negative number': 'app/fees.py',
+    'round the result of charge()': 'app/fees.py',
+    'get rid of the print in charge': 'app/fees.py',
+    'skip test_one for now': 'tests/test_fees.py',
+    'add a test for no hours': 'tests/test_fees.py',
+    'replace innerHTML, it is unsafe': 'web/view.js',
+    'footer still says 2019, should be 2026': 'web/index.html',
+    'make headings 20px': 'web/look.css',
+    'use the newest ubuntu in CI': '.github/workflows/go.yml',
+    'pin redis to 5.0.1': 'requirements.txt',
+    'backup.sh should stop at an error': 'backup.sh',
+    'add a target that deletes the dist folder': 'Makefile',
+    'Dockerfile: copy requirements.txt first': 'Dockerfile',
+    'disable the redis service': undefined,
+    'increase the swap size to 4G': undefined,
+    'show the charge function': undefined,
+    'the charge function is confusing': undefined,
+    'print the current date': undefined,
+    'add a route to 10.0.0.0/8': undefined,
+    'run the test target': undefined,
+    'copy backup.sh to /tmp': undefined,
+  };
+  const found = {};
+  for (const request of Object.keys(meant)) found[request] = (await jobFor(request))?.facts[0].split(':')[0];
+  expect(found).toEqual(meant);
+});

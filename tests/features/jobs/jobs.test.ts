@@ -177,6 +177,17 @@ describe('an edit', () => {
     expect(read('a.py')).toBe(whole);
   });
 
+  test('is sent back when it removes only one of the calls, and "keep" is no second order', async () => {
+    const text = (...calls) => `function f() {\n${calls.map((call) => `  console.${call};\n`).join('')}}`;
+    const replies = [writes('js', text('log(1)', 'error(2)')), writes('js', text('error(2)'))];
+    const { conversation, read, answer } = await withSmallModel(
+      { 'a.js': `${text('log(1)', 'error(2)', 'log(3)')}\n` },
+      replies,
+    );
+    await conversation.send('remove the console.logs in a.js, keep the console.error');
+    expect([read('a.js'), answer()]).toEqual([`${text('error(2)')}\n`, 'Edited a.js.']);
+  });
+
   test('is sent back when it has another value than the request', async () => {
     const replies = ['on-failure', 'no-restart'].map((value) => writes('yaml', `policy: ${value}`));
     const { conversation, read } = await withSmallModel({ 'app.yml': 'policy: always\n' }, replies);

@@ -29,8 +29,8 @@ test('advice on a fresh failure becomes its fix', async () => {
 });
 
 test.each([
-  ['theres a typo in the readme', says('Correct it to "receive".'), 'README.md', 'Send and receive mail.'],
-  ['theres a typo in the readme', writes('bash', 'nano README.md'), 'README.md', 'Send and receive mail.'],
+  ['the readme has a word misspelt', says('Correct it to "receive".'), 'README.md', 'Send and receive mail.'],
+  ['the readme has a word misspelt', writes('bash', 'nano README.md'), 'README.md', 'Send and receive mail.'],
   ['worker gets 4 replicas', writes('bash', 'ls cluster/worker'), 'compose.yml', '  replicas: 4'],
 ])('"%s" becomes an edit, case %#', async (request, first, file, line) => {
   const { conversation, read } = await withSmallModel(PROJECT, [first, writes('text', line)]);

@@ -21,7 +21,7 @@ const NARROWS = /\b(?:only|just)\b/i;
 /** What follows these is about the message, whatever files it names. */
 const ABOUT_MESSAGE = /\b(?:message|msg|saying|mention\w*|because|since)\b/i;
 const PREPARES =
-  /^(?:(?:git )?(?:add|stage) (?:it |them )?(?:all|everything|\.|(?:all )?(?:my|the|these) (?:new )?(?:changes|files|work))|stage|add)$|^(?:write|give it|make up|pick|use)\b(?!.*\w\.\w).*\b(?:message|msg)\b/i;
+  /^(?:(?:git )?(?:add|stage) (?:it |them )?(?:all|everything|\.|(?:all )?(?:my|the|these) (?:new )?(?:changes|files|work)|(?:the|my) new \w+)|stage|add)$|^(?:write|give it|make up|pick|use)\b(?!.*\w\.\w).*\b(?:message|msg)\b/i;
 const EVERYTHING = /\b(?:all|everything)\b/i;
 const GIVEN = /(?:\b(?:message|msg|saying|as)|-a?m):? *(?:"([^"]+)"|'(.+)'|`([^`]+)`)|\b(?:message|msg): *(.+)$/i;
 const NO_SUBJECT =
@@ -89,7 +89,12 @@ function choose(changes: Changes, { request, workspace, named, recent, isSequel 
   // "the login feature" may reach beyond login.py, unless it is to be the only thing.
   const [tops, spared] = [NARROWS.test(words) ? meantBy(words) : namedBy(words), meantBy(unwanted)];
   if (tops[0] && tops.every((path) => spared.includes(path))) return undefined;
-  if (unwanted && !spared[0] && !(tops[0] && /\b(?:rest|others?|else)\b/i.test(unwanted))) return undefined;
+  if (
+    unwanted &&
+    !spared[0] &&
+    !((tops[0] || /\bstaged\b/i.test(words)) && /\b(?:rest|others?|else)\b/i.test(unwanted))
+  )
+    return undefined;
   const isAll = EVERYTHING.test(words);
   const meant = tops[0] || isAll || !isSequel ? tops : (recent.edited ?? []);
   const isIndexMeant =

@@ -23,8 +23,11 @@ export const DATA = /\.(?:[ct]sv(?:\.gz)?|xls[xm]|json|jsonl|ndjson|log)$/i;
 const PACKED = /\.(?:gz|xls[xm])$/i;
 const LOOKS_UP = /^(?:which|whos?|whose|when|whats?|list|show|find)\b/i;
 const NOT_A_QUESTION =
-  /\b(?:save|write|export|convert|delete|remove|rename|move|copy|create|into|summari[sz]e|explain|why|plot|chart|lines(?!.* (?:say|contain|mention|with|match|have \w))|bytes|size|header|format)\b|>\s*\S+\.\w/i;
+  /\b(?:save|write|export|convert|delete|remove|rename|move|copy|create|into|summari[sz]e|explain|why|plot|chart|lines(?!.* (?:say|contain|mention|with|match|have \w))|many bytes|size|header|format)\b|>\s*\S+\.\w/i;
 const ABOUT_MACHINE = /\b(?:files?|folders?|director\w+|commits?|branch\w*|process\w*|disk|memory|ports?)\b/i;
+/** Many a table has a column of such a name. */
+const OF_MACHINES =
+  /\b(?:user|name|date|day|time|status|size|byte|type|host|ip|path|count|total|number|line|error|version|package|container|job|test|method|cpu|core)s?\b/gi;
 const TOOL = /\b(awk|jq|grep|python|perl|cut|sed|mlr)3?\b/i;
 /** A sum of no rows. */
 const ONLY_HEADING = /^.*\n[- ]+$/;
@@ -71,6 +74,7 @@ function onlyDataIn({ named: { folders }, request }: Situation): string | undefi
 const withoutNames = (words: string): string =>
   words
     .toLowerCase()
+    .replace(/\b(?:don['’]?t|do not|no need to) .*/, '')
     .replace(new RegExp(LOOSE_NAME, 'g'), '')
     .replace(/(?<!> *)(?<!\S)\S+\.\w+/g, '');
 
@@ -114,17 +118,22 @@ function holdsWordOf({ columns }: Table, request: string): boolean {
   return columns.some(({ values }) => values.some((value) => words.has(value.toLowerCase())));
 }
 
-/** The one table here of which the request names two things. After a first try that went astray, one will do. */
+/** The one table here of which the request names two things, or one that a machine does not have too. */
 async function tableAskedOf({ request, workspace, isImplied }: Situation): Promise<string | undefined> {
   if (ABOUT_MACHINE.test(request)) return undefined;
   const paths = (await workspace.files())
     .filter((path) => DATA.test(path) && !PACKED.test(path) && workspace.kindOf(path))
     .slice(0, 20);
-  const tables = await Promise.all(paths.map((path) => tableIn(path, workspace, '')));
-  const [only, other] = tables.filter(
-    (table) => table && mentionsOf(table, request) + Number(holdsWordOf(table, request)) >= (isImplied ? 1 : 2),
+  const tables = (await Promise.all(paths.map((path) => tableIn(path, workspace, '')))).filter(
+    (table) => table !== undefined,
   );
-  return other ? undefined : only?.path;
+  const own = asksForFigure(request) ? request.replace(OF_MACHINES, '') : '';
+  const fitOf = (table: Table): number => {
+    const fit = mentionsOf(table, request) + Number(holdsWordOf(table, request));
+    return fit > 1 || isImplied || mentionsOf(table, own) > 0 || holdsWordOf(table, own) ? fit : 0;
+  };
+  const [best, next] = tables.map((table) => ({ table, fit: fitOf(table) })).sort((a, b) => b.fit - a.fit);
+  return best && best.fit > (next?.fit ?? 0) ? best.table.path : undefined;
 }
 
 /** sqlite reads only UTF-8, and no JSON after a byte order mark. */

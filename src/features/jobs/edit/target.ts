@@ -1,32 +1,27 @@
 import { basename } from 'node:path';
 import { namesIn } from '../../../command/syntax/flags.js';
 import { type Excerpt, excerptAround, fitting, sizeOf } from '../../../facts/excerpt.js';
-import { languageOf } from '../../../facts/sources.js';
-import { isTest } from '../../../facts/suspects.js';
-import type { Workspace } from '../../../facts/workspace.js';
-import { definerFor } from '../../../files/outline.js';
 
 const FILLER = new Set(
   namesIn(`a add also an and are as at be bump but by can change code could decrease do edit fix for from function has have
     i if in increase instead into is it its lower make me my need new not now of on or our please raise remove replace set
     should so that the them then there they this to under up update use value want we when while with you too low high short long way bit pls just
-    like really ugh isnt enough thanks needs must`),
+    like really ugh isnt enough thanks needs must get gets rid delete drop take out off still says any more
+    put rather than don t s all at once well`),
 );
 export const SETTINGS = /\.(?:json|ya?ml|toml|ini|cfg|conf|css|html)$|(?:^|\/)(?:Makefile|Dockerfile)$/;
-const SETS = /([\w-]+)"? *[:=] *[\d"']/;
-const GENERATED = /(?:^|[-./])lock\b|\/(?:dist|build)\//;
 /** A file up to this size is written anew in a few seconds. */
 const WHOLE_BYTES = 600;
 const MAX_BYTES = 900;
 const MAX_LINE = 300;
 const TAIL_LINES = 8;
 
-interface Hit {
+export interface Hit {
   path: string;
   lines: readonly string[];
   index: number;
-  /** How many of the request's terms are on the line or just above it. */
-  count: number;
+  /** The request's terms that are on the line or just above it. */
+  near: Set<string>;
   score: number;
 }
 
@@ -41,7 +36,7 @@ export function termsOf(text: string): string[] {
 }
 
 /** The lines with most of the terms, the best first. A rare term counts for more. */
-function hitsIn(files: readonly [string, readonly string[]][], terms: readonly string[]): Hit[] {
+export function hitsIn(files: readonly [string, readonly string[]][], terms: readonly string[]): Hit[] {
   const found = files.map(([path, lines]) => ({
     path,
     lines,
@@ -55,7 +50,7 @@ function hitsIn(files: readonly [string, readonly string[]][], terms: readonly s
       byLine.flatMap((own, index) => {
         if (own.length === 0) return [];
         const near = new Set(byLine.slice(Math.max(0, index - 3), index + 1).flat());
-        return { path, lines, index, count: near.size, score: weigh(near) + weigh(new Set(own)) / 2 };
+        return { path, lines, index, near, score: weigh(near) + weigh(new Set(own)) / 2 };
       }),
     )
     .sort((a, b) => b.score - a.score);
@@ -78,54 +73,4 @@ export function partOf(path: string, lines: readonly string[], request: string, 
     best.map(({ index }) => excerptAround(path, lines, index)),
     MAX_BYTES,
   );
-}
-
-/** As requirements.txt is by "in requirements", and ci.yml by "ci should". */
-function isCalledIn(request: string, path: string): boolean {
-  const stem = /^\w{2,}(?=\.\w+$)/.exec(basename(path))?.[0];
-  return stem !== undefined && new RegExp(`(?:^(?:the |our )?|\\bin (?:the |our )?)${stem}\\b`, 'i').test(request);
-}
-
-/** The file that a request must mean, though it names none. `likely` ones were just worked on, and need less proof. */
-export async function unnamedFile(
-  request: string,
-  likely: readonly string[],
-  workspace: Workspace,
-  isSureEdit = false,
-): Promise<string | undefined> {
-  // What it is to become is not in the file yet.
-  const terms = [...new Set(termsOf(request.replace(/\bto \S+(?: \S+)?\W*$/, '')))];
-  const bestOf = async (paths: readonly string[]): Promise<Hit[]> => {
-    const files: [string, string[]][] = [];
-    for await (const file of workspace.read(paths)) files.push(file);
-    return hitsIn(files, terms).filter(({ lines, index }) =>
-      termsOf(lines[index] ?? '').some((term) => terms.includes(term)),
-    );
-  };
-  const hasWord = ({ lines, index }: Hit): boolean =>
-    termsOf(lines.slice(Math.max(0, index - 3), index + 1).join(' ')).some(
-      (term) => /^\D/.test(term) && terms.includes(term),
-    );
-  const [known] = await bestOf(likely);
-  if (known && hasWord(known) && known.count >= terms.length / 3) return known.path;
-
-  const sources = (await workspace.files()).filter(
-    (path) =>
-      (languageOf(path) || SETTINGS.test(path)) && !isTest(path, workspace) && !GENERATED.test(workspace.nameOf(path)),
-  );
-  const [called, rival] = (await workspace.files()).filter(
-    (path) => isCalledIn(request, path) && !isTest(path, workspace),
-  );
-  if (called && !rival && (await bestOf([called]))[0]) return called;
-  const [best, ...others] = await bestOf(sources);
-  if (!best || !hasWord(best)) return undefined;
-  // Less will do where the line defines what the request starts with, or has its number too.
-  const line = best.lines[best.index] ?? '';
-  const name = termsOf(SETS.exec(line)?.[1] ?? definerFor(best.path)(line) ?? '');
-  const isOwn =
-    terms.some((term) => name.includes(term)) &&
-    termsOf(line).some((term) => /^\d\d/.test(term) && terms.includes(term));
-  const isSubject = name.includes(terms[0] ?? '') && (terms.length === 1 || request.startsWith(name[0] ?? ' '));
-  if (!isOwn && !isSubject && best.count < Math.max(2, isSureEdit ? 0 : terms.length / 2)) return undefined;
-  return others.some(({ path, score }) => path !== best.path && score > 0.8 * best.score) ? undefined : best.path;
 }
