@@ -86,7 +86,9 @@ export class PendingContext {
     if (gap) emit({ type: 'notice', message: gap });
     this.noteEnded(thread);
     const piped = pipedInput?.trimEnd();
-    const advice = await this.consult(scope, (adviser) => adviser.forRequest?.(request, draft.place, scope, piped));
+    // With a picture, "this" means that, and no file in the folder.
+    const given = piped || marks[0];
+    const advice = await this.consult(scope, (adviser) => adviser.forRequest?.(request, draft.place, scope, given));
     const records = related(this.activities, draft.place).flatMap(({ commands }) => commands);
     const more = records.length > 0 ? askedAbout(request, records, draft.text, scope) : [];
     const ran = this.commit(draft, thread);
@@ -163,13 +165,14 @@ export class PendingContext {
   }
 
   private async consult<T>(
-    { emit }: TurnScope,
+    { emit, signal }: TurnScope,
     ask: (adviser: Adviser) => Promise<T | undefined> | undefined,
   ): Promise<T[]> {
     const answers: T[] = [];
     for (const settled of await Promise.allSettled(this.advisers.map(async (adviser) => ask(adviser)))) {
-      if (settled.status === 'rejected') emit({ type: 'notice', message: messageOf(settled.reason) });
-      else if (settled.value !== undefined) answers.push(settled.value);
+      if (settled.status === 'rejected' && !signal.aborted)
+        emit({ type: 'notice', message: messageOf(settled.reason) });
+      if (settled.status === 'fulfilled' && settled.value !== undefined) answers.push(settled.value);
     }
     return answers;
   }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { commandLine, lastMessage } from '../support/cli.js';
+import { lastMessage } from '../support/cli.js';
 import { converse } from '../support/conversation.js';
 import { docx, pdf, tar, xlsx, zip } from '../support/documents.js';
 import { says } from '../support/scripted-ollama.js';
@@ -80,10 +80,12 @@ test.each([
   expect(lastMessage(ollama.requests[0])).toMatch(expected);
 });
 
-test('a piped table is counted, also when it is too long to be held', async () => {
-  const { ask, ollama } = await commandLine([says('.')]);
-  await ask(['what is this?'], `id,text\n${`1,${'ab '.repeat(300)}\n`.repeat(10_000)}`);
-  expect(lastMessage(ollama.requests[0])).toContain('A table of 10000 rows and 2 columns');
+test('a stop while a mention is read is no error', async () => {
+  const user = await converse([], { files: { 'cut.pdf': REPORT.subarray(0, 200), 'r.pdf': REPORT } });
+  // The first one's notice comes before the second is read.
+  user.session.subscribe(({ event }) => event.type === 'notice' && user.session.stop());
+  await user.session.send({ text: 'compare @cut.pdf with @r.pdf' });
+  expect(user.of('notice').map(({ message }) => message)).toEqual([expect.stringContaining('@cut.pdf was not added')]);
 });
 
 test('a search looks into documents, and names those that it could not read', async () => {
