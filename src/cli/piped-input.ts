@@ -1,6 +1,7 @@
 import { fstatSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { formatOf, HEAD_BYTES, WHOLE_TABLE } from '../documents/format.js';
+import { MAX_UNPACKED_BYTES } from '../documents/limits.js';
 import { refuseLargeDocument } from '../documents/unreadable.js';
 import { MAX_PICTURE_BYTES, pictureFormat } from '../pictures/format.js';
 import { describeGuess, TextReader } from '../system/text.js';
@@ -122,7 +123,7 @@ async function tableSummary(start: string, pieces: AsyncIterable<string>): Promi
     return '';
   const { scanTable, tableDialect } = await import('../documents/table/scan.js');
   const dialect = tableDialect(start, '');
-  const table = dialect && (await scanTable(pieces, dialect)).table;
+  const table = dialect && (await scanTable(pieces, dialect, MAX_UNPACKED_BYTES)).table;
   return table ? `[${(await import('../documents/table/describe.js')).summaryOf(table)}]\n` : '';
 }
 

@@ -39,8 +39,11 @@ test('a piped document reaches the model as text, and a damaged one does not rea
   expect(ollama.requests.map(lastMessage)).toEqual([expect.stringContaining('[Page 1 of 1]\nAnnual report')]);
 });
 
-test('a long piped table comes with its count', async () => {
+test.each([
+  ['long', 'Oslo'],
+  ['too long to be held', 'Oslo '.repeat(200)],
+])('a piped table that is %s comes with its count', async (_, city) => {
   const { run, ollama } = await commandLine([says('.')]);
-  await run(['ask', 'how many?'], `city;units\n${'Oslo;3\n'.repeat(9000)}`);
+  await run(['ask', 'how many?'], `city;units\n${`${city};3\n`.repeat(9000)}`);
   expect(lastMessage(ollama.requests[0])).toContain('A table of 9000 rows and 2 columns: city, units (number).');
 });
