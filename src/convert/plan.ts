@@ -17,6 +17,8 @@ export interface Plan {
   notes: string[];
   /** The size that each result was to stay under. */
   maxBytes?: number;
+  /** Each result was to be smaller than its source. */
+  shrinks?: boolean;
 }
 
 /** Files of one folder and ending, which one command or loop converts. */
@@ -96,7 +98,7 @@ class Writer {
     const isForeign = this.facts.program === 'fish' && /\\|; done\b/.test(made.command);
     const command = isForeign ? `sh -c '${made.command.replace(/['\\]/g, "'\\$&'")}'` : made.command;
     const maxBytes = changes.maxKilobytes && changes.maxKilobytes * 1000;
-    return { ...made, command, maxBytes, notes: [...new Set([...this.notes, ...notes])] };
+    return { ...made, command, maxBytes, shrinks: changes.shrink, notes: [...new Set([...this.notes, ...notes])] };
   }
 
   private one(batch: Batch): Omit<Plan, 'notes'> | undefined {

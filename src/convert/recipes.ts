@@ -108,7 +108,8 @@ function magick({
     grey && '-colorspace Gray',
     mayBeClear && `-background white ${isGm ? '-extent 0x0' : '-alpha remove'}`,
     strip && '-strip',
-    // For a PNG that figure is no quality.
+    // For a PNG that figure is no quality, and only a palette saves bytes. Its background takes a colour too.
+    shrink && to === 'png' && '-colors 255',
     (quality || shrink) && /^(?:jpg|webp|avif|pdf)$/.test(to) && `-quality ${quality ?? SHRUNK.quality}`,
     maxKilobytes && `-define jpeg:extent=${maxKilobytes}KB`,
     output,

@@ -63,6 +63,25 @@ describe.skipIf(missing('convert', ...SHELLS))('pictures', () => {
     expect(answerOf(user)).toContain('Still over 1 kB: a.jpg.');
   });
 
+  test('a PNG shrinks by its colours, and one that cannot is named', async () => {
+    const noise = { type: 'gaussian', mean: 128, sigma: 40 };
+    const grainy = await sharp({ create: { width: 99, height: 99, channels: 3, background: 'red', noise } })
+      .png()
+      .toBuffer();
+    const user = await converse([], {
+      project: { 'a.png': grainy, 'b.png': await sharp(png).resize(1, 1).png().toBuffer() },
+      flags: yes,
+    });
+    await user.session.send({ text: 'shrink the pngs' });
+    expect(answerOf(user)).toMatch(/No smaller than before: small\/b\.png\.$/);
+  });
+
+  test('one that comes with the request is not taken for a file in the folder', async () => {
+    const user = await converse([says('Save it first.')], { project: { 'a.png': png }, flags: yes });
+    await user.session.send({ text: 'turn this into a jpg', attachments: [{ kind: 'picture', name: 'b', data: png }] });
+    expect([answerOf(user), user.cards()]).toEqual(['Save it first.', []]);
+  });
+
   test('a file that appears while the card is open brings a new card', async () => {
     const appear = () => {
       writeFileSync(join(user.cwd, 'a.jpg'), 'mine');

@@ -47,7 +47,7 @@ function recentFiles({ thread }: TurnScope, facts: ShellFacts): string[] | undef
 
 /** A converter may end with 0 and have made nothing, so the files are looked at. A failure is left to the model. */
 async function carryOut(
-  { command, results, notes, maxBytes = Number.POSITIVE_INFINITY }: Plan,
+  { command, results, notes, shrinks, maxBytes = Number.POSITIVE_INFINITY }: Plan,
   cwd: string,
   { scope, call }: LedTurn,
 ): Promise<DoneReason | undefined> {
@@ -73,9 +73,13 @@ async function carryOut(
   const before = sizesBefore.reduce((sum, size, at) => sum + (isMade[at] ? size : 0), 0);
   const sizes = `${sizeInWords(bytesOf(made))}, from ${sizeInWords(before)}`;
   const large = made.filter((path) => bytesOf([path]) > maxBytes);
+  const grown = shrinks
+    ? results.flatMap(({ path }, at) => (isMade[at] && bytesOf([path]) >= (sizesBefore[at] ?? 0) ? path : []))
+    : [];
   const sentences = [
     `Made ${list(made)} (${sizes}).`,
     failed[0] && `Could not convert ${list(failed)}.`,
+    grown[0] && `No smaller than before: ${list(grown)}.`,
     large[0] && `Still over ${sizeInWords(maxBytes)}: ${list(large)}. Ask for fewer pixels too.`,
   ];
   return conclude(sentences.filter(Boolean).join(' '), scope);
