@@ -97,6 +97,7 @@ function waysToPart({ request, piped, scope }: Asked): Part[][] {
     return [
       [{ request, kinds: [fix, rename, answerFromData, edit] }],
       ...editAndRest(clauses),
+      ...restAndEdit(clauses),
       [{ request, kinds: [plan] }],
     ];
   let [from, to] = [at, at + 1];
@@ -119,6 +120,15 @@ function waysToPart({ request, piped, scope }: Asked): Part[][] {
 function editAndRest([first = '', ...rest]: string[]): Part[][] {
   return rest[0] && isOrder(first)
     ? [[...partOf([first], fix, rename, edit), ...partOf(rest, rename, edit, planOfAnyLength)]]
+    : [];
+}
+
+/** For "move the pictures, and update the links in index.md". In a plan that would be a `sed` for text not yet seen. */
+function restAndEdit(clauses: string[]): Part[][] {
+  const [front, last = ''] = [clauses.slice(0, -1), clauses.at(-1)];
+  const isEdit = /^(?:update|change|adjust|correct|set|bump) .*\bin \S+\.\w/i.test(last);
+  return isEdit && isOrder(front[0] ?? '')
+    ? [[...partOf(front, planOfAnyLength), ...partOf([last], edit, planOfAnyLength)]]
     : [];
 }
 

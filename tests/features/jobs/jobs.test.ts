@@ -403,6 +403,13 @@ describe('a plan', () => {
     expect(sh('echo * && cat a.txt')).toBe('a.txt\na\nb');
   });
 
+  test('leaves a closing change of text to an edit, which sees the file', async () => {
+    const replies = [writes('bash', 'mv a.txt b.txt'), writes('md', 'See b.txt')];
+    const { conversation, read } = await withSmallModel({ 'a.txt': 'a\n', 'index.md': 'See a.txt\n' }, replies);
+    await conversation.send('move a.txt to b.txt and update the link in index.md');
+    expect([read('b.txt'), read('index.md')]).toEqual(['a\n', 'See b.txt\n']);
+  });
+
   test('stops at an edit that changed nothing', async () => {
     const reply = writes(
       'bash',
