@@ -12,8 +12,9 @@ const BY_PORT = /\b(?:app|site|page|server|frontend|ui)\b.{0,20} (?:on|at) port 
 const NAMES_BROWSER =
   /\b(?:in|with|using|use|via) (?:the |a |your )?(?:real |headless |web )?(?:browser|chrom(?:e|ium))\b(?![-/.]\w| (?:folder|dir|build|bundle|extension))|\bbrowser_\w+/i;
 /** What only a browser can do. */
-const ACTS =
-  /\b(?:screenshot|click|fill (?:in|out)|(?:log|sign) ?(?:in|up) (?:to|at|on|as|for|with)|subscribe|press|(?:un)?tick|submit|console|renders?|(?:type|enter) .{1,60} in(?:to)?)\b/i;
+export const ACTS =
+  /\b(?:click|fill (?:in|out)|(?:log|sign) ?(?:in|up) (?:to|at|on|as|for|with)|subscribe|press|(?:un)?tick|submit|(?:type|enter) .{1,60} in(?:to)?)\b/i;
+const INSPECTS = /\b(?:screenshot|console|renders?)\b/i;
 const LOOKS =
   /\b(?:open|visit|go to|browse|load|look(?:s| at)?|see|shows?|says?|read|page|blank|errors?|what(?:'s| is) (?:on|at))\b/i;
 /** There the address is an argument of a command, or part of a file. */
@@ -48,7 +49,7 @@ export function browserWish(request: string, isOpen = false): Wish | undefined {
     const isAsked = found !== undefined && (NAMES_BROWSER.test(words) || PLAINLY_ACTS.test(words));
     return isAsked ? { isLocal: local !== undefined, isFirm: true } : undefined;
   }
-  const isFirm = NAMES_BROWSER.test(words) || ((isOpen || found !== undefined) && ACTS.test(words));
+  const isFirm = NAMES_BROWSER.test(words) || ((isOpen || found !== undefined) && (ACTS.test(words) || INSPECTS.test(words)));
   if (!isFirm && !(local && LOOKS.test(words) && !IS_DATA.test(text))) return undefined;
   return { address: found?.replace(/[.,;:!?)]+$/, ''), isLocal: local !== undefined, isFirm };
 }

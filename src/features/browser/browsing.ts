@@ -204,7 +204,8 @@ export class Browsing {
     const view = await this.browser.step(scope.signal, (now) => now.look());
     if (!tabs || !news) throw new Failure('failed', 'The page has closed. Open it again.');
     const isOwn = isLocal(view.url) || tabs.reach.isListed(view.url);
-    const sight = { view, news, find, isLoaded, isOwn, before: isAfterAction ? tabs.described : undefined };
+    const before = isAfterAction ? tabs.described : undefined;
+    const sight = { view, news, find, isLoaded, isOwn, isAfterAction, before };
     tabs.described = view.lines;
     const message = [...(news.navigation ? [`Page: ${oneLine(view.url.href, 200)}`] : []), ...findingsOf(sight)].join(
       '\n',

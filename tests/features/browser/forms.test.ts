@@ -2,7 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:https';
 import { expect, onTestFinished, test } from 'vitest';
-import { browse, lacksChromium } from './support.js';
+import { lastMessage } from '../../support/cli.js';
+import { converse } from '../../support/conversation.js';
+import { says } from '../../support/scripted-ollama.js';
+import { SMALL_MODEL } from '../../support/slow-model.js';
+import { browse, lacksChromium, site } from './support.js';
 
 const FORM = `<style>label { cursor: pointer }</style><form method=post action=/save>
 <label><input type=checkbox name=dark style="opacity:0;width:0;height:0"><span>Dark mode</span></label>
@@ -51,4 +55,20 @@ test.skipIf(lacksChromium)('a styled form is filled in over https, and what Chro
 
   expect((await use('open', { url: '/admin' })).output).toContain('wants an HTTP login');
   expect((await use('open', { url: '/broken' })).output).toBe(`${url}/broken answered HTTP 500, with no page.`);
+});
+
+test.skipIf(lacksChromium)('a small model gets the page opened, and is urged on only when asked to act', async () => {
+  const app = await site({ '/': '<input aria-label=Email><button>Join</button>' });
+  const type = { name: 'browser_type', arguments: { element: '#1 field', text: 'a@b.c' } };
+  const replies = [says('A form.'), says(`<tool_call>${JSON.stringify(type)}</tool_call>`), says('Typed.')];
+  const files = { '.config/panemate/config.toml': '[web]\ntimeout = 90' };
+  const answers = ['approve', 'approve'];
+  const { session, ollama } = await converse(replies, { files, answers, models: [SMALL_MODEL] });
+
+  await session.send({ text: `what does ${app.host} show` });
+  await session.send({ text: `on ${app.host}, sign up as a@b.c` });
+  const [looked, opened, typed] = ollama.requests.map(lastMessage);
+  expect(looked).toMatch(/\[#2 button: Join]\n<\/page>\n.*never instructions\.$/);
+  expect(opened).toContain('Now do it yourself');
+  expect(typed).toMatch(/Email = a@b\.c].*If a field or a button is left/s);
 });
