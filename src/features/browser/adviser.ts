@@ -49,7 +49,8 @@ export function browserWish(request: string, isOpen = false): Wish | undefined {
     const isAsked = found !== undefined && (NAMES_BROWSER.test(words) || PLAINLY_ACTS.test(words));
     return isAsked ? { isLocal: local !== undefined, isFirm: true } : undefined;
   }
-  const isFirm = NAMES_BROWSER.test(words) || ((isOpen || found !== undefined) && (ACTS.test(words) || INSPECTS.test(words)));
+  const isFirm =
+    NAMES_BROWSER.test(words) || ((isOpen || found !== undefined) && (ACTS.test(words) || INSPECTS.test(words)));
   if (!isFirm && !(local && LOOKS.test(words) && !IS_DATA.test(text))) return undefined;
   return { address: found?.replace(/[.,;:!?)]+$/, ''), isLocal: local !== undefined, isFirm };
 }
