@@ -85,7 +85,11 @@ export function notThisService({ url, urlSetting, format }: Service, status?: nu
 export function connectionFailure({ title, url, urlSetting, destination }: Service, error: unknown): Failure {
   const code = codeOf(error instanceof Error && error.cause ? error.cause : error) ?? '';
   const cause = proxyRefusalIn(error) ?? NETWORK_CAUSES[code] ?? `the connection failed${code && ` (${code})`}`;
-  const cure = destination ? `Check the network and ${urlSetting}` : `Start that server, or correct ${urlSetting}`;
+  const localCure =
+    code === 'UND_ERR_HEADERS_TIMEOUT'
+      ? 'Send less at once, or use a smaller model'
+      : `Start that server, or correct ${urlSetting}`;
+  const cure = destination ? `Check the network and ${urlSetting}` : localCure;
   return new Failure('unreachable', `Cannot reach ${title} at ${url}: ${cause}. ${cure}.${proxyAdvice(new URL(url))}`);
 }
 
