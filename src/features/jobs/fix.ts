@@ -15,6 +15,7 @@ import { Edits } from './edit/edits.js';
 import { missingImport } from './edit/missing-import.js';
 import { missingMark } from './edit/missing-mark.js';
 import { misspellingIn, onlyDeclares, respelt } from './edit/misspelling.js';
+import { movedModule } from './edit/moved-module.js';
 import { canEdit, describeAll, type Reading, readChange } from './edit/new-lines.js';
 import { termsOf } from './edit/target.js';
 import { type Brief, isCall, type Leader, printedBy } from './leader.js';
@@ -240,6 +241,7 @@ async function nextGuess(
   const change =
     missingImport(failed.output, suspect) ??
     missingMark(failed.output, suspect) ??
+    (await movedModule(failed.output, suspect, workspace)) ??
     (slip?.isSure ? respelt(slip, suspect) : undefined);
   if (change && !edits.hasTried(change)) return { change };
   const reply = await leader.ask(tries > 1 ? { sampling: { temperature: 0.7 } } : {});

@@ -84,9 +84,22 @@ describe('a fix', () => {
     ['A.java', "A.java:1: error: ';' expected", 'f(n)', 'f(n);'],
     ['a.py', 'File "a.py", line 1\n  if n\n  ^\nSyntaxError: expected \':\'', 'if n', 'if n:'],
     ['a.c', "a.c:1:5: error: expected ';' after expression", 'f(n) // why', undefined],
+    ['a.json', '', '{\n"a": [\n1,\n]\n"b": "x,"\n}', '{\n"a": [\n1\n],\n"b": "x,"\n}'],
+    ['a.json', '', '{\n"a": oops\n}', undefined],
     ['a.c', 'a.c:1:5: error: expected expression', 'f(n)', undefined],
   ])('in %s, %j lacks a mark', (path, output, before, after) => {
     expect(missingMark(output, { path, lines: before.split('\n') })?.after.join('\n')).toBe(after);
+  });
+
+  test.each([
+    ['a module that has moved', { 'a.js': "require('./b');\n", 'lib/b.js': '1;\n' }, 'a.js'],
+    ['a module that has a new name', { 'a.js': "require('./slug');\n", 'slugify.js': '1;\n' }, 'a.js'],
+    ['a comma in JSON', { 'a.js': "require('./b.json');\n", 'b.json': '{\n  "a": 1\n  "b": 2\n}\n' }, 'b.json'],
+  ])('mends %s with no model', async (_, project, edited) => {
+    const { conversation, userRuns, answer } = await withSmallModel(project, []);
+    userRuns('node a.js');
+    await conversation.send('fix it');
+    expect(answer()).toBe(`Edited ${edited}. \`node a.js\` now passes.`);
   });
 
   test('calls no syntax error a test, and runs nothing again for a comment', async () => {
@@ -188,6 +201,21 @@ describe('an edit', () => {
     expect([read('a.js'), answer()]).toEqual([`${text('error(2)')}\n`, 'Edited a.js.']);
   });
 
+  test.each([
+    ['a.ini', '[web]\nwait = 3\n\n[db]\nwait = 3\n', '[db]\nwait = 9', '[web]\nwait = 3\n\n[db]\nwait = 9\n'],
+    ['a.yml', 'db:\n  wait: 3\nweb:\n  wait: 3\n', 'db:\n  wait: 9', 'db:\n  wait: 9\nweb:\n  wait: 3\n'],
+  ])('of one section of %s shows no other that has the key', async (name, before, reply, after) => {
+    const { conversation, read, ollama } = await withSmallModel({ [name]: before }, [writes('text', reply)]);
+    await conversation.send(`in ${name} set the db wait to 9`);
+    expect([read(name), lastMessage(ollama.requests[0]).includes('web')]).toEqual([after, false]);
+  });
+
+  test('of a file that holds one number replaces it', async () => {
+    const { conversation, read } = await withSmallModel({ VERSION: '1.3.2\n' }, [writes('text', '1.4.0')]);
+    await conversation.send('put 1.4.0 in VERSION');
+    expect(read('VERSION')).toBe('1.4.0\n');
+  });
+
   test('is sent back when it has another value than the request', async () => {
     const replies = ['on-failure', 'no-restart'].map((value) => writes('yaml', `policy: ${value}`));
     const { conversation, read } = await withSmallModel({ 'app.yml': 'policy: always\n' }, replies);
@@ -214,6 +242,13 @@ describe('a commit', () => {
     );
     expect(sh('git log -1 --format=%s && git status --porcelain')).toBe("Don't retry $(touch x) so often\n?? .env");
     expect(answer()).toBe('Committed 3 files. Not committed: .env.');
+  });
+
+  test('goes on the new branch that is named', async () => {
+    const { conversation, sh } = await withSmallModel({ 'a.txt': 'a\n' }, [says('Add b')]);
+    sh(`${REPOSITORY} && echo b >> a.txt`);
+    await conversation.send('commit this on a new branch called dark-header');
+    expect(sh('git log --decorate=short -1 --format=%D:%s')).toBe('HEAD -> dark-header:Add b');
   });
 
   test('after an edit takes only the edited file', async () => {
@@ -408,6 +443,13 @@ describe('a plan', () => {
     const { conversation, read } = await withSmallModel({ 'a.txt': 'a\n', 'index.md': 'See a.txt\n' }, replies);
     await conversation.send('move a.txt to b.txt and update the link in index.md');
     expect([read('b.txt'), read('index.md')]).toEqual(['a\n', 'See b.txt\n']);
+  });
+
+  test('sorts the file that it wrote, and makes the folder of `mv -t`', async () => {
+    const replies = [writes('bash', 'cat a b > all.txt\nsort -u all.txt\nmv -t done a b')];
+    const { conversation, read } = await withSmallModel({ a: 'y\nx\n', b: 'x\n' }, replies);
+    await conversation.send('join a and b into all.txt, sort it, then move them to done');
+    expect([read('all.txt'), read('done/b')]).toEqual(['x\ny\n', 'x\n']);
   });
 
   test('stops at an edit that changed nothing', async () => {

@@ -115,3 +115,9 @@ test('a block that is signed only on its first line is replaced whole', () => {
     lines.with(2, '        self.unit = "hours"'),
   );
 });
+
+test('a diff of a part of a line changes that part', () => {
+  const lines = ['for row in rows:', '    total += int(row.n)'];
+  const { lines: after } = patch([{ path: '/a.py', lines, from: 0, to: 2 }], ['- int(row.n)', '+ float(row.n)']);
+  expect(after).toEqual([lines[0], '    total += float(row.n)']);
+});

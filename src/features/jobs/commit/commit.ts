@@ -16,6 +16,8 @@ const SPECIAL =
 /** What follows these stays out of the commit. */
 const EXCLUDES =
   /\b(?:except|but|not|without|excluding|exclude|skip\w*|ignor\w+|leav\w+|minus|(?:apart|aside) from|other than|don['’]?t|keep(?=.* out\b))\b|(?<=[,;.] )[^,;]*\b(?:stays?|(?:should|is|are)(?:n['’]?t| not)|can wait)\b/i;
+const ON_NEW_BRANCH =
+  /\b(?:on|to|onto|in) a new branch,? (?:called |named )?(?!called |named |and |for |with |so |please|pls)([\w][\w./-]*\w)/i;
 const NO_PUSH = /\b(?:but )?(?:don['’]?t|do not|no|without) push\w*/i;
 const NARROWS = /\b(?:only|just)\b/i;
 /** What follows these is about the message, whatever files it names. */
@@ -48,7 +50,8 @@ interface Choice {
 /** The message comes from the real diff, and the job ends with the commit. */
 export const commit: Kind = async (situation) => {
   const { request, workspace, named } = situation;
-  const changes = !SPECIAL.test(unquoted(request)) && !named.hasHidden && (await changesIn(workspace));
+  const changes =
+    !SPECIAL.test(unquoted(request).replace(ON_NEW_BRANCH, '')) && !named.hasHidden && (await changesIn(workspace));
   if (!changes) return undefined;
   const choice = choose(changes, situation);
   if (!choice) return undefined;
@@ -134,14 +137,16 @@ async function record(
   situation: Situation,
   leader: Leader,
 ): Promise<Outcome> {
-  const { workspace, place } = situation;
+  const { request, workspace, place } = situation;
   const { paths, adding = [], isOnly } = choice;
   const quote = place.program === 'fish' ? quoteFish : quotePosix;
   const listed = (names: string[]): string =>
     `-- ${names.map((name) => quote(/[*?[\\]|^:/.test(name) ? `:(literal)${name}` : name)).join(' ')}`;
   const isAll =
     changes.leftOut.length === 0 && adding.length === new Set([...changes.unstaged, ...changes.untracked]).size;
+  const branch = ON_NEW_BRANCH.exec(unquoted(request))?.[1];
   const steps = [
+    branch && `git checkout -b ${quote(branch)}`,
     adding.length > 0 && `git add ${isAll && adding.length > MAX_LISTED ? '-A' : listed(adding)}`,
     `git commit -m ${quote(message)}${isOnly ? ` ${listed(paths.map((path) => workspace.nameOf(path)))}` : ''}`,
   ];

@@ -186,7 +186,9 @@ async function byCommand(
   const { request, workspace, scope } = situation;
   const name = workspace.nameOf(path);
   const fields = await describeFields(path, table, request, workspace);
-  const means = tool ?? (table?.hasQuotes ? 'python3' : table?.separator && 'awk');
+  // grep would find a field's value in other fields too.
+  const namesField = fields?.match(/(?<=\$\d+=)[a-z]\w+/g)?.some((field) => request.toLowerCase().includes(field));
+  const means = tool ?? (table?.hasQuotes ? 'python3' : (table?.separator || namesField) && 'awk');
   const instruction = `Reply with only one command that reads ${name} and prints the answer${means ? `, using ${means}` : ''}, in a bash code block.`;
   const form = fields ?? (await describeHead(path, workspace));
   const facts = await scope.shell.facts();

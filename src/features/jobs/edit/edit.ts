@@ -89,7 +89,9 @@ export const edit: Kind = async (situation) => {
 
   const path = headed || (await fileMeant(situation, words));
   const lines = path && !DATA.test(path) ? await workspace.linesOf(path) : undefined;
-  const aim = { adds: ADDS.test(words), removes, keeps: !SHORTENS.test(words), request };
+  // What is put in a file that holds only a number takes its place.
+  const isValue = /^v?\d[\d.]*$/.test(lines?.join('\n') ?? '') && !/\b(?:add|append|insert)\b/i.test(words);
+  const aim = { adds: ADDS.test(words) && !isValue, removes, keeps: !SHORTENS.test(words) && !isValue, request };
   const shown = path && lines ? partOf(path, lines, request, aim.adds) : [];
   const isWhole = shown[0]?.from === 0 && shown[0].to === lines?.length;
   if (!path || shown.length === 0 || (!isWhole && THROUGHOUT.test(words))) return undefined;

@@ -42,6 +42,8 @@ function signedThroughout(rows: string[]): string[] {
 function withHunks(shown: readonly Excerpt[], rows: readonly string[]): Spliced | undefined {
   const { lines: old } = shown[0] as Excerpt;
   const known = new Set(old.map(squeeze));
+  const within = withPieceReplaced(shown, rows);
+  if (within) return within;
   const isNovel = (line: string): boolean => !isBlank(line) && !known.has(squeeze(line)) && !/^\W*$/.test(line);
   // Its signs have slipped, so all that counts is which lines the file lacks.
   if (rows.some((row) => !/^[+-]/.test(row) && isNovel(row))) {
@@ -64,6 +66,24 @@ function withHunks(shown: readonly Excerpt[], rows: readonly string[]): Spliced 
     lines.splice(at, removed.length, ...added.map((line) => shifted(line, written, real, old)));
   }
   return { lines, fit: placed.length };
+}
+
+/** A model may give only the part of a line that changes. */
+function withPieceReplaced(
+  shown: readonly Excerpt[],
+  [minus = '', plus = '', more]: readonly string[],
+): Spliced | undefined {
+  const { lines } = shown[0] as Excerpt;
+  const [was, now] = [minus.slice(1).trim(), plus.slice(1).trim()];
+  if (more || minus[0] !== '-' || plus[0] !== '+' || was.length < 4) return undefined;
+  const [at, other] = lines.flatMap((line, index) =>
+    line.includes(was) && shown.some(({ from, to }) => index >= from && index < to) ? index : [],
+  );
+  const [start = '', end = '', again] = at === undefined ? [] : (lines[at] ?? '').split(was);
+  const isPiece = Boolean(start.trim()) && !/\w$/.test(start) && !/^\w/.test(end) && !now.includes(start.trim());
+  return at !== undefined && other === undefined && again === undefined && isPiece
+    ? { lines: lines.with(at, start + now + end), fit: 1 }
+    : undefined;
 }
 
 function hunksIn(rows: readonly string[]): Hunk[] {

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { namesIn } from '../../../command/syntax/flags.js';
-import { type Excerpt, excerptAround, fitting, sizeOf } from '../../../facts/excerpt.js';
+import { blockEnd, type Excerpt, excerptAround, fitting, sizeOf } from '../../../facts/excerpt.js';
 
 const FILLER = new Set(
   namesIn(`a add also an and are as at be bump but by can change code could decrease do edit fix for from function has have
@@ -10,6 +10,8 @@ const FILLER = new Set(
     put rather than don t s all at once well`),
 );
 export const SETTINGS = /\.(?:json|ya?ml|toml|ini|cfg|conf|css|html)$|(?:^|\/)(?:Makefile|Dockerfile)$/;
+const SECTION = /^\[([\w.-]+)\]|^\s*"?([\w-]+)"?: *\{?$/;
+const KEY = /^\s*"?([\w-]+)"? *[:=] *[^\s{]/;
 /** A file up to this size is written anew in a few seconds. */
 const WHOLE_BYTES = 600;
 const MAX_BYTES = 900;
@@ -59,6 +61,8 @@ export function hitsIn(files: readonly [string, readonly string[]][], terms: rea
 /** The part of a named file that a request is about. What is only added may go at its end. */
 export function partOf(path: string, lines: readonly string[], request: string, adds: boolean): Excerpt[] {
   const whole = { path, lines, from: 0, to: lines.length };
+  const section = SETTINGS.test(path) && sectionNamed(whole, termsOf(request));
+  if (section && sizeOf(section) <= MAX_BYTES) return [section];
   if (sizeOf(whole) <= WHOLE_BYTES) return [whole];
   const hits = hitsIn([[path, lines]], [...new Set(termsOf(request.replaceAll(basename(path), '')))]);
   const best = hits.filter(({ score }) => score >= 0.8 * (hits[0]?.score ?? 0)).slice(0, 3);
@@ -73,4 +77,19 @@ export function partOf(path: string, lines: readonly string[], request: string, 
     best.map(({ index }) => excerptAround(path, lines, index)),
     MAX_BYTES,
   );
+}
+
+/** Shown two sections with the same key, a small model changes both. */
+function sectionNamed({ path, lines }: Excerpt, terms: readonly string[]): Excerpt | undefined {
+  const isAsked = (name?: string): boolean => termsOf(name ?? '').some((term) => terms.includes(term));
+  const keys = lines.map((line) => KEY.exec(line)?.[1]);
+  const repeated = keys.findIndex((key, at) => isAsked(key) && keys.lastIndexOf(key) > at);
+  if (repeated < 0 || terms.some((term) => /^(?:both|every|each|other)$/.test(term))) return undefined;
+  const [only, other] = lines.flatMap((line, from) => {
+    if (!isAsked(SECTION.exec(line)?.slice(1).find(Boolean))) return [];
+    const next = lines.findIndex((later, at) => at > from && later.startsWith('['));
+    const to = line.startsWith('[') ? (next < 0 ? lines.length : next) : blockEnd(lines, from);
+    return keys.slice(from, to).filter((key) => key === keys[repeated]).length === 1 ? { path, lines, from, to } : [];
+  });
+  return other ? undefined : only;
 }

@@ -14,7 +14,7 @@ import { isCall, type Leader } from '../leader.js';
 import type { Kind, Outcome, Situation } from '../situation.js';
 import { ignoringCommand } from './ignoring.js';
 import { PlanRun } from './plan-run.js';
-import { completed, isUnasked, sparingFolder, stepsIn, withNamesQuoted } from './steps.js';
+import { completed, isUnasked, sortingInPlace, sparingFolder, stepsIn, withNamesQuoted } from './steps.js';
 
 /** What comes after one of these depends on what it shows, so it cannot be planned ahead. */
 const LOOKS = /^(?:find|check|see|look|search|read|figure|tell|show|list|count|print|open|what|which|why|how)$/;
@@ -164,11 +164,7 @@ async function stepsFor(
   const mended = written.flatMap((step) =>
     extras.includes(step) ? [] : facts ? mendCommand(step, '', facts).command : step,
   );
-  const steps = completed(
-    mended.map((step) => sparingFolder(step, request)),
-    request,
-    workspace,
-  );
+  const steps = completed(mended.map((step) => sparingFolder(step, request)).map(sortingInPlace), request, workspace);
   // What git is to ignore must be known before anything is added.
   const adding = steps.findIndex((step) => /^git add\b/.test(step));
   return steps[0] ? steps.toSpliced(adding < 0 ? steps.length : adding, 0, ...known) : [];

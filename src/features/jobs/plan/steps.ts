@@ -81,6 +81,14 @@ export function sparingFolder(step: string, request: string): string {
     : step;
 }
 
+/** To sort a file that an earlier step wrote, a small model only prints it sorted. */
+export function sortingInPlace(step: string, index: number, steps: readonly string[]): string {
+  const [, flags = '', file = ''] = /^sort((?: -[a-np-z]+)*) (\w[\w./-]*)$/.exec(step) ?? [];
+  const isWritten =
+    file && index < steps.length - 1 && steps.slice(0, index).some((earlier) => earlier.endsWith(`> ${file}`));
+  return isWritten ? `sort${flags} -o ${file} ${file}` : step;
+}
+
 export function isUnasked(step: string, request: string, isFirst: boolean): boolean {
   // The model was shown this folder, and its paths start here.
   if (isFirst && /^cd(?: (?:\.\.|~)\/?)?$/.test(step))
@@ -122,7 +130,10 @@ function foldersWrittenBy({ program, redirects, args }: SimpleCommand, operands:
   const written = redirects.filter(({ effect }) => effect === 'overwrite' || effect === 'append');
   const folders = written.map(({ target }) => dirname(target.text));
   const last = operands.at(-1) ?? '';
-  if ((program === 'mv' || program === 'cp') && operands.length > 1 && !args.some(({ text }) => text === '-t')) {
+  const target = args.findIndex(({ text }) => text === '-t');
+  if ((program === 'mv' || program === 'cp') && target >= 0)
+    folders.push(args[target + 1]?.text.replace(/\/+$/, '') ?? '');
+  else if ((program === 'mv' || program === 'cp') && operands.length > 1) {
     const isFolder = last.endsWith('/') || operands.length > 2 || /[*?]|^\{\}$/.test(operands[0] as string);
     folders.push(isFolder ? last.replace(/\/+$/, '') : dirname(last));
   }
