@@ -111,7 +111,9 @@ function waysToPart({ request, piped, scope }: Asked): Part[][] {
     ...partOf([...clauses.slice(from, to), ...spared], commit),
     ...partOf(clauses.slice(to), planOfAnyLength),
   ];
-  const areRemarks = before.every((clause) => isRemark(clause) && !describesWish(clause));
+  const areRemarks =
+    before.every((clause) => isRemark(clause) && !describesWish(clause)) ||
+    (/\bnew branch\b/.test(clauses[at] ?? '') && !before.some(isOrder));
   const starts = [partOf(before, fix, rename, edit), ...editAndRest(before), partOf(before, planOfAnyLength)];
   return (areRemarks ? [[]] : starts).map((start) => [...start, ...ending]);
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { clausesOf } from '../../../src/features/jobs/clauses.js';
 import { jobs } from '../../../src/features/jobs/feature.js';
+import { missing } from '../../support/programs.js';
 import { says } from '../../support/scripted-ollama.js';
 import { REPOSITORY, withSmallModel } from './support.js';
 
@@ -266,3 +267,13 @@ test('an edit that names no file goes to the one that its words are in, or to no
   for (const request of Object.keys(meant)) found[request] = (await jobFor(request))?.facts[0].split(':')[0];
   expect(found).toEqual(meant);
 });
+
+test.skipIf(missing('sqlite3'))(
+  '"how many" of a column of numbers asks for their sum, and of records for none',
+  async () => {
+    const { jobFor } = await jobFinder(await withSmallModel({ 'fuel.csv': 'van,litres\nred,4\n' }, [says('Hello.')]));
+    expect((await jobFor('how many litres did red use in fuel.csv')).instruction).toContain('SUM(litres)');
+    for (const request of ['how many vans are in fuel.csv', 'how many litres on average in fuel.csv'])
+      expect((await jobFor(request)).instruction).not.toContain('SUM');
+  },
+);

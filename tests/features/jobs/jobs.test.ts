@@ -210,6 +210,13 @@ describe('an edit', () => {
     expect([read(name), lastMessage(ollama.requests[0]).includes('web')]).toEqual([after, false]);
   });
 
+  test('is sent back when it deletes what was to be commented out', async () => {
+    const replies = [writes('sh', 'echo c\necho b'), writes('sh', '# echo a\necho b')];
+    const { conversation, read } = await withSmallModel({ 'a.sh': 'echo a\necho b\n' }, replies);
+    await conversation.send('comment out the first echo in a.sh');
+    expect(read('a.sh')).toBe('# echo a\necho b\n');
+  });
+
   test('of a file that holds one number replaces it', async () => {
     const { conversation, read } = await withSmallModel({ VERSION: '1.3.2\n' }, [writes('text', '1.4.0')]);
     await conversation.send('put 1.4.0 in VERSION');
@@ -247,7 +254,7 @@ describe('a commit', () => {
   test('goes on the new branch that is named', async () => {
     const { conversation, sh } = await withSmallModel({ 'a.txt': 'a\n' }, [says('Add b')]);
     sh(`${REPOSITORY} && echo b >> a.txt`);
-    await conversation.send('commit this on a new branch called dark-header');
+    await conversation.send("this shouldn't land on main, commit it on a new branch called dark-header");
     expect(sh('git log --decorate=short -1 --format=%D:%s')).toBe('HEAD -> dark-header:Add b');
   });
 
@@ -450,6 +457,13 @@ describe('a plan', () => {
     const { conversation, read } = await withSmallModel({ a: 'y\nx\n', b: 'x\n' }, replies);
     await conversation.send('join a and b into all.txt, sort it, then move them to done');
     expect([read('all.txt'), read('done/b')]).toEqual(['x\ny\n', 'x\n']);
+  });
+
+  test('is sent back when it keeps repeats that were to go', async () => {
+    const replies = ['', '-u '].map((flag) => writes('bash', `sort ${flag}a > all.txt\nrm a`));
+    const { conversation, read } = await withSmallModel({ a: 'x\nx\n' }, replies);
+    await conversation.send('sort a into all.txt with no repeats, then delete a');
+    expect(read('all.txt')).toBe('x\n');
   });
 
   test('stops at an edit that changed nothing', async () => {

@@ -17,7 +17,7 @@ import { hasWorked, isCall, type Leader, printedBy } from '../leader.js';
 import type { Kind, Outcome, Situation, Work } from '../situation.js';
 import { describeFields } from './fields.js';
 import { describeTable, queryIn, sqliteWords } from './query.js';
-import { type Table, tableIn } from './table.js';
+import { isNumber, type Table, tableIn } from './table.js';
 
 export const DATA = /\.(?:[ct]sv(?:\.gz)?|xls[xm]|json|jsonl|ndjson|log)$/i;
 const PACKED = /\.(?:gz|xls[xm])$/i;
@@ -150,6 +150,17 @@ async function canQuery({ path, printer }: Table, { workspace }: Situation): Pro
   );
 }
 
+/** Asked "how many litres", a small model counts the rows. */
+function sumAskedFor({ columns }: Table, request: string): string {
+  const [, word] = /\bhow (?:many|much) (\w+)/.exec(request.toLowerCase()) ?? [];
+  const column = columns.find(({ name, values }) => name === word && values.some(isNumber));
+  const isOther =
+    /\b(?:average|avg|mean|median|max\w*|min|minimum|most|least|\w{3,}est|typical\w*|usual\w*|than|between|per)\b/i.test(
+      request,
+    );
+  return column && !isOther ? `, using SUM(${column.name})` : '';
+}
+
 /** A small model writes SQL far better than awk, and sqlite knows the quotes of CSV. */
 function byQuery(table: Table, situation: Situation): Work {
   const { request, workspace, place } = situation;
@@ -161,7 +172,7 @@ function byQuery(table: Table, situation: Situation): Work {
       : word.includes("'") && !/["`\\!]|\$[^.']/.test(word) && place.program !== 'fish'
         ? `"${word}"`
         : quoteForShell(word);
-  const instruction = 'Reply with only one SQLite query, in a sql code block.';
+  const instruction = `Reply with only one SQLite query${sumAskedFor(table, request)}, in a sql code block.`;
   const commandIn = ({ lines }: Block): string | undefined => {
     const query = queryIn(lines, table);
     if (!query) return undefined;

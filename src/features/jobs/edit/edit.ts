@@ -164,6 +164,10 @@ async function lead(shown: Excerpt[], aim: Aim, situation: Situation, leader: Le
 
 /** How a change plainly falls short of the request. */
 function shortfall(change: Change, { removes }: Aim, situation: Situation): string | undefined {
+  const isNewComment = (line: string): boolean =>
+    /^\s*(?:#|;|\/[/*]|--|<!--|%|\{\/\*)/.test(line) && !change.before.includes(line);
+  if (/(?<!un)comment(?: \S+)? out\b/i.test(situation.request) && !removes && !change.after.some(isNewComment))
+    return 'comments nothing out';
   const [value, left] = [lackingValue(change, situation), removes && leftOver(change, situation.request)];
   return value ? `does not have ${value}` : left ? `still has \`${left}\`` : undefined;
 }

@@ -97,6 +97,12 @@ function wantedFiles({ asked }: Orders, { named }: Situation): string[] {
 /** What shows, before anything runs, that the steps are not what was asked for. */
 function faultIn(steps: readonly string[], orders: Orders, situation: Situation): string | undefined {
   const [commands, request] = [steps.join('\n'), orders.asked.join('\n')];
+  if (
+    /\b(?:no|without) (?:repeats|duplicates|dupes)\b/i.test(request) &&
+    /\b(?:sort|cat) /.test(commands) &&
+    !/ -\w*u|uniq|awk/.test(commands)
+  )
+    return 'No command drops the repeats.';
   const forgotten = wantedFiles(orders, situation).find((name) => !commands.includes(name));
   return misquotation(commands, request, situation.workspace.cwd) ?? (forgotten && `No command has ${forgotten}.`);
 }
